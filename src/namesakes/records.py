@@ -23,6 +23,9 @@ class Document:
     text: str
     lang: str | None = None
     spans: tuple[Span, ...] | None = None
+    title: str | None = None
+    date: str | None = None  # ISO 8601: "2024", "2024-03", "2024-03-09", or a day with a time
+    pages: tuple[int, ...] | None = None  # the offset at which each page starts
 
 
 @dataclass(frozen=True, slots=True)
