@@ -40,7 +40,7 @@ def classify(entry: Entry) -> tuple[Kind | None, list[str]]:
         types = [name for name in entry.types if name not in table("kind_names")]
         inferred = (said.types for said in _evidence(entry) if said.kind == entry.kind)
         return entry.kind, types or next(filter(None, inferred), [])[:_MOST_TYPES]
-    if not entry.types and _is_concept(entry):
+    if not entry.types and is_concept(entry):
         return "other", []
     fallback = _UNKNOWN
     for kind, types in _evidence(entry):
@@ -62,7 +62,7 @@ def _evidence(entry: Entry) -> Iterator[Class]:
     lead = (entry.text or "")[:_LEAD_LENGTH]
     lived = any(map(_LIVES.match, entry.categories)) or _BIRTH.search(lead[:120])
     stated = False
-    for found in _statements(entry, lead):
+    for found in map(_description, definitions(entry)):
         if not lived or found.kind == "person":
             stated = stated or found.kind is not None
             yield found
@@ -72,15 +72,17 @@ def _evidence(entry: Entry) -> Iterator[Class]:
         yield _by_categories(entry.categories[:_MOST_CATEGORIES])
 
 
-def _statements(entry: Entry, lead: str) -> Iterator[Class]:
+def definitions(entry: Entry) -> Iterator[str]:
+    """The phrases that say what it is: its description, its lead's predicate, its qualifier."""
+    lead = (entry.text or "")[:_LEAD_LENGTH]
     if entry.description:
-        yield _description(entry.description)
+        yield entry.description
     if copula := _COPULA.search(plain := without_asides(lead)):
-        yield described(plain[copula.end() :])
+        yield plain[copula.end() :]
     elif has_han(lead[:4]) and (copula := _CHINESE_COPULA.search(simplified(lead))):
-        yield by_ending(copula[1])
+        yield copula[1]
     if qualifier := _parts(entry.name)[2]:
-        yield _description(qualifier)
+        yield qualifier
 
 
 @lru_cache(maxsize=1 << 16)
@@ -94,7 +96,7 @@ def _parts(title: str) -> tuple[str, str, str]:
     return name, region, qualifier
 
 
-def _is_concept(entry: Entry) -> bool:
+def is_concept(entry: Entry) -> bool:
     """Whether the title is a common noun, which its own lead writes in lower case."""
     name, region, qualifier = _parts(entry.name)
     first, _, rest = name.partition(" ")

@@ -30,7 +30,7 @@ def _is_participle(word: str) -> bool:
     return word.endswith(("ed", "ing")) and "-" not in word and not is_common_noun(word)
 
 
-def _conjuncts(phrase: str) -> list[list[str]]:
+def conjuncts(phrase: str) -> list[list[str]]:
     """The words of each coordinated part, up to where the first noun phrase ends."""
     breaks, determiners, leads = words("phrase_breaks"), words("determiners"), words("phrase_leads")
     parts: list[list[str]] = [[]]
@@ -91,7 +91,7 @@ def type_kind(name: str) -> Kind | None:
 
 def described(phrase: str) -> Class:
     """What a description says: "American actor and singer (born 1968)" is a person of two types."""
-    heads = [head for part in _conjuncts(without_asides(phrase)) if (head := _type(part))]
+    heads = [head for part in conjuncts(without_asides(phrase)) if (head := _type(part))]
     heads[1:] = [head for head in heads[1:] if head not in words("afterthoughts")]
     kinds = [type_kind(head) for head in heads]
     named = [kind for kind in kinds if kind != "other"] or kinds

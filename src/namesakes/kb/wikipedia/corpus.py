@@ -1,7 +1,9 @@
 """Wikipedia's prose with its links as labelled mentions, for training."""
 
 import gzip
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,7 +14,7 @@ import pyarrow as pa
 from namesakes.errors import NamesakesError
 from namesakes.kb.wikipedia import wikitext
 from namesakes.kb.wikipedia.database import Database, joined_pages
-from namesakes.kb.wikipedia.files import Piece, pieces
+from namesakes.kb.wikipedia.files import Dump, Piece, pieces
 from namesakes.kb.wikipedia.pages import read_pages
 from namesakes.kb.wikipedia.scan import scan, scope_of
 from namesakes.kb.wikipedia.site import ARTICLE, Site, site_of
@@ -88,12 +90,29 @@ def _resolved(database: Database, wiki: str, documents: list[Document]) -> list[
     return [found for found in documents if found["page"] in articles and found["mentions"]]
 
 
-def write_anchor_corpus(
-    sources: Sequence[str | Path], out: str | Path, *, workers: int | None = None
-) -> int:
-    """Write the articles with links in their prose, in the gold format. Returns their count."""
-    dumps, out = find_sources(sources).dumps, Path(out)
-    scope, count = scope_of(dumps), 0
+@dataclass(frozen=True)
+class Wikis:
+    """Some dumps, read once and joined."""
+
+    names: tuple[str, ...]  # English first
+    dumps: Sequence[Dump]
+    database: Database
+    pool: Workers
+    scratch: Path
+
+    def documents(self, wikis: Collection[str]) -> Iterator[Document]:
+        """The articles with links in their prose, in the gold format."""
+        chosen = (dump for dump in self.dumps if dump.layout == "pages" and dump.wiki in wikis)
+        tasks = (piece for dump in chosen for piece in pieces(dump))
+        for wiki, documents in self.pool.map(_documents, tasks):
+            yield from _resolved(self.database, wiki, documents)
+
+
+@contextmanager
+def open_wikis(sources: Sequence[str | Path], out: Path, workers: int | None) -> Iterator[Wikis]:
+    """Read the dumps for a corpus, with scratch space beside where it will be written."""
+    dumps = find_sources(sources).dumps
+    scope = scope_of(dumps)
     if not scope.wikis:
         raise NamesakesError("An anchor corpus needs a dump of pages, and none was given")
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -103,13 +122,20 @@ def write_anchor_corpus(
         joined_pages(scan(dumps, scope, Path(scratch), pool), scope, Path(scratch), 2) as database,
     ):
         database.execute(_DESTINATIONS)
-        draft = Path(scratch, out.name)
-        tasks = (piece for dump in dumps if dump.layout == "pages" for piece in pieces(dump))
+        yield Wikis(scope.wikis, dumps, database, pool, Path(scratch))
+
+
+def write_anchor_corpus(
+    sources: Sequence[str | Path], out: str | Path, *, workers: int | None = None
+) -> int:
+    """Write the articles with links in their prose, in the gold format. Returns their count."""
+    out, count = Path(out), 0
+    with open_wikis(sources, out, workers) as wikis:
+        draft = wikis.scratch / out.name
         zipped = out.suffix == ".gz"
         with gzip.GzipFile(draft, "wb", 4, mtime=0) if zipped else draft.open("wb") as file:
-            for wiki, documents in pool.map(_documents, tasks):
-                for document in _resolved(database, wiki, documents):
-                    file.write(orjson.dumps(document, option=orjson.OPT_APPEND_NEWLINE))
-                    count += 1
+            for document in wikis.documents(wikis.names):
+                file.write(orjson.dumps(document, option=orjson.OPT_APPEND_NEWLINE))
+                count += 1
         draft.replace(out)
     return count

@@ -40,9 +40,9 @@ _HEADER = re.compile(
     r"\s*<title>([^<]*)</title>\s*(?:<ns>(-?\d+)</ns>\s*)?(?:<id>(\d+)</id>\s*)?"
     r'(?:<redirect title="([^"]*)")?'
 )
-_REDIRECT = re.compile(r"\s*#\s*(\w+)\s*:?\s*\[\[([^\]|]+)")
+_REDIRECT = re.compile(r"\s*#\s*(\w+)\s*+:?\s*+\[\[([^\]|]+)")
 _DESCRIPTION = re.compile(r"\{\{\s*[Ss]hort description\s*\|(?:1=)?([^|{}]*)")
-_LISTED = re.compile(r"^[*#][*#:\s'\"“《「]*+(\[\[[^\]\n]*\]\])", re.MULTILINE)
+_LISTED = re.compile(r"^[*#][*#: \t\u00a0\u3000'\"“《「]*+(\[\[[^\]\n]*\]\])", re.MULTILINE)
 _SENTENCES = re.compile(r".*[.!?](?=\s)|.*[。！？]", re.DOTALL)
 
 
@@ -115,7 +115,8 @@ class _Reader:
         if namespace == CATEGORY:
             hidden = "__HIDDENCAT__" in source or "{{hidden category" in source.lower()
             role = "hidden" if hidden else "category"
-            return id, title.partition(":")[2], role, None, *_NOTHING_MORE
+            parents = self._read_links(wikitext.visible(source))[0]
+            return id, title.partition(":")[2], role, *(None,) * 5, parents, None, None, None
         if not source and not redirect and not title.endswith(self._endings):
             return id, title, "article", None, *_NOTHING_MORE
         written = _REDIRECT.match(source)

@@ -18,7 +18,7 @@ from namesakes.kb.wikipedia.tables import COLUMNS, definition, sql_table, table_
 from namesakes.kb.wikipedia.wikidata import ITEMS, item_table
 from namesakes.kb.workers import Workers
 
-PARTS_FORMAT = 1  # raise it when parts change, so that no build resumes from older ones
+PARTS_FORMAT = 2  # raise it when parts change, so that no build resumes from older ones
 SCHEMAS = {"pages": PAGES, "wikidata": ITEMS} | {name: table_schema(name) for name in COLUMNS}
 
 Progress = Callable[[str, int, int], None]

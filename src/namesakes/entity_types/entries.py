@@ -1,0 +1,67 @@
+"""The types of a linked entity, from what the knowledge base says of it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from namesakes.entity_types.gloss import english_noun
+from namesakes.entity_types.inventory import kind_of, lineage, read_type, suited, with_broader
+from namesakes.entity_types.stated import name_type
+from namesakes.entity_types.system import head_phrase, is_maintenance, is_plural
+from namesakes.kb.classes import classify, definitions, is_concept
+from namesakes.kb.entry import Entry
+from namesakes.kb.keys import unqualified
+from namesakes.language.forms import has_han
+from namesakes.language.heads import conjuncts, without_asides
+from namesakes.language.rulebook import words
+from namesakes.records import Kind
+
+
+def type_entry(entry: Entry) -> tuple[Kind | None, list[str]]:
+    """An entry's coarse type, and its fine types: what defines it first, the broader ones last."""
+    kind, said = classify(entry)
+    if entry.types and not entry.wikipedia:  # a user's own words stay as they are
+        known = {type.lower() for type in said}
+        read = with_broader(_fitting([type for name in said for type in _read(name)], kind))
+        return kind, [*said, *(type for type in read if type.lower() not in known)]
+    if kind == "other" and not entry.types and is_concept(entry):
+        return kind, []
+    phrases = [*definitions(entry), *entry.types]
+    defined = [type for phrase in phrases for type in _read(phrase)]
+    filed = Counter(filter(None, map(_category_type, entry.categories)))
+    root = kind or next(map(kind_of, [*defined, *filed]), None)
+    types = _fitting(defined, root)
+    # A person is many things at once. A country is filed under "States", and is still none.
+    branches = {lineage(type)[-2] for type in types if root != "person"}
+    listed = _fitting([type for type, _ in filed.most_common()], root)
+    types += [type for type in listed if not branches or lineage(type)[-2] in branches]
+    if not types and root and root != "person":
+        types = list(filter(None, [name_type(unqualified(entry.name), root)]))
+    return kind, with_broader(types or (type for type in said if type not in words("empty_types")))
+
+
+def _fitting(types: list[str], kind: Kind | None) -> list[str]:
+    return list(filter(None, (suited(type, kind) for type in types)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _read(definition: str) -> tuple[str, ...]:
+    """The types in a noun phrase: "American singer-songwriter and actor" has three."""
+    phrase = english_noun(definition) if has_han(definition[-1:]) else without_asides(definition)
+    return tuple(type for part in conjuncts(phrase) for type in _part_types(part))
+
+
+def _part_types(part: list[str]) -> Iterator[str]:
+    if type := read_type(part):
+        yield type
+    elif "-" in part[-1] and part[-1].islower():
+        halves = [read_type([half]) for half in part[-1].split("-") if half]
+        yield from filter(None, halves if halves[-1] else ())
+
+
+@lru_cache(maxsize=1 << 16)
+def _category_type(category: str) -> str | None:
+    """Only a plural head names a class: "Rivers of Peru", but not "Tourism in Peru"."""
+    phrase = [] if is_maintenance(category) else head_phrase(category)
+    is_class = phrase and (has_han(category[-1:]) or is_plural(phrase[-1]))
+    return read_type(phrase) if is_class else None
