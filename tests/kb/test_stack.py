@@ -38,7 +38,7 @@ def test_two_lists_may_not_give_one_id_to_two_names(listed):
 
 
 def test_what_is_no_knowledge_base_is_named(listed, tmp_path):
-    for path in (tmp_path / "absent", listed("a.xlsx"), tmp_path):
+    for path in (tmp_path / "absent", listed("a.docx"), tmp_path):
         with pytest.raises(NamesakesError, match=path.name):
             open_stack([path])
 

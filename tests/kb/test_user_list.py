@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -54,6 +55,25 @@ def test_every_field_is_read(read):
 )
 def test_files_as_people_save_them(read, saved):
     assert read(saved) == read(CLEAN)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "gb18030", "big5"])
+def test_a_list_in_another_encoding(read, encoding):
+    assert read(CLEAN.encode(encoding)) == read(CLEAN)
+
+
+def test_a_list_from_western_windows(read):
+    assert read("Name;Type\r\nJosé Müller;person".encode("cp1252"))[0].name == "José Müller"
+
+
+def test_a_workbook_says_the_same_and_its_other_sheets_are_named(read, caplog):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in [["Our list"], [], *csv.reader(CLEAN.splitlines())]:
+        book.active.append([None, *row])
+    book.create_sheet("Legend").append(["Kept by the archive"])
+    book.save(saved)
+    assert read(saved.getvalue(), "list.xlsx") == read(CLEAN)
+    assert "Left out sheet Legend" in caplog.text
 
 
 def test_json_lines_say_the_same(read):
@@ -129,7 +149,8 @@ def test_namesakes_get_ids_that_do_not_depend_on_their_order(read):
         ("who,what\nA,B", "x.csv", 'no column is headed "name"'),
         ("Jo Benk,person\nQuillon,company", "x.csv", 'no column is headed "name"'),
         ("name\n", "x.csv", "lists no names"),
-        ("name\nJosé".encode("latin-1"), "x.csv", "line 2: not UTF-8"),
+        ("name\n奥晨\n".encode() + b"Jos\xe9", "x.csv", "mixes UTF-8 .* line 3"),
+        ("name\nJo", "x.xlsx", "x.xlsx: it is cut off or damaged"),
         ('{"name": "A"}\n{"name": ', "x.jsonl", "line 2: not valid JSON"),
         ('{"name": "A", "aliases": [{}]}', "x.jsonl", "line 1: 'aliases' must be text"),
     ],

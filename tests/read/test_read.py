@@ -20,11 +20,6 @@ def read(*paths):
     return documents, [str(item) for item in items if isinstance(item, Skipped)]
 
 
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def write(name, content):
     path = Path(name)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -76,7 +71,6 @@ def test_json_lines_give_language_and_spans_and_nothing_else():
         (b'{"id": null, "text": "a"}', '"id" is missing'),
         (b'{"id": "", "text": "a"}', '"id" is empty'),
         (b'{"id": "x", "text": " "}', "empty"),
-        (b'{"id": "x", "text": "caf\xe9"}', "not UTF-8"),
         (b'{"id": "x", "text": "a", "lang": "../en"}', "language code"),
         (b'{"id": "x", "text": "a", "mentions": [[0, 1]]}', '"start" and "end"'),
         (b'{"id": "x", "text": "a", "mentions": [{"start": 0, "end": 2}]}', "from 0 to 2"),
@@ -96,12 +90,12 @@ def test_a_bad_line_is_named_and_its_neighbours_are_read(line, cause):
     [
         ("a.txt", " \n", "a.txt: the document is empty"),
         ("a.jsonl", "\n", "a.jsonl: the file is empty"),
-        ("a.txt", b"fine\ncaf\xe9", "a.txt, line 2: not UTF-8"),
-        ("a.txt", "Ann".encode("utf-16"), "a.txt: binary or UTF-16"),
-        ("a.jsonl", "{}\n{}\n".encode("utf-16"), "a.jsonl, line 1: binary or UTF-16"),
-        ("a.jsonl", '[\n{"text": "A"}\n]', "a.jsonl, line 1: this is one JSON array"),
-        ("a.pdf", "%PDF", "a.pdf: unsupported format"),
-        ("a.txt.gz", "not packed", "a.txt.gz: the gzip data is damaged"),
+        ("a.txt", "Ann".encode("utf-16-le"), "a.txt, line 1: binary data, or UTF-16"),
+        ("a.jsonl", "{}\n{}\n".encode("utf-16-le"), "a.jsonl: binary data, or UTF-16"),
+        ("a.jsonl", '[\n{"text": "A"}\n]', "a.jsonl: this is one JSON array"),
+        ("a.doc", "x", "a.doc: unsupported format; save it as .docx"),
+        ("a.xyz", "x", "a.xyz: unsupported format; use text, PDF"),
+        ("a.txt.gz", gzip.compress(b"Ann")[:-9], "a.txt.gz: the gzip data is damaged"),
     ],
 )
 def test_a_bad_file_gets_one_message(name, content, message):
@@ -114,7 +108,7 @@ def test_a_cut_off_archive_keeps_its_first_lines():
     packed = gzip.compress(b"".join(b'{"id": %d, "text": "A"}\n' % n for n in range(5000)))
     documents, (message,) = read(write("a.jsonl.gz", packed[: len(packed) // 2]))
     assert 0 < len(documents) < 5000
-    assert f"line {len(documents)}: nothing after this line" in message
+    assert f"line {len(documents)}: nothing after this can" in message
 
 
 def test_missing_paths_and_empty_folders_are_named():
@@ -167,3 +161,34 @@ def test_mentions_that_are_no_list_do_not_silence_a_document(mentions):
     documents, (message,) = read(Path("a.jsonl"))
     assert not documents
     assert "must be a list" in message
+
+
+@pytest.mark.parametrize(
+    ("written", "date"),
+    [
+        ("2024-03", "2024-03"),
+        ("2024-03-09T10:30:00Z", "2024-03-09T10:30:00+00:00"),
+        ("2024/3/9", "2024-03-09"),
+        ("2024年3月9日", "2024-03-09"),
+        ("19.03.2024", "2024-03-19"),
+        ("3/19/2024 10:30", "2024-03-19"),
+        ("9th March 2024", "2024-03-09"),
+        ("Mar. 9, 2024", "2024-03-09"),
+        (2024, "2024"),
+        ("01/02/2024", None),
+        ("2024-02-30", None),
+        (1710101010123, None),
+        ({}, None),
+    ],
+)
+def test_a_date_is_made_iso_or_left_out_with_a_note(written, date, caplog):
+    caplog.set_level("INFO")
+    line = json.dumps({"id": "a", "text": "Ada", "title": "Memo", "date": written})
+    documents, _ = read(write("a.jsonl", line))
+    assert documents["a"] == Document("a", "Ada", title="Memo", date=date)
+    assert ("Left out the date" in caplog.text) == (date is None)
+
+
+@pytest.mark.parametrize("fields", [{"title": 7}, {"date": "soon"}, {"pages": (0, 9)}])
+def test_a_callers_bad_title_date_or_pages_is_named(fields):
+    assert f'"{next(iter(fields))}"' in accept(Document("a", "Ada", **fields), "here").reason

@@ -10,6 +10,7 @@ from namesakes.kb.entry import Entry
 from namesakes.language.forms import fold, has_han, is_acronym, tokens
 from namesakes.language.rulebook import table, words
 from namesakes.language.wordnet import is_role
+from namesakes.read.tables import heading_field
 from namesakes.records import Kind
 
 NAMING = frozenset({"name", "surname", "translation", "subject"})  # a list needs one of these
@@ -24,9 +25,7 @@ Fields = dict[str, list[str]]  # a field that the row has a column for is presen
 
 
 def field_of(heading: str) -> str | None:
-    """The field that a heading stands for: "Alias 2" and "Alias(es)" are aliases."""
-    plain = fold(re.sub(r"\(.*\)", "", heading)).rstrip("0123456789 ")
-    return table("list_columns").get(plain)
+    return heading_field(heading, "list_columns")
 
 
 def row_entry(cells: Cells) -> Entry:
@@ -155,4 +154,5 @@ def _turned(entry: Entry) -> str | None:
 
 
 def _is_suffix(text: str) -> bool:
-    return "".join(tokens(text)) in words("legal_forms") | table("generations").keys()
+    word = "".join(tokens(text))
+    return word in words("legal_forms") or word in table("generations")

@@ -49,10 +49,10 @@ def _open(name: str | Path) -> KnowledgeBase:
         )
     if not path.name.lower().removesuffix(".gz").endswith(LIST_SUFFIXES):
         raise NamesakesError(
-            f"{path} is not a list ({', '.join(LIST_SUFFIXES)}). Save a spreadsheet as CSV; "
-            "build a dump first, with: namesakes kb build SOURCE -o FOLDER"
+            f"{path} is not a list ({', '.join(LIST_SUFFIXES)}). "
+            "Build a dump first, with: namesakes kb build SOURCE -o FOLDER"
         )
-    code = files_digest("kb/user_list.py", "kb/list_entry.py")
+    code = files_digest("kb/user_list.py", "kb/list_entry.py", "read")
     content = version(path.name, files_digest(path.resolve()), code, table("list_columns"))
     return cached_kb(cache_folder() / "lists" / content, lambda: read_list(path), name=path.name)
 

@@ -1,53 +1,50 @@
-"""The user's own list of entities, as CSV or JSON Lines. Only the name is required."""
+"""The user's own list of entities, as a table or JSON Lines. Only the name is required."""
 
-import csv
-import gzip
-import io
-import re
-import zlib
+import logging
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, zip_longest
 from pathlib import Path
-
-import orjson
+from typing import BinaryIO
 
 from namesakes.errors import NamesakesError
 from namesakes.fingerprints import digest
 from namesakes.kb.entry import Entry
 from namesakes.kb.list_entry import NAMING, Cells, field_of, put_surnames_last, row_entry
 from namesakes.language.forms import tokens
+from namesakes.read.encodings import Text
+from namesakes.read.json_lines import JSON_ENDINGS, json_objects
+from namesakes.read.problems import READ_ERRORS, Unreadable, cause
+from namesakes.read.streams import ending, unpacked
+from namesakes.read.tables import TABLE_ENDINGS, read_tables
 
-_JSON_SUFFIXES = (".jsonl", ".ndjson")
-LIST_SUFFIXES = (".csv", ".tsv", *_JSON_SUFFIXES)
+LIST_SUFFIXES = (*TABLE_ENDINGS, *JSON_ENDINGS)
 
-_DELIMITERS = "\t,;|，"  # tabs first, so that a list of one column may hold commas
-_HEADER_WITHIN = 20  # rows
 _MOST_PROBLEMS = 10
 
-Row = tuple[int, Cells]  # with its line's number
+Row = tuple[str, Cells | str]  # its place, and its cells or why it has none
+
+log = logging.getLogger(__name__)
 
 
 def read_list(path: Path) -> list[Entry]:
     """The entries of a list. Nothing is left out silently: every bad row is an error."""
-    text = _text(path)
-    is_json = path.name.lower().removesuffix(".gz").endswith(_JSON_SUFFIXES)
-    problems: list[tuple[int, str]] = []
-    listed = []
-    for line, cells in _json_rows(text, problems) if is_json else _csv_rows(text, problems):
+    listed, problems = [], []
+    for place, cells in _rows(path):
         try:
-            listed.append((line, row_entry(cells)))
+            if isinstance(cells, str):
+                raise ValueError(cells)
+            listed.append((place, row_entry(cells)))
         except ValueError as error:
-            problems.append((line, str(error)))
+            problems.append((place, str(error)))
     put_surnames_last(entry for _, entry in listed)
     _give_ids([entry for _, entry in listed])
-    entries: dict[str, tuple[int, Entry]] = {}
-    for line, entry in listed:
-        first_line, first = entries.setdefault(entry.id, (line, entry))
+    entries: dict[str, tuple[str, Entry]] = {}
+    for place, entry in listed:
+        first_place, first = entries.setdefault(entry.id, (place, entry))
         if first != entry:
-            problems.append((line, f"the id {entry.id!r} is already used on line {first_line}"))
+            problems.append((place, f"the id {entry.id!r} is already used on {first_place}"))
     if problems:
-        shown = [f"{path}, line {line}: {why}" for line, why in sorted(problems)[:_MOST_PROBLEMS]]
+        shown = [f"{path}, {place}: {why}" for place, why in problems[:_MOST_PROBLEMS]]
         more = len(problems) - len(shown)
         raise NamesakesError("\n".join(shown + [f"and {more} more"] * bool(more)))
     if not entries:
@@ -55,79 +52,37 @@ def read_list(path: Path) -> list[Entry]:
     return [entry for _, entry in entries.values()]
 
 
-def _text(path: Path) -> str:
+def _rows(path: Path) -> Iterator[Row]:
+    read = _json_rows if ending(path.name) in JSON_ENDINGS else _table_rows
     try:
-        data = path.read_bytes()
-        return (gzip.decompress(data) if path.suffix.lower() == ".gz" else data).decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise NamesakesError(f"{path}, line {line}: not UTF-8; save the file as UTF-8") from None
-    except (OSError, EOFError, zlib.error) as error:
-        raise NamesakesError(f"{path} cannot be read: {error}") from None
+        with path.open("rb") as stored:
+            yield from read(unpacked(stored), path)
+    except READ_ERRORS as error:
+        raise NamesakesError(f"{path}: {cause(error)}") from None
 
 
-def _json_rows(text: str, problems: list[tuple[int, str]]) -> Iterator[Row]:
-    if text.lstrip().startswith("["):
-        problems.append((1, "this is a JSON array; JSON Lines has one object on each line"))
-        return
-    for line, content in enumerate(io.StringIO(text, newline=None), 1):
-        if not content.strip():
+def _json_rows(stream: BinaryIO, path: Path) -> Iterator[Row]:
+    for line, record in json_objects(Text(stream, str(path))):
+        yield f"line {line}", record if isinstance(record, str) else record.items()
+
+
+def _weigh(headings: list[str]) -> int:
+    """The header is the row that names the most fields, a name among them."""
+    fields = list(filter(None, map(field_of, headings)))
+    return len(fields) if NAMING.intersection(fields) else 0
+
+
+def _table_rows(stream: BinaryIO, path: Path) -> Iterator[Row]:
+    tables = list(read_tables(stream, ending(path.name), str(path), _weigh))
+    if tables and not any(_weigh(table.header) for table in tables):
+        raise Unreadable('no column is headed "name"; add a header row that has one')
+    for table in tables:
+        if not _weigh(table.header):
+            log.warning('Left out sheet %s of %s: no column is headed "name"', table.sheet, path)
             continue
-        try:
-            record = orjson.loads(content)
-        except orjson.JSONDecodeError as error:
-            problems.append((line, f"not valid JSON: {error.msg}, at column {error.colno}"))
-            continue
-        if isinstance(record, dict):
-            yield line, list(record.items())
-        else:
-            problems.append((line, 'each line must be a JSON object with a "name"'))
-
-
-def _csv_lines(text: str, delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
-    """Each row that is not empty, with its first line. None is a row that cannot be read."""
-    spaced = re.compile(rf'(?<=") +(?=[{delimiter}\r\n]|$)')  # after a closing quotation mark
-    lines = io.StringIO(spaced.sub("", text), newline="")
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    while True:
-        line = reader.line_num + 1
-        try:
-            cells = next(reader, None)
-        except csv.Error:
-            yield line, None
-            continue
-        if cells is None:
-            return
-        if any(cell.strip() for cell in cells):
-            yield line, cells
-
-
-def _header(text: str) -> tuple[str, int, list[str]] | None:
-    """The delimiter, line and cells of the early row that names the most fields."""
-    rows = [
-        (delimiter, line, cells)
-        for delimiter in _DELIMITERS
-        for line, cells in islice(_csv_lines(text[:50_000], delimiter), _HEADER_WITHIN)
-        if cells and NAMING.intersection(map(field_of, cells))
-    ]
-    return max(rows, key=lambda row: (sum(map(bool, map(field_of, row[2]))), -row[1]), default=None)
-
-
-def _csv_rows(text: str, problems: list[tuple[int, str]]) -> Iterator[Row]:
-    if (found := _header(text)) is None:
-        problems.append((1, 'no column is headed "name"; add a header row that has one'))
-        return
-    delimiter, header_line, header = found
-    for line, cells in _csv_lines(text, delimiter):
-        if line <= header_line or cells == header:
-            continue
-        if cells is None:
-            problems.append((line, "a cell opens with a quotation mark and does not end with one"))
-        elif any(cell.strip() for cell in cells[len(header) :]):
-            advice = f"put quotes around a cell that holds {delimiter!r}"
-            problems.append((line, f"more cells than the header has; {advice}"))
-        else:
-            yield line, list(zip_longest(header, cells[: len(header)]))
+        for number, cells in table.rows:
+            headed = cells if isinstance(cells, str) else zip(table.header, cells, strict=True)
+            yield table.place(number), headed
 
 
 def _give_ids(entries: list[Entry]) -> None:

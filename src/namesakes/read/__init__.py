@@ -1,7 +1,17 @@
 """Files to documents."""
 
-from namesakes.read.files import File, find_files
-from namesakes.read.formats import read_file
-from namesakes.read.items import Item, Skipped, accept
+from namesakes.read.files import STANDARD_INPUT, File, find_files
+from namesakes.read.formats import ENDINGS, read_file
+from namesakes.read.items import Item, accept
+from namesakes.read.problems import Skipped
 
-__all__ = ["File", "Item", "Skipped", "accept", "find_files", "read_file"]
+__all__ = [
+    "ENDINGS",
+    "STANDARD_INPUT",
+    "File",
+    "Item",
+    "Skipped",
+    "accept",
+    "find_files",
+    "read_file",
+]

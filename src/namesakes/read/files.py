@@ -5,8 +5,11 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from uuid import uuid4
 
-from namesakes.read.items import Skipped
+from namesakes.read.problems import Skipped
+
+STANDARD_INPUT = Path("-")
 
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}  # left by file managers
 
@@ -27,6 +30,9 @@ def find_files(
     files: dict[str, File] = {}
     skipped = []
     for given in sorted(dict.fromkeys(paths), key=os.path.realpath):
+        if given == STANDARD_INPUT:  # a source of its own, so that it replaces no earlier input
+            files["-"] = File(given, "stdin", f"stdin-{uuid4().hex}")
+            continue
         found = list(_walk(given, is_project, set()))
         if not found:
             skipped.append(Skipped(str(given), "the folder holds no files to read"))
@@ -54,8 +60,8 @@ def _walk(
         elif path.resolve() not in seen:  # a link may lead back up
             seen.add(path.resolve())
             for child in sorted(path.iterdir()):
-                if child.name.startswith(".") or child.name.lower() in _CLUTTER:
-                    log.info("Left out %s: it is hidden", child)
+                if child.name.startswith((".", "~$")) or child.name.lower() in _CLUTTER:
+                    log.info("Left out %s: it is hidden", child)  # "~$" is Office's lock file
                 else:
                     yield from _walk(child, is_project, seen)
     except OSError as error:

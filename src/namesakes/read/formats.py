@@ -1,107 +1,171 @@
-"""One reader for each format of file."""
+"""Gives each file and attachment to the reader of its format."""
 
-import gzip
-import zlib
-from codecs import BOM_UTF8
+import io
+import logging
+import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from io import BufferedIOBase
-from pathlib import PurePath
-from typing import Any
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from functools import partial
+from typing import BinaryIO
 
-import orjson
+from namesakes.errors import NamesakesError
+from namesakes.read import sandbox
+from namesakes.read.encodings import Text, codec
+from namesakes.read.files import STANDARD_INPUT, File
+from namesakes.read.html import read_html
+from namesakes.read.inputs import Content, Input
+from namesakes.read.items import Item, accept
+from namesakes.read.json_lines import JSON_ENDINGS
+from namesakes.read.limits import MOST_DEPTH, read_whole
+from namesakes.read.mail import messages, read_message
+from namesakes.read.pdf import read_pdf
+from namesakes.read.problems import READ_ERRORS, Skipped, Unreadable, cause
+from namesakes.read.rows import read_json_lines, read_table
+from namesakes.read.signs import SIGN_BYTES, ending_by_sign
+from namesakes.read.streams import ending, peek, unpacked
+from namesakes.read.tables import TABLE_ENDINGS
+from namesakes.read.word import read_word
+from namesakes.records import Document
 
-from namesakes.read.files import File
-from namesakes.read.items import Item, Skipped, accept
-from namesakes.records import Document, Span
+Results = Iterator[Item | Skipped]
+Reader = Callable[[Input, BinaryIO], Results]
 
-_SAVE_AS_UTF8 = "save the file as UTF-8"
+log = logging.getLogger(__name__)
 
 
-def _read_text(file: File, stream: BufferedIOBase) -> Iterator[Item | Skipped]:
-    data = stream.read().removeprefix(BOM_UTF8)
-    if b"\0" in data:
-        yield Skipped(str(file.path), f"binary or UTF-16 data; if it is text, {_SAVE_AS_UTF8}")
-        return
+def read_file(
+    file: File, *, text_column: str | None = None, encoding: str | None = None
+) -> Results:
+    """A file's documents, one at a time. What cannot be read does not stop the rest.
+
+    `text_column` names the column or field that holds the text, in the files that have it.
+    `encoding` is that of the files that have no byte order mark.
+    """
     try:
-        text = data.decode()
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        yield Skipped(f"{file.path}, line {line}", f"not UTF-8 text; {_SAVE_AS_UTF8}")
-    else:
-        yield accept(Document(file.name, text), str(file.path), file.source)
+        codec(encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise NamesakesError(f"There is no encoding {encoding!r}. Try one like gb18030") from None
+    piped = file.path == STANDARD_INPUT
+    where = "standard input" if piped else str(file.path)
+    input = Input(file.name, where, file.source, text_column, encoding)
+    if piped:
+        return _read(input, "", lambda: nullcontext(sys.stdin.buffer))
+    return _read(input, ending(file.path.name), lambda: file.path.open("rb"))
 
 
-def _read_json_lines(file: File, stream: BufferedIOBase) -> Iterator[Item | Skipped]:
-    for number, line in enumerate(stream, 1):
-        where = f"{file.path}, line {number}"
-        if number == 1 and b"\0" in line:
-            yield Skipped(where, f"binary or UTF-16 data; if it is JSON Lines, {_SAVE_AS_UTF8}")
-            return
-        if not (line := line.removeprefix(BOM_UTF8).rstrip()):
-            continue
-        if number == 1 and (line == b"[" or line.startswith(b"[{")):
-            yield Skipped(where, "this is one JSON array; write an object on each line instead")
-            return
-        try:
-            record = orjson.loads(line.decode())
-            document = _document(record, f"{file.name}:{number}")
-        except UnicodeDecodeError:
-            yield Skipped(where, f"not UTF-8 text; {_SAVE_AS_UTF8}")
-        except orjson.JSONDecodeError as error:
-            yield Skipped(where, f"not valid JSON: {error.msg}, at column {error.colno}")
-        except ValueError as error:
-            yield Skipped(where, str(error))
-        else:
-            yield accept(document, where, None if "id" in record else f"{file.source}:{number}")
-
-
-def _document(record: Any, default_id: str) -> Document:
-    """Only these fields are read, so that gold labels cannot reach a run."""
-    if not isinstance(record, dict):
-        raise ValueError('each line must be a JSON object with "id" and "text"')
-    id, text, mentions = record.get("id", default_id), record.get("text"), record.get("mentions")
-    spans = None if mentions is None else _spans(mentions)
-    if not isinstance(text, str):
-        raise ValueError('"text" is missing or is not a string')
-    return Document(str(id) if type(id) is int else id, text, record.get("lang"), spans)
-
-
-def _spans(mentions: Any) -> tuple[Span, ...]:
-    if isinstance(mentions, list):
-        with suppress(KeyError, TypeError):
-            return tuple((mention["start"], mention["end"]) for mention in mentions)
-    raise ValueError('"mentions" must be a list of objects with "start" and "end"')
-
-
-_READERS: dict[str, Callable[[File, BufferedIOBase], Iterator[Item | Skipped]]] = {
-    ".txt": _read_text,
-    ".text": _read_text,
-    ".md": _read_text,
-    ".markdown": _read_text,
-    ".jsonl": _read_json_lines,
-    ".ndjson": _read_json_lines,
-}
-
-
-def read_file(file: File) -> Iterator[Item | Skipped]:
-    """A file's documents, one at a time. What cannot be read does not stop the rest."""
-    name = file.path.name.lower()
-    reader = _READERS.get(PurePath(name.removesuffix(".gz")).suffix)
-    if reader is None:
-        yield Skipped(str(file.path), "unsupported format; use .txt, .md or .jsonl, gzipped or not")
-        return
+def _read(
+    input: Input, kind: str, opener: Callable[[], AbstractContextManager[BinaryIO]]
+) -> Results:
     last = None
     try:
-        with gzip.open(file.path) if name.endswith(".gz") else file.path.open("rb") as stream:
-            for last in reader(file, stream):
+        with opener() as stored:
+            stream = unpacked(stored)
+            if input.depth:
+                stream = io.BytesIO(read_whole(stream, input.room))
+            if kind not in _READERS:
+                head, stream = peek(stream, SIGN_BYTES)
+                kind = _told_by_content(input, kind, head)
+            for last in _READERS[kind](input, stream):
                 yield last
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or f"the gzip data is damaged ({error})"
+    except READ_ERRORS as error:
         if last:
-            yield Skipped(last.where, f"nothing after this line can be read: {cause}")
+            yield Skipped(last.where, f"nothing after this can be read: {cause(error)}")
         else:
-            yield Skipped(str(file.path), cause)
+            yield Skipped(input.where, cause(error))
     else:
         if last is None:
-            yield Skipped(str(file.path), "the file is empty")
+            yield Skipped(input.where, "the file is empty")
+
+
+def _told_by_content(input: Input, kind: str, head: bytes) -> str:
+    """The format of an input with no ending, or with one such as that of "Report v1.2"."""
+    if kind not in _ADVICE and (signed := ending_by_sign(head)):
+        return signed
+    if not kind:
+        return ".csv" if input.text_column else ".txt"
+    advice = _ADVICE.get(kind, "use text, PDF, Word, HTML, e-mail, CSV, Excel or JSON Lines")
+    raise Unreadable(f"unsupported format; {advice}")
+
+
+def _results(input: Input, content: Content) -> Results:
+    """A document, what is missing from it, and the documents attached to it."""
+    title, date = " ".join((content.title or "").split()) or None, content.date or input.date
+    if content.text.strip() or not (content.problems or content.attachments):
+        document = Document(input.name, content.text, title=title, date=date, pages=content.pages)
+        yield accept(document, input.where, input.source)
+    for problem in content.problems:
+        yield Skipped(input.where, problem)
+    if content.left_out:
+        log.info("Left out %s in %s: no prose", ", ".join(content.left_out), input.where)
+    seen: Counter[str] = Counter()
+    for name, data in content.attachments:
+        seen[name] += 1
+        unique = name if seen[name] == 1 else f"{name} ({seen[name]})"
+        part = input.part(f"/{unique}", f"attachment {unique}")
+        # A share of the room, or archives within archives could multiply without bound.
+        room = max(input.room // len(content.attachments), len(data))
+        part = replace(part, date=date, depth=input.depth + 1, room=room)
+        if part.depth > MOST_DEPTH:
+            yield Skipped(part.where, f"it is nested over the limit of {MOST_DEPTH} deep")
+        else:
+            yield from _read(part, ending(name), partial(io.BytesIO, data))
+
+
+def _text(input: Input, stream: BinaryIO) -> Results:
+    text = Text(stream, input.where, input.encoding)
+    whole = text.whole()
+    if flaw := text.flaw(whole):
+        line = whole.count("\n", 0, flaw[0]) + 1
+        yield Skipped(f"{input.where}, line {line}", flaw[1])
+    else:
+        yield from _results(input, Content(whole))
+
+
+def _packed(parser: Callable[[bytes, int], Content], input: Input, stream: BinaryIO) -> Results:
+    return _results(input, sandbox.parse(parser, read_whole(stream, input.room), input.room))
+
+
+def _html(input: Input, stream: BinaryIO) -> Results:
+    given = input.encoding
+    markup = Text(stream, input.where, given).whole() if given else read_whole(stream, input.room)
+    return _results(input, sandbox.parse(read_html, markup))
+
+
+def _message(input: Input, stream: BinaryIO) -> Results:
+    return _results(input, read_message(read_whole(stream, input.room), input))
+
+
+def _mailbox(input: Input, stream: BinaryIO) -> Results:
+    for number, message in enumerate(messages(stream), 1):
+        part = input.part(f":{number}", f"message {number}")
+        try:
+            if isinstance(message, Unreadable):
+                raise message
+            yield from _results(part, read_message(message, part))
+        except Unreadable as error:
+            yield Skipped(part.where, str(error))
+
+
+_READERS: dict[str, Reader] = {
+    **dict.fromkeys((".txt", ".text", ".md", ".markdown"), _text),
+    **dict.fromkeys((*JSON_ENDINGS, ".json"), read_json_lines),
+    **{kind: partial(read_table, ending=kind) for kind in TABLE_ENDINGS},
+    **dict.fromkeys((".html", ".htm", ".xhtml"), _html),
+    ".pdf": partial(_packed, read_pdf),
+    ".docx": partial(_packed, read_word),
+    ".eml": _message,
+    ".mbox": _mailbox,
+}
+ENDINGS = tuple(_READERS)
+
+_ADVICE = {
+    **dict.fromkeys((".doc", ".docm", ".dotx", ".rtf", ".odt", ".pages"), "save it as .docx"),
+    **dict.fromkeys((".ppt", ".pptx", ".odp", ".epub"), "save it as PDF"),
+    **dict.fromkeys((".msg", ".pst"), "export it as .eml or .mbox"),
+    **dict.fromkeys((".zip", ".tar", ".tgz", ".7z", ".rar", ".bz2", ".xz"), "unpack it first"),
+    **dict.fromkeys(
+        (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff"), "run OCR on the picture"
+    ),
+}

@@ -1,15 +1,18 @@
-"""What reading gives: sound documents, and a reason for everything else."""
+"""What reading gives: sound documents."""
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
 from numbers import Real
 
-from babel.core import Locale, get_global
-
+from namesakes.read.dates import iso_date
+from namesakes.read.limits import check_length
+from namesakes.read.problems import Skipped, Unreadable
 from namesakes.records import Document, Span
 
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})([-_][a-z0-9]+)*")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_LONGEST_TAG = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,53 +24,81 @@ class Item:
     source: str | None = None  # its absolute path, if its id comes from that and not from the user
 
 
-@dataclass(frozen=True, slots=True)
-class Skipped:
-    """An input that could not be used."""
-
-    where: str
-    reason: str
-
-    def __str__(self) -> str:
-        return f"{self.where}: {self.reason}"
-
-
 def accept(document: Document, where: str, source: str | None = None) -> Item | Skipped:
-    """Check a document, and give its language and spans their standard form."""
+    """Check a document, and give its language, spans and date their standard form."""
     try:
         _check_strings(document)
-        sound = replace(document, lang=_language(document.lang), spans=_spans(document))
-    except ValueError as error:
+        standard = _language(document.lang), _spans(document), _date(document.date)
+        if document.pages is not None:
+            _check_pages(document.pages, len(document.text))
+    except (ValueError, Unreadable) as error:
         return Skipped(where, str(error))
-    return Item(sound, where, source)
+    lang, spans, date = standard
+    if spans is not None or lang != document.lang or date != document.date:
+        document = replace(document, lang=lang, spans=spans, date=date)
+    return Item(document, where, source)
 
 
 def _check_strings(document: Document) -> None:
-    for field, value in (("id", document.id), ("text", document.text)):
-        if not isinstance(value, str):
-            raise ValueError(f'"{field}" is missing or is not a string')
-        if _SURROGATE.search(value):
-            raise ValueError(f'"{field}" is not valid Unicode: it holds half a surrogate pair')
+    _check_string("id", document.id)
+    _check_string("text", document.text)
+    if document.title is not None:
+        _check_string("title", document.title)
     if not document.id:
         raise ValueError('"id" is empty')
-    if not document.text.strip():
+    if not document.text or document.text.isspace():
         raise ValueError("the document is empty")
+    check_length(len(document.text))
+
+
+def _check_string(field: str, value: object) -> None:
+    if not isinstance(value, str):
+        raise ValueError(f'"{field}" is missing or is not a string')
+    try:
+        if not value.isascii():
+            value.encode()
+    except UnicodeEncodeError:
+        raise ValueError(f'"{field}" is not valid Unicode: it has half a surrogate pair') from None
+
+
+def _check_pages(pages: tuple[int, ...], length: int) -> None:
+    whole = isinstance(pages, tuple | list) and all(type(start) is int for start in pages)
+    if not (whole and all(a <= b for a, b in pairwise([0, *pages, length]))):
+        raise ValueError('"pages" must be offsets within the text, in order')
+
+
+def _date(written: object) -> str | None:
+    if written is None:
+        return None
+    if (date := iso_date(written)) is None:
+        raise ValueError(f'"date" is {written!r:.40}, not a date such as "2024-03-09"')
+    return date
 
 
 def _language(tag: object) -> str | None:
     if tag is None or tag == "":
         return None
-    if isinstance(tag, str) and (match := _LANGUAGE_TAG.fullmatch(tag.strip().lower())):
-        code = (
-            get_global("language_aliases").get(match[1], match[1]).partition("_")[0]
-        )  # "eng" is "en"
-        if len(code) > 2 or code in Locale("en").languages:  # "cn" is a country's code
-            return None if code == "und" else code
+    if isinstance(tag, str) and (code := _language_code(tag[:_LONGEST_TAG])):
+        return None if code == "und" else code
     raise ValueError(f'"lang" is {tag!r:.40}, not a language code such as "en" or "zh-TW"')
+
+
+@lru_cache(1000)
+def _language_code(tag: str) -> str | None:
+    """The code of "en", "eng", "en-GB" or "English"."""
+    from babel.core import Locale, get_global
+
+    tag, names = tag.strip().lower(), Locale("en").languages
+    if match := _LANGUAGE_TAG.fullmatch(tag):
+        code = str(get_global("language_aliases").get(match[1], match[1])).partition("_")[0]
+        return code if len(code) > 2 or code in names else None  # "cn" is a country's code
+    return next((code.partition("_")[0] for code in names if names[code].lower() == tag), None)
 
 
 def _is_whole(number: object) -> bool:
     """Data frames write 7 as 7.0."""
+    if type(number) is int:
+        return True
     return isinstance(number, Real) and not isinstance(number, bool) and number % 1 == 0
 
 

@@ -39,7 +39,7 @@ def test_a_list_is_built_and_stacked(cli, dumps, tmp_path):
     [
         (lambda d: d.folder / "missing", "does not exist"),
         (lambda d: d.folder, "Nothing to build from"),
-        (lambda d: d.save("list.xlsx", "PK"), "neither a dump nor a list"),
+        (lambda d: d.save("list.docx", "PK"), "neither a dump nor a list"),
         (lambda d: d.save("enwiki.xml.bz2", "<html>"), "is not a dump"),
         (lambda d: d.save("enwiki.xml.bz2.part", ""), "unfinished download"),
         (lambda d: d.pages("enwiki", {}), "No rows came from"),

@@ -78,8 +78,7 @@ def find_sources(given: Sequence[str | Path]) -> Sources:
             found.lists.append(path)
         elif path in named:
             raise NamesakesError(
-                f"{path} is neither a dump nor a list ({', '.join(LIST_SUFFIXES)}). "
-                "Save a spreadsheet as CSV."
+                f"{path} is neither a dump nor a list ({', '.join(LIST_SUFFIXES)})"
             )
         else:
             _log.warning("Skipped %s: it is neither a dump nor a list", path)

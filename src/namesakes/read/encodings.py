@@ -1,0 +1,122 @@
+"""Bytes to text. turbohtml, which follows Firefox's detector, tells the encoding."""
+
+import codecs
+import io
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from namesakes.read.limits import MOST_CHARACTERS, check_length
+from namesakes.read.problems import Unreadable
+from namesakes.read.streams import peek
+
+_SAMPLE_BYTES = 4 << 20
+_BLOCK = 1 << 20
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_TOLD_APART = frozenset(
+    {"utf-8", "utf-8-sig", "utf-16le", "utf-16be", "gbk", "big5"}
+    | {"windows-1252", "windows-1251", "shift_jis"}
+)
+_TIE = 0.95  # of the best encoding's score
+# What programs really write when they name each of these. ASCII may go on as UTF-8.
+_WIDER = {
+    "ascii": "utf-8",
+    "utf-8-sig": "utf-8",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "big5": "cp950",
+    "iso8859-1": "cp1252",
+    "shift_jis": "cp932",
+    "euc_kr": "cp949",
+}
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_ADVICE = "save the file as UTF-8, or give --encoding"
+
+log = logging.getLogger(__name__)
+
+
+def codec(name: str) -> str:
+    """Python's codec for the name of an encoding. An unknown name is a LookupError."""
+    "".encode(name)  # "zip" is a codec too, but not of text
+    found = codecs.lookup(name).name
+    return _WIDER.get(found, found)
+
+
+def detect(sample: bytes, where: str) -> str:
+    """The codec of a text that starts so. A guess is reported, and a toss-up refused."""
+    from turbohtml.detect import Detection, detect_all
+
+    if sample.isascii():
+        return "utf-8"
+    unmarked = sample.replace(b"<", b" ")  # or a quoted <meta charset> would decide
+    best, *others = detect_all(unmarked, Detection(allowed=_TOLD_APART))
+    if best.encoding is None or (b"\0" in sample and not best.bom):
+        raise Unreadable("it holds binary data, not text")
+    if others and others[0].confidence > _TIE * best.confidence:
+        raise Unreadable(f"its encoding may be {best.encoding} or {others[0].encoding}; {_ADVICE}")
+    if not best.encoding.startswith("UTF"):
+        _refuse_damaged_utf8(sample)
+        log.info("Read %s as %s. If that is wrong, %s", where, best.encoding, _ADVICE)
+    return codec(best.encoding)
+
+
+def _refuse_damaged_utf8(sample: bytes) -> None:
+    """One stray byte would otherwise garble every accent in the file."""
+    text = sample.decode(errors="surrogateescape")
+    stray = len(_UNDECODED.findall(text))
+    sound = len(text) - len(text.encode("ascii", "ignore")) - stray
+    if sound > stray and (first := _UNDECODED.search(text)):
+        line = text.count("\n", 0, first.start()) + 1
+        raise Unreadable(f"it mixes UTF-8 with other bytes, first on line {line}; {_ADVICE}")
+
+
+class Text:
+    """A stream as text, less its byte order mark and with its line ends as written.
+
+    Bytes that its encoding lacks are kept for `flaw` to find, so that one line spoils no other.
+    """
+
+    def __init__(self, stream: BinaryIO, where: str, encoding: str | None = None) -> None:
+        sample, stream = peek(stream, _SAMPLE_BYTES, to_end_line=MOST_CHARACTERS)
+        # --encoding is for files that do not say theirs, and a folder may hold both kinds.
+        given = None if sample.startswith(_MARKS) else encoding
+        self._codec = codec(given) if given else detect(sample, where)
+        self._file = io.TextIOWrapper(stream, self._codec, "surrogateescape", newline="")
+
+    def lines(self) -> Iterator[str]:
+        """A line over the limit ends the reading."""
+        with self._decoding():
+            line = self._file.readline(MOST_CHARACTERS + 1).removeprefix("\ufeff")
+            while line:
+                if len(line) >= MOST_CHARACTERS:
+                    raise Unreadable(f"a line is over the limit of {MOST_CHARACTERS:,} characters")
+                yield line
+                line = self._file.readline(MOST_CHARACTERS)
+
+    def whole(self) -> str:
+        blocks, length = [], 0
+        with self._decoding():
+            while block := self._file.read(_BLOCK):
+                check_length(length := length + len(block))
+                blocks.append(block)
+        return "".join(blocks).removeprefix("\ufeff")
+
+    def flaw(self, piece: str) -> tuple[int, str] | None:
+        """Where a piece of this text is first not text, and why."""
+        if (place := piece.find("\0")) >= 0:
+            return place, f"binary data, or UTF-16 with no byte order mark; if text, {_ADVICE}"
+        try:
+            if not piece.isascii():
+                piece.encode()
+        except UnicodeEncodeError as error:
+            return error.start, f"not {self._codec.upper()} text; {_ADVICE}"
+        return None
+
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeError as error:
+            raise Unreadable(f"cut off, or not {self._codec.upper()} text; {_ADVICE}") from error

@@ -1,0 +1,28 @@
+"""HTML, through turbohtml, which parses as a browser does and fetches nothing."""
+
+import re
+from datetime import date
+
+from namesakes.read.inputs import PARAGRAPH, Content
+
+_UNSEEN = "script, style, template, noscript, svg, select, rt, [hidden]"
+# As plain blocks, cells cannot run into one name, and pages laid out in tables keep their prose.
+_BLOCKS = "table, caption, thead, tbody, tfoot, tr, th, td, ul, ol, li, blockquote, button"
+_GAP = re.compile(r"\n\s*\n")
+_SOFT_HYPHEN = "\u00ad"
+_DATES = 'meta, time, script[type="application/ld+json"]'
+
+
+def read_html(markup: bytes | str) -> Content:
+    import turbohtml
+    from turbohtml.extract import DateExtraction, dates
+
+    page = turbohtml.parse(markup, detect_encoding=True, positions=False)
+    title = page.select_one("head > title")
+    stated = DateExtraction(original=True, min_date=date(1900, 1, 1), extensive_search=False)
+    published = dates("".join(element.html for element in page.select(_DATES)), stated)
+    page.remove(_UNSEEN)
+    for element in page.select(_BLOCKS):
+        element.tag = "div"
+    text = _GAP.sub(PARAGRAPH, page.to_text()).replace(_SOFT_HYPHEN, "")
+    return Content(text, title.text if title else None, published.date if published else None)

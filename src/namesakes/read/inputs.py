@@ -1,0 +1,39 @@
+"""What the readers of all formats take and give."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from namesakes.read.limits import MOST_BYTES
+
+PARAGRAPH = "\n\n"
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    """A file, a message in a mailbox, or an attachment, with the user's choices for it."""
+
+    name: str  # its document's id
+    where: str  # for messages
+    source: str  # see `Item`
+    text_column: str | None = None
+    encoding: str | None = None
+    date: str | None = None  # of the message that it came with
+    depth: int = 0
+    room: int = MOST_BYTES  # what it may unpack to: attachments share their file's room
+
+    def part(self, suffix: str, place: str) -> Self:
+        where = f"{self.where}, {place}"
+        return replace(self, name=self.name + suffix, source=self.source + suffix, where=where)
+
+
+@dataclass
+class Content:
+    """What was found in a file that is one document."""
+
+    text: str = ""
+    title: str | None = None
+    date: str | None = None
+    pages: tuple[int, ...] | None = None
+    attachments: list[tuple[str, bytes]] = field(default_factory=list)  # with their files' names
+    problems: list[str] = field(default_factory=list)  # why each missing part is missing
+    left_out: list[str] = field(default_factory=list)  # parts that hold no prose, such as logos

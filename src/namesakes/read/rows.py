@@ -1,0 +1,148 @@
+"""Files that hold a document in each row: JSON Lines, CSV and spreadsheets."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import zip_longest
+from typing import Any, BinaryIO
+
+from namesakes.read.dates import iso_date
+from namesakes.read.encodings import Text
+from namesakes.read.inputs import Input
+from namesakes.read.items import Item, accept
+from namesakes.read.json_lines import json_objects
+from namesakes.read.problems import Skipped
+from namesakes.read.tables import Table, heading_field, read_tables
+from namesakes.records import Document, Span
+
+_PROSE = 30  # characters in a cell, on average
+_STANDS_OUT = 3  # times as long as any other column
+_SHOWN_HEADINGS = 12
+
+_field = partial(heading_field, topic="document_columns")
+
+log = logging.getLogger(__name__)
+
+
+class _Dates:
+    """An odd date costs no document. The first in a file is reported."""
+
+    def __init__(self) -> None:
+        self._reported = False
+
+    def read(self, written: object, where: str) -> str | None:
+        if written is None or written == "":
+            return None
+        if (date := iso_date(written)) is None and not self._reported:
+            self._reported = True
+            note = "Left out the date %.40r of %s, and any like it: write dates as 2024-03-09"
+            log.info(note, written, where)
+        return date
+
+
+def read_json_lines(input: Input, stream: BinaryIO) -> Iterator[Item | Skipped]:
+    """Only a few fields are read, so that gold labels cannot reach a run."""
+    dates, chosen = _Dates(), input.text_column
+    for number, record in json_objects(Text(stream, input.where, input.encoding)):
+        where = f"{input.where}, line {number}"
+        if isinstance(record, str):
+            yield Skipped(where, record)
+            continue
+        text = record.get(chosen if chosen and chosen in record else "text")
+        if not isinstance(text, str):
+            advice = "; name another field with --text-column" * ("text" not in record)
+            yield Skipped(where, f'"text" is missing or is not a string{advice}')
+            continue
+        try:
+            spans = _spans(record.get("mentions"))
+        except ValueError as error:
+            yield Skipped(where, str(error))
+            continue
+        if "id" in record:
+            id, source = record["id"], None
+        else:
+            id, source = f"{input.name}:{number}", f"{input.source}:{number}"
+        title, date = record.get("title"), dates.read(record.get("date"), where)
+        title = title if title and isinstance(title, str) else None
+        id = str(id) if type(id) is int else id
+        yield accept(Document(id, text, record.get("lang"), spans, title, date), where, source)
+
+
+def _spans(mentions: Any) -> tuple[Span, ...] | None:
+    if mentions is None:
+        return None
+    if isinstance(mentions, list):
+        with suppress(KeyError, TypeError):
+            return tuple((mention["start"], mention["end"]) for mention in mentions)
+    raise ValueError('"mentions" must be a list of objects with "start" and "end"')
+
+
+def read_table(input: Input, stream: BinaryIO, ending: str) -> Iterator[Item | Skipped]:
+    def weigh(headings: list[str]) -> int:
+        fields = set(map(_field, headings)) - {None}
+        sought = "text" in fields or "prose" in fields
+        chosen = _chosen(headings, input.text_column) is not None
+        return chosen * 100 + sought * len(fields)
+
+    tables = read_tables(stream, ending, input.where, weigh, input.encoding, input.room)
+    for table in tables:
+        sheet = input.part(f":{table.sheet}", f"sheet {table.sheet}") if table.sheet else input
+        if (column := _text_column(table, sheet)) is None:
+            headings = ", ".join(f"{name:.30}" for name in table.header[:_SHOWN_HEADINGS] if name)
+            among = f" among {headings}" * bool(headings)
+            advice = 'head it "text", or name it with --text-column'
+            yield Skipped(sheet.where, f"no column{among} is clearly the text; {advice}")
+        else:
+            yield from _documents(table, column, sheet, input.where)
+
+
+def _chosen(headings: list[str], name: str | None) -> int | None:
+    lowered = [heading.lower() for heading in headings]
+    return lowered.index(name) if name and (name := name.strip().lower()) in lowered else None
+
+
+def _text_column(table: Table, input: Input) -> int | None:
+    """The one that the user names, the one headed as text, or one that alone holds prose."""
+    if (chosen := _chosen(table.header, input.text_column)) is not None:
+        return chosen
+    fields = list(map(_field, table.header))
+    if input.text_column and "text" not in fields:
+        return None
+    columns = list(zip_longest(table.header, *table.early, fillvalue=""))[: len(fields)]
+    sizes = [sum(map(len, cells[1:])) / max(len(table.early), 1) for cells in columns]
+    long = [
+        place
+        for place, size in enumerate(sizes)
+        if size >= _PROSE and len(table.header[place]) < min(size / 2, _PROSE)  # a true heading
+    ]
+    named = [place for place, field in enumerate(fields) if field == "text"]
+    likely = [place for place, field in enumerate(fields) if field == "prose"]
+    ranked = sorted(named or {*likely, *long}, key=sizes.__getitem__, reverse=True)
+    if not ranked or any(sizes[other] * _STANDS_OUT > sizes[ranked[0]] for other in ranked[1:]):
+        return None
+    if len(named) != 1:
+        log.info("Took the column %r of %s as the text", table.header[ranked[0]], input.where)
+    return ranked[0]
+
+
+def _documents(table: Table, column: int, sheet: Input, file: str) -> Iterator[Item | Skipped]:
+    """Many tables number their rows from 1, so a row's id is its own only within its table."""
+    places = {_field(name): place for place, name in reversed(list(enumerate(table.header)))}
+    wanted = [places.get(field, column) for field in ("id", "title", "date", "lang")]
+    dates = _Dates()
+    for number, cells in table.rows:
+        where = f"{file}, {table.place(number)}"
+        if isinstance(cells, str):
+            yield Skipped(where, cells)
+            continue
+        id, title, date, lang = [cells[at].strip() if at != column else "" for at in wanted]
+        source = f"{sheet.source}/{id}" if id else f"{sheet.source}:{number}"
+        document = Document(
+            id or f"{sheet.name}:{number}",
+            cells[column],
+            lang or None,
+            title=title or None,
+            date=dates.read(date, where),
+        )
+        yield accept(document, where, source)

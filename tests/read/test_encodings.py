@@ -1,0 +1,69 @@
+import gzip
+import json
+
+import pytest
+
+from namesakes.errors import NamesakesError
+from namesakes.read import encodings
+
+SAVED = [
+    ("José Müller met 奥晨.", "utf-8-sig"),
+    ("José Müller met 奥晨.", "utf-16"),
+    ("奥晨在北京见到了李娜。", "gb18030"),
+    ("王䶮和𠮷田在北京见面。", "gb18030"),
+    ("奧晨在臺北見到了李娜。", "big5"),
+    ("José Müller met François.", "cp1252"),
+    ("Ann’s “fee” – £5", "cp1252"),
+    ("Иван Петров встретил Анну.", "cp1251"),
+]
+
+
+@pytest.mark.parametrize(("text", "encoding"), SAVED)
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.jsonl.gz"])
+def test_one_sentence_is_enough_to_tell_the_encoding(read, name, text, encoding):
+    saved = {
+        "a.txt": text.encode(encoding),
+        "a.csv": f"id;text\r\n1;{text}\r\n".encode(encoding),
+        "a.jsonl.gz": gzip.compress(f'{{"text": "{text}"}}\r\n'.encode(encoding)),
+    }
+    documents, messages = read(name, saved[name])
+    assert ([document.text for document in documents.values()], messages) == ([text], [])
+
+
+def test_a_guess_is_reported_and_can_be_overruled(read, caplog):
+    caplog.set_level("INFO")
+    saved = "Anna Bartoń".encode("cp1250")
+    read("a.txt", saved)
+    assert "Read a.txt as windows-1252" in caplog.text
+    assert read("a.txt", encoding="cp1250")[0]["a.txt"].text == "Anna Bartoń"
+    assert read("b.txt", "Wałęsa".encode("utf-16"), encoding="cp1250")[0]["b.txt"].text == "Wałęsa"
+    with pytest.raises(NamesakesError, match="no encoding 'zip'"):
+        read("a.txt", encoding="zip")
+
+
+def test_a_toss_up_is_refused(read):
+    documents, (message,) = read("a.txt", "陈静".encode("gb18030"))
+    assert not documents
+    assert "its encoding may be" in message
+
+
+def test_a_stray_byte_garbles_nothing(read):
+    saved = '{"id": 1, "text": "奥晨"}\n'.encode() + b'{"id": 2, "text": "Jos\xe9"}\n'
+    assert "mixes UTF-8 with other bytes, first on line 2" in read("a.jsonl", saved)[1][0]
+    documents, (message,) = read("a.jsonl", encoding="utf-8")
+    assert documents["1"].text == "奥晨"
+    assert message.startswith("a.jsonl, line 2: not UTF-8")
+
+
+@pytest.mark.parametrize("size", range(100, 104))
+def test_a_sample_may_end_within_a_character(read, monkeypatch, size):
+    monkeypatch.setattr(encodings, "_SAMPLE_BYTES", size)
+    text = "奥晨在北京见到了李娜。" * 20
+    for encoding in ("utf-8", "gb18030", "utf-16"):
+        assert read("a.txt", text.encode(encoding))[0]["a.txt"].text == text
+
+
+def test_a_quoted_web_page_does_not_decide(read):
+    text = "<meta charset=big5> José"
+    line = json.dumps({"id": "a", "text": text}, ensure_ascii=False)
+    assert read("a.jsonl", line)[0]["a"].text == text
