@@ -14,7 +14,7 @@ LANGUAGE, OTHER_PROJECT = -10, -11  # not namespaces, but prefixes that lead to 
 _NAMESPACE = re.compile(r'<namespace key="(-?\d+)"[^>/]*>([^<]+)<')
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
 _UNTIDY = re.compile(r"[_#&%\u00a0\u200e\u200f\u3000]")
-_ENTITY = re.compile(r"&#?\w+;")
+_ENTITY = re.compile(r"&#?\w{1,32};")  # a longer number would overflow
 _LINK = r"\[\[([^\[\]|{}<>\n]++)(?:\|((?:[^\[\]]++|\[[^\[\]]++\])*+))?\]\]"
 _TRAIL = "[a-zß-öø-ÿā-žά-ώа-џ]*+"
 

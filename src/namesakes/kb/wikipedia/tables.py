@@ -5,6 +5,7 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from namesakes.errors import NamesakesError
 from namesakes.kb.wikipedia.files import Dump, Piece
 
 # The columns that we use. One that a dump lacks, being older or newer, is null.
@@ -16,8 +17,8 @@ COLUMNS = {
     "linktarget": ("lt_id", "lt_namespace", "lt_title"),
 }
 
-_DEFINITION = re.compile(r"^CREATE TABLE [^`]*`(\w+)` \((.*?)^\)", re.MULTILINE | re.DOTALL)
-_COLUMN = re.compile(r"^\s*`(\w+)`", re.MULTILINE)
+_DEFINITION = re.compile(r"^CREATE TABLE [^`\n]*`(\w+)` \(((?:.*\n(?!CREATE TABLE))+?)\)", re.M)
+_COLUMN = re.compile(r"^[ \t]*`(\w+)`", re.MULTILINE)
 _VALUE = r"(?:_binary )?'(?:[^'\\]++|\\.|'')*+'|[\w.+-]++"
 
 
@@ -42,6 +43,8 @@ def sql_table(piece: Piece) -> tuple[pa.Table, int]:
     values = [f"({_VALUE})" if column in COLUMNS[name] else f"(?:{_VALUE})" for column in columns]
     row = re.compile(rf"\({', ?'.join(values)}\)", re.DOTALL)
     used = [column for column in columns if column in COLUMNS[name]]
+    if len(used) < 2 or len(set(columns)) < len(columns):
+        raise NamesakesError(f"{piece.dump.path} is damaged: these are not the columns of {name}")
     parts = [table_schema(name).empty_table()]
     for text in piece.texts():
         start = found.end() if "CREATE TABLE" in text and (found := _DEFINITION.search(text)) else 0

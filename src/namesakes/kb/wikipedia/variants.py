@@ -5,9 +5,11 @@ import re
 from namesakes.kb.keys import name_key, unqualified
 
 _MARKUP = re.compile(r"-\{((?:(?!-\{|\}-).)*+)\}-", re.DOTALL)
-_FLAGS = re.compile(r"\s*([A-Z;\s-]*|zh[a-z;\s-]*)\|")
+_FLAGS = re.compile(r"\s*+([A-Z;\s-]*+|zh[a-z;\s-]*+)\|")
 _VARIANT = re.compile(r"(?:^|;|=>)\s*(zh(?:-[a-zA-Z]+)?)\s*:([^;]*)")
-_RULE = re.compile(r"(\bT\s*[=|])?\s*((?:zh(?:-[a-z]+)?\s*:[^;|{}\n]+;?\s*)+)")
+_RULE = re.compile(r"(\bT\s*[=|]\s*)?((?:zh(?:-[a-z]+)?\s*:[^;|{}\n]+;?\s*)+)")
+_DEEPEST = 10  # markup within markup; each level costs a pass over the text
+_VARIANTS = 9  # zh, hans, hant, cn, tw, hk, mo, sg and my
 _PREFERRED = ("zh-cn", "zh-hans", "zh")
 
 
@@ -30,15 +32,16 @@ def convert(text: str, variant: int = 0) -> str:
         choices = _choices(markup[1])
         return choices[min(variant, len(choices) - 1)]
 
-    changes = 1
-    while changes and "-{" in text:
-        text, changes = _MARKUP.subn(choose, text)
+    for _ in range(_DEEPEST):
+        text, changes = _MARKUP.subn(choose, text) if "-{" in text else (text, 0)
+        if not changes:
+            break
     return text
 
 
 def renderings(text: str) -> list[str]:
     """Every way that a name with markup is printed."""
-    count = max(text.count(":"), 1) if "-{" in text else 1
+    count = min(max(text.count(":"), 1), _VARIANTS) if "-{" in text else 1
     return list(dict.fromkeys(convert(text, variant) for variant in range(count)))
 
 

@@ -19,13 +19,15 @@ _COMMENT = re.compile(r"<!--(?:[^-]++|-(?!->))*+(?:-->)?")
 _ESCAPES = {ord(character): f"&#{ord(character)};" for character in "[]{}|<>'*:=_"}
 _PARAMETER = re.compile(r"\{\{\{[^{}]*+\}\}\}")
 _TEMPLATE = re.compile(r"\{\{((?:[^{}]++|\{(?!\{)|\}(?!\}))*+)\}\}")  # the innermost
-_ARGUMENT = re.compile(r"\|((?:\[\[[^\]]*+\]\]|-\{[^}]*+\}-|[^|])*+)")
-_NAMED = re.compile(r"\s*[\w -]+=")
+_ARGUMENT = re.compile(r"\|((?:\[\[[^\[\]]*+\]\]|-\{[^{}]*+\}-|[^|])*+)")
+_NAMED = re.compile(r"\s*+[\w -]++=")
 _TABLE_EDGE = re.compile(r"^[: \t]*(\{\|)|^[ \t]*\|\}|(<table\b)|</table>", re.MULTILINE)
 _PREFIXED_LINK = re.compile(
     r"\[\[([^\[\]|:\n]++:[^\[\]|\n]*+)(?:[^\[\]]++|\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\])*+\]\]"
 )
-_WEB_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\]]++ *((?:[^\[\]\n]++|\[\[[^\[\]]*+\]\])*+)\]")
+_WEB_LINK = re.compile(
+    r"\[(?:https?:|ftp:)?//[^\s\[\]]++ *+((?:[^\[\]\n]++|\[\[[^\[\]]*+\]\])*+)\]"
+)
 _BREAK = re.compile(r"<br\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*+(?:\s[^<>]*+|/)?>")
 _SWITCH = re.compile(r"__[A-Z_]+__")
@@ -34,6 +36,7 @@ _BOLD = re.compile(r"'''(?<![A-Za-z]''')(.+?)'''(?!')([a-z]?)")
 _EMPTIED_START = re.compile(r"[(（][\s,;，；、)）]")
 _EMPTIED_BRACKETS = re.compile(r" ?[(（][\s,;，；、]*[)）]|(?<=[(（])[\s,;，；]+")
 _SPACES = re.compile(r"  +")
+_DEEPEST = 40  # templates within templates; each level costs a pass over the text
 _NOT_PROSE = frozenset("*#:;=|!{}")
 
 
@@ -64,9 +67,10 @@ def _expand(template: re.Match[str]) -> str:
 def _without_templates(text: str) -> str:
     if "{{{" in text:
         text = _PARAMETER.sub("", text)
-    changes = 1
-    while changes and "{{" in text:
-        text, changes = _TEMPLATE.subn(_expand, text)
+    for _ in range(_DEEPEST):
+        text, changes = _TEMPLATE.subn(_expand, text) if "{{" in text else (text, 0)
+        if not changes:
+            break
     return text
 
 
