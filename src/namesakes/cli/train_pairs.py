@@ -80,12 +80,8 @@ def _train_pairs(options: argparse.Namespace) -> int:
 
 def _train_names(options: argparse.Namespace) -> int:
     from namesakes.kb.base import KnowledgeBase
-    from namesakes.training.names import (
-        names_of,
-        read_spellings,
-        train_rarity,
-        train_transliteration,
-    )
+    from namesakes.training.names import names_of, read_spellings, train_rarity
+    from namesakes.training.transliteration import train_transliteration
 
     check_output(options.output / "rarity.npz")
     spellings = read_spellings(options.spellings)

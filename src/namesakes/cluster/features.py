@@ -31,7 +31,7 @@ _VARIATIONS = {
     Variation.NO_LAST: "only the start of the name",
     Variation.NO_NUMBER: "a number in only one name",
     Variation.ACRONYM: "an acronym and its long form",
-    Variation.PINYIN: "pinyin",
+    Variation.ROMANISED: "pinyin",
     Variation.TRANSLITERATED: "a transliteration",
     Variation.EXONYM: "a country's name in another language",
 }

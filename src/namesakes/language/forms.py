@@ -11,7 +11,7 @@ from anyascii import anyascii
 from namesakes.language.rulebook import words
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
-_HAN = re.compile(f"[{HAN}]")
+HAN_RUN = re.compile(f"[{HAN}]+")
 
 
 class _CharacterMap(dict[int, str]):
@@ -26,7 +26,7 @@ class _CharacterMap(dict[int, str]):
 
 
 def has_han(text: str) -> bool:
-    return not text.isascii() and _HAN.search(text) is not None
+    return not text.isascii() and HAN_RUN.search(text) is not None
 
 
 @cache
@@ -79,18 +79,28 @@ def latin(folded: str) -> str:
     return folded if folded.isascii() else folded.translate(_LATIN)
 
 
+def _before_legal_form(name_tokens: list[str], end: int) -> int:
+    """Where the legal form starts that ends here, if any: Ltd, S.p.A., & Co."""
+    start = end - 1
+    while start and len(name_tokens[start]) == len(name_tokens[start - 1]) == 1:
+        start -= 1
+    if "".join(name_tokens[start:end]) not in words("legal_forms"):
+        return end
+    return start - (start > 1 and name_tokens[start - 1] == "and")
+
+
 def core(name_tokens: list[str]) -> list[str]:
     """Tokens without a leading article and trailing legal forms; never empty if given any."""
-    start = int(len(name_tokens) > 1 and name_tokens[0] in words("articles"))
+    start = int(len(name_tokens) > 1 and name_tokens[0] in words("articles", "en"))
     end = len(name_tokens)
-    while end - start > 1 and name_tokens[end - 1] in words("legal_forms"):
-        end -= 1
+    while end - start > 1 and start < (before := _before_legal_form(name_tokens, end)) < end:
+        end = before
     return name_tokens[start:end]
 
 
 def acronym(name_tokens: list[str]) -> str:
     """The initials of the words that carry meaning: "bank of east asia" gives bea."""
-    particles = words("particles")
+    particles = words("particles", "en")
     return "".join([token[0] for token in name_tokens if token not in particles])
 
 

@@ -10,6 +10,7 @@ from namesakes.language.long_forms import expanded
 from namesakes.language.rarity import rarity
 from namesakes.language.rulebook import table, words
 
+ACRONYM_RARITY = 3.0  # for each letter
 _LONGEST_ENDING = 5
 _SHORTEST_STEM = 3
 _MOST_WORDS = 12

@@ -23,3 +23,10 @@ def table(topic: str, lang: str = "*") -> dict[str, str]:
     """A list whose lines read `value: word, word, ...`, as a map from each word to its value."""
     rows = (line.split(":", 1) for line in _lines(topic, lang))
     return {word.strip(): value.strip() for value, listed in rows for word in listed.split(",")}
+
+
+@cache
+def choices(topic: str, lang: str = "*") -> dict[str, list[str]]:
+    """A list of entries that read `word: choice, choice`. Semicolons part those of one line."""
+    rows = (entry.split(":") for line in _lines(topic, lang) for entry in line.split(";"))
+    return {word.strip(): list(map(str.strip, listed.split(","))) for word, listed in rows}

@@ -1,63 +1,98 @@
-"""How likely Chinese characters are to spell a foreign name: 亨德森 and Hendersen.
-
-Each character's syllable stands for the next few letters, with learned probabilities.
-"""
+"""Foreign names in Chinese characters: 亨德森 is likely Henderson, and may be Hendersen."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping
 from functools import cache, lru_cache
-from math import log
-from zlib import crc32
+from math import exp
+
+import numpy as np
 
 from namesakes.language.forms import latin
+from namesakes.language.rarity import UNSEEN, rarity
+from namesakes.language.spelling_model import Ints, SpellingModel, beam_search, log_odds
 from namesakes.paths import WEIGHTS
 from namesakes.weights import load_weights
 
-LONGEST_PIECE = 5
-_CHANCE_PER_LETTER = log(1 / 14)  # what a letter of a name costs when nothing predicts it
-_UNSEEN = 1e-3  # for each letter of a piece that a syllable was never seen to stand for
+LONGEST = 12  # characters of a transliterated word
+_NEVER = -99.0
+_BEAM = 32
+_FAMILIARITY = 0.45  # how much it counts that names in Wikipedia have the word
+_SYLLABLE = r"(?:[zcs]h|[b-df-hj-np-tw-z])(?:[iu]?(?:a[io]?|ei?|ou?)|iu|ui|[iu])(?:ng?)?"
+_ONLY_IN_PINYIN = re.compile(r"zh|[xq][iu]|ng(?![aeiou])|ao")
 _HISSING = re.compile(r"[cszt]h|c(?=[eiy])|g(?=[ei]o|e$)|q(?=i)")
 _CLASSES = str.maketrans("bfdcgqzxjm", "pptkkksssn", "aeiouyhlrvw")
 _REPEATS = re.compile(r"(.)\1+")
 
 
-def piece_key(syllable: str, piece: str) -> int:
-    return crc32(f"{syllable} {piece}".encode())
+def as_letters(letters: str) -> Ints:
+    return np.array([letter & 31 for letter in letters.encode()], np.int64)
 
 
-def pieces(syllable: str, letters: str, start: int) -> Iterator[tuple[int, int]]:
-    """The end and the key of each run of letters that a syllable could stand for."""
-    for end in range(start, min(start + LONGEST_PIECE, len(letters)) + 1):
-        yield end, piece_key(syllable, letters[start:end])
+def as_word(characters: str, syllables: Mapping[str, int]) -> Ints:
+    """What the model reads. A character with no known syllable gets the empty one."""
+    sounds = zip(characters, map(latin, characters), strict=True)
+    rows = [(ord(own), syllables.get(sound, 0), ord(sound[:1] or " ")) for own, sound in sounds]
+    return np.array(rows, np.int64)
+
+
+@cache
+def _model() -> tuple[SpellingModel, dict[str, int], frozenset[str]]:
+    """With the number of each syllable, and the characters that foreign names are written in."""
+    arrays = load_weights(WEIGHTS / "transliteration.npz")
+    syllables = {sound: number for number, sound in enumerate(arrays.pop("syllables").tolist())}
+    usual = frozenset(map(chr, arrays.pop("characters").tolist()))
+    return SpellingModel(**arrays), syllables, usual
+
+
+def looks_foreign(characters: str) -> bool:
+    """Whether the characters are those that spell foreign names. A long word may have one other."""
+    usual = _model()[2]
+    return sum([character not in usual for character in characters]) <= (len(characters) > 2)
+
+
+@lru_cache(maxsize=1 << 16)
+def _word(characters: str) -> Ints:
+    return as_word(characters, _model()[1])
+
+
+def _is_other_pinyin(characters: str, letters: str) -> bool:
+    """Pinyin is exact: Qihua is no spelling of 志华."""
+    if not _ONLY_IN_PINYIN.search(letters) or letters == latin(characters):
+        return False
+    return bool(re.fullmatch(f"(?:{_SYLLABLE}){{{len(characters)}}}", letters))
+
+
+@lru_cache(maxsize=1 << 18)
+def transliteration_odds(characters: str, letters: str) -> float:
+    """The log of how much likelier these folded letters are as the original than as any name."""
+    if not (0 < len(characters) <= LONGEST and letters.isascii() and letters.isalpha()):
+        return _NEVER
+    if _is_other_pinyin(characters, letters):
+        return _NEVER
+    return float(log_odds(_model()[0], _word(characters), as_letters(letters)))
+
+
+@lru_cache(maxsize=1 << 16)
+def latin_forms(
+    characters: str, limit: int = 10, familiarity: float = _FAMILIARITY
+) -> tuple[tuple[str, float], ...]:
+    """The likeliest originals of one folded Chinese word, each with its chance."""
+    if not 0 < len(characters) <= LONGEST:
+        return ()
+    spelled, chances = beam_search(_model()[0], _word(characters), _BEAM)
+    found: dict[str, float] = {}
+    rows = spelled.view(f"S{spelled.shape[1]}").ravel().tolist()
+    for row, chance in zip(rows, chances.tolist(), strict=True):
+        if len(form := row.decode().rstrip()) > len(characters):
+            found[form] = found.get(form, 0) + chance * exp(familiarity * (UNSEEN - rarity(form)))
+    total = sum(found.values())
+    best = sorted(found, key=found.__getitem__, reverse=True)[:limit]
+    return tuple((form, found[form] / total) for form in best)
 
 
 def _sounded(letters: str) -> str:
     """Without the silent "gh" of English."""
     return letters.replace("augh", "o").replace("ugh", "u").replace("igh", "i")
-
-
-def syllables(characters: str) -> Sequence[str]:
-    return [latin(character) for character in characters]
-
-
-@cache
-def _probabilities() -> dict[int, float]:
-    arrays = load_weights(WEIGHTS / "transliteration.npz")
-    return dict(zip(arrays["pieces"].tolist(), arrays["probabilities"].tolist(), strict=True))
-
-
-@lru_cache(maxsize=1 << 16)
-def transliteration_odds(characters: str, letters: str) -> float:
-    """The log of how much likelier the letters are as the original than by chance."""
-    known, letters = _probabilities(), _sounded(letters)
-    reached = {0: 1.0}
-    for syllable in syllables(characters):
-        before, reached = reached, dict[int, float]()
-        for start, so_far in before.items():
-            for end, key in pieces(syllable, letters, start):
-                step = known.get(key) or _UNSEEN ** max(end - start, 1)
-                reached[end] = reached.get(end, 0.0) + so_far * step
-    return log(reached.get(len(letters)) or 1e-99) - _CHANCE_PER_LETTER * len(letters)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -2,53 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from enum import IntFlag, auto
 from functools import lru_cache
 from itertools import product, starmap
-from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
 from namesakes.language.chinese_names import readings, short_form
 from namesakes.language.exonyms import territory
 from namesakes.language.long_forms import full_names
-from namesakes.language.names import Name, Word, sound
+from namesakes.language.matches import Match, Variation
+from namesakes.language.names import ACRONYM_RARITY, Name, Word, sound
 from namesakes.language.transliteration import outlines, transliteration_odds
 
-
-class Variation(IntFlag):
-    """What it takes to turn one name into the other."""
-
-    REORDERED = auto()  # Zhang Qihua, Qihua Zhang
-    INFLECTED = auto()  # Trump, Trumpem
-    RESPELLED = auto()  # the same sound, spacing aside: Владимир, Wladimir
-    MISREAD = auto()  # Thornton, Thomton
-    MISSPELLED = auto()  # a few other letters: Gaddafi, Qadhafi
-    NICKNAME = auto()
-    INITIAL = auto()
-    NO_MIDDLE = auto()  # one lacks a middle word
-    NO_FIRST = auto()  # one lacks the first words: a surname
-    NO_LAST = auto()  # one lacks the last words
-    NO_NUMBER = auto()
-    ACRONYM = auto()
-    PINYIN = auto()
-    TRANSLITERATED = auto()
-    EXONYM = auto()  # Niemcy, Германия
-
-
-class Match(NamedTuple):
-    """How two names meet."""
-
-    variations: int
-    shared: float  # the rarity of what both have
-    omitted: float = 0.0  # the rarity of what only one has
-    distance: float = 0.0  # the share of letters that differ in the worst word
-
+__all__ = ["Match", "Variation", "match", "meeting_keys"]
 
 _LOOSE = Variation.RESPELLED | Variation.MISREAD
 _FARTHEST = 0.3  # the share of a word's letters that may differ
 _LEAST_ODDS = 5.0  # of a transliteration, in nats
-_ACRONYM_RARITY = 3.0  # for each letter
 _MISREADINGS = {"rn": "m", "cl": "d", "vv": "w", "1": "l", "i": "l", "0": "o", "5": "s", "8": "b"}
 _MISREAD = re.compile("|".join(_MISREADINGS))
 _COUNTERPARTS = (("", "a"), ("o", "a"), ("er", "ra"))  # a man's name's ending, and a woman's
@@ -150,7 +120,7 @@ def _match_alphabetic(a: Name, b: Name) -> Match | None:
         if a.letters == b.letters:
             return Match(Variation.RESPELLED, min(a.rarity, b.rarity))
         if a.acronym and a.letters in b.initials:
-            return Match(Variation.ACRONYM, _ACRONYM_RARITY * len(a.letters))
+            return Match(Variation.ACRONYM, ACRONYM_RARITY * len(a.letters))
     found = _align(a.words, b.words)
     brief = any(name.acronym and len(name.letters) < 5 for name in (a, b))
     if found and brief and (found.distance or found.variations & _LOOSE):
@@ -182,7 +152,7 @@ def _match_chinese(a: Name, b: Name) -> Match | None:
 
 def _match_across_scripts(chinese: Name, other: Name) -> Match | None:
     if other.letters in readings(chinese):
-        return Match(Variation.PINYIN, min(chinese.rarity, other.rarity))
+        return Match(Variation.ROMANISED, min(chinese.rarity, other.rarity))
     ours = chinese.words
     theirs = other.words if len(other.words) == len(ours) else (other.words[0], other.words[-1])
     if other.acronym or len(ours) > len(other.words):

@@ -7,25 +7,18 @@ from namesakes.kb.classes import by_ending, by_head
 from namesakes.kb.keys import name_key
 from namesakes.kb.starter.catalogue import Thing
 from namesakes.kb.starter.names import is_proper, personal_words, without_surnames
-from namesakes.language.cedict import cedict_entries
-from namesakes.language.forms import HAN, acronym, has_han, is_acronym, latin, tokens
+from namesakes.language.cedict import NAME, REFERENCE, WORD, cedict_entries, from_its_name
+from namesakes.language.forms import acronym, has_han, is_acronym, latin, tokens
 from namesakes.language.heads import Class, described
 from namesakes.language.rulebook import table, words
 from namesakes.language.wordnet import is_common_word, wordnet
 
-_CHINESE = re.compile(rf" ?[^\s(,]*[{HAN}][^\s\[(),]*(?:\[[^\]]*\])?|\[[^\]]*\]")
-_REFERENCE = re.compile(rf"(?:see|same as|variant of|abbr\. (?:for|of)) (?:\S+\|)?([{HAN}·]+)")
-_OPENING = re.compile(r"(?:(?:\((?:Tw|HK)\)|abbr\. (?:for|of),?|the|(?:Dr|Mr|Ms)\.?|state of) )+")
-_NICKNAMED = re.compile(r'^[^,("]+ "(\w+)"')
-_SHORTENED = re.compile(r",? ?\(?\b(?:abbr\.|short name)(?: for| to| of)?(?:\)|$|(?=,))")
-_WORD = r"(?:[a-z]{1,3}['’-])?[^\W\da-z_][\w'’.&-]*"
-_NAME = re.compile(rf"{_WORD}(?:(?: (?:of|the|and|for|on|&|de|da|van|von|der|la|bin))* {_WORD})*")
 _CONTAINED = re.compile(r"(.*? (?:District|County|Township|Prefecture|City|Province)) (of .*)")
 _YEARS = re.compile(r" ?\((?:c\. ?)?(?:(\d{1,4})(?: BC)? ?-|-\d)[^()]*\)")
 _ABBREVIATION = re.compile(r" \(([A-Z]{3,7})\)")
 _ONLY_A_NAME = re.compile(r"^surname|\(.{0,24}\b(?:name|names|surname|various)\b")
 _NO_ENTITY = re.compile(r"\bethnic (group|minority)|\((?:idiom|loanword|derog|slang|coll)")
-_ENUMERATION = re.compile(rf"(?:[,-] ?{_WORD}(?: {_WORD})?)+,? and {_WORD}(?: {_WORD})?(?:$| \()")
+_ENUMERATION = re.compile(rf"(?:[,-] ?{WORD}(?: {WORD})?)+,? and {WORD}(?: {WORD})?(?:$| \()")
 _LOCATED = re.compile(r"(?:in|on|at|near|between) ")
 _RUNS_ON = re.compile(r" (?!(?:in|on|at|near|between|of|from) )[a-z\d]")
 
@@ -52,7 +45,7 @@ def read_dictionary() -> Dictionary:
             else:
                 found.common_words.add(word)
         elif len(word) > 1 and has_han(word) and not _NO_ENTITY.search(definitions[0]):
-            if reference := _REFERENCE.match(definitions[0]):
+            if reference := REFERENCE.match(definitions[0]):
                 found.references.append((word, reference[1]))
             if definitions[0].endswith("(name)"):
                 found.name_characters.update(word)
@@ -64,7 +57,7 @@ def _things(word: str, definitions: list[str]) -> list[Thing]:
     """A word leads to what it chiefly means, but a surname to none of its bearers."""
     things: list[Thing] = []
     surname = bool(_ONLY_A_NAME.search(definitions[0]))
-    chief = int(bool(_REFERENCE.match(definitions[0]) and not _thing(word, definitions[0])))
+    chief = int(bool(REFERENCE.match(definitions[0]) and not _thing(word, definitions[0])))
     for place, definition in enumerate(definitions):
         if things and is_acronym(definition):
             things[-1].names.append(definition)
@@ -83,16 +76,13 @@ def _things(word: str, definitions: list[str]) -> list[Thing]:
 
 
 def _thing(word: str, definition: str) -> Thing | None:
-    definition = _SHORTENED.sub("", _CHINESE.sub("", definition))
-    if opening := _OPENING.match(definition):
-        definition = definition[opening.end() :]
-    names, rest = _names(_NICKNAMED.sub(r"\1", definition))
+    names, rest = _names(from_its_name(definition))
     if not names or _ONLY_A_NAME.match(rest.strip()) or _ENUMERATION.match(rest):
         return None
     years = _YEARS.match(rest)
     short = _ABBREVIATION.match(rest)
     gloss = _unbracketed(rest[opened.end() :] if (opened := years or short) else rest)
-    if (full := _NAME.match(gloss)) and acronym(tokens(full[0])) == names[0].lower():
+    if (full := NAME.match(gloss)) and acronym(tokens(full[0])) == names[0].lower():
         names, gloss = [full[0], *names], gloss[full.end() :].strip(" ,")  # "ABC (A... B... C...)"
     if _RUNS_ON.match(rest):  # "Anji county in Zhejiang", but not "Kyrgyz language"
         kind, types = described(gloss)
@@ -120,7 +110,7 @@ def _thing(word: str, definition: str) -> Thing | None:
     thing = Thing(f"cedict:{word}:{name_key(names[0])}", names, kind, types, 6.3, chinese=[word])
     thing.names += [short[1]] if short and kind != "location" else []
     thing.glosses = [gloss] * bool(gloss)
-    thing.within = _NAME.findall(gloss)
+    thing.within = NAME.findall(gloss)
     thing.within += [name.rpartition(" ")[0] for name in thing.within if " " in name]
     thing.years = years[1] if years else None
     return thing
@@ -129,7 +119,7 @@ def _thing(word: str, definition: str) -> Thing | None:
 def _names(definition: str) -> tuple[list[str], str]:
     """The names that open a definition, and the rest of it."""
     names = []
-    while found := _NAME.match(definition):
+    while found := NAME.match(definition):
         name, definition = found[0], definition[found.end() :]
         if contained := _CONTAINED.fullmatch(name):
             name, definition = contained[1], f", {contained[2]}{definition}"

@@ -1,0 +1,212 @@
+"""How a Chinese name and a name in letters can be one: by romanisation, by sound, or by meaning."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple
+
+from namesakes.language.chinese_names import short_form
+from namesakes.language.forms import core, has_han, latin, tokens
+from namesakes.language.long_forms import full_names, nicknames
+from namesakes.language.matches import Match, Variation
+from namesakes.language.name_parts import LONGEST_PART, dictionary_names, meanings, runs_of
+from namesakes.language.names import ACRONYM_RARITY, Name, parse_name
+from namesakes.language.romanisation import is_native, match_romanised
+from namesakes.language.rulebook import choices, words
+from namesakes.language.transliteration import latin_forms, transliteration_odds
+
+_LEAST_ODDS = 3.0  # of a whole name, in nats
+_LEAST_WORD_ODDS = -2.5  # of a word, where others bear it out
+_USUAL_ODDS = 2.0  # for each character of a right transliteration
+_FARTHEST = 0.3  # the distance of one that has no odds at all
+_CHARACTER_RARITY = 3.0
+
+
+class _Phrase(NamedTuple):
+    """English words that a stretch of a Chinese name may stand for."""
+
+    start: int
+    end: int
+    stems: tuple[str, ...]
+    variation: int
+    whole: bool  # the stretch is a whole word of the name
+
+
+def _stem(letters: str, common: bool) -> str:
+    """A common word keeps only its root, so that "judicial" meets "Judiciary"."""
+    singular = letters.removesuffix("s") if len(letters) > 3 else letters
+    return f"{singular[:5]}-" if common else singular
+
+
+@lru_cache(maxsize=1 << 17)
+def _stems(characters: str) -> list[tuple[tuple[str, ...], int]]:
+    """Each meaning's stems, and its variation."""
+    found = [((_stem(latin(characters), False),), Variation.ROMANISED.value)]
+    conventions = choices("name_words", "zh").get(characters, ())
+    for meaning in meanings(characters):
+        common = meaning[0].islower() or meaning in conventions
+        kept = [
+            latin(word) for word in core(tokens(meaning)) if word not in words("particles", "en")
+        ]
+        variation = Variation.TRANSLATED if common or len(kept) > 1 else Variation.TRANSLITERATED
+        found.append((tuple(_stem(word, common) for word in kept), variation.value))
+    return [(stems, variation) for stems, variation in found if stems]
+
+
+@lru_cache(maxsize=1 << 14)
+def _phrases(name: Name) -> tuple[list[str], dict[str, list[_Phrase]]]:
+    """A name's runs of one script, and all their phrases under their first stems."""
+    runs, found = runs_of(word.text for word in name.words), defaultdict(list)
+    text, ends = "".join(runs), list(accumulate(map(len, runs), initial=0))
+    spans = {*pairwise(ends), (0, len(text))}
+    wholes = spans | {(first, first + len(short_form(text[first:last]))) for first, last in spans}
+    for first, last in pairwise(ends):
+        for start in range(first, last) if has_han(text[first]) else ():
+            spans.update((start, end + 1) for end in range(start, min(last, start + LONGEST_PART)))
+    for start, end in sorted(spans):
+        for stems, variation in _stems(text[start:end]):
+            found[stems[0]].append(_Phrase(start, end, stems, variation, (start, end) in wholes))
+    return runs, dict(found)
+
+
+@dataclass
+class _Alignment:
+    """Which characters and which words are still free, and the evidence of the others."""
+
+    runs: list[str]
+    other: Name
+    characters: list[bool]
+    free: list[int]
+    variations: int = 0
+    evidence: float = 0.0
+    distance: float = 0.0
+    guessed: bool = False  # a lone character was read as a word, which only a full match bears out
+    order: list[tuple[int, int]] = field(default_factory=list)
+
+    def take(self, start: int, end: int, taken: list[int], variation: int, odds: float) -> None:
+        self.characters[start:end] = [False] * (end - start)
+        self.free = [at for at in self.free if at not in taken]
+        self.variations |= variation
+        self.evidence += min(odds, sum([self.other.words[at].rarity for at in taken]))
+        self.order.append((start, taken[0]))
+
+    def by_meaning(self, phrases: list[_Phrase], places: dict[str, int]) -> None:
+        """The longest phrases choose first."""
+        for start, end, stems, variation, whole in phrases:
+            taken = [places.get(stem, -1) for stem in stems]
+            if all(self.characters[start:end]) and all(at in self.free for at in taken):
+                self.take(start, end, taken, variation, _LEAST_ODDS * 2 * (end - start))
+                self.guessed |= end - start == 1 and not whole and end < len(self.characters)
+
+    def stretches(self) -> Iterator[tuple[int, str]]:
+        """Each stretch of free characters within a run, and where it starts."""
+        start, spare = 0, words("name_fillers", "zh") | words("generic_endings", "zh")
+        for run in self.runs:
+            for is_free, group in groupby(range(len(run)), lambda at: self.characters[start + at]):  # noqa: B023
+                places = list(group)
+                text = run[places[0] : places[-1] + 1]
+                needless = text in spare or text in self.other.numbers or len(text.encode()) == 1
+                if is_free and not needless:
+                    yield start + places[0], text
+            start += len(run)
+
+    def _sounds(self, text: str) -> Iterator[tuple[float, list[int], int]]:
+        """The odds of each free word, and of free words in a row: 范戴克, van Dijk."""
+        names, short = self.other.words, short_form(text)
+        for first in self.free:
+            letters = ""
+            for at in range(first, min(first + (1 if is_native(text) else 3), len(names))):
+                if at not in self.free:
+                    break
+                letters += names[at].letters
+                odds = max([transliteration_odds(form, letters) for form in {text, short}])
+                yield odds - 2 * (at - first), list(range(first, at + 1)), 0
+        if self.order and self.free[:1] == [0]:  # a given name, once the surname is found
+            given = names[0].letters
+            if len(given) == 1 and any(form[0] == given for form, _ in latin_forms(text)):
+                yield 0.0, [0], Variation.INITIAL.value
+            for form in full_names(given) | nicknames(given):
+                yield min(transliteration_odds(text, form) - 4, 2), [0], Variation.NICKNAME.value
+
+    def by_sound(self) -> None:
+        for start, text in reversed(list(self.stretches())):
+            odds, taken, variation = max(self._sounds(text), default=(-99.0, [], 0))
+            if odds > (_LEAST_WORD_ODDS if self.order else 0) and has_han(text):
+                self.take(
+                    start,
+                    start + len(text),
+                    taken,
+                    variation | Variation.TRANSLITERATED.value,
+                    odds,
+                )
+                doubt = 0 if variation else 1 - odds / (_USUAL_ODDS * len(short_form(text)))
+                self.distance = max(self.distance, _FARTHEST * min(doubt, 1))
+
+    def result(self) -> Match | None:
+        """Only one of the two names may have words left over."""
+        if self.evidence < _LEAST_ODDS:
+            return None
+        names, ours = self.other.words, list(self.stretches())
+        theirs = [at for at in self.free if len(names[at].letters) > 1]
+        if (ours and theirs) or (self.guessed and (ours or theirs)):
+            return None
+        size = len(short_form("".join(self.runs)))
+        firsts = [start == 0 for start, _ in ours] + [at == 0 for at in theirs]
+        lasts = [start + len(text) >= size for start, text in ours] + [
+            at == len(names) - 1 for at in theirs
+        ]
+        taken = [at for _, at in sorted(self.order)]
+        variations = (
+            self.variations
+            | Variation.NO_FIRST.value * any(firsts)
+            | Variation.NO_LAST.value * any(lasts)
+            | Variation.NO_MIDDLE.value * bool(firsts and not any(firsts + lasts))
+            | Variation.REORDERED.value
+            * (taken != sorted(taken) and not self.variations & Variation.TRANSLATED.value)
+        )
+        omitted = sum([names[at].rarity for at in theirs])
+        omitted += sum([min(_CHARACTER_RARITY * len(text), 10) for _, text in ours])
+        return Match(variations, self.evidence, omitted, self.distance)
+
+
+def _match_parts(chinese: Name, other: Name) -> Match | None:
+    """Also tries whole words alone, as the 西 of 西蒙·韦斯特 is not the West of Simon West."""
+    runs, phrases = _phrases(chinese)
+    places = _places(other)
+    met = [phrase for stem in places for phrase in phrases.get(stem, ())]
+    met.sort(key=lambda phrase: (phrase.start - phrase.end, -len(phrase.stems), phrase))
+    whole, found = [phrase for phrase in met if phrase.whole], []
+    for usable in [whole, met][: 1 + (len(whole) < len(met))]:
+        characters = [True] * sum(map(len, runs))
+        alignment = _Alignment(runs, other, characters, list(range(len(other.words))))
+        alignment.by_meaning(usable, places)
+        alignment.by_sound()
+        found.append(alignment.result())
+    return max(filter(None, found), key=lambda match: match.shared - match.omitted, default=None)
+
+
+@lru_cache(maxsize=1 << 16)
+def _places(name: Name) -> dict[str, int]:
+    """Which word has each stem."""
+    numbered = enumerate(name.words)
+    return {_stem(word.letters, common): at for at, word in numbered for common in (False, True)}
+
+
+def match_across_scripts(chinese: Name, other: Name) -> Match | None:
+    if other.letters in (chinese.letters, latin(short_form(chinese.text))):
+        return Match(Variation.ROMANISED, min(chinese.rarity, other.rarity))
+    if other.acronym:
+        known = [parse_name(name, "en") for name in dictionary_names(chinese.text)]
+        if any(other.letters in (name.letters, *name.initials) for name in known):
+            return Match(
+                Variation.ACRONYM | Variation.TRANSLATED, ACRONYM_RARITY * len(other.letters)
+            )
+        if len(other.letters) < 5 and other.letters not in chinese.text:
+            return None
+    romanised = match_romanised(chinese, other)
+    if romanised and not romanised.omitted:
+        return romanised
+    found = filter(None, (romanised, _match_parts(chinese, other)))
+    return max(found, key=lambda match: match.shared - match.omitted, default=None)

@@ -1,0 +1,33 @@
+"""What it takes to turn one form of a name into another."""
+
+from enum import IntFlag, auto
+from typing import NamedTuple
+
+
+class Variation(IntFlag):
+    REORDERED = auto()  # Zhang Qihua, Qihua Zhang
+    INFLECTED = auto()  # Trump, Trumpem
+    RESPELLED = auto()  # the same sound, spacing aside: Владимир, Wladimir
+    MISREAD = auto()  # Thornton, Thomton
+    MISSPELLED = auto()  # a few other letters: Gaddafi, Qadhafi
+    NICKNAME = auto()
+    INITIAL = auto()
+    NO_MIDDLE = auto()  # one lacks a middle word
+    NO_FIRST = auto()  # one lacks the first words: a surname
+    NO_LAST = auto()  # one lacks the last words
+    NO_NUMBER = auto()
+    ACRONYM = auto()
+    ROMANISED = auto()  # 陈大文, Chen Dawen, Chan Tai-man
+    TRANSLITERATED = auto()  # 亨德森, Henderson
+    EXONYM = auto()  # Niemcy, Германия
+    TRANSLATED = auto()  # 国家气象局, National Weather Service
+    REGIONAL = auto()  # two transliterations: 奥巴马, 欧巴马
+
+
+class Match(NamedTuple):
+    """How two names meet."""
+
+    variations: int
+    shared: float  # the rarity of what both have
+    omitted: float = 0.0  # the rarity of what only one has
+    distance: float = 0.0  # the share of letters that differ in the worst word

@@ -1,0 +1,145 @@
+"""Chinese personal names in letters: 陈志明 is Chen Zhiming, Chan Chi-ming or Tan Chee Beng."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import product
+from pathlib import Path
+
+from namesakes.language.forms import HAN_RUN, latin, tokens
+from namesakes.language.matches import Match, Variation
+from namesakes.language.names import Name
+from namesakes.language.rarity import rarity
+from namesakes.language.rulebook import choices
+from namesakes.weights import load_weights
+
+TABLE = Path(__file__).parent / "data" / "readings.npz"
+SYSTEMS = ("mandarin", "cantonese", "hokkien", "korean")
+_SYLLABLE = re.compile(r"([^aeiouy]*)(.*)")
+_SIBILANTS = re.compile(r"t[sz]|[cjqxz]")
+_CLASSES = str.maketrans("bdgv", "ptkw", "aeiouyhwlr")
+_REPEATS = re.compile(r"(.)\1+")
+
+
+@cache
+def _readings() -> dict[str, dict[str, str]]:
+    lines = {system: text.tobytes().decode() for system, text in load_weights(TABLE).items()}
+    return {system: {row[0]: row[1:] for row in lines[system].split("\n")} for system in SYSTEMS}
+
+
+@lru_cache(maxsize=1 << 16)
+def spellings(character: str, system: str) -> tuple[str, ...]:
+    """The customary spellings of a character in one of `SYSTEMS`, the commonest first."""
+    customs, found = choices(f"spellings_{system}", "zh"), list[str]()
+    for reading in _readings()[system].get(character, "").split():
+        initial, final = _SYLLABLE.findall(reading)[0]
+        parts = customs.get(f"{initial}-", [initial]), customs.get(f"-{final}", [final])
+        found += customs.get(reading) or map("".join, product(*parts))
+        found += [reading] * (system == "mandarin")
+    return tuple(dict.fromkeys(found))
+
+
+def _surnames() -> dict[str, list[str]]:
+    return choices("surname_spellings", "zh")
+
+
+@cache
+def _bearers() -> dict[str, list[str]]:
+    """The common surnames that each folded spelling may stand for."""
+    found = defaultdict(list)
+    for surname, spelled in _surnames().items():
+        for spelling in spelled:
+            found["".join(tokens(spelling))].append(surname)
+    return dict(found)
+
+
+def _splits(text: str) -> list[tuple[str, str]]:
+    """The surname and the given name, if this can be a Chinese person's name."""
+    if len(text) > 4 or not HAN_RUN.fullmatch(text):
+        return []
+    if text[:2] in _surnames() or len(text) < 4:
+        size = 2 if text[:2] in _surnames() else 1
+        return [(text[:size], text[size:])]
+    married = text[0] in _surnames() and text[1] in _surnames()  # her husband's, then her own
+    return [(text[1], text[2:]), (text[0], text[2:])] * married
+
+
+def is_native(text: str) -> bool:
+    """Whether this has the shape of a Chinese person's full name."""
+    return any(given and surname in _surnames() for surname, given in _splits(text))
+
+
+def personal_names(text: str) -> list[str]:
+    """The usual spellings of a name with a common surname: pinyin in both orders, then others."""
+    found = []
+    for surname, given in _splits(text)[:1] * is_native(text):
+        pinyin = _surnames()[surname][0], latin(given).title()
+        found += [" ".join(pinyin), " ".join(reversed(pinyin))]
+        for system in SYSTEMS:
+            own = (x for x in _surnames()[surname] if x.lower() in spellings(surname, system))
+            usual = [x for character in given for x in spellings(character, system)[:1]]
+            if len(usual) == len(given) and (spelled := [*own][-(system == "mandarin") :][:1]):
+                found.append(f"{spelled[0]} {'-'.join(usual).capitalize()}")
+    return list(dict.fromkeys(found))
+
+
+def _is_spelled(characters: str, letters: str, system: str) -> bool:
+    if not characters:
+        return not letters
+    starts = (x for x in spellings(characters[0], system) if letters.startswith(x))
+    return any(_is_spelled(characters[1:], letters[len(x) :], system) for x in starts)
+
+
+def _is_surname(surname: str, letters: str) -> bool:
+    return surname in _bearers().get(letters, ()) or _is_spelled(surname, letters, "mandarin")
+
+
+def _latin_splits(name: Name) -> Iterator[tuple[str, str, list[str]]]:
+    """Each way to read a surname, a given name and other words: Peter Chan Tai-man."""
+    written = list(map(latin, tokens(name.written)))
+    if len(written) > 5:
+        return
+    for start, size in product(range(len(written)), (1, 2)):
+        before, after = written[:start], written[start + size :]
+        surname = "".join(written[start : start + size])
+        if after:
+            yield surname, "".join(after), before
+        elif start + size == len(written):
+            yield from ((surname, "".join(before[at:]), before[:at]) for at in range(start or 1))
+
+
+def match_romanised(chinese: Name, other: Name) -> Match | None:
+    """A person's name in any system and either order, or a bare surname in either script."""
+    shared = min(chinese.rarity, other.rarity)
+    for (surname, given), (last, first, extra) in product(
+        _splits(chinese.text), _latin_splits(other)
+    ):
+        if not _is_surname(surname, last):
+            continue
+        if any(_is_spelled(given, first, system) for system in SYSTEMS):
+            return Match(Variation.ROMANISED, shared - min(sum(map(rarity, extra)), shared) / 2)
+        if not (given and first) and surname in _bearers().get(last, ()):
+            whole, shared = max(chinese.rarity, other.rarity), min(shared, rarity(last))
+            return Match(Variation.ROMANISED | Variation.NO_FIRST, shared, whole - shared)
+    return None
+
+
+def _outline(letters: str) -> str:
+    """The consonants that all spellings in one system share."""
+    return _REPEATS.sub(r"\1", _SIBILANTS.sub("s", letters.replace("ck", "k")).translate(_CLASSES))
+
+
+def romanised_keys(name: Name) -> set[str]:
+    """Keys that the spellings of a full name with a common surname share, in either script."""
+    if name.han:
+        return {
+            f"{surname} {_outline(''.join(spelled))}"
+            for surname, given in _splits(name.text) * is_native(name.text)
+            for system in SYSTEMS
+            for spelled in product(*(spellings(character, system)[:3] for character in given))
+        }
+    if not any(word.letters in _bearers() for word in name.words):
+        return set()
+    splits = ((_bearers().get(last, ()), first) for last, first, _ in _latin_splits(name) if first)
+    return {f"{surname} {_outline(first)}" for surnames, first in splits for surname in surnames}

@@ -1,0 +1,136 @@
+"""The default translator: Chinese names and text in English, by dictionary and by sound."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+from typing import Literal, NamedTuple
+
+from namesakes.language.across import match_across_scripts
+from namesakes.language.chinese_names import short_form
+from namesakes.language.dictionary import chinese_words, glosses
+from namesakes.language.forms import HAN_RUN, has_han, latin, tokens
+from namesakes.language.name_parts import Part, dictionary_names, meanings, parts_of, runs_of
+from namesakes.language.names import parse_name
+from namesakes.language.romanisation import personal_names
+from namesakes.language.transliteration import latin_forms, looks_foreign
+from namesakes.records import Kind
+
+Source = Literal["dictionary", "pinyin", "transliteration", "parts", "latin"]
+
+MOST = 14
+_MOST_PARTS = 6
+_FADING = 0.6  # from one of a word's choices to the next
+_OMISSION = 0.3  # what a nat of words that only one name has takes from their odds
+
+_Choices = list[tuple[str, float]]
+
+
+class Rendering(NamedTuple):
+    text: str
+    score: float  # from 0 to 1. It ranks; it is no probability
+    source: Source
+
+
+def _fading(texts: list[str], first: float) -> _Choices:
+    return [(text, first * _FADING**place) for place, text in enumerate(texts)]
+
+
+def _sounded(characters: str, limit: int) -> _Choices:
+    """What a foreign word may be: as the dictionary has it, then as the model guesses."""
+    if not has_han(characters):
+        return [(characters.upper() if len(characters) < 5 else characters.title(), 1.0)]
+    known = [name for name in dictionary_names(characters) if " " not in name]
+    forms = latin_forms(characters, limit) if looks_foreign(characters) else ()
+    guessed = [(form.title(), chance**0.5) for form, chance in forms]
+    return (_fading(known, 1.0) + [guess for guess in guessed if guess[0] not in known])[:limit]
+
+
+def _combinations(options: list[_Choices]) -> list[tuple[list[str], float]]:
+    """The best ways to take one choice for each word, scored by their geometric mean."""
+    best: list[tuple[list[str], float]] = [([], 1.0)]
+    for listed in options:
+        grown = [([*so_far, x], a * b) for (so_far, a), (x, b) in product(best, listed)]
+        best = sorted(grown, key=lambda option: -option[1])[:MOST]
+    return [(chosen, score ** (1 / len(options))) for chosen, score in best]
+
+
+def _part_choices(part: Part) -> _Choices:
+    if part.known:
+        return _fading(
+            [text if text[0].isupper() else text.title() for text in meanings(part.text)[:4]], 1.0
+        )
+    sounded = _sounded(part.text, 3)
+    if not has_han(part.text) or (sounded and len(part.text) > 3):
+        return sounded
+    return [(latin(part.text).title(), 0.5 if len(part.text) == 3 and sounded else 0.8), *sounded]
+
+
+def _by_parts(parts: list[Part]) -> Iterator[tuple[str, float]]:
+    """In the orders of "Kenya Water Board", "Board of Water" and "Kenya Board of Water"."""
+    for (*before, head), score in _combinations(list(map(_part_choices, parts))):
+        yield " ".join([*before, head]), score
+        if parts[-1].known:
+            yield " ".join([head, "of", *before]), 0.8 * score
+        if parts[-1].known and len(before) == len(parts[-1].text) == 1:  # Lake Volta, Volta
+            yield from ((f"{head} {before[0]}", 0.8 * score), (before[0], 0.8 * score))
+        if parts[-1].known and len(before) > 1:
+            yield " ".join([before[0], head, "of", *before[1:]]), 0.7 * score
+            yield " ".join([*before[1:], head, "of", before[0]]), 0.7 * score
+
+
+def _undotted(text: str) -> list[str]:
+    """A foreign full name without its dot, cut where the dictionary knows the words best."""
+    cuts = [[text[:at], text[at:]] for at in range(2, len(text) - 1) if len(text) > 4]
+    known = [[word for word in cut if dictionary_names(word)] for cut in cuts]
+    sizes = [len("".join(words)) for words in known]
+    return cuts[sizes.index(max(sizes))] if any(known) and not glosses(text) else [text]
+
+
+def _renderings(runs: list[str], kind: Kind | None) -> Iterator[Rendering]:
+    text = "".join(runs)
+    yield from (Rendering(*known, "dictionary") for known in _fading(dictionary_names(text), 1.0))
+    native = personal_names(text) if len(runs) == 1 and kind in ("person", None) else []
+    yield from (Rendering(*name, "pinyin") for name in _fading(native, 0.9))
+    parts = parts_of(runs) if kind != "person" else []
+    translated = any(part.known for part in parts)
+    if translated and len(parts) == 1:
+        yield from (
+            Rendering(name, 0.7 * score, "parts") for name, score in _part_choices(parts[0])
+        )
+    elif translated and len(parts) <= _MOST_PARTS:
+        yield from (Rendering(name, 0.7 * score, "parts") for name, score in _by_parts(parts))
+    if len(runs) == 1 and len(text) < 5 and not native:
+        yield Rendering(latin(text).title(), 0.4 if translated else 0.6, "pinyin")
+    if not any(part.known and (len(part.text) > 1 or part.text in runs) for part in parts[1:]):
+        weight = 0.4 if native or translated else 0.8
+        spelled = _undotted(text) if len(runs) == 1 and kind == "person" else runs
+        for chosen, score in _combinations([_sounded(run, 10) for run in spelled[:_MOST_PARTS]]):
+            yield Rendering(" ".join(chosen), weight * score, "transliteration")
+    if kind != "person" and len(runs) == 1 and (short := short_form(text)) != text:
+        yield from (found._replace(score=0.9 * found.score) for found in _renderings([short], kind))
+
+
+@lru_cache(maxsize=1 << 16)
+def english_names(name: str, kind: Kind | None = None) -> tuple[Rendering, ...]:
+    """What a name may be in English, the likeliest first."""
+    if not has_han(name):
+        return (Rendering(name, 1.0, "latin"),)
+    best: dict[str, Rendering] = {}
+    for found in sorted(_renderings(runs_of(tokens(name)), kind), key=lambda found: -found.score):
+        best.setdefault(found.text.lower(), found)
+    return tuple(best.values())[:MOST]
+
+
+def translation_odds(chinese: str, english: str) -> float:
+    """The evidence, in nats, that two names are one: 0 for none, and over 5 for good."""
+    found = match_across_scripts(parse_name(chinese, "zh"), parse_name(english, "en"))
+    return max(found.shared - _OMISSION * found.omitted, 0.1) if found else 0.0
+
+
+def english_text(text: str) -> str:
+    """A text with its Chinese glossed word by word, in the Chinese order."""
+
+    def glossed(run: str) -> str:
+        return " ".join(gloss for word in chinese_words(run) for gloss in glosses(word)[:1])
+
+    return " ".join(HAN_RUN.sub(lambda run: f" {glossed(run[0])} ", text).split())
