@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from namesakes.language.forms import has_han
+from namesakes.language.wordnet import is_common_noun
 from namesakes.mentions.page import Page
 
 _MARKUP = re.compile(r"[|{}<>=\\]|\[\[|\]\]|''|https?:|Category:|\.(?:jpe?g|png|svg)\b")
@@ -28,6 +29,11 @@ def is_name(anchor: str) -> bool:
     return (anchor != anchor.lower() or has_han(anchor)) and not _DATE.fullmatch(anchor)
 
 
+def _owes_its_capital(anchor: str) -> bool:
+    """Whether an anchor that opens a sentence is a common noun: "Web mapping", "Racism"."""
+    return anchor[1:].islower() and (" " in anchor or is_common_noun(anchor))
+
+
 def is_prose(sentence: str) -> bool:
     """Whether a sentence is one, and no heading, caption, table row or stray markup."""
     is_whole = _ENDED.search(sentence) and not sentence[0].islower() and not sentence.istitle()
@@ -45,6 +51,6 @@ def occurrences(text: str, lang: str, anchors: list[dict[str, Any]]) -> Iterator
         first, last = page.sentence(anchor["start"])[0], page.sentence(anchor["end"] - 1)[1]
         sentence = text[first:last].lstrip()
         offset = last - len(sentence)
-        if is_prose(sentence := sentence.rstrip()):
-            start, end = anchor["start"] - offset, anchor["end"] - offset
-            yield Occurrence(anchor["gold"], sentence, start, end)
+        start, end = anchor["start"] - offset, anchor["end"] - offset
+        if is_prose(sentence.rstrip()) and (start or not _owes_its_capital(sentence[:end])):
+            yield Occurrence(anchor["gold"], sentence.rstrip(), start, end)

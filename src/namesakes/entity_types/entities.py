@@ -1,11 +1,12 @@
 """The types of entities that the knowledge base lacks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from namesakes.entity_types.inventory import kind_of, with_broader
-from namesakes.entity_types.stated import name_type, role_before, role_types
-from namesakes.language.rulebook import words
+from namesakes.entity_types.stated import name_type, role_types
+from namesakes.entity_types.wording import role_nearby
 from namesakes.records import Kind
 
 STATED, NAMED = 1.0, 0.9  # the scores of a role, and of the head of a name
@@ -25,23 +26,20 @@ def type_entities(subjects: Sequence[Subject]) -> list[dict[str, float]]:
     return [_outright(subject) for subject in subjects]
 
 
-def _roles(subject: Subject) -> Iterator[str]:
-    yield from sorted(subject.roles, key=words("relatives").__contains__)
-    for text, sentence, lang in subject.mentions:
-        if lang not in ("en", "zh") and (role := role_before(sentence.partition(text)[0], lang)):
-            yield role
-
-
 def _outright(subject: Subject) -> dict[str, float]:
-    kind = subject.kind
+    """What its roles say, and then its name."""
+    kind, score = subject.kind, STATED
+    roles: Iterable[str] = subject.roles
+    if not roles and kind != "location":
+        nearby = (role_nearby(*it) for it in subject.mentions if kind == "person" or it[2] != "en")
+        roles, score = filter(None, nearby), NAMED
     readings: dict[tuple[str, ...], None] = {}
-    for role in _roles(subject):
+    for role in roles:
         if len(readings) < _MOST_ROLES and (types := role_types(role, kind)):
             readings[types] = None
             kind = kind or kind_of(types[-1])
-    scores = dict.fromkeys(with_broader(type for types in readings for type in types), STATED)
-    if kind and kind != "person":
-        named = (name_type(text, kind) for text, _, _ in subject.mentions)
-        for type in with_broader(filter(None, [next(filter(None, named), None)])):
-            scores.setdefault(type, NAMED)
+    scores = dict.fromkeys(with_broader(type for types in readings for type in types), score)
+    named = filter(None, (name_type(text, kind) for text, _, _ in subject.mentions))
+    for type in with_broader(islice(named, 1)):
+        scores.setdefault(type, NAMED)
     return scores

@@ -7,7 +7,7 @@ from functools import lru_cache
 from namesakes.entity_types.gloss import english_noun
 from namesakes.entity_types.inventory import kind_of, lineage, read_type, suited, with_broader
 from namesakes.entity_types.stated import name_type
-from namesakes.entity_types.system import head_phrase, is_maintenance, is_plural
+from namesakes.entity_types.system import head_phrase, is_maintenance, names_class
 from namesakes.kb.classes import classify, definitions, is_concept
 from namesakes.kb.entry import Entry
 from namesakes.kb.keys import unqualified
@@ -61,7 +61,5 @@ def _part_types(part: list[str]) -> Iterator[str]:
 
 @lru_cache(maxsize=1 << 16)
 def _category_type(category: str) -> str | None:
-    """Only a plural head names a class: "Rivers of Peru", but not "Tourism in Peru"."""
-    phrase = [] if is_maintenance(category) else head_phrase(category)
-    is_class = phrase and (has_han(category[-1:]) or is_plural(phrase[-1]))
-    return read_type(phrase) if is_class else None
+    is_class = not is_maintenance(category) and names_class(category)
+    return read_type(head_phrase(category)) if is_class else None

@@ -1,17 +1,32 @@
 """English nouns for Chinese roles, name endings and types."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
-from namesakes.language.dictionary import senses
+from namesakes.language.dictionary import LONGEST_WORD, chinese_words, glosses
 from namesakes.language.forms import simplified
 from namesakes.language.rulebook import table
+from namesakes.language.wordnet import noun_kind
 
-_LONGEST_WORD = 6
+
+def english_nouns(phrase: str) -> Iterator[str]:
+    """The English for each word that ends a phrase, the longest first, after its modifier's."""
+    phrase, listed = simplified(phrase), table("type_words", "zh")
+    for size in range(min(len(phrase), LONGEST_WORD), 0, -1):
+        word, rest = phrase[-size:], phrase[:-size]
+        if noun := listed.get(word) or ((size > 1 or not rest) and _noun(word)):
+            modifier = "".join(chinese_words(rest[-LONGEST_WORD:])[-1:])
+            yield f"{_noun(modifier)} {noun}".strip() if rest.endswith(modifier) else noun
 
 
 @lru_cache(maxsize=1 << 14)
 def english_noun(phrase: str) -> str:
-    """The English for the longest word that ends a phrase: 外科医生 gives surgeon."""
-    phrase, listed = simplified(phrase), table("type_words")
-    endings = (phrase[-size:] for size in range(_LONGEST_WORD, 0, -1))
-    return next(filter(None, (listed.get(end) or senses().get(end) for end in endings)), "")
+    """The likeliest English for the end of a phrase: 网球运动员 gives tennis player."""
+    return next(english_nouns(phrase), "")
+
+
+def _noun(word: str) -> str:
+    """A word's first sense that can describe a named thing, or else its first noun."""
+    kinds = {gloss: noun_kind(gloss.split()[-1]) for gloss in glosses(word) if gloss.islower()}
+    nouns = [gloss for gloss, kind in kinds.items() if kind]
+    return min(nouns, key=lambda noun: kinds[noun] == "other", default="")

@@ -1,8 +1,10 @@
 """The types that a text gives outright: by a role, or by the head of a name."""
 
+from collections.abc import Iterable
 from functools import lru_cache
+from typing import cast
 
-from namesakes.entity_types.gloss import english_noun
+from namesakes.entity_types.gloss import english_noun, english_nouns
 from namesakes.entity_types.inventory import (
     fits,
     kind_of,
@@ -12,7 +14,7 @@ from namesakes.entity_types.inventory import (
     suited,
     type_above,
 )
-from namesakes.language.forms import fold, has_han
+from namesakes.language.forms import has_han, tokens
 from namesakes.language.rulebook import table, words
 from namesakes.language.wordnet import is_common_noun
 from namesakes.records import KINDS, Kind
@@ -21,14 +23,14 @@ from namesakes.records import KINDS, Kind
 @lru_cache(maxsize=1 << 16)
 def role_types(role: str, kind: Kind | None) -> tuple[str, ...]:
     """A role as a person would say it, then the inventory's type if that is another."""
-    phrase = (english_noun(role) if has_han(role) else role).split()
+    phrase = (english_noun(role) if has_han(role) else role).lower().split()
     if not phrase:
         return ()
     head = singular_noun(phrase[-1])
     type, length = named_type(phrase)
-    said = [] if type else [head]
-    if length < 2 and len(phrase) > 1 and _goes_with(phrase[-2].lower(), head):
-        said = [f"{phrase[-2].lower()} {head}"]
+    said = [] if type or head in words("empty_types") else [head]
+    if length < 2 and len(phrase) > 1 and not has_han(role) and _goes_with(phrase[-2], head):
+        said = [f"{phrase[-2]} {head}"]
     if (type := type or type_above(head)) and type not in KINDS:
         return (*said, reading) if (reading := suited(type, kind)) else ()
     if kind_of(type or head) not in (None, "other") and not fits(type or head, kind):
@@ -42,33 +44,49 @@ def _goes_with(modifier: str, head: str) -> bool:
     return is_vague and is_common_noun(modifier) and modifier not in words("modifiers")
 
 
-def role_before(lead: str, lang: str) -> str | None:
-    """The English for a listed role that ends the text before a name, in another language."""
-    listed, before = table("type_words", lang), lead.lower().replace("'", " ").split()
-    endings = (" ".join(before[-size:]) for size in (2, 1))
-    return next(filter(None, map(listed.get, endings)), None)
-
-
 @lru_cache(maxsize=1 << 16)
-def name_type(name: str, kind: Kind) -> str | None:
-    """The type that the head of a name shows: "Orlo Airways Ltd" gives airline."""
+def name_type(name: str, kind: Kind | None) -> str | None:
+    """The type that the head of a name shows: "Orlo Airways Ltd" gives airline.
+
+    Where the coarse type is unknown, only a head that shows it too will do.
+    """
+    if kind == "person":
+        return None
     if has_han(name[-1:]):
-        return suited(named_type(english_noun(name).split() or [""])[0], kind)
+        nouns = english_nouns(name) if len(name) > (1 if kind else 3) else ()
+        return _first_suited((named_type(noun.split())[0] for noun in nouns), kind)
     parts = name.lower().replace(",", " ").split()
-    whole = len(parts)
-    while len(parts) > 1 and fold(parts[-1]).replace(" ", "") in words("legal_forms"):
-        parts.pop()
-    is_company = len(parts) < whole and kind == "organization"
-    shown = (suited(type, kind) for type in _head_types(parts)) if whole > 1 else ()
-    type = next(filter(None, shown), None)
-    return "company" if is_company and "company" not in lineage(type or "") else type
+    ends = (
+        at for at, word in enumerate(parts) if at and "".join(tokens(word)) in words("legal_forms")
+    )
+    if (end := next(ends, None)) and kind in ("organization", None):
+        type = _head_type(parts[:end], "organization")
+        return type if type and "company" in lineage(type) else "company"
+    return _head_type(parts, kind) if len(parts) > 1 else None
 
 
-def _head_types(parts: list[str]) -> list[str | None]:
-    """What the last word before any "of" says, and then what the first word does."""
-    end = next((at for at, word in enumerate(parts) if at and word in words("particles")), None)
-    head, listed = parts[:end], table("type_name_words")
+def _head_type(parts: list[str], kind: Kind | None) -> str | None:
+    """What the last word before any "of" says, or else what the first word does."""
+    breaks = words("particles") - {"and", "the"}
+    head = parts[: next((at for at, word in enumerate(parts) if at and word in breaks), None)]
+    first, listed = parts[0], table("type_name_words")
+    shown = table("title_heads").get(head[-1]) or table("heads").get(head[-1])
+    if not kind and len(parts) < 3 and shown != "organization":  # "Michael Bay"
+        return None
+    kind = kind or cast(Kind | None, shown)
     named, length = named_type(head)
-    by_head = listed.get(" ".join(head[-2:])) or (length < 2 and listed.get(head[-1])) or named
-    opener = parts[0] if parts[0] in table("title_openers") else ""
-    return [by_head, table("type_words").get(parts[0]), listed.get(opener), named_type([opener])[0]]
+    opener = first if first in table("title_openers") else ""
+    readings = (
+        listed.get(" ".join(head[-2:])),
+        named if length > 1 else listed.get(head[-1], named),
+        table("type_words").get(first) if first not in table("type_tree") else None,
+        listed.get(opener) or named_type([opener])[0],
+        head[-1]
+        if shown and head[-1] not in words("empty_types") and is_common_noun(head[-1])
+        else None,
+    )
+    return _first_suited(readings, kind) if kind else None
+
+
+def _first_suited(types: Iterable[str | None], kind: Kind | None) -> str | None:
+    return next(filter(None, (suited(type, kind) for type in types)), None)

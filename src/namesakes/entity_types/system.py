@@ -21,16 +21,23 @@ def is_maintenance(category: str) -> bool:
     return bool(_DATED.match(category)) or not listed.isdisjoint(tokens(category))
 
 
-def is_plural(word: str) -> bool:
+def _is_plural(word: str) -> bool:
     return singular(word) != word.lower() or word.lower() in words("plural_heads")
 
 
+@lru_cache(maxsize=1 << 8)
 def head_phrase(category: str) -> list[str]:
     """The words up to a category's syntactic head: "Rock bands from Ohio" gives rock, bands."""
     name = without_asides(category.replace("_", " "))
     name = english_noun(name) if has_han(name[-1:]) else name
     parts = conjuncts(name[:1].lower() + name[1:])
-    return next((part for part in parts if is_plural(part[-1])), parts[-1] if parts else [])
+    return next((part for part in parts if _is_plural(part[-1])), parts[-1] if parts else [])
+
+
+def names_class(category: str) -> bool:
+    """Only a plural head names a class: "Rivers of Peru", but not "Tourism in Peru"."""
+    phrase = head_phrase(category)
+    return bool(phrase) and (has_han(category[-1:]) or _is_plural(phrase[-1]))
 
 
 @lru_cache(maxsize=1 << 20)
@@ -51,7 +58,8 @@ def _is_ancestor(parent: str, child: str) -> bool:
 class TypeSystem:
     """Assigns types by a category graph, given as edges from each category to its parents.
 
-    With `stand_ins`, WordNet's own links between the heads of those categories are edges too.
+    With `stand_ins`, WordNet's own links between the heads of those categories are edges too,
+    where they name classes.
     """
 
     def __init__(self, edges: Iterable[Edge], stand_ins: Iterable[str] = ()) -> None:
@@ -60,8 +68,12 @@ class TypeSystem:
             below, above = project(child), project(parent)
             if below and above and _is_ancestor(above, below):
                 self._parents.setdefault(child, []).append(parent)
-        heads = set(filter(None, map(project, stand_ins)))
-        self._linked = {head: heads & _nouns_above(head) for head in heads}
+        classes = {
+            name: head for name in stand_ins if (head := project(name)) and names_class(name)
+        }
+        heads = set(classes.values())
+        above = {head: _heads_above(head, heads) for head in heads}
+        self._linked = {name: above[head] for name, head in classes.items()}
 
     def types(self, categories: Iterable[str]) -> list[str]:
         """The heads of an entity's categories and of their ancestors."""
@@ -71,7 +83,7 @@ class TypeSystem:
                 reached.add(category)
                 waiting += self._parents.get(category, ())
         heads = set(filter(None, map(project, reached)))
-        return sorted(heads.union(*(self._linked.get(head, ()) for head in heads)))
+        return sorted(heads.union(*(self._linked.get(category, ()) for category in reached)))
 
     def graph(self, types: Collection[str]) -> list[Edge]:
         """The projected edges between some types."""
@@ -82,9 +94,10 @@ class TypeSystem:
         return sorted(edges)
 
 
-def _nouns_above(head: str) -> set[str]:
+def _heads_above(head: str, heads: set[str]) -> set[str]:
+    """One head for each of a head's ancestors in WordNet that has any."""
     graph, sense = wordnet(), chief_sense(head)
     above = [] if sense is None else graph.ancestors(sense)[1:]
     telling = (sense for sense in above if len(graph.ancestors(sense)) > _LEAST_DEPTH)
-    general = words("general_nouns")
-    return {noun for sense in telling for noun in nouns_for(sense) if noun not in general}
+    named = ([noun for noun in nouns_for(sense) if noun in heads] for sense in telling)
+    return {nouns[0] for nouns in named if nouns} - words("general_nouns")
