@@ -60,7 +60,7 @@ def _evidence(entry: Entry) -> Iterator[Class]:
     """What each part of an entry says of it, the most reliable first."""
     yield from (Class(type_kind(name.lower()), []) for name in entry.types)
     lead = (entry.text or "")[:_LEAD_LENGTH]
-    lived = any(map(_LIVES.match, entry.categories)) or _BIRTH.search(lead[:120])
+    lived = any(map(_LIVES.match, entry.categories)) or _BIRTH.search(lead, 0, 120)
     stated = False
     for found in map(_description, definitions(entry)):
         if not lived or found.kind == "person":
@@ -92,6 +92,8 @@ def _description(phrase: str) -> Class:
 
 def _parts(title: str) -> tuple[str, str, str]:
     """A title's name, what follows its comma, and what stands in its brackets."""
+    if "," not in title and not title.endswith((")", "）")):
+        return title, "", ""
     name, region, qualifier = cast(re.Match[str], _TITLE.fullmatch(title)).groups("")
     return name, region, qualifier
 

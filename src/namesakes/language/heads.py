@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from namesakes.language.rulebook import table, words
@@ -35,7 +36,8 @@ def conjuncts(phrase: str) -> list[list[str]]:
     breaks, determiners, leads = words("phrase_breaks"), words("determiners"), words("phrase_leads")
     parts: list[list[str]] = [[]]
     previous = ""
-    for word in _TOKEN.findall(phrase)[:_MOST_TOKENS]:
+    for token in islice(_TOKEN.finditer(phrase), _MOST_TOKENS):
+        word = token[0]
         part, lower = parts[-1], word.lower()
         if word in ("and", "or", ",", "/", "&"):
             parts.append([])
@@ -56,12 +58,14 @@ def conjuncts(phrase: str) -> list[list[str]]:
     return [part for part in parts if part]
 
 
+@lru_cache(maxsize=1 << 16)
 def _is_head(word: str) -> bool:
     """Whether a word is more likely to end a noun phrase than to modify its head."""
     return word[-1:].isalpha() and noun_kind(word) is not None and word not in words("modifiers")
 
 
-def _type(part: list[str]) -> str | None:
+@lru_cache(maxsize=1 << 16)
+def _type(part: tuple[str, ...]) -> str | None:
     """The head of a noun phrase, with its modifier where a person would say both."""
     while part and not _is_head(part[-1].rpartition("-")[2].lower()):
         if part[-1].istitle() and len(part) > 1 and not part[-2].islower():
@@ -91,7 +95,8 @@ def type_kind(name: str) -> Kind | None:
 
 def described(phrase: str) -> Class:
     """What a description says: "American actor and singer (born 1968)" is a person of two types."""
-    heads = [head for part in conjuncts(without_asides(phrase)) if (head := _type(part))]
+    parts = conjuncts(without_asides(phrase))
+    heads = [head for part in parts if (head := _type(tuple(part)))]
     heads[1:] = [head for head in heads[1:] if head not in words("afterthoughts")]
     kinds = [type_kind(head) for head in heads]
     named = [kind for kind in kinds if kind != "other"] or kinds

@@ -4,6 +4,7 @@ A sense is the number of a synset. `scripts/make-wordnet-table` generates the ta
 """
 
 from functools import cache, cached_property, lru_cache
+from itertools import count
 from pathlib import Path
 from typing import cast
 
@@ -22,11 +23,11 @@ class _Rows:
     """Lists of numbers, stored end to end."""
 
     def __init__(self, arrays: Arrays, name: str) -> None:
-        self._values = arrays[name]
-        self._starts = np.concatenate([[0], arrays[f"{name}_sizes"].cumsum(dtype=np.int64)])
+        starts = np.concatenate([[0], arrays[f"{name}_sizes"].cumsum(dtype=np.int64)])
+        self._values, self._starts = arrays[name].data, starts.data  # memoryviews index faster
 
     def __getitem__(self, row: int) -> list[int]:
-        return cast(list[int], self._values[self._starts[row] : self._starts[row + 1]].tolist())
+        return self._values[self._starts[row] : self._starts[row + 1]].tolist()
 
 
 class WordNet:
@@ -34,7 +35,7 @@ class WordNet:
 
     def __init__(self, arrays: Arrays) -> None:
         self._arrays = arrays
-        self._words = {word: row for row, word in enumerate(self._lines("words"))}
+        self._words = dict(zip(self._lines("words"), count()))
         self._senses, self._uses = _Rows(arrays, "senses"), _Rows(arrays, "uses")
         self._hypernyms, self._wholes = _Rows(arrays, "hypernyms"), _Rows(arrays, "wholes")
         self._lemmas = self._lines("lemmas")
@@ -108,6 +109,8 @@ def wordnet() -> WordNet:
 def _common_uses(noun: str) -> dict[int, int]:
     """The uses of those senses in which a noun is written in lower case."""
     graph = wordnet()
+    if noun not in graph:
+        return {}
     return {sense: n for sense, n in graph.uses(noun).items() if noun in graph.lemmas(sense)}
 
 
@@ -120,7 +123,9 @@ def singular(word: str) -> str:
     regular = [word.removesuffix(end) + stem for end, stem in _PLURALS if word.endswith(end)]
     irregular = graph.irregular_plurals.get(word, word)
     forms = [form for form in (word, irregular, *regular) if form in graph]
-    return max(forms, key=lambda form: sum(graph.uses(form).values()), default=word)
+    if len(set(forms)) < 2:
+        return next(iter(forms), word)
+    return max(forms, key=lambda form: sum(graph.uses(form).values()))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -148,7 +153,9 @@ def _root_kinds() -> dict[int, Kind]:
 @cache
 def sense_kind(sense: int) -> Kind:
     """The coarse type of the nearest ancestor that has one."""
-    roots = _root_kinds()
+    roots, parents = _root_kinds(), wordnet().hypernyms(sense)
+    if sense not in roots and len(parents) == 1:
+        return sense_kind(parents[0])
     return next((roots[above] for above in wordnet().ancestors(sense) if above in roots), "other")
 
 
@@ -160,8 +167,8 @@ def noun_kind(word: str) -> Kind | None:
         return cast(Kind, table("noun_kinds")[noun])
     uses = _common_uses(noun)
     votes: dict[Kind, float] = {}
-    for rank, (sense, count) in enumerate(uses.items(), 1):
-        votes[sense_kind(sense)] = votes.get(sense_kind(sense), 0) + count + 1 / rank**2
+    for rank, (sense, times) in enumerate(uses.items(), 1):
+        votes[sense_kind(sense)] = votes.get(sense_kind(sense), 0) + times + 1 / rank**2
     return max(votes, key=votes.__getitem__, default=None)
 
 
