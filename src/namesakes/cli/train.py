@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from namesakes.cli import OK, Subparsers, train_pairs, train_type_corpus
+from namesakes.cli import OK, Subparsers, train_pairs, train_type_corpus, train_typer
 from namesakes.cli.terminal import say
 from namesakes.errors import NamesakesError
 
@@ -39,6 +39,7 @@ def register(subparsers: Subparsers) -> None:
         "--dumps", type=Path, help="the dumps that TRAIN was made from by `train corpus`"
     )
     train_pairs.register(commands)
+    train_typer.register(commands)
     train_type_corpus.register(commands)
     command(
         "corpus", "labelled documents from Wikipedia's anchors", _corpus, dumps="a folder or file"

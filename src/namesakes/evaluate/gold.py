@@ -21,6 +21,8 @@ class GoldMention:
     kb: str | None  # an English Wikipedia title or a knowledge-base id; None is NIL
     kind: str | None = None
     peers: dict[str, bool] = field(default_factory=dict)  # whether other linkers got it right
+    types: tuple[str, ...] = ()
+    clues: tuple[str, ...] = ()  # extra features for the typer
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +89,8 @@ def _gold_mention(record: Any) -> GoldMention:
         case {"start": start, "end": end}:
             kb, kind = _label(record, "kb"), _label(record, "kind")
             entity = _label(record, "gold") or kb
-            return GoldMention(start, end, entity, kb, kind, record.get("peers", {}))
+            types, clues = _labels(record, "types"), _labels(record, "clues")
+            return GoldMention(start, end, entity, kb, kind, record.get("peers", {}), types, clues)
     raise ValueError('every mention must be an object with "start" and "end"')
 
 
@@ -102,3 +105,10 @@ def _scope(offsets: Any) -> Span | None:
 
 def _label(record: dict[str, Any], name: str) -> str | None:
     return None if record.get(name) in (None, "") else str(record[name])
+
+
+def _labels(record: dict[str, Any], name: str) -> tuple[str, ...]:
+    labels = record.get(name) or []
+    if not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
+        raise ValueError(f'"{name}" must be a list of strings')
+    return tuple(labels)

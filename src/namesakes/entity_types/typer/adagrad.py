@@ -1,0 +1,53 @@
+"""AdaGrad's steps. `squares` sums each weight's squared gradients; its start damps the first steps."""
+
+import numpy as np
+
+from namesakes.entity_types.typer.features import HINTS
+from namesakes.entity_types.typer.rows import Floats, Rows, compiled, row
+from namesakes.entity_types.typer.scorer import Batch, leading_run
+
+
+@compiled
+def _move(weights: Floats, squares: Floats, place: int, gradient: float, rate: float) -> None:
+    squares[place] += gradient * gradient
+    weights[place] -= np.float32(rate) * gradient / np.sqrt(squares[place])
+
+
+@compiled
+def step(weights: Floats, squares: Floats, gradient: Floats, rate: float) -> None:
+    weights, squares, gradient = weights.ravel(), squares.ravel(), gradient.ravel()
+    for place in range(len(weights)):
+        _move(weights, squares, place, gradient[place], rate)
+
+
+@compiled
+def step_conjunctions(
+    indicators: Rows,
+    batch: Batch,
+    conjoined: Rows,
+    weights: Floats,
+    squares: Floats,
+    errors: Floats,
+    rate: float,
+) -> None:
+    """`errors` is the gradient of the batch's scores."""
+    for index, mention in enumerate(batch):
+        its_errors = errors[index]
+        for indicator in row(indicators, mention):
+            types, start = row(conjoined, indicator), conjoined.starts[indicator]
+            its_weights, its_squares = weights[start:], squares[start:]
+            run = leading_run(types)
+            for type in range(run):
+                _move(its_weights, its_squares, type, its_errors[type], rate)
+            for place in range(run, len(types)):
+                _move(its_weights, its_squares, place, its_errors[np.uint32(types[place])], rate)
+
+
+@compiled
+def hint_gradient(hints: Rows, strengths: Floats, batch: Batch, errors: Floats) -> Floats:
+    gradient = np.zeros(HINTS, np.float32)
+    for index, mention in enumerate(batch):
+        for place in range(hints.starts[mention], hints.starts[mention + 1]):
+            type, hint = divmod(hints.items[place], HINTS)
+            gradient[hint] += errors[index, type] * strengths[place]
+    return gradient

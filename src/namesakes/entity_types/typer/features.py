@@ -1,0 +1,174 @@
+"""A mention's features, from the sources that a model names.
+
+There are three forms. An indicator is conjoined with each type. A vector passes through a hidden
+layer first. A hint points at one type, as the word "river" does, and has one weight for all types.
+"""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from enum import IntEnum, auto
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from namesakes.entity_types.typer import parsing
+from namesakes.entity_types.typer.examples import TypedMention
+from namesakes.entity_types.typer.rows import Floats, Rows
+from namesakes.entity_types.typer.words import (
+    Tokens,
+    TypeNames,
+    sentence_features,
+    spelling_features,
+    tokenize,
+    word_features,
+)
+from namesakes.language.wordnet import singular, wordnet
+
+NEAR = 3  # tokens
+SIMILAR_TYPES = 24
+
+
+class Hint(IntEnum):
+    HEAD = 0  # the type's name is the mention's head
+    NAME = auto()  # or another part of the mention
+    JUST_BEFORE = auto()
+    JUST_AFTER = auto()
+    CONTEXT = auto()
+    CLUE = auto()
+    HYPERNYM = auto()  # of a head that is a common noun
+    SIMILAR = auto()  # by word vectors
+    GUESS = auto()  # of a masked language model
+    GUESS_STRENGTH = auto()
+
+
+HINTS = len(Hint)
+
+
+class Features(NamedTuple):
+    """A row for each mention."""
+
+    indicators: Rows  # hashes
+    hints: Rows  # type * HINTS + hint
+    strengths: Floats  # one for each hint
+    vectors: NDArray[np.float16]
+
+
+class _Found(NamedTuple):
+    """One source's features of one mention."""
+
+    indicators: Sequence[str] = ()
+    hints: Sequence[tuple[int, Hint, float]] = ()
+    vectors: Sequence[NDArray[np.floating]] = ()
+
+
+class Featurizer:
+    """`lang` chooses spaCy's model: vectors of two models would not be comparable."""
+
+    def __init__(
+        self, types: Sequence[str], sources: Sequence[str], lang: str, encoder: str | None = None
+    ) -> None:
+        self.types, self.sources, self.lang, self.encoder = types, sources, lang, encoder
+        self._names = TypeNames(types)
+
+    def __call__(self, mentions: Sequence[TypedMention]) -> Features:
+        streams = [map(self._from_words, mentions)]
+        if {"parse", "vectors"} & {*self.sources}:
+            spans = parsing.spans(mentions, self.lang, "parse" in self.sources)
+            streams.append(map(self._from_spacy, spans))
+        if self.encoder:
+            from namesakes.entity_types.typer.encoder import load_encoder
+
+            streams.append(map(self._from_encoder, *load_encoder(self.encoder).encode(mentions)))
+        hashes, hints, strengths, vectors = array("I"), array("i"), array("f"), array("H")
+        hash_starts, hint_starts = [0], [0]
+        for parts in zip(*streams, strict=True):
+            for found in parts:
+                hashes.extend(set(map(crc32, map(str.encode, found.indicators))))
+                for type, hint, strength in found.hints:
+                    hints.append(type * HINTS + hint)
+                    strengths.append(strength)
+                for vector in found.vectors:
+                    vectors.frombytes(vector.astype(np.float16).tobytes())
+            hash_starts.append(len(hashes))
+            hint_starts.append(len(hints))
+        width = len(vectors) // max(len(mentions), 1)
+        return Features(
+            Rows(np.array(hash_starts), np.frombuffer(hashes, np.int32)),
+            Rows(np.array(hint_starts), np.frombuffer(hints, np.int32)),
+            np.frombuffer(strengths, np.float32),
+            np.frombuffer(vectors, np.float16).reshape(len(mentions), width),
+        )
+
+    def _from_words(self, mention: TypedMention) -> _Found:
+        tokens = tokenize(mention)
+        indicators = ["clue " + clue for clue in mention.clues]
+        hints = self._named(mention.clues, Hint.CLUE)
+        if "words" in self.sources:
+            indicators += word_features(tokens)
+        if "spelling" in self.sources:
+            indicators += spelling_features(tokens)
+            hints += [(type, hint, 1.0) for type, hint in set(self._stated(tokens))]
+        if "sentence" in self.sources:
+            indicators += sentence_features(mention)
+        if "wordnet" in self.sources and mention.lang == "en":
+            above = _hypernyms(tokens.written[tokens.head])
+            indicators += ["hypernym " + word for word in above]
+            hints += self._named(above, Hint.HYPERNYM)
+        return _Found(indicators, hints)
+
+    def _named(self, words: Sequence[str], hint: Hint) -> list[tuple[int, Hint, float]]:
+        return [(type, hint, 1.0) for type in map(self._names.get, words) if type is not None]
+
+    def _stated(self, tokens: Tokens) -> Iterator[tuple[int, Hint]]:
+        start = len(tokens.left)
+        end = start + len(tokens.name)
+        for place, type in self._names.within(tokens.left[::-1] + tokens.name + tokens.right):
+            if start <= place < end:
+                yield type, Hint.HEAD if place == start + tokens.head else Hint.NAME
+            elif start - NEAR <= place < start:
+                yield type, Hint.JUST_BEFORE
+            else:
+                yield type, Hint.JUST_AFTER if end <= place < end + 2 * NEAR else Hint.CONTEXT
+
+    @cached_property
+    def _type_vectors(self) -> Floats:
+        return parsing.type_vectors(self.types, self.lang)
+
+    def _from_spacy(self, span: "parsing.Span") -> _Found:
+        indicators, hints, vectors = [], [], []
+        parsed = "parse" in self.sources and span.doc.has_annotation("DEP")
+        if parsed:
+            indicators = parsing.parse_features(span)
+        if "vectors" in self.sources and span.vocab.vectors_length:
+            means = parsing.word_vectors(span, parsed)
+            vectors = [means.ravel(), parsing.parse_states(span)] if parsed else [means.ravel()]
+            cosines = self._type_vectors @ means[parsing.HEAD]
+            nearest = np.argpartition(-cosines, min(SIMILAR_TYPES, len(cosines) - 1))
+            hints = [
+                (type, Hint.SIMILAR, cosine**2)
+                for type in nearest[:SIMILAR_TYPES].tolist()
+                if (cosine := cosines.item(type)) > 0
+            ]
+        return _Found(indicators, hints, vectors)
+
+    def _from_encoder(self, states: NDArray[np.float16], guesses: dict[str, float]) -> _Found:
+        chances: dict[int, float] = {}
+        for word, chance in guesses.items():
+            if (type := self._names.get(word)) is not None:
+                chances[type] = chances.get(type, 0) + chance
+        hints = [(type, Hint.GUESS, 1.0) for type in chances]
+        hints += [(type, Hint.GUESS_STRENGTH, 2 * p**0.3) for type, p in chances.items()]
+        return _Found((), hints, [states])
+
+
+@lru_cache(maxsize=1 << 16)
+def _hypernyms(word: str) -> list[str]:
+    """What a common noun is a kind of. A name is never looked up."""
+    graph = wordnet()
+    senses = graph.senses(singular(word)) if word.islower() else []
+    senses = [sense for sense in senses if not graph.is_instance(sense)]
+    above = graph.ancestors(senses[0]) if senses else []
+    return list(dict.fromkeys(lemma for sense in above for lemma in graph.lemmas(sense)[:2]))

@@ -1,0 +1,188 @@
+"""A trained typer: what it predicts, and its file."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import accumulate, chain, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from namesakes.atomic import atomic
+from namesakes.entity_types.typer import decoder
+from namesakes.entity_types.typer.examples import TypedMention
+from namesakes.entity_types.typer.features import HINTS, Features, Featurizer
+from namesakes.entity_types.typer.rows import Floats, Rows
+from namesakes.entity_types.typer.scorer import QUANTUM, Scorer, Weights
+from namesakes.entity_types.typer.settings import Settings
+from namesakes.entity_types.typer.structure import SIZES, Structure, pair_support
+from namesakes.errors import NamesakesError
+from namesakes.weights import Arrays, load_weights, save_weights
+
+SHIPPED = Path(__file__).parents[2] / "weights" / "typer.npz"
+VERSION = 1  # of the features' names and the arrays below
+AT_ONCE = 4096  # mentions
+
+Types = dict[str, float]  # with their probabilities, the likeliest first
+
+
+@dataclass
+class Typer:
+    types: list[str]  # by falling frequency in training
+    lang: str
+    settings: Settings
+    scorer: Scorer
+    structure: Structure
+    constraint: Rows
+    threshold: float  # what each type in a set costs; chosen on the development set
+    calibration: Floats  # a logistic regression over `evidence`
+
+    @cached_property
+    def featurizer(self) -> Featurizer:
+        return Featurizer(self.types, self.settings.sources, self.lang, self.settings.encoder)
+
+    def predict(self, mentions: Sequence[TypedMention]) -> list[Types]:
+        """The types of each mention, from its sentence alone."""
+        return self.predict_entities([[mention] for mention in mentions])
+
+    def predict_entities(self, entities: Sequence[Sequence[TypedMention]]) -> list[Types]:
+        """The types of each entity, from the mean of its mentions' scores; none without any."""
+        found: list[Types] = []
+        for batch in _batches([mentions for mentions in entities if mentions]):
+            scores = self.scores(self.featurizer(list(chain.from_iterable(batch))))
+            found += self.named(pooled(scores, list(map(len, batch))))
+        answers = iter(found)
+        return [next(answers) if mentions else {} for mentions in entities]
+
+    def scores(self, features: Features) -> Floats:
+        """Each mention's score for each single type."""
+        return self.scorer.all_scores(self.scorer.numbered(features))
+
+    def decode(self, scores: Floats) -> Rows:
+        if self.settings.structure == "unstructured":
+            return decoder.above(scores, self.threshold)
+        scores = scores - np.float32(self.threshold)
+        return decoder.decode(scores, self.structure, self.constraint, self.settings.patience)
+
+    def evidence(self, scores: Floats, sets: Rows) -> Floats:
+        """For each type in each set, what tells whether it is right."""
+        owners, sizes = sets.owners, sets.sizes
+        own = scores[owners, sets.items]
+        gain = own + pair_support(self.structure, sets)
+        mean = (np.bincount(owners, own) / sizes)[owners]
+        columns = [own, gain, mean, np.log(sizes)[owners], np.log1p(sets.items), np.ones_like(own)]
+        return np.stack(columns, 1, dtype=np.float32)
+
+    def named(self, scores: Floats) -> list[Types]:
+        sets = self.decode(scores)
+        chances = (1 + np.tanh(self.evidence(scores, sets) @ self.calibration / 2)) / 2
+        order = np.lexsort((-chances, sets.owners))
+        names = [self.types[type] for type in sets.items[order].tolist()]
+        ranked = zip(names, chances[order].tolist(), strict=True)
+        return [dict(islice(ranked, size)) for size in sets.sizes.tolist()]
+
+    def save(self, path: Path) -> None:
+        scorer, structure = self.scorer, self.structure
+        about = {"version": VERSION, "types": self.types, "lang": self.lang}
+        about |= {"settings": asdict(self.settings), "threshold": self.threshold}
+        about |= {"largest": structure.largest}
+        arrays: Arrays = {
+            "typer": np.frombuffer(json.dumps(about).encode(), np.uint8),
+            "hashes": np.diff(scorer.hashes, prepend=np.int32(0)),
+            "centre": scorer.centre,
+            "scale": scorer.scale,
+            **scorer.weights._asdict(),
+            "conjunctions": (scorer.weights.conjunctions / QUANTUM).round().astype(np.int8),
+            **_packed("conjoined", scorer.conjoined),
+            **_packed("partners", structure.partners),
+            **_packed("constraint", self.constraint),
+            "slots": structure.slots,
+            "structure": structure.weights,
+            "calibration": self.calibration,
+        }
+        with atomic(path) as scratch:
+            save_weights(scratch, arrays)
+
+    @classmethod
+    def load(cls, path: Path = SHIPPED) -> "Typer":
+        arrays = load_weights(path)
+        if "typer" not in arrays:
+            raise NamesakesError(f"{path} is not a model that `namesakes train typer` made")
+        try:
+            about = json.loads(arrays["typer"].tobytes())
+            if about["version"] != VERSION:
+                raise NamesakesError(f"{path} is not a typer of version {VERSION}; train it again")
+            return _unpacked_typer(about, arrays)
+        except (KeyError, TypeError, ValueError) as error:
+            raise NamesakesError(f"The model {path} is damaged: {error}") from error
+
+
+def pooled(scores: Floats, counts: Sequence[int]) -> Floats:
+    """The mean of each run of rows."""
+    if len(counts) == len(scores):
+        return scores
+    sums = np.add.reduceat(scores, [0, *accumulate(counts[:-1])])
+    return np.asarray(sums / np.array(counts, np.float32)[:, None])
+
+
+def _batches(
+    entities: Sequence[Sequence[TypedMention]],
+) -> Iterator[Sequence[Sequence[TypedMention]]]:
+    start, size = 0, 0
+    for end, mentions in enumerate(entities, 1):
+        size += len(mentions)
+        if size >= AT_ONCE or end == len(entities):
+            yield entities[start:end]
+            start, size = end, 0
+
+
+def _packed(name: str, rows: Rows) -> Arrays:
+    parts = {name: rows.items, f"{name}_sizes": rows.sizes}
+    return {
+        key: part.astype(np.min_scalar_type(part.max(initial=0))) for key, part in parts.items()
+    }
+
+
+def _unpacked(name: str, arrays: Arrays, count: int, below: int) -> Rows:
+    """Compiled loops check no index, so whatever they will use as one is checked here."""
+    rows = Rows.of_sizes(arrays[f"{name}_sizes"], arrays[name])
+    _check(len(rows.sizes) == count and rows.starts[-1] == len(rows.items), name)
+    _check(_within(rows.items, below) and _within(rows.sizes, 1 << 31), name)
+    return rows
+
+
+def _within(numbers: NDArray[Any], below: int) -> bool:
+    return bool(numbers.min(initial=0) >= 0 and numbers.max(initial=0) < below)
+
+
+def _check(sound: bool, name: str) -> None:
+    if not sound:
+        raise ValueError(f"its {name} do not fit the rest")
+
+
+def _unpacked_typer(about: dict[str, Any], arrays: Arrays) -> Typer:
+    settings = Settings(**about["settings"] | {"sources": tuple(about["settings"]["sources"])})
+    types, hashes = len(about["types"]), arrays["hashes"].cumsum(dtype=np.int32)
+    weights = Weights(*(arrays[name].astype(np.float32) for name in Weights._fields))
+    weights.conjunctions[:] *= QUANTUM
+    conjoined = _unpacked("conjoined", arrays, len(hashes), types)
+    partners = _unpacked("partners", arrays, types, types)
+    constraint = _unpacked("constraint", arrays, types * (settings.constraint != "complete"), types)
+    slots, pairs, largest = arrays["slots"], arrays["structure"], about["largest"]
+    _check(weights.conjunctions.shape == conjoined.items.shape, "conjunctions")
+    _check(weights.bias.shape == (types,) and weights.hints.shape == (HINTS,), "weights")
+    _check(slots.shape == partners.items.shape and _within(slots, len(pairs)), "pairs")
+    _check(0 < largest < len(pairs) - SIZES, "set sizes")
+    return Typer(
+        about["types"],
+        about["lang"],
+        settings,
+        Scorer(hashes, conjoined, arrays["centre"], arrays["scale"], weights),
+        Structure(partners, slots, pairs, largest, settings.set_size),
+        constraint,
+        about["threshold"],
+        arrays["calibration"],
+    )

@@ -1,0 +1,120 @@
+"""The conjunction features: a score for each single type, and its gradient."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from namesakes.entity_types.typer.features import HINTS, Features
+from namesakes.entity_types.typer.rows import Floats, Ints, Rows, compiled, row
+
+Batch = NDArray[np.int64]  # rows of Features
+QUANTUM = np.float32(1 / 64)  # a finished model's conjunctions are multiples of this, in one byte
+
+
+class Weights(NamedTuple):
+    """What training learns."""
+
+    conjunctions: Floats  # one for each item of `Scorer.conjoined`
+    hints: Floats
+    bias: Floats
+    hidden: Floats  # from the vectors, and a constant, to the hidden layer
+    output: Floats  # from the hidden layer to the types
+
+
+@dataclass
+class Scorer:
+    """An indicator has a weight only for its `conjoined` types, so any inventory fits in memory."""
+
+    hashes: Ints  # of the known indicators, sorted
+    conjoined: Rows
+    centre: Floats  # of the vectors
+    scale: Floats
+    weights: Weights
+
+    def numbered(self, features: Features) -> Features:
+        """The same with each known indicator as its number, and no unknown one."""
+        hashes = features.indicators
+        numbers = self.hashes.searchsorted(hashes.items).astype(np.int32)
+        known = np.append(self.hashes, np.int32(0))[numbers] == hashes.items
+        known &= numbers < len(self.hashes)
+        return features._replace(indicators=Rows(hashes.starts, numbers).where(known))
+
+    def inputs(self, features: Features, batch: Batch) -> Floats:
+        inputs = np.ones((len(batch), len(self.centre) + 1), np.float32)
+        inputs[:, :-1] = features.vectors[batch]
+        inputs[:, :-1] -= self.centre
+        inputs[:, :-1] *= self.scale
+        return inputs
+
+    def hidden(self, inputs: Floats) -> Floats:
+        return np.maximum(inputs @ self.weights.hidden, 0)
+
+    def scores(self, features: Features, batch: Batch, hidden: Floats | None = None) -> Floats:
+        """`features` are numbered."""
+        weights = self.weights
+        scores = np.tile(weights.bias, (len(batch), 1))
+        if len(self.centre):
+            hidden = self.hidden(self.inputs(features, batch)) if hidden is None else hidden
+            scores += hidden @ weights.output
+        _add_conjunctions(features.indicators, batch, self.conjoined, weights.conjunctions, scores)
+        _add_hints(features.hints, features.strengths, batch, weights.hints, scores)
+        return scores
+
+    def all_scores(self, features: Features) -> Floats:
+        mentions = np.arange(len(features.vectors))
+        batches = np.array_split(mentions, 1 + len(mentions) // 1024)
+        return np.concatenate([self.scores(features, batch) for batch in batches])
+
+    def pruned(self, most: int, counts: NDArray[np.int64]) -> "Scorer":
+        """Only the `most` weightiest conjunctions, rounded. `counts` are those of the indicators."""
+        weights = (self.weights.conjunctions / QUANTUM).round().clip(-127, 127) * QUANTUM
+        worth = np.abs(weights) * np.repeat(counts.astype(np.float32) ** 0.25, self.conjoined.sizes)
+        kept = worth > (np.partition(worth, -most - 1)[-most - 1] if len(worth) > most else 0)
+        conjoined = self.conjoined.where(kept)
+        used = conjoined.sizes > 0
+        return replace(
+            self,
+            hashes=self.hashes[used],
+            conjoined=Rows.of_sizes(conjoined.sizes[used], conjoined.items),
+            weights=self.weights._replace(conjunctions=weights[kept]),
+        )
+
+
+@compiled
+def leading_run(types: Ints) -> int:
+    """How many of some sorted types are 0, 1, 2 and so on: a loop over these is vectorised."""
+    low, high = 0, len(types)
+    if high and types[high - 1] == high - 1:
+        return high
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if types[middle] == middle else (low, middle)
+    return low
+
+
+@compiled
+def _add_conjunctions(
+    indicators: Rows, batch: Batch, conjoined: Rows, weights: Floats, scores: Floats
+) -> None:
+    for index, mention in enumerate(batch):
+        its_scores = scores[index]
+        for indicator in row(indicators, mention):
+            types = row(conjoined, indicator)
+            its_weights = weights[conjoined.starts[indicator] :]
+            run = leading_run(types)
+            for type in range(run):
+                its_scores[type] += its_weights[type]
+            for place in range(run, len(types)):
+                its_scores[np.uint32(types[place])] += its_weights[place]
+
+
+@compiled
+def _add_hints(
+    hints: Rows, strengths: Floats, batch: Batch, weights: Floats, scores: Floats
+) -> None:
+    for index, mention in enumerate(batch):
+        for place in range(hints.starts[mention], hints.starts[mention + 1]):
+            type, hint = divmod(hints.items[place], HINTS)
+            scores[index, type] += weights[hint] * strengths[place]
