@@ -1,0 +1,131 @@
+"""The types that the product shows."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from namesakes.entity_types import Subject, type_entities, type_entry
+from namesakes.entity_types.inventory import fits, kind_of, lineage
+from namesakes.kb.entry import Entry
+from namesakes.language.rulebook import table
+from namesakes.records import KINDS
+
+
+def scores(name, kind, roles=(), sentence="{}.", lang="en"):
+    return type_entities([Subject(kind, roles, [(name, sentence.format(name), lang)])])[0]
+
+
+def test_every_type_has_a_root_and_every_listed_word_a_type():
+    tree = table("type_tree")
+    assert all(lineage(type)[-1] in KINDS for type in tree)
+    for topic in ("type_synonyms", "type_name_words", "type_twins"):
+        assert set(table(topic).values()) <= {*tree, *KINDS}
+    assert table("type_overlaps").keys() <= tree.keys()
+    assert not table("type_synonyms").keys() & tree.keys()
+
+
+@pytest.mark.parametrize(
+    ("kind", "roles", "types"),
+    [
+        ("person", ["tennis player"], ["tennis player", "athlete"]),
+        ("person", ["spokesman"], ["spokesman", "spokesperson"]),
+        ("person", ["chemistry professor", "poet"], ["professor", "poet", "academic", "writer"]),
+        ("person", ["oboist"], ["oboist", "musician"]),
+        ("person", ["glassblower"], ["glassblower"]),
+        ("person", ["wife", "ceo"], ["chief executive", "executive", "businessperson"]),
+        ("person", ["airline"], []),
+        ("organization", ["software firm"], ["software company", "technology company", "company"]),
+        ("organization", ["broadcaster"], ["broadcasting organization"]),
+        (None, ["poet", "bank"], ["poet", "writer"]),
+        ("person", ["网球运动员"], ["tennis player", "athlete"]),
+        ("person", ["外科醫生", "surgeon"], ["surgeon", "physician"]),
+        ("person", ["博士"], []),
+    ],
+)
+def test_stated_roles_come_first(kind, roles, types):
+    assert list(scores("Orlo", kind, roles).items()) == [(type, 1.0) for type in types]
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "first"),
+    [
+        ("Orlo Airways Ltd", "organization", "airline"),
+        ("Orlo Theatre Corp ORL", "organization", "company"),
+        ("Orlo Steel Inc", None, "steelmaker"),
+        ("Orlo Oil and Gas Commission", "organization", "commission"),
+        ("University of Orlo", "organization", "university"),
+        ("Orlo Museum", "organization", "museum"),
+        ("Lake Orlo", "location", "lake"),
+        ("Ann Lake", "person", None),
+        ("Ann Lake", None, None),
+        ("奥洛航空公司", "organization", "airline"),
+        ("奧洛縣", "location", "county"),
+        ("Universidad de Orlo", "organization", "university"),
+    ],
+)
+def test_the_head_of_a_name(name, kind, first):
+    assert next(iter(scores(name, kind)), None) == first
+
+
+@pytest.mark.parametrize(
+    ("sentence", "lang", "first"),
+    [
+        ("Quarterback {} came.", "en", "quarterback"),
+        ("It upset the mayor of Zuwa, {}.", "en", "mayor"),
+        ("{} has been named vice president of sales.", "en", "vice president"),
+        ("It upset the mayor, {} said.", "en", None),
+        ("She coaches {} now.", "en", None),
+        ("Lo dijo la alcaldesa {}.", "es", "mayor"),
+        ("Lo dijo ayer {}.", "es", None),
+    ],
+)
+def test_a_role_beside_the_name(sentence, lang, first):
+    assert next(iter(scores("Ann Orlo", "person", [], sentence, lang)), None) == first
+
+
+@given(
+    st.sampled_from([*KINDS, None]),
+    st.lists(st.text() | st.sampled_from(sorted(table("type_tree")))),
+    st.lists(st.tuples(st.text(), st.text(), st.sampled_from(["en", "zh", "es", "xx"]))),
+)
+def test_no_type_contradicts_the_kind(kind, roles, mentions):
+    [types] = type_entities([Subject(kind, roles, mentions)])
+    assert list(types.values()) == sorted(types.values(), reverse=True)
+    assert all(fits(type, kind) or kind_of(type) in (None, "other") for type in types)
+
+
+@pytest.mark.parametrize(
+    ("facts", "kind", "types"),
+    [
+        (
+            {"description": "Peruvian singer-songwriter", "categories": ["Poets", "1970 births"]},
+            "person",
+            ["singer", "songwriter", "poet", "musician", "writer"],
+        ),
+        (
+            {"text": "Orlo is a country in Asia.", "categories": ["States founded in 1990"]},
+            "location",
+            ["country"],
+        ),
+        ({"text": "奥洛是秘鲁的一家航空公司。"}, "organization", ["airline", "company"]),
+        (
+            {"types": ["Key supplier"], "kind": "organization"},
+            "organization",
+            ["Key supplier", "company"],
+        ),
+        (
+            {"types": ["big city"], "kind": "location", "wikipedia": "Orlo"},
+            "location",
+            ["city", "settlement"],
+        ),
+        ({}, None, []),
+    ],
+)
+def test_a_linked_entity_is_typed_by_its_entry(facts, kind, types):
+    assert type_entry(Entry("x", "Orlo", **facts)) == (kind, types)
+
+
+@given(st.text(), st.text(), st.text(), st.lists(st.text()), st.lists(st.text()))
+def test_any_entry_can_be_typed(name, description, text, categories, given_types):
+    entry = Entry("x", name, name, {}, [], description, text, categories, types=given_types)
+    assert all(isinstance(type, str) for type in type_entry(entry)[1])
