@@ -150,7 +150,7 @@ def test_namesakes_get_ids_that_do_not_depend_on_their_order(read):
         ("Jo Benk,person\nQuillon,company", "x.csv", 'no column is headed "name"'),
         ("name\n", "x.csv", "lists no names"),
         ("name\n奥晨\n".encode() + b"Jos\xe9", "x.csv", "mixes UTF-8 .* line 3"),
-        ("name\nJo", "x.xlsx", "x.xlsx: it is cut off or damaged"),
+        ("name\nJo", "x.xlsx", "x.xlsx: it is damaged"),
         ('{"name": "A"}\n{"name": ', "x.jsonl", "line 2: not valid JSON"),
         ('{"name": "A", "aliases": [{}]}', "x.jsonl", "line 1: 'aliases' must be text"),
     ],

@@ -36,7 +36,7 @@ def test_a_guess_is_reported_and_can_be_overruled(read, caplog):
     read("a.txt", saved)
     assert "Read a.txt as windows-1252" in caplog.text
     assert read("a.txt", encoding="cp1250")[0]["a.txt"].text == "Anna Bartoń"
-    assert read("b.txt", "Wałęsa".encode("utf-16"), encoding="cp1250")[0]["b.txt"].text == "Wałęsa"
+    assert read("b.txt", "Wałęsa", encoding="cp1250")[0]["b.txt"].text == "Wałęsa"
     with pytest.raises(NamesakesError, match="no encoding 'zip'"):
         read("a.txt", encoding="zip")
 

@@ -20,7 +20,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfgen.canvas import Canvas
 
-from namesakes.read import encodings, find_files, limits, mail, sandbox
+from namesakes.read import encodings, find_files, limits, mail, office, sandbox
 from namesakes.read.problems import Unreadable
 
 
@@ -199,10 +199,12 @@ def test_a_mailbox_goes_on_after_a_bad_message(read, monkeypatch):
         ("a.pdf", lambda: pdf("Ada")[:500], "cut off"),
         ("a.pdf", lambda: pdf("Ada")[:-12], "cut off"),
         ("a.docx", lambda: word("Ada")[:-100], "cut off"),
-        ("a.docx", lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "is encrypted, or an old .doc"),
+        ("a.docx", lambda: office.OLD_SIGN + bytes(600), "old .doc"),
+        ("a.xlsx", lambda: office.OLD_SIGN + "EncryptedPackage".encode("utf-16"), "is encrypted"),
         ("a.xlsx", lambda: word("Ada"), "damaged"),
         ("a.eml", lambda: b"Content-Type: application/pkcs7-mime\n\nMIAG", "encrypted"),
         ("a.eml", lambda: bytes(letter(a=b"Ada"))[:-40], "cut off"),
+        ("a.eml", lambda: b"Content-Type: text/plain; charset*=\0'a'b\n\nAda", "damaged"),
         ("a.html", lambda: b"<script>show()</script>", "empty"),
         ("a", lambda: bytes(range(256)), "binary"),
     ],
@@ -247,13 +249,12 @@ def test_an_overlong_text_is_refused(read, monkeypatch, name):
 
 
 def test_attachments_share_the_room_to_unpack_in(read):
-    packed = gzip.compress(b"a" * (limits.MOST_BYTES // 100 + 1))
-    others = {f"{number}.txt": b"Ada" for number in range(99)}
-    documents, (message,) = read("m.eml", bytes(letter(**{"a.txt.gz": packed}, **others)))
-    assert len(documents) == 100
-    assert "attachment a.txt.gz: unpacked, it is over the limit of 5 MB" in message
+    attached = {"a.txt.gz": gzip.compress(b"a" * 5_000_000), "b.txt": b"Ada " * 300_000}
+    documents, (message,) = read("m.eml", bytes(letter(**attached)))
+    assert list(documents) == ["m.eml", "m.eml/b.txt"]
+    assert "attachment a.txt.gz: unpacked, it is over the limit of 2 MB" in message
     with pytest.raises(Unreadable, match="unpacked"):
-        sandbox.check_unpacked_size(word("Ada"), most=100_000)
+        office.check_package(word("Ada"), room=100_000)
 
 
 def test_nesting_is_bounded(read):

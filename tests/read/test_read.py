@@ -90,8 +90,8 @@ def test_a_bad_line_is_named_and_its_neighbours_are_read(line, cause):
     [
         ("a.txt", " \n", "a.txt: the document is empty"),
         ("a.jsonl", "\n", "a.jsonl: the file is empty"),
-        ("a.txt", "Ann".encode("utf-16-le"), "a.txt, line 1: binary data, or UTF-16"),
-        ("a.jsonl", "{}\n{}\n".encode("utf-16-le"), "a.jsonl: binary data, or UTF-16"),
+        ("a.txt", "Ann".encode("utf-16-le"), "a.txt, line 1: binary data, a NUL, or UTF-16"),
+        ("a.jsonl", "{}\n{}\n".encode("utf-16-le"), "a.jsonl: binary data, a NUL, or UTF-16"),
         ("a.jsonl", '[\n{"text": "A"}\n]', "a.jsonl: this is one JSON array"),
         ("a.doc", "x", "a.doc: unsupported format; save it as .docx"),
         ("a.xyz", "x", "a.xyz: unsupported format; use text, PDF"),

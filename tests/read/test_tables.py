@@ -54,6 +54,7 @@ def test_each_sheet_is_a_table(read):
         f"who,what\nAda,{PROSE}\n",
         f"Report\nwho;what\nAda;{PROSE}\n",
         f"who,notes,what\nAda,late,{PROSE}\n",
+        f"who,what\nNote,{PROSE}\n",
         f"text,body\n{PROSE},no\n",
     ],
 )

@@ -14,7 +14,6 @@ from namesakes.read.streams import peek
 
 _SAMPLE_BYTES = 4 << 20
 _BLOCK = 1 << 20
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _TOLD_APART = frozenset(
     {"utf-8", "utf-8-sig", "utf-16le", "utf-16be", "gbk", "big5"}
     | {"windows-1252", "windows-1251", "shift_jis"}
@@ -33,6 +32,7 @@ _WIDER = {
 }
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _ADVICE = "save the file as UTF-8, or give --encoding"
+_BINARY = f"binary data, a NUL, or UTF-16 with no byte order mark; if it is text, {_ADVICE}"
 
 log = logging.getLogger(__name__)
 
@@ -44,16 +44,21 @@ def codec(name: str) -> str:
     return _WIDER.get(found, found)
 
 
-def detect(sample: bytes, where: str) -> str:
-    """The codec of a text that starts so. A guess is reported, and a toss-up refused."""
+def detect(sample: bytes, where: str, given: str | None = None) -> str:
+    """The codec of a text that starts so. A guess is reported, and a toss-up refused.
+
+    The user's encoding spares the UTF-8 and UTF-16 files that lie in the same folder.
+    """
     from turbohtml.detect import Detection, detect_all
 
     if sample.isascii():
-        return "utf-8"
+        return codec(given or "utf-8")
     unmarked = sample.replace(b"<", b" ")  # or a quoted <meta charset> would decide
     best, *others = detect_all(unmarked, Detection(allowed=_TOLD_APART))
+    if given and not str(best.encoding).startswith("UTF"):
+        return codec(given)
     if best.encoding is None or (b"\0" in sample and not best.bom):
-        raise Unreadable("it holds binary data, not text")
+        raise Unreadable(_BINARY)
     if others and others[0].confidence > _TIE * best.confidence:
         raise Unreadable(f"its encoding may be {best.encoding} or {others[0].encoding}; {_ADVICE}")
     if not best.encoding.startswith("UTF"):
@@ -64,9 +69,8 @@ def detect(sample: bytes, where: str) -> str:
 
 def _refuse_damaged_utf8(sample: bytes) -> None:
     """One stray byte would otherwise garble every accent in the file."""
-    text = sample.decode(errors="surrogateescape")
-    stray = len(_UNDECODED.findall(text))
-    sound = len(text) - len(text.encode("ascii", "ignore")) - stray
+    text, valid = sample.decode(errors="surrogateescape"), sample.decode(errors="ignore")
+    stray, sound = len(text) - len(valid), len(valid) - len(valid.encode("ascii", "ignore"))
     if sound > stray and (first := _UNDECODED.search(text)):
         line = text.count("\n", 0, first.start()) + 1
         raise Unreadable(f"it mixes UTF-8 with other bytes, first on line {line}; {_ADVICE}")
@@ -80,9 +84,7 @@ class Text:
 
     def __init__(self, stream: BinaryIO, where: str, encoding: str | None = None) -> None:
         sample, stream = peek(stream, _SAMPLE_BYTES, to_end_line=MOST_CHARACTERS)
-        # --encoding is for files that do not say theirs, and a folder may hold both kinds.
-        given = None if sample.startswith(_MARKS) else encoding
-        self._codec = codec(given) if given else detect(sample, where)
+        self._codec = detect(sample, where, encoding)
         self._file = io.TextIOWrapper(stream, self._codec, "surrogateescape", newline="")
 
     def lines(self) -> Iterator[str]:
@@ -106,7 +108,7 @@ class Text:
     def flaw(self, piece: str) -> tuple[int, str] | None:
         """Where a piece of this text is first not text, and why."""
         if (place := piece.find("\0")) >= 0:
-            return place, f"binary data, or UTF-16 with no byte order mark; if text, {_ADVICE}"
+            return place, _BINARY
         try:
             if not piece.isascii():
                 piece.encode()

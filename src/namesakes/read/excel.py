@@ -5,21 +5,21 @@ from datetime import date
 
 from namesakes.read.dates import iso_date
 from namesakes.read.limits import check_size
+from namesakes.read.office import check_package
 from namesakes.read.problems import Unreadable
-from namesakes.read.sandbox import check_unpacked_size
 
 EXCEL_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 def read_sheets(data: bytes, room: int) -> dict[str, list[tuple[int, list[str]]]]:
     """The rows that are not empty, with their numbers, by sheet. A formula gives its last value."""
-    from python_calamine import CalamineError, CalamineWorkbook, PasswordError
+    from python_calamine import CalamineError, CalamineWorkbook
 
-    check_unpacked_size(data, room)
+    check_package(data, room)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    except PasswordError:
-        raise Unreadable("the workbook is encrypted; save a copy with no password") from None
+    except CalamineError:
+        raise Unreadable("it is damaged, encrypted or not a workbook") from None
     sheets, size = {}, 0
     for name in book.sheet_names:
         try:

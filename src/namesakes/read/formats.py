@@ -41,7 +41,7 @@ def read_file(
     """A file's documents, one at a time. What cannot be read does not stop the rest.
 
     `text_column` names the column or field that holds the text, in the files that have it.
-    `encoding` is that of the files that have no byte order mark.
+    `encoding` is that of the files that are not UTF-8 or UTF-16.
     """
     try:
         codec(encoding or "utf-8")
@@ -76,7 +76,7 @@ def _read(
             yield Skipped(input.where, cause(error))
     else:
         if last is None:
-            yield Skipped(input.where, "the file is empty")
+            yield Skipped(input.where, "the file is empty, or has only a header")
 
 
 def _told_by_content(input: Input, kind: str, head: bytes) -> str:
@@ -100,12 +100,13 @@ def _results(input: Input, content: Content) -> Results:
     if content.left_out:
         log.info("Left out %s in %s: no prose", ", ".join(content.left_out), input.where)
     seen: Counter[str] = Counter()
+    size = sum(len(data) for _, data in content.attachments) or 1
     for name, data in content.attachments:
         seen[name] += 1
         unique = name if seen[name] == 1 else f"{name} ({seen[name]})"
         part = input.part(f"/{unique}", f"attachment {unique}")
         # A share of the room, or archives within archives could multiply without bound.
-        room = max(input.room // len(content.attachments), len(data))
+        room = max(input.room * len(data) // size, len(data))
         part = replace(part, date=date, depth=input.depth + 1, room=room)
         if part.depth > MOST_DEPTH:
             yield Skipped(part.where, f"it is nested over the limit of {MOST_DEPTH} deep")

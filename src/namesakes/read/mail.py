@@ -18,10 +18,12 @@ from namesakes.read.inputs import PARAGRAPH, Content, Input
 from namesakes.read.limits import MOST_BYTES, too_large
 from namesakes.read.problems import Unreadable
 
-ENVELOPE = re.compile(rb"From \S* .*\d:\d\d.*\d{4}")  # the line before each message of a mailbox
+# The line before each message of a mailbox.
+ENVELOPE = re.compile(rb"From \S* [^\r\n]{0,99}\d:\d\d[^\r\n]{0,20}\d{4}[^\r\n]{0,99}\r?\n")
 _QUOTED_FROM = re.compile(rb">+From ")
 _LINE_BYTES = 1 << 16
 _LONGEST_HEADER = 100_000
+_ROLES = ("From", "To", "Cc")
 _BODIES = ("text/plain", "text/html")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _CUT_OFF = (errors.CloseBoundaryNotFoundDefect, errors.StartBoundaryNotFoundDefect)
@@ -32,7 +34,7 @@ def messages(mailbox: BinaryIO) -> Iterator[bytes | Unreadable]:
     held, size = bytearray(), 0
     while True:
         line = mailbox.readline(_LINE_BYTES)
-        if line and not (line.startswith(b"From ") and ENVELOPE.match(line[:200])):
+        if line and not (ENVELOPE.match(line)):
             if (size := size + len(line)) <= MOST_BYTES:
                 held += line[1:] if line[0] == ord(">") and _QUOTED_FROM.match(line) else line
             continue
@@ -51,18 +53,11 @@ def read_message(data: bytes, input: Input) -> Content:
         message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"))
         if not message.keys():
             raise Unreadable("it does not start with the headers of an e-mail")
-        reader = _Reader(message, input)
-        body = reader.body(message)
+        return _Reader(message, input).read()
     except RecursionError:
         raise Unreadable("its parts are nested too deeply") from None
-    content = reader.content
-    content.title = reader.words(reader.header(message, "Subject"))
-    content.date = iso_date(reader.header(message, "Date"))
-    people = [f"{role}: {names}" for role in ("From", "To", "Cc") if (names := reader.names(role))]
-    content.text = PARAGRAPH.join(filter(None, [*people, content.title, body]))
-    if any(isinstance(defect, _CUT_OFF) for part in message.walk() for defect in part.defects):
-        content.problems.append("the message is cut off, so its end is missing")
-    return content
+    except (TypeError, ValueError) as error:  # `email` trips over some broken parameters
+        raise Unreadable(f"its headers are damaged ({error})") from None
 
 
 class _Reader:
@@ -71,12 +66,22 @@ class _Reader:
     def __init__(self, message: Message, input: Input) -> None:
         self._message, self._input = message, input
         self._charset = next(filter(None, message.get_charsets()), None)
-        self.content = Content()
+        self._content = Content()
 
-    def body(self, part: Message) -> str:
+    def read(self) -> Content:
+        message, content = self._message, self._content
+        content.title = self._words(self._header(message, "Subject"))
+        content.date = iso_date(self._header(message, "Date"))
+        people = [f"{role}: {names}" for role in _ROLES if (names := self._names(role))]
+        content.text = PARAGRAPH.join(filter(None, [*people, content.title, self._body(message)]))
+        if any(isinstance(defect, _CUT_OFF) for part in message.walk() for defect in part.defects):
+            content.problems.append("the message is cut off, so its end is missing")
+        return content
+
+    def _body(self, part: Message) -> str:
         kind = part.get_content_type()
         if kind in _ENCRYPTED:
-            self.content.problems.append("its body is encrypted or sealed")
+            self._content.problems.append("its body is encrypted or sealed")
         elif kind.startswith("multipart/") and part.is_multipart():
             return self._joined(cast(list[Message], part.get_payload()), kind)
         elif kind in _BODIES and part.get_content_disposition() != "attachment":
@@ -84,14 +89,14 @@ class _Reader:
         elif kind.endswith(("-signature", "-status")) or (
             kind.startswith("image/") and "Content-ID" in part
         ):
-            self.content.left_out.append(self._file_name(part))
+            self._content.left_out.append(self._file_name(part))
         else:
-            self.content.attachments.append((self._file_name(part), self._payload(part)))
+            self._content.attachments.append((self._file_name(part), self._payload(part)))
         return ""
 
     def _joined(self, parts: list[Message], kind: str) -> str:
         """Alternatives say the same, but the plain one may be a stub such as "view it online"."""
-        texts = list(map(self.body, parts))
+        texts = list(map(self._body, parts))
         if kind == "multipart/alternative" and texts:
             fullest = max(texts, key=len)
             return texts[0] if len(texts[0]) * 2 > len(fullest) else fullest
@@ -103,7 +108,7 @@ class _Reader:
             if part.get_content_subtype() == "html":
                 return sandbox.parse(read_html, text).text
         except Unreadable as error:
-            self.content.problems.append(f"its body: {error}")
+            self._content.problems.append(f"its body: {error}")
             return ""
         text = text.replace("\r\n", "\n")
         if str(part.get_param("format")).lower() == "flowed":  # RFC 3676
@@ -120,20 +125,20 @@ class _Reader:
         kind = part.get_content_type()
         bare = Message()  # whose headers are text, as `get_filename` needs
         for header in ("Content-Disposition", "Content-Type"):
-            bare[header] = self.header(part, header)
-        name = self.words(bare.get_filename(""))
+            bare[header] = self._header(part, header)
+        name = self._words(bare.get_filename("")).encode(errors="replace").decode()
         if kind == "message/rfc822":
             return f"{name.removesuffix('.eml') or 'message'}.eml"
         return name or f"unnamed{guess_extension(kind) or ''}"
 
-    def header(self, part: Message, name: str) -> str:
+    def _header(self, part: Message, name: str) -> str:
         """A header as written. Some programs put bytes there that are not ASCII."""
         values = [value for key, value in part.raw_items() if key.lower() == name.lower()]
         written = ", ".join(values)[:_LONGEST_HEADER].encode("ascii", "surrogateescape")
         charset = "ascii" if written.isascii() else self._charset
         return " ".join(self._decoded(written, charset).split())
 
-    def words(self, header: str) -> str:
+    def _words(self, header: str) -> str:
         """With its "=?gb2312?B?…?=" words decoded."""
         try:
             pieces = decode_header(header)
@@ -144,9 +149,9 @@ class _Reader:
             for text, charset in pieces
         )
 
-    def names(self, role: str) -> str:
-        people = getaddresses([self.header(self._message, role)])
-        names = (self.words(name).strip("'\" ") for name, _ in people)
+    def _names(self, role: str) -> str:
+        people = getaddresses([self._header(self._message, role)])
+        names = (self._words(name).strip("'\" ") for name, _ in people)
         return "; ".join(name for name in names if name and "@" not in name)
 
     def _decoded(self, data: bytes, charset: str | None) -> str:
@@ -154,5 +159,4 @@ class _Reader:
         if charset and charset != "us-ascii":
             with suppress(LookupError, ValueError):  # a name that no codec has
                 return data.decode(codec(charset), "replace")
-        given = self._input.encoding
-        return data.decode(codec(given) if given else detect(data, self._input.where), "replace")
+        return data.decode(detect(data, self._input.where, self._input.encoding), "replace")

@@ -18,6 +18,7 @@ from namesakes.records import Document, Span
 
 _PROSE = 30  # characters in a cell, on average
 _STANDS_OUT = 3  # times as long as any other column
+_CHOSEN = 100  # the user's word outweighs any headings
 _SHOWN_HEADINGS = 12
 
 _field = partial(heading_field, topic="document_columns")
@@ -79,12 +80,7 @@ def _spans(mentions: Any) -> tuple[Span, ...] | None:
 
 
 def read_table(input: Input, stream: BinaryIO, ending: str) -> Iterator[Item | Skipped]:
-    def weigh(headings: list[str]) -> int:
-        fields = set(map(_field, headings)) - {None}
-        sought = "text" in fields or "prose" in fields
-        chosen = _chosen(headings, input.text_column) is not None
-        return chosen * 100 + sought * len(fields)
-
+    weigh = partial(_weigh, text_column=input.text_column)
     tables = read_tables(stream, ending, input.where, weigh, input.encoding, input.room)
     for table in tables:
         sheet = input.part(f":{table.sheet}", f"sheet {table.sheet}") if table.sheet else input
@@ -95,6 +91,16 @@ def read_table(input: Input, stream: BinaryIO, ending: str) -> Iterator[Item | S
             yield Skipped(sheet.where, f"no column{among} is clearly the text; {advice}")
         else:
             yield from _documents(table, column, sheet, input.where)
+
+
+def _weigh(headings: list[str], text_column: str | None) -> int:
+    """A lone "Note" beside a number or a sentence is a value, not a heading."""
+    fields = set(map(_field, headings)) - {None}
+    if _chosen(headings, text_column) is not None:
+        return len(fields) + _CHOSEN
+    values = any(heading.isdigit() or len(heading) > _PROSE for heading in headings)
+    sought = "text" in fields or ("prose" in fields and not values)
+    return len(fields) if sought or len(fields) > 1 else 0
 
 
 def _chosen(headings: list[str], name: str | None) -> int | None:

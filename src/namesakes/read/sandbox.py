@@ -5,7 +5,6 @@ may not be called from two threads. Here such a file costs one message and a new
 """
 
 import atexit
-import io
 import os
 import sys
 import threading
@@ -13,13 +12,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
-from zipfile import BadZipFile, ZipFile
 
 from namesakes.read import limits
 from namesakes.read.problems import Unreadable
 
 _IDLE_SECONDS = 10
-_ZIP_SIGN = b"PK\x03\x04"
 _TOO_HEAVY = "it is damaged, or takes over the limit of {:g} GB of memory to read"
 
 _Result = TypeVar("_Result")
@@ -47,16 +44,6 @@ def parse(parser: Callable[..., _Result], data: bytes | str, *more: object) -> _
                 raise
             raise Unreadable(reason) from None
     return result
-
-
-def check_unpacked_size(data: bytes, most: int) -> None:
-    """Word and Excel files are zip archives."""
-    if data.startswith(_ZIP_SIGN):
-        try:
-            members = ZipFile(io.BytesIO(data)).infolist()
-        except BadZipFile:
-            raise Unreadable("it is cut off or damaged") from None
-        limits.check_size(sum(member.file_size for member in members), most)
 
 
 @cache

@@ -11,8 +11,8 @@ from typing import Any
 
 from namesakes.read.dates import iso_date
 from namesakes.read.inputs import PARAGRAPH, Content
+from namesakes.read.office import OLD_SIGN, check_package
 from namesakes.read.problems import Unreadable
-from namesakes.read.sandbox import check_unpacked_size
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
@@ -22,7 +22,6 @@ _SIGNS = {_W + "tab": "\t", _W + "ptab": "\t", _W + "br": "\n", _W + "cr": "\n"}
 _SIGNS |= {_W + "noBreakHyphen": "-"}
 _MARGINS = ("footnotes", "endnotes", "comments", "header", "footer")
 _EMBEDDED = ("package", "aFChunk", "oleObject")
-_OLD_SIGN = b"\xd0\xcf\x11\xe0"
 _FULLEST_PAGE = 8000  # characters
 
 
@@ -30,9 +29,9 @@ def read_word(data: bytes, room: int) -> Content:
     import docx
     from docx.oxml import parse_xml
 
-    if data.startswith(_OLD_SIGN):
-        raise Unreadable("it is encrypted, or an old .doc; save it as .docx with no password")
-    check_unpacked_size(data, room)
+    check_package(data, room)
+    if data.startswith(OLD_SIGN):
+        raise Unreadable("it is in the old .doc format; save it as .docx")
     document = docx.Document(io.BytesIO(data))
     text, starts = _text(document.element.body)
     # Only Word records where a page overflows. Typed breaks alone would give wrong numbers.
