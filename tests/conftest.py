@@ -1,5 +1,10 @@
 """What all tests share."""
 
+import shutil
+import socket
+import subprocess
+import sys
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,6 +12,7 @@ import pytest
 from hypothesis import settings
 
 from namesakes.cli import main
+from namesakes.records import Document
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
 settings.load_profile("seeded")
@@ -40,3 +46,83 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs ../shared/data")
     return folder
+
+
+class MongoServer:
+    """A real mongod on loopback. `.ci/run` puts one in `.tools`."""
+
+    def __init__(self, folder):
+        tools = Path(__file__).parents[1] / ".tools" / "bin"
+        self._program = shutil.which("mongod", path=tools) or shutil.which("mongod")
+        if not self._program:
+            pytest.skip("needs mongod")
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url, self._folder = f"mongodb://127.0.0.1:{self.port}/tests", folder
+
+    def start(self):
+        place = ["--dbpath", self._folder, "--bind_ip", "127.0.0.1", "--port", str(self.port)]
+        quiet = ["--nounixsocket"] * (sys.platform != "win32")
+        self._process = subprocess.Popen([self._program, *place, *quiet], stdout=subprocess.DEVNULL)
+        while self._process.poll() is None:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return
+            time.sleep(0.05)
+        pytest.fail("mongod did not start")
+
+    def kill(self):
+        self._process.kill()
+        self._process.wait()
+
+
+@pytest.fixture(scope="session")
+def mongo(tmp_path_factory):
+    pytest.importorskip("pymongo")
+    server = MongoServer(tmp_path_factory.mktemp("mongo"))
+    server.start()
+    yield server
+    server.kill()
+
+
+@pytest.fixture(scope="module", params=["sqlite", "mongodb"])
+def store_url(request):
+    """The value of `--store`, for a test that runs on each kind of store."""
+    return request.getfixturevalue("mongo").url if request.param == "mongodb" else None
+
+
+class News:
+    """Invented documents, whose people are marked."""
+
+    PEOPLE = (
+        ("Paul Martin", "Glaciologist {} measured the melting glacier on Svalbard with radar"),
+        ("Paul Martin", "The tenor {} sang an aria at the Verona opera festival"),
+        ("Ingrid Thornquist", "The musher {} drove the dog sled across the frozen fjord"),
+        ("Adaeze Okonkwo", "The harbour pilot {} steered the tanker into the docks"),
+        ("Tobias Renner", "The banker {} raised interest rates on mortgage loans"),
+    )
+
+    def about(self, person, id, name=None):
+        """The same id gives the same text, and another id gives another."""
+        full, sentence = self.PEOPLE[person]
+        name = name or full
+        text = f"{sentence.format(name)}, says report {id}."
+        return Document(id, text, "en", ((text.index(name), text.index(name) + len(name)),))
+
+    def collection(self, each=3):
+        """Document "2b" is the second about person 2."""
+        return [
+            self.about(person, f"{person}{letter}")
+            for person in range(5)
+            for letter in "abcdefgh"[:each]
+        ]
+
+    @staticmethod
+    def entities(project):
+        """Each document's entity."""
+        return {mention.doc: mention.entity for mention in project.mentions()}
+
+
+@pytest.fixture(scope="session")
+def news():
+    return News()

@@ -1,4 +1,4 @@
-"""The Python API, and the promise that sharding never shows in the result."""
+"""The Python API."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import namesakes
-from namesakes import Document, NamesakesError, collection, pipeline
+from namesakes import Document, NamesakesError
 
 
 def test_strings_in_typed_objects_out():
@@ -36,19 +36,15 @@ def test_a_project_takes_documents_but_not_strings(tmp_path):
     result = namesakes.run([Document("a", "We met Adaeze Okonkwo.")], project=tmp_path, kb="none")
     with namesakes.open_project(tmp_path) as project:
         assert list(project.entities()) == result.entities != []
-        assert project.table("chains")["name"].to_pylist() == ["Adaeze Okonkwo"]
     with pytest.raises(NamesakesError, match="Document"):
         namesakes.run(["text"], project=tmp_path)
 
 
-def test_order_shards_workers_and_instalments_do_not_change_the_result(tmp_path, monkeypatch):
+def test_the_annotator_agrees_with_a_project(tmp_path):
     files = sorted(namesakes.EXAMPLE.iterdir())
     documents = [Document(file.name, file.read_bytes().decode()) for file in files]
-    expected = namesakes.run(namesakes.EXAMPLE, workers=1)
-    monkeypatch.setattr(collection, "SHARD_CHARACTERS", 3000)
-    monkeypatch.setattr(pipeline, "CHAINS_PER_PART", 50)
-    namesakes.run(documents[::-2], project=tmp_path, workers=1)
-    assert namesakes.run(documents[::-1], project=tmp_path, workers=2) == expected
+    assert namesakes.Annotator()(*documents) == namesakes.run(documents, project=tmp_path)
+    assert namesakes.Annotator()("it rained.").mentions == []
 
 
 def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):

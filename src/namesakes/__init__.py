@@ -8,8 +8,10 @@ from namesakes.errors import NamesakesError
 __version__ = "0.1.0"
 __all__ = [
     "EXAMPLE",
+    "Annotator",
     "Document",
     "Entity",
+    "EntitySummary",
     "Mention",
     "NamesakesError",
     "Project",
@@ -19,10 +21,11 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from namesakes.api import Result, run
+    from namesakes.annotator import Annotator, Result
+    from namesakes.api import run
     from namesakes.options import EXAMPLE
     from namesakes.project import Project, open_project
-    from namesakes.records import Document, Entity, Mention
+    from namesakes.records import Document, Entity, EntitySummary, Mention
 else:
 
     def __getattr__(name: str) -> object:

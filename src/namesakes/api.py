@@ -1,70 +1,55 @@
 """The main job as one Python call."""
 
-import os
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any, Unpack
 
+from namesakes.annotator import Annotator, Result
 from namesakes.errors import NamesakesError
-from namesakes.job import run_job
-from namesakes.options import Mode, Options
+from namesakes.options import Choices, Options, StrPath
 from namesakes.project import open_project
-from namesakes.read import Skipped
-from namesakes.records import Document, Entity, Mention
+from namesakes.records import Document
+from namesakes.runs import run_job
 
-StrPath = str | os.PathLike[str]
 Input = str | Document | Path
 
-
-@dataclass(frozen=True, slots=True)
-class Result:
-    mentions: list[Mention]  # by document and position
-    entities: list[Entity]  # those in most documents first
-    skipped: list[Skipped]  # inputs that could not be used; each is also logged as a warning
+_SHORT = 20_000  # characters in all, for which a temporary project would be most of the work
 
 
 def run(
-    inputs: Input | Iterable[Input],
+    inputs: Input | Iterable[Input] = (),
     *,
     project: StrPath | None = None,
-    kb: StrPath | Sequence[StrPath] = "starter",
-    mode: Mode = "inductive",
-    link_features: bool = True,
-    weighted_votes: bool = True,
-    favour_precision: bool = False,
-    pairs: StrPath | None = None,
-    linker: StrPath | None = None,
-    web: bool = False,
-    web_site: str | None = None,
-    workers: int | None = None,
+    remove: str | Iterable[str] = (),
+    **choices: Unpack[Choices],
 ) -> Result:
     """Find who is who in texts, Documents, and files or folders given as Paths.
 
     A string is a text, never a path, and its document id is its position: "0", "1" and so on.
-    With `project`, the documents join that project, and the result covers all that it holds.
-    Otherwise nothing stays on disk. The other options are those of `namesakes run`.
+    With `project`, the documents join that project, those whose ids are in `remove` leave it, and
+    the result covers all that it holds. Otherwise nothing stays on disk.
+    The other options are those of `namesakes run`.
     """
     paths, documents = _sort_inputs(inputs, lasting=project is not None)
-    options = Options(
-        kb=tuple(os.fspath(name) for name in ([kb] if isinstance(kb, str | os.PathLike) else kb)),
-        mode=mode,
-        link_features=link_features,
-        weighted_votes=weighted_votes,
-        favour_precision=favour_precision,
-        pairs=None if pairs is None else Path(pairs),
-        linker=None if linker is None else Path(linker),
-        web=web,
-        web_site=web_site,
-        workers=workers,
-    )
+    removed = [remove] if isinstance(remove, str) else list(remove)
+    if project is None and (removed or choices.get("store")):
+        raise NamesakesError("`remove` and `store` need a `project`")
+    if project is None and not paths and _is_small_job(documents, choices):
+        with suppress(Exception):  # a project names each document at fault, and does the rest
+            return Annotator(**choices)(*documents)
     with ExitStack() as stack:
         if project is None:
             project = stack.enter_context(TemporaryDirectory(prefix="namesakes-"))
-        intake = run_job(Path(project), options, paths=paths, documents=documents)
-        with open_project(project) as done:
+        intake = run_job(Path(project), choices, paths=paths, documents=documents, remove=removed)
+        with open_project(project, choices.get("store")) as done:
             return Result(list(done.mentions()), list(done.entities()), intake.skipped)
+
+
+def _is_small_job(documents: list[Document], choices: Mapping[str, Any]) -> bool:
+    plain = choices.keys() <= Options().remembered().keys()
+    return plain and 0 < sum(len(document.text or "") for document in documents) < _SHORT
 
 
 def _sort_inputs(

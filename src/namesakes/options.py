@@ -1,24 +1,85 @@
 """What a user can choose about a run."""
 
-from dataclasses import dataclass
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, Self, TypedDict, get_args
 
 Mode = Literal["inductive", "deductive", "link"]
 MODES: tuple[Mode, ...] = get_args(Mode)
+Route = Literal["native", "translate", "vote"]
+ROUTES: tuple[Route, ...] = get_args(Route)
 
+STARTER, NONE = "starter", "none"
 EXAMPLE = Path(__file__).parent / "example"
+
+StrPath = str | os.PathLike[str]
+
+
+class Choices(TypedDict, total=False):
+    """The `Options` as keywords."""
+
+    kb: StrPath | Sequence[StrPath]
+    mode: Mode
+    route: Route
+    translator: str | None
+    spacy_models: Mapping[str, str]
+    link_features: bool
+    weighted_votes: bool
+    favour_precision: bool
+    pairs: StrPath | None
+    linker: StrPath | None
+    web: bool
+    web_site: str | None
+    workers: int | None
+    scheduler: str | None
+    store: str | None
+    recluster: bool
+    text_column: str | None
+    encoding: str | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Options:
-    kb: tuple[str, ...] = ("starter",)  # "starter", "none" or folders; the first wins
+    # A project remembers these.
+    kb: tuple[str, ...] = (STARTER,)  # "starter", "none", folders or lists; the first wins
     mode: Mode = "inductive"
+    route: Route | None = None  # None: the best
+    translator: str | None = None  # a Hugging Face model for the translate route
+    spacy_models: dict[str, str] = field(default_factory=dict)  # by language
     link_features: bool = True  # these three are those of `cluster.Settings`
     weighted_votes: bool = True
     favour_precision: bool = False
     pairs: Path | None = None  # the user's own pair classifier
     linker: Path | None = None  # the user's own link model
+    # These hold for one run.
     web: bool = False  # also look names up on a MediaWiki site
     web_site: str | None = None  # its api.php; None: Wikipedia in each document's language
     workers: int | None = None  # None: as many as the input repays, up to all cores
+    scheduler: str | None = None  # the address of a Dask scheduler
+    store: str | None = None  # a MongoDB URL
+    recluster: bool = False  # cluster all documents afresh
+    text_column: str | None = None  # of tables; None: the obvious one
+    encoding: str | None = None  # of text files; None: detect it
+
+    def choosing(self, choices: Mapping[str, Any]) -> Self:
+        """With absolute paths, which hold in a worker and in a later command."""
+        chosen = replace(self, **choices)
+        stack = [chosen.kb] if isinstance(chosen.kb, str | os.PathLike) else chosen.kb
+        return replace(
+            chosen,
+            kb=tuple(kb if kb in (STARTER, NONE) else str(_absolute(kb)) for kb in stack),
+            spacy_models=dict(chosen.spacy_models),
+            pairs=_absolute(chosen.pairs) if chosen.pairs else None,
+            linker=_absolute(chosen.linker) if chosen.linker else None,
+        )
+
+    def remembered(self) -> dict[str, Any]:
+        values = list(asdict(self).items())
+        lasting = values[: [name for name, _ in values].index("web")]
+        return {name: str(value) if isinstance(value, Path) else value for name, value in lasting}
+
+
+def _absolute(path: StrPath) -> Path:
+    return Path(path).expanduser().absolute()

@@ -1,144 +1,194 @@
 """The stages, in order. Each step maps a function over shards, and names the tables that it gives.
 
-per shard of documents   mentions, chains -> links -> grouped
-per name group           split -> members, profiles
-once                     merge -> vote -> ids
+per shard of documents   mentions -> chains -> links -> group
+per name group           split -> profiles
+per key of a name        meet -> weigh
+per block of profiles    merge -> vote
+once                     ids
 per entity               describe
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
-from math import ceil
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
+import pyarrow.compute as pc
 
-from namesakes import cluster, entities, link, mentions
-from namesakes.fingerprints import digest, files_digest
+from namesakes import cluster, entities
+from namesakes.analysis import Analyser, as_evidence, with_languages
+from namesakes.arrays import Lookup, matching, with_columns, without
+from namesakes.cluster import Settings
+from namesakes.cluster.blocks import blocks, within_blocks
+from namesakes.cluster.merging import MERGES, both_sides
+from namesakes.cluster.seeds import seed
+from namesakes.entities import ids
 from namesakes.kb.base import KnowledgeBase
-from namesakes.language.pipelines import ensure_model
-from namesakes.work import Shards, WorkFiles, count_rows, read_shards
+from namesakes.records import ASSIGNMENTS
+from namesakes.work import Shards, Sorted, WorkFiles, batched, read_shard
 
-CHAINS_PER_PART = 10_000
-_MOST_PARTS = 128  # each is an open file while rows are dealt
-
-
-def find_mentions(
-    work: WorkFiles, documents: Shards, kbs: Sequence[KnowledgeBase]
-) -> tuple[Shards, Shards]:
-    for lang in sorted(read_shards(documents, ["lang"])["lang"].unique().to_pylist()):
-        ensure_model(lang)  # here, or every worker would fetch it
-    found, chains = work.map(
-        partial(mentions.find_mentions, kbs=kbs),
-        documents,
-        into=["mentions", "chains"],
-        made_by=(mentions.fingerprint(), _fingerprints(kbs)),
-        label="Finding names",
-    )
-    return found, chains
+# The rows that one task takes.
+ROWS = {"chains": 8_000, "filings": 250_000, "pairs": 150_000, "edges": 40_000, "mentions": 15_000}
+LARGEST_GROUP = 20_000  # chains; a commoner name is dealt into pieces, which stage 3 rejoins
 
 
-def link_chains(
-    work: WorkFiles, chains: Shards, kbs: Sequence[KnowledgeBase], model: Path | None
-) -> Shards:
-    (links,) = work.map(
-        partial(link.link_chains, kbs=kbs, model=model),
-        chains,
-        into=["links"],
-        made_by=(link.fingerprint(), _fingerprints(kbs), model and files_digest(model)),
-        label="Linking",
-    )
-    return links
+@dataclass(frozen=True)
+class Profiled:
+    profiles: Shards
+    filings: Shards
+
+    def __add__(self, other: "Profiled") -> "Profiled":
+        return Profiled(self.profiles + other.profiles, self.filings + other.filings)
 
 
-def cluster_chains(
-    work: WorkFiles, chains: Shards, links: Shards, settings: cluster.Settings
-) -> tuple[Shards, Shards]:
-    """The paper's four stages: group, split, merge and vote."""
-    made_by = digest(
-        cluster.fingerprint(), settings, settings.pairs and files_digest(settings.pairs)
-    )
-    (grouped,) = work.map(_group, chains, links, into=["grouped"], made_by=made_by)
-    groups = work.partition(
-        grouped, _group_key, _parts(grouped), into="grouped-by-name", made_by="group"
-    )
-    members, profiles = work.map(
-        partial(_split, settings=settings),
+def find_languages(work: WorkFiles, documents: Shards) -> Shards:
+    return work.map(with_languages, documents, into=["documents"])[0]
+
+
+def analyse(work: WorkFiles, documents: Shards, analyser: Analyser) -> list[Shards]:
+    """The documents' mentions and chains."""
+    languages = {lang for path in documents for lang in read_shard(path)["lang"].unique().tolist()}
+    analyser.prepare(languages)
+    label = "Finding and linking names"
+    return work.map(analyser, documents, into=["mentions", "chains"], label=label)
+
+
+def split(
+    work: WorkFiles, chains: Shards, pinned: pa.Array, settings: Settings
+) -> tuple[Shards, Profiled]:
+    """Stage 2, less the pinned chains. Gives the members, too."""
+    groups = work.sort(chains, "group").bounded_parts(ROWS["chains"], LARGEST_GROUP, "chain")
+    members, *profiled = work.map(
+        partial(_split, pinned=pinned, settings=settings),
         groups,
-        into=["members", "profiles"],
-        made_by=made_by,
+        into=["members", "profiles", "filings"],
         label="Telling namesakes apart",
     )
-    all_profiles = work.gather(profiles, into="all-profiles", order="profile")
-    merges, _ = work.map(
-        partial(cluster.merge, settings=settings),
-        all_profiles,
-        into=["merges", "suggestions"],
-        made_by=made_by,
-        label="Joining the forms of each name",
+    return members, Profiled(*profiled)
+
+
+def _split(chains: pa.Table, pinned: pa.Array, settings: Settings) -> tuple[pa.Table, ...]:
+    return cluster.split(as_evidence(without(chains, "chain", pinned)), settings)
+
+
+def sow(work: WorkFiles, samples: Shards, seeds: Sorted, settings: Settings) -> Profiled:
+    """The profiles of entities that exist already."""
+    if not samples:
+        return Profiled([], [])
+    parts = work.sort(samples, "profile").parts(ROWS["chains"])
+    stage = partial(_seed, settings=settings)
+    return Profiled(*work.map(stage, parts, seeds, into=["seed-profiles", "seed-filings"]))
+
+
+def _seed(chains: pa.Table, seeds: Lookup, settings: Settings) -> tuple[pa.Table, pa.Table]:
+    return seed(as_evidence(chains, "profile"), seeds(chains), settings)
+
+
+def merge_and_vote(work: WorkFiles, found: Profiled, settings: Settings) -> tuple[Shards, Shards]:
+    """Stages 3 and 4: every profile's placement, and the near misses."""
+    profiles = work.sort(found.profiles, "profile")
+    (pairs,) = work.map(
+        cluster.meet, work.sort(found.filings, "key").parts(ROWS["filings"]), into=["pairs"]
+    )
+    (edges,) = work.map(
+        partial(_weigh, settings=settings),
+        work.sort(pairs, "profile").parts(ROWS["pairs"]),
+        profiles,
+        into=["edges"],
+        label="Comparing the forms of each name",
+    )
+    block_of = work.sort(work.map(blocks, [edges], into=["blocks"])[0], "profile")
+    (edges,) = work.map(within_blocks, batched(edges), block_of, into=["uncut-edges"])
+    merged, suggestions = work.map(
+        partial(_merge, settings=settings),
+        work.sort(edges, "block").parts(ROWS["edges"]),
+        profiles,
+        into=["merged", "suggestions"],
+        label="Joining them",
     )
     (placements,) = work.map(
-        partial(cluster.vote, settings=settings),
-        all_profiles,
-        merges,
+        partial(_place_all, settings=settings),
+        batched(found.profiles),
+        work.sort(merged, "profile"),
         into=["placements"],
-        made_by=made_by,
     )
-    return members, placements
+    return placements, suggestions
 
 
-def make_entities(
-    work: WorkFiles,
-    found: Shards,
-    chains: Shards,
-    members: Shards,
-    placements: Shards,
-    kbs: Sequence[KnowledgeBase],
+def _weigh(pairs: pa.Table, profiles: Lookup, settings: Settings) -> pa.Table:
+    return cluster.weigh(pairs, both_sides(pairs, profiles), settings)
+
+
+def _merge(edges: pa.Table, profiles: Lookup, settings: Settings) -> tuple[pa.Table, pa.Table]:
+    block = both_sides(edges, profiles)
+    merges, suggestions = cluster.merge(edges, block, settings)
+    return cluster.vote(block, merges, settings), suggestions
+
+
+def _place_all(profiles: pa.Table, merged: Lookup, settings: Settings) -> pa.Table:
+    """A profile that was in no block votes alone."""
+    placed = merged(profiles)
+    alone = without(profiles.select(cluster.VOTING_COLUMNS), "profile", placed["profile"])
+    placed = pa.concat_tables([placed, cluster.vote(alone, MERGES.empty_table(), settings)])
+    placed = matching(profiles, placed, "profile")
+    return with_columns(placed, **{name: profiles[name] for name in ("size", "held", "pin")})
+
+
+def place_mentions(
+    work: WorkFiles, mentions: Shards, members: Shards, placements: Sorted, pins: Sorted
 ) -> Shards:
-    made_by = digest(files_digest("entities", "kb", "language", "mentions"), _fingerprints(kbs))
-    (assignments,) = work.map(
-        entities.assign_ids,
-        work.gather(chains, into="all-chains", order="chain", columns=["chain", "doc", "start"]),
-        work.gather(members, into="all-members", order="chain"),
-        placements,
-        into=["assignments"],
-        made_by=made_by,
+    """Each mention in its chain's cluster, or in that of its pin."""
+    members_by_chain = work.sort(members, "chain")
+    inputs = batched(mentions), members_by_chain, placements, pins
+    return work.map(_place_mentions, *inputs, into=["placed-mentions"])[0]
+
+
+def _place_mentions(
+    mentions: pa.Table, members: Lookup, placements: Lookup, pins: Lookup
+) -> pa.Table:
+    member = matching(mentions, members(mentions), "chain")
+    pin = matching(mentions, pins(mentions), "mention")["pin"]
+    member = with_columns(
+        member,
+        profile=pin.fill_null(member["profile"]),
+        confidence=pc.if_else(pin.is_valid(), None, member["confidence"]),
     )
-    by_entity = partial(
-        work.partition,
-        key=entities.cluster_key(read_shards(assignments)),
-        parts=_parts(assignments),
-        made_by=assignments[0].name,
-    )
-    (described,) = work.map(
-        partial(entities.describe_entities, kbs=kbs),
-        by_entity(assignments, into="assignments-by-entity"),
-        by_entity(chains, into="chains-by-entity", columns=entities.CHAIN_COLUMNS),
-        by_entity(found, into="mentions-by-entity"),
+    placed = cluster.place(member, placements(member))
+    columns = {name: placed[name] for name in ("profile", "cluster")}
+    return with_columns(mentions, **columns, confidence=placed["confidence"].fill_null(1), pin=pin)
+
+
+def name_entities(
+    work: WorkFiles, placements: Sequence[Path], overlap: Shards, fixed: Shards, taken: Shards
+) -> tuple[Sorted, Sorted]:
+    """Each cluster's entity, and what became of the earlier ids."""
+    owners = work.query("owners", ids.OWNERS, "cluster", placements=placements, fixed=fixed).shards
+    heirs = work.query("heirs", ids.HEIRS, "was", overlap=overlap, owners=owners).shards
+    named = work.query("ids", ids.IDS, "cluster", heirs=heirs, owners=owners, taken=taken)
+    return named, work.query("successions", ids.SUCCESSIONS, "old", heirs=heirs, ids=named.shards)
+
+
+def assign(work: WorkFiles, placed: Shards, named: Sorted) -> Shards:
+    return work.map(_assign, placed, named, into=["assignments"])[0]
+
+
+def _assign(placed: pa.Table, named: Lookup) -> pa.Table:
+    entity = matching(placed, named(placed), "cluster")["entity"]
+    return with_columns(placed, entity=entity).select(ASSIGNMENTS.names).cast(ASSIGNMENTS)
+
+
+def describe(
+    work: WorkFiles,
+    assignments: Sorted,
+    chains: Shards,
+    kbs: Sequence[KnowledgeBase],
+    edits: Mapping[str, entities.Edit],
+) -> Shards:
+    return work.map(
+        partial(entities.describe_entities, kbs=kbs, edits=edits),
+        assignments.parts(ROWS["mentions"]),
+        work.sort(chains, "chain", entities.CHAIN_COLUMNS),
         into=["entities"],
-        made_by=made_by,
-        label="Describing entities",
-    )
-    return described
-
-
-def _group(chains: pa.Table, links: pa.Table) -> pa.Table:
-    return cluster.group(chains.filter(chains["reported"]), links)
-
-
-def _group_key(grouped: pa.Table) -> NDArray[np.uint64]:
-    return np.asarray(grouped["group"])
-
-
-def _split(grouped: pa.Table, settings: cluster.Settings) -> tuple[pa.Table, pa.Table]:
-    return cluster.split(grouped.sort_by("chain"), settings)
-
-
-def _parts(shards: Shards) -> int:
-    return min(max(1, ceil(count_rows(shards) / CHAINS_PER_PART)), _MOST_PARTS)
-
-
-def _fingerprints(kbs: Sequence[KnowledgeBase]) -> list[str]:
-    return [kb.fingerprint for kb in kbs]
+        label="Describing and typing entities",
+    )[0]

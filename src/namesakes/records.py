@@ -12,6 +12,9 @@ Kind = Literal["person", "organization", "location", "event", "work", "product",
 """The coarse types."""
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
+Status = Literal["linked", "new", "ignored"]
+"""An entity is ignored if the user marked it as no entity."""
+
 Span = tuple[int, int]
 
 
@@ -44,7 +47,7 @@ class Mention:
 
 
 @dataclass(frozen=True, slots=True)
-class Entity:
+class EntitySummary:
     """A cluster of mentions. `kb` is None for an entity that the knowledge base lacks (NIL)."""
 
     id: str
@@ -52,13 +55,21 @@ class Entity:
     names: dict[str, str]  # by language
     aliases: tuple[str, ...]
     kind: Kind
-    types: tuple[str, ...]
+    types: tuple[str, ...]  # the best first, and the kind last
+    scores: dict[str, float]  # of the fine types
+    status: Status
     kb: str | None
     wikipedia: str | None
     description: str | None
+    languages: tuple[str, ...]  # of its documents
     mentions: int
-    documents: tuple[str, ...]
+    document_count: int
     quotation: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entity(EntitySummary):
+    documents: tuple[str, ...]
 
 
 _STRINGS = pa.list_(pa.string())
@@ -124,17 +135,65 @@ LINKS = pa.schema(
 # A profile is a cluster's bounded summary; `cluster` defines its columns. Stage 2 gives:
 MEMBERS = pa.schema([("chain", pa.int64()), ("profile", pa.int64()), ("confidence", pa.float32())])
 
-# Stages 3 and 4 place each profile in a cluster. Clusters with one `kb` are one cluster.
+# Stages 3 and 4 place each profile in a cluster. Clusters with one `kb` are one entity.
 PLACEMENTS = pa.schema(
     [
         ("profile", pa.int64()),
-        ("cluster", pa.int64()),  # the least `chain` in it
+        ("cluster", pa.int64()),  # the least `profile` in it
         ("kb", pa.string()),
         ("confidence", pa.float32()),
     ]
 )
 
-# Near misses, kept for review. Each side is known by one of its chains.
+# Near misses, kept for review. Each side is known by one of its profiles.
 SUGGESTIONS = pa.schema(
-    [("chain", pa.int64()), ("other", pa.int64()), ("probability", pa.float32())]
+    [("profile", pa.int64()), ("other", pa.int64()), ("probability", pa.float32())]
+)
+
+# A mention as analysis gives it. Its sentence, if it is one of a few, goes with its chain.
+OCCURRENCES = pa.schema(
+    [
+        ("mention", pa.int64()),  # hash of its document's id, its text and which such it is there
+        ("doc", pa.string()),
+        ("start", pa.int32()),
+        ("end", pa.int32()),
+        ("text", pa.string()),
+        ("lang", pa.string()),
+        ("chain", pa.int64()),
+        ("pack", pa.int64()),  # the group of chains that its chain is stored with
+    ]
+)
+
+# A mention in its entity.
+ASSIGNMENTS = pa.schema(
+    [
+        *OCCURRENCES,
+        ("profile", pa.int64()),
+        ("cluster", pa.int64()),
+        ("confidence", pa.float32()),
+        ("entity", pa.string()),
+    ]
+)
+
+# The fields of EntitySummary, and two more.
+ENTITIES = pa.schema(
+    [
+        ("id", pa.string()),
+        ("name", pa.string()),
+        ("names", pa.map_(pa.string(), pa.string())),
+        ("aliases", _STRINGS),
+        ("kind", pa.string()),
+        ("types", _STRINGS),
+        ("scores", pa.list_(pa.float64())),
+        ("status", pa.string()),
+        ("kb", pa.string()),
+        ("wikipedia", pa.string()),
+        ("description", pa.string()),
+        ("languages", _STRINGS),
+        ("mentions", pa.int64()),
+        ("document_count", pa.int64()),
+        ("quotation", pa.string()),
+        ("pin", pa.int64()),  # see `corrections`
+        ("doubt", pa.float64()),  # how much a review of it is worth
+    ]
 )

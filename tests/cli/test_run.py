@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import namesakes
-from namesakes.project import writing
+from namesakes.project.folder import Folder
 
 LETTER = "The harbour pilot Adaeze Okonkwo met Tobias Lindqvist in Lisbon. Okonkwo then left."
 REPLY = "Tobias Lindqvist wrote to the harbour pilot Adaeze Okonkwo from Lisbon on Monday."
@@ -153,15 +153,25 @@ def test_a_moved_folder_is_not_doubled(run):
     assert held() == {"a.txt": LETTER}
 
 
-def test_work_is_reused_and_can_be_made_again_from_the_store(run, export):
+def test_options_are_remembered_and_nothing_is_done_twice(run, cli, export):
     write("a.txt", LETTER)
     run("a.txt")
     first = export("mentions")
-    assert "Finding names" not in run("a.txt").err
-    for path in Path("out/work").rglob("*.parquet"):
-        path.unlink()
-    assert "Finding names" in run().err
+    assert "Telling namesakes apart" not in cli("run", "a.txt", "-o", "out").err
     assert export("mentions") == first != []
+    assert "read again" in cli("run", "-o", "out", "--kb", "starter").err
+    assert any(mention["kb"] for mention in export("mentions"))
+
+
+def test_documents_are_removed_by_id_or_path(run, cli):
+    for name, text in (("a", LETTER), ("b", REPLY), ("c", "More news.")):
+        write(f"in/{name}.txt", text)
+    run("in")
+    assert "no document 'd.txt'" in cli("remove", "out", "a.txt", "d.txt").err
+    assert cli("remove", "out", "a.txt", "in/c.txt").status == 0
+    assert held() == {"b.txt": REPLY}
+    assert cli("remove", "out", "b.txt").status == 0
+    assert held() == {}
 
 
 def test_a_project_inside_the_input_is_not_read(run):
@@ -180,7 +190,7 @@ def test_a_folder_that_is_no_project_is_left_alone(run, cli):
 
 def test_a_second_run_at_once_is_refused(run):
     write("a.txt", LETTER)
-    with writing(Path("out")):
+    with Folder(Path("out")).running():
         status, _, err = run("a.txt")
     assert (status, "Another run" in err) == (1, True)
     assert run("a.txt").status == 0

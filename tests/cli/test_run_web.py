@@ -37,7 +37,7 @@ def site():
         server.shutdown()
 
 
-def test_names_and_no_other_text_go_to_the_site_and_its_pages_are_candidates(cli, site, tmp_path):
+def test_names_and_no_other_text_go_to_the_site_and_its_pages_stay(cli, site, tmp_path):
     letter, folder = tmp_path / "a.txt", tmp_path / "out"
     letter.write_text("The pilot Adaeze Okonkwo kept the secret.")
     address = f"http://127.0.0.1:{site.server_port}/api.php"
@@ -48,6 +48,9 @@ def test_names_and_no_other_text_go_to_the_site_and_its_pages_are_candidates(cli
     assert address in err
     assert "Adaeze Okonkwo" in site.heard
     assert "secret" not in site.heard
+    site.heard = ""
+    assert cli("run", "-o", folder, "--recluster").status == 0
+    assert site.heard == ""
     with namesakes.open_project(folder) as project:
-        (candidates,) = project.table("links")["candidates"].to_pylist()
-    assert len(candidates) == 1
+        (fetched,) = project.knowledge_bases()
+    assert [entry.name for entry in fetched] == ["Adaeze Okonkwo"]

@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from namesakes.cluster import Settings, assign, merge, split, vote
+from namesakes.cluster import Settings, assign, meet, merge, split, vote, weigh
 from namesakes.cluster.agglomeration import NEVER, agglomerate
 from namesakes.cluster.bags import Bags
+from namesakes.cluster.blocks import blocks
 from namesakes.cluster.profiles import LIMITS
 from namesakes.errors import NamesakesError
 from namesakes.options import MODES
@@ -52,8 +53,10 @@ def test_order_and_partitioning_do_not_matter(notes, fields, mode, random):
         grouped = notes.grouped(chains)
         keys = grouped["group"].to_numpy() % parts
         done = [split(grouped.filter(keys == part), chosen, part=4) for part in range(parts)]
-        members, profiles = map(pa.concat_tables, zip(*done, strict=True))
-        merges, suggestions = merge(profiles, chosen)
+        members, profiles, filed = map(pa.concat_tables, zip(*done, strict=True))
+        keys = filed["key"].to_numpy() % parts
+        pairs = pa.concat_tables(meet(filed.filter(keys == part)) for part in range(parts))
+        merges, suggestions = merge(weigh(pairs, profiles, chosen), profiles, chosen)
         return members, vote(profiles, merges, chosen), suggestions
 
     members, placements, suggestions = run(1)
@@ -61,7 +64,8 @@ def test_order_and_partitioning_do_not_matter(notes, fields, mode, random):
     assert list(map(rows, run(3))) == list(map(rows, (members, placements, suggestions)))
     assert sorted(members["chain"].to_pylist()) == list(range(len(chains)))
     assert set(members["profile"].to_pylist()) == set(placements["profile"].to_pylist())
-    linked = {(row["kb"], row["cluster"]) for row in placements.to_pylist() if row["kb"]}
+    assigned = assign(notes.grouped(chains), chosen).to_pylist()
+    linked = {(row["kb"], row["cluster"]) for row in assigned if row["kb"]}
     assert len(linked) == len(dict(linked))
     for table in (members, placements):
         assert all(0 <= value <= 1 for value in table["confidence"].to_pylist())
@@ -110,10 +114,19 @@ def test_a_very_common_name_is_rejoined_and_its_profiles_are_bounded(notes):
 def test_a_near_miss_is_a_suggestion(notes):
     names = "Robert Thornquist", "Thornquist", "Ingrid Thornquist"
     grouped = notes.grouped([notes.chain(name, "glacier radar ice Svalbard") for name in names])
-    (suggestion,) = merge(split(grouped, Settings())[1], Settings())[1].to_pylist()
+    _, profiles, filed = split(grouped, Settings())
+    edges = weigh(meet(filed), profiles, Settings())
+    (suggestion,) = merge(edges, profiles, Settings())[1].to_pylist()
     clusters = assign(grouped, Settings()).sort_by("chain")["cluster"]
-    assert clusters[suggestion["chain"]] != clusters[suggestion["other"]]
+    assert clusters[suggestion["profile"]] != clusters[suggestion["other"]]
     assert suggestion["probability"] > 0.5
+
+
+def test_blocks_are_bounded_and_only_the_least_likely_edge_is_cut():
+    edges = pa.table({"profile": [1, 2, 3], "other": [2, 3, 4], "probability": [0.9, 0.1, 0.8]})
+    a, b, c, d = blocks(edges, most=3)["block"].to_pylist()
+    assert a == b != c == d
+    assert len(blocks(edges)["block"].unique()) == 1
 
 
 def test_an_unknown_mode_is_refused():

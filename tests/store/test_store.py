@@ -7,61 +7,124 @@ import pyarrow as pa
 import pytest
 
 from namesakes.errors import NamesakesError
-from namesakes.records import DOCUMENTS, Document
-from namesakes.store import SqliteStore
+from namesakes.project.editor import Editor
+from namesakes.project.folder import Folder
+from namesakes.project.stored import whole_documents
+from namesakes.records import Document
+from namesakes.runs.collection import holding
+from namesakes.store import address
+from namesakes.store.tables import HOLDINGS
 
 
 @pytest.fixture
-def connect(tmp_path):
-    stores = []
-
-    def open_store():
-        stores.append(SqliteStore(tmp_path / "odd #name%20"))
-        return stores[-1]
-
-    yield open_store
-    for store in stores:
-        store.close()
+def connect(tmp_path, store_url):
+    folder = Folder(tmp_path / "odd #name%20?", store_url)
+    with folder.running():
+        yield folder.open_store
 
 
-def documents(*texts, spans=None):
-    rows = [{"doc": text, "text": text, "lang": "en", "spans": spans} for text in texts]
-    return {"documents": [pa.Table.from_pylist(rows, DOCUMENTS)]}
+def redirects(*olds):
+    return pa.table({"old": olds, "new": [old.upper() for old in olds]})
+
+
+def olds(store, **how):
+    return [old for (old,) in store.find("redirects", ["old"], **{"order": ["old"]} | how)]
+
+
+def publish(store, *added, clear=False, **head):
+    with store.writing():
+        if clear:
+            store.clear("redirects")
+        store.insert("redirects", redirects(*added))
+        store.head |= {"published": True} | head
 
 
 @pytest.mark.parametrize("spans", [None, (), ((0, 1), (0, 2))])
 def test_documents_come_back_as_they_went_in(connect, spans):
-    text = "'; DROP TABLE documents; --\0😀"
-    connect().publish({}, documents(text, "other", spans=spans))
-    assert list(connect().documents([text])) == [Document(text, text, "en", spans)]
+    texts = ["'; DROP TABLE documents; --\0😀", '{"$ne": null}', "007", "长" * 6_000_000]
+    rows = [holding(Document(t[:40], t, "en", spans, "$title", "2024", (0, 9))) for t in texts]
+    table = pa.Table.from_pylist(rows[: 3 + (spans is None)], HOLDINGS)
+    with (store := connect()).writing():
+        Editor(store).add_documents(table)
+    for row in table.to_pylist():
+        assert list(whole_documents(connect(), [row["doc"]])) == [row | {"part": 0}]
 
 
-def test_a_reader_keeps_its_run_while_the_next_is_published(connect):
-    assert connect().run() is None
-    connect().publish({"number": 1}, documents("old"))
-    reader = connect()
-    assert reader.run() == {"number": 1}
-    connect().publish({"number": 2}, documents("new"))
-    assert [document.id for document in reader.documents()] == ["old"]
-    assert [document.id for document in connect().documents()] == ["new"]
+def test_rows_are_filtered_ordered_paged_and_deleted(connect):
+    names = [f"{number:05}" for number in range(12_000)]
+    publish(store := connect(), *names)
+    assert olds(store, order=["-old"], limit=2, skip=1) == ["11998", "11997"]
+    assert olds(store, where={"old": ["00007", "00003", "x"]}) == ["00003", "00007"]
+    assert olds(store, where={"old": []}) == olds(store, limit=0) == []
+    with store.writing():
+        store.delete("redirects", {"old": names[1:]})
+        assert olds(store) == ["00000"]
+    assert olds(connect()) == ["00000"]
 
 
-def test_an_interrupted_publication_changes_nothing(connect):
-    def shards():
-        yield from documents("new")["documents"]
+def test_search_needs_every_prefix_and_term(connect):
+    terms = {3: "_a okafor ada", 1: "_a _b adam 启华", 2: "_b ada"}
+    with (store := connect()).writing():
+        store.insert("terms", pa.table({"rank": list(terms), "words": list(terms.values())}))
+        store.head["published"] = True
+    assert store.search(["ada"], [], 9, 0) == [1, 2, 3]
+    assert store.search(["a"], [], 1, 1) == [2]
+    assert store.search(["ad", "ok"], ["_a"], 9, 0) == [3]
+    assert store.search(["启"], ["_a", "_b"], 9, 0) == [1]
+    assert store.search(["b"], [], 9, 0) == []
+
+
+@pytest.mark.parametrize("clear", [False, True])
+def test_a_reader_keeps_what_it_saw_during_and_after_a_publication(connect, clear):
+    assert (connect().head, olds(connect())) == ({}, [])
+    publish(connect(), "old", number=1)
+    reader, writer = connect(), connect()
+    with writer.writing():
+        writer.clear("redirects") if clear else writer.delete("redirects", {"old": "old"})
+        writer.insert("redirects", redirects("new"))
+        writer.head["number"] = 2
+        assert olds(connect()) == ["old"]
+    assert (reader.head["number"], olds(reader)) == (1, ["old"])
+    assert (connect().head["number"], olds(connect())) == (2, ["new"])
+
+
+@pytest.mark.parametrize("clear", [False, True])
+@pytest.mark.parametrize("before", [[], ["old"]])
+def test_an_interrupted_publication_leaves_no_trace(connect, before, clear):
+    if before:
+        publish(connect(), *before)
+    with pytest.raises(KeyboardInterrupt), (store := connect()).writing():
+        store.clear("redirects") if clear else store.delete("redirects", {"old": "old"})
+        store.insert("redirects", redirects("lost"))
+        store.head["published"] = "wrongly"
         raise KeyboardInterrupt
-
-    connect().publish({}, documents("old"))
-    with pytest.raises(KeyboardInterrupt):
-        connect().publish({}, {"documents": shards()})
-    assert [document.id for document in connect().documents()] == ["old"]
+    assert olds(connect()) == olds(store) == before
+    publish(connect(), "new")
+    assert olds(connect()) == ["new", *before]
 
 
-def test_sqlite_keeps_one_file_and_refuses_another_format(connect, tmp_path):
-    connect().publish({}, {})
-    connect().publish({}, {})
-    (path,) = tmp_path.rglob("*.sqlite")
-    with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 99")
+def test_another_format_is_refused(connect, tmp_path, store_url):
+    publish(connect(), "old")
+    if store_url:
+        from pymongo import MongoClient
+
+        with MongoClient(store_url) as client:
+            client.tests.projects.update_one({"_id": connect()._project}, {"$set": {"format": 99}})
+    else:
+        with closing(sqlite3.connect(next(tmp_path.rglob("*.sqlite")))) as database:
+            database.execute("PRAGMA user_version = 99")
     with pytest.raises(NamesakesError, match="format 99"):
-        connect().run()
+        connect()
+
+
+@pytest.mark.parametrize(
+    ("url", "shown"),
+    [
+        ("mongodb://ann:s3%40cret@db:1/x?w=1", "mongodb://ann@db:1/x?w=1"),
+        ("mongodb://db:1,other:2/x", "mongodb://db:1,other:2/x"),
+        ("mongodb://db/?tlsCertificateKeyFilePassword=s3cret&w=1", "mongodb://db/?w=1"),
+        ("mongodb://db/?w=1&authMechanismProperties=TOKEN:s3cret", "mongodb://db/?w=1"),
+    ],
+)
+def test_the_public_form_of_an_address_has_no_secret(url, shown):
+    assert address.public(url) == shown

@@ -20,6 +20,7 @@ from namesakes.garbage import collecting_rarely
 COMMANDS: list[str] = [
     # One line each, in the order of `--help`.
     "run",
+    "remove",
     "export",
     "evaluate",
     "explain",
@@ -34,6 +35,12 @@ if TYPE_CHECKING:
     Subparsers: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
 else:
     Subparsers = argparse._SubParsersAction
+
+
+def add_store_option(parser: argparse.ArgumentParser) -> None:
+    """For the commands that open a project."""
+    about = "the project's MongoDB URL, if it needs a password or its address has changed"
+    parser.add_argument("--store", metavar="URL", help=about)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -32,7 +32,7 @@ def _evaluate(options: argparse.Namespace) -> int:
     gold = read_gold(options.gold)
     with open_project(options.project) as project:
         absent = absent_documents(gold, project.documents())
-        mentions, kb_names = list(project.mentions()), project.settings["kb"]
+        mentions, kb_names = list(project.mentions()), project.options.kb
     if absent:
         say(
             f"The project lacks {len(absent)} of the {len(gold)} labelled documents, such as "

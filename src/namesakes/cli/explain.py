@@ -2,20 +2,20 @@
 
 import argparse
 from collections.abc import Iterator
-from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from namesakes.cli import OK, Subparsers
+from namesakes.cli import OK, Subparsers, add_store_option
 from namesakes.errors import NamesakesError
 from namesakes.printable import printable
 
 if TYPE_CHECKING:
-    import pyarrow as pa
-
     from namesakes.cluster.explanation import Weighing
+    from namesakes.project import Project
+    from namesakes.records import Mention
 
 _NEGLIGIBLE = 0.15  # in log-odds
+_CONTEXT = 60  # characters
 
 
 def register(subparsers: Subparsers) -> None:
@@ -29,41 +29,42 @@ def register(subparsers: Subparsers) -> None:
         help="DOCUMENT:NAME, DOCUMENT:OFFSET, or a name alone for its first mention "
         "(given twice, for its first two documents)",
     )
+    add_store_option(parser)
     parser.set_defaults(handler=_explain)
 
 
-def _find(mentions: "pa.Table", wanted: str, taken: list[int]) -> dict[str, Any]:
-    """The first mention that fits; if possible, one of a chain that is not taken."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
+def _candidates(project: "Project", wanted: str) -> Iterator["Mention"]:
+    """Names are found whatever their case, accents and line breaks."""
     from namesakes.language.forms import fold
 
-    keys = {text: fold(text) or text for text in mentions["text"].unique().to_pylist()}
+    def is_named(mention: "Mention", name: str) -> bool:
+        return (fold(mention.text) or mention.text) == (fold(name) or name)
 
-    def named(name: str) -> "pc.Expression":
-        """Whatever its case, accents and line breaks."""
-        sought = fold(name) or name
-        texts = [text for text, key in keys.items() if key == sought]
-        return pc.field("text").isin(pa.array(texts, pa.string()))
-
-    wanted = wanted.encode(errors="replace").decode()  # Arrow refuses an argument's stray bytes
-    fits = named(wanted)
+    for entity in project.named(wanted):
+        yield from (m for m in project.mentions(entity=entity.id) if is_named(m, wanted))
     for colon in (at for at, character in enumerate(wanted) if character == ":"):
-        doc, place = wanted[:colon], wanted[colon + 1 :]
-        here = named(place)
-        if place.isdecimal() and len(place) < 10:
-            here |= (pc.field("start") <= int(place)) & (pc.field("end") > int(place))
-        fits |= (pc.field("doc") == doc) & here
-    found = mentions.filter(fits).sort_by([("doc", "ascending"), ("start", "ascending")])
-    if not len(found):
-        raise NamesakesError(
-            f"The project has no mention {wanted!r}. "
-            "List them with: namesakes export PROJECT --format mentions"
-        )
-    fresh = found.filter(~pc.field("chain").isin(taken)) if taken else found
-    first: dict[str, Any] = (fresh if len(fresh) else found).slice(0, 1).to_pylist()[0]
-    return first
+        place = wanted[colon + 1 :]
+        offset = int(place) if place.isdecimal() and len(place) < 10 else -1
+        for mention in project.mentions(doc=wanted[:colon]):
+            if is_named(mention, place) or mention.start <= offset < mention.end:
+                yield mention
+
+
+def _find(project: "Project", wanted: str, taken: "Mention | None" = None) -> "Mention":
+    """The first mention that fits; if possible, in another document than the one taken."""
+    wanted = wanted.encode(errors="replace").decode()  # an argument may hold stray bytes
+    if found := list(_candidates(project, wanted)):
+        return min(found, key=lambda m: (taken and m.doc == taken.doc, m == taken, m.doc, m.start))
+    raise NamesakesError(
+        f"The project has no mention {wanted!r}. "
+        "List them with: namesakes export PROJECT --format mentions"
+    )
+
+
+def _in_context(project: "Project", mention: "Mention") -> str:
+    (document,) = project.documents([mention.doc])
+    around = document.text[max(0, mention.start - _CONTEXT) : mention.end + _CONTEXT]
+    return f"{mention.doc}:{mention.start}  {mention.text}  “{' '.join(around.split())}”"
 
 
 def _lines(weighing: "Weighing") -> Iterator[str]:
@@ -78,23 +79,17 @@ def _lines(weighing: "Weighing") -> Iterator[str]:
 
 
 def _explain(options: argparse.Namespace) -> int:
-    from namesakes.cluster import Settings
-    from namesakes.cluster.explanation import explain
     from namesakes.project import open_project
 
-    with open_project(options.project) as project:
-        mentions = project.table("mentions")
-        first = _find(mentions, options.mentions[0], [])
-        second = _find(mentions, options.mentions[1], [first["chain"]])
+    with open_project(options.project, options.store) as project:
+        first = _find(project, options.mentions[0])
+        second = _find(project, options.mentions[1], first)
         if first == second:
             raise NamesakesError(
-                f"Both are the one mention at {first['doc']}:{first['start']}. Name a second one."
+                f"Both are the one mention at {first.doc}:{first.start}. Name a second one."
             )
-        chosen = {field.name: project.settings[field.name] for field in fields(Settings)}
-        chosen["pairs"] = chosen["pairs"] and Path(chosen["pairs"])
-        settings = Settings(**chosen)
-        explanation = explain(project.table, [first["chain"], second["chain"]], settings)
-    lines = [f"{m['doc']}:{m['start']}  {m['text']}  “{m['quotation']}”" for m in (first, second)]
+        explanation = project.explain(first, second)
+        lines = [_in_context(project, mention) for mention in (first, second)]
     lines += ["", f"{'Joined' if explanation.joined else 'Kept apart'}. {explanation.reason}"]
     if explanation.weighing:
         lines += _lines(explanation.weighing)

@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from namesakes.cli import OK, Subparsers
+from namesakes.cli import OK, Subparsers, add_store_option
 from namesakes.cli.terminal import say
 from namesakes.errors import NamesakesError
 
@@ -24,6 +24,7 @@ def register(subparsers: Subparsers) -> None:
         "and suggestions are pairs of entities that may be one",
     )
     parser.add_argument("-o", "--output", metavar="FILE", help="instead of standard output")
+    add_store_option(parser)
     parser.set_defaults(handler=_export)
 
 
@@ -37,7 +38,7 @@ def _export(options: argparse.Namespace) -> int:
             f"{options.output} would hold CSV, which no program expects of a {ending} file. "
             "End its name in .csv, or choose --format mentions or entities for JSON Lines."
         )
-    with open_project(options.project) as project:
+    with open_project(options.project, options.store) as project:
         lines = map(str.encode, FORMATS[options.format](project))
         if options.output in (None, "-"):
             sys.stdout.buffer.writelines(lines)

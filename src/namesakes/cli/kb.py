@@ -130,7 +130,8 @@ def _download(options: argparse.Namespace) -> int:
 
 
 def _open(names: list[str]) -> list["KnowledgeBase"]:
-    from namesakes.kb.stack import STARTER, open_stack
+    from namesakes.kb.stack import open_stack
+    from namesakes.options import STARTER
 
     return open_stack(names or [STARTER])
 

@@ -5,7 +5,6 @@ import re
 import shlex
 import shutil
 import sys
-from itertools import islice
 from pathlib import Path
 from subprocess import list2cmdline
 
@@ -15,19 +14,20 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from namesakes.cli.terminal import say
-from namesakes.collection import Intake
+from namesakes.options import STARTER
 from namesakes.printable import counted, printable
 from namesakes.project import Project, open_project
 from namesakes.records import Entity
+from namesakes.runs import Intake
 
 _ROWS = 20
 _WIDEST = 110
 _SOURCES = {"geonames": "GeoNames", "cedict": "CC-CEDICT", "wordnet": "WordNet"}
 
 
-def print_summary(folder: Path, intake: Intake) -> None:
+def print_summary(folder: Path, intake: Intake, store: str | None) -> None:
     """The table is the result, and goes to standard output. The rest are messages."""
-    with open_project(folder) as project:
+    with open_project(folder, store) as project:
         if project.counts["entities"]:
             console = Console(width=None if sys.stdout.isatty() else _WIDEST)
             with console.capture() as capture:  # rich would answer a broken pipe in its own way
@@ -49,14 +49,14 @@ def _table(project: Project, width: int) -> Table:
         pad_edge=False,
         collapse_padding=True,
     )
-    for entity in islice(project.entities(), _ROWS):
+    for entity in project.entities(_ROWS):
         others = [name for name in (*entity.names.values(), *entity.aliases) if name != entity.name]
         cells = (
             entity.name,
             others[0] if others else "",
             entity.description or entity.types[0],
             _source(entity),
-            f"{len(entity.documents):,}",
+            f"{entity.document_count:,}",
         )
         table.add_row(*(Text(printable(cell)) for cell in cells))
     return table
@@ -78,7 +78,7 @@ def _facts(project: Project, intake: Intake) -> list[str]:
     languages = sorted(project.languages.items(), key=lambda pair: (-pair[1], pair[0]))
     kbs = [
         f"{kb['name']} ({counted(kb['entries'], 'entry', 'entries')})"
-        for kb in project.settings["knowledge_bases"]
+        for kb in project.store.head["knowledge_bases"]
     ]
     lines = [
         f"{counted(counts['entities'], 'entity', 'entities')} "
@@ -90,11 +90,12 @@ def _facts(project: Project, intake: Intake) -> list[str]:
         if kbs
         else "Knowledge base: none, so every entity is new.",
     ]
-    if intake.added < counts["documents"]:
-        kept = counts["documents"] - intake.added - intake.replaced
+    if intake.added < counts["documents"] or intake.removed:
+        kept = counts["documents"] - intake.added - len(intake.replaced)
         lines.append(
-            f"Documents: {intake.added:,} added, {intake.replaced:,} replaced, "
-            f"{kept:,} kept from earlier runs."
+            f"Documents: {intake.added:,} added, {len(intake.replaced):,} replaced, "
+            + f"{len(intake.removed):,} removed, " * bool(intake.removed)
+            + f"{kept:,} kept from earlier runs."
         )
     if intake.skipped:
         lines.append(f"Skipped {counted(len(intake.skipped), 'input')}: see the messages above.")
@@ -106,7 +107,7 @@ def _next_steps(project: Project, folder: Path) -> list[str]:
         "Next, get the who's who as a spreadsheet:",
         _command("export", folder, "--format", "csv", "-o", "whos-who.csv"),
     ]
-    if project.settings["kb"] == ["starter"]:
+    if project.options.kb == (STARTER,):
         lines += [
             "The starter knows few people. To link to Simple English Wikipedia instead:",
             _command("kb", "download", "simple", "-o", "simple-kb"),

@@ -3,16 +3,30 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from namesakes.arrays import matching, with_columns
+from namesakes.cluster.blocking import meet
 from namesakes.cluster.grouping import group
-from namesakes.cluster.merging import merge
+from namesakes.cluster.merging import merge, weigh
 from namesakes.cluster.model import Model
 from namesakes.cluster.parts import PART
 from namesakes.cluster.settings import Settings
 from namesakes.cluster.splitting import split
-from namesakes.cluster.voting import vote
+from namesakes.cluster.voting import VOTING_COLUMNS, vote
 from namesakes.fingerprints import files_digest
 
-__all__ = ["Settings", "assign", "fingerprint", "group", "merge", "split", "vote"]
+__all__ = [
+    "VOTING_COLUMNS",
+    "Settings",
+    "assign",
+    "fingerprint",
+    "group",
+    "meet",
+    "merge",
+    "place",
+    "split",
+    "vote",
+    "weigh",
+]
 
 
 def fingerprint() -> str:
@@ -24,12 +38,17 @@ def fingerprint() -> str:
 def assign(
     grouped: pa.Table, settings: Settings, model: Model | None = None, part: int = PART
 ) -> pa.Table:
-    """Stages 2 to 4 in one process: each chain's `cluster`, `kb` and `confidence`."""
-    members, profiles = split(grouped, settings, model, part)
-    placements = vote(profiles, merge(profiles, settings, model)[0], settings)
-    placed = placements.take(
-        pc.index_in(members["profile"], placements["profile"].combine_chunks())
-    )
+    """Stages 2 to 4 in one process: each chain as `place` gives it, but one cluster an entry."""
+    members, profiles, filed = split(grouped, settings, model, part)
+    edges = weigh(meet(filed), profiles, settings, model)
+    placements = vote(profiles, merge(edges, profiles, settings, model)[0], settings)
+    placed = place(members, placements).sort_by("cluster")
+    linked = matching(placed, placed.filter(placed["kb"].is_valid()), "kb")
+    return with_columns(placed, cluster=linked["cluster"].fill_null(placed["cluster"]))
+
+
+def place(members: pa.Table, placements: pa.Table) -> pa.Table:
+    """Each chain with its `profile`, `cluster`, `kb` and `confidence`."""
+    placed = matching(members, placements, "profile")
     confidence = pc.multiply(members["confidence"], placed["confidence"])
-    columns = {"cluster": placed["cluster"], "kb": placed["kb"], "confidence": confidence}
-    return pa.table({"chain": members["chain"], **columns})
+    return with_columns(placed, chain=members["chain"], confidence=confidence)

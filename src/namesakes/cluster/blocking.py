@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from namesakes.cluster.bags import Bags, Ints, offsets_of, owners, ranks, runs
+from namesakes.arrays import MIX
+from namesakes.cluster.bags import Ints, offsets_of, owners, ranks, runs
 from namesakes.cluster.features import MU, Pairs
 from namesakes.cluster.profiles import Profiles
 from namesakes.cluster.settings import Settings
@@ -15,11 +17,27 @@ from namesakes.language.variants import meeting_keys
 LARGEST = 8  # a profile meets this many of a block's largest profiles
 ALIKE = 2  # and in a fuller block, this many of those that share each of its clues
 CLUES = {"neighbours": 4, "near": 3, "document": 3, "qualifiers": 1, "phrases": 1}
-_MIX = np.uint64(0x9E3779B97F4A7C15)
+SEEKS, SOUGHT, BY_LINK, HELD = 1, 2, 4, 8  # the flags of a filing's `role`
+
+# One form of one profile, filed under a key.
+FILINGS = pa.schema(
+    [
+        ("key", pa.uint64()),
+        ("role", pa.uint8()),
+        ("profile", pa.int64()),
+        ("slot", pa.int8()),  # which of the profile's forms
+        ("form", pa.string()),
+        ("size", pa.int64()),
+        ("clues", pa.list_(pa.uint32(), sum(CLUES.values()))),  # its most telling evidence, or 0
+    ]
+)
+PAIRS = pa.schema(
+    [("profile", pa.int64()), ("other", pa.int64()), ("slot", pa.int8()), ("other_slot", pa.int8())]
+)
 
 
 class _Entries(NamedTuple):
-    """Profiles filed under keys. An item is one form of one profile."""
+    """Items under keys. An item is one form of one profile, and those of larger ones are lower."""
 
     key: NDArray[np.uint64]
     item: Ints
@@ -28,24 +46,58 @@ class _Entries(NamedTuple):
         return _Entries(self.key[chosen], self.item[chosen])
 
 
-def _expand(offsets: Ints, rows: Ints) -> tuple[Ints, Ints]:
-    """For every item of these rows: which of `rows` has it, and its place among all items."""
-    chosen = offsets_of(offsets[rows + 1] - offsets[rows])
-    return owners(chosen), offsets[rows][owners(chosen)] + ranks(chosen)
-
-
-def _name_entries(profiles: Profiles) -> tuple[_Entries, _Entries]:
-    """Those that seek, and those that are sought."""
+def _name_keys(profiles: Profiles) -> tuple[Ints, NDArray[np.uint64], NDArray[np.uint8]]:
+    """For every key of every item in the bags of forms: the item, the key and its role."""
     sizes, hashes, roles = [], [], bytearray()
     for name in profiles.names:
         keys = dict.fromkeys(meeting_keys(name))
         sizes.append(len(keys))
         for key, seeks, sought in keys:
             hashes.append(xxh3_64_intdigest(key.encode()))
-            roles.append(seeks + 2 * sought)
-    items, places = _expand(offsets_of(sizes), profiles.bags["forms"].keys.astype(np.int64))
-    entries, role = _Entries(np.array(hashes, np.uint64)[places], items), np.array(roles)[places]
-    return entries.take(role & 1 > 0), entries.take(role & 2 > 0)
+            roles.append(SEEKS * seeks + SOUGHT * sought)
+    starts, forms = offsets_of(sizes), profiles.bags["forms"].keys
+    chosen = offsets_of(np.diff(starts)[forms])
+    at = starts[forms][owners(chosen)] + ranks(chosen)
+    return owners(chosen), np.array(hashes, np.uint64)[at], np.array(roles, np.uint8)[at]
+
+
+def _link_keys(profiles: Profiles) -> tuple[Ints, NDArray[np.uint64], NDArray[np.uint8]]:
+    """The same for confident links, under which a profile's main form is filed."""
+    forms, links = profiles.bags["forms"], profiles.bags["links"]
+    entries, confidence = links.first
+    items = np.flatnonzero(forms.keys == profiles.main_form[owners(forms.offsets)])
+    keys = np.array([xxh3_64_intdigest(f"link {id}".encode()) for id in links.labels or ()], "u8")
+    sure = confidence > MU
+    return items[sure], keys[entries[sure]], np.full(sure.sum(), SEEKS | SOUGHT | BY_LINK, np.uint8)
+
+
+def _clues(profiles: Profiles) -> NDArray[np.uint32]:
+    columns = []
+    for number, (bag, count) in enumerate(CLUES.items()):
+        best = profiles.bags[bag].heaviest(count)
+        columns.append(np.zeros((len(profiles), count), np.uint32))
+        columns[-1][owners(best.offsets), ranks(best.offsets)] = best.keys + np.uint32(number)
+    return np.hstack(columns)
+
+
+def filings(profiles: Profiles, settings: Settings, flags: int = 0) -> pa.Table:
+    """Each profile under the keys of its names, and under its link if that is confident."""
+    if settings.mode == "link":
+        return FILINGS.empty_table()
+    found = [_name_keys(profiles), *([_link_keys(profiles)] if settings.link_features else [])]
+    items, keys, roles = map(np.concatenate, zip(*found, strict=True))
+    forms = profiles.bags["forms"]
+    rows, clues = owners(forms.offsets)[items], _clues(profiles)
+    columns = [
+        keys,
+        roles | np.uint8(flags),
+        profiles.profile[rows],
+        ranks(forms.offsets)[items],
+        pa.array(forms.labels, pa.string()).take(forms.keys[items]),
+        profiles.size[rows],
+        pa.FixedSizeListArray.from_arrays(clues[rows].ravel(), clues.shape[1]),
+    ]
+    return pa.table(columns, schema=FILINGS)
 
 
 def _distinct(codes: Ints) -> Ints:
@@ -53,11 +105,9 @@ def _distinct(codes: Ints) -> Ints:
     return codes[runs(codes)[:-1]]
 
 
-def _join(
-    seekers: _Entries, sought: _Entries, standing: Ints, limit: int
-) -> tuple[Ints, NDArray[np.bool_]]:
+def _join(seekers: _Entries, sought: _Entries, limit: int) -> tuple[Ints, NDArray[np.bool_]]:
     """Pairs of items under one key, each as a number; and which seekers' blocks held more."""
-    sought = sought.take(np.lexsort([standing[sought.item], sought.key]))
+    sought = sought.take(np.lexsort([sought.item, sought.key]))
     order = np.argsort(seekers.key)
     starts, ends = np.zeros((2, len(order)), np.int64)
     starts[order] = sought.key.searchsorted(seekers.key[order], "left")
@@ -65,36 +115,60 @@ def _join(
     offsets = offsets_of(np.minimum(ends - starts, limit))
     found = sought.item[starts[owners(offsets)] + ranks(offsets)]
     seeking = seekers.item[owners(offsets)]
-    codes = np.minimum(seeking, found) * len(standing) + np.maximum(seeking, found)
-    return _distinct(codes[seeking != found]), ends - starts > limit
+    return _distinct(seeking << 32 | found), ends - starts > limit
 
 
-def _with_clues(entries: _Entries, clues: Bags, profile_of: Ints) -> _Entries:
-    rows, places = _expand(clues.offsets, profile_of[entries.item])
-    return _Entries(entries.key[rows] + clues.keys[places] * _MIX, entries.item[rows])
+def _with_clues(entries: _Entries, clues: NDArray[np.uint32]) -> _Entries:
+    rows, columns = clues[entries.item].nonzero()
+    items = entries.item[rows]
+    return _Entries(entries.key[rows] + clues[items, columns] * MIX, items)
 
 
-def candidates(profiles: Profiles, settings: Settings) -> Pairs:
-    """Distinct pairs that share a key of their names or a confident link."""
-    forms = profiles.bags["forms"]
-    profile_of = owners(forms.offsets)
-    standing = np.argsort(np.lexsort([profiles.profile[profile_of], -profiles.size[profile_of]]))
-    seekers, sought = _name_entries(profiles)
-    pairs, crowded = _join(seekers, sought, standing, LARGEST)
-    found = [pairs]
+def meetings(filed: pa.Table) -> tuple[Ints, Ints]:
+    """Pairs of rows of some FILINGS, which hold all under their keys. Two held ones never meet."""
+    key, role, profile, slot, size = (
+        filed[name].to_numpy() for name in ("key", "role", "profile", "slot", "size")
+    )
+    order = np.lexsort([slot, profile, -size])
+    starts = runs(profile[order], slot[order])
+    items, rows = np.empty(len(filed), np.int64), order[starts[:-1]]
+    items[order] = owners(starts)
+    seekers, sought = (_Entries(key, items).take(role & flag > 0) for flag in (SEEKS, SOUGHT))
+    largest, crowded = _join(seekers, sought, LARGEST)
     seekers = seekers.take(crowded)
     sought = sought.take(np.isin(sought.key, seekers.key))
-    for bag, count in CLUES.items():
-        clues = profiles.bags[bag].heaviest(count)
-        sides = (_with_clues(side, clues, profile_of) for side in (seekers, sought))
-        found.append(_join(next(sides), next(sides), standing, ALIKE + 1)[0])
-    if settings.link_features:
-        links, confidence = profiles.bags["links"].first
-        main_items = np.flatnonzero(forms.keys == profiles.main_form[profile_of])
-        linked = _Entries(links.astype(np.uint64), main_items).take(confidence > MU)
-        found.append(_join(linked, linked, standing, ALIKE + 1)[0])
-    first, second = np.divmod(_distinct(np.concatenate(found)), len(standing))
-    apart = profile_of[first] != profile_of[second]
-    first, second = first[apart], second[apart]
-    keys = forms.keys.astype(np.int64)
-    return Pairs(profile_of[first], profile_of[second], keys[first], keys[second])
+    clues = filed["clues"].take(rows).combine_chunks().flatten().to_numpy()
+    clues = clues.reshape(-1, sum(CLUES.values()))
+    alike, _ = _join(_with_clues(seekers, clues), _with_clues(sought, clues), ALIKE + 1)
+    first, second = rows[np.array(np.divmod(_distinct(np.concatenate([largest, alike])), 1 << 32))]
+    kept = (profile[first] != profile[second]) & (role[first] & role[second] & HELD == 0)
+    return first[kept], second[kept]
+
+
+def meet(filed: pa.Table) -> pa.Table:
+    """The PAIRS of profiles that share a key, with the lower on the left. Some come twice."""
+    first, second = meetings(filed)
+    profile, slot = filed["profile"].to_numpy(), filed["slot"].to_numpy()
+    swap = profile[first] > profile[second]
+    left, right = np.where(swap, second, first), np.where(swap, first, second)
+    return pa.table([profile[left], profile[right], slot[left], slot[right]], schema=PAIRS)
+
+
+def as_pairs(profiles: Profiles, table: pa.Table) -> Pairs:
+    """PAIRS as rows and forms of profiles that are in order."""
+    forms = profiles.bags["forms"]
+    left, right = (profiles.profile.searchsorted(table[end]) for end in ("profile", "other"))
+    sides = (left, table["slot"]), (right, table["other_slot"])
+    keys = (forms.keys[forms.offsets[rows] + slots.to_numpy()] for rows, slots in sides)
+    return Pairs(left, right, *(found.astype(np.int64) for found in keys))
+
+
+def as_rows(profiles: Profiles, pairs: Pairs) -> list[Ints]:
+    """The reverse: the columns of PAIRS."""
+    forms = profiles.bags["forms"]
+    codes = owners(forms.offsets) << 32 | forms.keys
+    order = codes.argsort()
+    sides = (pairs.left, pairs.left_form), (pairs.right, pairs.right_form)
+    items = (order[codes.searchsorted(rows << 32 | keys, sorter=order)] for rows, keys in sides)
+    slots = (ranks(forms.offsets)[found] for found in items)
+    return [profiles.profile[pairs.left], profiles.profile[pairs.right], *slots]

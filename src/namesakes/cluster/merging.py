@@ -11,9 +11,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from namesakes.arrays import Lookup, distinct, sorted_by
 from namesakes.cluster.agglomeration import components
 from namesakes.cluster.bags import Floats, Ints, runs
-from namesakes.cluster.blocking import candidates
+from namesakes.cluster.blocking import PAIRS, as_pairs, as_rows, filings, meet
 from namesakes.cluster.conflicts import Summary
 from namesakes.cluster.features import (
     MATCHED,
@@ -26,6 +27,9 @@ from namesakes.cluster.model import Classifier, Features, Model, model_for
 from namesakes.cluster.profiles import NIL, Profiles
 from namesakes.cluster.settings import Settings
 from namesakes.records import SUGGESTIONS
+
+# The pairs that are not hopeless. `support` is as in `_Edges`.
+EDGES = pa.schema([*PAIRS, ("probability", pa.float32()), ("support", pa.float32())])
 
 # Each pair of clusters that passed lambda, in the order of decision.
 MERGES = pa.schema(
@@ -40,6 +44,7 @@ MERGES = pa.schema(
 
 # What each round demands beyond lambda, in log-odds: the surest merges come first.
 MARGINS = (2.0, 1.0, 0.5, 0.0, 0.0, 0.0, 0.0)
+CORRECTED = "corrections keep them apart"
 NEAR_MISS = 0.1  # the least probability of a suggestion
 _HOPELESS = 0.02  # a pair below this is not weighed again
 _PAIRS = 1 << 15  # in memory as features
@@ -73,13 +78,21 @@ class _Edges(NamedTuple):
 
 def ordered(profiles: pa.Table) -> Profiles:
     """Profiles in an order that does not depend on how the work was divided."""
-    in_order = (np.diff(profiles["profile"].to_numpy()) > 0).all()
-    return Profiles.from_table(profiles if in_order else profiles.sort_by("profile"))
+    return Profiles.from_table(profiles.sort_by("profile"))
+
+
+def both_sides(pairs: pa.Table, profiles: Lookup) -> pa.Table:
+    """The profiles of some pairs."""
+    return profiles(pa.concat_tables(pa.table({"profile": pairs[end]}) for end in PAIRS.names[:2]))
 
 
 def eligible(profiles: Profiles, settings: Settings) -> Pairs:
     """The candidates that the mode allows to merge."""
-    pairs = candidates(profiles, settings)
+    return _allowed(profiles, meet(filings(profiles, settings)), settings)
+
+
+def _allowed(profiles: Profiles, candidates: pa.Table, settings: Settings) -> Pairs:
+    pairs = as_pairs(profiles, distinct(candidates, *PAIRS.names))
     if settings.mode == "inductive":
         return pairs
     votes = profiles.bags["votes"]
@@ -104,20 +117,30 @@ def _weigh(profiles: Profiles, pairs: Pairs, classifier: Classifier, settings: S
     return chances
 
 
-def _first_edges(profiles: Profiles, classifier: Classifier, settings: Settings) -> _Edges:
-    pairs, forms = eligible(profiles, settings), profiles.bags["forms"]
-    chances = _weigh(profiles, pairs, classifier, settings)
+def weigh(
+    candidates: pa.Table, table: pa.Table, settings: Settings, model: Model | None = None
+) -> pa.Table:
+    """The EDGES among some PAIRS. `table` has their profiles."""
+    if not len(candidates):
+        return EDGES.empty_table()
+    profiles = ordered(table)
+    pairs, forms = _allowed(profiles, candidates, settings), profiles.bags["forms"]
+    chances = _weigh(profiles, pairs, (model or model_for(settings)).merges, settings)
     pairs, chances = pairs.take(chances >= _HOPELESS), chances[chances >= _HOPELESS]
     scale = profiles.size / forms.first[1]  # the commonest form stands for all its inflections
     sides = (pairs.left, pairs.left_form), (pairs.right, pairs.right_form)
     support = np.minimum(*(forms.weight_of(*side) * scale[side[0]] for side in sides))
-    return _Edges(pairs, chances, support.astype(np.float32)).distinct(np.maximum)
+    edges = _Edges(pairs, chances, support.astype(np.float32)).distinct(np.maximum)
+    return pa.table([*as_rows(profiles, edges.pairs), *edges[1:]], schema=EDGES)
 
 
 def _decisions(
-    profiles: Profiles, edges: _Edges, settings: Settings
+    profiles: Profiles, edges: _Edges, pinned: NDArray[np.bool_], settings: Settings
 ) -> Iterator[tuple[int, int, float, str | None]]:
-    """One round over edges that passed lambda, the likeliest first. The larger profile leads."""
+    """One round over edges that passed lambda, the likeliest first.
+
+    The larger profile leads, and is marked as pinned if it absorbs one that is.
+    """
     edges = edges.take(np.argsort(-edges.probability, kind="stable"))
     left, right = edges.pairs[:2]
     swap = profiles.size[right] > profiles.size[left]
@@ -130,8 +153,9 @@ def _decisions(
         ours, theirs = (
             grown.get(row) or Summary.of(profiles, row, settings) for row in (leader, other)
         )
-        conflict = ours.conflict(theirs, support)
+        conflict = CORRECTED if pinned[leader] and pinned[other] else ours.conflict(theirs, support)
         if not conflict:
+            pinned[leader] |= pinned[other]
             ours.absorb(theirs)
             absorbed.add(other)
             grown[leader] = ours
@@ -149,20 +173,22 @@ def _still_open(clusters: Ints, edges: _Edges) -> tuple[Ints, _Edges]:
 
 
 def merge(
-    table: pa.Table, settings: Settings, model: Model | None = None
+    weighed: pa.Table, table: pa.Table, settings: Settings, model: Model | None = None
 ) -> tuple[pa.Table, pa.Table]:
-    """The merges among all profiles, and the near misses."""
-    if settings.mode == "link" or not len(table):
+    """The merges along some EDGES, and the near misses. `table` has their profiles."""
+    if not len(weighed):
         return MERGES.empty_table(), SUGGESTIONS.empty_table()
     classifier, profiles = (model or model_for(settings)).merges, ordered(table)
-    pa.default_memory_pool().release_unused()  # NumPy cannot reuse what Arrow has freed
-    edges, leaders = _first_edges(profiles, classifier, settings), profiles.profile
+    weighed, leaders = sorted_by(weighed, "profile", "other"), profiles.profile
+    edges = _Edges(as_pairs(profiles, weighed), *map(np.array, weighed.columns[4:6]))
+    pinned = np.isin(leaders, table.filter(table["pin"].is_valid())["profile"])
     merges = [MERGES.empty_table()]
     for number, margin in enumerate(MARGINS):
         needed = classifier.stricter(margin).thresholds[
             are_personal(profiles, edges.pairs).astype(int)
         ]
-        decided = list(_decisions(profiles, edges.take(edges.probability > needed), settings))
+        passed = edges.take(edges.probability > needed)
+        decided = list(_decisions(profiles, passed, pinned, settings))
         if not decided:
             continue
         firsts, seconds, chances, conflicts = zip(*decided, strict=True)
@@ -177,13 +203,15 @@ def merge(
             break
         clusters, edges = _still_open(clusters, edges)
         leading = np.setdiff1d(np.flatnonzero(clusters >= 0), ends[1, merged])
-        leaders = leaders[leading[np.argsort(clusters[leading])]]
+        leading = leading[np.argsort(clusters[leading])]
+        leaders, pinned = leaders[leading], pinned[leading]
         changed = np.bincount(clusters[clusters >= 0]) > 1
         stale = changed[edges.pairs.left] | changed[edges.pairs.right]
         profiles = profiles.pooled(clusters)
         edges.probability[stale] = _weigh(profiles, edges.pairs.take(stale), classifier, settings)
         edges = edges.take(edges.probability >= _HOPELESS)
-    near = edges.take(edges.probability >= NEAR_MISS)
+    decided_by_user = pinned[edges.pairs.left] & pinned[edges.pairs.right]
+    near = edges.take((edges.probability >= NEAR_MISS) & ~decided_by_user)
     near = near.take(np.argsort(-near.probability, kind="stable"))
     columns = leaders[near.pairs.left], leaders[near.pairs.right], near.probability
     return pa.concat_tables(merges), pa.table(list(columns), schema=SUGGESTIONS)

@@ -38,6 +38,7 @@ LIMITS = {
 LABELLED = frozenset({"forms", "links", "votes"})
 TOPICS = ("near", "document", "roles")
 _PLAIN = {"profile": pa.int64(), "part": pa.int64(), "size": pa.int64(), "personal": pa.float32()}
+_SEEDED = {"held": pa.string(), "pin": pa.int64()}  # null except in a seed: see `seeds`
 
 PROFILES = pa.schema(
     [
@@ -45,6 +46,7 @@ PROFILES = pa.schema(
         *[(bag, pa.list_(pa.string() if bag in LABELLED else pa.uint32())) for bag in LIMITS],
         *[(f"{bag}_weights", pa.list_(pa.float32())) for bag in LIMITS],
         *[(f"{bag}_topic", pa.list_(pa.int8())) for bag in TOPICS],
+        *_SEEDED.items(),
     ]
 )
 
@@ -125,6 +127,7 @@ class Profiles:
 
     def to_table(self) -> pa.Table:
         columns: dict[str, Any] = {name: getattr(self, name) for name in _PLAIN}
+        columns |= {name: pa.nulls(len(self), type) for name, type in _SEEDED.items()}
         for name, bags in self.bags.items():
             keys = pa.array(bags.keys)
             if name in LABELLED:

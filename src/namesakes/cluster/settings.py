@@ -1,10 +1,11 @@
 """The choices that a user has."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Self
 
 from namesakes.errors import NamesakesError
-from namesakes.options import MODES, Mode
+from namesakes.options import MODES, Mode, Options
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,10 @@ class Settings:
     weighted_votes: bool = True  # whether a link votes with its confidence, or with 1
     favour_precision: bool = False  # demand more evidence for every merge
     pairs: Path | None = None  # a model made by `train pairs`, in place of the shipped one
+
+    @classmethod
+    def of(cls, options: Options) -> Self:
+        return cls(**{field.name: getattr(options, field.name) for field in fields(cls)})
 
     def __post_init__(self) -> None:
         if self.mode not in MODES:

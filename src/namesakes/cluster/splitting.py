@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from namesakes.cluster.agglomeration import NEVER, agglomerate, all_pairs
 from namesakes.cluster.bags import Floats, Ints, owners
+from namesakes.cluster.blocking import FILINGS, filings
 from namesakes.cluster.features import MATCHED, Pairs, are_personal, pair_features
 from namesakes.cluster.model import Classifier, Model, log_odds, model_for, probability
 from namesakes.cluster.parts import PART, batches
@@ -54,14 +55,16 @@ def _clusters(
 
 def split(
     grouped: pa.Table, settings: Settings, model: Model | None = None, part: int = PART
-) -> tuple[pa.Table, pa.Table]:
-    """The members and profiles of the clusters within some whole groups."""
+) -> tuple[pa.Table, pa.Table, pa.Table]:
+    """The members, profiles and filings of the clusters within some whole groups."""
     model = model or model_for(settings)
     members, summaries = [MEMBERS.empty_table()], [PROFILES.empty_table()]
+    filed = [FILINGS.empty_table()]
     for profiles, parts in batches(grouped, settings, part):
         clusters, confidence = _clusters(profiles, parts, model, settings)
         pooled = profiles.pooled(clusters)
         owner = pooled.profile[np.unique(clusters, return_inverse=True)[1]]
         members.append(pa.table([profiles.profile, owner, confidence], schema=MEMBERS))
         summaries.append(pooled.to_table())
-    return pa.concat_tables(members), pa.concat_tables(summaries)
+        filed.append(filings(pooled, settings))
+    return pa.concat_tables(members), pa.concat_tables(summaries), pa.concat_tables(filed)

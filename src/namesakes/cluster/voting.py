@@ -9,7 +9,7 @@ from namesakes.cluster.profiles import LIMITS, NIL, read_bags
 from namesakes.cluster.settings import Settings
 from namesakes.records import PLACEMENTS
 
-_COLUMNS = ["profile", "size", "votes", "votes_weights", "links", "links_weights"]
+VOTING_COLUMNS = ["profile", "size", "votes", "votes_weights", "links", "links_weights"]
 
 
 def _per_cluster(bags: Bags, clusters: Ints, sizes: Ints) -> Bags:
@@ -29,13 +29,13 @@ def _belief(links: Bags, answers: list[str]) -> Floats:
 
 
 def vote(profiles: pa.Table, merges: pa.Table, settings: Settings) -> pa.Table:
-    """Places each profile. Clusters that vote for one entry become one cluster.
+    """Places each profile in its cluster, with the entry that the cluster votes for.
 
     The votes were weighted, or not, when `split` cast them under the same settings.
     """
     if not len(profiles):
         return PLACEMENTS.empty_table()
-    profiles = profiles.select(_COLUMNS).sort_by("profile")
+    profiles = profiles.select(VOTING_COLUMNS).sort_by("profile")
     ids, sizes = profiles["profile"].to_numpy(), profiles["size"].to_numpy()
     clusters, absorbed, chances = merged_clusters(ids, merges)
     votes = _per_cluster(read_bags(profiles, "votes"), clusters, sizes)
@@ -50,7 +50,6 @@ def vote(profiles: pa.Table, merges: pa.Table, settings: Settings) -> pa.Table:
     own = _belief(links, labels[winners].tolist()) * linked
     confidence = np.maximum(attached * agreed[clusters], own)
 
-    entities = np.where(linked, len(ids) + winners, clusters)
-    _, firsts, entity = np.unique(entities, return_index=True, return_inverse=True)
+    firsts = np.unique(clusters, return_index=True)[1]
     entries = pa.array(labels[winners], pa.string(), mask=~linked)
-    return pa.table([ids, ids[firsts][entity], entries, confidence], schema=PLACEMENTS)
+    return pa.table([ids, ids[firsts][clusters], entries, confidence], schema=PLACEMENTS)

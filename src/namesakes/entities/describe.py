@@ -1,113 +1,128 @@
-"""Sums up each entity from its chains, its mentions and its knowledge-base entry."""
+"""Sums up each entity from its mentions, a sample of its chains and its knowledge-base entry."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 import pyarrow as pa
 
+from namesakes.arrays import Lookup
+from namesakes.entities.ids import is_nil
 from namesakes.entities.names import entry_name, linked_names, one_line, written_names
+from namesakes.entities.quotation import best_quotation
+from namesakes.entities.tallies import Tally, tallies
+from namesakes.entity_types import Subject, type_entities, type_entry
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.classes import classify
 from namesakes.kb.entry import Entry
+from namesakes.kb.stack import entries_of
 from namesakes.language.forms import has_han
 from namesakes.mentions.nouns import noun_kind
-from namesakes.records import Kind
+from namesakes.records import ENTITIES, Kind
 
-_STRINGS = pa.list_(pa.string())
-
-ENTITIES = pa.schema(  # the fields of records.Entity
-    [
-        ("id", pa.string()),
-        ("name", pa.string()),
-        ("names", pa.map_(pa.string(), pa.string())),
-        ("aliases", _STRINGS),
-        ("kind", pa.string()),
-        ("types", _STRINGS),
-        ("kb", pa.string()),
-        ("wikipedia", pa.string()),
-        ("description", pa.string()),
-        ("mentions", pa.int64()),
-        ("documents", _STRINGS),
-        ("quotation", pa.string()),
-    ]
-)
-CHAIN_COLUMNS = ("chain", "lang", "names", "kind", "roles", "qualifiers")
-
-_MOST_ROLES = 3
-_SHORTEST_QUOTATION = 60  # bytes beside the name, which makes Chinese and English comparable
-_SHORTEST_SENTENCE = 25
-_ENDED = re.compile(r"""[.!?。！？]["'”’」]*$""")
+_TYPED_MENTIONS = 16
 
 Row = dict[str, Any]
 
 
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """What corrections say of an entity."""
+
+    name: str | None = None
+    pin: int | None = None
+    ignored: bool = False
+
+
 def describe_entities(
-    assignments: pa.Table, chains: pa.Table, mentions: pa.Table, kbs: Sequence[KnowledgeBase]
+    mentions: pa.Table, chains: Lookup, kbs: Sequence[KnowledgeBase], edits: Mapping[str, Edit]
 ) -> pa.Table:
-    """A row for each entity. The tables hold all the rows of their entities."""
-    owners = dict(zip(*assignments.select(["chain", "entity"]).to_pydict().values(), strict=True))
-    entries = _entries(assignments["kb"].drop_null().unique().to_pylist(), kbs)
-    chains_of, mentions_of = _by_entity(chains, owners), _by_entity(mentions, owners)
-    rows = [_describe(id, entries.get(id), chains_of[id], mentions_of[id]) for id in chains_of]
-    return pa.Table.from_pylist(rows, ENTITIES).sort_by("id")
-
-
-def _by_entity(table: pa.Table, owners: dict[int, str]) -> dict[str, list[Row]]:
-    rows = defaultdict(list)
-    for row in table.to_pylist():
-        if row["chain"] in owners:
-            rows[owners[row["chain"]]].append(row)
-    return rows
-
-
-def _entries(ids: Sequence[str], kbs: Sequence[KnowledgeBase]) -> dict[str, Entry]:
-    """Each id's entry in the first knowledge base that has it as an id, and not as a title."""
-    return {id: entry for kb in kbs[::-1] for id, entry in kb.get(ids).items() if entry.id == id}
+    """A row for each entity of some ASSIGNMENTS, which hold all of its mentions."""
+    found = tallies(mentions, chains, corrected=edits)
+    entries = entries_of([tally.id for tally in found if not is_nil(tally.id)], kbs)
+    rows, subjects = [], {}
+    for at, tally in enumerate(found):
+        row, subject = _describe(tally, entries.get(tally.id))
+        rows.append(_edited(row, edits[tally.id]) if tally.id in edits else row)
+        if not row["types"]:
+            subjects[at] = subject
+    for at, scores in zip(subjects, type_entities(list(subjects.values())), strict=True):
+        rows[at]["types"] = scores
+    for row in rows:
+        fine = {type: score for type, score in row["types"].items() if type != row["kind"]}
+        row.update(types=[*fine, row["kind"]], scores=[round(s, 3) for s in fine.values()])
+    return pa.Table.from_pylist(rows, ENTITIES)
 
 
 def _commonest(values: Iterable[str]) -> list[str]:
-    counts = Counter(map(one_line, values))
+    listed = list(map(one_line, values))
+    if len(listed) < 2:
+        return listed
+    counts = Counter(listed)
     return sorted(counts, key=lambda value: (-counts[value], value))
 
 
-def _describe(id: str, entry: Entry | None, chains: list[Row], mentions: list[Row]) -> Row:
-    forms = _commonest(mention["text"] for mention in mentions)
+def _describe(tally: Tally, entry: Entry | None) -> tuple[Row, Subject]:
+    """Its row, with the fine types of its entry; and what the typer needs if there are none."""
+    chains, forms = tally.chains, list(dict.fromkeys(map(one_line, tally.forms)))
     names = written_names((name, chain["lang"]) for chain in chains for name in chain["names"])
     name = names.get("en") or next(iter(names.values()))
     stated_kind = next(iter(_commonest(chain["kind"] for chain in chains if chain["kind"])), None)
-    roles = _in_script_of(name, (role for chain in chains for role in chain["roles"]))[:_MOST_ROLES]
-    quotation = _quotation(mentions, name, roles)
+    all_roles = _commonest(role for chain in chains for role in chain["roles"])
+    roles = _in_script_of(name, all_roles)
+    quotation = best_quotation([quote for c in chains for quote in c["quotes"]], name, roles)
+    mentions = _typed_mentions(chains, name)
     if entry:
         name = entry_name(entry) or name
         names = linked_names(entry, names, forms)
-        kind, types = classify(entry)
+        kind, types = type_entry(entry)
         description = entry.description
     else:
         kind, types = None, []
         description = _stated_description(chains, name, next(iter(roles), None), stated_kind)
-    coarse = kind or stated_kind or _kind_of_roles(roles)
-    return {
-        "id": id,
+    coarse = kind or stated_kind or _kind_of_roles(roles[:3])
+    row = {
+        "id": tally.id,
         "name": name,
         "names": sorted(names.items()),
         "aliases": [form for form in forms if form != name],
-        "kind": coarse,
-        "types": [*(type for type in types or roles if type != coarse), coarse],
-        "kb": entry and entry.id,
+        "kind": coarse or "other",
+        "types": dict.fromkeys(types, 1.0),
+        "status": "new" if is_nil(tally.id) else "linked",
+        "kb": None if is_nil(tally.id) else tally.id,
         "wikipedia": entry and entry.wikipedia,
         "description": description,
-        "mentions": len(mentions),
-        "documents": sorted({mention["doc"] for mention in mentions}),
+        "languages": sorted({chain["lang"] for chain in chains}),
+        "mentions": tally.mentions,
+        "document_count": tally.documents,
         "quotation": quotation,
+        "doubt": tally.doubt,
     }
+    return row, Subject(coarse, all_roles, mentions)
 
 
-def _kind_of_roles(roles: list[str]) -> Kind:
+def _edited(row: Row, edit: Edit) -> Row:
+    if edit.name:
+        others = dict.fromkeys([row["name"], *row["aliases"]])
+        names = [(lang, edit.name if n == row["name"] else n) for lang, n in row["names"]]
+        row.update(name=edit.name, names=names, aliases=[n for n in others if n != edit.name])
+    if edit.pin is not None:
+        row.update(pin=edit.pin, doubt=0.0, status="ignored" if edit.ignored else row["status"])
+    return row
+
+
+def _typed_mentions(chains: list[Row], name: str) -> list[tuple[str, str, str]]:
+    """One from each chain before a second from any, and those with the full name first."""
+    each = [[(q["text"], q["quotation"], c["lang"]) for q in c["quotes"]] for c in chains]
+    mentions = [mention for turn in zip_longest(*each) for mention in turn if mention]
+    return sorted(mentions[:_TYPED_MENTIONS], key=lambda mention: mention[0] != name)
+
+
+def _kind_of_roles(roles: list[str]) -> Kind | None:
     """Where no document was sure of the kind, a "software firm" is still an organization."""
     kinds = {noun_kind(role.rpartition(" ")[2]) for role in roles}
-    return (kinds.pop() if len(kinds) == 1 else None) or "other"
+    return kinds.pop() if len(kinds) == 1 else None
 
 
 def _stated_description(
@@ -117,32 +132,9 @@ def _stated_description(
     what = role or (kind if kind in ("organization", "location") else None)
     counts = Counter(other for chain in chains for other in chain["qualifiers"][:1])
     usual = [other for other in counts.elements() if 3 * counts[other] > len(chains)]
-    return f"{what} ({_in_script_of(name, usual)[0]})" if what and usual else role
+    return f"{what} ({_in_script_of(name, _commonest(usual))[0]})" if what and usual else role
 
 
-def _in_script_of(name: str, values: Iterable[str]) -> list[str]:
-    """The commonest first, leaving out those in another script unless there are no others."""
-    ranked = _commonest(values)
-    return [value for value in ranked if has_han(value) == has_han(name)] or ranked
-
-
-def _quotation(mentions: list[Row], name: str, roles: list[str]) -> str:
-    """The sentence that best introduces the entity: its full name, its role, early in a text."""
-
-    def faults(mention: Row) -> tuple[object, ...]:
-        sentence = mention["quotation"]
-        beside = len(sentence.encode()) - len(mention["text"].encode())
-        is_short = beside < _SHORTEST_QUOTATION
-        return (
-            is_short and (beside < _SHORTEST_SENTENCE or not _ENDED.search(sentence)),  # a heading
-            has_han(sentence) != has_han(name),
-            name not in sentence,
-            is_short,
-            not any(role.lower() in sentence.lower() for role in roles),
-            "…" in sentence,  # it was cut
-            mention["start"],
-            mention["doc"],
-            mention["end"],
-        )
-
-    return one_line(min(mentions, key=faults)["quotation"])
+def _in_script_of(name: str, values: list[str]) -> list[str]:
+    """Leaves out those in another script, unless there are no others."""
+    return [value for value in values if has_han(value) == has_han(name)] or values

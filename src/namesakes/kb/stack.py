@@ -9,12 +9,12 @@ from namesakes.errors import NamesakesError
 from namesakes.fingerprints import files_digest
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.cached import cached_kb, version
+from namesakes.kb.entry import Entry
 from namesakes.kb.starter import open_starter
 from namesakes.kb.user_list import LIST_SUFFIXES, read_list
 from namesakes.language.rulebook import table
+from namesakes.options import NONE, STARTER
 from namesakes.paths import cache_folder
-
-STARTER, NONE = "starter", "none"
 
 _SHARED_ID = re.compile(r"Q\d+$|\w+:")  # means one entity, whichever knowledge base uses it
 _LARGEST_LIST = 100_000  # entries; the ids of two larger knowledge bases are not compared
@@ -34,6 +34,11 @@ def with_web(names: Sequence[str | Path], folder: Path) -> list[str]:
     """The stack with what the web gave: under the user's knowledge bases, over the starter."""
     own = [str(name) for name in names if name not in (STARTER, NONE)]
     return [*own, str(folder), *[STARTER] * (STARTER in names)]
+
+
+def entries_of(ids: Sequence[str], kbs: Sequence[KnowledgeBase]) -> dict[str, Entry]:
+    """Each id's entry in the first knowledge base that has it as an id, and not as a title."""
+    return {id: entry for kb in kbs[::-1] for id, entry in kb.get(ids).items() if entry.id == id}
 
 
 def _open(name: str | Path) -> KnowledgeBase:

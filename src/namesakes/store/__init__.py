@@ -1,6 +1,6 @@
-"""Keeps a finished run and serves it. `Store` is the interface; SQLite stands behind it."""
+"""Keeps a project's documents, results and corrections. `Store` is the one interface."""
 
-from namesakes.store.base import Holding, Store, Suggestion
+from namesakes.store.base import Store
 from namesakes.store.sqlite import SqliteStore
 
-__all__ = ["Holding", "SqliteStore", "Store", "Suggestion"]
+__all__ = ["SqliteStore", "Store"]

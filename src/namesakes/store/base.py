@@ -1,58 +1,124 @@
-"""The one interface to stored results."""
+"""The narrow interface to a database. The tables are those of `tables`."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from itertools import chain
+from math import inf
+from typing import Any
 
 import pyarrow as pa
 
-from namesakes.records import Document, Entity, Mention
+from namesakes.batches import batches
+from namesakes.errors import NamesakesError
+from namesakes.store.tables import FORMAT, TABLES
+
+Where = Mapping[str, Any]
+"""Columns with the value that each must have. One of them may have a list of values."""
+
+Values = Sequence[Any]
+
+_LONGEST_LIST = 10_000
 
 
-class Holding(NamedTuple):
-    """What a later run must know of a document, without reading it."""
+class Store(ABC):
+    """It shows what was published when it was opened, whatever others publish meanwhile."""
 
-    doc: str
-    digest: str  # of its text, and of the language and spans given with it
-    source: str | None  # the file that its id was made from
-    shard: int
+    head: dict[str, Any]
+    """The settings and totals that were published with it; empty before the first run."""
 
+    @abstractmethod
+    def writing(self, forget: bool = False) -> AbstractContextManager[None]:
+        """Publishes the block's changes and `head` all at once, or not at all.
 
-@dataclass(frozen=True, slots=True)
-class Suggestion:
-    """Two entities that were kept apart, but may be one."""
-
-    entity: str
-    name: str
-    other: str
-    other_name: str
-    probability: float
-
-
-class Store(Protocol):
-    """A reader keeps seeing the run that it first saw, whatever is published meanwhile."""
-
-    def publish(self, run: Mapping[str, Any], tables: Mapping[str, Iterable[pa.Table]]) -> None:
-        """Replace the last run, all at once.
-
-        The tables are documents, holdings, mentions, links, assignments, entities and suggestions.
+        Only one store of a project may write at a time. With `forget`, no trace of deleted rows
+        stays behind, even if that ends a reading that is under way.
         """
 
-    def run(self) -> dict[str, Any] | None:
-        """The last run's settings, counts and work files; None if no run has finished."""
+    @abstractmethod
+    def insert(self, table: str, rows: pa.Table) -> None: ...
 
-    def holdings(self) -> Iterator[Holding]: ...
+    @abstractmethod
+    def clear(self, table: str) -> None:
+        """Empty a table for a bulk load. It has no indexes until the writing ends."""
 
-    def documents(self, ids: Iterable[str] | None = None) -> Iterator[Document]:
-        """Those asked for, or all by id."""
+    @abstractmethod
+    def search(
+        self, prefixes: Sequence[str], terms: Sequence[str], limit: int, skip: int
+    ) -> list[int]:
+        """The least ranks that have all these terms, and a term with each prefix."""
 
-    def mentions(self) -> Iterator[Mention]:
-        """By document and position."""
-
-    def entities(self) -> Iterator[Entity]:
-        """Those in most documents first, then the most mentioned."""
-
-    def suggestions(self) -> Iterator[Suggestion]:
-        """The likeliest first."""
-
+    @abstractmethod
     def close(self) -> None: ...
+
+    @abstractmethod
+    def _select(
+        self,
+        table: str,
+        where: Where,
+        columns: Sequence[str],
+        order: Sequence[str],
+        limit: int | None,
+        skip: int,
+    ) -> Iterator[Values]: ...
+
+    @abstractmethod
+    def _delete(self, table: str, where: Where) -> None: ...
+
+    def find(
+        self,
+        table: str,
+        columns: Sequence[str],
+        where: Where | None = None,
+        order: Sequence[str] = (),
+        limit: int | None = None,
+        skip: int = 0,
+    ) -> Iterator[Values]:
+        """Order, limit and skip hold only for lists of values up to 10,000."""
+        for some in _in_chunks(where or {}) if self.head and limit != 0 else ():
+            yield from self._select(table, some, columns, order, limit, skip)
+
+    def rows(self, table: str, where: Where | None = None, **how: Any) -> Iterator[dict[str, Any]]:
+        columns = TABLES[table].schema.names
+        return (dict(zip(columns, r, strict=True)) for r in self.find(table, columns, where, **how))
+
+    def table(
+        self, table: str, where: Where | None = None, columns: Sequence[str] = (), **how: Any
+    ) -> pa.Table:
+        return next(self.tables(table, where, columns, size=inf, **how))
+
+    def tables(
+        self,
+        table: str,
+        where: Where | None = None,
+        columns: Sequence[str] = (),
+        size: float = 100_000,
+        **how: Any,
+    ) -> Iterator[pa.Table]:
+        """At least one, which may be empty."""
+        whole = TABLES[table].schema
+        schema = pa.schema([whole.field(name) for name in columns]) if columns else whole
+        found = batches(self.find(table, schema.names, where, **how), size)
+        for rows in chain([next(found, [])], found):
+            yield pa.table(list(zip(*rows, strict=True)) or [[]] * len(schema), schema=schema)
+
+    def delete(self, table: str, where: Where) -> None:
+        for some in _in_chunks(where):
+            self._delete(table, some)
+
+
+def _in_chunks(where: Where) -> Iterator[Where]:
+    listed = next((name for name, value in where.items() if isinstance(value, list)), None)
+    if listed is None:
+        yield where
+    else:
+        for values in batches(dict.fromkeys(where[listed]), _LONGEST_LIST):
+            yield {**where, listed: values}
+
+
+def check_format(version: int, place: object) -> None:
+    if version != FORMAT:
+        raise NamesakesError(
+            f"{place} holds results of format {version}, "
+            f"and this version of Namesakes reads format {FORMAT}"
+        )

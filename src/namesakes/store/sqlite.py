@@ -1,140 +1,167 @@
-"""Each run is one immutable SQLite file, and the file `CURRENT` names the published one."""
+"""One SQLite file. A reader holds a snapshot of its write-ahead log; a writer, a transaction."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from secrets import token_hex
 from typing import Any
 
 import orjson
 import pyarrow as pa
 
-from namesakes.atomic import PARTIAL, atomic
+from namesakes.atomic import atomic
 from namesakes.errors import NamesakesError
-from namesakes.records import Document, Entity, Mention
-from namesakes.store.base import Holding, Suggestion
+from namesakes.store.base import Store, Values, Where, check_format
+from namesakes.store.tables import FORMAT, TABLES
 
-FORMAT = 1
-
-_MENTIONS = """
-    SELECT m.doc, m.start, m."end", m.text, e.id, e.kb, e.wikipedia, round(a.confidence, 4), e.types
-    FROM mentions m CROSS JOIN assignments a USING (chain) CROSS JOIN entities e ON e.id = a.entity
-    ORDER BY m.doc, m.start, m."end"
+_TERMS = """
+    CREATE VIRTUAL TABLE terms USING fts5(
+        words, tokenize = "ascii tokenchars '_'", prefix = '1 2 3', detail = none, columnsize = 0)
 """
-_ENTITIES = """
-    SELECT * FROM entities
-    ORDER BY json_array_length(documents) DESC, mentions DESC, name COLLATE NOCASE, id
-"""
-_SUGGESTIONS = """
-    SELECT e.id, e.name, o.id, o.name, round(max(s.probability), 4) AS best
-    FROM suggestions s
-    JOIN assignments a ON a.chain = s.chain JOIN assignments b ON b.chain = s.other
-    JOIN entities e ON e.id = min(a.entity, b.entity)
-    JOIN entities o ON o.id = max(a.entity, b.entity)
-    WHERE e.id != o.id GROUP BY e.id, o.id ORDER BY best DESC, e.id, o.id
-"""
+_NESTED = {
+    name: {field.name for field in table.schema if pa.types.is_nested(field.type)}
+    for name, table in TABLES.items()
+}
 
 
-class SqliteStore:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._pointer = folder / "CURRENT"
-        self._connection: sqlite3.Connection | None = None
+class SqliteStore(Store):
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._database: sqlite3.Connection | None = None
+        self._open()
 
-    def publish(self, run: Mapping[str, Any], tables: Mapping[str, Iterable[pa.Table]]) -> None:
-        path = self._folder / f"{token_hex(8)}.sqlite"
+    @contextmanager
+    def writing(self, forget: bool = False) -> Iterator[None]:
         try:
-            with atomic(path) as scratch, closing(sqlite3.connect(scratch)) as database:
-                _write(database, run, tables)
-        except sqlite3.OperationalError as error:
-            raise NamesakesError(f"Cannot write results into {self._folder}: {error}") from error
-        with atomic(self._pointer) as scratch:
-            scratch.write_text(path.name, "utf-8")
-        self.close()
-        for old in self._folder.iterdir():
-            if old.suffix in (".sqlite", PARTIAL) and old != path:
-                with suppress(PermissionError):  # Windows, while it is read: the next run tidies
-                    old.unlink()
+            with self._explained(), ExitStack() as stack:
+                if self._database is None:
+                    self._create(stack)
+                else:
+                    self._run("COMMIT", "PRAGMA secure_delete = ON", "BEGIN IMMEDIATE")
+                self._run("PRAGMA cache_size = -200000")
+                yield
+                self._commit(forget)
+        finally:
+            self.close()  # which rolls back what was not committed
+            self._open()
 
-    def run(self) -> dict[str, Any] | None:
-        if not self._pointer.exists():
-            return None
-        ((text,),) = self._query("SELECT json FROM run")
-        return dict(orjson.loads(text))
+    def insert(self, table: str, rows: pa.Table) -> None:
+        columns = TABLES[table].schema.names
+        names = ", ".join(_column(table, name) for name in columns)
+        sql = f"INSERT INTO {table} ({names}) VALUES ({', '.join('?' * len(columns))})"
+        for batch in rows.select(columns).to_batches(10_000):
+            self._connection.executemany(sql, zip(*map(_values, batch.columns), strict=True))
 
-    def holdings(self) -> Iterator[Holding]:
-        return map(Holding._make, self._query("SELECT * FROM holdings ORDER BY rowid"))
+    def clear(self, table: str) -> None:
+        columns = ", ".join(f'"{name}"' for name in TABLES[table].schema.names)
+        create = _TERMS if table == "terms" else f"CREATE TABLE {table} ({columns})"
+        self._run(f"DROP TABLE IF EXISTS {table}", create)
 
-    def documents(self, ids: Iterable[str] | None = None) -> Iterator[Document]:
-        rows = (
-            self._query("SELECT * FROM documents ORDER BY doc")
-            if ids is None
-            else (r for id in ids for r in self._query("SELECT * FROM documents WHERE doc = ?", id))
-        )
-        for id, text, lang, spans in rows:
-            yield Document(id, text, lang, spans and tuple(map(tuple, orjson.loads(spans))))
-
-    def mentions(self) -> Iterator[Mention]:
-        for doc, start, end, text, entity, kb, title, confidence, types in self._query(_MENTIONS):
-            yield Mention(doc, start, end, text, entity, kb, title, confidence, _strings(types))
-
-    def entities(self) -> Iterator[Entity]:
-        for row in self._query(_ENTITIES):
-            fields: dict[str, Any] = dict(row, names=dict(orjson.loads(row["names"])))
-            fields |= {name: _strings(row[name]) for name in ("aliases", "types", "documents")}
-            yield Entity(**fields)
-
-    def suggestions(self) -> Iterator[Suggestion]:
-        return (Suggestion(*row) for row in self._query(_SUGGESTIONS))
+    def search(
+        self, prefixes: Sequence[str], terms: Sequence[str], limit: int, skip: int
+    ) -> list[int]:
+        query = " ".join([*(f'"{p}"*' for p in prefixes), *(f'"{term}"' for term in terms)])
+        sql = "SELECT rowid FROM terms WHERE terms MATCH ? ORDER BY rowid LIMIT ? OFFSET ?"
+        with self._explained():
+            return [rank for (rank,) in self._connection.execute(sql, (query, limit, skip))]
 
     def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-            self._connection = None
+        if self._database:
+            self._database.close()
+            self._database = None
 
-    def _query(self, sql: str, *values: object) -> Iterator[Any]:
-        try:
-            self._connection = self._connection or self._connect()
-            cursor = self._connection.execute(sql, values)
-            while rows := cursor.fetchmany(256):
-                yield from rows
-        except sqlite3.DatabaseError as error:
-            raise NamesakesError(f"Cannot read the results in {self._folder}: {error}") from error
+    def _select(
+        self,
+        table: str,
+        where: Where,
+        columns: Sequence[str],
+        order: Sequence[str],
+        limit: int | None,
+        skip: int,
+    ) -> Iterator[Values]:
+        condition, values = _condition(table, where)
+        names = ", ".join(_column(table, name) for name in columns)
+        ordering = f"ORDER BY {_ordering(order)}" if order else ""
+        sql = f"SELECT {names} FROM {table} WHERE {condition} {ordering} LIMIT ? OFFSET ?"
+        nested = [at for at, name in enumerate(columns) if name in _NESTED[table]]
+        with self._explained():
+            cursor = self._connection.execute(sql, [*values, limit or -1, skip])
+            while rows := cursor.fetchmany(64):
+                yield from (_decoded(row, nested) for row in rows) if nested else rows
 
-    def _connect(self) -> sqlite3.Connection:
-        path = self._folder / self._pointer.read_text("utf-8").strip()
-        connection = sqlite3.connect(
-            f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False
+    def _delete(self, table: str, where: Where) -> None:
+        condition, values = _condition(table, where)
+        self._connection.execute(f"DELETE FROM {table} WHERE {condition}", values)
+
+    @property
+    def _connection(self) -> sqlite3.Connection:
+        if self._database is None:
+            raise NamesakesError(f"The project at {self._path.parent} is closed")
+        return self._database
+
+    def _connect(self, path: Path) -> None:
+        self._database = sqlite3.connect(path, 60, isolation_level=None, check_same_thread=False)
+
+    def _open(self) -> None:
+        self.head = {}
+        if self._path.exists():
+            with self._explained():
+                self._connect(self._path)
+                self._run("BEGIN")
+                ((version,),) = self._connection.execute("PRAGMA user_version")
+                check_format(version, self._path)
+                self.head = orjson.loads(*self._connection.execute("SELECT * FROM head").fetchone())
+
+    def _create(self, stack: ExitStack) -> None:
+        """With no journal, as nobody sees the first file before it is whole."""
+        self._connect(stack.enter_context(atomic(self._path)))
+        stack.callback(self.close)
+        self._run("PRAGMA journal_mode = OFF", "PRAGMA synchronous = OFF", "BEGIN")
+        self._run(f"PRAGMA user_version = {FORMAT}", "CREATE TABLE head (json)")
+        for table in TABLES:
+            self.clear(table)
+
+    def _commit(self, forget: bool) -> None:
+        for name, table in TABLES.items():
+            for number, index in enumerate(table.indexes):
+                self._run(
+                    f"CREATE INDEX IF NOT EXISTS {name}{number} ON {name}({_ordering(index)})"
+                )
+        self._connection.execute(
+            "REPLACE INTO head (rowid, json) VALUES (1, ?)", [_json(self.head)]
         )
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if version != FORMAT:
-            connection.close()
-            raise NamesakesError(
-                f"{path} holds results of format {version}, "
-                f"and this version of Namesakes reads format {FORMAT}"
-            )
-        connection.row_factory = sqlite3.Row
-        return connection
+        if forget:
+            self._run("INSERT INTO terms (terms) VALUES ('optimize')")
+        self._run("COMMIT", "PRAGMA journal_mode = WAL")
+        self._run(f"PRAGMA busy_timeout = {2000 * forget}", "PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _run(self, *statements: str) -> None:
+        for statement in statements:
+            self._connection.execute(statement).fetchall()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            raise NamesakesError(f"Cannot use the results in {self._path}: {error}") from error
 
 
-def _write(
-    database: sqlite3.Connection, run: Mapping[str, Any], tables: Mapping[str, Iterable[pa.Table]]
-) -> None:
-    # No journal: nobody sees the file before it is whole.
-    database.executescript(
-        f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -200000;"
-        f"PRAGMA user_version = {FORMAT};"
-    )
-    database.executescript(Path(__file__).with_name("schema.sql").read_text("utf-8"))
-    database.execute("INSERT INTO run VALUES (?)", [_json(run)])
-    for name, shards in tables.items():
-        columns = [row[1] for row in database.execute(f"PRAGMA table_info({name})")]
-        insert = f"INSERT INTO {name} VALUES ({', '.join('?' * len(columns))})"
-        for shard in shards:
-            for batch in shard.select(columns).to_batches(10_000):
-                database.executemany(insert, zip(*map(_values, batch.columns), strict=True))
-    database.commit()
+def _column(table: str, name: str) -> str:
+    return "rowid" if (table, name) == ("terms", "rank") else f'"{name}"'
+
+
+def _ordering(columns: Sequence[str]) -> str:
+    return ", ".join(f'"{name[1:]}" DESC' if name[0] == "-" else f'"{name}"' for name in columns)
+
+
+def _condition(table: str, where: Where) -> tuple[str, list[Any]]:
+    tests, values = ["TRUE"], []
+    for name, value in where.items():
+        listed = value if isinstance(value, list) else [value]
+        tests.append(f"{_column(table, name)} IN ({', '.join('?' * len(listed))})")
+        values += listed
+    return " AND ".join(tests), values
 
 
 def _values(column: pa.Array) -> list[Any]:
@@ -148,5 +175,8 @@ def _json(value: object) -> str:
     return orjson.dumps(value).decode()
 
 
-def _strings(text: str) -> tuple[str, ...]:
-    return tuple(orjson.loads(text))
+def _decoded(row: Values, nested: Sequence[int]) -> Values:
+    values = list(row)
+    for at in nested:
+        values[at] = values[at] and orjson.loads(values[at])
+    return values

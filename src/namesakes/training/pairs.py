@@ -77,7 +77,7 @@ def _pair_examples(collection: pa.Table) -> Iterator[Examples]:
 
 def _merge_examples(collection: pa.Table, model: Model) -> tuple[Examples, Examples]:
     """Candidate pairs of profiles; and each member's mean log-odds, with whether it belongs."""
-    members, table = split(collection, _SETTINGS, model, _PART)
+    members, table, _ = split(collection, _SETTINGS, model, _PART)
     entities = _column_of(collection, "entity", members["chain"])
     counts = Counter(zip(members["profile"].to_pylist(), entities.tolist(), strict=True))
     commonest = dict(key for key, _ in reversed(counts.most_common()))

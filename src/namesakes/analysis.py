@@ -1,0 +1,120 @@
+"""The stages that see each document on its own: language, mentions, chains, links and group."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from xxhash import xxh3_64_intdigest
+
+from namesakes import cluster, link, mentions
+from namesakes.arrays import distinct, matching, places, sorted_by, with_columns
+from namesakes.fingerprints import digest, files_digest
+from namesakes.kb.base import KnowledgeBase
+from namesakes.language.detect import detect_language
+from namesakes.language.pipelines import prepare_models
+from namesakes.records import DOCUMENTS, OCCURRENCES
+
+_PACK = 500  # chains
+
+
+def with_languages(documents: pa.Table) -> pa.Table:
+    """Fills in each `lang` that was not given."""
+    pairs = zip(documents["lang"].to_pylist(), documents["text"].to_pylist(), strict=True)
+    found = [lang or detect_language(text) for lang, text in pairs]
+    return with_columns(documents, lang=pa.array(found, pa.string()))
+
+
+@dataclass(frozen=True)
+class Analyser:
+    """Exact duplicates are read once, and share their chains: so they count once as evidence."""
+
+    kbs: Sequence[KnowledgeBase]  # which help to find names
+    link_kbs: Sequence[KnowledgeBase]
+    linker: Path | None = None
+    route: str | None = None
+    translator: str | None = None
+    spacy_models: dict[str, str] = field(default_factory=dict)
+
+    def fingerprint(self) -> str:
+        return digest(
+            files_digest("analysis.py", "records.py", "cluster/grouping.py"),
+            mentions.fingerprint(),
+            link.fingerprint(),
+            [[kb.fingerprint for kb in stack] for stack in (self.kbs, self.link_kbs)],
+            self.linker and files_digest(self.linker),
+            (self.route, self.translator, sorted(self.spacy_models.items())),
+        )
+
+    def prepare(self, languages: Iterable[str]) -> None:
+        """Fetch the models once, and not in every worker."""
+        prepare_models(sorted(languages), self.spacy_models)
+
+    def find(self, documents: pa.Table) -> tuple[pa.Table, pa.Table]:
+        return mentions.find_mentions(documents.select(DOCUMENTS.names), self.kbs)
+
+    def __call__(self, documents: pa.Table) -> tuple[pa.Table, pa.Table]:
+        """The OCCURRENCES of documents that have their languages, and their reported chains.
+
+        A chain has its link, `group`, `quotes`, `pack`, and the `content` hash of its document.
+        """
+        documents = documents.select(DOCUMENTS.names)
+        read = documents.drop_columns("doc").to_pydict().values()
+        contents = pa.array(map(digest, *read), pa.string())
+        found, chains = self.find(distinct(with_columns(documents, doc=contents), "doc"))
+        links = link.link_chains(chains, self.link_kbs, self.linker)
+        chains = cluster.group(chains.filter(chains["reported"]), links)
+        chains = with_columns(chains, quotes=_quotes(chains, found))
+
+        ids = pa.table({"doc": documents["doc"], "content": contents})
+        chains = _packed(_for_each_copy(chains, ids))
+        found = _for_each_copy(found.drop_columns("quotation"), ids)
+        return _occurrences(found, chains), chains
+
+
+def _quotes(chains: pa.Table, found: pa.Table) -> pa.ChunkedArray:
+    """The sentences of each chain's first two mentions, its middle one and its last."""
+    found = sorted_by(found, "chain", "start", "end")
+    place, count = places(found, "chain")
+    found = found.filter((place < 2) | (place == count // 2) | (place == count - 1))
+    firsts = np.flatnonzero(places(found, "chain")[0] == 0)
+    quotes = found.select(["start", "text", "quotation"]).to_struct_array().combine_chunks()
+    lists = pa.ListArray.from_arrays(np.append(firsts, len(found)), quotes)
+    by_chain = pa.table({"chain": found["chain"].take(firsts), "quotes": lists})
+    return matching(chains, by_chain, "chain")["quotes"]
+
+
+def _for_each_copy(table: pa.Table, ids: pa.Table) -> pa.Table:
+    """Rows whose `doc` is a content hash, once for each document with that content."""
+    rows = pa.table({"content": table["doc"], "row": np.arange(len(table))})
+    copies = sorted_by(rows.join(ids, "content", use_threads=False), "doc", "row")
+    return with_columns(table.take(copies["row"]), doc=copies["doc"], content=copies["content"])
+
+
+def _packed(chains: pa.Table) -> pa.Table:
+    keys = list(zip(chains["doc"].to_pylist(), chains["chain"].to_pylist(), strict=True))
+    packs = _hashes(repr(keys[at : at + _PACK]) for at in range(0, len(keys), _PACK))
+    return with_columns(chains, pack=packs.take(np.arange(len(keys)) // _PACK))
+
+
+def _occurrences(found: pa.Table, chains: pa.Table) -> pa.Table:
+    """A mention's hash does not use offsets, so that ids and corrections outlive an edit."""
+    owners = chains.select(["doc", "chain", "lang", "pack"])
+    found = found.join(owners, ["doc", "chain"], use_threads=False)
+    found = sorted_by(found, "doc", "text", "start", "end")
+    nth = pc.cast(places(found, "doc", "text")[0], pa.string())
+    keys = pc.binary_join_element_wise(found["doc"], found["text"], nth, "\0")
+    found = with_columns(found, mention=_hashes(keys.to_pylist()))
+    return found.select(OCCURRENCES.names).cast(OCCURRENCES)
+
+
+def _hashes(keys: Iterable[str]) -> pa.Array:
+    return pa.array([xxh3_64_intdigest(key.encode()) >> 1 for key in keys], pa.int64())
+
+
+def as_evidence(chains: pa.Table, *within: str) -> pa.Table:
+    """Each chain once, with its document known by its content."""
+    chains = distinct(chains, *within, "chain")
+    return with_columns(chains, doc=chains["content"])

@@ -1,0 +1,84 @@
+"""All the stages on a few documents, in memory: no project, no workers and nothing on disk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Unpack
+
+import pyarrow as pa
+
+from namesakes import cluster
+from namesakes.analysis import as_evidence, with_languages
+from namesakes.arrays import matching, with_columns
+from namesakes.entities import describe_entities
+from namesakes.entities.ids import nil_id
+from namesakes.errors import NamesakesError
+from namesakes.kb.base import KnowledgeBase
+from namesakes.options import Choices, Options
+from namesakes.project.results import SUMMARY, summary_fields
+from namesakes.read import Skipped, accept
+from namesakes.records import Document, Entity, Mention
+from namesakes.runs.collection import holding
+from namesakes.runs.run import analyser_for, checked_stack
+from namesakes.store.tables import HOLDINGS
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    mentions: list[Mention]  # by document and position
+    entities: list[Entity]  # those in most documents first
+    skipped: list[Skipped] = field(default_factory=list)  # each is also logged as a warning
+
+
+class Annotator:
+    """Opens its knowledge bases once, and then answers at once. It takes the options of `run`."""
+
+    def __init__(self, **choices: Unpack[Choices]) -> None:
+        options = Options().choosing(choices)
+        self.kbs: Sequence[KnowledgeBase] = (kbs := checked_stack(options))
+        self._analyse = analyser_for(options, kbs, kbs)
+        self._settings = cluster.Settings.of(options)
+
+    def __call__(self, *texts: str | Document) -> Result:
+        """Who is who in these texts, taken together. A string's id is its position."""
+        rows = {}
+        for position, text in enumerate(texts):
+            document = Document(str(position), text) if isinstance(text, str) else text
+            item = accept(document, f"document {position}")
+            if isinstance(item, Skipped):
+                raise NamesakesError(str(item))
+            if document.id in rows:
+                raise NamesakesError(f"{item.where}: the id {document.id!r} is already used")
+            rows[document.id] = holding(item.document)
+        documents = with_languages(pa.Table.from_pylist(list(rows.values()), HOLDINGS))
+        self._analyse.prepare(documents["lang"].unique().to_pylist())
+        mentions, chains = self._analyse(documents)
+        placed = matching(mentions, cluster.assign(as_evidence(chains), self._settings), "chain")
+        links = zip(placed["kb"].to_pylist(), placed["cluster"].to_pylist(), strict=True)
+        ids = pa.array([kb or nil_id(cluster) for kb, cluster in links], pa.string())
+        mentions = with_columns(mentions, entity=ids, confidence=placed["confidence"])
+        return _result(mentions, describe_entities(mentions, lambda _: chains, self.kbs, {}))
+
+
+def _result(assignments: pa.Table, described: pa.Table) -> Result:
+    rows = sorted(assignments.to_pylist(), key=lambda row: (row["doc"], row["start"], row["end"]))
+    documents: dict[str, dict[str, None]] = {}
+    for row in rows:
+        documents.setdefault(row["entity"], {})[row["doc"]] = None
+    summaries = (
+        summary_fields(list(row.values())) for row in described.select(SUMMARY).to_pylist()
+    )
+    entities = {s["id"]: Entity(**s, documents=tuple(documents[s["id"]])) for s in summaries}
+    mentions = [
+        Mention(
+            *(row[name] for name in ("doc", "start", "end", "text", "entity")),
+            kb=(entity := entities[row["entity"]]).kb,
+            wikipedia=entity.wikipedia,
+            confidence=round(row["confidence"], 4),
+            types=entity.types,
+        )
+        for row in rows
+    ]
+    order = sorted(
+        entities.values(), key=lambda e: (-e.document_count, -e.mentions, e.name.casefold(), e.id)
+    )
+    return Result(mentions, order)

@@ -1,0 +1,47 @@
+"""Cuts stage 3 into blocks of profiles that can be merged apart from each other."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from namesakes.arrays import Lookup, matching
+from namesakes.cluster.bags import Ints, compiled
+
+MOST = 40_000  # profiles in a block
+
+
+@compiled  # type: ignore[untyped-decorator]
+def _unite(count: int, left: Ints, right: Ints, most: int) -> Ints:
+    """Kruskal's algorithm, which passes over an edge that would make a set too large."""
+    parents, sizes = np.arange(count), np.ones(count, np.int32)
+    for edge in range(len(left)):
+        a, b = left[edge], right[edge]
+        while parents[a] != a:
+            a = parents[a]
+        while parents[b] != b:
+            b = parents[b]
+        if a != b and sizes[a] + sizes[b] <= most:
+            if sizes[a] < sizes[b]:
+                a, b = b, a
+            parents[b] = a
+            sizes[a] += sizes[b]
+    for row in range(count):
+        while parents[parents[row]] != parents[row]:
+            parents[row] = parents[parents[row]]
+    return parents
+
+
+def blocks(edges: pa.Table, most: int = MOST) -> pa.Table:
+    """The `block` of each `profile` that has an edge. Only the least likely edges are cut."""
+    ends = np.array([edges["profile"].to_numpy(), edges["other"].to_numpy()])
+    ids = np.unique(ends)
+    order = np.lexsort([*ends, -edges["probability"].to_numpy()])
+    left, right = (ids.searchsorted(end[order]) for end in ends)
+    return pa.table({"profile": ids, "block": ids[_unite(len(ids), left, right, most)]})
+
+
+def within_blocks(edges: pa.Table, block_of: Lookup) -> pa.Table:
+    """The edges that were not cut, each with its `block`."""
+    ends = (pa.table({"profile": edges[end]}) for end in ("profile", "other"))
+    left, right = (matching(end, block_of(end), "profile")["block"] for end in ends)
+    return edges.append_column("block", left).filter(pc.equal(left, right))

@@ -1,0 +1,77 @@
+"""Counts an entity's mentions, and picks the few chains that stand for it however large it is."""
+
+from collections import defaultdict
+from collections.abc import Container
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from namesakes.arrays import Lookup, among, distinct, matching, places
+
+CHAIN_COLUMNS = ("chain", "lang", "mentions", "names", "kind", "roles", "qualifiers", "quotes")
+
+SAMPLE = 16  # chains of an entity in each language
+
+Row = dict[str, Any]
+
+
+@dataclass(slots=True)
+class Tally:
+    id: str
+    mentions: int
+    documents: int
+    doubt: float
+    forms: list[str]  # the commonest first
+    chains: list[Row]
+
+
+def sample_chains(mentions: pa.Table, owner: str = "entity") -> pa.Table:
+    """Each owner's least chains, with its `size` in chains. Their ids are hashes, so it is fair."""
+    chains = distinct(mentions.select([owner, "lang", "chain", "pack"]), owner, "lang", "chain")
+    chains = chains.append_column("size", pa.array(places(chains, owner)[1]))
+    return chains.filter(places(chains, owner, "lang")[0] < SAMPLE)
+
+
+def tallies(mentions: pa.Table, chains: Lookup, corrected: Container[str]) -> list[Tally]:
+    """For each entity of some ASSIGNMENTS. Corrections may have left it only part of a chain."""
+    sample = sample_chains(mentions)
+    sampled = defaultdict(list)
+    rows = matching(sample, chains(sample), "chain").select(CHAIN_COLUMNS).to_pylist()
+    for entity, chain in zip(sample["entity"].to_pylist(), rows, strict=True):
+        sampled[entity].append(chain)
+    if ids := [id for id in sampled if id in corrected]:
+        kept = among(among(mentions, "chain", sample["chain"]), "entity", pa.array(ids))
+        _trim({id: sampled[id] for id in ids}, kept)
+
+    forms = defaultdict(list)
+    counted = mentions.group_by(["entity", "text"]).aggregate([([], "count_all")])
+    counted = counted.sort_by([("count_all", "descending"), ("text", "ascending")])
+    for entity, text in zip(*counted.select(["entity", "text"]).to_pydict().values(), strict=True):
+        forms[entity].append(text)
+
+    measures = [([], "count_all"), ("doc", "count_distinct"), ("confidence", "mean")]
+    totals = mentions.group_by("entity").aggregate(measures).sort_by("entity")
+    ids, counts, documents, confidence = totals.to_pydict().values()
+    doubts = np.round((1 - np.array(confidence)) * np.log2(1 + np.array(documents)), 4).tolist()
+    return [
+        Tally(id, *numbers, forms[id], sampled[id])
+        for id, *numbers in zip(ids, counts, documents, doubts, strict=True)
+    ]
+
+
+def _trim(sampled: dict[str, list[Row]], mentions: pa.Table) -> None:
+    """Leave each chain only what its mentions in this entity bear out."""
+    texts: defaultdict[tuple[str, int], dict[int, str]] = defaultdict(dict)
+    for row in mentions.select(["entity", "chain", "start", "text"]).to_pylist():
+        texts[row["entity"], row["chain"]][row["start"]] = row["text"]
+    for entity, chains in sampled.items():
+        for chain in chains:
+            own = texts[entity, chain["chain"]]
+            if len(own) < chain["mentions"]:
+                if chain["quotes"][0]["start"] not in own:
+                    chain.update(roles=[], qualifiers=[])
+                bare = {"start": min(own), "text": own[min(own)], "quotation": own[min(own)]}
+                chain["quotes"] = [q for q in chain["quotes"] if q["start"] in own] or [bare]
+                chain["names"] = sorted(set(own.values()))

@@ -1,0 +1,58 @@
+"""A project: a folder, with documents, results and corrections in its store."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from namesakes.errors import NamesakesError
+from namesakes.options import StrPath
+from namesakes.project.corrections import Corrections, Place, span_of
+from namesakes.project.folder import Folder, is_project
+from namesakes.project.results import Results
+
+if TYPE_CHECKING:
+    from namesakes.project.reasons import Explanation
+
+__all__ = ["Project", "is_project", "open_project"]
+
+
+class Project(Results):
+    """The results as they were when opened, or after the last correction made through it."""
+
+    def __init__(self, folder: Folder) -> None:
+        super().__init__(folder.open_store(), folder.path)
+        self._folder = folder
+
+    @property
+    def corrections(self) -> Corrections:
+        return Corrections(self._folder, self.refresh)
+
+    def explain(self, mention: Place, other: Place) -> "Explanation":
+        """Why two mentions were joined or kept apart."""
+        from namesakes.project.reasons import explain
+
+        return explain(self, *(self.mention_row(*span_of(side)) for side in (mention, other)))
+
+    def refresh(self) -> None:
+        """See what was published since."""
+        self.store = self._folder.open_store()
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def open_project(folder: StrPath, store: str | None = None) -> Project:
+    """Open the results of `namesakes run`. `store` is its MongoDB URL, if that needs a password."""
+    path = Path(folder)
+    if not is_project(path):
+        fault = "is not a Namesakes project" if path.exists() else "does not exist"
+        raise NamesakesError(f"{path} {fault}. Make a project with: namesakes run INPUT -o FOLDER")
+    project = Project(Folder(path, store))
+    if not project.store.head:
+        raise NamesakesError(f"{path} has no results yet: no run on it has finished")
+    return project

@@ -1,0 +1,125 @@
+"""A project folder.
+
+- `namesakes.json` marks it, gives its format version, and names its MongoDB store if it has one.
+- `results.sqlite` is its store otherwise.
+- `work/` holds the work files of a run that has not finished.
+- `web/` holds what `--web` fetched.
+- `run.lock` keeps a second run out, and `edit.lock` a second writer.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from secrets import token_hex
+from typing import Any
+
+from namesakes.atomic import PARTIAL, atomic
+from namesakes.errors import BusyError, NamesakesError
+from namesakes.store import SqliteStore, Store, address
+
+FORMAT = 1
+_MARK = "namesakes.json"
+
+
+def is_project(folder: Path) -> bool:
+    return (folder / _MARK).is_file()
+
+
+class Folder:
+    """`store` is a URL for a new project, or another address of the store that a project has."""
+
+    def __init__(self, path: Path, store: str | None = None) -> None:
+        if store is not None:
+            address.check(store)
+        self.path, self._shown, self._url = path.absolute(), path, store
+        if is_project(path):
+            self._mark = self._read_mark()
+        elif path.exists() and (not path.is_dir() or _holds_files(path)):
+            raise NamesakesError(
+                f"{path} exists and is not a Namesakes project, so it is left alone. "
+                "Name a new or empty folder for the results."
+            )
+        else:
+            self._mark = {"format": FORMAT}
+            if store:
+                self._mark |= {"store": address.public(store), "id": token_hex(8)}
+
+    def open_store(self) -> Store:
+        """The results as they are now."""
+        recorded = self._mark.get("store")
+        if not recorded:
+            if self._url:
+                raise NamesakesError(
+                    f"{self._shown} keeps its results in its own folder. "
+                    "Name a new folder to use --store."
+                )
+            return SqliteStore(self.path / "results.sqlite")
+        try:
+            from namesakes.store.mongo import MongoStore
+        except ModuleNotFoundError as error:
+            raise NamesakesError.for_extra("A MongoDB store", "mongodb") from error
+        url = self._url or recorded
+        store = MongoStore(address.with_password(url), self._mark["id"])
+        if not store.head and address.public(url) != recorded:
+            raise NamesakesError(
+                f"{self._shown} keeps its results at {recorded}, and {address.public(url)} has none"
+            )
+        return store
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Make the project if it is new, and hold it against other runs."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        with self._locked("run.lock", 0, "Another run is working on {}. Wait for it to end."):
+            if is_project(self.path):
+                self._mark = self._read_mark()
+            else:
+                self.path.chmod(0o700)
+                with atomic(self.path / _MARK) as scratch:
+                    scratch.write_text(json.dumps(self._mark) + "\n", "utf-8")
+            for left_over in self.path.glob(f"**/*{PARTIAL}"):
+                left_over.unlink()
+            yield
+
+    @contextmanager
+    def editing(self, patience: float) -> Iterator[Store]:
+        """The store, which nobody else changes meanwhile. Waits some seconds for its turn."""
+        busy = "A run is updating the entities of {}. Try again when it has ended."
+        with self._locked("edit.lock", patience, busy), closing(self.open_store()) as store:
+            yield store
+
+    @contextmanager
+    def _locked(self, name: str, patience: float, busy: str) -> Iterator[None]:
+        """SQLite's lock works on every system, and ends with the process however that dies."""
+        if not (self.path / name).exists():
+            (self.path / name).touch(0o600)
+        with closing(sqlite3.connect(self.path / name, timeout=patience)) as lock:
+            try:
+                lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                    raise BusyError(busy.format(self._shown)) from error
+                raise NamesakesError(f"Cannot write into {self._shown}: {error}") from error
+            yield
+
+    def _read_mark(self) -> dict[str, Any]:
+        try:
+            mark: dict[str, Any] = json.loads((self.path / _MARK).read_bytes())
+            version = mark["format"]
+        except (ValueError, KeyError, TypeError) as error:
+            raise NamesakesError(
+                f"{self._shown / _MARK} does not describe a Namesakes project"
+            ) from error
+        if version != FORMAT:
+            raise NamesakesError(
+                f"{self._shown} is a project of format {version}, "
+                f"and this version of Namesakes reads format {FORMAT}"
+            )
+        return mark
+
+
+def _holds_files(path: Path) -> bool:
+    """Other than those of a first run that was killed at its very start."""
+    return any(file.name != "run.lock" and file.suffix != PARTIAL for file in path.iterdir())

@@ -1,0 +1,87 @@
+"""The record of what the user decided.
+
+A correction pins mentions. Those with one pin must share an entity, and those with different pins
+cannot. A mention's pin is that of the last correction that moved it.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from secrets import randbits
+from typing import Any, Literal
+
+import orjson
+import pyarrow as pa
+
+from namesakes.arrays import distinct
+from namesakes.entities import Edit
+from namesakes.project.stored import current_ids
+from namesakes.store import Store
+
+Action = Literal["merge", "split", "link", "ignore", "confirm", "keep apart", "rename"]
+
+
+@dataclass(frozen=True, slots=True)
+class Pin:
+    label: int = field(default_factory=lambda: randbits(63))
+    fixed: bool = False  # whether `kb` is final, even if None; otherwise the mentions vote
+    kb: str | None = None
+    ignored: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    number: int
+    time: str  # ISO 8601
+    action: Action
+    summary: str  # in words
+    entities: list[str]  # those that it made or changed, by their ids at the time
+    pins: list[Pin] = field(default_factory=list)
+    before: dict[str, int | None] = field(
+        default_factory=dict
+    )  # the entities then, with their pins
+    names: dict[str, str | None] = field(default_factory=dict)  # None: no longer renamed
+    run: int = 0  # how many runs the project had had
+
+
+def _parse(text: str) -> Correction:
+    fields: dict[str, Any] = orjson.loads(text)
+    return Correction(**fields | {"pins": [Pin(**pin) for pin in fields["pins"]]})
+
+
+def read_log(store: Store) -> list[Correction]:
+    """The oldest first."""
+    return [_parse(text) for (text,) in store.find("corrections", ["json"], order=["number"])]
+
+
+def pins_of(log: Iterable[Correction]) -> dict[int, Pin]:
+    return {pin.label: pin for correction in log for pin in correction.pins}
+
+
+def pinned_mentions(store: Store) -> pa.Table:
+    """Each `mention` that has a `pin`."""
+    moves = store.table("moves", columns=["mention", "pin", "correction"])
+    return distinct(moves.sort_by([("correction", "descending")]), "mention")
+
+
+def chosen_names(store: Store, log: Iterable[Correction]) -> dict[str, str]:
+    """By the ids that the entities have now."""
+    chosen = [item for correction in log for item in correction.names.items()]
+    current = current_ids(store, (id for id, _ in chosen))
+    names: dict[str, str | None] = {}
+    for id, name in chosen:
+        names.pop(id, None)
+        names[id] = name
+    return {current[id]: name for id, name in names.items() if name}
+
+
+def edits_of(
+    log: Iterable[Correction], labels: Mapping[str, int | None], names: Mapping[str, str]
+) -> dict[str, Edit]:
+    """For the entities that have these pins' labels, or these names."""
+    pins = pins_of(log)
+    pinned = {
+        id: pins[label] for id, label in labels.items() if label is not None and label in pins
+    }
+    return {id: Edit(name) for id, name in names.items()} | {
+        id: Edit(names.get(id), pin.label, pin.ignored) for id, pin in pinned.items()
+    }

@@ -1,0 +1,201 @@
+"""Questions about a project's results, as they were at one moment."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from namesakes.batches import batches
+from namesakes.errors import NotFoundError
+from namesakes.kb.base import KnowledgeBase
+from namesakes.kb.stack import open_stack, with_web
+from namesakes.options import Options
+from namesakes.project.log import read_log
+from namesakes.project.stored import current_ids, whole_documents
+from namesakes.records import Document, Entity, EntitySummary, Mention
+from namesakes.store import Store, search
+from namesakes.store.tables import ENTITY_ORDER
+
+SUMMARY = [field.name for field in fields(EntitySummary)]
+_TEXT_ORDER = ("doc", "start", "end")
+_BATCH = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """Two entities that were kept apart, but may be one."""
+
+    entity: str
+    name: str
+    other: str
+    other_name: str
+    probability: float
+
+
+def summary_fields(row: Sequence[Any]) -> dict[str, Any]:
+    """The fields of an EntitySummary, from their values in a table."""
+    found = dict(zip(SUMMARY, row, strict=True))
+    found |= {name: tuple(found[name]) for name in ("aliases", "types", "languages")}
+    scores = dict(zip(found["types"], found["scores"], strict=False))
+    return found | {"names": dict(found["names"]), "scores": scores}
+
+
+class Results:
+    """What is marked as no entity is left out, unless it is asked for by id or by status."""
+
+    def __init__(self, store: Store, folder: Path) -> None:
+        self.store, self.folder = store, folder
+
+    @property
+    def options(self) -> Options:
+        """Those that the project remembers."""
+        return Options().choosing(self.store.head["options"])
+
+    @property
+    def languages(self) -> dict[str, int]:
+        """The documents in each, the commonest first."""
+        return dict(self.store.head["languages"])
+
+    @property
+    def counts(self) -> dict[str, int]:
+        totals = self.store.head["totals"]
+        named = {"mentions": "mentions", "entities": "status:any", "linked": "status:linked"}
+        found = {name: totals.get(total, 0) for name, total in named.items()}
+        return {"documents": sum(self.languages.values()), **found}
+
+    @property
+    def facets(self) -> dict[str, int]:
+        """The entities with each "type:…", "language:…" and "status:…", the commonest first."""
+        return {facet: n for facet, n in self.store.head["totals"].items() if ":" in facet}
+
+    def knowledge_bases(self) -> list[KnowledgeBase]:
+        """Those that the links lead into."""
+        stack, fetched = self.options.kb, self.store.head["fetched"]
+        return open_stack(with_web(stack, self.folder / "web" / fetched) if fetched else stack)
+
+    def documents(self, ids: Iterable[str] | None = None) -> Iterator[Document]:
+        """Those asked for or all, by id."""
+        for row in whole_documents(self.store, ids):
+            spans = None if row["spans"] is None else tuple(map(tuple, row["spans"]))
+            pages = row["pages"] and tuple(row["pages"])
+            yield Document(
+                row["doc"], row["text"], row["lang"], spans, row["title"], row["date"], pages
+            )
+
+    def mentions(
+        self,
+        *,
+        doc: str | None = None,
+        entity: str | None = None,
+        limit: int | None = None,
+        skip: int = 0,
+    ) -> Iterator[Mention]:
+        """All, or those of a document or an entity; by document and position."""
+        where = {"doc": doc, "entity": entity and self.entity(entity).id}
+        where = {column: value for column, value in where.items() if value is not None}
+        columns = [*_TEXT_ORDER, "text", "entity", "confidence"]
+        found = self.store.find("mentions", columns, where, _TEXT_ORDER, limit, skip)
+        for rows in batches(found, 5 * _BATCH):
+            asked = {"id": [row[4] for row in rows]}
+            known = self.store.find("entities", ["id", "kb", "wikipedia", "types", "status"], asked)
+            owners = {row[0]: row for row in known if entity or row[4] != "ignored"}
+            for in_doc, start, end, text, id, confidence in rows:
+                if owner := owners.get(id):
+                    _, kb, title, types, _ = owner
+                    sure = round(confidence, 4)
+                    yield Mention(in_doc, start, end, text, id, kb, title, sure, tuple(types))
+
+    def mention_row(self, doc: str, start: int, end: int) -> dict[str, Any]:
+        """All that is stored of a mention."""
+        for row in self.store.rows("mentions", {"doc": doc, "start": start, "end": end}):
+            return row
+        raise NotFoundError(f"The project has no mention from {start} to {end} in {doc!r}")
+
+    def entities(self, limit: int | None = None) -> Iterator[Entity]:
+        """Those in most documents first, then the most mentioned."""
+        rows = map(summary_fields, self.store.find("entities", SUMMARY, order=ENTITY_ORDER))
+        for some in batches(islice((r for r in rows if r["status"] != "ignored"), limit), _BATCH):
+            documents: defaultdict[str, set[str]] = defaultdict(set)
+            where = {"entity": [row["id"] for row in some]}
+            for id, doc in self.store.find("mentions", ["entity", "doc"], where):
+                documents[id].add(doc)
+            yield from (
+                Entity(**row, documents=tuple(sorted(documents[row["id"]]))) for row in some
+            )
+
+    def entity(self, id: str) -> EntitySummary:
+        """The entity with this id, or the one that it became part of."""
+        if found := self.summaries([id]):
+            return found[id]
+        raise NotFoundError(f"The project has no entity {id!r}")
+
+    def summaries(self, ids: Iterable[str]) -> dict[str, EntitySummary]:
+        """As `entity` gives them, for the ids that are known."""
+        current = current_ids(self.store, ids)
+        found = {entity.id: entity for entity in self._summaries({"id": list(current.values())})}
+        return {id: found[now] for id, now in current.items() if now in found}
+
+    def search(
+        self, text: str = "", facets: Iterable[str] = (), limit: int = 50, skip: int = 0
+    ) -> list[EntitySummary]:
+        """Those with all these `facets`, and a word of a name that begins with each word given.
+
+        Case, accents and the choice of Chinese script do not matter. The most mentioned come first.
+        """
+        prefixes = search.words(text)
+        if text.strip() and not prefixes:
+            return self.named(text, facets, limit)[skip:]
+        return self._ranked(prefixes, [], facets, limit, skip)
+
+    def named(self, name: str, facets: Iterable[str] = (), limit: int = 50) -> list[EntitySummary]:
+        """Those that have this very name among theirs."""
+        return self._ranked([], [search.whole_name(name)], facets, limit, 0)
+
+    def suggestions(
+        self, entity: str | None = None, *, by_weight: bool = False
+    ) -> Iterator[Suggestion]:
+        """Pairs of entities that may be one: the likeliest first, or the most worth a review."""
+        columns = ["entity", "other", "probability"]
+        rows: Iterable[Sequence[Any]]
+        if entity is None:
+            order = ["-weight" if by_weight else "-probability", "entity", "other"]
+            rows = self.store.find("suggestions", columns, order=order)
+        else:
+            sides = ({side: self.entity(entity).id} for side in columns[:2])
+            found = (row for side in sides for row in self.store.find("suggestions", columns, side))
+            rows = sorted(found, key=lambda row: (-row[2], row[0], row[1]))
+        seen = self._kept_apart()
+        for some in batches(rows, 200):
+            known = self.summaries(id for row in some for id in row[:2])
+            for *ids, probability in some:
+                pair = [known[id] for id in ids if id in known and known[id].status != "ignored"]
+                if len(both := frozenset(side.id for side in pair)) == 2 and both not in seen:
+                    seen.add(both)
+                    yield Suggestion(
+                        pair[0].id, pair[0].name, pair[1].id, pair[1].name, probability
+                    )
+
+    def doubtful(self, limit: int = 50) -> list[EntitySummary]:
+        """The unchecked entities with the least sure mentions in the most documents."""
+        rows = self.store.find("entities", [*SUMMARY, "doubt"], order=["-doubt"], limit=limit)
+        return [EntitySummary(**summary_fields(row[:-1])) for row in rows if row[-1] > 0]
+
+    def _kept_apart(self) -> set[frozenset[str]]:
+        pairs = [c.entities for c in read_log(self.store) if c.action in ("keep apart", "split")]
+        current = current_ids(self.store, (id for pair in pairs for id in pair))
+        return {frozenset(map(current.__getitem__, pair)) for pair in pairs}
+
+    def _ranked(
+        self, prefixes: list[str], terms: list[str], facets: Iterable[str], limit: int, skip: int
+    ) -> list[EntitySummary]:
+        facets = list(facets)
+        if not any(facet.startswith("status:") for facet in facets):
+            facets.append("status:any")
+        ranks = self.store.search(prefixes, [*terms, *map(search.exact, facets)], limit, skip)
+        return sorted(self._summaries({"rank": ranks}), key=lambda e: (-e.mentions, e.name, e.id))
+
+    def _summaries(self, where: dict[str, Any]) -> Iterator[EntitySummary]:
+        rows = self.store.find("entities", SUMMARY, where)
+        return (EntitySummary(**summary_fields(row)) for row in rows)

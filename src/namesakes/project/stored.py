@@ -1,0 +1,43 @@
+"""Readings of a store that runs, corrections and queries share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+import pyarrow as pa
+
+from namesakes.arrays import among
+from namesakes.store import Store
+from namesakes.store.tables import unpack
+
+
+def current_ids(store: Store, ids: Iterable[str]) -> dict[str, str]:
+    """Each id, or that of its last heir. Redirects cannot loop: an id in use has none."""
+    leads = {id: id for id in ids}
+    asked = list(leads)
+    while heirs := dict(map(tuple, store.find("redirects", ["old", "new"], {"old": asked}))):
+        leads = {id: heirs.get(lead, lead) for id, lead in leads.items()}
+        asked = list(heirs.values())
+    return leads
+
+
+def existing(store: Store, ids: Iterable[str]) -> set[str]:
+    return {id for (id,) in store.find("entities", ["id"], {"id": list(ids)})}
+
+
+def packed_chains(
+    store: Store, wanted: pa.Table, columns: Sequence[str] = ()
+) -> Iterator[pa.Table]:
+    """The chains of rows that have a `chain` and its `pack`, a pack at a time."""
+    wanted = wanted.select(["pack", "chain"]).group_by("pack").aggregate([("chain", "list")])
+    chains = dict(zip(wanted["pack"].to_pylist(), wanted["chain_list"], strict=True))
+    for id, data in store.find("chains", ["pack", "data"], {"pack": list(chains)}):
+        yield among(unpack(data, columns), "chain", chains[id].values)
+
+
+def whole_documents(store: Store, ids: Iterable[str] | None = None) -> Iterator[dict[str, Any]]:
+    """HOLDINGS rows, with their parts joined."""
+    where = None if ids is None else {"doc": sorted(ids)}
+    rows = store.rows("documents", where, order=["doc", "part"])
+    for _, (first, *others) in groupby(rows, lambda row: row["doc"]):
+        yield first | {"text": "".join([first["text"], *(row["text"] for row in others)])}

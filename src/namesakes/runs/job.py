@@ -1,0 +1,64 @@
+"""One run: check the options, lock the project, take in the documents, and bring it up to date."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from namesakes.errors import NamesakesError
+from namesakes.options import Options
+from namesakes.project.folder import Folder, is_project
+from namesakes.read import File, Item, Skipped, accept, find_files, read_file
+from namesakes.records import Document
+from namesakes.runs.collection import Collection, Intake
+from namesakes.runs.run import Run, checked_stack
+from namesakes.work import Crashed, Progress, WorkFiles, open_executor
+
+
+def run_job(
+    path: Path,
+    choices: Mapping[str, Any],
+    *,
+    paths: Sequence[Path] = (),
+    documents: Sequence[Document] = (),
+    remove: Sequence[str] = (),
+    progress: Progress | None = None,
+) -> Intake:
+    """Change the documents of the project at `path`. `choices` override its remembered options."""
+    folder, intake = Folder(path, choices.get("store")), Intake()
+    with closing(folder.open_store()) as store:
+        options = Options().choosing(store.head.get("options", {})).choosing(choices)
+        is_new = not store.head
+    files, missing = find_files(paths, is_project)
+    for skipped in missing:
+        intake.skip(skipped)
+    if not (files or documents) and (paths or is_new):
+        raise NamesakesError("There are no documents to read")
+    kbs = checked_stack(options)
+
+    with open_executor(options.workers, options.scheduler) as executor, folder.running():
+        executor.check_shared([folder.path, *(kb.folder for kb in kbs)])
+        work = WorkFiles(folder.path / "work", executor, progress)
+        with closing(folder.open_store()) as store:
+            collection = Collection(store, work, intake)
+            collection.remove(remove)
+            shards = collection.gather(_read(files, documents, options))
+        while intake.accepted or not (files or documents):
+            try:
+                Run(folder, work, options, kbs, intake).bring_up_to_date(shards)
+            except Crashed as crashed:
+                shards = collection.give_up(shards, crashed.errors)
+            else:
+                work.remove()
+                return intake
+        work.remove()
+    raise NamesakesError("None of the documents could be read")
+
+
+def _read(
+    files: Iterable[File], documents: Iterable[Document], options: Options
+) -> Iterator[Item | Skipped]:
+    for position, document in enumerate(documents):
+        yield accept(document, f"document {position}")
+    for file in files:
+        yield from read_file(file, text_column=options.text_column, encoding=options.encoding)

@@ -1,0 +1,174 @@
+"""Writes a run's outcome into the store, all at once."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from secrets import randbits
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from namesakes import pipeline
+from namesakes.arrays import Lookup, matching, places, with_columns
+from namesakes.entities import Edit
+from namesakes.kb.base import KnowledgeBase
+from namesakes.project.editor import Editor
+from namesakes.project.log import Correction, chosen_names, edits_of
+from namesakes.runs.collection import Intake
+from namesakes.runs.update import Outcome
+from namesakes.store import Store
+from namesakes.store.search import searchable
+from namesakes.store.tables import TABLES, as_packs
+from namesakes.work import Shards, WorkFiles, batched, read_shard
+
+_FILINGS_IN_A_PACK = 50_000
+
+
+@dataclass(frozen=True)
+class Publisher:
+    store: Store
+    work: WorkFiles
+    intake: Intake
+    log: Sequence[Correction]
+    kbs: Sequence[KnowledgeBase]
+    documents: Shards  # new to the store
+    chains: Shards  # the same
+    head: Mapping[str, Any]
+
+    def replace(self, outcome: Outcome, all_chains: Shards, analysed_anew: bool) -> None:
+        """The outcome covers every document."""
+        by_entity = self.work.sort(outcome.assignments, "entity")
+        described = pipeline.describe(
+            self.work, by_entity, all_chains, self.kbs, self._edits(outcome)
+        )
+        entities, terms = self.work.map(searchable, described, into=["entity-rows", "terms"])
+        rows = self._rows(outcome)
+        with self.store.writing(forget=bool(self.intake.removed)):
+            editor = Editor(self.store)
+            self._change_documents(editor)
+            editor.clear_computed()
+            if analysed_anew:
+                self.store.clear("chains")
+            self._insert(**rows, mentions=by_entity.shards)
+            for shards in zip(entities, terms, strict=True):
+                editor.add_entities(*map(read_shard, shards))
+            self._finish(editor, outcome)
+
+    def extend(self, outcome: Outcome) -> None:
+        """The outcome covers the new documents, and the entities that they touch."""
+        rows, edits = self._rows(outcome), self._edits(outcome)
+        moves = {old: new for old, new, _ in _successions(outcome)}
+        with self.store.writing(forget=bool(self.intake.removed)):
+            editor = Editor(self.store)
+            thinned = self._change_documents(editor)
+            moved = self.store.table("mentions", {"entity": list(moves)})
+            heirs = pa.array([moves[id] for id in moved["entity"].to_pylist()], pa.string())
+            editor.replace_mentions(moves, with_columns(moved, entity=heirs))
+            self._insert(**rows, mentions=outcome.assignments)
+            grown = {id for path in outcome.assignments for id in _values(path, "entity")}
+            editor.describe_again({*thinned, *grown, *moves, *moves.values()}, self.kbs, edits)
+            editor.forget_names(thinned - moves.keys())
+            self._finish(editor, outcome)
+
+    def _rows(self, outcome: Outcome) -> dict[str, Shards]:
+        """Those that workers can prepare."""
+        lookups, work = (outcome.placements, outcome.ids), self.work
+        return {
+            "chains": work.map(_chain_packs, batched(self.chains), into=["chain-packs"])[0],
+            "filings": work.map(_filing_packs, batched(outcome.filings), *lookups, into=["filed"])[
+                0
+            ],
+            "suggestions": work.map(
+                _near_misses, batched(outcome.suggestions), *lookups, into=["near"]
+            )[0],
+        }
+
+    def _edits(self, outcome: Outcome) -> dict[str, Edit]:
+        if not self.log:
+            return {}
+        tables = (
+            table.filter(table["pin"].is_valid()) for table in map(read_shard, outcome.ids.shards)
+        )
+        labels = {row["entity"]: row["pin"] for table in tables for row in table.to_pylist()}
+        names = chosen_names(self.store, self.log)
+        for old, new, lives in _successions(outcome):
+            if old in names and not lives:
+                names.setdefault(new, names.pop(old))
+        return edits_of(self.log, labels, names)
+
+    def _change_documents(self, editor: Editor) -> set[str]:
+        """Returns the entities that lose mentions."""
+        thinned = editor.remove_documents(self.intake.gone)
+        self.store.delete("moves", {"doc": list(self.intake.removed)})
+        editor.set_sources(self.intake.moved)
+        for path in self.documents:
+            editor.add_documents(read_shard(path))
+        return thinned
+
+    def _insert(self, **tables: Sequence[Path]) -> None:
+        for table, shards in tables.items():
+            for path in shards:
+                self.store.insert(table, read_shard(path))
+
+    def _finish(self, editor: Editor, outcome: Outcome) -> None:
+        retired = {old: new for old, new, lives in _successions(outcome) if not lives}
+        redirected = pa.array([id for (id,) in self.store.find("redirects", ["old"])], pa.string())
+        ids = (read_shard(path)["entity"] for path in outcome.ids.shards)
+        editor.redirect(
+            retired,
+            (id for some in ids for id in some.filter(pc.is_in(some, redirected)).to_pylist()),
+        )
+        editor.finish()
+        self.store.head |= self.head
+
+
+def _values(path: Path, column: str) -> list[Any]:
+    return list(read_shard(path)[column].unique().to_pylist())
+
+
+def _successions(outcome: Outcome) -> Iterator[tuple[str, str, bool]]:
+    for run, _ in outcome.successions.runs():
+        yield from zip(*run.select(["old", "new", "lives"]).to_pydict().values(), strict=True)
+
+
+def _chain_packs(chains: pa.Table) -> pa.Table:
+    place, size = places(chains, "pack")
+    firsts = np.flatnonzero(place == 0).tolist()
+    return as_packs(
+        "chains", ((chains["pack"][at].as_py(), chains.slice(at, size[at])) for at in firsts)
+    )
+
+
+def _placed(profiles: pa.ChunkedArray, placements: Lookup, ids: Lookup) -> pa.Table:
+    """Each profile's `entity` and `size`."""
+    wanted = pa.table({"profile": profiles})
+    placed = matching(wanted, placements(wanted), "profile")
+    return with_columns(placed, entity=matching(placed, ids(placed), "cluster")["entity"])
+
+
+def _filing_packs(filings: pa.Table, placements: Lookup, ids: Lookup) -> pa.Table:
+    filings = with_columns(filings, entity=_placed(filings["profile"], placements, ids)["entity"])
+    pieces = [
+        filings.slice(at, _FILINGS_IN_A_PACK) for at in range(0, len(filings), _FILINGS_IN_A_PACK)
+    ]
+    return as_packs("filings", ((randbits(63), piece) for piece in pieces))
+
+
+def _near_misses(suggestions: pa.Table, placements: Lookup, ids: Lookup) -> pa.Table:
+    """A review is worth more the nearer the odds are to even, and the more it would move."""
+    sides = [_placed(suggestions[side], placements, ids) for side in ("profile", "other")]
+    first, second = (side["entity"] for side in sides)
+    chance = suggestions["probability"].to_numpy().astype(float).round(4)
+    moved = np.minimum(*(side["size"].to_numpy() for side in sides))
+    weight = (np.minimum(chance, 0.5) * np.log2(1 + moved)).round(4)
+    columns = [
+        pc.min_element_wise(first, second),
+        pc.max_element_wise(first, second),
+        chance,
+        weight,
+    ]
+    return pa.table(columns, schema=TABLES["suggestions"].schema).filter(
+        pc.not_equal(first, second)
+    )

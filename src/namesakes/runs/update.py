@@ -1,0 +1,88 @@
+"""Clusters a run's chains: afresh with all that the project holds, or against its entities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from namesakes import pipeline
+from namesakes.arrays import Lookup, matching
+from namesakes.cluster import Settings
+from namesakes.entities.ids import OVERLAPS, PINNED_WEIGHT
+from namesakes.kb.base import KnowledgeBase
+from namesakes.runs.past import Past
+from namesakes.work import Shards, Sorted, WorkFiles, read_shards
+
+
+@dataclass(frozen=True)
+class Outcome:
+    assignments: Shards  # of the mentions that were clustered
+    placements: Sorted  # by profile
+    ids: Sorted  # each cluster's entity and pin
+    successions: Sorted  # what became of earlier ids
+    filings: Shards  # of the new profiles
+    suggestions: Shards
+
+
+@dataclass(frozen=True)
+class Update:
+    work: WorkFiles
+    past: Past
+    settings: Settings
+    kbs: Sequence[KnowledgeBase]
+
+    def afresh(self, mentions: Shards, chains: Shards, earlier: Shards) -> Outcome:
+        """Cluster all mentions. An entity inherits the id that most of its mentions had earlier."""
+        seeds = self.past.pinned_seeds(mentions, chains)
+        pinned = read_shards(seeds.members)["chain"].combine_chunks()
+        members, new = pipeline.split(self.work, chains, pinned, self.settings)
+        sown = pipeline.sow(self.work, seeds.samples, seeds.table, self.settings)
+        placements, placed, suggestions = self._place(mentions, members + seeds.members, new + sown)
+        had = self.work.sort(earlier, "mention", ["mention", "entity"])
+        (overlap,) = self.work.map(_overlap_of_mentions, placed, had, into=["overlaps"])
+        return self._name(placements, placed, overlap, (new + sown).filings, suggestions)
+
+    def extend(self, mentions: Shards, chains: Shards) -> Outcome:
+        """Cluster new mentions among themselves, and with the entities that they may be."""
+        members, new = pipeline.split(self.work, chains, pa.array([], pa.int64()), self.settings)
+        seeds = self.past.held_seeds(new.filings)
+        sown = pipeline.sow(self.work, seeds.samples, seeds.table, self.settings)
+        placements, placed, suggestions = self._place(mentions, members, new + sown)
+        (overlap,) = self.work.map(_overlap_of_seeds, placements.shards, into=["overlaps"])
+        return self._name(placements, placed, overlap, new.filings, suggestions)
+
+    def _place(
+        self, mentions: Shards, members: Shards, profiled: pipeline.Profiled
+    ) -> tuple[Sorted, Shards, Shards]:
+        voted, suggestions = pipeline.merge_and_vote(self.work, profiled, self.settings)
+        placements, pins = self.work.sort(voted, "profile"), self.past.pins_by_mention()
+        placed = pipeline.place_mentions(self.work, mentions, members, placements, pins)
+        return placements, placed, suggestions
+
+    def _name(
+        self,
+        placements: Sorted,
+        placed: Shards,
+        overlap: Shards,
+        filings: Shards,
+        suggestions: Shards,
+    ) -> Outcome:
+        fixed, taken = self.past.fixed_links(self.kbs), self.past.taken_ids()
+        ids, successions = pipeline.name_entities(
+            self.work, placements.shards, overlap, fixed, taken
+        )
+        assignments = pipeline.assign(self.work, placed, ids)
+        return Outcome(assignments, placements, ids, successions, filings, suggestions)
+
+
+def _overlap_of_mentions(placed: pa.Table, earlier: Lookup) -> pa.Table:
+    was = matching(placed, earlier(placed), "mention")["entity"]
+    weights = pc.if_else(placed["pin"].is_valid(), PINNED_WEIGHT, 1)
+    return pa.table([placed["cluster"], was, weights], schema=OVERLAPS).filter(was.is_valid())
+
+
+def _overlap_of_seeds(placements: pa.Table) -> pa.Table:
+    seeds = placements.filter(placements["held"].is_valid())
+    weights = pc.multiply(seeds["size"], pc.if_else(seeds["pin"].is_valid(), PINNED_WEIGHT, 1))
+    return pa.table([seeds["cluster"], seeds["held"], weights], schema=OVERLAPS)

@@ -1,0 +1,202 @@
+"""MongoDB, which on a single server has no transactions.
+
+Each publication is a generation. A row is part of those from `_since` up to `_until`, and one
+record, the pointer, says which generation is the current one and which collections hold it.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+import orjson
+import pyarrow as pa
+from pymongo import ASCENDING, DESCENDING, IndexModel, MongoClient, WriteConcern
+from pymongo.collection import Collection
+from pymongo.errors import PyMongoError
+
+from namesakes.errors import NamesakesError
+from namesakes.store.address import public, scrubbed
+from namesakes.store.base import Store, Values, Where, check_format
+from namesakes.store.tables import FORMAT, TABLES
+
+Record = dict[str, Any]
+
+_FOREVER = 1 << 62
+_KEPT_SECONDS = 3600  # for which a reader can go on with a generation that was replaced
+_PATIENCE_MS = 10_000
+
+
+@lru_cache(8)
+def _client(url: str) -> MongoClient[Record]:
+    patience = (
+        {}
+        if "serverselectiontimeoutms" in url.lower()
+        else {"serverSelectionTimeoutMS": _PATIENCE_MS}
+    )
+    return MongoClient(url, **patience)  # type: ignore[arg-type]
+
+
+class MongoStore(Store):
+    """`project` names its records and collections, so that a database can hold many."""
+
+    def __init__(self, url: str, project: str) -> None:
+        self._url, self._project = url, project
+        try:
+            self._database = _client(url).get_default_database("namesakes")
+        except (PyMongoError, ValueError) as error:
+            raise self._error(error) from None
+        self._pointers = self._database["projects"]
+        self._open()
+
+    @contextmanager
+    def writing(self, forget: bool = False) -> Iterator[None]:
+        try:
+            with self._explained():
+                self._begin()
+                yield
+                self._commit(forget)
+        except BaseException:
+            self.head = orjson.loads(self._pointer["head"])
+            self._generation, self._names = self._pointer["generation"], self._pointer["names"]
+            raise
+        self._open()
+
+    def insert(self, table: str, rows: pa.Table) -> None:
+        life = {"_since": self._generation, "_until": _FOREVER}
+        for batch in rows.select(TABLES[table].schema.names).to_batches(10_000):
+            records = [record | life for record in batch.to_pylist()]
+            for record in records if table == "terms" else ():
+                record["words"] = record["words"].split(" ")
+            if records:
+                self._collection(table).insert_many(records, ordered=False)
+
+    def clear(self, table: str) -> None:
+        self._names[table] = f"{self._project}.{table}.{self._generation}"
+        self._collection(table).drop()
+
+    def search(
+        self, prefixes: Sequence[str], terms: Sequence[str], limit: int, skip: int
+    ) -> list[int]:
+        ranges = [{"$elemMatch": {"$gte": p, "$lt": p + "\U0010ffff"}} for p in prefixes]
+        where = {"$and": [{"words": test} for test in (*ranges, *terms)]}
+        return [rank for (rank,) in self._query("terms", where, ["rank"], ["rank"], limit, skip)]
+
+    def close(self) -> None:
+        """The connections are shared."""
+
+    def _select(
+        self,
+        table: str,
+        where: Where,
+        columns: Sequence[str],
+        order: Sequence[str],
+        limit: int | None,
+        skip: int,
+    ) -> Iterator[Values]:
+        return self._query(table, _filter(where), columns, order, limit, skip)
+
+    def _query(
+        self,
+        table: str,
+        where: Record,
+        columns: Sequence[str],
+        order: Sequence[str],
+        limit: int | None,
+        skip: int,
+    ) -> Iterator[Values]:
+        generation = self._generation
+        where |= {"_since": {"$lte": generation}, "_until": {"$gt": generation}}
+        wanted = dict.fromkeys(columns, True) | {"_id": False}
+        with self._explained():
+            found = self._collection(table).find(where, wanted, skip, limit or 0, sort=_keys(order))
+            for record in found:
+                yield [record[column] for column in columns]
+            if self._pointers.find_one({"_id": self._project, "oldest": {"$gt": generation}}, []):
+                raise NamesakesError("The project changed while it was being read. Try again.")
+
+    def _delete(self, table: str, where: Where) -> None:
+        current = _filter(where) | {"_until": _FOREVER}
+        self._collection(table).update_many(current, {"$set": {"_until": self._generation}})
+
+    def _collection(self, table: str) -> Collection[Record]:
+        return self._database[self._names[table]]
+
+    def _open(self) -> None:
+        with self._explained():
+            found = self._pointers.find_one({"_id": self._project})
+        self._pointer: Record = found or {
+            **{"_id": self._project, "format": FORMAT, "generation": 0, "oldest": 0},
+            **{"head": "{}", "names": {}, "past": [], "unfinished": False},
+        }
+        check_format(self._pointer["format"], public(self._url))
+        self.head = orjson.loads(self._pointer["head"])
+        self._generation, self._names = self._pointer["generation"], self._pointer["names"]
+
+    def _begin(self) -> None:
+        """Takes back what a writer that died had done."""
+        self._open()
+        current = self._generation
+        for name in self._names.values() if self._pointer["unfinished"] else ():
+            self._database[name].delete_many({"_since": {"$gt": current}})
+            ended = {"_until": {"$gt": current, "$lt": _FOREVER}}
+            self._database[name].update_many(ended, {"$set": {"_until": _FOREVER}})
+        self._save(self._pointer | {"unfinished": True})
+        self._generation, self._names = current + 1, dict(self._names)
+        for table in TABLES.keys() - self._names.keys():
+            self.clear(table)
+
+    def _commit(self, forget: bool) -> None:
+        before, now = self._pointer, time.time()
+        for table, name in self._names.items():
+            if name != before["names"].get(table):
+                self._collection(table).create_indexes(_indexes(table))
+        last = {"generation": before["generation"], "ended": now, "names": before["names"]}
+        past = [
+            p for p in (*before["past"], last) if now - p["ended"] < _KEPT_SECONDS and not forget
+        ]
+        oldest = past[0]["generation"] if past else self._generation
+        published = {"generation": self._generation, "names": self._names, "unfinished": False}
+        head = orjson.dumps(self.head).decode()
+        self._save(before | published | {"head": head, "past": past, "oldest": oldest})
+
+        used = {
+            name for names in (self._names, *(p["names"] for p in past)) for name in names.values()
+        }
+        for name in self._database.list_collection_names():
+            if name.startswith(f"{self._project}.") and name not in used:
+                self._database.drop_collection(name)
+        for name in self._names.values() if oldest > before["oldest"] else ():
+            self._database[name].delete_many({"_until": {"$lte": oldest}})
+
+    def _save(self, pointer: Record) -> None:
+        """Waits for the server's journal, which then has all that was written before it too."""
+        concern = WriteConcern("majority", j=True)
+        durable = self._pointers.with_options(write_concern=concern)
+        durable.replace_one({"_id": self._project}, pointer, upsert=True)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except PyMongoError as error:
+            raise self._error(error) from None
+
+    def _error(self, error: Exception) -> NamesakesError:
+        cause = scrubbed(str(error).partition(", Timeout:")[0], self._url)
+        return NamesakesError(f"Cannot use the store at {public(self._url)}: {cause}")
+
+
+def _filter(where: Where) -> Record:
+    return {name: {"$in": v if isinstance(v, list) else [v]} for name, v in where.items()}
+
+
+def _keys(columns: Sequence[str]) -> list[tuple[str, int]] | None:
+    return [(c.lstrip("-"), DESCENDING if c[0] == "-" else ASCENDING) for c in columns] or None
+
+
+def _indexes(table: str) -> list[IndexModel]:
+    listed = [["words", "rank"], ["rank"]] if table == "terms" else TABLES[table].indexes
+    ended = IndexModel("_until", partialFilterExpression={"_until": {"$lt": _FOREVER}})
+    return [ended, *(IndexModel(_keys(columns) or []) for columns in listed)]

@@ -1,0 +1,94 @@
+"""What a store holds. A change here, or to the chains or filings in packs, is a new FORMAT."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from namesakes.records import ASSIGNMENTS, DOCUMENTS, ENTITIES
+
+FORMAT = 1
+PART = 100_000  # characters in one row of a document
+
+# A document as it is taken in.
+HOLDINGS = pa.schema(
+    [
+        *DOCUMENTS,
+        ("title", pa.string()),
+        ("date", pa.string()),
+        ("pages", pa.list_(pa.int32())),
+        ("digest", pa.string()),  # of all that was given, to tell whether it has changed
+        ("source", pa.string()),  # the file that its id was made from
+    ]
+)
+
+_ID, _TEXT, _NUMBER = pa.int64(), pa.string(), pa.float64()
+
+
+class Table(NamedTuple):
+    schema: pa.Schema
+    indexes: Sequence[Sequence[str]]  # "-" before a column makes it descend
+
+
+def _table(*indexes: str, base: pa.Schema = (), **columns: pa.DataType) -> Table:
+    return Table(pa.schema([*base, *columns.items()]), [index.split() for index in indexes])
+
+
+ENTITY_ORDER = ("-document_count", "-mentions", "sort_name", "id")
+
+TABLES = {
+    # Part 0 has the first piece of the text, and all the other fields.
+    "documents": _table("doc part", "part doc", "source", base=HOLDINGS, part=pa.int32()),
+    "mentions": _table("doc start end", "entity doc start end", base=ASSIGNMENTS),
+    "entities": _table(
+        *("id", "rank", "pin", "-doubt", " ".join(ENTITY_ORDER)),
+        base=ENTITIES,
+        sort_name=_TEXT,
+        rank=_ID,
+    ),
+    # Each entity's search terms, with spaces between. A store indexes them in its own way.
+    "terms": _table(rank=_ID, words=_TEXT),
+    "suggestions": _table(
+        *("-probability entity other", "-weight entity other", "entity", "other"),
+        entity=_TEXT,
+        other=_TEXT,
+        probability=_NUMBER,
+        weight=_NUMBER,  # how much a review of it is worth
+    ),
+    "redirects": _table("old", old=_TEXT, new=_TEXT),
+    # What later runs need: packs of chains, and of the filings that lead from names to entities.
+    "chains": _table("pack", pack=_ID, data=pa.large_binary()),
+    "filings": _table("pack", pack=_ID, data=pa.large_binary()),
+    # What the user decided, apart from what was computed. See `corrections`.
+    "corrections": _table("number", number=_ID, json=_TEXT),
+    "moves": _table(
+        *("correction", "doc"),
+        correction=_ID,
+        mention=_ID,
+        doc=_TEXT,
+        pin=_ID,
+        was=_TEXT,
+        confidence=pa.float32(),  # before the move
+    ),
+}
+
+
+def pack(table: pa.Table) -> bytes:
+    """Rows that are only ever read together, as compressed Arrow."""
+    sink = pa.BufferOutputStream()
+    options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+    with pa.ipc.new_file(sink, table.schema, options=options) as writer:
+        writer.write_table(table.combine_chunks())
+    return bytes(sink.getvalue())
+
+
+def unpack(data: bytes, columns: Sequence[str] | None = None) -> pa.Table:
+    names = pa.ipc.open_file(data).schema.names if columns else []
+    fields = [names.index(column) for column in columns or ()]
+    options = pa.ipc.IpcReadOptions(included_fields=fields, use_threads=False)
+    return pa.ipc.open_file(data, options=options).read_all()
+
+
+def as_packs(table: str, packs: Iterator[tuple[int, pa.Table]]) -> pa.Table:
+    rows = [{"pack": id, "data": pack(rows)} for id, rows in packs]
+    return pa.Table.from_pylist(rows, TABLES[table].schema)

@@ -1,0 +1,89 @@
+"""Collections that grow, change and shrink."""
+
+from dataclasses import replace
+
+import pytest
+
+import namesakes
+from namesakes import analysis, cluster
+from namesakes.runs import run
+
+
+def test_new_mentions_join_their_entities_whose_ids_stay(add, news, either_way, store_url):
+    before = add(news.collection(), store=store_url)
+    assert len(set(before.values())) == 5
+    stranger = news.about(4, "new", "Quentin Abara")
+    after = add(
+        [news.about(0, "0z"), news.about(1, "1z"), news.about(2, "2z", "Thornquist"), stranger]
+    )
+    assert after.items() >= before.items()
+    assert [after[f"{person}z"] for person in range(3)] == [before[f"{p}a"] for p in range(3)]
+    assert after["new"] not in before.values()
+    assert add(recluster=True) == after
+
+
+def test_only_new_documents_are_read_and_clustered(add, news, monkeypatch):
+    monkeypatch.setattr(run, "FEW_MENTIONS", 0)
+    add(news.collection())
+    read, clustered = [], []
+    find, split = analysis.Analyser.find, cluster.split
+    monkeypatch.setattr(analysis.Analyser, "find", lambda s, d: read.append(len(d)) or find(s, d))
+    monkeypatch.setattr(cluster, "split", lambda c, s: clustered.append(len(c)) or split(c, s))
+    add([*news.collection(), news.about(3, "3z")])
+    assert (read, clustered) == ([1], [1])
+    add([news.about(3, f"more{number}") for number in range(4)])
+    assert (read, clustered) == ([1, 4], [1, 20])
+
+
+def test_an_edited_document_keeps_its_entity_and_a_rewritten_one_moves(add, news, either_way):
+    lone = news.about(4, "lone", "Quentin Abara")
+    before = add([*news.collection(), lone])
+    after = add([replace(lone, text=lone.text + " Corrected."), news.about(3, "4a")])
+    assert after == before | {"4a": before["3a"]}
+
+
+def test_removal_leaves_no_trace(add, news, either_way, tmp_path):
+    before = add([*news.collection(), news.about(4, "secret", "Quentin Abara")])
+    after = add(remove=["secret", "0a"])
+    assert after == {doc: id for doc, id in before.items() if doc not in ("secret", "0a")}
+    with namesakes.open_project(tmp_path / "project") as project:
+        assert project.counts == {"documents": 14, "mentions": 14, "entities": 5, "linked": 0}
+        assert project.entity(after["0b"]).mentions == 2
+        assert project.search("abara") == []
+        for table in ("chains", "filings"):
+            for (data,) in project.store.find(table, ["data"]):
+                assert "Abara" not in str(namesakes.store.tables.unpack(data).to_pydict())
+    for path in (tmp_path / "project").rglob("*"):
+        assert b"abara" not in path.read_bytes().lower()
+
+
+def test_the_id_of_a_merged_entity_still_resolves(add, news, tmp_path, store_url):
+    apart = add(news.collection(), mode="link", store=store_url)
+    joined = add(mode="inductive")
+    assert len(set(apart.values())) == 15
+    assert set(joined.values()) < set(apart.values())
+    with namesakes.open_project(tmp_path / "project") as project:
+        assert {doc: project.entity(id).id for doc, id in apart.items()} == joined
+    parted = add(mode="link")
+    assert len(set(parted.values())) == 15
+    assert set(joined.values()) < set(parted.values())
+
+
+def test_a_new_entitys_id_leads_to_the_entry_that_it_is_linked_to_later(add, news, tmp_path):
+    before = add(news.collection())
+    (tmp_path / "list.csv").write_text("id,name,description\np7,Adaeze Okonkwo,harbour pilot\n")
+    after = add(kb=tmp_path / "list.csv")
+    assert after == before | dict.fromkeys(["3a", "3b", "3c"], "p7")
+    with namesakes.open_project(tmp_path / "project") as project:
+        assert project.entity(before["3a"]).id == "p7"
+
+
+@pytest.mark.parametrize("mode", ["inductive", "link"])
+def test_exact_duplicates_change_no_entity_or_confidence(news, mode):
+    documents = news.collection()
+    copies = [replace(d, id=f"copy {n} of {d.id}") for d in documents[:4] for n in range(3)]
+    plain = namesakes.run(documents, kb="none", mode=mode).mentions
+    doubled = namesakes.run(documents + copies, kb="none", mode=mode, workers=1).mentions
+    assert doubled[: len(plain)] == plain
+    assert {replace(m, doc=m.doc[-2:]) for m in doubled} == set(plain)
+    assert len(doubled) == len(plain) + len(copies)
