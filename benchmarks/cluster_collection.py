@@ -4,6 +4,7 @@ Contexts are drawn from the shipped background table: a mention has some of its 
 some of its field's, and many common ones.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,106 +17,26 @@ MENTIONS_PER_NAME = 8
 FIELDS = 200  # topics that entities share
 NEAR, DOCUMENT, NEIGHBOURS = 20, 50, 6  # the sizes of a short news item's lists
 _ONSETS = [
-    "b",
-    "br",
-    "ch",
-    "d",
-    "f",
-    "g",
-    "gr",
-    "h",
-    "k",
-    "kl",
-    "l",
-    "m",
-    "n",
-    "p",
-    "r",
-    "s",
-    "sh",
-    "st",
-    "t",
-    "v",
-    "z",
-]
+    "b", "br", "ch", "d", "f", "g", "gr", "h", "k", "kl", "l", "m", "n", "p", "r", "s", "sh", "st",
+    "t", "v", "z",
+]  # fmt: skip
 _VOWELS = ["a", "e", "i", "o", "u"]
 _CODAS = ["", "", "", "n", "r", "l", "s", "k", "m"]
 _GIVEN = [
-    "John",
-    "Mary",
-    "David",
-    "Anna",
-    "Michael",
-    "Maria",
-    "James",
-    "Elena",
-    "Robert",
-    "Sarah",
-    "William",
-    "Laura",
-    "Thomas",
-    "Susan",
-    "Daniel",
-    "Helen",
-    "Peter",
-    "Julia",
-    "Richard",
-    "Emma",
-    "Joseph",
-    "Alice",
-    "Charles",
-    "Nora",
-    "Paul",
-    "Grace",
-    "Mark",
-    "Irene",
-    "George",
-    "Clara",
-    "Ivan",
-    "Olga",
-    "Ahmed",
-    "Fatima",
-    "Carlos",
-    "Lucia",
-    "Hans",
-    "Greta",
-    "Pierre",
-    "Sophie",
-]
+    "John", "Mary", "David", "Anna", "Michael", "Maria", "James", "Elena", "Robert", "Sarah",
+    "William", "Laura", "Thomas", "Susan", "Daniel", "Helen", "Peter", "Julia", "Richard", "Emma",
+    "Joseph", "Alice", "Charles", "Nora", "Paul", "Grace", "Mark", "Irene", "George", "Clara",
+    "Ivan", "Olga", "Ahmed", "Fatima", "Carlos", "Lucia", "Hans", "Greta", "Pierre", "Sophie",
+]  # fmt: skip
 _HEADS = [
-    "Mining",
-    "Logistics",
-    "Bank",
-    "Holdings",
-    "Institute",
-    "Airlines",
-    "Foundation",
-    "Press",
-    "Energy",
-    "Foods",
-]
-_ROLES = [
-    "actor",
-    "surgeon",
-    "pilot",
-    "lawyer",
-    "engineer",
-    "senator",
-    "painter",
-    "chemist",
-    "banker",
-    "coach",
-    "singer",
-    "judge",
-    "farmer",
-    "novelist",
-    "architect",
-    "priest",
-    "journalist",
-    "teacher",
-    "diplomat",
-    "striker",
-]
+    "Mining", "Logistics", "Bank", "Holdings", "Institute", "Airlines", "Foundation", "Press",
+    "Energy", "Foods",
+]  # fmt: skip
+ROLES = [
+    "actor", "surgeon", "pilot", "lawyer", "engineer", "senator", "painter", "chemist", "banker",
+    "coach", "singer", "judge", "farmer", "novelist", "architect", "priest", "journalist",
+    "teacher", "diplomat", "striker",
+]  # fmt: skip
 
 
 @dataclass
@@ -139,12 +60,19 @@ def _words(count: int, random: np.random.Generator) -> list[str]:
     return ["".join(word[: 2 + (at % 3 > 0)]).title() for at, word in enumerate(syllables)]
 
 
-def zipf_world(mentions: int, random: np.random.Generator) -> World:
-    """A fifth of the people's names have several bearers, and the commonest have dozens."""
+def zipf_world(mentions: int, random: np.random.Generator, real: Sequence[str] = ()) -> World:
+    """A fifth of the people's names have several bearers, and the commonest have dozens.
+
+    Names are made of the `real` words, if given, and otherwise of random syllables.
+    """
+
+    def draw(count: int) -> list[str]:
+        return random.choice(real, count).tolist() if real else _words(count, random)
+
     count = mentions // MENTIONS_PER_NAME
     kinds = random.choice(["person", "organization", "location"], count, p=[0.6, 0.25, 0.15])
-    words, others = _words(count, random), _words(count, random)
-    given = random.choice(_GIVEN + _words(2000, random), count, p=_zipf(len(_GIVEN) + 2000))
+    words, others = draw(count), draw(count)
+    given = random.choice(_GIVEN + draw(2000), count, p=_zipf(len(_GIVEN) + 2000))
     surnames = random.choice(words, count, p=_zipf(count, 0.6))
     forms = {
         "person": lambda at: f"{given[at]} {surnames[at]}",
@@ -163,7 +91,7 @@ def one_name_world(bearers: int) -> World:
     return World(["John Smith"], np.array(["person"]), np.zeros(bearers, int), _zipf(bearers))
 
 
-def _variant(name: str, kind: str, luck: float) -> str:
+def variant(name: str, kind: str, luck: float) -> str:
     words = name.split()
     if luck > 0.15:
         return name
@@ -187,7 +115,7 @@ def _lists(values: np.ndarray) -> pa.Array:
     return pa.ListArray.from_arrays(np.append(0, kept.sum(axis=1).cumsum()), values[kept])
 
 
-def _mixed(seeds: np.ndarray, choices: np.ndarray, count: int) -> np.ndarray:
+def mixed(seeds: np.ndarray, choices: np.ndarray, count: int) -> np.ndarray:
     """A fixed pseudo-random number under `count` for each seed and choice."""
     mixed = (seeds[:, None] * 1_000_003 + choices).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ mixed >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
@@ -203,8 +131,8 @@ class Generator:
 
     def _terms(self, entities: np.ndarray, size: int) -> pa.Array:
         """A fifth of the terms are among the entity's own 60, and a fifth are from its field."""
-        shape, fields = (len(entities), size), _mixed(entities, np.array([-1]), FIELDS)
-        own = self.fields[fields, _mixed(entities, self.random.integers(60, size=shape), 1500)]
+        shape, fields = (len(entities), size), mixed(entities, np.array([-1]), FIELDS)
+        own = self.fields[fields, mixed(entities, self.random.integers(60, size=shape), 1500)]
         field = self.fields[fields, self.random.integers(1500, size=shape)]
         common = self.common[(5000 * self.random.random(shape) ** 2).astype(int)]
         return _lists(
@@ -219,15 +147,15 @@ class Generator:
         kinds, luck = world.kinds[rows].tolist(), random.random(count).tolist()
         if len(world.names) == 1:
             luck = [1.0] * count
-        names = list(map(_variant, (world.names[row] for row in rows), kinds, luck))
+        names = list(map(variant, (world.names[row] for row in rows), kinds, luck))
         shape, cast = (
             (count, NEIGHBOURS),
             world.names if world.names[1:] else _words(9999, np.random.default_rng(0)),
         )
-        friends = _mixed(entities, random.integers(12, size=shape), len(cast))
+        friends = mixed(entities, random.integers(12, size=shape), len(cast))
         strangers = random.choice(len(cast), shape, p=_zipf(len(cast)))
         others = _lists(np.where(random.random(shape) < 0.3, friends, strangers))
-        roles = _mixed(entities, np.array([-2]), len(_ROLES))[:, 0].tolist()
+        roles = mixed(entities, np.array([-2]), len(ROLES))[:, 0].tolist()
         stated = ((world.kinds[rows] == "person") & (random.random(count) < 0.3)).tolist()
         columns = {
             "chain": ids,
@@ -240,7 +168,7 @@ class Generator:
             "names": [[name] for name in names],
             "kind": kinds,
             "gender": [None] * count,
-            "roles": [[_ROLES[role]] * has for role, has in zip(roles, stated, strict=True)],
+            "roles": [[ROLES[role]] * has for role, has in zip(roles, stated, strict=True)],
             "neighbours": pa.ListArray.from_arrays(
                 others.offsets, pa.array(cast).take(others.values)
             ),

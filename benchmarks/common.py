@@ -3,12 +3,14 @@
 import argparse
 import os
 import re
+import subprocess
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import namesakes
 from namesakes.evaluate import GoldDocument, read_gold
@@ -86,6 +88,28 @@ def timed() -> Iterator[Seconds]:
     seconds, wall, cpu = Seconds(), time.perf_counter(), sum(os.times()[:4])
     yield seconds
     seconds.wall, seconds.cpu = time.perf_counter() - wall, sum(os.times()[:4]) - cpu
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu: float
+    peak: float  # GB resident in all its processes together
+
+
+def measured(command: Sequence[object]) -> Cost:
+    """Run a command, and sample its memory and that of its workers."""
+    import psutil
+
+    peak, quiet = 0, {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with timed() as seconds, psutil.Popen(list(map(str, command)), **quiet) as process:
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            time.sleep(0.1)
+    if process.returncode:
+        sys.exit(f"Failed: {' '.join(map(str, command))}")
+    return Cost(seconds.wall, seconds.cpu, peak / 1e9)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
