@@ -51,16 +51,16 @@ class Results:
     @property
     def options(self) -> Options:
         """Those that the project remembers."""
-        return Options().choosing(self.store.head["options"])
+        return Options().choosing(self.store.head.get("options", {}))
 
     @property
     def languages(self) -> dict[str, int]:
         """The documents in each, the commonest first."""
-        return dict(self.store.head["languages"])
+        return dict(self.store.head.get("languages", {}))
 
     @property
     def counts(self) -> dict[str, int]:
-        totals = self.store.head["totals"]
+        totals = self.store.head.get("totals", {})
         named = {"mentions": "mentions", "entities": "status:any", "linked": "status:linked"}
         found = {name: totals.get(total, 0) for name, total in named.items()}
         return {"documents": sum(self.languages.values()), **found}
@@ -68,11 +68,11 @@ class Results:
     @property
     def facets(self) -> dict[str, int]:
         """The entities with each "type:…", "language:…" and "status:…", the commonest first."""
-        return {facet: n for facet, n in self.store.head["totals"].items() if ":" in facet}
+        return {facet: n for facet, n in self.store.head.get("totals", {}).items() if ":" in facet}
 
     def knowledge_bases(self) -> list[KnowledgeBase]:
         """Those that the links lead into."""
-        stack, fetched = self.options.kb, self.store.head["fetched"]
+        stack, fetched = self.options.kb, self.store.head.get("fetched")
         return open_stack(with_web(stack, self.folder / "web" / fetched) if fetched else stack)
 
     def documents(self, ids: Iterable[str] | None = None) -> Iterator[Document]:
@@ -134,7 +134,8 @@ class Results:
     def summaries(self, ids: Iterable[str]) -> dict[str, EntitySummary]:
         """As `entity` gives them, for the ids that are known."""
         current = current_ids(self.store, ids)
-        found = {entity.id: entity for entity in self._summaries({"id": list(current.values())})}
+        rows = self.store.find("entities", SUMMARY, {"id": list(current.values())})
+        found = {row[0]: EntitySummary(**summary_fields(row)) for row in rows}
         return {id: found[now] for id, now in current.items() if now in found}
 
     def search(
@@ -144,14 +145,28 @@ class Results:
 
         Case, accents and the choice of Chinese script do not matter. The most mentioned come first.
         """
-        prefixes = search.words(text)
-        if text.strip() and not prefixes:
-            return self.named(text, facets, limit)[skip:]
-        return self._ranked(prefixes, [], facets, limit, skip)
+        return self._most_mentioned(self.ranks(text, facets, limit, skip))
 
     def named(self, name: str, facets: Iterable[str] = (), limit: int = 50) -> list[EntitySummary]:
         """Those that have this very name among theirs."""
-        return self._ranked([], [search.whole_name(name)], facets, limit, 0)
+        return self._most_mentioned(self.ranks(name, facets, limit, whole=True))
+
+    def ranks(
+        self, text: str, facets: Iterable[str], limit: int, skip: int = 0, whole: bool = False
+    ) -> list[int]:
+        """The `rank` of each entity that `search` gives, or with `whole`, that `named` gives."""
+        facets, prefixes = list(facets), [] if whole else search.words(text)
+        if not any(facet.startswith("status:") for facet in facets):
+            facets.append("status:any")
+        terms = list(map(search.exact, facets))
+        if whole or (text.strip() and not prefixes):
+            terms.insert(0, search.whole_name(text))
+        return self.store.search(prefixes, terms, limit, skip) if self.store.head and limit else []
+
+    def at_ranks(self, ranks: list[int]) -> list[EntitySummary]:
+        rows = self.store.find("entities", ["rank", *SUMMARY], {"rank": ranks})
+        found = {row[0]: EntitySummary(**summary_fields(row[1:])) for row in rows}
+        return [found[rank] for rank in ranks]
 
     def suggestions(
         self, entity: str | None = None, *, by_weight: bool = False
@@ -187,15 +202,5 @@ class Results:
         current = current_ids(self.store, (id for pair in pairs for id in pair))
         return {frozenset(map(current.__getitem__, pair)) for pair in pairs}
 
-    def _ranked(
-        self, prefixes: list[str], terms: list[str], facets: Iterable[str], limit: int, skip: int
-    ) -> list[EntitySummary]:
-        facets = list(facets)
-        if not any(facet.startswith("status:") for facet in facets):
-            facets.append("status:any")
-        ranks = self.store.search(prefixes, [*terms, *map(search.exact, facets)], limit, skip)
-        return sorted(self._summaries({"rank": ranks}), key=lambda e: (-e.mentions, e.name, e.id))
-
-    def _summaries(self, where: dict[str, Any]) -> Iterator[EntitySummary]:
-        rows = self.store.find("entities", SUMMARY, where)
-        return (EntitySummary(**summary_fields(row)) for row in rows)
+    def _most_mentioned(self, ranks: list[int]) -> list[EntitySummary]:
+        return sorted(self.at_ranks(ranks), key=lambda e: (-e.mentions, e.name, e.id))

@@ -14,7 +14,10 @@ from namesakes.errors import NamesakesError
 from namesakes.store.tables import FORMAT, TABLES
 
 Where = Mapping[str, Any]
-"""Columns with the value that each must have. One of them may have a list of values."""
+"""Columns with the value that each must have, or a slice that it must lie in.
+
+One of them may have a list of values.
+"""
 
 Values = Sequence[Any]
 

@@ -189,7 +189,13 @@ class MongoStore(Store):
 
 
 def _filter(where: Where) -> Record:
-    return {name: {"$in": v if isinstance(v, list) else [v]} for name, v in where.items()}
+    return {name: _test(value) for name, value in where.items()}
+
+
+def _test(value: Any) -> Record:
+    if isinstance(value, slice):
+        return {"$gte": value.start, "$lt": value.stop}
+    return {"$in": value if isinstance(value, list) else [value]}
 
 
 def _keys(columns: Sequence[str]) -> list[tuple[str, int]] | None:

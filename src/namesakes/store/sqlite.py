@@ -158,9 +158,14 @@ def _ordering(columns: Sequence[str]) -> str:
 def _condition(table: str, where: Where) -> tuple[str, list[Any]]:
     tests, values = ["TRUE"], []
     for name, value in where.items():
-        listed = value if isinstance(value, list) else [value]
-        tests.append(f"{_column(table, name)} IN ({', '.join('?' * len(listed))})")
-        values += listed
+        column = _column(table, name)
+        if isinstance(value, slice):
+            tests.append(f"{column} >= ? AND {column} < ?")
+            values += [value.start, value.stop]
+        else:
+            listed = value if isinstance(value, list) else [value]
+            tests.append(f"{column} IN ({', '.join('?' * len(listed))})")
+            values += listed
     return " AND ".join(tests), values
 
 
