@@ -20,7 +20,7 @@ def run_job(
     choices: Mapping[str, Any],
     *,
     paths: Sequence[Path] = (),
-    documents: Sequence[Document] = (),
+    documents: Iterable[Document] = (),
     remove: Sequence[str] = (),
     progress: Progress | None = None,
 ) -> Intake:
