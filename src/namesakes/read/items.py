@@ -92,7 +92,7 @@ def _language_code(tag: str) -> str | None:
     if match := _LANGUAGE_TAG.fullmatch(tag):
         code = str(get_global("language_aliases").get(match[1], match[1])).partition("_")[0]
         return code if len(code) > 2 or code in names else None  # "cn" is a country's code
-    return next((code.partition("_")[0] for code in names if names[code].lower() == tag), None)
+    return next((str(key).partition("_")[0] for key in names if names[key].lower() == tag), None)
 
 
 def _is_whole(number: object) -> bool:
