@@ -39,6 +39,7 @@ def register(subparsers: Subparsers) -> None:
         help="the graph in which a predicted set is connected (default: complete)",
     )
     add("--no-set-size", action="store_true", help="leave out the feature of a set's size")
+    add("--epochs", type=int, metavar="N", help="at most N passes over TRAIN (default: 30)")
     add("--most-weights", type=int, metavar="N", help="prune to N conjunctions, of 2 bytes or so")
     parser.set_defaults(handler=_train)
 
@@ -57,6 +58,7 @@ def _train(options: argparse.Namespace) -> int:
         "constraint": options.constraint,
         "set_size": not options.no_set_size,
         "sources": options.sources and tuple(map(str.strip, options.sources.split(","))),
+        "epochs": options.epochs,
         "most_weights": options.most_weights,
     }
     settings = Settings(**{name: value for name, value in chosen.items() if value is not None})
