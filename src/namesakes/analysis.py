@@ -64,7 +64,9 @@ class Analyser:
         read = documents.drop_columns("doc").to_pydict().values()
         contents = pa.array(map(digest, *read), pa.string())
         found, chains = self.find(distinct(with_columns(documents, doc=contents), "doc"))
-        links = link.link_chains(chains, self.link_kbs, self.linker)
+        links = link.link_chains(
+            chains, self.link_kbs, self.linker, self.route, self.translator, found
+        )
         chains = cluster.group(chains.filter(chains["reported"]), links)
         chains = with_columns(chains, quotes=_quotes(chains, found))
 

@@ -5,10 +5,11 @@ import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from namesakes.cli import FAILED, OK, Subparsers
+from namesakes.cli import FAILED, OK, Subparsers, add_command
 from namesakes.cli.terminal import say
 from namesakes.printable import counted, printable
 
@@ -21,21 +22,14 @@ def register(subparsers: Subparsers) -> None:
     summary = "build, download and inspect knowledge bases"
     parser = subparsers.add_parser("kb", help=summary, description=summary)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-
-    def command(
-        name: str, summary: str, handler: Callable[[argparse.Namespace], int]
-    ) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=summary, description=summary)
-        added.set_defaults(handler=handler)
-        return added
-
+    command = partial(add_command, commands)
     download = command("download", "download a Wikipedia and build from it", _download)
     download.add_argument(
         "names", nargs="+", metavar="NAME", help="simple (the quick choice), en, zh or another code"
     )
     download.add_argument("--mirror", metavar="URL", help="instead of Wikimedia's own server")
     download.add_argument("--keep-dumps", type=Path, metavar="DIR", help="keep the downloads here")
-    build = command("build", "build from Wikimedia dumps or your own lists", _build)
+    build = command("build", "build from Wikimedia dumps, your lists or TAC KBP's XML", _build)
     build.add_argument(
         "sources", nargs="+", metavar="SOURCE", help="a folder, a dump file, CSV or JSON Lines"
     )

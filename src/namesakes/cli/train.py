@@ -2,11 +2,12 @@
 
 import argparse
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from namesakes.cli import OK, Subparsers, train_pairs, train_type_corpus, train_typer
+from namesakes.cli import OK, Subparsers, add_command, train_pairs, train_type_corpus, train_typer
 from namesakes.cli.terminal import say
 from namesakes.errors import NamesakesError
 
@@ -21,11 +22,10 @@ def register(subparsers: Subparsers) -> None:
     def command(
         name: str, summary: str, trainer: Trainer, **inputs: str
     ) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=summary, description=f"Make {summary}")
+        added = add_command(commands, name, f"make {summary}", partial(_run, trainer))
         for argument, meaning in inputs.items():
             added.add_argument(argument, type=Path, metavar=argument.upper(), help=meaning)
         added.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
-        added.set_defaults(handler=lambda options: _run(trainer, options))
         return added
 
     labelled, kb = "labelled JSON Lines documents", "a knowledge base built from Wikipedia"
@@ -75,6 +75,7 @@ def _linker(options: argparse.Namespace) -> None:
     from namesakes.evaluate import read_gold
     from namesakes.kb.build import build
     from namesakes.kb.stack import open_stack
+    from namesakes.link.model import CHINESE, GENERAL
     from namesakes.training.linker import train_linker
     from namesakes.training.passages import passages
 
@@ -88,7 +89,10 @@ def _linker(options: argparse.Namespace) -> None:
         else:
             (kb,) = open_stack([options.kb])
         say(f"Training on {len(gold):,} documents")
-        train_linker(gold, kb).save(options.output)
+        model = train_linker(gold, kb)
+    model.save(options.output)
+    for language in sorted({GENERAL, CHINESE} - model.linkers.keys()):
+        say(f"The labels are too few for the {language} linker, so the shipped one will serve")
 
 
 def _corpus(options: argparse.Namespace) -> None:

@@ -7,6 +7,8 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -15,7 +17,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from namesakes.errors import NamesakesError
-from namesakes.kb.entry import BATCH_ROWS, FORMAT, Entry
+from namesakes.kb.entry import BATCH_ROWS, ENTRIES, FORMAT, Entry
 from namesakes.kb.keys import id_key, key_hash
 
 HITS = np.dtype([("row", "<i4"), ("sources", "<u2"), ("anchors", "<i4")])
@@ -27,6 +29,14 @@ class Hit(NamedTuple):
     row: int
     sources: int  # Source flags
     anchors: int  # links to the entry with this text
+
+
+def spread(
+    starts: NDArray[np.int64], sizes: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """For each position in these ranges: the number of its range, and the position."""
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    return owners, np.arange(len(owners)) + (starts + sizes - np.cumsum(sizes))[owners]
 
 
 class KnowledgeBase:
@@ -65,27 +75,48 @@ class KnowledgeBase:
     def fingerprint(self) -> str:
         return str(self.info["fingerprint"])
 
+    def hits(self, hashes: NDArray[np.uint64]) -> tuple[NDArray[np.int64], NDArray[np.void]]:
+        """The HITS of these hashed keys, and for each the position of its key."""
+        keys, order = np.asarray(self._keys), np.argsort(hashes)  # sorted keys are found sooner
+        starts, ends = np.empty((2, len(hashes)), np.int64)
+        starts[order] = keys.searchsorted(hashes[order], "left")
+        ends[order] = keys.searchsorted(hashes[order], "right")
+        owners, places = spread(starts, ends - starts)
+        return owners, np.asarray(self._hits).take(places)
+
     def lookup(self, keys: Sequence[str]) -> list[list[Hit]]:
         """What each key leads to. See `kb.keys` for how names become keys."""
-        hashes = np.fromiter(map(key_hash, keys), np.uint64, len(keys))
-        starts = self._keys.searchsorted(hashes, "left").tolist()
-        ends = self._keys.searchsorted(hashes, "right").tolist()
-        hits = np.asarray(self._hits)
-        return [list(map(Hit._make, hits[a:b].tolist())) for a, b in zip(starts, ends, strict=True)]
+        owners, hits = self.hits(np.fromiter(map(key_hash, keys), np.uint64, len(keys)))
+        listed = list(map(Hit._make, hits.tolist()))
+        bounds = owners.searchsorted(np.arange(len(keys) + 1)).tolist()
+        return [listed[start:end] for start, end in pairwise(bounds)]
 
     def entries(self, rows: Iterable[int]) -> dict[int, Entry]:
         """The entries at these rows."""
         wanted = np.unique(np.fromiter(rows, np.int64))
-        found = {}
-        for batch in np.unique(wanted // BATCH_ROWS).tolist():
-            chosen = wanted[wanted // BATCH_ROWS == batch]
-            records = self._entries.get_batch(batch).take(chosen % BATCH_ROWS).to_pylist()
-            for row, record in zip(chosen.tolist(), records, strict=True):
-                found[row] = Entry(**record | {"labels": dict(record["labels"])})
-        return found
+        parts = [
+            self._entries.get_batch(batch).take(wanted[wanted // BATCH_ROWS == batch] % BATCH_ROWS)
+            for batch in np.unique(wanted // BATCH_ROWS).tolist()
+        ]
+        table = pa.Table.from_batches(parts, ENTRIES).combine_chunks()
+        columns = {name: table[name].to_pylist() for name in ENTRIES.names}
+        columns["labels"] = list(map(dict, columns["labels"]))
+        return dict(zip(wanted.tolist(), map(Entry, *columns.values()), strict=True))
 
-    def prominences(self) -> NDArray[np.float32]:
-        """Each row's prominence; NaN where it has none."""
+    def names(self, rows: NDArray[np.int64]) -> list[str]:
+        """The names of the entries at these rows, far sooner than whole entries."""
+        batches, names = rows // BATCH_ROWS, np.empty(len(rows), object)
+        for batch in np.unique(batches).tolist():
+            column = self._entries.get_batch(batch)["name"]
+            names[batches == batch] = column.take(rows[batches == batch] % BATCH_ROWS).to_pylist()
+        return list(names)
+
+    def prominences(self, rows: NDArray[np.int64]) -> NDArray[np.float32]:
+        """The prominence of the entries at these rows; NaN where one has none."""
+        return self._prominences[rows]
+
+    @cached_property
+    def _prominences(self) -> NDArray[np.float32]:
         return np.asarray(self._entries.read_all()["prominence"])
 
     def rows(self, ids: Iterable[str]) -> dict[str, int]:

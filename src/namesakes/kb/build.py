@@ -1,11 +1,11 @@
-"""Builds a knowledge base from Wikimedia dumps, lists, or both."""
+"""Builds a knowledge base from Wikimedia dumps, lists, or both; or from TAC KBP's XML."""
 
 import shutil
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from namesakes.errors import NamesakesError
-from namesakes.kb import writer
+from namesakes.kb import tac, writer
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry
 from namesakes.kb.user_list import read_list
@@ -78,12 +78,15 @@ def build(
 ) -> KnowledgeBase:
     """Build a knowledge base, going on from where an interrupted build of that folder stopped.
 
-    Labels are kept in English, Chinese, the language of each dump, and `languages`. The English
-    articles in `hold_out` stay entries, but their links are not counted: a model can train on them.
+    Labels are kept in English, Chinese, the language of each dump, and `languages`. The articles
+    in `hold_out` ("Title" in English, else "zhwiki:Title") stay entries, but their links are not
+    counted: a model can train on them.
     """
     folder = Path(folder)
     writer.check_destination(folder)
     found = find_sources(sources)
+    if found.tac:
+        return writer.write(folder, tac.content(found.tac, progress), name="TAC KBP")
     listed, dumps, name = _read_lists(found.lists), found.dumps, _name(found.dumps, found.lists)
     if not dumps:
         return writer.write_entries(folder, listed, name=name)

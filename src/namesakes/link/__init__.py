@@ -1,11 +1,11 @@
-"""Links chains to a knowledge base: candidates, ranking and NIL detection."""
+"""Links chains to a knowledge base: candidates, ranking and NIL detection, by three routes."""
 
 from namesakes.fingerprints import files_digest
-from namesakes.link.linker import link_chains
+from namesakes.link.routes import check, link_chains
 
-__all__ = ["fingerprint", "link_chains"]
+__all__ = ["check", "fingerprint", "link_chains"]
 
-_WEIGHTS = ("background", "linker", "rarity", "usage")
+_WEIGHTS = ("background", "linker", "rarity", "transliteration", "usage")
 
 
 def fingerprint() -> str:

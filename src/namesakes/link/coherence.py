@@ -1,68 +1,60 @@
 """Similarity to a document's low-ambiguity links: the entries that a first pass is sure of."""
 
-from collections import Counter
-from collections.abc import Iterable
-from math import nan
+from math import log, nan
 
 import numpy as np
 
-from namesakes.link.evidence import Dossier
-from namesakes.link.features import Features, share
+from namesakes.link.contests import Contests, Features
+from namesakes.link.dossiers import Dossiers
+from namesakes.link.queries import share
+from namesakes.link.sets import Ints, Sets, dots, unit
 
+SURE = 0.8  # the first pass's probability that makes a link low-ambiguity
 CONTESTED = ("direct_links", "shared_links", "linked_topic", "names_linked", "linked_terms")
 
 
-class _Pool:
-    """Items of several entries, which can be asked what the entries other than one hold."""
+def similarities(found: Contests, documents: Ints, dossiers: Dossiers) -> Features:
+    """How each candidate fits them. Its own chain's first guess is left out.
 
-    def __init__(self, sets: Iterable[set[int]]) -> None:
-        self._counts = Counter(item for items in sets for item in items)
-        self._items = set(self._counts)
+    The contests are ranked by the first pass, and `documents` has each query's document.
+    """
+    document, entry, count = documents[found.query], dossiers.places(found.row), documents[-1] + 1
+    winners = found.starts[found.features["first_pass"][found.starts] > log(SURE / (1 - SURE))]
+    sure = Sets.of(document[winners], entry[winners], count)
+    sure_documents, sure_entries = (part.astype(np.int64) for part in sure.flat())
+    guess = entry[found.starts][found.contest]
+    each_entry = Sets.in_turn(
+        np.arange(len(dossiers.rows), dtype=np.uint32), np.ones_like(dossiers.rows)
+    )
+    guess_is_sure = (each_entry[guess] & sure[document]).sizes > 0
+    others = sure.sizes[document] - guess_is_sure
 
-    def find(self, wanted: set[int], own: set[int]) -> set[int]:
-        held = wanted & self._items
-        return held.difference([item for item in held & own if self._counts[item] == 1])
+    def held(wanted: Sets, by_entry: Sets) -> Sets:
+        """What the sets of the other sure entries hold of the wanted items."""
+        pooled = by_entry[sure_entries]
+        shared = wanted & pooled.united(sure_documents, count)[document]
+        own = shared & by_entry[guess].only(guess_is_sure)
+        return shared - (own - pooled.united(sure_documents, count, repeats=True)[document])
 
-
-class SureLinks:
-    """The low-ambiguity links of one document, by row."""
-
-    def __init__(self, sure: dict[int, Dossier]) -> None:
-        self._sure = sure
-        dossiers = [sure[row] for row in sorted(sure)]
-        self._rows = set(sure)
-        self._neighbourhoods = _Pool(dossier.neighbourhood for dossier in dossiers)
-        self._titles = _Pool(dossier.title | dossier.qualifier for dossier in dossiers)
-        self._texts = _Pool(dossier.text for dossier in dossiers)
-        self._topic = sum(dossier.bag.topic for dossier in dossiers)
-
-    def features(self, row: int, dossier: Dossier, own_row: int | None) -> Features:
-        """How a candidate fits them. The chain's own first guess is left out."""
-        own = None if own_row is None else self._sure.get(own_row)
-        others = len(self._sure) - (own is not None)
-        nothing: set[int] = set()
-        own_title = own.title | own.qualifier if own else nothing
-        own_text = own.text if own else nothing
-        topic = self._topic - own.bag.topic if own else self._topic
-        around = dossier.neighbourhood
-        linked = bool(others and around)
-        shared = self._neighbourhoods.find(around, own.neighbourhood if own else nothing)
-        readable = bool(others and dossier.text)
-        names = dossier.bag.shared(self._titles.find(dossier.text, own_title))
-        words = dossier.bag.shared(self._texts.find(dossier.text, own_text))
-        full_title = dossier.title | dossier.qualifier
-        return {
-            "sure_links": min(others, 20),
-            "direct_links": len(around & self._rows - {own_row, row}) if linked else nan,
-            "shared_links": len(shared) / (len(around) + 5) if linked else nan,
-            "linked_topic": (
-                topic @ dossier.bag.topic / (np.linalg.norm(topic) + 1e-9) if others else nan
-            ),
-            "names_linked": sum(names) if readable else nan,
-            "linked_terms": sum(words) / (dossier.bag.total + 20) if readable else nan,
-            "named_by_linked": (
-                share(len(self._texts.find(full_title, own_text)), len(full_title))
-                if others
-                else nan
-            ),
-        }
+    topics = np.zeros((count, dossiers.topic.shape[1]), np.float32)
+    np.add.at(topics, sure_documents, dossiers.topic[sure_entries])
+    topic = unit(topics[document] - dossiers.topic[guess] * guess_is_sure[:, None])
+    around, text = dossiers.neighbourhood[entry], dossiers.text[entry]
+    title = dossiers.full_title[entry]
+    each_row = Sets.in_turn(dossiers.rows.astype(np.uint32), each_entry.sizes)
+    linked, readable = around.sizes > 0, text.sizes > 0
+    compared = {
+        "direct_links": (linked, (held(around, each_row) - each_row[entry]).sizes),
+        "shared_links": (linked, held(around, dossiers.neighbourhood).sizes / (around.sizes + 5)),
+        "linked_topic": (True, dots(topic, dossiers.topic[entry])),
+        "names_linked": (readable, held(text, dossiers.full_title).weights()),
+        "linked_terms": (
+            readable,
+            held(text, dossiers.text).weights() / (dossiers.weight[entry] + 20),
+        ),
+        "named_by_linked": (True, share(held(title, dossiers.text).sizes, title.sizes)),
+    }
+    return {"sure_links": np.minimum(others, 20)} | {
+        name: np.where(known & (others > 0), values, nan)
+        for name, (known, values) in compared.items()
+    }

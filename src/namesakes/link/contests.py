@@ -1,122 +1,73 @@
-"""A contest is one chain's candidates and their features. The linker narrows it in two passes."""
+"""A contest is one chain's candidates. The linker describes and narrows many contests at once."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.kb.base import KnowledgeBase
-from namesakes.link import coherence, features
-from namesakes.link.candidates import find_candidates, is_possible
-from namesakes.link.evidence import Bag, Dossier, Query
-from namesakes.link.features import Rows, with_leads
+from namesakes.link.sets import Floats, Ints, Mask
 
-SURE = 0.8  # the first pass's probability that makes a link low-ambiguity
-FINALISTS = 6
-
-Scores = NDArray[np.float64]  # log odds, one for each candidate
+Features = dict[str, NDArray[Any]]  # a value for each candidate; NaN is evidence that is missing
 
 
-@dataclass(slots=True)
-class Contest:
-    query: Query
-    candidates: list[tuple[int, Dossier]]  # each with its row in the knowledge base
-    columns: tuple[str, ...]
-    features: Rows
+def starts_of(groups: NDArray[Any]) -> Ints:
+    """Where each run of equal values starts."""
+    return np.flatnonzero(np.append(len(groups) > 0, groups[1:] != groups[:-1]))
 
 
-def queries_of(chains: Iterable[dict[str, Any]]) -> list[Query]:
-    """The chains as queries, those of one document together."""
-    queries = []
-    for _, group in groupby(sorted(chains, key=_document), _document):
-        listed = list(group)
-        document = Bag.of(set(listed[0]["doc_terms"]))
-        queries += [Query.of(chain, document) for chain in listed]
-    return queries
+def table_of(features: Mapping[str, NDArray[Any]], columns: Sequence[str]) -> NDArray[np.float32]:
+    return np.array([features[column] for column in columns], np.float32).T
 
 
-def _document(chain: dict[str, Any]) -> str:
-    return str(chain["doc"])
+@dataclass(frozen=True)
+class Contests:
+    """Candidates, with those of one query together."""
 
+    query: Ints
+    row: Ints  # in the knowledge base
+    features: Features
 
-def open_contests(queries: Sequence[Query], kb: KnowledgeBase) -> list[Contest]:
-    """A contest for each query that has candidates, with their local features."""
-    found = find_candidates(queries, kb)
-    entries = kb.entries(row for candidates in found for row in candidates.found)
-    for query, candidates in zip(queries, found, strict=True):
-        candidates.found = {
-            row: candidate
-            for row, candidate in candidates.found.items()
-            if is_possible(query, candidate, entries[row])
-        }
-    entries = {row: entries[row] for candidates in found for row in candidates.found}
-    dossiers = {row: Dossier.of(entry) for row, entry in entries.items()}
-    return [
-        Contest(
-            query,
-            [(row, dossiers[row]) for row in candidates.found],
-            *with_leads(
-                features.local_features(query, candidates, dossiers, kb),
-                features.CONTESTED,
-            ),
-        )
-        for query, candidates in zip(queries, found, strict=True)
-        if candidates.found
-    ]
+    def __len__(self) -> int:
+        return len(self.row)
 
+    @cached_property
+    def starts(self) -> Ints:
+        """Where each contest starts."""
+        return starts_of(self.query)
 
-def score(contests: Sequence[Contest], log_odds: Callable[[Rows], Scores]) -> list[Scores]:
-    """Score all candidates in one call."""
-    if not contests:
-        return []
-    scores = log_odds(np.vstack([contest.features for contest in contests]))
-    return np.split(scores, np.cumsum([len(contest.candidates) for contest in contests])[:-1])
+    @cached_property
+    def contest(self) -> Ints:
+        """The number of each candidate's contest."""
+        return np.repeat(np.arange(len(self.starts)), np.diff(self.starts, append=len(self)))
 
+    @property
+    def rank(self) -> Ints:
+        """Each candidate's position in its contest."""
+        return np.arange(len(self)) - self.starts[self.contest]
 
-def finals(contests: Sequence[Contest], scores: Sequence[Scores]) -> list[Contest]:
-    """The reported chains' best candidates, with their similarity to the low-ambiguity links."""
-    narrowed = []
-    scored = zip(contests, scores, strict=True)
-    for _, group in groupby(scored, lambda pair: _document(pair[0].query.chain)):
-        listed = list(group)
-        sure = coherence.SureLinks(
-            dict(
-                contest.candidates[odds.argmax()]
-                for contest, odds in listed
-                if odds.max() > np.log(SURE / (1 - SURE))
-            )
-        )
-        narrowed += [
-            _final(contest, odds, sure)
-            for contest, odds in listed
-            if contest.query.chain["reported"]
-        ]
-    return narrowed
+    def take(self, at: Ints | Mask) -> "Contests":
+        at = np.flatnonzero(at) if at.dtype == bool else at
+        features = {name: values[at] for name, values in self.features.items()}
+        return Contests(self.query[at], self.row[at], features)
 
+    def having(self, features: Features) -> "Contests":
+        return Contests(self.query, self.row, self.features | features)
 
-def _final(contest: Contest, odds: Scores, sure: coherence.SureLinks) -> Contest:
-    order = np.argsort(-odds, kind="stable")[:FINALISTS]
-    finalists = [contest.candidates[at] for at in order]
-    added = [
-        sure.features(row, dossier, own_row=finalists[0][0]) | {"first_pass": odds[at]}
-        for at, (row, dossier) in zip(order, finalists, strict=True)
-    ]
-    columns, rows = with_leads(added, (*coherence.CONTESTED, "first_pass"))
-    rows = np.hstack([contest.features[order], rows])
-    return Contest(contest.query, finalists, contest.columns + columns, rows)
+    def ranked(self, name: str, scores: Floats, most: int | Ints) -> "Contests":
+        """Each contest's best candidates in order, with their scores as the feature `name`."""
+        order = np.lexsort((-scores, self.query))
+        return self.having({name: scores}).take(order[self.rank < most])
 
-
-NIL_COLUMNS = ("best", "second", "field")
-
-
-def nil_features(contests: Sequence[Contest], scores: Sequence[Scores]) -> Rows:
-    """A row for each contest: its winner's features, and how the field scored."""
-    rows = []
-    for contest, odds in zip(contests, scores, strict=True):
-        best, second, *_ = *np.sort(odds)[::-1], np.nan
-        field = [best, second, np.logaddexp.reduce(odds)]
-        rows.append(np.append(contest.features[odds.argmax()], field))
-    return np.array(rows, np.float32)
+    def with_leads(self, names: Iterable[str]) -> "Contests":
+        """The same, with each candidate's lead over its best rival in these features."""
+        names = list(names)
+        values = table_of(self.features, names)
+        best = np.fmax.reduceat(values, self.starts)[self.contest]
+        is_best = values == best
+        alone = np.add.reduceat(is_best, self.starts, dtype=np.int32)[self.contest] == 1
+        second = np.fmax.reduceat(np.where(is_best, np.nan, values), self.starts)[self.contest]
+        leads = values - np.where(is_best & alone, second, best)
+        return self.having({f"{name} lead": leads[:, at] for at, name in enumerate(names)})

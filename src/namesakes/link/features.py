@@ -1,198 +1,134 @@
-"""What the ranker knows of a candidate from the chain alone. NaN is evidence that is missing."""
+"""What the ranker knows of a candidate once its entry is read, from the chain alone."""
 
-from functools import cache
-from math import log, log1p, nan
+from functools import lru_cache
+from math import nan
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
-from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.entry import Source
-from namesakes.language.forms import core, has_han, is_acronym, latin, tokens
-from namesakes.language.rarity import rarity
-from namesakes.language.rulebook import words
-from namesakes.language.wordnet import common_uses, is_common_noun, is_role
-from namesakes.link.candidates import Candidate, Candidates, Probe
-from namesakes.link.evidence import Dossier, Query
-from namesakes.link.usage import usage_fit
-from namesakes.records import KINDS
-
-Features = dict[str, float]
-Rows = NDArray[np.float32]
-
-_NAME_SOURCES = {f"by_{flag.name}".lower(): flag.value for flag in Source if flag is not Source.ID}
-_PROBES = {f"probe_{probe.name}".lower(): probe for probe in Probe if probe is not Probe.NAME}
-_TITLE, _ALIAS, _UNQUALIFIED = Source.TITLE.value, Source.ALIAS.value, Source.UNQUALIFIED.value
-_KIND_CODES: dict[str | None, float] = {kind: code for code, kind in enumerate(KINDS)} | {None: nan}
-_LARGE_KB = 20_000  # entries; the fewer there are, the less likely a match is by chance
-_ENOUGH_ANCHORS = 30  # past this, a count says nothing more of how far to trust a share
+from namesakes.language.forms import core, latin
+from namesakes.language.wordnet import is_role
+from namesakes.link.contests import Contests, Features
+from namesakes.link.dossiers import Dossier, Dossiers
+from namesakes.link.names import REMEMBERED, Name, name_words
+from namesakes.link.queries import Context, Queries, share
+from namesakes.link.renderings import rendering_fit
+from namesakes.link.sets import Floats, Ints, Mask, dots
 
 # These are also given as the lead over the best rival.
 CONTESTED = (
-    "by_title", "probe_qualified", "name_similarity", "prior", "prominence", "languages",
-    "kind_fits", "document_terms", "document_topic", "near_topic", "neighbour_terms",
-    "qualifier_in_definition", "role_topic", "usage_before", "usage_after",
+    "name_similarity", "languages", "kind_fits", "document_terms", "document_topic", "near_topic",
+    "neighbour_terms", "qualifier_in_definition", "role_topic", "usage_before", "usage_after",
+    "translation_odds",
+)  # fmt: skip
+_NAME_MATCH = (
+    "name_similarity", "latin_similarity", "same_spelling", "words_unmatched", "capitals_unmatched",
+    "roles_unmatched", "words_unsaid", "name_in_opening", "translation_odds",
+    "translation_similarity",
 )  # fmt: skip
 
 
-def share(part: float, whole: float) -> float:
-    return part / whole if whole else nan
-
-
-def _strength(sources: int) -> float:
-    """3 for a title, 2 for an alias or a title less its qualifier, 1 for any other match."""
-    return 3 if sources & _TITLE else 2 if sources & (_ALIAS | _UNQUALIFIED) else sources > 0
-
-
-def _share_in(seen: list[str], listed: frozenset[str]) -> float:
-    return share(sum(word in listed for word in seen), len(seen))
-
-
-def _is_plain_noun(word: str) -> bool:
-    return word not in words("stop_words") and is_common_noun(word)
-
-
-def _anchors(candidates: Candidates, kb: KnowledgeBase) -> float:
-    return candidates.anchors if kb.info["anchors"] else nan
-
-
-def _chain_features(query: Query, candidates: Candidates, kb: KnowledgeBase) -> Features:
-    name = query.forms[0]
-    anchors = _anchors(candidates, kb)
-    return {
-        "kb_size": min(len(kb), _LARGE_KB),
-        "name_words": query.folded.count(" ") + 1,
-        "name_length": len(latin(query.folded)),
-        "name_weight": query.name.total,
-        "name_rarity": sum(map(rarity, query.folded.split())),
-        "name_is_acronym": is_acronym(name),
-        "name_is_lower": name.islower(),
-        "name_is_han": has_han(name),
-        "name_has_legal_form": query.folded.rpartition(" ")[2] in words("legal_forms"),
-        "name_is_a_word": common_uses(name),
-        "has_role": bool(query.roles.total),
-        "after_article": _share_in(query.chain["before"], words("articles")),
-        "after_locative": _share_in(query.chain["before"], words("locatives")),
-        "before_noun": any(map(_is_plain_noun, query.chain["after"])),
-        "chain_kind": _KIND_CODES[query.chain["kind"]],
-        "ambiguous": candidates.ambiguous,
-        "bearers": min(candidates.bearers, 10),
-        "partial_bearers": min(candidates.partial_bearers, 20),
-        "anchors": min(anchors, _ENOUGH_ANCHORS),
-        "unknown_prior": share(candidates.unknown_anchors, anchors),
-        "document_size": len(query.document.weights),
-    }
-
-
-def _name_match(query: Query, candidate: Candidate, dossier: Dossier) -> Features:
-    sources, name = candidate.sources[Probe.NAME], query.forms[0]
-    features: Features = {key: sources & flag > 0 for key, flag in _NAME_SOURCES.items()}
-    features |= {key: _strength(candidate.sources[probe]) for key, probe in _PROBES.items()}
-    closest = max(dossier.folded, key=lambda other: fuzz.ratio(query.folded, other))
-    mine, theirs = set(core(query.folded.split())), set(core(closest.split()))
-    unmatched = query.name.weights.keys() - dossier.title if mine - theirs else set()
-    capitalised = tokens(" ".join(word for word in name.split() if not word.islower()))
-    return features | {
-        "name_similarity": fuzz.ratio(query.folded, closest),
-        "latin_similarity": fuzz.ratio(latin(query.folded), latin(closest)),
-        "same_spelling": name in dossier.names,
-        "words_unmatched": len(mine - theirs),
-        "capitals_unmatched": len((mine - theirs).intersection(capitalised)),
-        "roles_unmatched": share(sum(map(is_role, mine - theirs)), len(mine - theirs)),
-        "unmatched_in_text": share(len(unmatched & dossier.text), len(unmatched)),
-        "unmatched_in_definition": share(len(unmatched & dossier.definition), len(unmatched)),
-        "words_unsaid": len(theirs - mine),
-        "name_in_opening": query.folded in dossier.opening if dossier.opening else nan,
-        "title_is_qualified": bool(dossier.qualifier),
-    }
-
-
-def _popularity(candidate: Candidate, dossier: Dossier, anchors: float) -> Features:
-    entry = dossier.entry
-    return {
-        "prior": share(candidate.anchors, anchors + 0.5),
-        "other_prior": nan if entry.inlinks is None else candidate.other_prior,
-        "name_share": share(candidate.anchors, entry.inlinks or 0),
-        "prominence": nan if entry.prominence is None else -log(1.0001 - entry.prominence),
-        "languages": nan if entry.languages is None else log1p(entry.languages),
-    }
-
-
-def _type_fit(query: Query, dossier: Dossier) -> Features:
-    kind, gender, roles = query.chain["kind"], query.chain["gender"], query.roles
-    before, after = (usage_fit(expected, dossier.type_key) for expected in query.expected_types)
-    comparable = roles.total and dossier.text
-    return {
-        "entry_kind": _KIND_CODES[dossier.kind],
-        "entry_is_common": dossier.common if dossier.entry.text else nan,
-        "kind_fits": kind == dossier.kind if kind and dossier.kind else nan,
-        "usage_before": before,
-        "usage_after": after,
-        "gender_fits": gender == dossier.gender if gender and dossier.gender else nan,
-        "role_terms": sum(roles.shared(dossier.text)) / roles.total if comparable else nan,
-        "role_topic": roles.likeness(dossier.bag) if comparable else nan,
-    }
-
-
-def _context(query: Query, dossier: Dossier) -> Features:
-    text, qualifiers, document = dossier.text, query.qualifiers, query.document
-    unsaid = (dossier.title | dossier.qualifier).difference(query.name.weights)
-    said = unsaid.intersection(document.weights) | unsaid & query.neighbours
-    features: Features = {
-        "text_size": len(text),
-        "title_in_document": share(len(said), len(unsaid)),
-        "document_topic": document.likeness(dossier.bag),
-        "near_topic": query.near.likeness(dossier.bag) if query.near.total else nan,
-        "qualifier_in_title": share(len(qualifiers & unsaid), len(qualifiers)),
-    }
-    if not text:
-        return features | dict.fromkeys(_TEXT_FEATURES, nan)
-    in_document = document.shared(text.difference(query.name.weights))
-    values = (
-        sum(in_document) / ((document.total + 50) * (dossier.bag.total + 50)) ** 0.5,
-        max(in_document, default=0),
-        sum(query.near.shared(text)) / ((query.near.total + 50) * (dossier.bag.total + 50)) ** 0.5,
-        share(len(dossier.definition.intersection(document.weights)), len(dossier.definition)),
-        sum(dossier.bag.shared(query.neighbours)) if query.neighbours else nan,
-        share(len(qualifiers & dossier.definition), len(qualifiers)),
-        share(len(qualifiers & text), len(qualifiers)),
+@lru_cache(REMEMBERED)
+def _name_match(name: Name, dossier: Dossier) -> tuple[float, ...]:
+    """In the order of _NAME_MATCH."""
+    folded = name.folded
+    closest, similarity, _ = process.extractOne(folded, dossier.folded, scorer=fuzz.ratio)
+    in_latin = similarity
+    if similarity < 100 and not (folded.isascii() and closest.isascii()):
+        spelled = list(map(latin, dossier.folded))
+        in_latin = process.extractOne(latin(folded), spelled, scorer=fuzz.ratio)[1]
+    (mine, capitalised), theirs = name_words(name), core(closest.split())
+    unmatched = mine.difference(theirs)
+    return (
+        similarity,
+        in_latin,
+        name.written in dossier.names,
+        len(unmatched),
+        len(unmatched & capitalised),
+        sum(map(is_role, unmatched)) / len(unmatched) if unmatched else nan,
+        len(set(theirs) - mine),
+        folded in dossier.opening if dossier.opening else nan,
+        *(rendering_fit(name, dossier.names) if name.han and similarity < 100 else (nan, nan)),
     )
-    return features | dict(zip(_TEXT_FEATURES, values, strict=True))
 
 
-_TEXT_FEATURES = (
-    "document_terms", "rarest_shared_term", "near_terms", "definition_in_document",
-    "neighbour_terms", "qualifier_in_definition", "qualifier_in_text",
-)  # fmt: skip
+def _where(known: Mask, values: NDArray[Any]) -> Floats:
+    return np.where(known, values, nan)
 
 
-@cache
-def _columns(names: tuple[str, ...], contested: tuple[str, ...]) -> tuple[str, ...]:
-    return (*names, *(f"{name} lead" for name in contested))
+def _agree(values: Floats, others: Floats) -> Floats:
+    return _where(~np.isnan(values + others), values == others)
 
 
-def with_leads(listed: list[Features], contested: tuple[str, ...]) -> tuple[tuple[str, ...], Rows]:
-    """Columns and rows: one chain's candidates' features, and their leads over the best rival."""
-    rows = np.array([list(features.values()) for features in listed], np.float32)
-    names = tuple(listed[0])
-    values = rows[:, [names.index(name) for name in contested]]
-    ranked = -np.sort(-np.vstack([values, np.full(len(contested), nan, np.float32)]), axis=0)
-    leads = values - np.where(values == ranked[0], ranked[1], ranked[0])
-    return _columns(names, contested), np.hstack([rows, leads])
+def _type_fit(found: Contests, context: Context, dossiers: Dossiers, entry: Ints) -> Features:
+    query, facts, text = found.query, dossiers.facts, dossiers.text[entry]
+    roles, types = context.roles[query], facts["type"][entry].astype(np.int64)
+    comparable = (roles.sizes > 0) & (text.sizes > 0)
+    return {
+        "entry_kind": facts["kind"][entry],
+        "entry_is_common": facts["is_common"][entry],
+        "entry_is_town": facts["is_town"][entry],
+        "kind_fits": _agree(found.features["chain_kind"], facts["kind"][entry]),
+        "gender_fits": _agree(context.gender[query], facts["gender"][entry]),
+        "role_terms": _where(
+            comparable, share((roles & text).weights(), context.role_weight[query])
+        ),
+        "role_topic": _where(comparable, dots(context.role_topic[query], dossiers.topic[entry])),
+    } | {f"usage_{side}": fits[query, types] for side, fits in context.expected_types.items()}
 
 
-def local_features(
-    query: Query, candidates: Candidates, dossiers: dict[int, Dossier], kb: KnowledgeBase
-) -> list[Features]:
-    """One set for each candidate, in order."""
-    common = _chain_features(query, candidates, kb)
-    anchors = _anchors(candidates, kb)
-    return [
-        common
-        | _name_match(query, candidate, dossiers[row])
-        | _popularity(candidate, dossiers[row], anchors)
-        | _type_fit(query, dossiers[row])
-        | _context(query, dossiers[row])
-        for row, candidate in candidates.found.items()
-    ]
+def _context_fit(found: Contests, context: Context, dossiers: Dossiers, entry: Ints) -> Features:
+    query = found.query
+    name, document = context.name[query], context.document[query]
+    qualifiers, neighbours = context.qualifiers[query], context.neighbours[query]
+    text, definition, topic = (
+        dossiers.text[entry],
+        dossiers.definition[entry],
+        dossiers.topic[entry],
+    )
+    unmatched = (name - dossiers.title[entry]).only(found.features["words_unmatched"] > 0)
+    unsaid = dossiers.full_title[entry] - name
+    in_document = (text & document) - name
+
+    def cosine(shared: Floats, weight: Floats) -> Floats:
+        damped: Floats = shared / np.sqrt((weight[query] + 50) * (dossiers.weight[entry] + 50))
+        return damped
+
+    by_text = {
+        "document_terms": cosine(in_document.weights(), context.document_weight),
+        "rarest_shared_term": in_document.heaviest(),
+        "near_terms": cosine((text & context.near[query]).weights(), context.near_weight),
+        "definition_in_document": share((definition & document).sizes, definition.sizes),
+        "neighbour_terms": _where(neighbours.sizes > 0, (text & neighbours).weights()),
+        "qualifier_in_definition": share((qualifiers & definition).sizes, qualifiers.sizes),
+        "qualifier_in_text": share((qualifiers & text).sizes, qualifiers.sizes),
+    }
+    return {key: _where(text.sizes > 0, values) for key, values in by_text.items()} | {
+        "text_size": text.sizes,
+        "unmatched_in_text": share((unmatched & text).sizes, unmatched.sizes),
+        "unmatched_in_definition": share((unmatched & definition).sizes, unmatched.sizes),
+        "title_is_qualified": dossiers.full_title.sizes[entry] > dossiers.title.sizes[entry],
+        "title_in_document": 1 - share((unsaid - document - neighbours).sizes, unsaid.sizes),
+        "qualifier_in_title": share((qualifiers & unsaid).sizes, qualifiers.sizes),
+        "document_topic": dots(context.document_topic[query], topic),
+        "near_topic": _where(context.near.sizes[query] > 0, dots(context.near_topic[query], topic)),
+    }
+
+
+def described(found: Contests, queries: Queries, dossiers: Dossiers) -> Contests:
+    """The candidates with their local features."""
+    context, entry = Context(queries), dossiers.places(found.row)
+    pairs = zip(found.query.tolist(), entry.tolist(), strict=True)
+    matches = np.array([_name_match(queries.names[q], dossiers.listed[e]) for q, e in pairs])
+    found = found.having(dict(zip(_NAME_MATCH, matches.T, strict=True)))
+    return found.having(
+        {name: values[found.query] for name, values in context.features.items()}
+        | _type_fit(found, context, dossiers, entry)
+        | _context_fit(found, context, dossiers, entry)
+        | {
+            "name_share": share(found.features["own_anchors"], dossiers.facts["inlinks"][entry]),
+            "languages": dossiers.facts["languages"][entry],
+        }
+    )

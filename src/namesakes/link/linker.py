@@ -1,16 +1,19 @@
-"""The non-clustering linker: each chain on its own, against one knowledge base or a stack."""
+"""The non-clustering linker: each chain on its own, against one knowledge base."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from namesakes.arrays import matching
 from namesakes.kb.base import KnowledgeBase
-from namesakes.link.contests import finals, nil_features, open_contests, queries_of, score
-from namesakes.link.evidence import Query
-from namesakes.link.model import Model, shipped
+from namesakes.link import rounds
+from namesakes.link.candidates import find_candidates
+from namesakes.link.model import Model
+from namesakes.link.queries import Queries, batches
+from namesakes.link.rounds import Round
+from namesakes.link.sets import Floats, Mask
 from namesakes.records import LINKS
 
 # Both were chosen on the gold sets; see docs/linking.md.
@@ -19,57 +22,72 @@ CEILING = 0.97  # the probability of the surest link
 KEPT = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    """A chain's candidates by id with their probabilities, the best first; the rest is NIL."""
-
-    candidates: dict[str, float]
-    nil: float
-
-    @property
-    def best(self) -> float:
-        return next(iter(self.candidates.values()), 0.0)
+def link(chains: pa.Table, kb: KnowledgeBase, model: Model, route: str) -> pa.Table:
+    """LINKS for the reported chains of whole documents, in their order."""
+    judged = [links for queries in batches(chains) for links in _judge(queries, kb, model, route)]
+    return in_order(pa.concat_tables([*judged, unlinked(chains, route)]), chains)
 
 
-def judge(queries: Sequence[Query], kb: KnowledgeBase, model: Model) -> dict[int, Verdict]:
-    """The verdict on each reported chain that has candidates."""
-    contests = open_contests(queries, kb)
-    contests = finals(contests, score(contests, model.first_pass.log_odds))
-    if not contests:
-        return {}
-    scores = score(contests, model.ranker.log_odds)
-    nils = model.nil_detector.probabilities(nil_features(contests, scores))
-    verdicts = {}
-    for contest, odds, nil in zip(contests, scores, nils.tolist(), strict=True):
-        probabilities = CEILING * (1 - nil) * np.exp(odds - np.logaddexp.reduce(odds))
-        best = np.argsort(-odds, kind="stable")[:KEPT]
-        ranked = {contest.candidates[at][1].entry.id: float(probabilities[at]) for at in best}
-        verdicts[contest.query.chain["chain"]] = Verdict(ranked, nil)
-    return verdicts
+def in_order(links: pa.Table, chains: pa.Table) -> pa.Table:
+    """The first link of each reported chain."""
+    return matching(chains.select(["chain"]).filter(chains["reported"]), links, "chain")
 
 
-def link_chains(
-    chains: pa.Table, kbs: Sequence[KnowledgeBase], model: Path | None = None
-) -> pa.Table:
-    """A link for each reported chain of whole documents. The first knowledge base to link wins."""
-    rows = chains.to_pylist()
-    verdicts = {row["chain"]: Verdict({}, 1.0) for row in rows if row["reported"]}
-    queries = queries_of(rows) if kbs else []
-    for kb in kbs:
-        for chain, verdict in judge(queries, kb, Model.load(model) if model else shipped()).items():
-            if verdicts[chain].best < min(THRESHOLD, verdict.best):
-                verdicts[chain] = verdict
-    return pa.Table.from_pylist([_link(*item) for item in verdicts.items()], LINKS)
+def unlinked(chains: pa.Table, route: str) -> pa.Table:
+    """LINKS for reported chains that have no candidates."""
+    ids = chains["chain"].filter(chains["reported"])
+    nothing = pa.ListArray.from_arrays(np.zeros(len(ids) + 1, np.int32), pa.nulls(0))
+    ones = np.ones(len(ids), np.float32)
+    return pa.table(
+        [ids, pa.nulls(len(ids)), ones, ones, nothing, nothing, pa.repeat(route, len(ids))],
+        schema=LINKS,
+    )
 
 
-def _link(chain: int, verdict: Verdict) -> dict[str, object]:
-    linked = verdict.best >= THRESHOLD
-    return {
-        "chain": chain,
-        "kb": next(iter(verdict.candidates)) if linked else None,
-        "confidence": verdict.best if linked else verdict.nil,
-        "nil": verdict.nil,
-        "candidates": list(verdict.candidates),
-        "probabilities": list(verdict.candidates.values()),
-        "route": "native",
+def best_probabilities(links: pa.Table) -> Floats:
+    """That of each link's best candidate; 0 if it has none."""
+    lists, best = links["probabilities"], np.zeros(len(links))
+    owners = np.repeat(np.arange(len(links)), np.asarray(pc.list_value_length(lists)))
+    np.maximum.at(best, owners, np.asarray(pc.list_flatten(lists), np.float64))
+    return best
+
+
+def replaced(links: pa.Table, others: pa.Table, where: Mask) -> pa.Table:
+    """Links of the same chains: the others where the mask is set."""
+    return pa.concat_tables([links, others]).take(np.arange(len(links)) + len(links) * where)
+
+
+def _judge(queries: Queries, kb: KnowledgeBase, model: Model, route: str) -> Iterator[pa.Table]:
+    """LINKS for the reported queries that have candidates, if there are any."""
+
+    def odds(step: str, last: Round) -> Floats:
+        return model.log_odds(step, last.queries, last.contests)
+
+    found = find_candidates(queries, kb)
+    if not len(found):
+        return
+    last = rounds.shortlist(queries, found, model.log_odds("screen", queries, found), kb)
+    if last:
+        last = rounds.finals(last, odds("first_pass", last))
+        last = rounds.ranking(last, odds("ranker", last))
+        yield _links(last, 1 / (1 + np.exp(-odds("nil_detector", rounds.winners(last)))), route)
+
+
+def _links(last: Round, nil: Floats, route: str) -> pa.Table:
+    found, kept = last.contests, last.contests.rank < KEPT
+    shares = np.exp(found.features["best"] - found.features["field"])
+    probabilities = (CEILING * (1 - nil[found.contest]) * shares).astype(np.float32)
+    known = pa.array([dossier.id for dossier in last.dossiers.listed], pa.string())
+    entry, best = last.dossiers.places(found.row), probabilities[found.starts]
+    linked = best >= THRESHOLD
+    offsets = np.append(0, np.cumsum(np.bincount(found.contest[kept]))).astype(np.int32)
+    columns = {
+        "chain": last.queries.chains["chain"].take(found.query[found.starts]),
+        "kb": known.take(pa.array(entry[found.starts], mask=~linked)),
+        "confidence": np.where(linked, best, nil).astype(np.float32),
+        "nil": nil.astype(np.float32),
+        "candidates": pa.ListArray.from_arrays(offsets, known.take(entry[kept])),
+        "probabilities": pa.ListArray.from_arrays(offsets, probabilities[kept]),
+        "route": pa.repeat(route, len(nil)),
     }
+    return pa.table(columns, schema=LINKS)

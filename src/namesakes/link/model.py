@@ -1,40 +1,87 @@
-"""The linker's learned parts: a first pass, the ranker and the NIL detector."""
+"""The linker's learned parts: four forests for Chinese, and four for all other languages."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
-from typing import Self
+
+import numpy as np
 
 from namesakes.errors import NamesakesError
+from namesakes.link.contests import Contests, table_of
+from namesakes.link.queries import Queries
+from namesakes.link.sets import Floats
 from namesakes.paths import WEIGHTS
 from namesakes.weights import Arrays, load_weights, save_weights
 from namesakes.weights.forest import Forest
 
 SHIPPED = WEIGHTS / "linker.npz"
-_PARTS = ("first_pass", "ranker", "nil_detector")
+GENERAL, CHINESE = "general", "chinese"
+STEPS = ("screen", "first_pass", "ranker", "nil_detector")
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """A forest, and the features that it reads."""
+
+    forest: Forest
+    columns: list[str]
+
+    def log_odds(self, contests: Contests) -> Floats:
+        try:
+            return self.forest.log_odds(table_of(contests.features, self.columns))
+        except KeyError as error:
+            raise NamesakesError(
+                f"The linker's model needs the feature {error}, which this version lacks. "
+                "Train it again with `namesakes train linker`."
+            ) from None
+
+
+Linker = Mapping[str, Scorer]  # by step
 
 
 @dataclass(frozen=True)
 class Model:
-    first_pass: Forest
-    ranker: Forest
-    nil_detector: Forest
+    linkers: dict[str, Linker]  # GENERAL, CHINESE or both
+
+    def log_odds(self, step: str, queries: Queries, contests: Contests) -> Floats:
+        """Each candidate's score, by the linker of its chain's language."""
+        chinese, odds = queries.chinese[contests.query], np.empty(len(contests))
+        for language, own in ((GENERAL, ~chinese), (CHINESE, chinese)):
+            if own.any():
+                odds[own] = self.linkers[language][step].log_odds(
+                    contests if own.all() else contests.take(own)
+                )
+        return odds
 
     def save(self, path: Path) -> None:
         arrays: Arrays = {}
-        for part in _PARTS:
-            arrays |= getattr(self, part).to_arrays(part)
+        for language, linker in self.linkers.items():
+            for step, scorer in linker.items():
+                arrays |= scorer.forest.to_arrays(f"{language}_{step}")
+                arrays[f"{language}_{step}_columns"] = np.array(scorer.columns)
         save_weights(path, arrays)
 
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        arrays = load_weights(path)
-        try:
-            return cls(*(Forest.from_arrays(arrays, part) for part in _PARTS))
-        except KeyError:
-            raise NamesakesError(f"{path} was not made by `namesakes train linker`") from None
+    @staticmethod
+    def load(path: Path | None) -> "Model":
+        """The shipped model, with a file's linkers in place of its own. A file is read once."""
+        changed = path.stat().st_mtime_ns if path and path.exists() else None
+        own = _linkers(path, changed) if path else {}
+        return Model(own if len(own) == 2 else _linkers(SHIPPED, None) | own)
 
 
-@cache
-def shipped() -> Model:
-    return Model.load(SHIPPED)
+@lru_cache(maxsize=4)
+def _linkers(path: Path, changed: int | None) -> dict[str, Linker]:
+    arrays = load_weights(path)
+
+    def scorer(name: str) -> Scorer:
+        return Scorer(Forest.from_arrays(arrays, name), arrays[f"{name}_columns"].tolist())
+
+    found: dict[str, Linker] = {
+        language: {step: scorer(f"{language}_{step}") for step in STEPS}
+        for language in (GENERAL, CHINESE)
+        if all(f"{language}_{step}_columns" in arrays for step in STEPS)
+    }
+    if not found:
+        raise NamesakesError(f"{path} was not made by this version's `namesakes train linker`")
+    return found

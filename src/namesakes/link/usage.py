@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cache
 from math import nan
-from typing import Any
 from zlib import crc32
 
-from numpy.typing import NDArray
+import numpy as np
 
+from namesakes.link.sets import Floats, Ints, add_rows
 from namesakes.paths import WEIGHTS
 from namesakes.weights import load_weights
 
@@ -25,21 +25,30 @@ def type_key(types: Sequence[str]) -> int:
 
 
 @cache
-def _table() -> tuple[dict[int, int], dict[int, int], NDArray[Any]]:
+def _table() -> tuple[dict[int, int], dict[int, int], Floats]:
+    """Its last column, all NaN, stands for the types that it lacks."""
     arrays = load_weights(WEIGHTS / "usage.npz")
     rows, columns = (
         {key: at for at, key in enumerate(arrays[name].tolist())} for name in ("words", "types")
     )
-    return rows, columns, arrays["associations"] / STEPS
+    associations = (arrays["associations"] / STEPS).astype(np.float32)
+    return rows, columns, np.pad(associations, [(0, 0), (0, 1)], constant_values=nan)
 
 
-def expected_types(side: str, seen: Sequence[str]) -> NDArray[Any] | None:
-    """For each type, how much more often than by chance it stands beside these words, as a log."""
-    rows, _, associations = _table()
-    known = [rows[key] for word in seen if (key := word_key(side, word)) in rows]
-    return associations[known].mean(axis=0) if known else None
+def type_column(types: Sequence[str]) -> int:
+    return _table()[1].get(type_key(types), -1)
 
 
-def usage_fit(expected: NDArray[Any] | None, key: int) -> float:
-    column = _table()[1].get(key)
-    return nan if expected is None or column is None else float(expected[column])
+def expected_types(side: str, owners: Ints, numbers: Ints, seen: list[str], count: int) -> Floats:
+    """For each chain and type: how much likelier than by chance it is beside the words, as a log.
+
+    The chain `owners[n]` has the word `seen[numbers[n]]` on this side.
+    """
+    known, _, associations = _table()
+    rows = np.array([known.get(word_key(side, word), -1) for word in seen], np.int64)[numbers]
+    owners, rows = owners[rows >= 0], rows[rows >= 0]
+    sizes = np.bincount(owners, minlength=count)
+    means = np.zeros((count, associations.shape[1]), np.float32)
+    add_rows(means, owners, associations, rows, (1 / sizes[owners]).astype(np.float32))
+    means[sizes == 0] = nan
+    return means

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
-from namesakes import cluster, entities, pipeline
+from namesakes import cluster, entities, link, pipeline
 from namesakes.analysis import Analyser
 from namesakes.arrays import among
 from namesakes.cluster.model import model_for
@@ -13,7 +13,6 @@ from namesakes.errors import NamesakesError
 from namesakes.fingerprints import digest, files_digest
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import open_stack, with_web
-from namesakes.link.model import Model as LinkModel
 from namesakes.options import Options
 from namesakes.project.editor import Editor
 from namesakes.project.folder import Folder
@@ -38,8 +37,7 @@ log = logging.getLogger(__name__)
 def checked_stack(options: Options) -> list[KnowledgeBase]:
     """The knowledge bases. Bad options fail now, and not after the slow stages."""
     model_for(cluster.Settings.of(options))
-    if options.linker:
-        LinkModel.load(options.linker)
+    link.check(options.linker, options.route, options.translator)
     if options.web_site is not None:
         from namesakes.kb.web import site_url
 

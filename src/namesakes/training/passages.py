@@ -1,6 +1,7 @@
 """Picks the linker's training passages from the anchor corpus."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
@@ -9,13 +10,13 @@ from namesakes.evaluate.gold import GoldDocument, GoldMention
 from namesakes.kb.keys import unqualified
 from namesakes.training.views import chance
 
-MOST = 8000
+MOST = 8000  # in each language
 LONGEST_PAGE = 12_000  # characters; holding a longer page out would cost too many anchors
 PASSAGE, NOTE = 2500, 250
 NOTES = 0.2  # the share of passages that are as short as a note
 COMMON_NOUNS = 0.15  # the share of lower-case anchors that is kept
 FEWEST_NAMES = 3
-_DATE = re.compile(r"\d+s?|\w+ \d{1,2}|\d{1,2} \w+")
+_DATE = re.compile(r"\d+s?|\w+ \d{1,2}|\d{1,2} \w+|(?:\d+[年月日代])+")
 
 
 def _passage(page: GoldDocument) -> GoldDocument | None:
@@ -36,7 +37,9 @@ def _passage(page: GoldDocument) -> GoldDocument | None:
         return None
     start, end = 0, PASSAGE
     if random.random() < NOTES:
-        start = text.rfind(" ", 0, max(0, random.choice(names).start - NOTE // 2)) + 1
+        start = max(0, random.choice(names).start - NOTE // 2)
+        if page.document.lang != "zh":  # it starts with a whole word
+            start = text.rfind(" ", 0, start) + 1
         end = start + NOTE
     kept = [
         replace(anchor, start=anchor.start - start, end=anchor.end - start)
@@ -50,4 +53,7 @@ def _passage(page: GoldDocument) -> GoldDocument | None:
 def passages(pages: Iterable[GoldDocument]) -> list[GoldDocument]:
     """A fixed sample of passages, long and short, from pages that link to several names."""
     found = [passage for page in pages if (passage := _passage(page))]
-    return sorted(found, key=lambda passage: chance("passage", passage.document.id))[:MOST]
+    by_language = defaultdict(list)
+    for passage in sorted(found, key=lambda passage: chance("passage", passage.document.id)):
+        by_language[passage.document.lang].append(passage)
+    return [passage for listed in by_language.values() for passage in listed[:MOST]]

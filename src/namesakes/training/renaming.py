@@ -1,13 +1,13 @@
 """Anchors mostly spell out a title. These rewrites give chains the names that other texts use."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from random import Random
 from typing import Any
 
 from namesakes.kb.classes import classify
 from namesakes.kb.entry import Entry
-from namesakes.kb.keys import unqualified
-from namesakes.language.forms import acronym, has_han, is_acronym, tokens
+from namesakes.kb.keys import name_key
+from namesakes.language.forms import acronym, is_acronym, tokens
 from namesakes.language.long_forms import nicknames
 from namesakes.language.rarity import rarity
 
@@ -18,7 +18,7 @@ _OWN_COLUMNS = ("name", "names", "kind", "gender", "roles", "qualifiers", "befor
 _LEGAL_FORMS = ("Inc", "Corp", "Co.", "Ltd")
 
 
-def _named(chain: Chain, name: str) -> Chain:
+def named(chain: Chain, name: str) -> Chain:
     return chain | {"name": name, "names": [name]}
 
 
@@ -29,16 +29,22 @@ def with_role(chain: Chain, entry: Entry | None, random: Random) -> Chain:
     return chain
 
 
-def namesake(chain: Chain, others: Sequence[Chain], random: Random) -> Chain | None:
+def namesake(
+    chain: Chain, entry: Entry | None, strangers: Iterable[Chain], random: Random
+) -> Chain | None:
     """Now and then, the chain under another entity's name; a common one, if it has no role."""
     rate = NAMESAKES.get(chain["kind"], 0) * (3 if chain["roles"] else 1)
-    if not others or random.random() >= rate:
+    if random.random() >= rate or not (others := list(strangers)):
         return None
     if chain["kind"] == "organization" and random.random() < 0.5:
         others = [other for other in others if is_acronym(other["name"])] or others
     drawn = random.choices(others, k=1 if chain["roles"] else 8)
     name = min((other["name"] for other in drawn), key=lambda name: sum(map(rarity, tokens(name))))
-    return None if name in chain["names"] else _named(chain, name)
+    own = [
+        *chain["names"],
+        *([entry.name, *entry.labels.values(), *entry.aliases] if entry else []),
+    ]
+    return None if any(name_key(name) in name_key(form) for form in own) else named(chain, name)
 
 
 def mistyped(chain: Chain, random: Random) -> Chain:
@@ -57,22 +63,22 @@ def shortened(chain: Chain, random: Random) -> Chain:
     words, luck = chain["name"].split(), random.random()
     if chain["kind"] == "person" and len(words) > 1:
         if luck < 0.18:
-            return _named(chain, words[-1])
+            return named(chain, words[-1])
         if luck < 0.21:
-            return _named(chain, words[0])
+            return named(chain, words[0])
         if luck < 0.27 and len(words) > 2:
-            return _named(chain, f"{words[0]} {words[-1]}")
+            return named(chain, f"{words[0]} {words[-1]}")
         if 0.27 < luck < 0.32 and (familiar := sorted(nicknames(words[0].lower()))):
-            return _named(chain, " ".join([random.choice(familiar).title(), *words[1:]]))
+            return named(chain, " ".join([random.choice(familiar).title(), *words[1:]]))
     if chain["kind"] == "organization":
         if luck < 0.08 and len(initials := acronym(tokens(chain["name"]))) > 2:
-            return _named(chain, initials.upper())
+            return named(chain, initials.upper())
         if 0.08 < luck < 0.16 and len(words) <= 3:
-            return _named(chain, words[0])
+            return named(chain, words[0])
         if 0.16 < luck < 0.22 and len(words) > 2 and words[-2].istitle():
-            return _named(chain, " ".join(words[-2:]))
+            return named(chain, " ".join(words[-2:]))
         if 0.22 < luck < 0.28 and len(words) < 4:
-            return _named(chain, f"{chain['name']} {random.choice(_LEGAL_FORMS)}")
+            return named(chain, f"{chain['name']} {random.choice(_LEGAL_FORMS)}")
     return chain
 
 
@@ -83,20 +89,8 @@ def padded(chain: Chain, entry: Entry | None, random: Random) -> Chain:
         return chain
     fine = random.choice([types[0], types[0].title()])
     if chain["kind"] == "person":
-        return _named(chain, f"{fine.capitalize()} {name}")
+        return named(chain, f"{fine.capitalize()} {name}")
     if fine.lower() in name.lower():
         owner = chain["neighbours"][0] if chain["neighbours"] else "today"
-        return _named(chain, random.choice([f"{owner}'s {name}", f"The {name}"]))
-    return _named(chain, random.choice([f"{name} {fine}", f"{fine.lower()} {name}", f"The {name}"]))
-
-
-def in_chinese(chain: Chain, entry: Entry | None, random: Random) -> Chain | None:
-    """The chain under its entity's Chinese name, projected through the language links."""
-    name = unqualified(entry.labels.get("zh", "")) if entry else ""
-    if not has_han(name):
-        return None
-    if "·" in name and random.random() < 0.35:
-        name = name.rpartition("·")[2]
-    elif chain["kind"] != "person" and len(name) > 4 and random.random() < 0.2:
-        name = name[2:] if random.random() < 0.5 else name[:-2]
-    return _named(chain, name)
+        return named(chain, random.choice([f"{owner}'s {name}", f"The {name}"]))
+    return named(chain, random.choice([f"{name} {fine}", f"{fine.lower()} {name}", f"The {name}"]))

@@ -1,18 +1,24 @@
 """Poorer views of a knowledge base, so that one model learns to serve every kind."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from math import sqrt
 from zlib import crc32
 
-from namesakes.kb.base import Hit, KnowledgeBase
+import numpy as np
+from numpy.typing import NDArray
+
+from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.classes import classify
 from namesakes.kb.entry import Entry, Source
 from namesakes.kb.keys import unqualified
+from namesakes.link.sets import Floats, Ints, Mask
 
-_FROM_LINKS = (Source.ANCHOR | Source.DISAMBIGUATION).value
+_ANCHOR, _DISAMBIGUATION = Source.ANCHOR.value, Source.DISAMBIGUATION.value
 _UNQUALIFIED, _TITLE, _ALIAS = Source.UNQUALIFIED.value, Source.TITLE.value, Source.ALIAS.value
 _ALIAS_ANCHORS = 8
+
+Hits = NDArray[np.void]
+Shows = Callable[[Ints], Mask]  # which of these rows a view has
 
 
 def chance(*seed: object) -> float:
@@ -20,44 +26,63 @@ def chance(*seed: object) -> float:
     return crc32(repr(seed).encode()) * 2654435761 % 2**32 / 2**32
 
 
+def chances(seed: object, rows: Ints) -> Floats:
+    """The same for each row."""
+    mixed = rows.astype(np.uint64) + np.uint64(chance(seed) * 2**62)
+    for _ in range(2):
+        mixed *= np.uint64(0x9E3779B97F4A7C15)
+        mixed ^= mixed >> np.uint64(29)
+    return mixed / 2.0**64
+
+
 class View(KnowledgeBase):
     """A knowledge base less some entries. Mentions of those are NILs with their rivals in place."""
 
-    def __init__(self, kb: KnowledgeBase, shows: Callable[[int], bool]) -> None:
-        super().__init__(kb.folder)
-        self.shows = shows
+    def __init__(self, kb: KnowledgeBase, shows: Shows) -> None:
+        self.kb, self.shows = kb, shows
+        self.info = kb.info | {"fingerprint": f"{kb.fingerprint} {type(self).__name__}"}
 
-    def lookup(self, keys: Sequence[str]) -> list[list[Hit]]:
-        return [[seen for hit in hits if (seen := self._hit(hit))] for hits in super().lookup(keys)]
+    def hits(self, hashes: NDArray[np.uint64]) -> tuple[Ints, Hits]:
+        owners, hits = self.kb.hits(hashes)
+        rows = hits["row"].astype(np.int64)
+        hidden = (rows >= 0) & ~self.shows(rows)
+        red_link = (hits["anchors"] > 0) & (chances("red link", rows) < 0.5)
+        hits["row"][hidden], hits["sources"][hidden] = -1, _ANCHOR * red_link[hidden]
+        self._edit(hits)
+        return owners[hits["sources"] > 0], hits[hits["sources"] > 0]
 
     def entries(self, rows: Iterable[int]) -> dict[int, Entry]:
-        return {row: self._entry(entry) for row, entry in super().entries(rows).items()}
+        return {row: self._entry(entry) for row, entry in self.kb.entries(rows).items()}
 
-    def _hit(self, hit: Hit) -> Hit | None:
-        if hit.row < 0 or self.shows(hit.row):
-            return hit
-        if hit.anchors and chance("red link", hit.row) < 0.5:
-            return Hit(-1, Source.ANCHOR.value, hit.anchors)
-        return None
+    def names(self, rows: Ints) -> list[str]:
+        return self.kb.names(rows)
+
+    def prominences(self, rows: Ints) -> NDArray[np.float32]:
+        return self.kb.prominences(rows)
+
+    def _edit(self, hits: Hits) -> None:
+        """A hit that is left with no source is dropped."""
 
     def _entry(self, entry: Entry) -> Entry:
         return entry
 
 
 class WithoutAnchors(View):
-    """Articles with no link statistics, as a wiki's API gives them."""
+    """Articles and disambiguation pages with no link statistics, as a wiki's API gives them."""
 
-    def __init__(self, kb: KnowledgeBase, shows: Callable[[int], bool]) -> None:
+    def __init__(self, kb: KnowledgeBase, shows: Shows) -> None:
         super().__init__(kb, shows)
         self.info["anchors"] = 0
 
-    def _hit(self, hit: Hit) -> Hit | None:
-        sources = hit.sources & ~_FROM_LINKS
-        return Hit(hit.row, sources, 0) if sources and self.shows(hit.row) else None
+    def prominences(self, rows: Ints) -> NDArray[np.float32]:
+        return np.where(chances("prominence", rows) < 0.7, self.kb.prominences(rows), np.nan)
+
+    def _edit(self, hits: Hits) -> None:
+        hits["sources"] &= ~np.uint16(_ANCHOR)
+        hits["anchors"] = 0
 
     def _entry(self, entry: Entry) -> Entry:
-        prominence = entry.prominence if chance("prominence", entry.id) < 0.7 else None
-        return replace(entry, inlinks=None, backlinks=[], prominence=prominence)
+        return replace(entry, inlinks=None, backlinks=[])
 
 
 class Gazetteer(WithoutAnchors):
@@ -65,10 +90,18 @@ class Gazetteer(WithoutAnchors):
 
     FAMOUS = 0.88  # it holds the entries that are more prominent than this
 
-    def _hit(self, hit: Hit) -> Hit | None:
-        if hit.anchors >= _ALIAS_ANCHORS and not hit.sources & (_TITLE | _UNQUALIFIED):
-            hit = hit._replace(sources=hit.sources | _ALIAS)
-        return super()._hit(hit)
+    def prominences(self, rows: Ints) -> NDArray[np.float32]:
+        """Among the famous alone, and rough, as a gazetteer only guesses at fame."""
+        ranks = np.fmax(0, self.kb.prominences(rows) - self.FAMOUS) / (1 - self.FAMOUS)
+        return np.asarray(ranks * np.sqrt(chances("fame", rows)), np.float32)
+
+    def _edit(self, hits: Hits) -> None:
+        sources = hits["sources"]
+        usual = (hits["anchors"] >= _ALIAS_ANCHORS) & (sources & (_TITLE | _UNQUALIFIED) == 0)
+        sources[usual] |= _ALIAS
+        sources &= ~np.uint16(_DISAMBIGUATION)
+        sources[hits["row"] < 0] = 0
+        super()._edit(hits)
 
     def _entry(self, entry: Entry) -> Entry:
         kind, types = classify(entry)
@@ -81,25 +114,23 @@ class Gazetteer(WithoutAnchors):
             description=entry.description or opening,
             kind=kind,
             types=types,
-            prominence=self._prominence(entry),
         )
-
-    def _prominence(self, entry: Entry) -> float:
-        """Among the famous alone, and rough, as a gazetteer only guesses at fame."""
-        rank = max(0, (entry.prominence or 0) - self.FAMOUS) / (1 - self.FAMOUS)
-        return rank * sqrt(chance("fame", entry.id))
 
 
 class UserList(Gazetteer):
     """Bare names with no sign of popularity, and often nothing else."""
 
-    def _hit(self, hit: Hit) -> Hit | None:
-        if hit.sources & _UNQUALIFIED:
-            hit = hit._replace(sources=hit.sources & ~_UNQUALIFIED | _TITLE)
-        return super()._hit(hit)
+    def prominences(self, rows: Ints) -> NDArray[np.float32]:
+        return np.full(len(rows), np.nan, np.float32)
+
+    def _edit(self, hits: Hits) -> None:
+        sources = hits["sources"]
+        plain = sources & _UNQUALIFIED > 0
+        sources[plain] = sources[plain] & ~np.uint16(_UNQUALIFIED) | _TITLE
+        super()._edit(hits)
 
     def _entry(self, entry: Entry) -> Entry:
-        listed = replace(super()._entry(entry), name=unqualified(entry.name), prominence=None)
+        listed = replace(super()._entry(entry), name=unqualified(entry.name))
         if chance("description", entry.id) < 0.4:
             listed.description = None
         if chance("types", entry.id) < 0.5:
@@ -107,43 +138,46 @@ class UserList(Gazetteer):
         return listed
 
 
-def views(
-    kb: KnowledgeBase, hidden: Set[int], meant: Mapping[int, float | None]
-) -> dict[str, View]:
-    """The views by name. None shows the `hidden` rows.
+class Views:
+    """Makes the views for some texts. None shows the `hidden` rows."""
 
-    `meant` has the prominence of the rows that the texts name. The obscure are left out most often.
-    """
-    ranked = sorted(meant, key=lambda row: (meant[row] or 0, chance(row)))
-    obscurity = {row: 1 - rank / len(ranked) for rank, row in enumerate(ranked)}
+    def __init__(self, kb: KnowledgeBase, hidden: Ints, meant: Ints) -> None:
+        """Of the rows that the texts name, `meant`, the obscure are left out most often."""
+        self._kb = kb
+        self._shown = np.ones(len(kb), bool)
+        self._shown[hidden] = False
+        ranked = meant[np.lexsort((chances("rank", meant), kb.prominences(meant)))]
+        self._obscurity = np.zeros(len(kb), np.float32)
+        self._obscurity[ranked] = (1 - np.arange(len(ranked)) / max(len(ranked), 1)) ** 0.8
 
-    def lacking(share: float) -> Callable[[int], bool]:
-        return lambda row: (
-            row not in hidden and (chance(share, row) >= share * obscurity.get(row, 0) ** 0.8)
+    def view(self, name: str, named: Ints) -> View:
+        """A view for a few of the texts, which name these rows."""
+        if name == "whole":
+            return View(self._kb, self._lacking(0.6))
+        if name == "no anchors":
+            return WithoutAnchors(self._kb, self._lacking(0.5))
+        if name == "gazetteer":
+            return Gazetteer(self._kb, self._well_known)
+        return self._list({"short list": 200, "long list": 20_000}[name], named)
+
+    def _lacking(self, share: float) -> Shows:
+        return lambda rows: (
+            self._shown[rows] & (chances(share, rows) >= share * self._obscurity[rows])
         )
 
-    def listed(size: int) -> UserList:
-        """Half of what the texts name, and as many strangers as a list of that size would hold."""
+    def _well_known(self, rows: Ints) -> Mask:
+        famous = self._kb.prominences(rows) > Gazetteer.FAMOUS
+        return self._shown[rows] & famous & (chances("gazetteer", rows) < 0.8)
 
-        def shows(row: int) -> bool:
-            return row not in hidden and chance(size, row) < (
-                0.5 if row in meant else size / len(kb)
-            )
+    def _list(self, size: int, named: Ints) -> UserList:
+        """Some of what the texts name, and as many strangers as a list of that size would hold."""
+        seed = named.tolist()
+        share = 0.15 + 0.45 * chance(seed)
 
-        view = UserList(kb, shows)
+        def shows(rows: Ints) -> Mask:
+            listed = np.where(np.isin(rows, named), share, size / len(self._kb))
+            return self._shown[rows] & (chances(seed, rows) < listed)
+
+        view = UserList(self._kb, shows)
         view.info["entries"] = size
         return view
-
-    famous = kb.prominences() > Gazetteer.FAMOUS
-
-    def well_known(row: int) -> bool:
-        return row not in hidden and bool(famous[row]) and chance("gazetteer", row) < 0.8
-
-    return {
-        "whole": View(kb, lacking(0.6)),
-        "chinese": View(kb, lacking(0.7)),
-        "no anchors": WithoutAnchors(kb, lacking(0.5)),
-        "gazetteer": Gazetteer(kb, well_known),
-        "short list": listed(200),
-        "long list": listed(20_000),
-    }

@@ -195,7 +195,7 @@ def test_anchor_corpus(dumps, tmp_path):
         ("Brandt", "Lost Town", None),
         ("the river", "River Ell", "River Ell"),
     ]
-    assert (documents["塔恩"]["lang"], labels("塔恩")) == (
+    assert (documents["zhwiki:塔恩"]["lang"], labels("zhwiki:塔恩")) == (
         "zh",
         [("埃尔河", "埃爾河", "River Ell")],
     )

@@ -23,7 +23,7 @@ from namesakes.kb.workers import Workers
 
 _DESTINATIONS = """
     CREATE TABLE destinations AS
-    SELECT titles.address, direct, heads.title, role, english
+    SELECT titles.address, direct, heads.title, role, coalesce(english, public_id) AS known_as
     FROM titles JOIN heads USING (page) LEFT JOIN members USING (page)
     LEFT JOIN (
         SELECT entity, title AS english
@@ -34,11 +34,16 @@ _DESTINATIONS = """
         WHERE wiki = 'enwiki'
         QUALIFY row_number() OVER (PARTITION BY entity ORDER BY doubt, title) = 1
     ) USING (entity)
+    LEFT JOIN (  -- an entity with no English article is known by its id
+        SELECT entity, coalesce(item, wiki || ':' || title) AS public_id
+        FROM (SELECT entity, arg_min(item, rank) AS item FROM members GROUP BY entity)
+        JOIN (SELECT page AS entity, wiki, title FROM heads) USING (entity)
+    ) USING (entity)
     UNION ALL  -- a redirect that leaves the dumps
     SELECT address, false, redirect, role, NULL FROM heads ANTI JOIN titles USING (address)
 """
 _RESOLVE = """
-    SELECT written, direct AND role = 'article', role = 'disambiguation', title, english
+    SELECT written, direct AND role = 'article', role = 'disambiguation', title, known_as
     FROM wanted JOIN destinations ON address = address(?, written)
 """
 
@@ -64,8 +69,10 @@ def _annotate(source: str, site: Site) -> Document:
 
 def _documents(piece: Piece) -> tuple[str, list[Document]]:
     site = site_of(piece.dump.wiki, piece.dump.head)
+    prefix = "" if site.wiki == "enwiki" else f"{site.wiki}:"
     documents = (
-        {"id": page.title, "lang": site.language, "page": page.title} | _annotate(page.text, site)
+        {"id": prefix + page.title, "lang": site.language, "page": page.title}
+        | _annotate(page.text, site)
         for page in read_pages(piece)
         if page.namespace == ARTICLE and not page.redirect and "[[" in page.text
     )
@@ -80,7 +87,7 @@ def _resolved(database: Database, wiki: str, documents: list[Document]) -> list[
     rows = database.execute(_RESOLVE, [wiki]).fetchall()
     articles = {written for written, is_article, *_ in rows if is_article}
     ambiguous = {written for written, _, is_ambiguous, *_ in rows if is_ambiguous}
-    labels = {written: {"gold": title, "kb": english} for written, *_, title, english in rows}
+    labels = {written: {"gold": title, "kb": id} for written, *_, title, id in rows}
     for document in documents:
         document["mentions"] = [
             mention | labels.get(mention["gold"], {})

@@ -68,7 +68,7 @@ GROUP BY ALL ORDER BY row;
 
 CREATE TABLE linking AS
 SELECT page, row, coalesce(rank, 0) AS rank, wiki, id FROM heads LEFT JOIN page_rows USING (page)
-WHERE redirect IS NULL AND NOT (wiki = 'enwiki' AND title IN (FROM held_out));
+WHERE redirect IS NULL AND if(wiki = 'enwiki', title, wiki || ':' || title) NOT IN (FROM held_out);
 
 -- The links of articles and disambiguation pages. A target of -1 is not in the dumps.
 -- The planner cannot tell that links outnumber pages, so it must join them as they are written.

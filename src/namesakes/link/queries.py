@@ -1,0 +1,146 @@
+"""Chains of whole documents as columns: their names, and what their documents say around them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import pairwise
+from math import nan
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from namesakes.language.forms import has_han
+from namesakes.language.rulebook import words
+from namesakes.language.wordnet import is_common_noun
+from namesakes.link.names import REMEMBERED, Name, name_of, packed_terms
+from namesakes.link.sets import Floats, Ints, Mask, Sets
+from namesakes.link.usage import SIDES, expected_types
+from namesakes.records import KINDS
+
+BATCH = 4000  # chains
+KIND_CODES: dict[str | None, float] = {kind: code for code, kind in enumerate(KINDS)} | {None: nan}
+GENDER_CODES: dict[str | None, float] = {"female": 0, "male": 1, None: nan}
+
+
+@dataclass(frozen=True)
+class Queries:
+    """Chains, with those of one document together."""
+
+    chains: pa.Table
+    documents: Ints  # a number for each chain's document
+    names: list[Name]
+    reported: Mask
+    chinese: Mask  # in its name or its document
+
+    @classmethod
+    def of(cls, chains: pa.Table, documents: Ints) -> Self:
+        columns = (chains[column].to_pylist() for column in ("name", "names", "kind"))
+        names = [name_of((name, *forms), kind) for name, forms, kind in zip(*columns, strict=True)]
+        in_chinese = [lang == "zh" for lang in chains["lang"].to_pylist()]
+        chinese = np.logical_or(in_chinese, [name.han for name in names])
+        return cls(chains, documents, names, np.asarray(chains["reported"]), chinese)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def take(self, at: Ints) -> "Queries":
+        names = [self.names[one] for one in at.tolist()]
+        chains, documents = self.chains.take(at), self.documents[at]
+        return Queries(chains, documents, names, self.reported[at], self.chinese[at])
+
+
+def batches(chains: pa.Table) -> Iterator[Queries]:
+    """The chains as queries, some whole documents at a time."""
+    numbers = np.asarray(chains["doc"].combine_chunks().dictionary_encode().indices, np.int64)
+    order = np.argsort(numbers, kind="stable")
+    numbers = numbers[order]
+    cuts = np.unique(numbers.searchsorted(numbers[::BATCH])).tolist()
+    for start, end in pairwise([*cuts, len(order)]):
+        yield Queries.of(chains.take(order[start:end]), numbers[start:end] - numbers[start])
+
+
+def _flattened(lists: pa.ChunkedArray) -> tuple[Ints, pa.Array]:
+    """Each item's list, and the item."""
+    sizes = np.asarray(pc.list_value_length(lists))
+    return np.repeat(np.arange(len(sizes)), sizes), lists.combine_chunks().flatten()
+
+
+def _strings(lists: pa.ChunkedArray) -> tuple[Ints, Ints, list[str]]:
+    """Each string's list and its number, and the distinct strings."""
+    owners, strings = _flattened(lists)
+    encoded = strings.dictionary_encode()
+    return owners, np.asarray(encoded.indices, np.int64), encoded.dictionary.to_pylist()
+
+
+def _terms(lists: pa.ChunkedArray) -> Sets:
+    owners, terms = _flattened(lists)
+    return Sets.of(owners, np.asarray(terms), len(lists))
+
+
+def _terms_of_strings(lists: pa.ChunkedArray) -> Sets:
+    owners, numbers, distinct = _strings(lists)
+    return Sets.unpacked(list(map(packed_terms, distinct)))[numbers].united(owners, len(lists))
+
+
+def _share_that(test: Callable[[str], bool], lists: pa.ChunkedArray) -> Floats:
+    owners, numbers, distinct = _strings(lists)
+    passed = np.fromiter(map(test, distinct), bool, len(distinct))[numbers]
+    return share(*(np.bincount(owners, counted, len(lists)) for counted in (passed, None)))
+
+
+def share(part: Floats | Ints, whole: Floats | Ints) -> Floats:
+    """NaN where the whole is nothing."""
+    return part / np.where(whole == 0, nan, whole)
+
+
+def _is_locative(word: str) -> bool:
+    return (word[-1] if has_han(word) else word) in words("locatives")
+
+
+@lru_cache(REMEMBERED)
+def _is_plain_noun(word: str) -> bool:
+    return word.isascii() and word not in words("stop_words") and is_common_noun(word)
+
+
+@cache
+def _sport_terms() -> Sets:
+    return Sets.unpacked([packed_terms(" ".join(sorted(words("sport_words", "en"))))])
+
+
+class Context:
+    """What the documents say of some queries. The terms of a query's own name are left out."""
+
+    def __init__(self, queries: Queries) -> None:
+        chains = queries.chains
+        self.name = Sets.unpacked([packed_terms(name.written) for name in queries.names])
+        stated = zip(queries.names, chains["qualifiers"].to_pylist(), strict=True)
+        qualifiers = pa.array(
+            [name.places + listed for name, listed in stated], chains["roles"].type
+        )
+        self.qualifiers = _terms_of_strings(pa.chunked_array([qualifiers])) - self.name
+        self.neighbours = _terms_of_strings(chains["neighbours"]) - self.name
+        self.roles = _terms_of_strings(chains["roles"]) - self.name
+        self.role_weight, self.role_topic = self.roles.topics()
+        self.near = _terms(chains["near_terms"]) - self.name
+        self.near_weight, self.near_topic = self.near.topics()
+        _, firsts, numbers = np.unique(queries.documents, return_index=True, return_inverse=True)
+        documents = _terms(chains["doc_terms"].take(firsts))
+        self.document = documents[numbers]
+        self.document_weight, self.document_topic = (part[numbers] for part in documents.topics())
+        self.gender = np.array([GENDER_CODES[gender] for gender in chains["gender"].to_pylist()])
+        self.expected_types = {
+            side: expected_types(side, *_strings(chains[side]), len(queries)) for side in SIDES
+        }
+        sport = _sport_terms()[np.zeros_like(firsts)] & documents
+        self.features: dict[str, Floats | Ints | Mask] = {
+            "name_weight": self.name.weights(),
+            "has_role": self.roles.sizes > 0,
+            "has_qualifier": self.qualifiers.sizes > 0,
+            "after_article": _share_that(words("articles").__contains__, chains["before"]),
+            "after_locative": _share_that(_is_locative, chains["before"]),
+            "before_noun": _share_that(_is_plain_noun, chains["after"]) > 0,
+            "document_size": self.document.sizes,
+            "sport_terms": sport.sizes[numbers],
+        }
