@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import pyarrow as pa
 
@@ -21,12 +21,26 @@ from namesakes.runs.collection import holding
 from namesakes.runs.run import analyser_for, checked_stack
 from namesakes.store.tables import HOLDINGS
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 
 @dataclass(frozen=True, slots=True)
 class Result:
     mentions: list[Mention]  # by document and position
     entities: list[Entity]  # those in most documents first
     skipped: list[Skipped] = field(default_factory=list)  # each is also logged as a warning
+
+    def entities_frame(self) -> "DataFrame":
+        from namesakes.export import frames, tables
+
+        return frames.data_frame([tables.entity_table(self.entities)])
+
+    def mentions_frame(self) -> "DataFrame":
+        from namesakes.export import frames, tables
+
+        names = {entity.id: entity.name for entity in self.entities}
+        return frames.data_frame([tables.mention_table(self.mentions, names)])
 
 
 class Annotator:
@@ -68,17 +82,13 @@ def _result(assignments: pa.Table, described: pa.Table) -> Result:
         summary_fields(list(row.values())) for row in described.select(SUMMARY).to_pylist()
     )
     entities = {s["id"]: Entity(**s, documents=tuple(documents[s["id"]])) for s in summaries}
-    mentions = [
-        Mention(
-            *(row[name] for name in ("doc", "start", "end", "text", "entity")),
-            kb=(entity := entities[row["entity"]]).kb,
-            wikipedia=entity.wikipedia,
-            confidence=round(row["confidence"], 4),
-            types=entity.types,
-        )
-        for row in rows
-    ]
+    mentions = [_mention(row, entities[row["entity"]]) for row in rows]
     order = sorted(
         entities.values(), key=lambda e: (-e.document_count, -e.mentions, e.name.casefold(), e.id)
     )
     return Result(mentions, order)
+
+
+def _mention(row: dict[str, Any], entity: Entity) -> Mention:
+    place, sure = (row["doc"], row["start"], row["end"]), round(row["confidence"], 4)
+    return Mention(*place, row["text"], entity.id, entity.kb, entity.wikipedia, sure, entity.types)

@@ -20,7 +20,7 @@ def hashes(column: pa.ChunkedArray) -> NDArray[np.uint64]:
         return np.asarray(column).astype(np.uint64) * MIX
     encoded = column.combine_chunks().dictionary_encode()
     distinct = map(xxh3_64_intdigest, encoded.dictionary.cast(pa.large_binary()).to_pylist())
-    return np.fromiter(distinct, np.uint64)[encoded.indices.to_numpy()]
+    return np.fromiter(distinct, np.uint64)[np.asarray(encoded.indices)]
 
 
 def matching(table: pa.Table, other: pa.Table, key: str) -> pa.Table:

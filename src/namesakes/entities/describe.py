@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any
+from typing import Any, cast
 
 import pyarrow as pa
 
@@ -68,7 +68,8 @@ def _describe(tally: Tally, entry: Entry | None) -> tuple[Row, Subject]:
     chains, forms = tally.chains, list(dict.fromkeys(map(one_line, tally.forms)))
     names = written_names((name, chain["lang"]) for chain in chains for name in chain["names"])
     name = names.get("en") or next(iter(names.values()))
-    stated_kind = next(iter(_commonest(chain["kind"] for chain in chains if chain["kind"])), None)
+    kinds = _commonest(chain["kind"] for chain in chains if chain["kind"])
+    stated_kind = cast(Kind | None, next(iter(kinds), None))
     all_roles = _commonest(role for chain in chains for role in chain["roles"])
     roles = _in_script_of(name, all_roles)
     quotation = best_quotation([quote for c in chains for quote in c["quotes"]], name, roles)

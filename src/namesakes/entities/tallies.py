@@ -56,8 +56,8 @@ def tallies(mentions: pa.Table, chains: Lookup, corrected: Container[str]) -> li
     ids, counts, documents, confidence = totals.to_pydict().values()
     doubts = np.round((1 - np.array(confidence)) * np.log2(1 + np.array(documents)), 4).tolist()
     return [
-        Tally(id, *numbers, forms[id], sampled[id])
-        for id, *numbers in zip(ids, counts, documents, doubts, strict=True)
+        Tally(id, count, docs, doubt, forms[id], sampled[id])
+        for id, count, docs, doubt in zip(ids, counts, documents, doubts, strict=True)
     ]
 
 

@@ -45,7 +45,8 @@ class Correction:
 
 def _parse(text: str) -> Correction:
     fields: dict[str, Any] = orjson.loads(text)
-    return Correction(**fields | {"pins": [Pin(**pin) for pin in fields["pins"]]})
+    fields["pins"] = [Pin(**pin) for pin in fields["pins"]]
+    return Correction(**fields)
 
 
 def read_log(store: Store) -> list[Correction]:

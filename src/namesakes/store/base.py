@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from itertools import chain
-from math import inf
 from typing import Any
 
 import pyarrow as pa
@@ -22,6 +21,7 @@ One of them may have a list of values.
 Values = Sequence[Any]
 
 _LONGEST_LIST = 10_000
+_ROWS_AT_ONCE = 100_000
 
 
 class Store(ABC):
@@ -88,22 +88,21 @@ class Store(ABC):
     def table(
         self, table: str, where: Where | None = None, columns: Sequence[str] = (), **how: Any
     ) -> pa.Table:
-        return next(self.tables(table, where, columns, size=inf, **how))
+        return pa.concat_tables(self.tables(table, where, columns, **how)).combine_chunks()
 
     def tables(
         self,
         table: str,
         where: Where | None = None,
         columns: Sequence[str] = (),
-        size: float = 100_000,
         **how: Any,
     ) -> Iterator[pa.Table]:
         """At least one, which may be empty."""
         whole = TABLES[table].schema
         schema = pa.schema([whole.field(name) for name in columns]) if columns else whole
-        found = batches(self.find(table, schema.names, where, **how), size)
-        for rows in chain([next(found, [])], found):
-            yield pa.table(list(zip(*rows, strict=True)) or [[]] * len(schema), schema=schema)
+        found = batches(self.find(table, schema.names, where, **how), _ROWS_AT_ONCE)
+        tables = (pa.table(list(zip(*rows, strict=True)), schema=schema) for rows in found)
+        return chain([next(tables, schema.empty_table())], tables)
 
     def delete(self, table: str, where: Where) -> None:
         for some in _in_chunks(where):

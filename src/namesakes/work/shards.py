@@ -83,7 +83,9 @@ class Sorted:
         for run, order in self.runs():
             starts, ends = order.searchsorted(keys, "left"), order.searchsorted(keys, "right")
             sizes = ends - starts
-            pieces.append(run.take(np.repeat(ends - sizes.cumsum(), sizes) + np.arange(sizes.sum())))
+            pieces.append(
+                run.take(np.repeat(ends - sizes.cumsum(), sizes) + np.arange(sizes.sum()))
+            )
         return self.joined(pieces)
 
     def runs(self) -> Iterator[tuple[pa.RecordBatch, NDArray[np.uint64]]]:
@@ -104,7 +106,9 @@ class Sorted:
     def bounded_parts(self, rows: int, most: int, deal_by: str) -> list["Part"]:
         """The same, but a key with more than `most` rows is dealt into pieces by another column."""
         samples = [order[::_SAMPLING].copy() for _, order in self.runs()]
-        keys, seen = np.unique(np.concatenate([*samples, np.uint64([])]), return_counts=True)
+        keys, seen = np.unique(
+            np.concatenate([*samples, np.zeros(0, np.uint64)]), return_counts=True
+        )
         keys = keys[seen * _SAMPLING > most / 4]
         sizes = np.zeros(len(keys), np.int64)
         for _, order in self.runs():
@@ -137,7 +141,7 @@ class Part:
         for run, order in self.table.runs():
             start = order.searchsorted(np.uint64(self.first), "left")
             rows = np.arange(start, order.searchsorted(np.uint64(self.last), "right"))
-            rows = rows[~np.isin(order[rows], np.uint64(self.apart))]
+            rows = rows[~np.isin(order[rows], np.array(self.apart, np.uint64))]
             if self.piece:
                 column, piece, pieces_in_all = self.piece
                 rows = rows[hashes(run[column].take(rows)) % pieces_in_all == piece]
