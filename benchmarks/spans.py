@@ -1,4 +1,4 @@
-"""Measure finding mentions: spans beside spaCy's own, chains, kinds and speed."""
+"""Measure finding mentions: spans, chains, kinds and speed."""
 
 import argparse
 import gzip
@@ -17,7 +17,6 @@ from namesakes.garbage import collecting_rarely
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import open_stack
 from namesakes.mentions import find_mentions
-from namesakes.mentions.kinds import LABELS
 from namesakes.mentions.page import Page
 from namesakes.mentions.tagging import tag
 from namesakes.records import DOCUMENTS
@@ -65,16 +64,14 @@ def spans_table(options: argparse.Namespace) -> None:
         gold = gold_set(options.data, name)
         pages = [Page(g.document.text, g.document.lang or "en") for g in gold]
         guessed: dict[Place, str | None] = {
-            (number, start, end): LABELS[label]
-            for number, pieces in enumerate(tag(pages))
-            for piece in pieces
-            for start, end, label in piece.guesses
-            if label in LABELS
+            (number, start, end): label
+            for number, tagging in enumerate(tag(pages, {}))
+            for start, end, label in tagging.guesses
         }
         ours = (chains_by_place(gold, False, kbs) for kbs in stacks)
         found = [guessed, *({at: chain["kind"] for at, chain in run.items()} for run in ours)]
         rows.append([name, *(span_f1(gold, kinds, name) for kinds in found)])
-    print_table(["Set", "spaCy alone", "No knowledge base", "Starter", "Sample"], rows, "Span F1")
+    print_table(["Set", "Tagger alone", "No knowledge base", "Starter", "Sample"], rows, "Span F1")
 
 
 def chains_table(options: argparse.Namespace) -> None:
@@ -120,10 +117,10 @@ def speed_table(options: argparse.Namespace) -> None:
         with timed() as whole:
             find_mentions(documents[TIMED_DOCUMENTS:])
         with timed() as tagging:
-            tag([Page(text, lang) for text in texts])
+            tag([Page(text, lang) for text in texts], {})
         size = sum(map(len, texts))
         rows.append([lang, round(size / tagging.cpu), round(size / whole.cpu)])
-    print_table(["Language", "spaCy alone", "The whole stage"], rows, "Characters per CPU second")
+    print_table(["Language", "Tagger alone", "The whole stage"], rows, "Characters per CPU second")
 
 
 TABLES = {"spans": spans_table, "chains": chains_table, "kinds": kinds_table, "speed": speed_table}

@@ -53,7 +53,9 @@ class Analyser:
         prepare_models(sorted(languages), self.spacy_models)
 
     def find(self, documents: pa.Table) -> tuple[pa.Table, pa.Table]:
-        return mentions.find_mentions(documents.select(DOCUMENTS.names), self.kbs)
+        return mentions.find_mentions(
+            documents.select(DOCUMENTS.names), self.kbs, self.spacy_models
+        )
 
     def __call__(self, documents: pa.Table) -> tuple[pa.Table, pa.Table]:
         """The OCCURRENCES of documents that have their languages, and their reported chains.

@@ -47,4 +47,4 @@ def test_a_chinese_headline_and_a_list_keep_their_lines():
 def test_every_character_leads_back_to_itself(stored):
     closeup = Closeup(stored)
     spans = (closeup.stored_span((at, at + 1)) for at in range(len(closeup.text)))
-    assert [stored[start:end] for start, end in spans] == list(closeup.text)
+    assert [stored[start:end].strip() for start, end in spans] == list(map(str.strip, closeup.text))

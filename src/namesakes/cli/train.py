@@ -48,8 +48,10 @@ def register(subparsers: Subparsers) -> None:
     english = "English documents in JSON Lines"
     command("lexicon", "the shipped name tables", _lexicon, kb=kb, english=english, chinese=chinese)
     command("usage", "the shipped table of words beside types", _usage, kb=kb, corpus="its anchors")
-    spans = command("spans", "the shipped Chinese name tagger", _spans)
-    spans.add_argument("train", type=Path, nargs="+", metavar="TRAIN", help=labelled)
+    spans = command(
+        "spans", "the shipped name tagger", _spans, kb=kb, corpus="its anchors", chinese=chinese
+    )
+    spans.add_argument("train", type=Path, nargs="+", metavar="TRAIN", help=f"Chinese {labelled}")
 
 
 def _run(train: Trainer, options: argparse.Namespace) -> int:
@@ -127,8 +129,9 @@ def _usage(options: argparse.Namespace) -> None:
 
 def _spans(options: argparse.Namespace) -> None:
     from namesakes.evaluate import read_gold
-    from namesakes.training.chinese_spans import train_chinese_spans
+    from namesakes.kb.base import KnowledgeBase
+    from namesakes.training.spans import train_tagger
 
-    train_chinese_spans(
-        [page for path in options.train for page in read_gold(path)], options.output
-    )
+    gold = [page for path in options.train for page in read_gold(path)]
+    kb, chinese = KnowledgeBase(options.kb), list(_texts(options.chinese))
+    train_tagger(read_gold(options.corpus), kb, chinese, gold, options.output)

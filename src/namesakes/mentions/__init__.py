@@ -1,10 +1,12 @@
 """Documents to mentions and chains, with coarse type, stated roles and context."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from namesakes.fingerprints import files_digest
+from namesakes.garbage import collecting_rarely
 from namesakes.kb.base import KnowledgeBase
 from namesakes.language.detect import detect_language
 from namesakes.mentions.chains import make_chains
@@ -13,59 +15,70 @@ from namesakes.mentions.given import given_names
 from namesakes.mentions.kinds import vote
 from namesakes.mentions.name import Name
 from namesakes.mentions.page import Page
-from namesakes.mentions.rows import Row, chain_rows
-from namesakes.mentions.spans import find_spans
+from namesakes.mentions.pieces import batches
+from namesakes.mentions.rows import Rows
+from namesakes.mentions.spans import context_spans, find_spans
 from namesakes.mentions.spelling import spell
-from namesakes.mentions.tagging import Piece, tag
+from namesakes.mentions.tagger import Tagging
+from namesakes.mentions.tagging import tag
 from namesakes.mentions.wrapping import Closeup
 from namesakes.records import CHAINS, MENTIONS, Span
 
-_WEIGHTS = ("weights/background.npz", "weights/lexicon.npz", "weights/chinese_spans.npz")
+_WEIGHTS = ("weights/background.npz", "weights/lexicon.npz", "weights/tagger.npz")
 
 
 def find_mentions(
-    documents: pa.Table, kbs: Sequence[KnowledgeBase] = ()
+    documents: pa.Table, kbs: Sequence[KnowledgeBase] = (), models: Mapping[str, str] | None = None
 ) -> tuple[pa.Table, pa.Table]:
-    """The MENTIONS and CHAINS of a table of DOCUMENTS. Each document is read on its own."""
-    records = documents.to_pylist()
-    # Given spans count the stored text, which is then read as it is.
-    closeups = [Closeup(row["text"]) if row["spans"] is None else None for row in records]
+    """The MENTIONS and CHAINS of a table of DOCUMENTS. Each document is read on its own.
+
+    `models` names the spaCy model to use for some languages.
+    """
+    lengths = pc.utf8_length(documents["text"]).to_pylist()
+    found = [(MENTIONS.empty_table(), CHAINS.empty_table())]
+    with collecting_rarely():
+        found += [_read_batch(documents[batch], kbs, models or {}) for batch in batches(lengths)]
+    mentions, chains = (
+        pa.concat_tables(parts).combine_chunks() for parts in zip(*found, strict=True)
+    )
+    return mentions, chains
+
+
+def _read_batch(
+    documents: pa.Table, kbs: Sequence[KnowledgeBase], models: Mapping[str, str]
+) -> tuple[pa.Table, pa.Table]:
+    docs, texts, langs, given = (documents[c].to_pylist() for c in ("doc", "text", "lang", "spans"))
+    closeups = [Closeup(text, spans is not None) for text, spans in zip(texts, given, strict=True)]
     pages = [
-        Page(closeup.text if closeup else row["text"], row["lang"] or detect_language(row["text"]))
-        for row, closeup in zip(records, closeups, strict=True)
+        Page(closeup.text, lang or detect_language(closeup.text))
+        for closeup, lang in zip(closeups, langs, strict=True)
     ]
-    mentions: list[Row] = []
-    chains: list[Row] = []
-    for record, closeup, page, pieces in zip(records, closeups, pages, tag(pages), strict=True):
-        spans = None if record["spans"] is None else [(a, b) for a, b in record["spans"]]
-        names = _read_names(page, pieces, spans, kbs)
-        for chain, its_mentions in chain_rows(record["doc"], page, names, make_chains(page, names)):
-            if closeup:
-                _restore_offsets(record["text"], closeup, chain, its_mentions)
-            chains.append(chain)
-            mentions += its_mentions
-    return pa.Table.from_pylist(mentions, MENTIONS), pa.Table.from_pylist(chains, CHAINS)
+    rows = Rows()
+    for doc, spans, closeup, page, tagging in zip(
+        docs, given, closeups, pages, tag(pages, models), strict=True
+    ):
+        names = _read_names(page, tagging, spans and [(a, b) for a, b in spans], kbs)
+        rows.add(doc, closeup, page, names, make_chains(page, names))
+    return rows.tables()
 
 
 def _read_names(
-    page: Page, pieces: list[Piece], spans: list[Span] | None, kbs: Sequence[KnowledgeBase]
+    page: Page, tagging: Tagging, spans: list[Span] | None, kbs: Sequence[KnowledgeBase]
 ) -> list[Name]:
     if spans is None:
-        names = [Name(*guess, guess[:2]) for guess in find_spans(page, pieces, kbs)]
+        names = [Name(*guess, guess[:2]) for guess in find_spans(page, tagging, kbs)]
     else:
-        names = given_names(page, spans, find_spans(page, pieces, ()))
+        names = given_names(page, spans, context_spans(page, tagging))
+    return described(page, names)
+
+
+def described(page: Page, names: list[Name]) -> list[Name]:
+    """The names in order, with all that their page says of each."""
     names.sort(key=lambda name: (name.start, name.end))
     spell(page, names)
     describe(page, names)
     vote(page, names)
     return names
-
-
-def _restore_offsets(stored: str, closeup: Closeup, chain: Row, mentions: list[Row]) -> None:
-    for mention in mentions:
-        start, end = closeup.stored_span((mention["start"], mention["end"]))
-        mention.update(start=start, end=end, text=stored[start:end])
-    chain["start"] = mentions[0]["start"]
 
 
 def fingerprint() -> str:

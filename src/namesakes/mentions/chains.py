@@ -7,16 +7,24 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from namesakes.language.forms import has_han, is_acronym
 from namesakes.mentions.context import pronouns
-from namesakes.mentions.kinds import LABELS, verdict
+from namesakes.mentions.kinds import verdict
 from namesakes.mentions.name import Name
 from namesakes.mentions.page import Page
-from namesakes.mentions.short_forms import Relation, abbreviates, is_initials, short_forms
+from namesakes.mentions.short_forms import (
+    Relation,
+    abbreviates,
+    is_initials,
+    may_abbreviate,
+    short_forms,
+)
 from namesakes.records import Kind
 
 _MOST_RIVALS = 12  # fuller names that one short form is compared with
+_FEW = 8  # forms, among which it is quicker to try each pair for a short form first
 _SETTLED = 2  # uses after which a short form stays with its bearer when a namesake comes in
 _SAME_STORY = 600  # characters
 
@@ -35,17 +43,23 @@ def make_chains(page: Page, names: Sequence[Name]) -> list[list[Name]]:
     """Partition a page's names, which are in order. Each chain has its fullest form first."""
     equal: dict[str, list[Name]] = defaultdict(list)
     for name in names:
-        equal["".join(name.stems) or name.form].append(name)
-    forms = [part for form in equal.values() for part in _senses(form)]
-    forms.sort(key=lambda form: (is_acronym(form[0].form), -len("".join(form[0].stems))))
-    people = [name.start for name in names if name.label == "PERSON"]
+        equal[name.key or name.form].append(name)
+    forms = [part for form in equal.values() for part in (_senses(form) if form[1:] else [form])]
+    forms.sort(key=lambda form: (is_acronym(form[0].form), -len(form[0].key)))
+    if len(forms) <= _FEW and not any(
+        may_abbreviate(b[0], a[0]) for a, b in combinations(forms, 2)
+    ):
+        return [_given_first(names) for names in _glossed(forms)]
+    people = [name.start for name in names if name.label == "person"]
     chains: list[Chain] = []
     fuller: dict[str, list[tuple[Chain, Relation]]] = defaultdict(list)
     for form in forms:
-        offers = fuller.get("".join(form[0].stems), [])[:_MOST_RIVALS]
-        rivals = {chain: how for chain, how in offers if abbreviates(form, chain.names[0], how)}
-        said = {g for name in form if len(rivals) > 1 for g in pronouns(page, name, people)}
-        if alone := _join(form, rivals, said):
+        alone = form
+        if offers := fuller.get(form[0].key, [])[:_MOST_RIVALS]:
+            rivals = {chain: how for chain, how in offers if abbreviates(form, chain.names[0], how)}
+            said = {g for name in form if len(rivals) > 1 for g in pronouns(page, name, people)}
+            alone = _join(form, rivals, said)
+        if alone:
             chains.append(_new_chain(alone))
             for key, relation in short_forms(alone):
                 fuller[key].append((chains[-1], relation))
@@ -54,8 +68,10 @@ def make_chains(page: Page, names: Sequence[Name]) -> list[list[Name]]:
 
 def _given_first(names: list[Name]) -> list[Name]:
     """A given full name leads, unless the longer one that was found only adds middle names."""
+    if names[0].reported or len(names) == 1:
+        return names
     lead = next((name for name in names if name.reported and len(name.stems) > 1), None)
-    if not lead or names[0].reported or is_acronym(lead.form):
+    if not lead or is_acronym(lead.form):
         return names
     if (lead.stems[0], lead.stems[-1]) == (names[0].stems[0], names[0].stems[-1]):
         return names
@@ -79,7 +95,7 @@ def _senses(form: list[Name]) -> Iterator[list[Name]]:
 def _region(name: Name) -> str | None:
     """Three letters, because "Ill." and "Illinois" are one region."""
     region = name.region
-    if not region or is_acronym(region.form) or name.label not in ("GPE", "LOC"):
+    if not region or is_acronym(region.form) or name.label != "location":
         return None
     return "".join(region.words)[:3]
 
@@ -94,7 +110,7 @@ def _person_or_place(name: Name) -> str | None:
         return None
     if name.titled:
         return "person"
-    return "place" if name.placed and name.label in ("GPE", "LOC") else None
+    return "place" if name.placed and name.label == "location" else None
 
 
 def _gender(name: Name) -> str | None:
@@ -117,7 +133,7 @@ def _join(form: list[Name], rivals: dict[Chain, Relation], said: set[str]) -> li
 
     `said` are the genders of the pronouns that stand for these names.
     """
-    labelled = Counter(LABELS[name.label] for name in form if name.label in LABELS)
+    labelled = Counter(name.label for name in form if name.label)
     usual_kind = max(labelled, key=labelled.__getitem__, default=None)
     alone = []
     uses: dict[Chain, list[int]] = defaultdict(list)
@@ -172,6 +188,8 @@ def _distance(name: Name, chain: Chain) -> tuple[bool, int]:
 
 def _glossed(chains: list[list[Name]]) -> list[list[Name]]:
     """Join "World Health Organization (WHO)" and 马丁·亨德森（Martin Hendersen）."""
+    if not any(name.gloss for chain in chains for name in chain):
+        return chains
     chain_of = {name: chain for chain in chains for name in chain}
     for name in list(chain_of):
         gloss = name.gloss

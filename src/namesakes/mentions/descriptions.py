@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 from operator import attrgetter
 
@@ -32,23 +33,22 @@ _OWNED_GAP = re.compile(r" (?:of|at|from|in) (?:the )?")
 _COMMA_GAP, _BRACKET_GAP = re.compile(r" ?, +"), re.compile(r" ?[(（] ?(?:以下)?(?:简称)?[\"“「]?")
 _BRACKET_END = re.compile(r"[\"”」]? ?[)）,，;；]")
 _LIST_GOES_ON = re.compile(r" ?,? (?:and|or|&) [A-Z]|, [A-Z][\w. ]{2,25}(?:,| and| or) [A-Z]")
+_END = attrgetter("end")
 _ADJECTIVAL = ("al", "ic", "ive", "ary", "ing")
-_PLACES = ("GPE", "LOC")
 
 
 def describe(page: Page, names: Sequence[Name]) -> None:
     """Fill in what stands around each of a page's names, which are in order."""
     for index, name in enumerate(names):
-        nearest = max(names[max(0, index - 3) : index], key=attrgetter("end"), default=None)
+        nearest = max(names[max(0, index - 3) : index], key=_END) if index else None
         previous = nearest if nearest and nearest.end <= name.start else None
-        following = [other for other in names[index + 1 : index + 4] if other.start >= name.end]
         lead = page.before(name.start, min(60, name.start - (previous.end if previous else 0)))
         if page.lang == "zh":
             modifiers = _chinese_roles(page, name, lead)
         else:
             modifiers = _modifiers(name, lead)
             if page.lang == "en":
-                _apposition(page, name, following)
+                _apposition(page, name, names[index + 1 : index + 4])
         if previous:
             _attach(page, previous, name, name.start - modifiers)
 
@@ -70,9 +70,16 @@ def _content_words(folded: Sequence[str]) -> list[str]:
     return list(takewhile(lambda word: word not in stops and not word.endswith("ed"), folded))
 
 
+@lru_cache(maxsize=1 << 16)
+def _may_end_role(word: str) -> bool:
+    head = fold(word).rpartition(" ")[2]
+    return head in words("honorifics") or noun_kind(head) is not None
+
+
 def _modifiers(name: Name, lead: str) -> int:
     """Note "finance chief" of "finance chief Li Wei", and return how far back it reaches."""
-    match = _MODIFIERS.search(lead)
+    last = lead.rstrip("'\"“ ").rpartition(" ")[2]
+    match = (last == "of" or _may_end_role(last)) and _MODIFIERS.search(lead)
     if not match:
         return 0
     written = match[1].split()
@@ -134,7 +141,7 @@ def _apposition(page: Page, name: Name, following: Sequence[Name]) -> None:
     if (
         page.before(name.start).endswith(("in ", "In ", "at ", "At ", "of ", "from ", "for "))
         and kind == "person"
-        and name.label != "PERSON"
+        and name.label != "person"
     ):
         return
     _add_role(name, role, role.rpartition(" ")[2], 2 if sure else 1.5)
@@ -147,14 +154,14 @@ def _apposition(page: Page, name: Name, following: Sequence[Name]) -> None:
 def _chinese_roles(page: Page, name: Name, lead: str) -> int:
     """Note the roles of 财务总监李晨 and 张启华教授, and return how far back they reach."""
     after = page.after(name.end)
-    if name.label in ("PERSON", ""):
+    if name.label in ("person", ""):
         titles = (after[:size] for size in (3, 2))
         if title := next((title for title in titles if title in words("roles", "zh")), ""):
             _add_role(name, title, title, 4 if title in words("honorifics") else 0.5)
         if (said := _CHINESE_PREDICATE.match(after)) and (head := role_at_end(said[1])):
             _add_role(name, _with_modifier(said[1], head), head, 1.5)
     run = _CHINESE_BEFORE.search(lead)
-    if not run or not (head := role_at_end(run[1])) or name.label in _PLACES:
+    if not run or not (head := role_at_end(run[1])) or name.label == "location":
         return 0
     role = _with_modifier(run[1], head)
     _add_role(name, role, head, 2)
@@ -172,7 +179,6 @@ def _attach(page: Page, left: Name, right: Name, role_start: int) -> None:
     if role_start - left.end > 12:
         return
     gap = page.text[left.end : max(left.end, role_start)]
-    phrase = page.form(left.start, right.end)
     if role_start < right.start:  # "Acme chairman Ann Lee"
         if _OWNER_GAP.fullmatch(gap):
             right.qualifiers.append(left)
@@ -184,19 +190,19 @@ def _attach(page: Page, left: Name, right: Name, role_start: int) -> None:
         listed = _LIST_GOES_ON.match(page.after(right.end)) or _is_region(left)
         famous = fame("".join(right.words))
         clipped = right.form.endswith(".") and right.form[:-1].lower() in words("abbreviations")
-        is_region = (right.label in _PLACES and famous) or (clipped and left.label in _PLACES)
+        is_region = (right.label == "location" and famous) or (clipped and left.label == "location")
         if is_region and not left.titled and not listed:
             left.region = right
             right.votes["location"] += 3
             left.qualifiers.append(right)
             right.qualifiers.append(left)
-            left.phrases.append(phrase)
+            left.phrases.append(page.form(left.start, right.end))
     elif _OWNED_GAP.fullmatch(gap):
         left.qualifiers.append(right)
-        left.phrases.append(phrase)
-    elif _OWNER_GAP.fullmatch(gap) and not (_is_region(left) and right.label == "PERSON"):
+        left.phrases.append(page.form(left.start, right.end))
+    elif _OWNER_GAP.fullmatch(gap) and not (_is_region(left) and right.label == "person"):
         right.qualifiers.append(left)
-        right.phrases.append(phrase)
+        right.phrases.append(page.form(left.start, right.end))
 
 
 def _is_region(name: Name) -> bool:

@@ -11,7 +11,7 @@ from namesakes.language.rulebook import words
 from namesakes.mentions.name import Name
 from namesakes.mentions.page import Page
 from namesakes.mentions.spans.boundaries import without_titles
-from namesakes.mentions.tagging import Guess
+from namesakes.mentions.tagger import Guess
 from namesakes.records import Span
 
 _WORD = re.compile(r"\S+")
@@ -44,7 +44,7 @@ def _compare(page: Page, name: Name, guess: Guess, alone: bool) -> None:
     if shared == name.end - name.start < guess.end - guess.start:
         whole = page.form(guess.start, guess.end)
         surname = name.end == guess.end and " " not in page.text[name.start : name.end]
-        sure = guess.label == "PERSON" and page.lang in MODELS and len(whole.split()) <= 3
+        sure = guess.label == "person" and page.lang in MODELS and len(whole.split()) <= 3
         if sure and alone and surname:
             name.start, name.end, name.label = guess
         else:

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from math import exp, log
 from typing import NamedTuple, Self
 from zlib import crc32
 
@@ -51,12 +52,6 @@ class Table:
     hashes: NDArray[np.uint32]
     values: NDArray[np.uint8]
 
-    def find(self, keys: Sequence[str]) -> list[int]:
-        wanted = np.fromiter(map(crc32, map(str.encode, keys)), np.uint32, len(keys))
-        rows = self.hashes.searchsorted(wanted) % len(self.hashes)
-        found: list[int] = (self.values[rows] * (self.hashes[rows] == wanted)).tolist()
-        return found
-
     def get(self, key: str) -> int:
         wanted, hashes = crc32(key.encode()), self.hashes.data
         row = bisect_left(hashes, wanted) % len(hashes)
@@ -86,13 +81,14 @@ def _table(name: str) -> Table:
     return Table.from_arrays(_arrays(), name)
 
 
-def fames(keys: Sequence[str]) -> list[Fame | None]:
-    """What the names with these keys (see `kb.keys.name_key`) stand for, if they are known."""
-    return [_FAMES.get(code) for code in _table("names").find(keys)]
+def known_names() -> Table:
+    """The code of each known name's fame."""
+    return _table("names")
 
 
 @lru_cache(maxsize=1 << 16)
 def fame(key: str) -> Fame | None:
+    """What the name with this key (see `kb.keys.name_key`) stands for, if it is known."""
     return _FAMES.get(_table("names").get(key))
 
 
@@ -139,8 +135,8 @@ def spelling_slots(name_words: Sequence[str]) -> list[int]:
 
 
 @lru_cache(maxsize=1 << 16)
-def kind_odds(name_words: tuple[str, ...]) -> NDArray[np.float64]:
+def kind_odds(name_words: tuple[str, ...]) -> tuple[float, ...]:
     """The log probability of each of KINDS, from a name's spelling alone."""
-    scores = _arrays()["spelling"][spelling_slots(name_words)].sum(axis=0) / SCALE
-    odds: NDArray[np.float64] = scores - np.logaddexp.reduce(scores)
-    return odds
+    scores = _arrays()["spelling"].take(spelling_slots(name_words), axis=0).sum(axis=0).tolist()
+    total = log(sum([exp(score / SCALE) for score in scores]))
+    return tuple([score / SCALE - total for score in scores])

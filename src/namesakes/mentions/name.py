@@ -2,13 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-
-import numpy as np
-from numpy.typing import NDArray
+from functools import partial
 
 from namesakes.records import KINDS, Kind, Span
-
-_EVEN = np.zeros(len(KINDS))
 
 
 @dataclass(slots=True, eq=False)
@@ -22,9 +18,10 @@ class Name:
     form: str = ""  # as written, in natural order
     words: tuple[str, ...] = ()  # folded, without article or legal form
     stems: tuple[str, ...] = ()  # the words, without their inflection
+    key: str = ""  # the stems as one string
     legal_form: str = ""  # folded: "ltd", "bv"
-    prior: NDArray[np.float64] = field(default_factory=lambda: _EVEN)  # by kind, from the form
-    votes: dict[Kind, float] = field(default_factory=lambda: defaultdict(float))  # from context
+    prior: tuple[float, ...] = (0.0,) * len(KINDS)  # by kind, from the form
+    votes: dict[str, float] = field(default_factory=partial(defaultdict, float))  # from context
     placed: bool = False  # a preposition or a region shows it to be a place's
     titled: bool = False  # a title or a role shows it to be a person's
     gender: str | None = None  # from such a title or role

@@ -1,4 +1,4 @@
-"""A document as the tagger and the rules see it: marks blanked, wrapped lines joined.
+"""A document as the tagger and the rules see it: with marks blanked and Chinese simplified.
 
 Every character keeps its offset.
 """
@@ -8,11 +8,12 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
-from namesakes.language.forms import HAN, simplified
+from namesakes.language.forms import HAN, has_han, simplified
+from namesakes.language.pipelines import SHIPPED, plain_language
 from namesakes.language.rulebook import table, words
-from namesakes.mentions.wrapping import unwrapped
 from namesakes.records import Span
 
+DOTS = "·‧・•．"  # between the parts of a foreign name in Chinese
 _MARKS = re.compile(
     r"""(?:https?://|www\.)[!#-(*-;=?-~]+             # addresses
       | \]\([^\s()]{1,300}\) | (?<![\w.+-])[\w.+-]{1,64}@[a-z0-9-]+\.[a-z.]*[a-z]
@@ -21,8 +22,14 @@ _MARKS = re.compile(
       | [\x00-\x08\x0e-\x1f\r\ufeff\u200b\u200e\u200f\xa0\u2000-\u200a\u202f]""",
     re.MULTILINE | re.VERBOSE,
 )
-_CURLY = str.maketrans("’‘\t\v\f\x85\u2028\u2029", "''\n\n\n\n\n\n")
-_HAN = re.compile(f"[{HAN}]")
+_MAY_MARK = re.compile(r"[#>@*`\[_\x00-\x08\x0e-\x1f\r\ufeff\xa0\u2000-\u200f\u202f]")
+_PLAINER = {
+    **dict.fromkeys("’‘", "'"),
+    **dict.fromkeys("\t\v\f\x85\u2028\u2029", "\n"),
+    **{chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF10, 0xFF5B) if chr(wide).isalnum()},
+}
+_UNPLAIN = re.compile(f"[{''.join(_PLAINER)}]")
+_WITHIN_CHINESE = re.compile(f"(?<=[{HAN}{DOTS}]) (?=[{HAN}{DOTS}])")
 _SENTENCE_END = re.compile(r"""\n|[。！？]["”」』）]*|[.!?]["'”)]*(?= +["'“(]?[^\sa-z])""")
 _LAST_WORD = re.compile(r"[A-Za-z]*\Z")
 _LETTER = rf"(?:[^\W_{HAN}]|[\u0300-\u036f])"
@@ -46,11 +53,14 @@ class Page:
 
     def __init__(self, source: str, lang: str) -> None:
         self.source = source
-        self.lang = lang.lower().replace("_", "-").partition("-")[0]
-        self.english_rules = self.lang in ("en", "zh")  # Chinese text has English names in it
-        self.plain = unwrapped(_MARKS.sub(lambda mark: " " * len(mark[0]), source))
-        self.plain = self.plain.translate(_CURLY)
-        self.text = simplified(self.plain) if _HAN.search(self.plain) else self.plain
+        self.lang = plain_language(lang)
+        self.english_rules = self.lang in SHIPPED  # Chinese text has English names in it
+        self.plain = source
+        if _MAY_MARK.search(source) or "](" in source or "://" in source or "www." in source:
+            self.plain = _MARKS.sub(lambda mark: " " * len(mark[0]), source)
+        self.plain = _UNPLAIN.sub(lambda odd: _PLAINER[odd[0]], self.plain)
+        self.has_han = has_han(source)
+        self.text = simplified(self.plain) if self.has_han else self.plain
         ends = (end.end() for end in _SENTENCE_END.finditer(self.text) if not _is_clipping(end))
         self._stops = [0, *ends, len(source)]
 
@@ -61,7 +71,8 @@ class Page:
 
     def form(self, start: int, end: int) -> str:
         """A name as written, on one line."""
-        return " ".join(self.plain[start:end].split())
+        form = " ".join(self.plain[start:end].split())
+        return _WITHIN_CHINESE.sub("", form) if self.has_han else form
 
     def before(self, offset: int, size: int = 80) -> str:
         """The text that leads up to an offset, within its line."""

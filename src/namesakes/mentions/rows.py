@@ -1,93 +1,109 @@
-"""A page's chains as rows of the shared tables."""
+"""The chains of a batch of pages, as the shared tables."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import Any
 
+import pyarrow as pa
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 from namesakes.mentions import context
 from namesakes.mentions.kinds import verdict
 from namesakes.mentions.name import Name
 from namesakes.mentions.page import Page
-from namesakes.records import Kind
-
-Row = dict[str, Any]
+from namesakes.mentions.terms import Surroundings, Terms
+from namesakes.mentions.wrapping import Closeup
+from namesakes.records import CHAINS, MENTIONS, Kind
 
 _SAMPLE = 8  # mentions whose surroundings are read
 _LIST_LENGTH = 12
 
-
-def chain_rows(
-    doc: str, page: Page, names: Sequence[Name], chains: Sequence[list[Name]]
-) -> Iterator[tuple[Row, list[Row]]]:
-    """Each chain's row with its mentions' rows, in the order of the text."""
-    position = {name: index for index, name in enumerate(names)}
-    chains = sorted(chains, key=lambda chain: min(map(position.__getitem__, chain)))
-    owner = {name: index for index, chain in enumerate(chains) for name in chain}
-    owners = [owner[name] for name in names]
-    forms = [_forms(page, chain) for chain in chains]
-    kinds = [verdict(chain) for chain in chains]
-    people = [name.start for name in names if kinds[owner[name]] == "person"]
-    terms = context.Terms(page)
-    doc_terms = terms.telling()
-    text_hash = xxh3_64_hexdigest(page.source.encode())
-    for index, chain in enumerate(chains):
-        spans = sorted(name.reported for name in chain if name.reported)
-        start, end = spans[0] if spans else min((name.start, name.end) for name in chain)
-        key = xxh3_64_intdigest(f"{doc}\0{text_hash}\0{start}\0{end}".encode()) >> 1
-        chain = sorted(chain, key=position.__getitem__)
-        sample = chain[:: -(-len(chain) // _SAMPLE)]
-        before, after = zip(*(context.words_beside(page, name) for name in sample), strict=True)
-        near = context.neighbours([position[name] for name in sample], owners)
-        attached = (owner[other] for name in chain for other in name.qualifiers)
-        row = {
-            "chain": key,
-            "doc": doc,
-            "lang": page.lang,
-            "reported": bool(spans),
-            "start": start,
-            "mentions": len(spans or chain),
-            "name": forms[index][0],
-            "names": forms[index],
-            "kind": kinds[index],
-            "gender": _gender(page, chain, sample, people) if kinds[index] == "person" else None,
-            "roles": _roles(chain, kinds[index]),
-            "qualifiers": _distinct(forms[other][0] for other in attached if other != index),
-            "phrases": _distinct(phrase for name in chain for phrase in name.phrases),
-            "neighbours": [forms[other][0] for other in near],
-            "before": before,
-            "after": after,
-            "near_terms": terms.near(sample, forms[index]),
-            "doc_terms": doc_terms,
-        }
-        mentions = [
-            {
-                "doc": doc,
-                "start": span[0],
-                "end": span[1],
-                "text": page.source[span[0] : span[1]],
-                "chain": key,
-                "quotation": context.quotation(page, span),
-            }
-            for span in spans
-        ]
-        yield row, mentions
+Row = tuple[Any, ...]
 
 
-def _distinct(values: Iterable[str]) -> list[str]:
-    return list(islice(dict.fromkeys(values), _LIST_LENGTH))
+class Rows:
+    """Rows hold their table's columns in order. A chain's terms come last, all at once."""
+
+    def __init__(self) -> None:
+        self._pages: list[Page] = []
+        self._mentions: list[Row] = []
+        self._chains: list[Row] = []
+        self._surroundings: list[Surroundings] = []
+
+    def add(
+        self, doc: str, closeup: Closeup, page: Page, names: list[Name], chains: list[list[Name]]
+    ) -> None:
+        """Add a page's chains in the order of the text. Its names are in that order."""
+        chain_of = {name: chain for chain in chains for name in chain}
+        positions: dict[Name, list[int]] = {}  # by a chain's fullest name
+        for position, name in enumerate(names):
+            positions.setdefault(chain_of[name][0], []).append(position)
+        chains = [chain_of[fullest] for fullest in positions]
+        owner = {name: index for index, chain in enumerate(chains) for name in chain}
+        owners = [owner[name] for name in names]
+        forms = [_forms(page, chain) for chain in chains]
+        kinds = [verdict(chain) for chain in chains]
+        people = [name.start for name in names if kinds[owner[name]] == "person"]
+        text_hash = xxh3_64_hexdigest(closeup.stored.encode())
+        for index, (own, kind) in enumerate(zip(positions.values(), kinds, strict=True)):
+            chain = [names[position] for position in own]
+            spans = sorted([name.reported for name in chain if name.reported])
+            start, end = closeup.stored_span(spans[0] if spans else (chain[0].start, chain[0].end))
+            key = xxh3_64_intdigest(f"{doc}\0{text_hash}\0{start}\0{end}".encode()) >> 1
+            step = -(-len(chain) // _SAMPLE)
+            sample = chain[::step]
+            before, after = zip(*[context.words_beside(page, name) for name in sample], strict=True)
+            attached = [owner[other] for name in chain for other in name.qualifiers]
+            self._chains.append((
+                key,
+                doc,
+                page.lang,
+                bool(spans),
+                start,
+                len(spans or chain),
+                forms[index][0],
+                forms[index],
+                kind,
+                _gender(page, chain, sample, people) if kind == "person" else None,
+                _roles(chain, kind),
+                _distinct([forms[other][0] for other in attached if other != index]),
+                _distinct([phrase for name in chain for phrase in name.phrases]),
+                [forms[other][0] for other in context.neighbours(own[::step], owners)],
+                before,
+                after,
+            ))  # fmt: skip
+            around = [(name.start, name.end) for name in sample]
+            self._surroundings.append((len(self._pages), around, forms[index]))
+            for span in spans:
+                start, end = closeup.stored_span(span)
+                text = closeup.stored[start:end]
+                quotation = context.quotation(page, span, text)
+                self._mentions.append((doc, start, end, text, key, quotation))
+        self._pages.append(page)
+
+    def tables(self) -> tuple[pa.Table, pa.Table]:
+        """MENTIONS and CHAINS."""
+        if not self._chains:
+            return MENTIONS.empty_table(), CHAINS.empty_table()
+        terms = Terms(self._pages)
+        doc_terms = terms.telling().take([page for page, _, _ in self._surroundings])
+        chains = [*zip(*self._chains, strict=True), terms.near(self._surroundings), doc_terms]
+        mentions = list(zip(*self._mentions, strict=True)) or [()] * len(MENTIONS)
+        return pa.table(mentions, schema=MENTIONS), pa.table(chains, schema=CHAINS)
+
+
+def _distinct(values: list[str]) -> list[str]:
+    return list(dict.fromkeys(values))[:_LIST_LENGTH] if len(values) > 1 else values
 
 
 def _roles(chain: list[Name], kind: Kind | None) -> list[str]:
     """A role of another kind of thing is a misreading."""
-    stated = (role for name in chain for role in name.roles.items())
-    return _distinct(role for role, implied in stated if kind in (implied, None))
+    stated = [role for name in chain for role in name.roles.items()]
+    return _distinct([role for role, implied in stated if kind in (implied, None)])
 
 
 def _forms(page: Page, chain: list[Name]) -> list[str]:
     """The fullest first: not in capitals, not inflected, and with its legal form and accents."""
+    if len(chain) == 1 and chain[0].reported in (None, (chain[0].start, chain[0].end)):
+        return [chain[0].form]
     fullest = sorted(
         (name for name in chain if name.stems == chain[0].stems),
         key=lambda name: (
@@ -105,8 +121,7 @@ def _forms(page: Page, chain: list[Name]) -> list[str]:
 
 
 def _gender(page: Page, chain: list[Name], sample: list[Name], people: list[int]) -> str | None:
-    votes = Counter(name.gender for name in chain if name.gender)
-    if not votes:
-        for name in sample:
-            votes += context.pronouns(page, name, people)
-    return next((gender for gender, count in votes.items() if count > 0.8 * votes.total()), None)
+    votes = [name.gender for name in chain if name.gender] or [
+        gender for name in sample for gender in context.pronouns(page, name, people)
+    ]
+    return next((g for g in set(votes) if votes.count(g) > 0.8 * len(votes)), None)

@@ -34,6 +34,13 @@ class Relation(Enum):
 ShortForms = Iterator[tuple[str, Relation]]
 
 
+def may_abbreviate(short: Name, full: Name) -> bool:
+    """A quick test that every short form passes."""
+    if not short.key.isascii() or is_acronym(short.form):
+        return True
+    return any(stem in full.key or stem[1:] in full.stems for stem in short.stems)
+
+
 def short_forms(form: Sequence[Name]) -> ShortForms:
     """The keys of the short forms of these equal names."""
     name, parts = form[0], list(form[0].stems)
@@ -136,10 +143,10 @@ def abbreviates(form: Sequence[Name], full: Name, relation: Relation) -> bool:
                 return False
             if relation is Relation.GIVEN_NAME and (_is_label(name) or _names_after(name, full)):
                 return False
-            if titled or sum(name.label == "PERSON" for name in form) > 0.3 * len(form):
+            if titled or sum(name.label == "person" for name in form) > 0.3 * len(form):
                 return True
             if relation is Relation.GIVEN_NAME:
-                is_town = famous and famous.whole and all(n.label == "GPE" for n in form)
+                is_town = famous and famous.whole and all(n.label == "location" for n in form)
                 return not is_town and shares["person"] > 0.1 and name.stems == name.words
             return own_kind in (None, "person", "other") and not placed
     # A firm may bear a town's name: "Dayton" after "Dayton Industries Inc" is the firm.
@@ -168,4 +175,4 @@ def _is_household(name: Name) -> bool:
 
 def _is_label(name: Name) -> bool:
     """Whether it is a title or a nationality, which begins many names and is short for none."""
-    return name.label != "PERSON" and (is_title(name.form) or is_demonym(name.form))
+    return name.label != "person" and (is_title(name.form) or is_demonym(name.form))

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from namesakes.language.forms import core, is_acronym, tokens
 from namesakes.language.names import inflects, parse_name
-from namesakes.language.rulebook import words
+from namesakes.language.rulebook import table, words
 from namesakes.mentions.name import Name
 from namesakes.mentions.page import Page
 from namesakes.mentions.spans.inversion import is_inverted
@@ -13,32 +14,45 @@ from namesakes.mentions.spans.inversion import is_inverted
 _DOTTED_END = re.compile(r"(?<= )(?:[A-Z][a-z]?\.){1,2}[A-Z]\.?$")
 
 
-def _written_words(form: str) -> list[str]:
-    """A name's folded words, with a dotted legal form such as "B.V." as one."""
-    dotted = _DOTTED_END.search(form)
+@lru_cache(maxsize=1 << 16)
+def _spelled(form: str) -> tuple[tuple[str, ...], tuple[str, ...], str]:
+    """A name's words, its stems and its legal form, of which a dotted one ("B.V.") is one word."""
+    written = tokens(form)
+    dotted = "." in form and _DOTTED_END.search(form)
     if dotted and (last := "".join(tokens(dotted[0]))) in words("legal_forms"):
-        return [*tokens(form[: dotted.start()]), last]
-    return tokens(form)
+        written = [*tokens(form[: dotted.start()]), last]
+    stems = kept = tuple(core(written))
+    if len(kept) == 1 and kept[0] in words("party_words"):
+        stems = (kept[0].removesuffix("s"),)
+    return kept, stems, written[-1] if written[1:] and written[-1] in words("legal_forms") else ""
 
 
 def spell(page: Page, names: Sequence[Name]) -> None:
     """Fill in each name's form, words and stems."""
     for name in names:
-        name.form = page.form(name.start, name.end) or page.source[name.start : name.end]
-        surname, _, given = name.form.partition(", ")
-        if given and is_inverted(surname, given):
-            name.form = f"{given} {surname}"
-        written = _written_words(name.form)
-        name.words = name.stems = tuple(core(written))
-        if len(written) > 1 and written[-1] in words("legal_forms"):
-            name.legal_form = written[-1]
-        if len(name.words) == 1 and name.words[0] in words("party_words"):
-            name.stems = (name.words[0].removesuffix("s"),)
+        form = page.form(name.start, name.end) or page.source[name.start : name.end]
+        surname, _, given = form.partition(", ")
+        if given and is_inverted(surname, given, name.label == "person"):
+            form = f"{given} {surname}"
+        elif len(form) == 1 and _is_country(page, name):
+            form = table("country_letters").get(form, form)
+        name.form = form
+        name.words, name.stems, name.legal_form = _spelled(form)
+        name.key = "".join(name.stems)
     if inflects(page.lang):
         inflected = [name for name in names if not is_acronym(name.form)]
         stems = _stems({word for name in inflected for word in name.words}, page.lang)
         for name in inflected:
             name.stems = tuple(stems[word] for word in name.words)
+            name.key = "".join(name.stems)
+
+
+def _is_country(page: Page, name: Name) -> bool:
+    """Whether a character such as 美 stands for its country."""
+    beside = {page.before(name.start, 1), page.after(name.end, 1)}
+    return name.label == "location" or (
+        name.label != "person" and not beside.isdisjoint(table("country_letters"))
+    )
 
 
 def _stems(vocabulary: set[str], lang: str) -> dict[str, str]:

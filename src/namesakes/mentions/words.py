@@ -101,7 +101,10 @@ def is_role_word(word: str) -> bool:
     last = word.rpartition("-")[2].lower()
     if is_title(last):
         return True
-    return noun_kind(last) == "person" and lower_share(last) > (0.9 if is_given_name(last) else 0.7)
+    if noun_kind(last) != "person":
+        return False
+    rare = not lower_share(last) and not fame(last) and not is_given_name(last)
+    return rare or lower_share(last) > (0.9 if is_given_name(last) else 0.7)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -6,65 +6,125 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from namesakes.language.forms import HAN
+from namesakes.language.wordnet import is_common_word
+from namesakes.mentions.lexicon import fame
 from namesakes.records import Span
 
 _WIDTHS = range(50, 121)  # in columns, of which a Chinese character takes two
-_CHINESE_WIDTHS = range(36, 121)
-_RAGGED = 6  # columns by which full lines differ
-_CLOSED = re.compile(r"""[.!?:;|。！？：]["'”」』）)]* *$""")
-_ITEM = re.compile(r"\s*(?:[-+•|]|\d+[.)] )|\s*$")
+_MARGINS = range(30, 161)
+_RAGGED = 6  # columns by which full lines of Chinese differ
+_FULL = 0.85  # of the margin, which a line and the next word must pass
+_CLOSED = re.compile(r"""[.!?:;|。！？：]["'”」』）)]*$""")
+_ITEM = re.compile(r"[-+•|#*] |\d+[.)] |[A-Z][\w-]+: |$")
 _SMALL_WORD = re.compile(r"(?:^| )[a-z]{2}")
 _WIDE = re.compile(f"[{HAN}\u3000-\u303f\uff01-\uff60·“”]")
 _CLAUSE_END = re.compile("[，。；]")
-_LINE = re.compile(r"([^\r\n]*)(?:\r?\n|\r|$)")
+_LINE = re.compile(r"[ \t>]*+((?:[ \t]*+[^ \t\r\n]++)*+)[ \t]*+(?:\r?\n|\r|$)")  # less its margins
+_WORD = re.compile(r"[^\W\d_]+")
+_SYLLABLE = 4  # letters, on each side of the hyphen in "Ji-won"
+
+Joint = tuple[int, int, str]  # a stretch of the text, and what is read in its place
 
 
 class Closeup:
-    """A text less the characters that would split a name or double a space, with the way back.
+    """A text with its wrapped lines joined and no carriage returns, and the way back.
 
-    Those are the carriage returns of Windows, and the breaks in wrapped Chinese.
+    With `same_offsets`, spaces make up for what is left out.
     """
 
-    def __init__(self, stored: str) -> None:
-        cuts = sorted({*_chinese_wraps(stored), *(m.start() for m in re.finditer("\r\n", stored))})
-        self.text = "".join(stored[a + 1 : b] for a, b in pairwise([-1, *cuts, len(stored)]))
-        self._places = [cut - earlier for earlier, cut in enumerate(cuts)]
+    def __init__(self, stored: str, same_offsets: bool = False) -> None:
+        self.stored = stored
+        self._places: list[int] = []  # where characters are missing
+        self._missing = [0]  # how many, up to each of those places
+        parts, done = [], 0
+        for start, end, joint in _joints(stored) if "\n" in stored or "\r" in stored else ():
+            parts += [stored[done:start], joint.rjust(end - start) if same_offsets else joint]
+            if cut := end - start - len(parts[-1]):
+                self._places.append(end - cut - self._missing[-1])
+                self._missing.append(self._missing[-1] + cut)
+            done = end
+        self.text = "".join([*parts, stored[done:]])
 
     def stored_span(self, span: Span) -> Span:
+        if not self._places:
+            return span
         start, end = span
-        return start + bisect_right(self._places, start), end + bisect_left(self._places, end)
+        before, within = bisect_right(self._places, start), bisect_left(self._places, end)
+        return start + self._missing[before], end + self._missing[within]
 
 
-def _chinese_wraps(text: str) -> Iterator[int]:
-    """The offsets of the line ends between a full line of Chinese prose and its sequel."""
-    for line, following in pairwise(_LINE.finditer(text)):
-        if _runs_on(line[1], following[1]):
-            yield from range(line.end(1), line.end())
+def _joints(text: str) -> Iterator[Joint]:
+    lines = [line[1] for line in _LINE.finditer(text)]
+    margin = _margin(lines)
+    vocabulary: set[str] = set()
+    for (line, following), (left, right) in zip(
+        pairwise(lines), pairwise(_LINE.finditer(text)), strict=True
+    ):
+        start, end = left.end(1), right.start(1)
+        if not line or _ITEM.match(following) or not _runs_on(line, following, margin):
+            if "\r" in text[start : left.end()]:
+                yield start, left.end(), "\n"
+        elif _WIDE.match(line[-1]) and _WIDE.match(following):
+            yield start, end, ""
+        elif line[-1] == "-" and line[-2:-1].isalnum():
+            vocabulary = vocabulary or set(_WORD.findall(text))
+            yield start - _parts_word(line, following, vocabulary), end, ""
+        else:
+            yield start, end, " "
 
 
-def _runs_on(line: str, following: str) -> bool:
-    joins = _WIDE.match(line[-1:]) and _WIDE.match(following) and not following[0].isspace()
-    if not joins or _CLOSED.search(line) or _width(line) not in _CHINESE_WIDTHS:
+def _margin(lines: list[str]) -> int:
+    """The width at which a text is wrapped, if its longest lines stop in the middle of sentences."""
+    widths = [_width(line) for line in lines]
+    written = sorted(filter(None, widths))
+    margin = written[len(written) * 9 // 10] if written else 0
+    if margin not in _MARGINS:
+        return 0
+    full = [
+        pair
+        for pair, width in zip(pairwise(lines), widths, strict=False)
+        if pair[1] and width > 0.7 * margin
+    ]
+    broken = sum(_breaks_sentence(*pair) for pair in full)
+    return margin if broken >= max(2, 0.3 * len(full)) else 0
+
+
+def _breaks_sentence(line: str, following: str) -> bool:
+    if _WIDE.match(following):
+        return bool(_CLAUSE_END.search(line)) and not _CLOSED.search(line[-4:])
+    return following[0].islower() and bool(_SMALL_WORD.search(line))
+
+
+def _runs_on(line: str, following: str, margin: int) -> bool:
+    if len(line) > _MARGINS.stop or line[0] in "#|" or following[0].isspace():
         return False
-    excess = _width(following) - _width(line)
-    if _CLAUSE_END.search(line):
-        return excess <= _RAGGED
-    return abs(excess) <= _RAGGED and bool(_CLAUSE_END.search(following))  # else it is a headline
+    chinese, width = bool(_WIDE.match(line[-1]) and _WIDE.match(following)), _width(line)
+    needed = 2 if chinese else 1 + len(following.partition(" ")[0])
+    if margin and width + needed > _FULL * margin:
+        return True
+    if _CLOSED.search(line[-4:]):
+        return False
+    excess = _width(following) - width
+    if chinese:
+        prose = _CLAUSE_END.search(line) or (excess >= -_RAGGED and _CLAUSE_END.search(following))
+        return width >= 36 and width < _WIDTHS.stop and excess <= _RAGGED and bool(prose)
+    running = len(_SMALL_WORD.findall(line))
+    full = not margin and width in _WIDTHS and excess < 15
+    return (full and running > 1) or (running > 0 and following[0].islower())
+
+
+def _parts_word(line: str, following: str, vocabulary: set[str]) -> bool:
+    """Whether the hyphen that ends a line is a printer's ("Hender-son"), not the writer's."""
+    head, tail = "".join(_WORD.findall(line[-30:])[-1:]), _WORD.match(following)
+    if not tail or not tail[0].islower():
+        return False
+    whole = head + tail[0]
+    if whole in vocabulary or is_common_word(whole):
+        return True
+    if max(len(head), len(tail[0])) <= _SYLLABLE + head.istitle():
+        return False
+    return bool(fame(whole.lower())) or not is_common_word(tail[0])
 
 
 def _width(line: str) -> int:
-    return len(line) + len(_WIDE.findall(line))
-
-
-def unwrapped(text: str) -> str:
-    """Spaces for the breaks in wrapped text that has spaces between its words."""
-    lines = text.split("\n")
-    joints = ["\n"] * len(lines)
-    for index, (line, following) in enumerate(pairwise(lines)):
-        if len(line) > _WIDTHS.stop or _CLOSED.search(line) or _ITEM.match(following):
-            continue
-        full = len(line) in _WIDTHS and len(following) < len(line) + 15
-        running = len(_SMALL_WORD.findall(line))
-        if (full and running > 1 and line[0] != " ") or (running and following[0].islower()):
-            joints[index] = " "
-    return "".join(line + joint for line, joint in zip(lines, joints, strict=True))[:-1]
+    return len(line) if line.isascii() else len(line) + _WIDE.subn("", line)[1]

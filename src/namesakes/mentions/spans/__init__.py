@@ -3,43 +3,76 @@
 from collections.abc import Sequence
 
 from namesakes.kb.base import KnowledgeBase
+from namesakes.language.forms import has_han
 from namesakes.language.rulebook import words
-from namesakes.mentions.kinds import LABELS
 from namesakes.mentions.page import Page
-from namesakes.mentions.spans import boundaries, chinese, endings, spotting
+from namesakes.mentions.spans import chinese, endings, spotting
+from namesakes.mentions.spans.boundaries import repair, without_titles
 from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.inversion import inverted_names
+from namesakes.mentions.spans.known import known
 from namesakes.mentions.spans.repeats import repeats
 from namesakes.mentions.spans.sifting import drop_non_names
-from namesakes.mentions.tagging import Guess, Piece
+from namesakes.mentions.tagger import Guess, Tagging
 
 _LONGEST_NAME = 120  # characters
 
 
-def find_spans(page: Page, pieces: Sequence[Piece], kbs: Sequence[KnowledgeBase]) -> list[Guess]:
+def find_spans(page: Page, tagging: Tagging, kbs: Sequence[KnowledgeBase]) -> list[Guess]:
     """In order and free of overlaps."""
-    claims = Claims(len(page.text))
-    for piece in pieces:
-        for start, end, label in piece.guesses:
-            if piece.lang != "zh" and (label in LABELS or label == "MISC"):
-                guess = Guess(start, end, "PERSON" if label == "PER" else label)
-                for name in boundaries.repair(page, guess, kbs):
-                    claims.claim(*name)
-    chinese.find_chinese(page, claims, [piece for piece in pieces if piece.lang == "zh"], kbs)
-    spotting.known_names(page, claims, kbs)
+    claims = first_claims(page, tagging, kbs)
     if page.english_rules:
-        boundaries.widen(page, claims)
-        for piece in pieces:
-            spotting.capitalised(page, claims, piece, kbs)
-        endings.complete(page, claims, kbs)
-        endings.cut_offices(page, claims)
-        endings.cut_states(page, claims)
-        drop_non_names(page, claims)
-        spotting.enclosed(page, claims)
-        inverted_names(page, claims)
-    elif page.lang not in words("noun_capitals"):
+        return finish(page, claims, tagging.word_starts, kbs)
+    if page.lang not in words("noun_capitals"):
         spotting.known_words(page, claims, kbs)
+    repeats(page, claims)
+    return _names(claims)
+
+
+def first_claims(page: Page, tagging: Tagging, kbs: Sequence[KnowledgeBase]) -> Claims:
+    """The guesses, and the known names of several words."""
+    claims = Claims(len(page.text))
+    for guess in tagging.guesses:
+        if guess.label == "other":
+            continue
+        text = page.text[guess.start : guess.end]
+        if page.english_rules and has_han(text):
+            claims.claim(*guess)
+        elif not tagging.shipped or page.lang != "en":
+            for name in repair(page, guess, kbs):
+                claims.claim(*name)
+        elif guess.label == "person" and text.count(" ") > 1 and not known([text], ())[0]:
+            claims.claim(*without_titles(page, guess, False))
+        else:
+            claims.claim(*guess)
+    spotting.known_names(page, claims, kbs)
+    return claims
+
+
+def finish(
+    page: Page, claims: Claims, word_starts: list[int], kbs: Sequence[KnowledgeBase]
+) -> list[Guess]:
+    """The rules for English and Chinese, either of which may have names of the other in it."""
+    if page.has_han:
+        chinese.add_chinese(page, claims, word_starts, kbs)
+    spotting.honoured(page, claims)
+    endings.complete(page, claims, kbs)
+    endings.cut_states(page, claims)
+    drop_non_names(page, claims)
+    spotting.enclosed(page, claims)
+    inverted_names(page, claims)
     repeats(page, claims)
     if page.lang == "zh":
         chinese.join_endings(page, claims)
+    return _names(claims)
+
+
+def context_spans(page: Page, tagging: Tagging) -> list[Guess]:
+    """The names beside given spans. They serve only as context, so the tagger's word is enough."""
+    if not tagging.shipped:
+        return find_spans(page, tagging, ())
+    return [name for name in tagging.guesses if name.end - name.start <= _LONGEST_NAME]
+
+
+def _names(claims: Claims) -> list[Guess]:
     return [name for name in claims if name.end - name.start <= _LONGEST_NAME]

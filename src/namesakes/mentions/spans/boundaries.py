@@ -2,30 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.keys import name_key
 from namesakes.language.rulebook import words
 from namesakes.mentions.lexicon import fame, is_given_name, kind_odds, lower_share
-from namesakes.mentions.nouns import noun_kind
 from namesakes.mentions.page import WORD, Page
-from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.known import known
-from namesakes.mentions.tagging import Guess
+from namesakes.mentions.tagger import Guess
 from namesakes.mentions.words import (
     capital_tells,
     is_demonym,
     is_head,
     is_no_name,
     is_ordinary,
-    is_party,
     is_role_word,
     is_tail,
     is_title,
-    runs,
 )
-from namesakes.records import Span
 
 _BREAK = re.compile(
     r"""\ ?["“”;()\[\]|/!?=<>{}]+\ ?
@@ -53,10 +47,10 @@ def repair(page: Page, guess: Guess, kbs: Sequence[KnowledgeBase]) -> Iterator[G
     if english and page.text.startswith(("The ", "A ", "An "), start) and len(capitalised) > 1:
         capitalised.pop(0)
     numeral = _NUMERAL.search(page.text, start, capitalised[0].start())
-    start = numeral.start() if numeral and label != "PERSON" else capitalised[0].start()
+    start = numeral.start() if numeral and label != "person" else capitalised[0].start()
     if english or not _SMALL_WORDS.fullmatch(page.text, capitalised[-1].end(), end):
         numbered = _NUMBER.fullmatch(page.text, capitalised[-1].end(), end)
-        end = end if numbered and label != "PERSON" else capitalised[-1].end()
+        end = end if numbered and label != "person" else capitalised[-1].end()
     text = page.text[start:end]
     is_known = len(capitalised) > 1 and known([text], kbs)[0]
     cut = _BREAK.search(page.text, start, end)
@@ -64,7 +58,7 @@ def repair(page: Page, guess: Guess, kbs: Sequence[KnowledgeBase]) -> Iterator[G
         cut = _inner_break(page, start, end, label)
     if cut and not (is_known and cut[0].strip() in (":", "–", "/", "!")):
         yield from repair(page, Guess(start, cut.start(), label), kbs)
-        yield from repair(page, Guess(cut.end(), end, "GPE" if cut.re is _OF else label), kbs)
+        yield from repair(page, Guess(cut.end(), end, "location" if cut.re is _OF else label), kbs)
     elif english:
         yield without_titles(page, Guess(start, end, label), is_known)
     else:
@@ -82,7 +76,7 @@ def _needs_no_capital(page: Page, guess: Guess) -> bool:
     parts, famous = text.split(), fame(name_key(text))
     if not opening[:1].islower() or all(map(is_ordinary, parts)) or is_no_name(text):
         return False
-    if guess.label == "PERSON" and len(parts) == 2 and is_given_name(parts[0]):
+    if guess.label == "person" and len(parts) == 2 and is_given_name(parts[0]):
         return True
     return bool(famous and famous.whole and famous.level and famous.kind != "other")
 
@@ -90,13 +84,13 @@ def _needs_no_capital(page: Page, guess: Guess) -> bool:
 def _inner_break(page: Page, start: int, end: int, label: str) -> re.Match[str] | None:
     """Where "Oslo's Town Hall", "Lee Quartet of Oslo" and "Lee and Jones" fall in two."""
     cut = _POSSESSIVE.search(page.text, start, end)
-    if cut and label != "WORK_OF_ART":
+    if cut and label != "work":
         owner = page.text[start : cut.start()]
         famous = fame(name_key(owner))
         if famous and famous.kind in ("location", "organization") and not is_ordinary(owner):
             return cut
     cut = _OF.search(page.text, start, end)
-    if cut and label == "ORG":
+    if cut and label == "organization":
         modifiers, _, head = page.text[start : cut.start()].lower().rpartition(" ")
         famous = fame(name_key(page.text[cut.end() : end]))
         is_place = famous is not None and famous.kind == "location"
@@ -106,7 +100,7 @@ def _inner_break(page: Page, start: int, end: int, label: str) -> re.Match[str] 
     if cut and "&" not in cut[0] and not is_tail(page.text[cut.end() : end]):
         sides = known([page.text[start : cut.start()], page.text[cut.end() : end]], ())
         last = page.text[start:end].rpartition(" ")[2]
-        if label in ("PERSON", "GPE") or (all(sides) and not is_ordinary(last)):
+        if label in ("person", "location") or (all(sides) and not is_ordinary(last)):
             return cut
     return None
 
@@ -125,10 +119,10 @@ def without_titles(page: Page, guess: Guess, is_known: bool) -> Guess:
         if famous and (famous.kind not in ("person", None) or not is_title(word)):
             break
         several = len(parts) - index > 2
-        if (is_title(word) and label == "PERSON") or (
+        if (is_title(word) and label == "person") or (
             (is_title(word) or several) and looks_personal(rest)
         ):
-            return Guess(parts[index + 1].start(), end, "PERSON")
+            return Guess(parts[index + 1].start(), end, "person")
     if len(parts) > 1 and not is_known and _is_stray(page, parts[0], label):
         return without_titles(page, Guess(parts[1].start(), end, label), False)
     return guess
@@ -136,10 +130,10 @@ def without_titles(page: Page, guess: Guess, is_known: bool) -> Guess:
 
 def _is_stray(page: Page, word: re.Match[str], label: str) -> bool:
     """Whether a name's first word is a nationality, or has a capital only as a sentence's first."""
-    if label == "PERSON" and is_demonym(word[0]):
+    if label == "person" and is_demonym(word[0]):
         return not looks_personal(page.after(word.start(), 30).split(",")[0])
     small = word[0].lower() in words("stop_words") and lower_share(word[0]) > 0.9
-    plain = small or (label == "PERSON" and lower_share(word[0]) > 0.9)
+    plain = small or (label == "person" and lower_share(word[0]) > 0.9)
     return plain and not capital_tells(page, word.start())
 
 
@@ -150,51 +144,4 @@ def looks_personal(text: str) -> bool:
 
 def is_full_name(form: str, label: str) -> bool:
     """Whether it is a person's, and has more than one word."""
-    return " " in form and (label == "PERSON" or (form.istitle() and looks_personal(form)))
-
-
-def widen(page: Page, claims: Claims) -> None:
-    """Give each English name the capitalised words beside it that can only be its own."""
-    for run in runs(page, 0, len(page.text)):
-        for left, right in pairwise(run):
-            _join(page, claims, left, right)
-
-
-def _join(page: Page, claims: Claims, left: Span, right: Span) -> None:
-    before, after = claims.touching(*left), claims.touching(*right)
-    if (before and after and before[-1] == after[0]) or not (before or after):
-        return
-    first, second = page.text[slice(*left)], page.text[slice(*right)]
-    if first.endswith(".") and len(first) > 2 and before:
-        return
-    if before and not after and is_party(first) and second.lower() != "party":
-        return
-    if before and after:
-        both = before[-1].label == after[0].label == "PERSON"
-        if both and " " not in page.text[after[0].start : after[0].end]:
-            claims.claim(before[-1].start, after[0].end, "PERSON")
-    elif after:
-        if _belongs(page, left, after[0].label):
-            claims.claim(left[0], after[0].end, after[0].label)
-    elif _belongs(page, right, before[-1].label) and not _starts_title(page, right):
-        head = is_ordinary(second) and noun_kind(second.lower())
-        if not (head and before[-1].label == "PERSON" and " " in page.form(*before[-1][:2])):
-            claims.claim(before[-1].start, right[1], "" if head else before[-1].label)
-
-
-def _belongs(page: Page, span: Span, label: str) -> bool:
-    word = page.text[slice(*span)]
-    if is_role_word(word) or is_party(word) or (is_no_name(word) and not word.endswith(".")):
-        return False
-    if is_ordinary(word):
-        plain = word.lower() in words("stop_words") or (
-            label == "PERSON" and lower_share(word) > 0.8 and not noun_kind(word.lower())
-        )
-        return not plain and capital_tells(page, span[0])
-    return not (word.isupper() and label == "PERSON" and len(word) > 2)
-
-
-def _starts_title(page: Page, span: Span) -> bool:
-    """Whether a word opens a title, as in "Kenya Defence Minister"."""
-    following = WORD.match(page.text, span[1] + 1)
-    return bool(following and is_role_word(following[0]) and is_ordinary(page.form(*span)))
+    return " " in form and (label == "person" or (form.istitle() and looks_personal(form)))

@@ -1,104 +1,109 @@
-"""Chinese names: the character tagger's, repaired, then known names, works and repeats."""
+"""Chinese names that the tagger alone would miss: listed ones, works, abbreviations and repeats."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
 
 from namesakes.kb.base import KnowledgeBase
+from namesakes.kb.keys import name_key
 from namesakes.language.chinese_names import short_form
 from namesakes.language.dictionary import senses
-from namesakes.language.forms import HAN, has_han
-from namesakes.language.rulebook import words
-from namesakes.mentions.lexicon import Fame, character_grades, fames
-from namesakes.mentions.nouns import ending_kind, role_at_end
-from namesakes.mentions.page import Page
-from namesakes.mentions.spans.characters import DOTS, LABELS, retag
-from namesakes.mentions.spans.chinese_boundaries import (
-    HAN_NAME,
-    is_plain_word,
-    is_supported,
-    repaired,
-    sounds_foreign,
-    stands_as_surname,
-)
+from namesakes.language.forms import HAN, fold, has_han
+from namesakes.language.rulebook import table, words
+from namesakes.mentions.lexicon import character_grades, fame
+from namesakes.mentions.nouns import ending_kind
+from namesakes.mentions.page import DOTS, Page
 from namesakes.mentions.spans.claims import Claims
-from namesakes.mentions.spans.known import listed
-from namesakes.mentions.tagging import Piece
+from namesakes.mentions.spans.known import MOST_LOOKUPS, listed
+from namesakes.records import Span
 
+HAN_NAME = re.compile(f"[{HAN}](?:[{DOTS}0-9-]*[{HAN}])*")
 _WORK = re.compile(r"(?<=[《〈])[^《》〈〉\s](?:[^《》〈〉\n]{0,38}[^《》〈〉\s])?(?=[》〉])")
-
-_GLOSS = re.compile(rf"(?<=[{HAN}]) ?[(（]([A-Z][a-z][A-Za-z .&-]*)[)）]")
-_GLOSSED = "GLOSSED"  # a label
-_MEMBER = re.compile("(?<=党)[人派]")  # one word to spaCy, though it holds a party's name
-
+_GLOSS = re.compile(rf"(?<=[{HAN}]) ?[(（]([A-Z][a-z][A-Za-z .&-]{{0,80}})[)）]")
+_COUNTRIES = re.compile(
+    f"[{''.join(table('country_letters'))}]{{2,4}}(?=(?:的|在)?(?:{'|'.join(sorted(words('country_pair_cues')))}))"
+)
 _MOST_WORDS = 5
+_LONGEST_NAME = 30
 
 
-def find_chinese(
-    page: Page, claims: Claims, pieces: Sequence[Piece], kbs: Sequence[KnowledgeBase]
+@lru_cache(maxsize=1 << 16)
+def is_plain_word(text: str) -> bool:
+    """Whether the dictionary has it as an ordinary word."""
+    sense = senses().get(text, "").strip()
+    return sense[:1].islower() or fold(sense).partition(" ")[0] in words("not_names")
+
+
+def sounds_foreign(text: str, least_grade: int = 2) -> bool:
+    return all(character_grades(character)[0] >= least_grade for character in text)
+
+
+def stands_as_surname(page: Page, at: int) -> bool:
+    """Whether one character is a person: 王先生, or 李 as the subject of a clause."""
+    if page.after(at + 1, 2) in words("roles", "zh"):
+        return True
+    after = page.after(at + 1, 2)
+    leads = after[:1] in words("subject_followers") or after in words("subject_followers")
+    return leads and not has_han(page.before(at, 1)) and page.after(at, 2) not in senses()
+
+
+def add_chinese(
+    page: Page, claims: Claims, word_starts: list[int], kbs: Sequence[KnowledgeBase]
 ) -> None:
-    if not pieces:
-        return
-    for piece in pieces:
-        for guess in retag(page, piece):
-            for name in repaired(page, guess):
-                if is_supported(page, name, piece):
-                    claims.claim(*name)
-        _known_names(page, claims, piece, kbs)
-        for start, end, label in piece.guesses:
-            text = page.text[start:end]
-            if not HAN_NAME.fullmatch(text) or len(text) < 2 or is_plain_word(text):
-                continue
-            native = label == "PERSON" and len(text) == 3 and character_grades(text[0])[1] > 1
-            missed = label in LABELS and text not in senses() and claims.is_free(start, end)
-            if label == "EVENT" or (missed and (native or sounds_foreign(text, 1))):
-                claims.extend(start, end, label)
-        _glossed(page, claims, piece)
-        for work in _WORK.finditer(page.text, piece.start, piece.end):
-            claims.claim(*work.span(), "WORK_OF_ART")
+    if kbs:
+        _listed_names(page, claims, word_starts, kbs)
+    _glossed(page, claims, word_starts)
+    _countries(page, claims)
+    for work in _WORK.finditer(page.text):
+        claims.claim(*work.span(), "work")
     _dotted(page, claims)
-    _repeats(page, claims, pieces)
+    _repeats(page, claims, word_starts)
 
 
-def _known_names(page: Page, claims: Claims, piece: Piece, kbs: Sequence[KnowledgeBase]) -> None:
-    """Claim the sequences of whole words that are known names, the longest first."""
-    members = (found.start() for found in _MEMBER.finditer(page.text, piece.start, piece.end))
-    edges = sorted({*piece.word_starts, *members, piece.end})
-    spans = [
-        (start, end)
-        for index, start in enumerate(edges)
-        for end in edges[index + 1 : index + 1 + _MOST_WORDS]
-        if end - start > 1 and HAN_NAME.fullmatch(page.text, start, end)
-    ]
-    spans.sort(key=lambda span: span[0] - span[1])
-    texts = [page.text[start:end] for start, end in spans]
-    found = zip(spans, texts, fames(texts), listed(texts, kbs), strict=True)
-    for span, text, famous, is_listed in found:
-        foreign = len(text) > 2 and sounds_foreign(text)
-        if (famous or is_listed) and _is_known(text, famous):
-            claims.extend(*span, "")
-        elif foreign and text not in senses() and claims.is_free(*span):
-            claims.claim(*span, "")
+def word_sequences(page: Page, word_starts: list[int], shortest: int) -> Iterator[Span]:
+    """The runs of a few whole words that could be a name, the longest first at each start."""
+    for run in HAN_NAME.finditer(page.text):
+        first, last = (bisect_left(word_starts, offset) for offset in run.span())
+        edges = [*word_starts[first:last], run.end()]
+        for index, start in enumerate(edges):
+            for end in edges[index + _MOST_WORDS : index : -1]:
+                if shortest <= end - start <= _LONGEST_NAME:
+                    yield start, end
 
 
-def _is_known(text: str, famous: Fame | None) -> bool:
-    """Whether to believe the lexicon or, where that says nothing, a knowledge base."""
-    if text[-1] in words("demonym_endings") or role_at_end(text) in words("roles", "zh"):
-        return False
-    plain = is_plain_word(text)
-    if not famous:
-        return not plain and (len(text) > 2 or text in senses())
-    if plain or famous.kind == "other":
-        return len(text) > 2 and famous.kind == ending_kind(text) == "organization"
-    if len(text) == 2:
-        return famous.whole and famous.level > (0 if text in senses() else 2)
-    return famous.kind is not None or text in senses() or ending_kind(text) is not None
+def _listed_names(
+    page: Page, claims: Claims, word_starts: list[int], kbs: Sequence[KnowledgeBase]
+) -> None:
+    """Claim a knowledge base's names. The tagger has weighed those that the lexicon knows."""
+    sequences = word_sequences(page, word_starts, 3)
+    while spans := list(islice(sequences, MOST_LOOKUPS)):
+        texts = [page.text[start:end] for start, end in spans]
+        for span, text, is_listed in zip(spans, texts, listed(texts, kbs), strict=True):
+            if is_listed and not fame(name_key(text)) and not is_plain_word(text):
+                claims.extend(*span, "")
 
 
-def _glossed(page: Page, claims: Claims, piece: Piece) -> None:
+def _countries(page: Page, claims: Claims) -> None:
+    """Claim each country of 中美关系 on its own."""
+    for found in _COUNTRIES.finditer(page.text):
+        start, end = found.span()
+        while end - start > 2 and page.text[start - 1 : start + 1] in senses():
+            start += 1  # 今日中美
+        letters = page.text[start:end]
+        plain = is_plain_word(letters) or is_plain_word(page.text[start - 1 : start + 1])
+        if not plain and len(set(letters)) == len(letters) and claims.covers_whole(start, end):
+            for at in range(start, end):
+                claims.claim(at, at + 1, "location")
+
+
+def _glossed(page: Page, claims: Claims, word_starts: list[int]) -> None:
     """Claim as many words before a name in brackets as it has: 微软研究 (Microsoft Research)."""
-    for gloss in _GLOSS.finditer(page.text, piece.start, piece.end):
+    for gloss in _GLOSS.finditer(page.text):
         start = end = gloss.start()
-        earlier = [at for at in piece.word_starts if at < end]
+        index = bisect_left(word_starts, end)
+        earlier = word_starts[max(0, index - 12) : index]
         for count, at in enumerate(reversed(earlier)):
             word = page.text[at:start]
             enough = count >= len(gloss[1].split()) and end - start > 1
@@ -106,7 +111,7 @@ def _glossed(page: Page, claims: Claims, piece: Piece) -> None:
                 break
             start = at
         if end - start > 1 and claims.is_free(end - 1, end):
-            claims.extend(start, end, _GLOSSED)
+            claims.extend(start, end, "")
 
 
 def _dotted(page: Page, claims: Claims) -> None:
@@ -114,37 +119,49 @@ def _dotted(page: Page, claims: Claims) -> None:
     for name in claims:
         before = claims.touching(name.start - 2, name.start - 1) if name.start > 1 else []
         linked = before and page.text[before[0].end : name.start] in (*DOTS, "-")
-        if linked and "PERSON" in (before[0].label, name.label) and name.end - before[0].start < 30:
-            claims.claim(before[0].start, name.end, "PERSON")
+        if (
+            linked
+            and "person" in (before[0].label, name.label)
+            and name.end - before[0].start < _LONGEST_NAME
+        ):
+            claims.claim(before[0].start, name.end, "person")
 
 
-def _repeats(page: Page, claims: Claims, pieces: Sequence[Piece]) -> None:
+def _repeats(page: Page, claims: Claims, word_starts: list[int]) -> None:
     """Claim the other occurrences of the page's names, and of the parts of people's."""
     labels: dict[str, str] = {}
     for start, end, label in claims:
         form = page.text[start:end]
-        parts = re.split(f"[{DOTS}-]", form) if label == "PERSON" else []
+        parts = re.split(f"[{DOTS}-]", form) if label == "person" else []
         if ending_kind(form) == "organization" and len(short := short_form(form)) > 3:
             parts = [short]
         for part in [form, *parts]:
-            if len(part) > 1 and has_han(part) and (label == _GLOSSED or not is_plain_word(part)):
+            if (
+                len(part) > 1
+                and has_han(part)
+                and (_GLOSS.match(page.text, end) or not is_plain_word(part))
+            ):
                 labels.setdefault(part, label)
-        if label == "PERSON" and len(form) <= 3 and not sounds_foreign(form):
+        if label == "person" and len(form) <= 3 and not sounds_foreign(form):
             labels.setdefault(form[0], label)
     lengths: dict[str, set[int]] = {}
     for form in labels:
         lengths.setdefault(form[0], set()).add(len(form))
-    for piece in pieces:
-        edges = {*piece.word_starts, piece.end}
-        for start in range(piece.start, piece.end):
-            for length in sorted(lengths.get(page.text[start], ()), reverse=True):
-                form, end = page.text[start : start + length], start + length
-                if end > piece.end:
-                    continue
-                whole = length > 2 or (start in edges and end in edges)
-                if form in labels and (stands_as_surname(page, start) if length == 1 else whole):
-                    claims.extend(start, end, labels[form])
-                    break
+    if not lengths:
+        return
+    edges = {*word_starts, len(page.text)}
+    for opening in re.finditer(f"[{re.escape(''.join(lengths))}]", page.text):
+        start = opening.start()
+        for length in sorted(lengths[opening[0]], reverse=True):
+            form, end = page.text[start : start + length], start + length
+            whole = length > 2 or (start in edges and end in edges)
+            if (
+                len(form) == length
+                and form in labels
+                and (stands_as_surname(page, start) if length == 1 else whole)
+            ):
+                claims.extend(start, end, labels[form])
+                break
 
 
 def join_endings(page: Page, claims: Claims) -> None:

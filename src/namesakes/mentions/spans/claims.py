@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from namesakes.mentions.tagging import Guess
+from namesakes.mentions.tagger import Guess
 
 
 class Claims:

@@ -9,20 +9,17 @@ from namesakes.kb.keys import name_key
 from namesakes.language.long_forms import expanded
 from namesakes.language.rulebook import words
 from namesakes.mentions.lexicon import fame
-from namesakes.mentions.page import WORD, Page
+from namesakes.mentions.page import Page
 from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.known import known
-from namesakes.mentions.tagging import Guess
+from namesakes.mentions.tagger import Guess
 from namesakes.mentions.words import (
-    is_demonym,
     is_head,
     is_headline,
     is_no_name,
     is_ordinary,
-    is_party,
     is_role_word,
     is_tail,
-    is_title,
     runs,
 )
 
@@ -31,7 +28,9 @@ _NEXT_WORD = re.compile(r" +([\w']+)")
 _SYLLABLE = re.compile(r"-([a-z]{2,5})\b")
 _OWNED = re.compile(r"'s ([A-Z][a-z]+)")
 _PAIRED = re.compile(r" and ([A-Z][a-z]+)")
-_REGNAL = re.compile(r" I(?=[,.)]| of )")
+_REGNAL = re.compile(
+    r" I(?:(?P<closed>[,.;:)]|'s| of | the |$)|(?= (?!am\b|have\b|do\b)))", re.MULTILINE
+)
 _OF = re.compile(r" (?:of|for|on) (?:the )?")
 
 
@@ -49,40 +48,18 @@ def complete(page: Page, claims: Claims, kbs: Sequence[KnowledgeBase]) -> None:
         if name in claims.touching(name.start, name.end):
             end = name.end + 2 if form in owned else _true_end(page, claims, name)
             if end > name.end and claims.covers_whole(name.start, end):
-                claims.claim(name.start, end, "ORG" if form in owned else name.label)
-
-
-def cut_offices(page: Page, claims: Claims) -> None:
-    """Leave "Senate" of "Senate Majority" before "Leader", and nothing of "Interior"."""
-    for name in claims:
-        following = WORD.match(page.text, name.end + 1)
-        if (
-            not following
-            or name.label == "PERSON"
-            or page.text[name.end] != " "
-            or not is_title(following[0])
-        ):
-            continue
-        parts = list(WORD.finditer(page.text, name.start, name.end))
-        while parts and not (parts[1:] and known([page.text[name.start : parts[-1].end()]], ())[0]):
-            last = parts[-1][0]
-            if is_head(last) or is_party(last) or not (is_ordinary(last) or is_demonym(last)):
-                break
-            parts.pop()
-        claims.drop(name)
-        if parts:
-            claims.claim(name.start, parts[-1].end(), name.label)
+                claims.claim(name.start, end, "organization" if form in owned else name.label)
 
 
 def cut_states(page: Page, claims: Claims) -> None:
     """Part a state from the next sentence's first name: "in Huron, S.D. Brekke denied it"."""
     for town, name in pairwise(list(claims)):
         state, _, rest = page.text[name.start : name.end].partition(". ")
-        follows_town = town.label != "PERSON" and page.text[town.end : name.start] == ", "
+        follows_town = town.label != "person" and page.text[town.end : name.start] == ", "
         if follows_town and rest and "." in state and expanded(state) != state:
             end = name.start + len(state) + 1
             claims.drop(name)
-            claims.claim(name.start, end, "GPE")
+            claims.claim(name.start, end, "location")
             claims.claim(name.end - len(rest.lstrip()), name.end, name.label)
 
 
@@ -96,19 +73,19 @@ def _is_own_possessive(page: Page, name: Guess, kbs: Sequence[KnowledgeBase]) ->
     plain, whole = fame(name_key(form)), fame(name_key(form + "s"))
     if plain and plain.whole and plain.kind in ("location", "organization"):
         return False
-    if name.label != "PERSON" and whole and whole.kind == "organization":
+    if name.label != "person" and whole and whole.kind == "organization":
         return True
-    if name.label != "ORG" and " " in form and not form.startswith("St"):
+    if name.label != "organization" and " " in form and not form.startswith("St"):
         return False
     following = _NEXT_WORD.match(page.text, name.end + 2)
     unowned = not following or following[1] in words("verbs_of_bodies")
-    return unowned and (name.label != "PERSON" or known([form + "s"], kbs)[0])
+    return unowned and (name.label != "person" or known([form + "s"], kbs)[0])
 
 
 def _true_end(page: Page, claims: Claims, name: Guess) -> int:
     last = page.text[name.start : name.end].rpartition(" ")[2]
     syllable = _SYLLABLE.match(page.text, name.end)
-    if syllable and name.label in ("PERSON", "") and last != page.text[name.start : name.end]:
+    if syllable and name.label in ("person", "") and last != page.text[name.start : name.end]:
         short = len(last) <= 6 and syllable[1] not in words("hyphen_words")
         return syllable.end() if short else name.end
     legal = _LEGAL_FORM.match(page.text, name.end)
@@ -116,9 +93,20 @@ def _true_end(page: Page, claims: Claims, name: Guess) -> int:
         dotted = legal[1].lower() in words("abbreviations")
         if "," not in legal[0] or dotted or legal[1].isupper():
             return legal.end() if dotted else legal.end(1)
-    if name.label == "PERSON" and _REGNAL.match(page.text, name.end):
+    if name.label == "person" and _is_first_ruler(page, name):
         return name.end + 2
     return _phrase_end(page, claims, name, last)
+
+
+def _is_first_ruler(page: Page, name: Guess) -> bool:
+    """Whether the "I" after a name is a number, and not the writer."""
+    if not (numeral := _REGNAL.match(page.text, name.end)):
+        return False
+    form = page.text[name.start : name.end]
+    titles = {name_key(page.word_before(name.start)), name_key(form.partition(" ")[0])}
+    famous = fame(name_key(form + "I"))
+    reigns = titles & words("ruler_titles") or (famous and famous.whole and famous.kind == "person")
+    return bool(reigns) or numeral["closed"] is not None
 
 
 def _phrase_end(page: Page, claims: Claims, name: Guess, last: str) -> int:
@@ -139,6 +127,6 @@ def _phrase_end(page: Page, claims: Claims, name: Guess, last: str) -> int:
         if run and run[0][0] == link.end() and not is_no_name(page.form(*run[0])):
             following = claims.touching(*run[0])
             topic = is_ordinary(page.form(*run[0])) or " of " in link[0]
-            if topic and not (following and following[0].label == "PERSON"):
+            if topic and not (following and following[0].label == "person"):
                 return following[0].end if following else run[-1][1]
     return name.end

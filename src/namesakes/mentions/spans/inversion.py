@@ -1,39 +1,67 @@
 """Names written as in a register: "Kowalczyk, Marta"."""
 
 import re
-from itertools import pairwise
+from collections.abc import Iterator
 
 from namesakes.kb.keys import name_key
 from namesakes.language.forms import is_acronym
+from namesakes.language.long_forms import expanded
 from namesakes.mentions.lexicon import fame, is_given_name
 from namesakes.mentions.page import Page
 from namesakes.mentions.spans.claims import Claims
+from namesakes.mentions.words import capital_tells, is_no_name, is_ordinary, is_tail, is_title
 
-_AFTER_INVERTED = re.compile(r" ?(?:[,;.()\t|]|$)")
+_SURNAME = r"(?:(?:van|von|de|der|den|di|da|la|le|al) ){0,2}[^\W\d_a-z][\w'-]{1,30}+"
+_GIVEN = r"(?:[^\W\d_a-z][\w'-]{1,30}+|[A-Z]\.)(?: ?[A-Z]\b\.?(?<! I)){0,2}"
+_INVERTED = re.compile(
+    rf"(?<![\w'-])({_SURNAME}), ({_GIVEN})(?= *(?:[,;.:()|/–—\n-]|$)|(?P<more> [a-z\d]))"
+)
+_COMMA = re.compile(r", [^\W\d_a-z]")
+_WHOLE_SURNAME, _LAST_SURNAME = re.compile(_SURNAME), re.compile(rf"(?<![\w'-]){_SURNAME}\Z")
+_LIST_GOES_ON = re.compile(r",? (?:and|or) [A-Z]|, [A-Z][a-z]+(?:,| and)")
+_OPENS_ENTRY = re.compile(r"(?:^|[:;|•(-]|\d[.)]) *$")
 
 
 def inverted_names(page: Page, claims: Claims) -> None:
     """Join "Kowalczyk, Marta", but neither "Paris, Texas" nor the items of a list."""
-    names = list(claims)
-    for index, (left, right) in enumerate(pairwise(names)):
-        if page.text[left.end : right.start] != ", ":
+    found = (_INVERTED.match(page.text, start) for start in _starts(page))
+    for match in filter(None, found):
+        (start, end), (surname, given) = match.span(), match.group(1, 2)
+        before = page.before(start, 12)
+        if before.endswith(", ") or _LIST_GOES_ON.match(page.text, end):
             continue
-        surname, given = page.form(left.start, left.end), page.form(right.start, right.end)
-        goes_on = (page.text[right.end : other.start] for other in names[index + 2 : index + 3])
-        listed = next(goes_on, "") in (", ", ", and ") or page.before(left.start, 2) == ", "
-        ends = _AFTER_INVERTED.match(page.after(right.end, 3))
-        if ends and not listed and is_inverted(surname, given):
-            claims.claim(left.start, right.end, "PERSON")
+        entry = bool(_OPENS_ENTRY.search(before))
+        if (match["more"] and not entry) or not claims.covers_whole(start, end):
+            continue
+        inside = claims.touching(start, end)
+        people = bool(inside) and all(name.label == "person" for name in inside)
+        opener = is_ordinary(surname) and not capital_tells(page, start) and bool(match["more"])
+        alone = entry and people and not match["more"] and not is_ordinary(given)
+        if not opener and not is_no_name(surname) and is_inverted(surname, given, alone):
+            claims.claim(start, end, "person")
 
 
-def is_inverted(surname: str, given: str) -> bool:
-    """Whether the two sides of a comma are a surname and a given name."""
-    first, *initials = given.split()
-    if " " in surname or any(len(initial.rstrip(".")) > 1 for initial in initials):
+def _starts(page: Page) -> Iterator[int]:
+    """Where the surname would start, at each comma that is followed by a capital."""
+    for comma in _COMMA.finditer(page.text):
+        if surname := _LAST_SURNAME.search(page.text, max(0, comma.start() - 40), comma.start()):
+            yield surname.start()
+
+
+def is_inverted(surname: str, given: str, likely: bool = False) -> bool:
+    """Whether the two sides of a comma are a surname and a given name. Fame can overrule `likely`."""
+    first, *initials = given.replace(".", ". ").split()
+    if not _WHOLE_SURNAME.fullmatch(surname) or any(len(i.rstrip(".")) > 1 for i in initials):
         return False
-    famous = [fame(name_key(part)) for part in (surname, first)]
-    if any(
-        known and known.level > 1 and known.whole and known.kind == "location" for known in famous
-    ):
+    if is_tail(given) or expanded(given) != given or is_title(first):
         return False
-    return is_given_name(first) and not is_given_name(surname) and not is_acronym(surname)
+    if first[1:] == ".":
+        return likely or not _is_place(surname)
+    if _is_place(surname) or _is_place(first) or (is_acronym(surname) and len(surname) < 4):
+        return False
+    return likely or (is_given_name(first) and not is_given_name(surname))
+
+
+def _is_place(word: str) -> bool:
+    famous = fame(name_key(word))
+    return bool(famous and famous.level > 1 and famous.whole and famous.kind == "location")

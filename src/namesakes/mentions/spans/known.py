@@ -7,6 +7,7 @@ from namesakes.kb.entry import Source
 from namesakes.kb.keys import name_key
 from namesakes.mentions.lexicon import fame
 
+MOST_LOOKUPS = 10_000  # at once
 _NAMING = (Source.TITLE | Source.ALIAS | Source.UNQUALIFIED).value
 
 
@@ -14,16 +15,18 @@ def listed(texts: Sequence[str], kbs: Sequence[KnowledgeBase]) -> list[bool]:
     """Whether each is a title or an alias in a knowledge base."""
     found = [False] * len(texts)
     keys = [name_key(text) for text in texts] if kbs else []
-    for kb in kbs:
+    for kb in kbs if keys else ():
         for index, hits in enumerate(kb.lookup(keys)):
-            found[index] |= any(hit.row >= 0 and hit.sources & _NAMING for hit in hits[:4])
+            if hits and any(hit.row >= 0 and hit.sources & _NAMING for hit in hits[:4]):
+                found[index] = True
     return found
 
 
 def known(texts: Sequence[str], kbs: Sequence[KnowledgeBase]) -> list[bool]:
     """Whether each is some thing's whole name. The lexicon vetoes what it knows as a concept."""
     famous = [fame(name_key(text)) for text in texts]
-    return [
-        found.kind != "other" if found and found.whole else is_listed
-        for found, is_listed in zip(famous, listed(texts, kbs), strict=True)
+    unknown = [
+        text for text, found in zip(texts, famous, strict=True) if not (found and found.whole)
     ]
+    answers = iter(listed(unknown, kbs))
+    return [found.kind != "other" if found and found.whole else next(answers) for found in famous]

@@ -21,7 +21,7 @@ def repeats(page: Page, claims: Claims) -> None:
         labels.setdefault(form, label)
         parts = form.split()
         if is_full_name(form, label):
-            labels |= {part: "PERSON" for part in (parts[0], parts[-1]) if part not in labels}
+            labels |= {part: "person" for part in (parts[0], parts[-1]) if part not in labels}
     labels = {form.upper(): label for form, label in labels.items() if len(form) > 4} | labels
     lengths: dict[str, set[int]] = {}
     for form in labels:

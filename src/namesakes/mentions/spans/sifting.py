@@ -8,7 +8,7 @@ from namesakes.mentions.page import WORD, Page
 from namesakes.mentions.spans.boundaries import is_full_name
 from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.known import known
-from namesakes.mentions.tagging import Guess
+from namesakes.mentions.tagger import Guess
 from namesakes.mentions.words import (
     capital_tells,
     follows_honorific,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, groupby
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.keys import name_key
@@ -10,24 +9,18 @@ from namesakes.language.forms import HAN
 from namesakes.language.rulebook import words
 from namesakes.mentions.lexicon import fame, lower_share
 from namesakes.mentions.page import WORD, Page
-from namesakes.mentions.spans.boundaries import repair
 from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.known import known
-from namesakes.mentions.tagging import Guess, Piece
+from namesakes.mentions.tagger import Guess
 from namesakes.mentions.words import (
     capital_tells,
-    follows_honorific,
     is_demonym,
-    is_head,
     is_headline,
     is_no_name,
     is_ordinary,
-    is_party,
     is_role_word,
-    is_tail,
     is_title,
     opens_sentence,
-    runs,
 )
 from namesakes.records import Span
 
@@ -35,6 +28,7 @@ _MOST_WORDS = 7
 _INSIDE = re.compile(r"(?:'s?|\.|:)? +(?:(?:[a-z]{1,4}\.?|&) +){0,2}")
 _NUMBER_AFTER, _NUMBER_BEFORE = re.compile(r" \d{1,4}\b(?![-:.,]\d)"), re.compile(r"\b\d{1,4} \Z")
 
+_HONOURED = re.compile(r"M(?<!\wM)(?:r|rs|s|x)\.? ([A-Z][a-z]+)\b")
 _ENCLOSED = re.compile(
     rf"""(?<=[a-z]\ )["“]([A-Z][\w'\ &:-]{{0,60}}?\w)[,.]?["”]
        | [{HAN}》]\ ?[(（]([A-Z][A-Za-z0-9'\ &:,.-]{{1,90}}?)\ *[)）]""",
@@ -104,38 +98,11 @@ def known_words(page: Page, claims: Claims, kbs: Sequence[KnowledgeBase]) -> Non
             claims.claim(*span, "")
 
 
-def capitalised(page: Page, claims: Claims, piece: Piece, kbs: Sequence[KnowledgeBase]) -> None:
-    """Claim what has capitals for no other reason than being a name."""
-    for run in runs(page, piece.start, piece.end):
-        if not any(claims.is_free(*span) for span in run):
-            continue
-        free: list[Span] = []
-        for span in [*run, None]:
-            if span and claims.is_free(*span) and not _parts_names(page, span):
-                free.append(span)
-                continue
-            before_title = span is not None and is_role_word(page.form(*span))
-            for guess in _free_names(page, free, before_title) if free else ():
-                if not _is_explained(page, guess, piece):
-                    for name in repair(page, guess, kbs):
-                        claims.claim(*name)
-            free = []
-
-
-def _is_explained(page: Page, guess: Guess, piece: Piece) -> bool:
-    """Whether the tagger took it for a nationality, a language or a period."""
-    text = page.text[guess.start : guess.end]
-    if follows_honorific(page, guess.start):
-        return False
-    for start, end, label in piece.guesses if piece.lang == "en" else ():
-        if start <= guess.start and guess.end <= end and not is_party(text):
-            famous = fame(name_key(text))
-            if famous and famous.kind in ("organization", "location", "event"):
-                return False
-            if label in ("NORP", "LANGUAGE"):
-                return text.endswith(("an", "ans", "ese", "ish", "i", "is", "ic", "ist", "ists"))
-            return label == "DATE" and all(map(is_ordinary, text.split()))
-    return False
+def honoured(page: Page, claims: Claims) -> None:
+    """Claim the word after "Mr", however ordinary it is."""
+    for match in _HONOURED.finditer(page.text):
+        if claims.is_free(*match.span(1)) and not is_title(match[1]):
+            claims.claim(*match.span(1), "person")
 
 
 def enclosed(page: Page, claims: Claims) -> None:
@@ -153,46 +120,4 @@ def enclosed(page: Page, claims: Claims) -> None:
             if match.lastindex == 2 and "," not in match[2].partition(":")[0]:
                 claims.claim(start, end, "")
             elif match.lastindex == 1 and not is_headline(page, start) and not match[1].isupper():
-                claims.claim(start, end, "WORK_OF_ART")
-
-
-def _parts_names(page: Page, span: Span) -> bool:
-    """Whether a capitalised word stands between names: a title, a weekday, a handle."""
-    word = page.text[slice(*span)]
-    if is_title(word) or page.before(span[0], 1) in ("@", "#"):
-        return True
-    clipped = word.rstrip(".").lower() in words("abbreviations")
-    excused = clipped or follows_honorific(page, span[0])
-    return name_key(word) in words("not_names") and not excused
-
-
-def _free_names(page: Page, free: list[Span], before_title: bool) -> Iterator[Guess]:
-    """The names in a run of words that no name holds yet."""
-    first, groups = page.form(*free[0]), [free]
-    if len(free) > 1 or not first.isupper():
-        if page.lang != "zh" and is_headline(page, free[0][0]):
-            groups = list(_headline_names(page, free))
-        elif opens_sentence(page, free[0][0]) and not _may_open_name(first, len(free)):
-            groups = [free[1:]]
-    for group in filter(None, groups):
-        parts = [page.form(*span) for span in group]
-        if not is_demonym(parts[-1]) and not (before_title and all(map(is_ordinary, parts))):
-            yield Guess(group[0][0], group[-1][1], "")
-
-
-def _headline_names(page: Page, free: list[Span]) -> Iterator[list[Span]]:
-    """Where capitals say nothing, a name is unusual words, perhaps with a head or a legal form."""
-
-    def may_belong(span: Span) -> bool:
-        word = page.form(*span)
-        return not is_ordinary(word) or is_head(word) or is_tail(word)
-
-    for belongs, spans in groupby(free, may_belong):
-        group = list(dropwhile(lambda span: is_ordinary(page.form(*span)), spans))
-        if belongs and group and (group[1:] or fame(name_key(page.form(*group[0])))):
-            yield group
-
-
-def _may_open_name(word: str, length: int) -> bool:
-    """Whether a sentence's first word is the first of a name of this many words."""
-    return not is_ordinary(word) or is_party(word) or (length > 1 and lower_share(word) < 0.9)
+                claims.claim(start, end, "work")

@@ -1,0 +1,46 @@
+"""Texts in pieces and batches of bounded size, so that time is linear and memory is bounded."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from namesakes.records import Span
+
+BATCH = 100_000  # characters
+_CUTS = [
+    re.compile(f"(?s).{{100,}}{cut}") for cut in ("\n", r"(?:[a-z][.!?] |[。！？])", "[ ，；、,]")
+]
+
+
+def pieces(text: str, start: int, end: int, longest: int) -> Iterator[Span]:
+    """A stretch of a text, cut at the ends of lines or sentences, or else where possible."""
+    while start < end:
+        stop = min(end, start + longest)
+        if stop < end:
+            cuts = (cut.match(text, start, stop) for cut in _CUTS)
+            stop = next((cut.end() for cut in cuts if cut), stop)
+        yield start, stop
+        start = stop
+
+
+def batches(lengths: Iterable[int]) -> Iterator[slice]:
+    """Runs of texts that fit a batch when joined. A longer text is a batch of its own."""
+    first = last = size = 0
+    for length in lengths:
+        if size and size + length >= BATCH:
+            yield slice(first, last)
+            first, size = last, 0
+        last, size = last + 1, size + length + 1
+    if size:
+        yield slice(first, last)
+
+
+def matches(
+    pattern: re.Pattern[str], text: str
+) -> tuple[list[str], NDArray[np.int64], NDArray[np.int64]]:
+    """The matches of a pattern that is one group, with their starts and ends."""
+    parts = pattern.split(text)
+    edges = np.fromiter(map(len, parts), np.int64, len(parts)).cumsum()
+    return parts[1::2], edges[:-1:2], edges[1::2]

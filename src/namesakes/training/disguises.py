@@ -1,0 +1,98 @@
+"""Makes Wikipedia's prose more like news, letters and mail, and its names less famous."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
+
+from namesakes.language.forms import has_han
+from namesakes.language.rulebook import words
+from namesakes.mentions.tagger import Guess
+from namesakes.mentions.words import is_ordinary, is_role_word
+from namesakes.training.tagger import Passage
+
+_NAME_WORD = re.compile(r"\b[A-Z][a-z]{3,}\b")
+_WORD = re.compile(r"(?<!')\b[a-z]+")
+_NOUN = re.compile(r"\b(?:the|an?) ([a-z]{4,}[^\Ws])\b")
+_CLAUSE = re.compile(r"(?:^|(?<=[a-z]\. ))[A-Z][^.,;\n()]{25,90}(?=[.,;])", re.MULTILINE)
+_HONORIFICS = ("Mr ", "Mr. ", "Ms ", "Ms. ", "Mrs ", "Mrs. ", "Dr ", "Dr. ")
+
+
+def disguised(passages: Sequence[Passage]) -> Iterator[Passage]:
+    """English passages, some with invented names, and with a clause of each in another case."""
+    random = Random(0)
+    pool = [
+        word
+        for text, names, _ in passages
+        for start, end, label in names
+        if label == "person"
+        for word in _NAME_WORD.findall(text, start, end)
+    ]
+    written = {word for passage in passages for word in _NOUN.findall(passage.text)}
+    roles = sorted(filter(is_role_word, written))
+    for passage in passages:
+        if pool and random.random() < 0.35:
+            passage = _renamed(passage, pool, random)
+        if random.random() < 0.3:
+            passage = _titled(passage, roles, random)
+        yield passage
+        clauses = list(_CLAUSE.finditer(passage.text))
+        for clause in random.sample(clauses, min(2, len(clauses))):
+            recase = random.choices([_headline, str.upper, str.lower, str], [5, 2, 1, 2])[0]
+            yield from _recased(passage, *clause.span(), recase)
+
+
+def _rewritten(passage: Passage, rewrite: Callable[[Guess, str], tuple[str, str]]) -> Passage:
+    """`rewrite` gives what to put before a name, and its new form."""
+    text, names, done = "", [], 0
+    for name in passage.names:
+        lead, form = rewrite(name, passage.text[name.start : name.end])
+        text += passage.text[done : name.start] + lead + form
+        names.append(Guess(len(text) - len(form), len(text), name.label))
+        done = name.end
+    return Passage(text + passage.text[done:], names, [])
+
+
+def _renamed(passage: Passage, pool: Sequence[str], random: Random) -> Passage:
+    """Give names the ends of other names' words, the same way throughout."""
+    invented: dict[str, str] = {}
+
+    def invent(word: re.Match[str]) -> str:
+        if word[0] not in invented:
+            kept = is_ordinary(word[0]) or random.random() < 0.4
+            invented[word[0]] = word[0] if kept else random.choice(pool)[:3] + word[0][2:]
+        return invented[word[0]]
+
+    return _rewritten(passage, lambda _, form: ("", _NAME_WORD.sub(invent, form)))
+
+
+def _titled(passage: Passage, roles: Sequence[str], random: Random) -> Passage:
+    """Put "Mr" before some surnames, and a title before some full names."""
+
+    def title(name: Guess, form: str) -> tuple[str, str]:
+        before = passage.text[max(0, name.start - 12) : name.start].split()[-1:]
+        bare = not before or before[0] in words("stop_words") or before[0].endswith(",")
+        if name.label != "person" or not bare or random.random() < 0.5:
+            return "", form
+        return random.choice(roles).title() + " " if " " in form else random.choice(
+            _HONORIFICS
+        ), form
+
+    return _rewritten(passage, title)
+
+
+def _headline(text: str) -> str:
+    return _WORD.sub(
+        lambda word: word[0] if word[0] in words("particles") | {"a"} else word[0].title(), text
+    )
+
+
+def _recased(
+    passage: Passage, start: int, end: int, recase: Callable[[str], str]
+) -> Iterator[Passage]:
+    text = recase(passage.text[start:end])
+    names = [
+        Guess(a - start, b - start, label) for a, b, label in passage.names if a < end and start < b
+    ]
+    whole = all(name.start >= 0 and name.end <= len(text) for name in names)
+    if whole and len(text) == end - start and not has_han(text):
+        yield Passage(text, names, [])

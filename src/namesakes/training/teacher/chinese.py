@@ -1,0 +1,109 @@
+"""The teacher's Chinese: a tagger that sees spaCy's words and guesses, and corrects them."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from namesakes.language.dictionary import senses
+from namesakes.language.pipelines import MODELS
+from namesakes.language.rulebook import words
+from namesakes.mentions.lexicon import Table, fame, kind_odds
+from namesakes.mentions.nouns import ending_kind, role_at_end
+from namesakes.mentions.page import Page
+from namesakes.mentions.spans.chinese import HAN_NAME, is_plain_word, word_sequences
+from namesakes.mentions.spans.claims import Claims
+from namesakes.mentions.tagger import Tagging, decode, read
+from namesakes.mentions.tagger.chain import token_scores
+from namesakes.mentions.tagger.features import KNOWN, NOTHING, SORT, templates
+from namesakes.mentions.tagger.tokens import FOREIGN, GIVEN, SURNAME, WORD, code
+from namesakes.mentions.tagging import tag
+from namesakes.training.tagger import Passage, fitted, labelled
+from namesakes.training.teacher.chinese_boundaries import repaired
+
+_EPOCHS = 10
+PLACE, WHOLE, PREVIOUS, NEXT, SPELLING, GUESS = range(NOTHING + 1, NOTHING + 7)  # more columns
+_TEMPLATES = templates(
+    *([(GUESS, at)] for at in (-1, 1)),
+    *([(column, 0), (PLACE, 0)] for column in (WORD, WHOLE, PREVIOUS, NEXT, SPELLING, GUESS)),
+    *([(column, 0), (GUESS, 0)] for column in (KNOWN, SORT, SPELLING, FOREIGN)),
+    *([(column, 0), (PLACE, 0), (SORT, 0)] for column in (FOREIGN, SURNAME, GIVEN)),
+    *([(GUESS, -1), (column, 0)] for column in (WORD, WHOLE)),
+    [(PLACE, -1), (PLACE, 0), (PLACE, 1)],
+)
+
+
+class Corrector:
+    def __init__(self, gold: Sequence[Passage], dictionary: Table) -> None:
+        """Learn from sentences in which people marked the people, bodies and places."""
+        self._dictionary = dictionary
+        texts = [passage.text for passage in gold]
+        hints = tag([Page(text, "zh") for text in texts], MODELS)
+        cut = [p._replace(word_starts=h.word_starts) for p, h in zip(gold, hints, strict=True)]
+        tokens, rows, _ = read(texts, dictionary)
+        rows = np.hstack([rows, _hint_columns(texts, hints)[tokens.starts]])
+        self._weights = fitted(rows, labelled(cut, dictionary)[1], _TEMPLATES, _EPOCHS)
+
+    def __call__(self, pages: Sequence[Page], hints: Sequence[Tagging]) -> Iterator[Tagging]:
+        texts = [page.text for page in pages]
+        tokens, rows, offsets = read(texts, self._dictionary)
+        rows = np.hstack([rows, _hint_columns(texts, hints)[tokens.starts]])
+        taggings = decode(texts, tokens, offsets, token_scores(rows, _TEMPLATES, self._weights))
+        for page, hint, tagging in zip(pages, hints, taggings, strict=True):
+            claims = Claims(len(page.text))
+            for guess in tagging.guesses:
+                for name in repaired(page, guess):
+                    claims.claim(*name)
+            for start, end in word_sequences(page, hint.word_starts, 2):
+                if _is_known(page.text[start:end]):
+                    claims.extend(start, end, "")
+            for start, end, label in hint.guesses:
+                text = page.text[start:end]
+                if label == "event" and HAN_NAME.fullmatch(text) and not is_plain_word(text):
+                    claims.extend(start, end, label)
+            yield hint._replace(guesses=list(claims))
+
+
+def _hint_columns(texts: Sequence[str], hints: Sequence[Tagging]) -> NDArray[np.int32]:
+    """PLACE to GUESS, for each character of the texts and of the line ends between them."""
+    rows: list[tuple[int, int, int, int, int]] = []
+    guessed = []
+    for text, hint in zip(texts, hints, strict=True):
+        guessed += [(len(rows) + a, len(rows) + b, label) for a, b, label in hint.guesses]
+        edges = sorted({0, *hint.word_starts, len(text), len(text) + 1})
+        codes = [(0, 0), *(_word(text[a:b]) for a, b in pairwise(edges)), (0, 0)]
+        for index, (start, end) in enumerate(pairwise(edges)):
+            (previous, _), (word, spelling), (following, _) = codes[index : index + 3]
+            rows += [(place, word, previous, following, spelling) for place in _places(end - start)]
+    columns = np.pad(np.array(rows, np.int32), ((0, 0), (0, 1)))
+    for start, end, label in guessed:
+        columns[start:end, -1] = np.add(_places(end - start), code(label) // 2)
+    return columns
+
+
+def _places(length: int) -> list[int]:
+    return [3] if length == 1 else [0, *[1] * (length - 2), 2]
+
+
+@lru_cache(maxsize=1 << 17)
+def _word(word: str) -> tuple[int, int]:
+    """Its code, and the kind that its spelling suggests."""
+    odds = kind_odds((word or "?",))
+    return code(word), code(
+        min(len(word), 3), word in senses(), odds.index(max(odds)), int(max(odds) * 4)
+    )
+
+
+def _is_known(text: str) -> bool:
+    """Whether to believe the lexicon that some whole words are a name."""
+    if not (famous := fame(text)):
+        return False
+    if text[-1] in words("demonym_endings") or role_at_end(text) in words("roles", "zh"):
+        return False
+    if is_plain_word(text) or famous.kind == "other":
+        return len(text) > 2 and famous.kind == ending_kind(text) == "organization"
+    if len(text) == 2:
+        return famous.whole and famous.level > (0 if text in senses() else 2)
+    return famous.kind is not None or text in senses() or ending_kind(text) is not None
