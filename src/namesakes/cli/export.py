@@ -1,53 +1,64 @@
 """`namesakes export`."""
 
 import argparse
-import os
 import sys
 from pathlib import Path
 
 from namesakes.cli import OK, Subparsers, add_store_option
-from namesakes.cli.terminal import say
+from namesakes.cli.output import add_output_option, write_output
 from namesakes.errors import NamesakesError
+from namesakes.export import FORMATS
 
-_NOT_CSV = (".json", ".jsonl", ".ndjson", ".xls", ".xlsx")
+# What programs expect of a file with each ending.
+_CONTENTS = {".csv": "CSV", ".parquet": "Parquet", ".gexf": "GEXF"}
+_CONTENTS |= dict.fromkeys([".json", ".jsonl", ".ndjson"], "JSON Lines")
+_CONTENTS |= dict.fromkeys([".xls", ".xlsx", ".gz", ".zip"], "")
 
 
 def register(subparsers: Subparsers) -> None:
-    summary = "write a project's results as CSV or JSON Lines"
-    parser = subparsers.add_parser("export", help=summary, description=summary)
+    summary = "write a project's results for a spreadsheet or another tool"
+    parser = subparsers.add_parser(
+        "export",
+        help=summary,
+        description=summary,
+        epilog="formats:\n" + "\n".join(f"  {name:<18}{f.about}" for name, f in FORMATS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     parser.add_argument("project", type=Path, metavar="PROJECT", help="the folder that `run` made")
     parser.add_argument(
-        "--format",
-        choices=["csv", "mentions", "entities", "suggestions"],
-        default="csv",
-        help="csv (the default) is a who's who for spreadsheets; the others are JSON Lines, "
-        "and suggestions are pairs of entities that may be one",
+        "--format", choices=FORMATS, default="csv", metavar="FORMAT", help="default: csv"
     )
-    parser.add_argument("-o", "--output", metavar="FILE", help="instead of standard output")
+    add_output_option(parser)
     add_store_option(parser)
     parser.set_defaults(handler=_export)
 
 
 def _export(options: argparse.Namespace) -> int:
-    from namesakes.export import FORMATS
     from namesakes.project import open_project
 
-    ending = Path(options.output or "").suffix.lower()
-    if options.format == "csv" and ending in _NOT_CSV:
-        raise NamesakesError(
-            f"{options.output} would hold CSV, which no program expects of a {ending} file. "
-            "End its name in .csv, or choose --format mentions or entities for JSON Lines."
-        )
+    format = FORMATS[options.format]
+    _check_output(options.output, format.ending, options.project)
     with open_project(options.project, options.store) as project:
-        lines = map(str.encode, FORMATS[options.format](project))
-        if options.output in (None, "-"):
-            sys.stdout.buffer.writelines(lines)
-        else:
-            with open(options.output, "wb", opener=_private) as file:
-                file.writelines(lines)
-            say(f"Wrote {options.output}")
+        write_output(options.output, format.chunks(project))
     return OK
 
 
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
+def _check_output(output: str, ending: str, project: Path) -> None:
+    path, content = Path(output), _CONTENTS[ending]
+    expected = _CONTENTS.get(path.suffix.lower(), content)
+    if expected != content:
+        fitting = [name for name, other in FORMATS.items() if _CONTENTS[other.ending] == expected]
+        raise NamesakesError(
+            f"{output} would hold {content}, which no program expects of a {path.suffix} file. "
+            f"End its name in {ending}"
+            + f", or choose --format {' or '.join(fitting)}"
+            * any(fitting)
+        )
+    if output == "-" and ending == ".parquet" and sys.stdout.isatty():
+        raise NamesakesError("Parquet is not text. Name a file with -o.")
+    if (
+        path.suffix != ending
+        and path.is_file()
+        and path.resolve().is_relative_to(project.resolve())
+    ):
+        raise NamesakesError(f"{output} may be part of the project, so it was left alone")

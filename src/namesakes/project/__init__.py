@@ -10,6 +10,8 @@ from namesakes.project.folder import Folder, is_project
 from namesakes.project.results import Results
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from namesakes.project.reasons import Explanation
 
 __all__ = ["Project", "is_project", "open_project"]
@@ -31,6 +33,17 @@ class Project(Results):
         from namesakes.project.reasons import explain
 
         return explain(self, *(self.mention_row(*span_of(side)) for side in (mention, other)))
+
+    def entities_frame(self) -> "DataFrame":
+        from namesakes.export import frames, tables
+
+        return frames.data_frame(tables.entity_tables(self))
+
+    def mentions_frame(self) -> "DataFrame":
+        """With their documents' titles and dates, their pages and their contexts."""
+        from namesakes.export import frames, tables
+
+        return frames.data_frame(tables.mention_tables(self))
 
     def refresh(self) -> None:
         """See what was published since."""

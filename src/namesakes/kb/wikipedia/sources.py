@@ -10,6 +10,7 @@ from namesakes.errors import NamesakesError
 from namesakes.kb.user_list import LIST_SUFFIXES
 from namesakes.kb.wikipedia.files import Dump, recognise, with_wikis
 from namesakes.kb.wikipedia.tables import COLUMNS, definition
+from namesakes.read.streams import ending, unpacked
 
 MAX_WORKERS = 16  # each holds up to 300 MB
 _SMALL_BYTES = 1 << 20  # less than this is read before a pool has started
@@ -24,6 +25,7 @@ _DUMP_NAME = re.compile(r".*\.(xml|sql)(-p\w+)?(\.gz|\.bz2)?|.*\.json\.(gz|bz2)"
 class Sources:
     dumps: list[Dump] = field(default_factory=list)
     lists: list[Path] = field(default_factory=list)
+    tac: list[Path] = field(default_factory=list)  # parts of TAC KBP's knowledge base
 
 
 def _files(source: Path) -> list[Path]:
@@ -33,6 +35,11 @@ def _files(source: Path) -> list[Path]:
         return [source]
     inside = [path for path in source.rglob("*") if path.is_file()]
     return [p for p in inside if not any(part[0] == "." for part in p.relative_to(source).parts)]
+
+
+def _is_tac_kb(path: Path) -> bool:
+    with path.open("rb") as file:
+        return ending(path.name) == ".xml" and b"<knowledge_base" in unpacked(file).read(4096)
 
 
 def _why_unused(dump: Dump, dumps: Sequence[Dump]) -> str | None:
@@ -72,6 +79,8 @@ def find_sources(given: Sequence[str | Path]) -> Sources:
             continue
         if dump := recognise(path):
             dumps.append(dump)
+        elif _is_tac_kb(path):
+            found.tac.append(path)
         elif _DUMP_NAME.fullmatch(path.name):
             raise NamesakesError(f"{path} is not a dump of pages, of an SQL table or of Wikidata")
         elif path.name.lower().removesuffix(".gz").endswith(LIST_SUFFIXES):
@@ -89,7 +98,12 @@ def find_sources(given: Sequence[str | Path]) -> Sources:
         else:
             found.dumps.append(dump)
     _check_one_of_each(found.dumps)
-    if not found.dumps and not found.lists:
+    if found.tac and (others := [*(dump.path for dump in found.dumps), *found.lists]):
+        raise NamesakesError(
+            f"{found.tac[0]} is TAC KBP's knowledge base, and {others[0]} is not. "
+            "Build each alone, and stack them with --kb."
+        )
+    if not (found.dumps or found.lists or found.tac):
         raise NamesakesError(f"Nothing to build from in {', '.join(map(str, given))}")
     return found
 

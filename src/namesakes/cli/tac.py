@@ -1,0 +1,40 @@
+"""`namesakes tac`."""
+
+import argparse
+from pathlib import Path
+
+from namesakes.cli import OK, SKIPPED_SOME, Subparsers
+from namesakes.cli.output import add_output_option, check_output, write_output
+from namesakes.cli.run import _add_remembered
+from namesakes.cli.terminal import say
+from namesakes.options import Choices
+from namesakes.printable import counted
+
+
+def register(subparsers: Subparsers) -> None:
+    summary = "answer TAC KBP entity linking queries"
+    parser = subparsers.add_parser(
+        "tac", help=summary, description=summary, argument_default=argparse.SUPPRESS
+    )
+    add = parser.add_argument
+    add("queries", type=Path, metavar="QUERIES", help="the XML file of queries")
+    add("sources", type=Path, nargs="+", metavar="SOURCE", help="files or folders of documents")
+    add_output_option(parser)
+    add("--project", type=Path, default=None, metavar="DIR", help="also keep the results here")
+    add("--workers", type=int, metavar="N", help="default: all cores, if the input is large")
+    _add_remembered(parser)
+    parser.set_defaults(handler=_answer)
+
+
+def _answer(options: argparse.Namespace) -> int:
+    from namesakes.api import run
+    from namesakes.tac import answer_lines, read_task
+
+    check_output(options.output, options.queries, *options.sources)
+    task = read_task(options.queries, options.sources)
+    queries = counted(len(task.queries), "query", "queries")
+    say(f"Linking {queries} in {counted(len(task.documents), 'document')}")
+    choices = {name: getattr(options, name) for name in Choices.__annotations__ if name in options}
+    result = run(task.documents, project=options.project, **choices)
+    write_output(options.output, map(str.encode, answer_lines(task, result.mentions)))
+    return SKIPPED_SOME if task.unplaced or result.skipped else OK

@@ -1,0 +1,79 @@
+"""CSV files to be opened in a spreadsheet, where no cell may be a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from namesakes.batches import batches
+from namesakes.entities.names import one_line
+from namesakes.export.links import url_of
+from namesakes.export.tables import mention_tables
+from namesakes.printable import printable
+from namesakes.project import Project
+from namesakes.records import Entity
+
+_BYTE_ORDER_MARK = "\ufeff"  # without it, Excel takes UTF-8 for a local code page
+_LONGEST_CELL = 16_000  # Excel holds 32,767 units of UTF-16
+_MOST_LISTED = 100
+_ROWS_AT_ONCE = 500
+# Where a formula would begin. In much of Europe, Excel starts a cell after every semicolon.
+_FORMULA = re.compile(r'(^|;)([\s"]*)(?=[=+\-@＝＋－＠])')
+_MENTION_COLUMNS = (
+    *("text", "name", "kind", "types", "context", "doc", "title", "date", "page"),
+    *("start", "end", "confidence", "entity"),
+)
+
+Cell = str | float | None
+
+
+def whos_who(project: Project) -> Iterator[bytes]:
+    languages = sorted({"en", *project.languages})
+    header = [
+        *("name", *(f"name_{lang}" for lang in languages), "kind", "types", "description"),
+        *("mentions", "document_count", "quotation", "aliases", "documents"),
+        *("status", "link", "id"),
+    ]
+    return _sheet(header, (_entity_row(entity, languages) for entity in project.entities()))
+
+
+def mentions(project: Project) -> Iterator[bytes]:
+    return _sheet(_MENTION_COLUMNS, _mention_rows(project))
+
+
+def _entity_row(entity: Entity, languages: list[str]) -> Iterable[Cell]:
+    return [
+        *(entity.name, *map(entity.names.get, languages), entity.kind, _listed(entity.types[:-1])),
+        *(entity.description, entity.mentions, entity.document_count, entity.quotation),
+        *(_listed(entity.aliases), _listed(entity.documents)),
+        *(entity.status, url_of(entity), entity.id),
+    ]
+
+
+def _mention_rows(project: Project) -> Iterator[Iterable[Cell]]:
+    for table in mention_tables(project):
+        columns = table.select(_MENTION_COLUMNS).to_pydict()
+        columns["text"] = map(one_line, columns["text"])
+        columns["types"] = (_listed(types[:-1]) for types in columns["types"])
+        yield from zip(*columns.values(), strict=True)
+
+
+def _listed(values: Sequence[str]) -> str:
+    rest = [f"and {len(values) - _MOST_LISTED:,} more"] if len(values) > _MOST_LISTED else []
+    return "; ".join([*values[:_MOST_LISTED], *rest])
+
+
+def _cell(value: Cell) -> Cell:
+    if not isinstance(value, str):
+        return value
+    text = _FORMULA.sub(r"\1'\2", printable(value))
+    return text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "…"
+
+
+def _sheet(header: Iterable[str], rows: Iterable[Iterable[Cell]]) -> Iterator[bytes]:
+    yield _BYTE_ORDER_MARK.encode()
+    for some in batches(chain([header], rows), _ROWS_AT_ONCE):
+        lines = io.StringIO()
+        csv.writer(lines).writerows(map(_cell, row) for row in some)
+        yield lines.getvalue().encode()
