@@ -24,6 +24,9 @@ COMMANDS: list[str] = [
     "export",
     "evaluate",
     "explain",
+    "type",
+    "serve",
+    "tac",
     "kb",
     "train",
 ]

@@ -35,7 +35,7 @@ def explain(results: Results, first: Row, second: Row) -> Explanation:
     def weigh(stage: int, *shared: str) -> Weighing | None:
         return weigh_sides([chains(side, *shared) for side in (first, second)], settings, stage)
 
-    if all(_is_pinned(results, side) for side in (first, second)):
+    if all(is_pinned(results, side) for side in (first, second)):
         return Explanation(joined, "A correction decided it.")
     if first["chain"] == second["chain"]:
         return Explanation(joined, "They are forms of one name in one document.")
@@ -46,17 +46,17 @@ def explain(results: Results, first: Row, second: Row) -> Explanation:
     if not joined:
         return _kept_apart(weigh(3))
     if first["profile"] == second["profile"]:
-        reason = "Stage 2 put them in one cluster, by the mean over all its pairs."
+        reason = "Stage 2 joined them: one name, in a cluster whose contexts agree on the whole."
         return Explanation(True, reason, weigh(2, "doc", "chain"))
     weighing = weigh(3, "profile")
     if weighing and weighing.probability > weighing.threshold:
-        return Explanation(True, "Stage 3 merged their clusters.", weighing)
+        return Explanation(True, "Stage 3 merged their clusters, by name and context.", weighing)
     if links[0] and first["cluster"] != second["cluster"]:
         return Explanation(True, f"In stage 4 both clusters voted for the entry {links[0]}.")
     return Explanation(True, "Stage 3 merged both their clusters with a third.", weighing)
 
 
-def _is_pinned(results: Results, mention: Row) -> bool:
+def is_pinned(results: Results, mention: Row) -> bool:
     where = {"doc": mention["doc"], "mention": mention["mention"]}
     return bool(list(results.store.find("moves", ["pin"], where, limit=1)))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from namesakes.batches import batches
 from namesakes.errors import NotFoundError
@@ -19,7 +19,7 @@ from namesakes.store import Store, search
 from namesakes.store.tables import ENTITY_ORDER
 
 SUMMARY = [field.name for field in fields(EntitySummary)]
-_TEXT_ORDER = ("doc", "start", "end")
+TEXT_ORDER = ("doc", "start", "end")
 _BATCH = 2000
 
 
@@ -32,6 +32,13 @@ class Suggestion:
     other: str
     other_name: str
     probability: float
+
+
+class NearMiss(NamedTuple):
+    first: EntitySummary
+    second: EntitySummary
+    probability: float
+    weight: float  # how much a review of it is worth
 
 
 def summary_fields(row: Sequence[Any]) -> dict[str, Any]:
@@ -95,8 +102,8 @@ class Results:
         """All, or those of a document or an entity; by document and position."""
         where = {"doc": doc, "entity": entity and self.entity(entity).id}
         where = {column: value for column, value in where.items() if value is not None}
-        columns = [*_TEXT_ORDER, "text", "entity", "confidence"]
-        found = self.store.find("mentions", columns, where, _TEXT_ORDER, limit, skip)
+        columns = [*TEXT_ORDER, "text", "entity", "confidence"]
+        found = self.store.find("mentions", columns, where, TEXT_ORDER, limit, skip)
         for rows in batches(found, 5 * _BATCH):
             asked = {"id": [row[4] for row in rows]}
             known = self.store.find("entities", ["id", "kb", "wikipedia", "types", "status"], asked)
@@ -172,25 +179,28 @@ class Results:
         self, entity: str | None = None, *, by_weight: bool = False
     ) -> Iterator[Suggestion]:
         """Pairs of entities that may be one: the likeliest first, or the most worth a review."""
-        columns = ["entity", "other", "probability"]
+        for first, second, probability, _ in self.near_misses(entity, by_weight):
+            yield Suggestion(first.id, first.name, second.id, second.name, probability)
+
+    def near_misses(self, entity: str | None, by_weight: bool) -> Iterator[NearMiss]:
+        """What `suggestions` gives, in full."""
+        columns = ["entity", "other", "probability", "weight"]
+        order = ["-weight" if by_weight else "-probability", "entity", "other"]
         rows: Iterable[Sequence[Any]]
         if entity is None:
-            order = ["-weight" if by_weight else "-probability", "entity", "other"]
             rows = self.store.find("suggestions", columns, order=order)
         else:
             sides = ({side: self.entity(entity).id} for side in columns[:2])
             found = (row for side in sides for row in self.store.find("suggestions", columns, side))
-            rows = sorted(found, key=lambda row: (-row[2], row[0], row[1]))
+            rows = sorted(found, key=lambda row: (-row[3 if by_weight else 2], row[0], row[1]))
         seen = self._kept_apart()
-        for some in batches(rows, 200):
+        for some in batches(rows, 100):
             known = self.summaries(id for row in some for id in row[:2])
-            for *ids, probability in some:
+            for *ids, probability, weight in some:
                 pair = [known[id] for id in ids if id in known and known[id].status != "ignored"]
                 if len(both := frozenset(side.id for side in pair)) == 2 and both not in seen:
                     seen.add(both)
-                    yield Suggestion(
-                        pair[0].id, pair[0].name, pair[1].id, pair[1].name, probability
-                    )
+                    yield NearMiss(pair[0], pair[1], probability, weight)
 
     def doubtful(self, limit: int = 50) -> list[EntitySummary]:
         """The unchecked entities with the least sure mentions in the most documents."""

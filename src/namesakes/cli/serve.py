@@ -1,0 +1,114 @@
+"""`namesakes serve`."""
+
+import argparse
+import os
+import socket
+from pathlib import Path
+from secrets import token_urlsafe
+from threading import Thread
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from namesakes.cli import OK, Subparsers, add_store_option
+from namesakes.cli.terminal import say
+from namesakes.errors import NamesakesError
+
+if TYPE_CHECKING:
+    from namesakes.web import Access
+
+TOKEN_VARIABLE = "NAMESAKES_TOKEN"
+_SHORTEST_TOKEN = 16
+
+
+def register(subparsers: Subparsers) -> None:
+    summary = "browse, search and correct a project in the browser"
+    parser = subparsers.add_parser(
+        "serve",
+        help=summary,
+        description=summary,
+        epilog=f"With --host or --allow-host, every request needs a token: {TOKEN_VARIABLE}, or "
+        "else a new one that is printed. Setting that variable demands it on loopback, too.",
+    )
+    add = parser.add_argument
+    add("project", type=Path, metavar="PROJECT", help="the folder that `run` made, or a new one")
+    add("--port", type=int, default=8000, metavar="N", help="default: 8000; 0 takes a free one")
+    add(
+        "--host", default="127.0.0.1", metavar="ADDRESS", help="where to listen (default: loopback)"
+    )
+    add(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="another host name to answer to, such as that of a proxy",
+    )
+    add_store_option(parser)
+    parser.set_defaults(handler=_serve)
+
+
+def access_for(host: str, other_names: list[str]) -> "Access":
+    """Anything that others may reach gets a token."""
+    from namesakes.web.guard import Access, is_loopback
+
+    token = os.environ.get(TOKEN_VARIABLE, "").strip()
+    if token and not (len(token) >= _SHORTEST_TOKEN and token.isascii()):
+        raise NamesakesError(f"{TOKEN_VARIABLE} needs at least {_SHORTEST_TOKEN} ASCII characters")
+    if not token and is_loopback(host) and not other_names:
+        return Access()
+    names = frozenset(name.lower() for name in (host, socket.gethostname(), *other_names))
+    return Access(token or token_urlsafe(24), names)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=1024)
+    except (OSError, OverflowError) as error:
+        cause = (
+            os.strerror(error.errno)
+            if isinstance(error, OSError) and (error.errno or 0) > 0
+            else error
+        )
+        raise NamesakesError(
+            f"Cannot listen on {host}, port {port}: {cause}. Choose another with --port."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms
+    return listener
+
+
+def _address(host: str, port: int, token: str | None) -> str:
+    shown = socket.gethostname() if host in ("", "0.0.0.0", "::") else host
+    base = f"http://[{shown}]:{port}/" if ":" in shown else f"http://{shown}:{port}/"
+    return f"{base}?token={quote(token, safe='')}" if token else base
+
+
+def _serve(options: argparse.Namespace) -> int:
+    import uvicorn
+
+    from namesakes.web import Site, create_app
+    from namesakes.web.guard import is_loopback
+
+    access, site = (
+        access_for(options.host, options.allow_host),
+        Site(options.project, options.store),
+    )
+    # No access log: addresses hold the names that were searched for, and perhaps the token.
+    config = uvicorn.Config(
+        create_app(site, access),
+        log_level="warning",
+        access_log=False,
+        ws="none",
+        timeout_keep_alive=60,
+        timeout_graceful_shutdown=5,
+    )
+    with _listen(options.host, options.port) as listener:
+        with site.open() as project:
+            if not project.store.head:
+                say(f"{options.project} holds no documents yet. Drop some on the page.")
+        if not is_loopback(options.host):
+            say("Others can reach this address, and HTTP is not encrypted.")
+        print(_address(options.host, listener.getsockname()[1], access.token), flush=True)
+        say("Open that address in a browser. Ctrl-C stops the server.")
+        Thread(target=site.warm_up, daemon=True).start()
+        uvicorn.Server(config).run([listener])
+    return OK

@@ -1,0 +1,88 @@
+"""The entities around one: those with its name, and those that it appears with."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import combinations, islice
+from math import ceil
+
+from namesakes.project.results import Results
+from namesakes.project.samples import spread_rows
+from namesakes.records import EntitySummary
+
+PASSAGE = 1000  # characters on each side of a mention
+_MOST_PASSAGES = 60
+_MOST_IN_A_PASSAGE = 200
+_MOST_COMPANIONS = 12
+_MOST_NAMESAKES = 12
+_NAMES_TRIED = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Namesake:
+    entity: EntitySummary
+    probability: float | None  # that the two are one, where clustering came near to saying so
+
+
+@dataclass(frozen=True, slots=True)
+class Companion:
+    entity: EntitySummary
+    passages: int
+
+
+@dataclass(frozen=True, slots=True)
+class Tie:
+    """Two companions that share passages, too."""
+
+    entity: str
+    other: str
+    passages: int
+
+
+@dataclass(frozen=True, slots=True)
+class Company:
+    companions: list[Companion]
+    ties: list[Tie]
+    passages: int  # how many were read
+    sampled: bool  # whether the entity has more
+
+
+def namesakes(results: Results, entity: EntitySummary) -> list[Namesake]:
+    """Those that it may be one with, then those that share one of its names."""
+    found: dict[str, Namesake] = {}
+    for near in islice(results.near_misses(entity.id, by_weight=False), _MOST_NAMESAKES // 2):
+        other = near.second if near.first.id == entity.id else near.first
+        found[other.id] = Namesake(other, near.probability)
+    names = dict.fromkeys([entity.name, *entity.names.values(), *entity.aliases])
+    for name in islice(names, _NAMES_TRIED):
+        for other in results.named(name, limit=_MOST_NAMESAKES + 1):
+            if other.id != entity.id:
+                found.setdefault(other.id, Namesake(other, None))
+    return list(found.values())[:_MOST_NAMESAKES]
+
+
+def company(results: Results, entity: EntitySummary) -> Company:
+    """Counted over passages and not documents, as all the names in a book are not companions."""
+    rows = spread_rows(results.store, entity, 10 * _MOST_PASSAGES)
+    centres: list[tuple[str, int]] = []
+    for row in rows:
+        if not centres or centres[-1][0] != row["doc"] or centres[-1][1] + PASSAGE < row["start"]:
+            centres.append((row["doc"], row["start"]))
+    chosen = centres[:: ceil(len(centres) / _MOST_PASSAGES)]
+    passages = []
+    for doc, start in chosen:
+        where = {"doc": doc, "start": slice(start - PASSAGE, start + PASSAGE)}
+        found = results.store.find("mentions", ["entity"], where, limit=_MOST_IN_A_PASSAGE)
+        passages.append({id for (id,) in found} - {entity.id})
+
+    counts = Counter(id for passage in passages for id in sorted(passage))
+    known = results.summaries(id for id, _ in counts.most_common(3 * _MOST_COMPANIONS))
+    real = [other for other in known.values() if other.status != "ignored"]
+    best = sorted(real, key=lambda e: (-counts[e.id], -e.mentions, e.id))[:_MOST_COMPANIONS]
+    ids = {other.id for other in best}
+    ties = Counter(pair for passage in passages for pair in combinations(sorted(passage & ids), 2))
+    return Company(
+        [Companion(other, counts[other.id]) for other in best],
+        [Tie(*pair, shared) for pair, shared in ties.most_common()],
+        len(passages),
+        sampled=len(rows) < entity.mentions or len(chosen) < len(centres),
+    )

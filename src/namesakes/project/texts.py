@@ -1,0 +1,192 @@
+"""Pieces of stored documents. None of these reads more than a few parts of a long one."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from namesakes.errors import NotFoundError
+from namesakes.project.results import Results
+from namesakes.records import EntitySummary
+from namesakes.store import Store
+from namesakes.store.tables import PART
+
+SECTION = 20_000  # characters, give or take the way to the end of a line
+_SLACK = 1000
+_CONTEXT = 160  # bytes on each side of a mention, which makes Chinese and English comparable
+_LEAST_CONTEXT = 40
+_OPENING = 240
+_PARAGRAPH = re.compile(r"\r?\n[ \t\r]*\n")
+_MOST_MARKS = 5000  # in a section; only given mentions that overlap can be more
+
+_MARK = ("start", "end", "entity", "confidence")
+_HEADING = ("doc", "lang", "title", "date", "pages")
+
+Row = dict[str, Any]
+Stretch = tuple[str, int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    id: str
+    lang: str
+    title: str | None
+    date: str | None
+    pages: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Listing(Heading):
+    opening: str
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A mention in a document."""
+
+    start: int
+    end: int
+    entity: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Quote(Mark):
+    """A mention with the text around it."""
+
+    doc: str
+    before: str
+    text: str
+    after: str
+    page: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Quotes:
+    document: Heading
+    mentions: list[Quote]
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """The text from `start` to `end` of a document. All offsets count from the document's start."""
+
+    document: Heading
+    length: int  # of the document
+    start: int
+    end: int
+    text: str
+    page_starts: dict[int, int]  # by page number
+    mentions: list[Mark]
+    entities: list[EntitySummary]
+
+
+def listings(store: Store, prefix: str, limit: int, skip: int) -> list[Listing]:
+    """The documents whose ids begin so, by id."""
+    where = {"part": 0, "doc": slice(prefix, prefix + "\U0010ffff")}
+    rows = store.find("documents", [*_HEADING, "text"], where, ["doc"], limit, skip)
+    return [
+        Listing(id, lang, title, date, pages and len(pages), _cut(text, _OPENING))
+        for id, lang, title, date, pages, text in rows
+    ]
+
+
+def quotes(store: Store, mentions: Sequence[Row]) -> list[Quotes]:
+    """Rows of "mentions" in their contexts, grouped where neighbours share a document."""
+    headings = _headings(store, [row["doc"] for row in mentions])
+    reach = _CONTEXT + 1
+    around = _texts(store, [(m["doc"], m["start"] - reach, m["end"] + reach) for m in mentions])
+    found = []
+    for row, text in zip(mentions, around, strict=True):
+        start, (_, pages) = min(row["start"], reach), headings[row["doc"]]
+        before, after = _context(text[:start], text[start + row["end"] - row["start"] :])
+        quote = Quote(
+            *(row["start"], row["end"], row["entity"], round(row["confidence"], 4), row["doc"]),
+            *(before, row["text"], after),
+            page=bisect_right(pages, row["start"]) or None,
+        )
+        found.append(quote)
+    return [Quotes(headings[doc][0], list(some)) for doc, some in groupby(found, lambda q: q.doc)]
+
+
+def section(results: Results, doc: str, at: int = 0) -> Section:
+    """The section that holds an offset. Sections end at line breaks, and never overlap."""
+    store = results.store
+    if not (found := _headings(store, [doc])):
+        raise NotFoundError(f"The project has no document {doc!r}")
+    (heading, pages), length = found[doc], _length(store, doc)
+    at = min(at, length - 1)
+    origin = max(at // SECTION - 1, 0) * SECTION
+    (text,) = _texts(store, [(doc, origin, origin + 3 * SECTION + _SLACK)])
+    cuts = [origin + _next_break(text, n * SECTION) if origin + n else 0 for n in range(4)]
+    after = bisect_right(cuts, at)
+    start, end = cuts[after - 1], cuts[after]
+
+    where = {"doc": doc, "start": slice(start - _SLACK, end)}
+    rows = store.find("mentions", _MARK, where, ["start", "end"], _MOST_MARKS)
+    marks = [Mark(*row[:3], round(row[3], 4)) for row in rows if row[1] > start]
+    return Section(
+        *(heading, length, start, end, text[start - origin : end - origin]),
+        page_starts={n: offset for n, offset in enumerate(pages, 1) if start <= offset < end},
+        mentions=marks,
+        entities=list(results.summaries(mark.entity for mark in marks).values()),
+    )
+
+
+def _context(before: str, after: str) -> tuple[str, str]:
+    """Within the mention's paragraph, unless that is little more than the mention."""
+    own = _PARAGRAPH.split(before)[-1], _PARAGRAPH.split(after)[0]
+    if len("".join(own).encode()) >= _LEAST_CONTEXT:
+        before, after = own
+    return _cut(before[::-1], _CONTEXT)[::-1], _cut(after, _CONTEXT)
+
+
+def _next_break(text: str, at: int) -> int:
+    ends = (text.find(mark, at, at + _SLACK) + 1 for mark in ("\n", "。", " "))
+    return next(filter(None, ends), at) if at + _SLACK <= len(text) else len(text)
+
+
+def _cut(text: str, size: int) -> str:
+    """Its first bytes, to the end of a word if one is near."""
+    kept = text[:size].encode()[:size].decode(errors="ignore")
+    if len(kept) == len(text):
+        return text
+    space = kept.rfind(" ", -20)
+    return (kept[:space] if space > 0 else kept) + "…"
+
+
+def _headings(store: Store, docs: list[str]) -> dict[str, tuple[Heading, list[int]]]:
+    """Each with the offsets of its pages."""
+    rows = store.find("documents", _HEADING, {"doc": docs, "part": 0})
+    return {
+        id: (Heading(id, lang, title, date, pages and len(pages)), pages or [])
+        for id, lang, title, date, pages in rows
+    }
+
+
+def _length(store: Store, doc: str) -> int:
+    ((last,),) = store.find("documents", ["part"], {"doc": doc}, ["-part"], 1)
+    (text,) = _texts(store, [(doc, last * PART, (last + 1) * PART)])
+    return int(last) * PART + len(text)
+
+
+def _texts(store: Store, stretches: Iterable[Stretch]) -> list[str]:
+    """The text of each stretch, which may reach past the ends of its document."""
+    wanted = [(doc, max(start, 0), end) for doc, start, end in stretches]
+    numbers = [range(start // PART, (end - 1) // PART + 1) for _, start, end in wanted]
+    docs = defaultdict(list)
+    for (doc, _, _), some in zip(wanted, numbers, strict=True):
+        for part in some:
+            docs[part].append(doc)
+    parts = {
+        (doc, part): text
+        for part, ids in docs.items()
+        for doc, text in store.find("documents", ["doc", "text"], {"doc": ids, "part": part})
+    }
+    return [
+        "".join(parts.get((doc, n), "")[max(start - n * PART, 0) : end - n * PART] for n in some)
+        for (doc, start, end), some in zip(wanted, numbers, strict=True)
+    ]

@@ -1,0 +1,145 @@
+"""One run that adds uploaded files or pasted texts. It never replaces a document."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from namesakes.errors import NamesakesError
+from namesakes.garbage import collecting_rarely
+from namesakes.project.folder import Folder
+from namesakes.read import File, Item, Skipped, read_file
+from namesakes.records import Document
+from namesakes.runs import run_job
+from namesakes.runs.collection import holding
+from namesakes.store import Store
+
+_STEP = "step.json"
+_MOST_LISTED = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    stage: str
+    done: int
+    total: int
+
+
+@dataclass(frozen=True, slots=True)
+class Addition:
+    folder: Path  # holds the files, and the step that the run has reached
+    files: list[File] = field(default_factory=list)
+    documents: list[Document] = field(default_factory=list)
+    text_column: str | None = None
+    encoding: str | None = None
+
+
+@dataclass(slots=True)
+class Outcome:
+    """Each list holds the first hundred."""
+
+    added: int = 0
+    unchanged: int = 0  # the project had them already
+    skipped: int = 0
+    documents: list[str] = field(default_factory=list)  # their ids
+    problems: list[str] = field(default_factory=list)  # why each was skipped
+    notes: list[str] = field(default_factory=list)  # what was guessed, or given another id
+    error: str | None = None  # if the run failed, and so nothing was added
+
+
+def last_step(folder: Path) -> Step | None:
+    with suppress(OSError, ValueError):  # none yet, or half written
+        return Step(*orjson.loads((folder / _STEP).read_bytes()))
+    return None
+
+
+@collecting_rarely()
+def add(project: Path, store: str | None, addition: Addition) -> Outcome:
+    run, log = _Adding(project, store, addition), logging.getLogger("namesakes")
+    log.setLevel(logging.INFO)
+    log.addHandler(run)
+    try:
+        documents = run.documents()
+        intake = run_job(project, {"store": store}, documents=documents, progress=run.progress)
+    except (NamesakesError, OSError) as error:
+        return replace(run.outcome, documents=[], error=str(error))
+    finally:
+        log.removeHandler(run)
+    for skipped in intake.skipped:
+        run.skip(skipped)
+    return replace(run.outcome, added=intake.added, unchanged=intake.unchanged)
+
+
+def _is_free(store: Store, id: str, digest: str) -> bool:
+    """Whether no other text has this id."""
+    held = store.find("documents", ["digest"], {"doc": id, "part": 0})
+    return all(theirs == digest for (theirs,) in held)
+
+
+class _Adding(logging.Handler):
+    """Feeds a run, and notes what it says."""
+
+    def __init__(self, project: Path, store: str | None, addition: Addition) -> None:
+        super().__init__()
+        self._folder, self._addition = Folder(project, store), addition
+        self._file: File | None = None
+        self.outcome = Outcome()
+
+    def documents(self) -> Iterator[Document]:
+        """Read while the run holds the project, so that an id which is free stays so."""
+        seen: set[tuple[str, str]] = set()
+        given: set[str] = set()
+        with closing(self._folder.open_store()) as store:
+            for document in chain(self._addition.documents, self._read()):
+                digest = holding(document)["digest"]
+                if (document.id, digest) in seen:
+                    self._note(self.outcome.notes, f"{document.id} came twice, and was read once")
+                    continue
+                seen.add((document.id, digest))
+                ids = chain([document.id], (f"{document.id} ({n})" for n in count(2)))
+                id = next(id for id in ids if id not in given and _is_free(store, id, digest))
+                given.add(id)
+                if id != document.id:
+                    note = f"Another text has the id {document.id}, so this one is {id}"
+                    self._note(self.outcome.notes, note)
+                self._note(self.outcome.documents, id)
+                yield replace(document, id=id)
+
+    def progress(self, steps: Iterable[Any], stage: str, total: int) -> Iterator[Any]:
+        self._reach(stage, 0, total)
+        for done, step in enumerate(steps, 1):
+            yield step
+            self._reach(stage, done, total)
+
+    def skip(self, skipped: Skipped) -> None:
+        self.outcome.skipped += 1
+        self._note(self.outcome.problems, str(skipped))
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if not any(isinstance(part, Skipped) for part in record.args or ()):
+            self._note(self.outcome.notes, record.getMessage())
+
+    def _read(self) -> Iterator[Document]:
+        given = self._addition
+        for file in self.progress(given.files, "Reading", len(given.files)):
+            self._file = file
+            for item in read_file(file, text_column=given.text_column, encoding=given.encoding):
+                if isinstance(item, Item):
+                    yield item.document
+                else:
+                    self.skip(item)
+
+    def _note(self, notes: list[str], note: str) -> None:
+        """The user knows a file by its own name, and not by where it lies for now."""
+        if len(notes) < _MOST_LISTED:
+            notes.append(
+                note.replace(str(self._file.path), self._file.name) if self._file else note
+            )
+
+    def _reach(self, stage: str, done: int, total: int) -> None:
+        (self._addition.folder / _STEP).write_bytes(orjson.dumps([stage, done, total]))

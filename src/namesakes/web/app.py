@@ -1,0 +1,76 @@
+"""Puts the routes, the pages and the guard together."""
+
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from namesakes import __version__
+from namesakes.errors import BusyError, NamesakesError, NotFoundError
+from namesakes.web.guard import Access, Guard
+from namesakes.web.routes import adding, correcting, exporting, reading, reconciling
+from namesakes.web.site import Site
+
+_STATIC = Path(__file__).parent / "static"
+_ABOUT = (
+    "Offsets count Unicode code points, end exclusive. An entity's retired id leads to its heir. "
+    'An error is {"detail": "the cause"}.'
+)
+
+
+def create_app(site: Site, access: Access | None = None) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        try:
+            yield
+        finally:
+            site.jobs.close()
+
+    app = FastAPI(
+        title="Namesakes",
+        version=__version__,
+        description=_ABOUT,
+        docs_url=None,  # FastAPI's own pages load their scripts from another host
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        generate_unique_id_function=lambda route: route.name,
+        lifespan=lifespan,
+    )
+    app.state.site = site
+    for module in (reading, correcting, adding, exporting):
+        app.include_router(module.router, prefix="/api")
+    for router in reconciling.ROUTERS:
+        app.include_router(router)
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> FileResponse:
+        return FileResponse(_STATIC / "index.html")
+
+    mimetypes.add_type("text/javascript", ".js")  # Windows may have it as plain text
+    app.mount("/static", StaticFiles(directory=_STATIC))
+    app.exception_handler(NamesakesError)(_refusal)
+    app.exception_handler(RequestValidationError)(_invalid)
+    app.add_middleware(Guard, access=access or Access())
+    return app
+
+
+async def _refusal(_: Request, error: NamesakesError) -> JSONResponse:
+    statuses: dict[type, int] = {NotFoundError: 404, BusyError: 409}
+    return _error(statuses.get(type(error), 400), str(error))
+
+
+async def _invalid(_: Request, error: RequestValidationError) -> JSONResponse:
+    """In words, and without the input, which may be huge."""
+    faults = (
+        f"{'.'.join(map(str, f['loc'][1:] or f['loc']))}: {f['msg']}" for f in error.errors()[:5]
+    )
+    return _error(422, "; ".join(faults))
+
+
+def _error(status: int, detail: str) -> JSONResponse:
+    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status)

@@ -1,0 +1,108 @@
+"""The queue of additions. They run one at a time, in a second process, so pages stay quick."""
+
+import shutil
+import time
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from secrets import token_hex
+from threading import Lock
+from typing import Any, Literal
+
+from namesakes.errors import BusyError, NamesakesError, NotFoundError
+from namesakes.project.folder import Folder, is_project
+from namesakes.web.additions import Addition, Outcome, Step, add, last_step
+from namesakes.web.limits import MOST_WAITING_JOBS
+
+_IDLE_SECONDS = 600  # after which the worker gives its memory back
+_STALE_SECONDS = 86_400  # after which an upload must be one that a killed server left
+_REMEMBERED = 50
+
+
+@dataclass(slots=True)
+class Job:
+    id: str
+    label: str
+    state: Literal["waiting", "running", "done", "failed"] = "waiting"
+    step: Step | None = None
+    outcome: Outcome = field(default_factory=Outcome)
+
+
+class Jobs:
+    def __init__(self, project: Path, store: str | None) -> None:
+        self._project, self._store = project.absolute(), store
+        self._uploads = self._project / "uploads"
+        self._jobs: dict[str, Job] = {}
+        self._queue = ThreadPoolExecutor(1)
+        self._worker: Any = None
+        self._lock, self._closed = Lock(), False
+
+    def submit(self, label: str, prepare: Callable[[Path], Addition]) -> Job:
+        """`prepare` gets a private folder in the project, which lasts as long as the job."""
+        job = Job(token_hex(8), label)
+        with self._lock:
+            if sum(job.state == "waiting" for job in self._jobs.values()) >= MOST_WAITING_JOBS:
+                raise BusyError(f"{MOST_WAITING_JOBS} additions are waiting. Try again later.")
+            folder = self._make_folder(job.id)
+        try:
+            addition = prepare(folder)
+        except BaseException:
+            shutil.rmtree(folder)
+            raise
+        with self._lock:
+            self._jobs = dict([*self._jobs.items(), (job.id, job)][-_REMEMBERED:])
+            self._queue.submit(self._run, job, addition)
+        return self.get(job.id)
+
+    def get(self, id: str) -> Job:
+        if not (job := self._jobs.get(id)):
+            raise NotFoundError(f"There is no job {id!r}. The server forgets them when it stops.")
+        return replace(job, step=last_step(self._uploads / id) if job.state == "running" else None)
+
+    def recent(self) -> list[Job]:
+        """The newest first."""
+        return [self.get(id) for id in reversed(self._jobs)]
+
+    def close(self) -> None:
+        """A run that is cut short publishes nothing."""
+        with self._lock:
+            self._closed = True
+            if self._worker:
+                self._worker.shutdown(kill_workers=True)
+        self._queue.shutdown()
+
+    def _make_folder(self, id: str) -> Path:
+        if not is_project(self._project):
+            with Folder(self._project, self._store).running():
+                pass
+        self._uploads.mkdir(0o700, exist_ok=True)
+        for old in self._uploads.iterdir():
+            with suppress(OSError):
+                if (
+                    old.name not in self._jobs
+                    and time.time() - old.stat().st_mtime > _STALE_SECONDS
+                ):
+                    shutil.rmtree(old)
+        (self._uploads / id).mkdir()
+        return self._uploads / id
+
+    def _run(self, job: Job, addition: Addition) -> None:
+        from joblib.externals.loky import ProcessPoolExecutor
+
+        job.state = "running"
+        try:
+            with self._lock:
+                if self._closed:
+                    raise NamesakesError("The server has stopped")
+                self._worker = self._worker or ProcessPoolExecutor(1, timeout=_IDLE_SECONDS)
+                running = self._worker.submit(add, self._project, self._store, addition)
+            job.outcome = running.result()
+        except BrokenExecutor:
+            self._worker = None
+            job.outcome = Outcome(error="The run died, perhaps for lack of memory")
+        except Exception as error:
+            job.outcome = Outcome(error=f"The run failed: {error!r}")
+        shutil.rmtree(addition.folder, ignore_errors=True)
+        job.state = "failed" if job.outcome.error else "done"

@@ -1,0 +1,1 @@
+"""The routes, by job. A route's docstring is its description in the OpenAPI document."""

@@ -1,0 +1,139 @@
+"""Routes that read the project. Ids go in the query, as they may hold slashes and dots."""
+
+from dataclasses import dataclass
+from itertools import islice
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from namesakes.export.links import url_of
+from namesakes.project import belonging, company, finding, review, texts
+from namesakes.project.samples import mention_rows
+from namesakes.records import EntitySummary
+from namesakes.store.tables import ENTITY_ORDER
+from namesakes.web.limits import Limit, Offset, Words
+from namesakes.web.matching import Candidate, entry_candidates
+from namesakes.web.site import Opened, Served
+
+router = APIRouter(tags=["Reading"])
+
+
+@dataclass(frozen=True, slots=True)
+class About:
+    name: str
+    counts: dict[str, int]
+    languages: dict[str, int]
+    knowledge_bases: dict[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    main: list[EntitySummary]
+    unknown: list[EntitySummary]
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    entity: EntitySummary
+    url: str | None
+    checked: bool  # whether a correction holds its mentions together
+    namesakes: list[company.Namesake]
+
+
+@router.get("/project")
+def about(site: Served, project: Opened) -> About:
+    """The project's name, totals, documents by language, and entries by knowledge base."""
+    kbs = {kb["name"]: kb["entries"] for kb in project.store.head.get("knowledge_bases", [])}
+    return About(site.name, project.counts, project.languages, kbs)
+
+
+@router.get("/overview")
+def overview(project: Opened, limit: Limit = 12) -> Overview:
+    """The entities in most documents, and the most mentioned that the knowledge base lacks."""
+    rows = project.store.find("entities", ["rank", "status"], order=ENTITY_ORDER)
+    main = list(islice((rank for rank, status in rows if status != "ignored"), limit))
+    return Overview(project.at_ranks(main), project.search("", ["status:new"], 4 * limit)[:limit])
+
+
+@router.get("/search")
+def search(
+    project: Opened,
+    q: Words = "",
+    facet: Annotated[list[str], Query(max_length=20)] = [],  # noqa: B006
+    limit: Limit = 30,
+    skip: Annotated[int, Query(ge=0, le=100_000)] = 0,
+) -> finding.Findings:
+    """Entities by the beginnings of words in any of their names, in any script.
+
+    Facets look like `type:person`, `language:zh`, and `status:linked`, `new` or `ignored`.
+    """
+    return finding.find(project, q, facet, limit, skip)
+
+
+@router.get("/entity")
+def entity(project: Opened, id: str) -> Profile:
+    """An entity, with the address of its entry, and its namesakes."""
+    found = project.entity(id)
+    ((pin,),) = project.store.find("entities", ["pin"], {"id": found.id})
+    return Profile(found, url_of(found), pin is not None, company.namesakes(project, found))
+
+
+@router.get("/entity/mentions")
+def mentions(project: Opened, id: str, limit: Limit = 40, skip: Offset = 0) -> list[texts.Quotes]:
+    """An entity's mentions in context, by document."""
+    rows = mention_rows(project.store, project.entity(id).id, limit, skip)
+    return texts.quotes(project.store, rows)
+
+
+@router.get("/entity/doubts")
+def doubts(project: Opened, id: str, limit: Limit = 5) -> list[texts.Quotes]:
+    """An entity's least sure mentions, one for each chain, from a sample of 1,000."""
+    return texts.quotes(project.store, review.least_sure(project, project.entity(id), limit))
+
+
+@router.get("/entity/companions")
+def companions(project: Opened, id: str) -> company.Company:
+    """The entities within 1,000 characters of this one, in up to 60 of its passages."""
+    return company.company(project, project.entity(id))
+
+
+@router.get("/entity/comparison")
+def comparison(project: Opened, id: str, other: str) -> belonging.Comparison:
+    """Why two entities were kept apart."""
+    return belonging.compare(project, id, other)
+
+
+@router.get("/why")
+def why(site: Served, project: Opened, doc: str, start: Offset, end: Offset) -> belonging.Belonging:
+    """Why a mention belongs to its entity."""
+    mention = project.mention_row(doc, start, end)
+    return belonging.belonging(project, mention, site.knowledge_bases(project))
+
+
+@router.get("/documents")
+def documents(
+    project: Opened, prefix: Words = "", limit: Limit = 30, skip: Offset = 0
+) -> list[texts.Listing]:
+    """The documents whose ids begin with `prefix`, by id."""
+    return texts.listings(project.store, prefix, limit, skip)
+
+
+@router.get("/document")
+def document(project: Opened, id: str, at: Offset = 0) -> texts.Section:
+    """About 20,000 characters that hold the offset `at`, with their mentions and entities.
+
+    Ask again with its `end` for the next section, until that is `length`.
+    """
+    return texts.section(project, id, at)
+
+
+@router.get("/review")
+def queue(project: Opened, limit: Limit = 50) -> list[review.Question]:
+    """The most uncertain and consequential decisions that nobody has checked."""
+    return review.questions(project, limit)
+
+
+@router.get("/entries")
+def entries(site: Served, project: Opened, q: Words, limit: Limit = 10) -> list[Candidate]:
+    """Entries of the knowledge bases, by name, id, or Wikipedia title or address."""
+    return entry_candidates(site.knowledge_bases(project), q)[:limit]

@@ -1,0 +1,75 @@
+// An entity's mentions by document: to read, to ask why, and to choose for a split.
+
+import { address, get } from "./api.js";
+import { correct, move } from "./correcting.js";
+import { button, fill, h, later } from "./dom.js";
+import { counted, documentFacts, percent, quotation } from "./parts.js";
+import { belonging } from "./reasons.js";
+
+const UNSURE = 0.8;
+const keyOf = ({ doc, start, end }) => JSON.stringify({ doc, start, end });
+
+// The choice outlives a turn of the page, but no change to the entity.
+let choice = { of: null, keys: new Set() };
+
+export function mentionList(entity, groups) {
+  const of = `${entity.mentions} ${entity.id}`;
+  if (choice.of !== of) choice = { of, keys: new Set() };
+  const { keys } = choice;
+  const boxes = new Map(); // each checkbox with the mentions that it stands for
+  const bar = h(".chosen");
+
+  const update = () => {
+    for (const [box, own] of boxes) {
+      box.checked = own.every((key) => keys.has(key));
+      box.indeterminate = !box.checked && own.some((key) => keys.has(key));
+    }
+    const mentions = [...keys].map((key) => JSON.parse(key));
+    const clear = () => {
+      keys.clear();
+      update();
+    };
+    fill(bar, keys.size && [
+      h("strong", `${counted(keys.size, "mention")} chosen`),
+      button("Split off", "s", () => correct("split", { mentions }), ".primary"),
+      button("Move to…", "t", () => move(entity, mentions)),
+      button("Clear", null, clear),
+    ]);
+  };
+  const checkbox = (quotes, attributes) => {
+    const own = quotes.map(keyOf);
+    const onchange = () => {
+      own.forEach((key) => (box.checked ? keys.add(key) : keys.delete(key)));
+      update();
+    };
+    const box = h("input", { type: "checkbox", onchange, ...attributes });
+    boxes.set(box, own);
+    return box;
+  };
+  const row = (quote, lang) => h("li.occurrence", { tabindex: 0, "data-stop": true },
+    checkbox([quote], { "aria-label": "Choose this mention", "data-row-key": " ", tabindex: -1 }),
+    quotation(quote, entity.kind, lang), why(quote, entity));
+  const group = ({ document, mentions }) => h("article.source",
+    h("header",
+      checkbox(mentions, { "aria-label": `Choose these mentions in ${document.id}` }),
+      h("a", { href: address("document", { id: document.id, at: mentions[0].start, mark: "1" }) }, h("bdi", document.title ?? document.id)),
+      h("span.muted", documentFacts(document))),
+    h("ul", mentions.map((quote) => row(quote, document.lang))));
+
+  const list = h(".sources", groups.map(group), bar);
+  update();
+  return list;
+}
+
+function why(quote, entity) {
+  const panel = h(".why", { hidden: true });
+  const onclick = () => {
+    panel.hidden = !panel.hidden;
+    toggle.ariaExpanded = !panel.hidden;
+    const { doc, start, end } = quote;
+    if (!panel.firstChild) fill(panel, later(async () => belonging(await get("why", { doc, start, end }), quote, entity)));
+  };
+  const toggle = h("button.quiet", { onclick, "aria-expanded": "false", "data-row-key": "w" }, "Why?");
+  const sure = h(`span.confidence${quote.confidence < UNSURE ? ".unsure" : ""}`, { title: "How sure it is that this mention belongs" }, percent(quote.confidence));
+  return [h(".verdict", quote.page && h("span", `p. ${quote.page}`), sure, toggle), panel];
+}

@@ -1,0 +1,128 @@
+// Adding documents: dropped or chosen files, pasted text, and the progress of each addition.
+
+import { address, get, post, upload } from "../api.js";
+import { button, fill, h, toast } from "../dom.js";
+import { marked } from "../marked.js";
+import { counted, dotted, number, section } from "../parts.js";
+import { go } from "../router.js";
+
+const POLL = 400; // milliseconds
+
+// These outlive the page, so that neither a draft nor an upload is lost by looking elsewhere.
+const field = (label, control) => h("label.field", h("span", label), control);
+const title = h("input", { type: "text", placeholder: "Optional", maxlength: 200 });
+const text = h("textarea", { rows: 6, placeholder: "An article, a letter, a transcript…", dir: "auto" });
+const options = { text_column: h("input", { type: "text", placeholder: "The obvious one" }), encoding: h("input", { type: "text", placeholder: "Detected" }) };
+const sending = h("div"), jobs = h("div", { "aria-live": "polite" }), preview = h("div");
+const states = new Map(); // of the jobs, as last seen
+let timer, drawn;
+
+const attempt = (action) => (...given) => action(...given).catch((error) => toast(error.message));
+
+function summary({ state, outcome: { added, unchanged, skipped } }) {
+  if (state === "failed") return "Nothing was added";
+  return dotted(`Added ${counted(added, "document")}`, unchanged && `${number(unchanged)} already here`, skipped && `${number(skipped)} skipped`).join("");
+}
+
+function jobCard(job) {
+  const { step, outcome } = job, open = job.state === "waiting" || job.state === "running";
+  const stage = job.state === "waiting" ? "Waiting" : [step?.stage ?? "Starting", step?.total > 1 && `: ${number(step.done)} of ${number(step.total)}`];
+  const link = (id) => h("li", h("a", { href: address("document", { id }) }, h("bdi", id)));
+  return h(`.card.job.${job.state}`,
+    h("header", h("bdi.name", job.label), h("span", open ? stage : summary(job))),
+    open && h("progress", { "aria-label": "Progress", max: step?.total, value: step?.total > 1 && step.done }),
+    [outcome.error, ...outcome.problems].map((problem) => problem && h("p.problem", problem)),
+    outcome.notes.map((note) => h("p.muted", note)),
+    outcome.documents.length && h("ul.chips", outcome.documents.slice(0, 12).map(link), h("li", h("a", { href: "#/", onclick: () => go("#/") }, "See who is who →"))));
+}
+
+/** Draw the jobs, and go on asking while any is under way. */
+async function watch() {
+  const queue = await get("jobs");
+  const isOpen = (state) => state === "waiting" || state === "running";
+  for (const job of queue.jobs) {
+    if (isOpen(states.get(job.id)) && !isOpen(job.state) && !jobs.isConnected) toast(`${job.label}: ${summary(job)}`, h("a.button", { href: "#/add" }, "Details"));
+    states.set(job.id, job.state);
+  }
+  if (drawn !== (drawn = JSON.stringify(queue.jobs))) fill(jobs, queue.jobs.map(jobCard));
+  clearTimeout(timer);
+  if (queue.jobs.some((job) => isOpen(job.state))) timer = setTimeout(attempt(watch), POLL);
+  return queue;
+}
+
+/** Each file comes with the name that its document is to have. */
+async function send(files) {
+  const { most_files: mostFiles, most_bytes: mostBytes } = await get("jobs");
+  if (!files.length) throw new Error("There are no files in that.");
+  if (files.length > mostFiles || files.reduce((sum, [file]) => sum + file.size + 300, 0) > mostBytes) {
+    throw new Error(`That is over ${number(mostFiles)} files or ${number(mostBytes / 1e6)} MB. Add it in parts, or with namesakes run.`);
+  }
+  const form = new FormData();
+  for (const [file, name] of files) form.append("files", file, name);
+  for (const [name, input] of Object.entries(options)) form.append(name, input.value.trim());
+  const bar = h("progress", { "aria-label": "Sent" }), card = h(".card.job", h("header", `Sending ${counted(files.length, "file")}`), bar);
+  sending.append(card);
+  await upload("files", form, (share) => (bar.value = share)).finally(() => card.remove());
+  await watch();
+}
+
+/** The files in a dropped file or folder. Hidden ones in a folder are left out, as by `run`. */
+async function filesIn(entry) {
+  if (entry.isFile) return [[await new Promise((...settle) => entry.file(...settle)), entry.fullPath.slice(1)]];
+  const reader = entry.createReader(), children = [];
+  for (let some; (some = await new Promise((...settle) => reader.readEntries(...settle))).length;) children.push(...some);
+  return (await Promise.all(children.filter((child) => !/^(\.|~\$)/.test(child.name)).map(filesIn))).flat();
+}
+
+/** Files may be dropped on any page. */
+export function acceptDrops() {
+  const hover = (on) => (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return false;
+    event.preventDefault();
+    document.body.classList.toggle("dropping", on);
+    return true;
+  };
+  addEventListener("dragover", hover(true));
+  addEventListener("dragleave", hover(false));
+  addEventListener("drop", attempt(async (event) => {
+    if (!hover(false)(event)) return;
+    const items = [...event.dataTransfer.items].filter((item) => item.kind === "file").map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
+    await go("#/add");
+    await send((await Promise.all(items.map(([entry, file]) => (entry ? filesIn(entry) : [[file, file.name]])))).flat());
+  }));
+}
+
+async function paste() {
+  await post("documents", { documents: [{ text: text.value, title: title.value.trim() || null }] });
+  text.value = title.value = "";
+  fill(preview);
+  await watch();
+}
+
+async function tryText() {
+  const typed = text.value;
+  fill(preview, h(".text.card", { dir: "auto" }, marked({ text: typed, ...(await post("annotate", { text: typed })) })));
+}
+
+export async function add() {
+  const [project, { endings }] = await Promise.all([get("project"), watch()]);
+  const onchange = attempt(async () => {
+    const files = [...chooser.files].map((file) => [file, file.name]);
+    chooser.value = "";
+    await send(files);
+  });
+  const chooser = h("input", { type: "file", multiple: true, hidden: true, onchange });
+  const first = !project.counts.documents;
+  const content = h(".narrow.adding",
+    h("header.profile", h("h1", first ? "Who is who in your documents?" : "Add documents"),
+      h("p.lede", first
+        ? "Namesakes finds the people, organizations and places, tells namesakes apart, and joins their names across languages."
+        : "They join the entities that are here, and your corrections hold. No document is ever replaced.")),
+    sending, jobs,
+    h(".drop", h("h2", "Drop files or folders here"), h("p.muted", { title: endings.join(" ") }, "PDF, Word, HTML, e-mail, CSV, Excel, JSON Lines or plain text"),
+      button("Choose files…", "f", () => chooser.click(), ".primary"), chooser),
+    h("details", h("summary", "Options for tables and old files"), h(".columns", field("Text column", options.text_column), field("Encoding", options.encoding))),
+    section("Or paste a text", null, field("Title", title), field("Text", text),
+      h(".actions", button("Add to the project", null, attempt(paste), ".primary"), button("Only show its names", null, attempt(tryText))), preview));
+  return { title: "Add documents", under: "add", content };
+}

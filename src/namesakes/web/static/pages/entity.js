@@ -1,0 +1,65 @@
+import { address, get } from "../api.js";
+import { correct, link, merge, rename } from "../correcting.js";
+import { button, dialog, h, later } from "../dom.js";
+import { graph } from "../graph.js";
+import { mentionList } from "../mentions.js";
+import { badge, counted, dot, dotted, entityRow, language, listPager, meter, otherNames, percent, section } from "../parts.js";
+import { comparison } from "../reasons.js";
+
+const SIZE = 40, MOST_NAMES = 30;
+
+function header({ entity, url, checked }) {
+  const source = url && { en: "Wikipedia", www: url.includes("wikidata") ? "Wikidata" : "GeoNames" }[new URL(url).hostname.split(".")[0]];
+  const act = (action) => () => correct(action, { entity: entity.id });
+  const ignored = entity.status === "ignored";
+  return h("header.profile",
+    h("p.eyebrow", dot(entity.kind), entity.kind, badge(entity.status), checked && !ignored && h("span.badge.checked", "checked")),
+    h("h1", h("bdi", entity.name), Object.entries(entity.names).map(([lang, name]) => name !== entity.name && h("bdi.also", { lang }, name))),
+    entity.description && h("p.lede", entity.description),
+    h("p.muted", dotted(`${counted(entity.mentions, "mention")} in ${counted(entity.document_count, "document")}`, entity.languages.map(language).join(", "),
+      url && h("a", { href: url, target: "_blank", rel: "noreferrer" }, `${source} ↗`), h("code", entity.id))),
+    h(".actions", ignored ? button("Restore", "y", act("confirm"), ".primary") : [
+      button("Merge…", "m", () => merge(entity)), button("Link…", "l", () => link(entity)), button("Rename…", "r", () => rename(entity)),
+      button("Confirm", "y", act("confirm")), button("No entity", "x", act("ignore")),
+    ]));
+}
+
+function types(entity) {
+  const row = (type) => h("li", h("a", { href: address("search", { facet: `type:${type}` }) }, type),
+    Object.hasOwn(entity.scores, type) && [meter(entity.scores[type]), h("small", percent(entity.scores[type]))]);
+  return section("Types", null, h("ul.types", entity.types.map(row)));
+}
+
+function names(entity) {
+  const all = otherNames(entity);
+  const rest = all.length > MOST_NAMES && h("li.muted", `and ${all.length - MOST_NAMES} more`);
+  return all.length && section("Also called", null, h("ul.chips", all.slice(0, MOST_NAMES).map((name) => h("li", h("bdi", name))), rest));
+}
+
+function namesake(entity, { entity: other, probability }) {
+  const explain = () => dialog(`Why ${other.name} is another entity`, () =>
+    h(".why", later(async () => comparison(await get("entity/comparison", { id: entity.id, other: other.id })))));
+  return h(".namesake", entityRow(other, counted(other.mentions, "mention")),
+    h(".verdict", probability != null && h("span", `${percent(probability)} likely the same`), button("Why apart?", null, explain, ".quiet"),
+      button("Merge", null, () => correct("merge", { entity: other.id, into: entity.id }), ".quiet")));
+}
+
+async function companions(entity) {
+  const company = await get("entity/companions", { id: entity.id });
+  const note = company.sampled && `In a sample of ${company.passages} passages`;
+  return section("Appears with", note, company.companions.length ? graph(entity, company) : h("p.muted", "No other name stands near it."));
+}
+
+export async function entity(parameters) {
+  const id = parameters.get("id"), skip = Number(parameters.get("skip"));
+  const [profile, groups] = await Promise.all([get("entity", { id }), get("entity/mentions", { id, skip, limit: SIZE })]);
+  const found = profile.entity, count = groups.flatMap((group) => group.mentions).length;
+  const content = h(".split",
+    h("div", header(profile),
+      section("Mentions", "Tick any that do not belong", mentionList(found, groups),
+        listPager("entity", { id, skip }, SIZE, count, skip + count < found.mentions))),
+    h("aside", later(() => companions(found)),
+      section("Namesakes", null, profile.namesakes.length ? profile.namesakes.map((n) => namesake(found, n)) : h("p.muted", "No other entity has its name.")),
+      types(found), names(found)));
+  return { title: found.name, under: "search", content };
+}

@@ -1,0 +1,46 @@
+import { address, get } from "../api.js";
+import { h } from "../dom.js";
+import { KINDS, counted, dot, empty, entityRow, language, listPager, number } from "../parts.js";
+
+const SIZE = 30, MOST_FACETS = 12;
+const STATUSES = { linked: "Linked", new: "New", ignored: "Marked as no entity" };
+const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+// Each group of facets: its title, which belong to it, and their labels.
+const GROUPS = [
+  ["Knowledge base", (name) => name === "status", (value) => STATUSES[value]],
+  ["Kind", (name, value) => name === "type" && KINDS.includes(value), (value) => [dot(value), capitalised(value)]],
+  ["Language", (name) => name === "language", language],
+  ["Type", (name, value) => name === "type" && !KINDS.includes(value), capitalised],
+];
+
+function facets(found, q, chosen) {
+  const counts = { ...Object.fromEntries(chosen.map((facet) => [facet, 0])), ...found.facets };
+  const all = Object.entries(counts).map(([facet, n]) => [facet, n, ...facet.split(/:(.*)/s)]);
+  return GROUPS.map(([title, holds, label]) => {
+    const link = ([facet, n, , value]) => {
+      const on = chosen.includes(facet);
+      const href = address("search", { q, facet: on ? chosen.filter((other) => other !== facet) : [...chosen, facet] });
+      return h("a.facet", { href, "aria-current": on && "true" }, h("span", label(value)), n && h("small", number(n), !found.exact && "+"));
+    };
+    const own = all.filter(([, , name, value]) => holds(name, value)).slice(0, MOST_FACETS);
+    return own.length && h("section", h("h3", title), own.map(link));
+  });
+}
+
+export async function search(parameters) {
+  const q = parameters.get("q") ?? "", facet = parameters.getAll("facet"), skip = Number(parameters.get("skip"));
+  const found = await get("search", { q, facet, skip, limit: SIZE });
+  const none = q || facet.length
+    ? empty("No entity by that name",
+      h("p", "Search looks at the beginnings of words in every name and alias. Case, accents and the choice of Chinese script do not matter, and pinyin works."),
+      facet.length && h("a.button", { href: address("search", { q }) }, "Search without the filters"))
+    : empty("No entities yet", h("a.button", { href: "#/add" }, "Add documents"));
+  const results = [
+    h("header.heading", h("h1", !found.exact && "Over ", counted(found.total, "entity", "entities")), h("p", "The most mentioned first")),
+    h(".rows", found.entities.map((entity) => entityRow(entity))),
+    listPager("search", { q, facet, skip }, SIZE, found.entities.length, found.more),
+  ];
+  const content = h(".faceted", h("div", found.entities.length ? results : none), h("aside.facets", { "aria-label": "Filters" }, facets(found, q, facet)));
+  return { title: q || "Entities", content };
+}
