@@ -98,7 +98,7 @@ def _nodes(project: Project, database: duckdb.DuckDBPyConnection) -> Iterator[by
 def _edges(project: Project, database: duckdb.DuckDBPyConnection) -> Iterator[bytes]:
     database.execute('CREATE TABLE mentions (doc TEXT, start INT, "end" INT, entity TEXT)')
     order = ["doc", "start", "end"]
-    for table in project.store.tables("mentions", None, [*order, "entity"], _ROWS, order=order):
+    for table in project.store.tables("mentions", None, [*order, "entity"], order=order):
         database.from_arrow(table).insert_into("mentions")
     for lines in database.sql(_EDGES).to_arrow_reader(_ROWS):
         yield "".join(lines[0].to_pylist()).encode()
