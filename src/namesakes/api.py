@@ -36,8 +36,8 @@ def run(
     removed = [remove] if isinstance(remove, str) else list(remove)
     if project is None and (removed or choices.get("store")):
         raise NamesakesError("`remove` and `store` need a `project`")
-    if project is None and not paths and _is_small_job(documents, choices):
-        with suppress(Exception):  # a project names each document at fault, and does the rest
+    with suppress(Exception):  # then a project names each document at fault, and does the rest
+        if project is None and not paths and _is_small_job(documents, choices):
             return Annotator(**choices)(*documents)
     with ExitStack() as stack:
         if project is None:
@@ -49,7 +49,7 @@ def run(
 
 def _is_small_job(documents: list[Document], choices: Mapping[str, Any]) -> bool:
     plain = choices.keys() <= Options().remembered().keys()
-    return plain and 0 < sum(len(document.text or "") for document in documents) < _SHORT
+    return plain and 0 < sum(len(document.text) for document in documents) < _SHORT
 
 
 def _sort_inputs(

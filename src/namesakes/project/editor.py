@@ -12,14 +12,14 @@ from namesakes.arrays import with_columns, without
 from namesakes.batches import batches
 from namesakes.entities import CHAIN_COLUMNS, Edit, describe_entities
 from namesakes.kb.base import KnowledgeBase
-from namesakes.project.stored import existing, packed_chains
+from namesakes.project.stored import by_size, existing, packed_chains
 from namesakes.store import Store
 from namesakes.store.search import TOTALLED, searchable, totals
 from namesakes.store.tables import PART, TABLES, as_packs, unpack
+from namesakes.work.crashes import blaming_documents
 
 _COMPUTED = ("mentions", "entities", "terms", "suggestions", "filings")
-_MOST_FACETS = 2000
-_ENTITIES_AT_ONCE = 5000
+_MOST_TYPES = 2000  # whose totals are kept
 
 
 class Editor:
@@ -30,7 +30,10 @@ class Editor:
         store.head["generation"] = token_hex(8)
 
     def finish(self) -> None:
-        self._store.head["totals"] = dict((+self._totals).most_common(_MOST_FACETS))
+        counts = dict((+self._totals).most_common())
+        for rare in [facet for facet in counts if facet.startswith("type:")][_MOST_TYPES:]:
+            del counts[rare]
+        self._store.head["totals"] = counts
         self._store.head["languages"] = dict((+self._languages).most_common())
 
     def add_documents(self, holdings: pa.Table) -> None:
@@ -96,7 +99,7 @@ class Editor:
         self, ids: Iterable[str], kbs: Sequence[KnowledgeBase], edits: Mapping[str, Edit]
     ) -> None:
         """From the mentions that they have now. One with none ceases to exist."""
-        for some in batches(sorted(ids), _ENTITIES_AT_ONCE):
+        for some in by_size(self._store, ids):
             old = self._store.table("entities", {"id": some}, [*TOTALLED, "rank"])
             self._totals.subtract(totals(old))
             self._store.delete("entities", {"id": some})
@@ -104,7 +107,8 @@ class Editor:
             columns = "entity", "doc", "start", "text", "lang", "chain", "pack", "confidence"
             if len(mentions := self._store.table("mentions", {"entity": some}, columns)):
                 chains = partial(_sampled_chains, self._store)
-                self.add_entities(*searchable(describe_entities(mentions, chains, kbs, edits)))
+                describe = partial(describe_entities, chains=chains, kbs=kbs, edits=edits)
+                self.add_entities(*searchable(blaming_documents(describe, mentions)))
 
     def _filter_packs(self, table: str, ids: list[int], column: str, gone: pa.Array) -> None:
         changed = dict(self._thinned(table, ids, column, gone))

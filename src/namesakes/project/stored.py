@@ -7,8 +7,11 @@ from typing import Any
 import pyarrow as pa
 
 from namesakes.arrays import among
+from namesakes.batches import batches
 from namesakes.store import Store
 from namesakes.store.tables import unpack
+
+_MENTIONS_AT_ONCE = 500_000
 
 
 def current_ids(store: Store, ids: Iterable[str]) -> dict[str, str]:
@@ -23,6 +26,13 @@ def current_ids(store: Store, ids: Iterable[str]) -> dict[str, str]:
 
 def existing(store: Store, ids: Iterable[str]) -> set[str]:
     return {id for (id,) in store.find("entities", ["id"], {"id": list(ids)})}
+
+
+def by_size(store: Store, ids: Iterable[str]) -> Iterator[list[str]]:
+    """Entities in batches whose mentions are few enough to hold. There is at least one batch."""
+    ids = sorted(ids)
+    sizes = dict(map(tuple, store.find("entities", ["id", "mentions"], {"id": ids})))
+    return batches(ids, _MENTIONS_AT_ONCE, lambda id: sizes.get(id, 0) + 20) if ids else iter([[]])
 
 
 def packed_chains(

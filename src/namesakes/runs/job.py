@@ -51,7 +51,6 @@ def run_job(
             else:
                 work.remove()
                 return intake
-        work.remove()
     raise NamesakesError("None of the documents could be read")
 
 

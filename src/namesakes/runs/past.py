@@ -14,14 +14,13 @@ from namesakes.entities.ids import FIXED_LINKS, is_nil
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import entries_of
 from namesakes.project.log import pinned_mentions, pins_of, read_log
-from namesakes.project.stored import current_ids, packed_chains
+from namesakes.project.stored import by_size, current_ids, packed_chains
 from namesakes.records import MEMBERS, OCCURRENCES
 from namesakes.store import Store
 from namesakes.store.tables import unpack
 from namesakes.work import Shards, Sorted, WorkFiles, batched, read_shard, read_shards
 
 _SHARD_ROWS = 50_000
-_SEEDS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
@@ -98,8 +97,8 @@ class Past:
         reached = within_reach(new, pa.concat_tables(stored)).to_pylist() if stored else []
         labels = list(pins_of(self.log))
         pins = dict(map(tuple, self._store.find("entities", ["id", "pin"], {"pin": labels})))
-        ids = sorted({*current_ids(self._store, reached).values(), *pins})
-        sample = pa.concat_tables(map(self._sample, list(batches(ids, _SEEDS_AT_ONCE)) or [[]]))
+        ids = {*current_ids(self._store, reached).values(), *pins}
+        sample = pa.concat_tables(map(self._sample, by_size(self._store, ids)))
         profile = (hashes(sample["entity"]) >> np.uint64(1)).astype(np.int64)
         sample = with_columns(sample, profile=profile)
         seeds = distinct(sample, "profile")
