@@ -1,0 +1,92 @@
+import json
+import time
+
+import pytest
+
+import namesakes
+from namesakes.records import Document
+from namesakes.web.limits import MOST_ANNOTATED
+
+PILOT = "The harbour pilot Adaeze Okonkwo steered the tanker into the docks."
+BANKER = "The banker Tobias Renner raised interest rates."
+
+
+@pytest.fixture(scope="module")
+def adding(open_api, news, tmp_path_factory, store_url):
+    folder = tmp_path_factory.mktemp("adding") / "project"
+    held = [news.about(3, "a.txt"), Document("7", PILOT)]
+    namesakes.run(held, project=folder, kb="none", store=store_url, workers=1)
+    with open_api(folder) as api:
+        yield api
+
+
+def finished(api, response):
+    job = response.raise_for_status().json()
+    while job["state"] in ("waiting", "running"):
+        time.sleep(0.05)
+        job = api.read("job", id=job["id"])
+    return job["outcome"]
+
+
+def upload(api, files, **fields):
+    parts = [("files", (name, data)) for name, data in files.items()]
+    return finished(api, api.post("/api/files", files=parts, data=fields))
+
+
+def test_uploads_never_replace_and_leave_no_file(adding):
+    files = {
+        "a.txt": BANKER.encode("utf-16"),
+        "rows.jsonl": json.dumps({"id": "7", "text": BANKER + " Twice."}).encode(),
+        "../../escape.txt": PILOT.encode(),
+        "old.doc": b"\xd0\xcf\x11\xe0",
+    }
+    before = [adding.read("document", id=id)["text"] for id in ("a.txt", "7")]
+    outcome = upload(adding, files)
+    assert outcome["documents"] == ["a.txt (2)", "7 (2)", "../../escape.txt"]
+    assert outcome["problems"] == ["old.doc: unsupported format; save it as .docx"]
+    assert (outcome["added"], outcome["skipped"], outcome["error"]) == (3, 1, None)
+    assert [adding.read("document", id=id)["text"] for id in ("a.txt", "7")] == before
+    assert adding.read("document", id="a.txt (2)")["text"] == BANKER
+    assert adding.names("renner") == ["Tobias Renner"]
+
+    again = upload(adding, files)
+    assert (again["added"], again["unchanged"]) == (0, 3)
+    assert list(adding.folder.parent.iterdir()) == [adding.folder]
+    assert not list((adding.folder / "uploads").iterdir())
+
+
+def test_a_table_is_read_by_the_column_named(adding):
+    table = f"first,second\n{PILOT},{BANKER} Again.\n".encode()
+    (id,) = upload(adding, {"table.csv": table}, text_column="second")["documents"]
+    assert adding.read("document", id=id)["text"] == f"{BANKER} Again."
+
+
+def test_pasted_texts_keep_corrections(adding):
+    adding.write("corrections/rename", entity=adding.entity_in("7"), name="The pilot")
+    texts = [{"title": "Memo", "text": f"{PILOT} {end}"} for end in ("One.", "Two.", "One.")]
+    outcome = finished(adding, adding.post("/api/documents", json={"documents": texts}))
+    assert outcome["documents"] == ["Memo", "Memo (2)"]
+    assert adding.read("entity", id=adding.entity_in("Memo"))["entity"]["name"] == "The pilot"
+
+
+def test_a_job_that_reads_nothing_says_why(adding):
+    outcome = upload(adding, {"empty.txt": b""})
+    assert outcome["error"] and outcome["problems"] == ["empty.txt: the document is empty"]
+    assert adding.read("jobs")["jobs"][0]["state"] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "cause"),
+    [
+        ("documents", {"documents": [{"text": " "}]}, "Text 1: the document is empty"),
+        ("documents", {"documents": [{"text": "half \ud83d"}]}, "nicode"),
+        ("annotate", {"text": "a" * (MOST_ANNOTATED + 1)}, "at most 100000"),
+        ("annotate", {"text": "Ada", "mentions": [{"start": 0, "end": 9}]}, "the text's length"),
+        ("corrections/rename", {"entity": "\ud83d", "name": "Ada"}, "nicode"),
+    ],
+    ids=range(5),
+)
+def test_bad_text_is_refused_at_once(local_api, path, body, cause):
+    as_json = {"content-type": "application/json"}
+    response = local_api.post(f"/api/{path}", content=json.dumps(body), headers=as_json)
+    assert response.status_code in (400, 422) and cause in response.json()["detail"]

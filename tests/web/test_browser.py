@@ -1,0 +1,212 @@
+"""The main paths, in Chromium, against `namesakes serve`."""
+
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+PATIENCE = 60_000  # milliseconds
+
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium")
+
+
+@contextmanager
+def serving(folder):
+    command = [sys.executable, "-m", "namesakes", "serve", folder, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.terminate()
+
+
+@pytest.fixture(scope="module")
+def site(make_project):
+    with serving(make_project()) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=PATIENCE)
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+@pytest.fixture
+def page(browser):
+    """No script may fail, and nothing may be asked of another host."""
+    page, faults = browser.new_page(), []
+    page.set_default_timeout(PATIENCE)
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+    page.on("request", lambda r: r.url.startswith("http://127.0.0.1:") or faults.append(r.url))
+    yield page
+    page.close()
+    assert not faults
+
+
+def press(page, *keys):
+    for key in keys:
+        expect(page.locator("main[aria-busy], main:empty")).to_have_count(0)
+        page.keyboard.press(key)
+
+
+def open_entity(page, site, name):
+    page.goto(site)
+    expect(page.locator(".totals")).to_be_visible()
+    press(page, "/")
+    page.keyboard.type(name)
+    press(page, "Enter")
+    expect(page.get_by_role("button", name="Merge…")).to_be_visible()
+
+
+def undo(page):
+    press(page, "u")
+    expect(page.locator("#toast")).to_contain_text("Undone")
+
+
+def test_search_as_you_type_with_facets(page, site):
+    page.goto(site)
+    page.get_by_role("searchbox").press_sequentially("t")
+    expect(page.locator(".row .name")).to_have_text(["Ingrid Thornquist", "Tobias Renner"])
+    page.locator(".facet", has_text="Linked").click()
+    expect(page.locator(".row .name")).to_have_text(["Tobias Renner"])
+    page.get_by_role("searchbox").fill("若岚")
+    page.get_by_role("link", name="Search without the filters").click()
+    expect(page.locator(".row .name")).to_have_text(["沈若嵐"])
+
+
+def test_from_an_entity_to_its_reasons_companions_and_document(page, site):
+    open_entity(page, site, "thornq")
+    expect(page.locator(".occurrence")).to_have_count(4)
+    expect(page.locator(".graph a")).to_have_attribute(
+        "aria-label", re.compile("^Fjordline Freight")
+    )
+    press(page, "j", "w")
+    expect(page.locator(".why").first).to_contain_text("musher")
+    press(page, "j", "j", "j", "Enter")
+    expect(page.locator("h1")).to_have_text("Sled report")
+    expect(page.locator(".mention:focus")).to_have_text("Ingrid Thornquist")
+    expect(page.locator(".page-break")).to_have_count(2)
+
+
+def test_highlights_are_right_after_emoji(page, site):
+    page.goto(f"{site}#/documents")
+    page.get_by_text("表情/../😀.txt").click()
+    expect(page.locator(".mention")).to_have_text(["沈若嵐", "周明远"])
+    expect(page.locator(".text")).to_have_text("👩‍👩‍👧𠮷野家的厨师沈若嵐😀见了翻译周明远。")
+    page.locator(".mention").last.click()
+    expect(page.locator("h1")).to_have_text("周明远")
+
+
+def test_markup_stays_text(page, site, make_project):
+    open_entity(page, site, "onerror")
+    expect(page.locator(".quote")).to_have_text(
+        f"The clerk {make_project.markup} wrote <b>this</b>."
+    )
+    expect(page.locator("main img, main b")).to_have_count(0)
+    page.locator(".source header a").click()
+    expect(page.locator(".mention")).to_have_text(make_project.markup)
+    expect(page.locator("main img, main b")).to_have_count(0)
+
+
+def test_corrections_by_keyboard(page, site):
+    open_entity(page, site, "paul martin")
+    press(page, "m")
+    expect(page.get_by_role("option")).to_have_count(1)
+    press(page, "Enter")
+    expect(page.locator(".occurrence")).to_have_count(6)
+    press(page, "j", "Space", "j", "Space", "s")
+    expect(page.locator(".occurrence")).to_have_count(4)
+    press(page, "r")
+    page.keyboard.type("Paolo Martini\n")
+    expect(page.locator("h1")).to_have_text("Paolo Martini")
+    press(page, "l")
+    page.keyboard.type("John Smith\n")
+    expect(page.locator(".lede")).to_have_text("plumber")
+    press(page, "x")
+    expect(page.locator(".eyebrow")).to_contain_text("no entity")
+    press(page, "g", "c")
+    for left in range(5, 0, -1):
+        expect(page.locator(".change")).to_have_count(left)
+        undo(page)
+    expect(page.get_by_text("No corrections yet")).to_be_visible()
+
+
+def test_the_review_by_keyboard(page, site):
+    page.goto(f"{site}#/review")
+    place = page.locator(".answers .pager")
+    expect(place).to_contain_text("1 of")
+    first = page.locator(".card").first.inner_text()
+    press(page, "]")
+    expect(place).to_contain_text("2 of")
+    press(page, "[")
+    expect(place).to_contain_text("1 of")
+    before = place.inner_text()
+    press(page, "y")
+    expect(page.locator("#toast")).to_contain_text(re.compile("Confirmed|Merged"))
+    assert place.count() == 0 or place.inner_text() != before
+    undo(page)
+    assert page.locator(".card").first.inner_text() == first
+
+
+def test_every_page_fits_a_narrow_dark_window(page, site):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.emulate_media(color_scheme="dark")
+    for name in [
+        "",
+        "search",
+        "entity?id=p1",
+        "documents",
+        "document?id=0a",
+        "review",
+        "add",
+        "export",
+        "api",
+    ]:
+        page.goto("about:blank")
+        page.goto(f"{site}#/{name}")
+        expect(page.locator("h1")).not_to_have_text("That did not work")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
+    body = page.locator("body")
+    expect(body).to_have_css("background-color", "rgb(21, 23, 26)")
+    page.locator("#theme").click()
+    page.reload()
+    expect(body).to_have_css("background-color", "rgb(250, 248, 244)")
+
+
+def test_an_export_downloads(page, site):
+    page.goto(f"{site}#/export")
+    with page.expect_download() as download:
+        page.locator("a.row").first.click()
+    assert "Ingrid Thornquist" in download.value.path().read_text("utf-8")
+
+
+def test_a_new_project_from_a_dropped_file_and_a_pasted_text(page, tmp_path):
+    with serving(tmp_path / "new") as site:
+        page.goto(site)
+        expect(page.get_by_text("Drop files or folders here")).to_be_visible()
+        dropped = page.evaluate_handle("""() => {
+            const transfer = new DataTransfer();
+            transfer.items.add(new File(["The pilot Adaeze Okonkwo sailed to Lisbon."], "a.txt"));
+            return transfer;
+        }""")
+        page.dispatch_event(".drop", "drop", {"dataTransfer": dropped})
+        expect(page.locator(".job progress").first).to_be_visible()
+        page.get_by_label("Text", exact=True).fill("😀 The banker Tobias Renner spoke.")
+        page.get_by_role("button", name="Only show its names").click()
+        expect(page.locator(".mention")).to_have_text(["Tobias Renner"])
+        page.get_by_role("button", name="Add to the project").click()
+        expect(page.get_by_text("Added 1 document")).to_have_count(2)
+        page.get_by_role("link", name="See who is who").first.click()
+        unknown = page.locator("section", has_text="New to the knowledge base").locator(".name")
+        expect(unknown).to_have_text(["Adaeze Okonkwo", "Tobias Renner"])
