@@ -6,6 +6,7 @@ two languages.
 
 import re
 from functools import lru_cache
+from itertools import chain
 from zlib import crc32
 
 from namesakes.language.dictionary import chinese_words, senses
@@ -36,4 +37,5 @@ def terms(text: str) -> list[int]:
     if has_han(text):
         found = [term for word in chinese_words(text) for term in _chinese_terms(word)]
         text = _HAN_RUN.sub(" ", text)
-    return found + [term for word in text.split() for term in _word_terms(word)]
+    found += chain.from_iterable(map(_word_terms, text.split()))
+    return found

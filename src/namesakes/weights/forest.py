@@ -18,21 +18,23 @@ _NODE = np.dtype(
         ("missing", "<i4"),  # the child that NaN goes to
     ]
 )
+_BLOCK = 256  # rows, which stay in the processor's cache while all the trees pass over them
 
 
 @numba.njit(cache=True)  # type: ignore[untyped-decorator]
 def _sum_leaves(nodes: NDArray[Any], roots: NDArray[Any], rows: NDArray[Any]) -> NDArray[Any]:
     sums = np.zeros(len(rows))
-    for root in roots:
-        for at in range(len(rows)):
-            node = nodes[root]
-            while node["feature"] >= 0:
-                value = rows[at, node["feature"]]
-                if value <= node["value"]:
-                    node = nodes[node["left"]]
-                else:
-                    node = nodes[node["right"] if value > node["value"] else node["missing"]]
-            sums[at] += node["value"]
+    for start in range(0, len(rows), _BLOCK):
+        for root in roots:
+            for at in range(start, min(start + _BLOCK, len(rows))):
+                node = nodes[root]
+                while node["feature"] >= 0:
+                    value = rows[at, node["feature"]]
+                    if value <= node["value"]:
+                        node = nodes[node["left"]]
+                    else:
+                        node = nodes[node["right"] if value > node["value"] else node["missing"]]
+                sums[at] += node["value"]
     return sums
 
 
