@@ -1,4 +1,4 @@
-"""AdaGrad's steps. `squares` sums each weight's squared gradients; its start damps the first steps."""
+"""AdaGrad's steps. `squares` sums each weight's squared gradients, starting from one."""
 
 import numpy as np
 
@@ -33,14 +33,16 @@ def step_conjunctions(
     """`errors` is the gradient of the batch's scores."""
     for index, mention in enumerate(batch):
         its_errors = errors[index]
+        wrong = np.flatnonzero(its_errors)
+        if not len(wrong):
+            continue
         for indicator in row(indicators, mention):
             types, start = row(conjoined, indicator), conjoined.starts[indicator]
-            its_weights, its_squares = weights[start:], squares[start:]
             run = leading_run(types)
-            for type in range(run):
-                _move(its_weights, its_squares, type, its_errors[type], rate)
-            for place in range(run, len(types)):
-                _move(its_weights, its_squares, place, its_errors[np.uint32(types[place])], rate)
+            for type in wrong:
+                place = type if type < run else run + np.searchsorted(types[run:], type)
+                if type < run or (place < len(types) and types[place] == type):
+                    _move(weights, squares, start + place, its_errors[type], rate)
 
 
 @compiled

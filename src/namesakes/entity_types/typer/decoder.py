@@ -1,8 +1,9 @@
 """From the scores of single types to a set: the greedy decoder, and its connected form."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from namesakes.entity_types.typer.rows import Floats, Rows, compiled, row
+from namesakes.entity_types.typer.rows import Floats, Ints, Rows, compiled, row
 from namesakes.entity_types.typer.structure import Structure, add_pair_scores, growth_score
 
 COMPLETE = Rows.of([])  # the constraint graph that allows every set
@@ -36,7 +37,7 @@ def above(scores: Floats, threshold: float) -> Rows:
 @compiled
 def _greedy(
     scores: Floats, structure: Structure, graph: Rows, patience: int, gold: Rows, margin: float
-) -> tuple[np.ndarray, np.ndarray]:
+) -> tuple[Ints, NDArray[np.int64]]:
     count, types = scores.shape
     chosen, sizes = np.zeros((count, structure.largest), np.int32), np.zeros(count, np.int64)
     everything = np.arange(types, dtype=np.int32)
@@ -75,3 +76,15 @@ def _greedy(
                 candidates = frontier[:frontier_size]
         is_gold[wanted] = 0
     return chosen, sizes
+
+
+def exhaustive(scores: Floats, structure: Structure, types: Ints) -> list[int]:
+    """The very best set of some few `types`, for one mention: a check on the greedy decoder."""
+    sets = (np.arange(1, 1 << len(types))[:, None] >> np.arange(len(types))) & 1
+    sets = sets[sets.sum(1) <= structure.largest]
+    pairs = np.zeros((len(types), len(scores)), np.float32)
+    for type, gains in zip(types, pairs, strict=True):
+        add_pair_scores(structure, type, gains)
+    growth = np.cumsum([growth_score(structure, size) for size in range(structure.largest)])
+    totals = (sets * (scores[types] + sets @ pairs[:, types] / 2)).sum(1) + growth[sets.sum(1) - 1]
+    return sorted(types[sets[totals.argmax()] > 0].tolist())

@@ -29,6 +29,7 @@ WINDOW = 14  # word pieces on each side of a mention
 MOST_PIECES = 32  # of the mention itself
 GUESSES = 32
 BATCH_PIECES = 2048
+REPORT = 5000  # mentions between messages
 
 Guesses = dict[str, float]  # words for the mask, with their probabilities
 
@@ -57,7 +58,8 @@ class Encoder:
             self.tokenizer = transformers.AutoTokenizer.from_pretrained(name)
         except (OSError, ValueError) as error:
             raise NamesakesError(f"The encoder {name} cannot be loaded: {error}") from error
-        if self.tokenizer.mask_token is None or config.is_encoder_decoder:
+        marks = self.tokenizer.cls_token, self.tokenizer.sep_token, self.tokenizer.mask_token
+        if None in marks or config.is_encoder_decoder:
             raise NamesakesError(f"{name} is not an encoder with a mask token, as BERT is")
         self.model.to(self.device).eval()
 
@@ -74,6 +76,8 @@ class Encoder:
             for rows in (alike[first : first + size] for first in range(0, len(alike), size)):
                 states[rows], found = self._read([windows[row] for row in rows])
                 guesses.update(zip(rows, found, strict=True))
+                if len(guesses) % REPORT < len(rows) and len(guesses) >= REPORT:
+                    log.info("Encoded %d of %d mentions", len(guesses), len(windows))
         return states, [guesses[row] for row in range(len(windows))]
 
     def _window(self, mention: TypedMention) -> _Window:
@@ -102,7 +106,7 @@ class Encoder:
             vocabulary = self.model.get_output_embeddings()
             with vocabulary.register_forward_pre_hook(lambda _, inputs: inputs[0][at_mask]):
                 output = self.model(pieces, output_hidden_states=True)
-            best = output.logits.float().softmax(-1).topk(GUESSES)
+            best = output.logits.float().softmax(-1).topk(min(GUESSES, output.logits.shape[1]))
             guesses = list(map(self._words, best.indices.tolist(), best.values.tolist()))
         else:
             output = self.model(pieces, output_hidden_states=True)

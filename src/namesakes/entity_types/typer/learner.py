@@ -10,7 +10,7 @@ from namesakes.entity_types.typer.features import HINTS, Features
 from namesakes.entity_types.typer.rows import Floats, Ints, Rows
 from namesakes.entity_types.typer.scorer import Batch, Scorer, Weights
 from namesakes.entity_types.typer.settings import Settings
-from namesakes.entity_types.typer.structure import Structure, count_features
+from namesakes.entity_types.typer.structure import COMMON_TYPES, Structure, count_features
 
 MARGIN = 10.0  # that the true set should have over one that shares no type with it
 BATCH = 64
@@ -18,37 +18,36 @@ HIDDEN = 256
 CONJUNCTION_RATE, HINT_RATE, BIAS_RATE, STRUCTURE_RATE = 0.1, 0.3, 0.1, 0.1
 HIDDEN_RATE, OUTPUT_RATE = 0.01, 0.03
 DROPOUT = 0.3
-FULL_ROWS = 40_000_000  # weights spent on conjunctions that no true set has
+COMMON_WEIGHTS = 40_000_000  # at most, for conjunctions with common types, seen or not
 
 
 def blank_scorer(features: Features, hashes: Ints, gold: Rows, types: int) -> Scorer:
-    """Each indicator is conjoined with the types it occurs with, and as many common ones as fit."""
+    """An untrained scorer for the indicators in `hashes`, by which `features` are numbered."""
+    conjoined = _conjoined(features.indicators, len(hashes), gold, types)
     sample = features.vectors[:: 1 + len(features.vectors) // 10_000].astype(np.float32)
-    width = sample.shape[1]
-    hidden = HIDDEN if width else 0
+    inputs, hidden = sample.shape[1] + 1, HIDDEN if sample.size else 0
     shares = (np.bincount(gold.items, minlength=types) + 0.5) / len(gold.starts)
     random = np.random.default_rng(0)
     weights = Weights(
-        conjunctions=np.zeros(0, np.float32),
+        conjunctions=np.zeros(len(conjoined.items), np.float32),
         hints=np.zeros(HINTS, np.float32),
         bias=np.log(shares / (1 - shares), dtype=np.float32),
-        hidden=random.normal(0, 0.5 / np.sqrt(width + 1), (width + 1, hidden)).astype(np.float32),
+        hidden=random.normal(0, 0.5 / np.sqrt(inputs), (inputs, hidden)).astype(np.float32),
         output=np.zeros((hidden, types), np.float32),
     )
-    scorer = Scorer(hashes, COMPLETE, sample.mean(0), 1 / (sample.std(0) + 1e-3), weights)
-    return scorer
+    return Scorer(hashes, conjoined, sample.mean(0), 1 / (sample.std(0) + 1e-3), weights)
 
 
-def conjoin(scorer: Scorer, features: Features, gold: Rows) -> None:
+def _conjoined(indicators: Rows, count: int, gold: Rows, types: int) -> Rows:
+    """For each indicator, as many common types as fit, and the others that it occurs with."""
     from scipy.sparse import hstack
 
-    types, count = len(scorer.weights.bias), len(scorer.hashes)
-    common = min(types, FULL_ROWS // max(count, 1))
+    common = min(types, COMMON_TYPES, COMMON_WEIGHTS // max(count, 1))
     full = Rows(np.arange(count + 1) * common, np.tile(np.arange(common, dtype=np.int32), count))
-    rare = features.indicators.matrix(count).T @ gold.matrix(types)[:, common:]
-    both = hstack([full.matrix(common), rare.tocsr().sorted_indices()], "csr")
-    scorer.conjoined = Rows.of_sizes(np.diff(both.indptr), both.indices)
-    scorer.weights = scorer.weights._replace(conjunctions=np.zeros(both.nnz, np.float32))
+    if common == types:
+        return full
+    rare = indicators.matrix(count).T @ gold.matrix(types)[:, common:]
+    return Rows.of_matrix(hstack([full.matrix(common), rare.tocsr().sorted_indices()], "csr"))
 
 
 class Learner:

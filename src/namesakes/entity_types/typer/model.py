@@ -1,8 +1,8 @@
 """A trained typer: what it predicts, and its file."""
 
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from itertools import accumulate, chain, islice
 from pathlib import Path
@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namesakes.atomic import atomic
+from namesakes.batches import batches
 from namesakes.entity_types.typer import decoder
 from namesakes.entity_types.typer.examples import TypedMention
 from namesakes.entity_types.typer.features import HINTS, Features, Featurizer
 from namesakes.entity_types.typer.rows import Floats, Rows
-from namesakes.entity_types.typer.scorer import QUANTUM, Scorer, Weights
+from namesakes.entity_types.typer.scorer import QUANTUM, Scorer, Weights, numbered
 from namesakes.entity_types.typer.settings import Settings
 from namesakes.entity_types.typer.structure import SIZES, Structure, pair_support
 from namesakes.errors import NamesakesError
@@ -25,6 +26,7 @@ from namesakes.weights import Arrays, load_weights, save_weights
 SHIPPED = Path(__file__).parents[2] / "weights" / "typer.npz"
 VERSION = 1  # of the features' names and the arrays below
 AT_ONCE = 4096  # mentions
+EVIDENCE = 6  # the columns of `Typer.evidence`, which `calibration` weighs
 
 Types = dict[str, float]  # with their probabilities, the likeliest first
 
@@ -37,8 +39,8 @@ class Typer:
     scorer: Scorer
     structure: Structure
     constraint: Rows
-    threshold: float  # what each type in a set costs; chosen on the development set
-    calibration: Floats  # a logistic regression over `evidence`
+    threshold: float = 0.0  # what each type in a set costs; chosen on the development set
+    calibration: Floats = field(default_factory=lambda: np.zeros(EVIDENCE, np.float32))
 
     @cached_property
     def featurizer(self) -> Featurizer:
@@ -51,7 +53,7 @@ class Typer:
     def predict_entities(self, entities: Sequence[Sequence[TypedMention]]) -> list[Types]:
         """The types of each entity, from the mean of its mentions' scores; none without any."""
         found: list[Types] = []
-        for batch in _batches([mentions for mentions in entities if mentions]):
+        for batch in batches(filter(None, entities), AT_ONCE, len):
             scores = self.scores(self.featurizer(list(chain.from_iterable(batch))))
             found += self.named(pooled(scores, list(map(len, batch))))
         answers = iter(found)
@@ -59,7 +61,7 @@ class Typer:
 
     def scores(self, features: Features) -> Floats:
         """Each mention's score for each single type."""
-        return self.scorer.all_scores(self.scorer.numbered(features))
+        return self.scorer.all_scores(numbered(features, self.scorer.hashes))
 
     def decode(self, scores: Floats) -> Rows:
         if self.settings.structure == "unstructured":
@@ -128,17 +130,6 @@ def pooled(scores: Floats, counts: Sequence[int]) -> Floats:
     return np.asarray(sums / np.array(counts, np.float32)[:, None])
 
 
-def _batches(
-    entities: Sequence[Sequence[TypedMention]],
-) -> Iterator[Sequence[Sequence[TypedMention]]]:
-    start, size = 0, 0
-    for end, mentions in enumerate(entities, 1):
-        size += len(mentions)
-        if size >= AT_ONCE or end == len(entities):
-            yield entities[start:end]
-            start, size = end, 0
-
-
 def _packed(name: str, rows: Rows) -> Arrays:
     parts = {name: rows.items, f"{name}_sizes": rows.sizes}
     return {
@@ -176,6 +167,10 @@ def _unpacked_typer(about: dict[str, Any], arrays: Arrays) -> Typer:
     _check(weights.bias.shape == (types,) and weights.hints.shape == (HINTS,), "weights")
     _check(slots.shape == partners.items.shape and _within(slots, len(pairs)), "pairs")
     _check(0 < largest < len(pairs) - SIZES, "set sizes")
+    inputs, hidden = weights.hidden.shape
+    _check(arrays["centre"].shape == arrays["scale"].shape == (inputs - 1,), "vectors")
+    _check(weights.output.shape == (hidden, types), "hidden weights")
+    _check(arrays["calibration"].shape == (EVIDENCE,), "probabilities")
     return Typer(
         about["types"],
         about["lang"],

@@ -41,6 +41,11 @@ class Rows(NamedTuple):
         """`rows` is sorted."""
         return cls.of_sizes(np.bincount(rows, minlength=count), items)
 
+    @classmethod
+    def of_matrix(cls, matrix: Any) -> "Rows":
+        """The columns that each row of a SciPy CSR matrix has."""
+        return cls.of_sizes(np.diff(matrix.indptr), matrix.indices)
+
     @property
     def sizes(self) -> NDArray[np.int64]:
         return np.diff(self.starts)

@@ -23,6 +23,14 @@ class Weights(NamedTuple):
     output: Floats  # from the hidden layer to the types
 
 
+def numbered(features: Features, hashes: Ints) -> Features:
+    """The same with each indicator as its place in the sorted `hashes`, and no unknown one."""
+    starts, found = features.indicators
+    places = hashes.searchsorted(found).astype(np.int32)
+    known = (places < len(hashes)) & (np.append(hashes, np.int32(0))[places] == found)
+    return features._replace(indicators=Rows(starts, places).where(known))
+
+
 @dataclass
 class Scorer:
     """An indicator has a weight only for its `conjoined` types, so any inventory fits in memory."""
@@ -32,14 +40,6 @@ class Scorer:
     centre: Floats  # of the vectors
     scale: Floats
     weights: Weights
-
-    def numbered(self, features: Features) -> Features:
-        """The same with each known indicator as its number, and no unknown one."""
-        hashes = features.indicators
-        numbers = self.hashes.searchsorted(hashes.items).astype(np.int32)
-        known = np.append(self.hashes, np.int32(0))[numbers] == hashes.items
-        known &= numbers < len(self.hashes)
-        return features._replace(indicators=Rows(hashes.starts, numbers).where(known))
 
     def inputs(self, features: Features, batch: Batch) -> Floats:
         inputs = np.ones((len(batch), len(self.centre) + 1), np.float32)
@@ -68,7 +68,7 @@ class Scorer:
         return np.concatenate([self.scores(features, batch) for batch in batches])
 
     def pruned(self, most: int, counts: NDArray[np.int64]) -> "Scorer":
-        """Only the `most` weightiest conjunctions, rounded. `counts` are those of the indicators."""
+        """The `most` weightiest conjunctions, rounded. `counts` are those of the indicators."""
         weights = (self.weights.conjunctions / QUANTUM).round().clip(-127, 127) * QUANTUM
         worth = np.abs(weights) * np.repeat(counts.astype(np.float32) ** 0.25, self.conjoined.sizes)
         kept = worth > (np.partition(worth, -most - 1)[-most - 1] if len(worth) > most else 0)

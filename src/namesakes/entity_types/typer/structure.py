@@ -9,12 +9,12 @@ from namesakes.entity_types.typer.rows import Floats, Ints, Rows, compiled, row
 
 # The first weights. Those of the sizes follow, and then those of particular pairs.
 ANY_PAIR, PARENT_AND_CHILD, SIBLINGS, ANCESTOR, SIZES = range(5)
-COMMON_TYPES = 128  # their pairs have weights even if they never occur together
+COMMON_TYPES = 128  # these have weights even with what they never occur with
 LARGEST_FAMILY = 300  # siblings in a larger one have little in common
 
 
 class Structure(NamedTuple):
-    """Each type's `partners` are the types that it has a feature with, each in a slot of `weights`."""
+    """A type's `partners` are those that it has a feature with, each in a slot of `weights`."""
 
     partners: Rows
     slots: Ints
@@ -23,13 +23,13 @@ class Structure(NamedTuple):
     sized: bool  # whether the set's size is a feature
 
 
-def co_occurrence(gold: Rows, types: int) -> Any:
+def _co_occurrence(gold: Rows, types: int) -> Any:
     """Which types share a set, as a SciPy matrix."""
     sets = gold.matrix(types)
     return sets.T @ sets
 
 
-def parents(edges: Sequence[tuple[int, int]], types: int) -> Any:
+def _parents(edges: Sequence[tuple[int, int]], types: int) -> Any:
     """A SciPy matrix with a row for each child."""
     pairs = np.array(sorted(set(edges)), np.int32).reshape(-1, 2)
     return Rows.of_pairs(pairs[:, 0], pairs[:, 1], types).matrix(types)
@@ -41,10 +41,12 @@ def _pairs(matrix: Any) -> Ints:
     return np.asarray(pairs[pairs[:, 0] < pairs[:, 1]], np.int32)
 
 
-def neighbours(matrix: Any) -> Rows:
-    """A constraint graph for the connected decoder."""
-    both = (matrix + matrix.T).tocsr()
-    return Rows.of_sizes(np.diff(both.indptr), both.indices)
+def constraint_graph(name: str, gold: Rows, types: int, edges: Sequence[tuple[int, int]]) -> Rows:
+    """Each type's neighbours, for the connected decoder. The complete graph has no rows."""
+    if name == "complete":
+        return Rows.of([])
+    matrix = _co_occurrence(gold, types) if name == "co-occurrence" else _parents(edges, types)
+    return Rows.of_matrix((matrix + matrix.T).tocsr())
 
 
 def make_structure(
@@ -52,8 +54,8 @@ def make_structure(
 ) -> Structure:
     """With zero weights. Types are numbered by falling frequency; `edges` are (child, parent)."""
     common = range(min(types, COMMON_TYPES))
-    own = _pairs(co_occurrence(gold, types) + co_occurrence(Rows.of([common]), types))
-    above = parents(edges, types)
+    own = _pairs(_co_occurrence(gold, types) + _co_occurrence(Rows.of([common]), types))
+    above = _parents(edges, types)
     families = above.multiply(above.sum(0) <= LARGEST_FAMILY).tocsr()
     patterns = {
         PARENT_AND_CHILD: _pairs(above),
@@ -113,8 +115,7 @@ def pair_support(structure: Structure, sets: Rows) -> Floats:
         gains = np.zeros(len(structure.partners.starts) - 1, np.float32)
         for type in types:
             add_pair_scores(structure, type, gains)
+        growth = growth_score(structure, len(types) - 1)
         for place, type in enumerate(types):
-            support[sets.starts[index] + place] = gains[type] + growth_score(
-                structure, len(types) - 1
-            )
+            support[sets.starts[index] + place] = gains[type] + growth
     return support

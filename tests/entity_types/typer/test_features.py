@@ -1,0 +1,63 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from namesakes.entity_types.typer import TypedMention, parsing
+from namesakes.entity_types.typer.examples import in_sentences
+from namesakes.entity_types.typer.features import HINTS, Featurizer, Hint
+from namesakes.entity_types.typer.words import tokenize, word_features
+from namesakes.records import Document
+
+
+def hints(types, mention, sources=("spelling", "wordnet")):
+    found = Featurizer(types, sources, mention.lang)([mention]).hints.items
+    return {(types[item // HINTS], Hint(item % HINTS)) for item in found}
+
+
+def test_the_papers_word_features(invented):
+    found = word_features(tokenize(invented.mention("Rates at the {} rose", "Bank of Tamsk")))
+    assert {"context rates", "left at the", "head bank", "other tamsk", "shape Xx"} <= {*found}
+
+
+def test_the_papers_dependency_features(invented):
+    mention = invented.mention("They bought the old {} yesterday.", "Tamsk Mill")
+    (span,) = parsing.spans([mention], "en", parse=True)
+    assert {"parent dobj bought", "child amod old"} <= {*parsing.parse_features(span)}
+
+
+def test_a_type_that_the_text_names_is_hinted_at(invented):
+    mention = invented.mention("Tennis players like {} love cities", "Ann River")
+    assert hints(["tennis_player", "chess_player", "river", "city"], mention) == {
+        ("tennis_player", Hint.JUST_BEFORE),
+        ("river", Hint.HEAD),
+        ("city", Hint.JUST_AFTER),
+    }
+    chinese = invented.mention("本報記者{}報道", "林海", lang="zh")
+    assert hints(["记者", "作者"], chinese) == {("记者", Hint.JUST_BEFORE)}
+
+
+def test_wordnet_knows_common_nouns_and_never_names(invented):
+    assert ("doctor", Hint.HYPERNYM) in hints(["doctor"], invented.mention("{}", "the surgeon"))
+    assert not hints(["city", "capital"], invented.mention("In {}", "Paris"))
+
+
+@given(st.text(min_size=1, max_size=30), st.data())
+def test_any_span_of_any_text_gets_a_type(typer, text, data):
+    start = data.draw(st.integers(0, len(text) - 1))
+    end = data.draw(st.integers(start + 1, len(text)))
+    (types,) = typer.predict([TypedMention(text, start, end)])
+    assert types and all(0 <= chance <= 1 for chance in types.values())
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "sentence"),
+    [
+        ("It rained. Dr. J. Tamsk left early. So did I.", "Tamsk", "Dr. J. Tamsk left early."),
+        ("Report\n\nTamsk left", "Tamsk", "Tamsk left"),
+        ("下雨了。林海走了。我也走了。", "林海", "林海走了。"),
+    ],
+)
+def test_a_found_mention_is_read_in_its_sentence(text, name, sentence):
+    start = text.index(name)
+    (mention,) = in_sentences(Document("a", text), [(start, start + len(name))])
+    assert (mention.text, mention.sentence.strip()) == (name, sentence)
