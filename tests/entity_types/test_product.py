@@ -5,7 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from namesakes.entity_types import Subject, type_entities, type_entry
+from namesakes.entity_types.entities import NAMED
 from namesakes.entity_types.inventory import fits, kind_of, lineage
+from namesakes.entity_types.typer import Typer
 from namesakes.kb.entry import Entry
 from namesakes.language.rulebook import table
 from namesakes.records import KINDS
@@ -30,6 +32,8 @@ def test_every_type_has_a_root_and_every_listed_word_a_type():
         ("person", ["tennis player"], ["tennis player", "athlete"]),
         ("person", ["spokesman"], ["spokesman", "spokesperson"]),
         ("person", ["chemistry professor", "poet"], ["professor", "poet", "academic", "writer"]),
+        ("person", ["singer songwriter"], ["singer", "songwriter", "musician"]),
+        ("person", ["doctor", "surgeon"], ["surgeon", "doctor", "physician"]),
         ("person", ["oboist"], ["oboist", "musician"]),
         ("person", ["glassblower"], ["glassblower"]),
         ("person", ["wife", "ceo"], ["chief executive", "executive", "businessperson"]),
@@ -73,6 +77,10 @@ def test_the_head_of_a_name(name, kind, first):
         ("Quarterback {} came.", "en", "quarterback"),
         ("It upset the mayor of Zuwa, {}.", "en", "mayor"),
         ("{} has been named vice president of sales.", "en", "vice president"),
+        ("It was Capt. {} who came.", "en", "captain"),
+        ("She replaces {} as chairman.", "en", "chairman"),
+        ("They saw {} as the mayor left.", "en", None),
+        ("They saw the mayor. {} left.", "en", None),
         ("It upset the mayor, {} said.", "en", None),
         ("She coaches {} now.", "en", None),
         ("Lo dijo la alcaldesa {}.", "es", "mayor"),
@@ -80,7 +88,43 @@ def test_the_head_of_a_name(name, kind, first):
     ],
 )
 def test_a_role_beside_the_name(sentence, lang, first):
-    assert next(iter(scores("Ann Orlo", "person", [], sentence, lang)), None) == first
+    found = scores("Ann Orlo", "person", [], sentence, lang)
+    assert next((type for type in found if found[type] == NAMED), None) == first
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "sentence", "lang", "type"),
+    [
+        (
+            "person",
+            "Ann Orlo",
+            "{} scored two goals in the cup final this season.",
+            "en",
+            "athlete",
+        ),
+        ("person", "Ann Orlo", "The film stars {} in the lead role.", "en", "actor"),
+        ("organization", "Orlo", "{} released their second album and went on tour.", "en", "band"),
+        ("person", "奥洛", "{}在本赛季的联赛决赛中攻入两个进球。", "zh", "athlete"),
+    ],
+)
+def test_the_model_guesses_from_the_context(kind, name, sentence, lang, type):
+    assert 0.5 < scores(name, kind, [], sentence, lang)[type] < 1
+
+
+@pytest.mark.parametrize("name", ["John Miller", "Hiroshi Tanaka", "Carlos Silva", "张伟"])
+@pytest.mark.parametrize("sentence", ["{}", "{} said so.", "We thank {} for the lunch."])
+def test_no_guess_without_evidence(name, sentence):
+    assert scores(name, "person", [], sentence) == {}
+
+
+def test_the_model_only_narrows_what_is_stated():
+    sentence = "{} scored two goals for the football club in the cup final this season."
+    assert list(scores("Ann Orlo", "person", ["writer"], sentence)) == ["writer"]
+    assert list(scores("Ann Orlo", "person", ["player"], sentence)) == ["athlete", "footballer"]
+
+
+def test_the_shipped_model_knows_300_types_of_the_inventory():
+    assert len({*Typer.load().types} & table("type_tree").keys()) >= 300
 
 
 @given(

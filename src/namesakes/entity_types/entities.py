@@ -4,13 +4,17 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from namesakes.entity_types.inventory import kind_of, with_broader
+from namesakes.entity_types.inventory import is_broad, kind_of, lineage, with_broader
 from namesakes.entity_types.stated import name_type, role_types
 from namesakes.entity_types.wording import role_nearby
+from namesakes.language.rulebook import words
 from namesakes.records import Kind
 
 STATED, NAMED = 1.0, 0.9  # the scores of a role, and of the head of a name
+MODEL_LANGUAGES = ("en", "zh")
 _MOST_ROLES = 3
+
+Scores = dict[str, float]
 
 
 class Subject(NamedTuple):
@@ -21,17 +25,39 @@ class Subject(NamedTuple):
     mentions: Sequence[tuple[str, str, str]]  # text, sentence and language; the fullest name first
 
 
-def type_entities(subjects: Sequence[Subject]) -> list[dict[str, float]]:
-    """Each entity's fine types with their scores, the best first."""
-    return [_outright(subject) for subject in subjects]
+def type_entities(subjects: Sequence[Subject]) -> list[Scores]:
+    """Each entity's fine types with their scores: what the text says, then the model's guesses."""
+    typed = list(map(_outright, subjects))
+    unsure = [
+        (subject.kind, mentions, scores)
+        for subject, scores in zip(subjects, typed, strict=True)
+        if (not scores or is_broad(next(iter(scores))))
+        and (mentions := [it for it in subject.mentions if it[2] in MODEL_LANGUAGES])
+    ]
+    if unsure:
+        from namesakes.entity_types.guesses import guess_types
+
+        guesses = guess_types([(kind, mentions) for kind, mentions, _ in unsure])
+        for (*_, scores), guessed in zip(unsure, guesses, strict=True):
+            _add_guesses(scores, guessed)
+    return typed
 
 
-def _outright(subject: Subject) -> dict[str, float]:
+def _add_guesses(scores: Scores, guessed: Scores) -> None:
+    """Where the text has spoken, the model may only narrow what it said."""
+    stated, ceiling = next(iter(scores), None), min(scores.values(), default=1.0)
+    for type, chance in guessed.items():
+        if not stated or stated in lineage(type):
+            for found in with_broader([type]):
+                scores.setdefault(found, min(chance, ceiling))
+
+
+def _outright(subject: Subject) -> Scores:
     """What its roles say, and then its name."""
     kind, score = subject.kind, STATED
-    roles: Iterable[str] = subject.roles
+    roles: Iterable[str] = sorted(subject.roles, key=words("type_weak_roles").__contains__)
     if not roles and kind != "location":
-        nearby = (role_nearby(*it) for it in subject.mentions if kind == "person" or it[2] != "en")
+        nearby = (role_nearby(kind, *mention) for mention in subject.mentions)
         roles, score = filter(None, nearby), NAMED
     readings: dict[tuple[str, ...], None] = {}
     for role in roles:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from typing import cast
 
 from namesakes.entity_types.graph import Edge, chief_sense, nouns_for
 from namesakes.language.heads import type_kind
@@ -31,6 +30,12 @@ def lineage(type: str) -> tuple[str, ...]:
     return (type, *lineage(parent)) if parent else (type,)
 
 
+@lru_cache(maxsize=1 << 14)
+def is_broad(type: str) -> bool:
+    """Whether the inventory has narrower types."""
+    return type in table("type_tree").values()
+
+
 def with_broader(types: Iterable[str]) -> list[str]:
     """The types, then those above them, without the coarse ones."""
     given = list(types)
@@ -42,7 +47,12 @@ def with_broader(types: Iterable[str]) -> list[str]:
 def kind_of(type: str) -> Kind | None:
     """The coarse type of a fine one, in the inventory or outside it."""
     root = lineage(type)[-1]
-    return cast(Kind, root) if root in KINDS else type_kind(type)
+    return root if root in KINDS else type_kind(type)
+
+
+def kind_clue(kind: str) -> str:
+    """The feature that tells the model a mention's coarse type."""
+    return f"kind={kind}"
 
 
 @cache

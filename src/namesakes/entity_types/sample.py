@@ -14,7 +14,8 @@ from xxhash import xxh3_64_intdigest
 
 from namesakes.atomic import atomic
 from namesakes.entity_types.anchors import Occurrence
-from namesakes.records import KINDS
+from namesakes.entity_types.inventory import kind_clue
+from namesakes.records import KINDS, Span
 
 SPLITS = ("train", "dev", "test")
 
@@ -64,13 +65,16 @@ def write_split(
         ordered = sorted(sample, key=lambda it: (xxh3_64_intdigest(it.sentence.encode()), it.start))
         for number, (text, group) in enumerate(groupby(ordered, attrgetter("sentence"))):
             id = f"{path.name.partition('.')[0]}-{number}"
-            yield {"id": id, "lang": lang, "text": text, "mentions": list(map(mention, group))}
+            spans: dict[Span, Occurrence] = {}
+            for occurrence in group:  # two namesakes' leads can be the same to the letter
+                spans.setdefault((occurrence.start, occurrence.end), occurrence)
+            yield {
+                "id": id,
+                "lang": lang,
+                "text": text,
+                "mentions": [*map(mention, spans.values())],
+            }
 
     lines = b"".join(orjson.dumps(row) + b"\n" for row in documents())
     with atomic(path) as draft:
         draft.write_bytes(gzip.compress(lines, 4, mtime=0))
-
-
-def kind_clue(kind: str) -> str:
-    """The feature that tells the model a mention's coarse type."""
-    return f"kind={kind}"

@@ -31,11 +31,18 @@ def role_types(role: str, kind: Kind | None) -> tuple[str, ...]:
     said = [] if type or head in words("empty_types") else [head]
     if length < 2 and len(phrase) > 1 and not has_han(role) and _goes_with(phrase[-2], head):
         said = [f"{phrase[-2]} {head}"]
+    if type and length == 1 and len(phrase) > 1 and _are_two_trades(phrase[-2], type):
+        said = [phrase[-2]]
     if (type := type or type_above(head)) and type not in KINDS:
         return (*said, reading) if (reading := suited(type, kind)) else ()
     if kind_of(type or head) not in (None, "other") and not fits(type or head, kind):
         return ()
     return tuple(noun for noun in said if noun not in KINDS)
+
+
+def _are_two_trades(modifier: str, type: str) -> bool:
+    """Whether a modifier is a role in its own right: "singer songwriter"."""
+    return kind_of(type) == "person" and lineage(modifier)[1:] == lineage(type)[1:]
 
 
 def _goes_with(modifier: str, head: str) -> bool:
@@ -77,6 +84,7 @@ def _head_type(parts: list[str], kind: Kind | None) -> str | None:
     named, length = named_type(head)
     opener = first if first in table("title_openers") else ""
     readings = (
+        table("type_synonyms").get(" ".join(parts[-3:])),  # "House of Representatives"
         listed.get(" ".join(head[-2:])),
         named if length > 1 else listed.get(head[-1], named),
         table("type_words").get(first) if first not in table("type_tree") else None,

@@ -72,8 +72,8 @@ class TypeSystem:
             name: head for name in stand_ins if (head := project(name)) and names_class(name)
         }
         heads = set(classes.values())
-        above = {head: _heads_above(head, heads) for head in heads}
-        self._linked = {name: above[head] for name, head in classes.items()}
+        over = {head: _heads_above(head, heads) for head in heads}
+        self._linked = {name: over[head] for name, head in classes.items()}
 
     def types(self, categories: Iterable[str]) -> list[str]:
         """The heads of an entity's categories and of their ancestors."""

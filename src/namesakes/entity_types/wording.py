@@ -1,16 +1,16 @@
-"""A second look at the sampled sentences of somebody for whom the documents gave no role."""
+"""A second look at the sampled sentences of an entity for which the documents gave no role."""
 
 import re
 
 from namesakes.entity_types.inventory import kind_of, named_type
 from namesakes.language.heads import conjuncts
-from namesakes.language.rulebook import table
-from namesakes.language.wordnet import singular, wordnet
+from namesakes.language.rulebook import table, words
+from namesakes.language.wordnet import is_role, singular, wordnet
+from namesakes.records import Kind
 
 _REACH = 80  # characters
 _NAME = r"[A-Z][\w.&'’-]*(?: (?:[A-Z][\w.&'’-]*|and|of))*+"
 _ROLE = r"(?P<role>(?:[\w-]+ )?[\w-]+)"
-_ADJOINING = re.compile(rf"\b{_ROLE} $")  # "Quarterback Ann Lee"
 _OF_SOMETHING = re.compile(rf"\b{_ROLE} (?:of|for|at) (?:the )?{_NAME} $")  # "head of Acme Ann Lee"
 _SET_OFF = re.compile(  # "the mayor of Oslo, Ann Lee,"
     rf"(?:\b(?:[Tt]he|[Ii]ts|[Hh]is|[Hh]er|[Tt]heir)|['’]s) (?:[\w-]+ ){{0,2}}?{_ROLE}"
@@ -19,32 +19,47 @@ _SET_OFF = re.compile(  # "the mayor of Oslo, Ann Lee,"
 _CLOSED = re.compile(r" ?[,.;]| (?:will|has|had|is|was) ")
 _APPOINTED = re.compile(
     r" (?:(?:has been|had been|was|will be) (?:named|appointed|elected|promoted to)(?: as)?"
-    r"|(?:resigned|retired|stepped down|took over) as) (?P<phrase>.*)"
+    r"|(?:(?:resigned|retired|stepped down|took over) )?as(?! an? | the )) (?P<phrase>.*)"
 )
 
 
-def role_nearby(name: str, sentence: str, lang: str) -> str | None:
+def role_nearby(kind: Kind | None, name: str, sentence: str, lang: str) -> str | None:
     """A role in English, from where it stands beside a name."""
-    before, found, after = sentence.partition(name)
-    if not found or lang == "zh":
+    if not name or name not in sentence or lang == "zh":
         return None
+    before, _, after = sentence.partition(name)
     before = before[-_REACH:]
     if lang != "en":
         listed, lead = table("type_words", lang), re.split(r"[\s'’]+", before.lower().strip())
         return listed.get(" ".join(lead[-2:])) or listed.get(lead[-1])
-    phrases = [name.split()[:end] for end in range(name.count(" ") - 1, 0, -1)]
+    if kind != "person":
+        return None
+    phrases = _phrases_before(before, after)
+    phrases += [name.split()[:end] for end in range(name.count(" ") - 1, 0, -1)]  # a given span
     if said := _APPOINTED.match(after):
         phrases += conjuncts(said["phrase"].lower())[:1]
-    if before.endswith((", ", ". ")):
-        patterns = [_SET_OFF] if _CLOSED.match(after) else []
-    else:
-        patterns = [_ADJOINING, _OF_SOMETHING] if before.endswith(" ") else []
-    phrases += [said["role"].split() for pattern in patterns if (said := pattern.search(before))]
-    return next((" ".join(phrase) for phrase in phrases if _is_role(phrase)), None)
+    spelled = ([_in_full(word) for word in phrase] for phrase in phrases if phrase)
+    return next((" ".join(phrase) for phrase in spelled if _is_role(phrase)), None)
+
+
+def _in_full(word: str) -> str:
+    """In lower case, and "Capt." as captain."""
+    return table("title_words").get(word.lower().removesuffix("."), word.lower())
+
+
+def _phrases_before(before: str, after: str) -> list[list[str]]:
+    """The phrases before a person's name that may be a role."""
+    if before.endswith((", ", " Mr. ", " Ms. ", " Mrs. ")):
+        said = _CLOSED.match(after) and _SET_OFF.search(before)
+        return [said["role"].split()] if said else []
+    last = before.split()[-2:] if before.endswith(" ") else []
+    said = _OF_SOMETHING.search(before) if last and last[-1][0].isupper() else None
+    return [last, said["role"].split()] if said else [last]
 
 
 def _is_role(phrase: list[str]) -> bool:
     """Whether a phrase ends with a word for a person, which is not also a verb as it stands."""
-    type = named_type(phrase)[0]
-    is_verb = phrase[-1].endswith("s") and singular(phrase[-1]) in wordnet().other_words
-    return type is not None and kind_of(type) == "person" and not is_verb
+    head, type = phrase[-1], named_type(phrase)[0]
+    if type is None or kind_of(type) != "person":
+        return head in words("titles") and head not in words("honorifics") and is_role(head)
+    return not (head.endswith("s") and singular(head) in wordnet().other_words)

@@ -99,6 +99,12 @@ def test_the_plain_corpus_trains_on_subjects_and_tests_on_anchors(crowd):
     assert {f"{poet.text} is a poet from Peru.", f"{poet.text}'s sister lives in Lima."} < sentences
 
 
+def test_namesakes_with_one_lead_give_one_mention(dumps):
+    lead = "Orlo is a village in Peru."
+    dumps.pages("enwiki", {f"Orlo ({number})": lead for number in range(9)})
+    assert [it.sentence for it in built(dumps, plain=True)["train"]] == [lead]
+
+
 def test_names_and_prose():
     assert all(map(is_name, ["Orlo", "eBay", "Zuwa 9", "奥洛", "March of Time"]))
     assert not any(map(is_name, ["river", "1990", "3 March 1990", "44 BC", "1990年", "3月4日"]))
