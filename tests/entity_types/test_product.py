@@ -162,6 +162,9 @@ def test_no_type_contradicts_the_kind(kind, roles, mentions):
             "location",
             ["city", "settlement"],
         ),
+        ({"description": "state and republic in Asia"}, "location", ["republic", "country"]),
+        ({"description": "subsidiary and bank"}, "organization", ["bank", "subsidiary", "company"]),
+        ({"description": "sort of arrangement in Peru"}, "other", []),
         ({}, None, []),
     ],
 )

@@ -13,7 +13,7 @@ from namesakes.kb.entry import Entry
 from namesakes.kb.keys import unqualified
 from namesakes.language.forms import has_han
 from namesakes.language.heads import conjuncts, without_asides
-from namesakes.language.rulebook import words
+from namesakes.language.rulebook import table, words
 from namesakes.records import Kind
 
 
@@ -26,18 +26,27 @@ def type_entry(entry: Entry) -> tuple[Kind | None, list[str]]:
         return kind, [*said, *(type for type in read if type.lower() not in known)]
     if kind == "other" and not entry.types and is_concept(entry):
         return kind, []
-    phrases = [*definitions(entry), *entry.types]
-    defined = [type for phrase in phrases for type in _read(phrase)]
+    if types := _described(entry, kind):
+        return kind or kind_of(types[0]), with_broader(types)
+    known = None if kind == "other" else kind
+    if named := name_type(unqualified(entry.name), known):
+        return known or kind_of(named), with_broader([named])
+    return kind, [type for type in said if known and type not in words("empty_types")]
+
+
+def _described(entry: Entry, kind: Kind | None) -> list[str]:
+    """The inventory's types in its definitions, and then in its categories."""
+    defined = [type for phrase in (*definitions(entry), *entry.types) for type in _read(phrase)]
     filed = Counter(filter(None, map(_category_type, entry.categories)))
-    root = kind or next(map(kind_of, [*defined, *filed]), None)
-    types = _fitting(defined, root)
-    # A person is many things at once. A country is filed under "States", and is still none.
-    branches = {lineage(type)[-2] for type in types if root != "person"}
-    listed = _fitting([type for type, _ in filed.most_common()], root)
+    kind = kind or next(map(kind_of, [*defined, *filed]), None)
+    types = _fitting(defined, kind)
+    # A person is many things at once. A country is filed under "Islands", and is still none.
+    branches = {lineage(type)[-2] for type in types if kind != "person"}
+    listed = _fitting([type for type, _ in filed.most_common()], kind)
     types += [type for type in listed if not branches or lineage(type)[-2] in branches]
-    if not types and root and root != "person":
-        types = list(filter(None, [name_type(unqualified(entry.name), root)]))
-    return kind, with_broader(types or (type for type in said if type not in words("empty_types")))
+    held, rivals = with_broader(types), table("type_rivals")
+    kept = (type for type in types if rivals.get(type) not in held)
+    return sorted(kept, key=words("type_weak_roles").__contains__)
 
 
 def _fitting(types: list[str], kind: Kind | None) -> list[str]:
