@@ -73,7 +73,7 @@ def _train_pairs(options: argparse.Namespace) -> int:
     labelled = labelled_chains(gold, kbs)
     dev = [labelled_chains(collection, dev_kbs) for collection in dev_gold]
     start = None if options.fresh else Model.load(SHIPPED)
-    train_pairs(labelled, dev, start, say).save(options.output)
+    train_pairs(labelled, dev, start, say, kbs).save(options.output)
     say(f"Wrote {options.output}. Use it with: namesakes run --pairs {options.output}")
     return OK
 

@@ -10,7 +10,9 @@ from namesakes.cluster.profiles import Profiles
 from namesakes.cluster.settings import Settings
 from namesakes.language.exonyms import territory
 from namesakes.language.names import Name
-from namesakes.language.variants import match
+from namesakes.language.romanisation import is_native
+from namesakes.language.transliteration import looks_foreign
+from namesakes.language.variants import Variation, match
 
 _TERRITORY = "territory"
 # What each conflict is called, and the share of both clusters that must bear it out.
@@ -24,6 +26,7 @@ _TRAITS = {
 _LEAST_SUPPORT = 0.03  # of the smaller cluster
 _ESTABLISHED = 3  # chains, from which on a cluster's type and spelling are no slip
 _SLIGHT = 0.21  # the share of letters by which two established spellings of a word may differ
+_SURE = 0.85  # the probability of a merge that outweighs a doubtful type
 _MOST_NAMES = 12
 
 # For each language, the name that best tells a cluster from others and its acronym, with weights.
@@ -31,7 +34,18 @@ _Names = dict[tuple[str, bool], tuple[float, Name]]
 
 
 def _is_full(name: Name) -> bool:
-    return len(name.words) + len(name.numbers) > 1 or (name.han and len(name.text) > 2)
+    if len(name.words) + len(name.numbers) > 1:
+        return True
+    text = name.text  # a transliteration with no dot is mostly a bare surname
+    return name.han and len(text) > 2 and not looks_foreign(text, strictly=is_native(text))
+
+
+def _bridges(a: Name, b: Name, differing: list[tuple[Name, Name]]) -> bool:
+    """Whether a name in each script shows two spellings to be one. Homophones stay apart."""
+    found = match(a, b)
+    if not found or found.omitted:
+        return False
+    return not (found.variations & Variation.ROMANISED and any(x.han for x, _ in differing))
 
 
 def _strength(claim: tuple[float, Name]) -> tuple[float, str]:
@@ -91,22 +105,38 @@ class Summary:
             for a, b in pairs
             if (a.han == b.han if personal else a.lang == b.lang) and not (a.acronym or b.acronym)
         ]
+        across = [(a, b) for a, b in pairs if a.han != b.han and _is_full(a) and _is_full(b)]
         if full := [pair for pair in comparable if all(map(_is_full, pair))]:
-            return not any(starmap(match, full))
+            return not any(starmap(match, full)) and not any(_bridges(*x, full) for x in across)
+        if across and personal:
+            return not any(starmap(match, across))
         if not established:
             return False
         if comparable and not personal:
             return not any(m and m.distance <= _SLIGHT for m in starmap(match, comparable))
         return not any(starmap(match, pairs))
 
-    def conflict(self, other: Self, support: float) -> str | None:
+    def _may_be_mistyped(self, other: Self) -> bool:
+        """In Chinese text, a lone foreign word says little of its kind. Its link would say more."""
+        linked = any(
+            side.traits.get("links", (0, 0))[1] > MU * side.size and side.people < side.size / 2
+            for side in (self, other)
+        )
+        lone = (name for side in (self, other) if side.size == 1 for _, name in side.names.values())
+        return not linked and any(name.han and not _is_full(name) for name in lone)
+
+    def conflict(self, other: Self, support: float, chance: float = 0.0) -> str | None:
         """Why the two cannot be one, if they cannot. `support` counts chains whose names meet."""
         if support < _LEAST_SUPPORT * min(self.size, other.size):
             return "only a few stray mentions bridge them"
         shares = self.people / self.size, other.people / other.size
         established = min(self.size, other.size) >= _ESTABLISHED
         countries = [side.territory for side in (self, other)]
-        if abs(shares[0] - shares[1]) > (0.6 if any(countries) and established else 0.9):
+        doubted = chance > _SURE and not any(countries) and self._may_be_mistyped(other)
+        if (
+            abs(shares[0] - shares[1]) > (0.6 if any(countries) and established else 0.9)
+            and not doubted
+        ):
             return "a person and something else"
         for trait, (value, lead) in self.traits.items():
             theirs, their_lead = other.traits[trait]

@@ -26,10 +26,12 @@ from namesakes.cluster.settings import Settings
 from namesakes.cluster.terms import term_evidence, term_weights, topics_of
 from namesakes.language.exonyms import nationality, territory
 from namesakes.language.forms import fold
-from namesakes.language.names import plain_key
+from namesakes.language.names import Name, parse_name, plain_key
 from namesakes.language.terms import terms
+from namesakes.language.translation import english_names
 from namesakes.language.variants import Variation, match
 
+CHINESE, CHINESE_WEIGHT = crc32(b"zh"), 0.6  # in the bag of languages
 _RAREST_NAME = 18.0
 _ALIAS_SHARE = 0.5
 _UNKNOWN_KIND = 0.45  # how far a chain of no known kind counts as a person
@@ -48,27 +50,35 @@ def _itself(text: str | None) -> Keyed:
 
 def _language(lang: str | None) -> Keyed:
     """A unit vector. Chinese terms come with their English senses, so those two mostly compare."""
-    return {_key("zh"): 0.6, _key("en"): 0.8} if lang == "zh" else _itself(lang)
+    return {CHINESE: CHINESE_WEIGHT, _key("en"): 0.8} if lang == "zh" else _itself(lang)
+
+
+def _in_letters(form: str) -> list[Name]:
+    """A name, or the likeliest English forms of a Chinese one, so that contexts compare."""
+    name = name_of(form)
+    if not name.han:
+        return [name]
+    return [parse_name(english.text, "en") for english in english_names(name.written)[:2]] or [name]
 
 
 @lru_cache(_CACHED)
 def _whole_name(form: str) -> Keyed:
-    name = name_of(form)
-    if code := territory(name):
+    if code := territory(name_of(form)):
         return {_key(code): 5.0}
-    return {_key(name.letters if name.han else plain_key(name)): min(name.rarity, _RAREST_NAME)}
+    name = _in_letters(form)[0]
+    return {_key(plain_key(name)): min(name.rarity, _RAREST_NAME)}
 
 
 @lru_cache(_CACHED)
 def _name_words(form: str) -> Keyed:
-    words = name_of(form).words
-    return {_key(word.sounds[-1][:5]): min(word.rarity, 12) for word in words if word.letters[1:]}
+    words = [word for name in _in_letters(form) for word in name.words if word.letters[1:]]
+    return {_key(word.sounds[-1][:5]): min(word.rarity, 12) for word in words}
 
 
 @lru_cache(_CACHED)
 def _qualifier(form: str) -> Keyed:
     """The name, and how its words begin, so that "Kenyan" meets "Kenya"."""
-    starts = [_key(word.sounds[0][:4]) for word in name_of(form).words]
+    starts = [_key(word.sounds[0][:4]) for word in _in_letters(form)[0].words]
     return dict.fromkeys([*_whole_name(form), *starts], 1.0)
 
 
@@ -92,7 +102,10 @@ def _is_alias(form: str, other: str) -> bool:
     """Whether a chain's other form says something that its name does not, as an acronym does."""
     name, alias = name_of(form), name_of(other)
     if found := match(name, alias):
-        return bool(found.variations & Variation.ACRONYM) or name.han != alias.han
+        return (
+            bool(found.variations & (Variation.ACRONYM | Variation.REGIONAL))
+            or name.han != alias.han
+        )
     return not {word.text for word in name.words} & {word.text for word in alias.words}
 
 
@@ -129,6 +142,12 @@ def _forms(chains: pa.Table) -> Bags:
     return labelled(offsets_of(np.bincount(rows)), forms, weights)
 
 
+def _company(chains: pa.Table) -> Bags:
+    offsets, keys = flatten(chains["company"])
+    bags = Bags(offsets, keys.to_numpy(), (1 + 0.1 * ranks(offsets)).astype(np.float32) ** -0.5)
+    return bags.heaviest(LIMITS["company"])  # which sums an entry that comes twice
+
+
 def profiles_of(chains: pa.Table, parts: Ints, settings: Settings) -> Profiles:
     """A profile for each chain. `chains` has its links' columns; `parts` are offsets into it."""
     each = np.arange(len(chains) + 1)
@@ -158,6 +177,7 @@ def profiles_of(chains: pa.Table, parts: Ints, settings: Settings) -> Profiles:
         "document": document,
         "neighbours": _keyed("neighbours", *neighbours, _whole_name, fading=0.1),
         "neighbour_words": _keyed("neighbour_words", *neighbours, _name_words, fading=0.1),
+        "company": _company(chains),
         "roles": _keyed("roles", *flatten(chains["roles"]), _weighted_terms),
         "qualifiers": _keyed("qualifiers", *names("qualifiers"), _qualifier),
         "countries": first_qualifier("countries", _country, kinds != "person"),

@@ -52,5 +52,5 @@ def weigh_sides(sides: list[pa.Table], settings: Settings, stage: int) -> Weighi
         float(chances[best]),
         float(classifier.thresholds[int(personal[best])]),
         {name: float(values[best]) for name, values in parts.items()},
-        ours.conflict(theirs, len(chains)),
+        ours.conflict(theirs, len(chains), float(chances[best])),
     )

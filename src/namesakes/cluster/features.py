@@ -8,6 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from namesakes.cluster.bags import Bags, Floats, Ints, compiled, frozen
+from namesakes.cluster.evidence import CHINESE, CHINESE_WEIGHT
 from namesakes.cluster.model import Features
 from namesakes.cluster.profiles import Profiles, encode
 from namesakes.cluster.settings import Settings
@@ -31,8 +32,10 @@ _VARIATIONS = {
     Variation.NO_LAST: "only the start of the name",
     Variation.NO_NUMBER: "a number in only one name",
     Variation.ACRONYM: "an acronym and its long form",
-    Variation.ROMANISED: "pinyin",
+    Variation.ROMANISED: "pinyin or another romanisation",
     Variation.TRANSLITERATED: "a transliteration",
+    Variation.TRANSLATED: "a translation",
+    Variation.REGIONAL: "two Chinese forms of one foreign name",
     Variation.EXONYM: "a country's name in another language",
 }
 _NAME_FEATURES = (
@@ -46,6 +49,12 @@ _NAME_FEATURES = (
     "letters differ within one language",
     "only one is a country's name",
     "a country's name within another name",
+)
+_ADJUSTED = (
+    "share of words in the document in common",
+    "share of words of other names in common",
+    "topic of the documents",
+    "rarity of the name",
 )
 
 
@@ -190,6 +199,32 @@ def _entity_links(profiles: Profiles, left: Ints, right: Ints) -> Features:
     }
 
 
+def _in_chinese(profiles: Profiles, left: Ints, right: Ints, features: Features) -> Features:
+    """What Chinese adds to the weights of the main features, within it and across to others."""
+    languages = profiles.bags["languages"]
+    ours, theirs = (
+        languages.weight_of(rows, np.full(len(rows), CHINESE)) / np.float32(CHINESE_WEIGHT)
+        for rows in (left, right)
+    )
+    both = ours * theirs
+    added = {}
+    for label, share in (("both in Chinese", both), ("one in Chinese", ours + theirs - 2 * both)):
+        added[label] = share
+        added |= {f"{label}: {name}": share * features[name] for name in _ADJUSTED}
+    return added
+
+
+def _shared_entities(profiles: Profiles, left: Ints, right: Ints) -> Features:
+    """Links say that the documents name the same things, whatever their languages."""
+    company = profiles.bags["company"]
+    shared = company.overlap(left, right)[1]
+    least = np.minimum(company.totals[left], company.totals[right])
+    return {
+        "amount of linked names in common": np.log1p(shared),
+        "linked names to compare": np.log1p(least),
+    }
+
+
 def identity_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Features:
     """Those of the links and the names."""
     links = _entity_links(profiles, pairs.left, pairs.right) if settings.link_features else {}
@@ -204,8 +239,9 @@ def pair_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Featu
     same_form = pairs.left_form == pairs.right_form
     features["told apart within a document"] = features["same document"] * same_form
     features |= identity_features(profiles, pairs, settings)
+    features |= _shared_entities(profiles, left, right) if settings.link_features else {}
     features["same document"] *= 1 - features[_VARIATIONS[Variation.ACRONYM]]
-    return features
+    return features | _in_chinese(profiles, left, right, features)
 
 
 def merge_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Features:

@@ -153,7 +153,11 @@ def _decisions(
         ours, theirs = (
             grown.get(row) or Summary.of(profiles, row, settings) for row in (leader, other)
         )
-        conflict = CORRECTED if pinned[leader] and pinned[other] else ours.conflict(theirs, support)
+        conflict = (
+            CORRECTED
+            if pinned[leader] and pinned[other]
+            else ours.conflict(theirs, support, chance)
+        )
         if not conflict:
             pinned[leader] |= pinned[other]
             ours.absorb(theirs)

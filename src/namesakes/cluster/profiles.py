@@ -21,6 +21,7 @@ LIMITS = {
     "document": 110,  # the documents' most telling terms
     "neighbours": 48,  # other names in the documents
     "neighbour_words": 64,
+    "company": 24,  # the entries that other names link to
     "roles": 16,
     "qualifiers": 12,
     "countries": 2,  # that a qualifier puts it in, unless it is a person: people move

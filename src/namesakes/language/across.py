@@ -11,16 +11,25 @@ from namesakes.language.chinese_names import short_form
 from namesakes.language.forms import core, has_han, latin, tokens
 from namesakes.language.long_forms import full_names, nicknames
 from namesakes.language.matches import Match, Variation
-from namesakes.language.name_parts import LONGEST_PART, dictionary_names, meanings, runs_of
+from namesakes.language.name_parts import (
+    LONGEST_PART,
+    dictionary_names,
+    is_known,
+    meanings,
+    runs_of,
+)
 from namesakes.language.names import ACRONYM_RARITY, Name, parse_name
 from namesakes.language.romanisation import is_native, match_romanised
 from namesakes.language.rulebook import choices, words
-from namesakes.language.transliteration import latin_forms, transliteration_odds
+from namesakes.language.transliteration import (
+    doubt,
+    latin_forms,
+    looks_foreign,
+    transliteration_odds,
+)
 
 _LEAST_ODDS = 3.0  # of a whole name, in nats
 _LEAST_WORD_ODDS = -2.5  # of a word, where others bear it out
-_USUAL_ODDS = 2.0  # for each character of a right transliteration
-_FARTHEST = 0.3  # the distance of one that has no odds at all
 _CHARACTER_RARITY = 3.0
 
 
@@ -64,7 +73,10 @@ def _phrases(name: Name) -> tuple[list[str], dict[str, list[_Phrase]]]:
     wholes = spans | {(first, first + len(short_form(text[first:last]))) for first, last in spans}
     for first, last in pairwise(ends):
         for start in range(first, last) if has_han(text[first]) else ():
-            spans.update((start, end + 1) for end in range(start, min(last, start + LONGEST_PART)))
+            stops = range(start + 1, min(last, start + LONGEST_PART) + 1)
+            spans.update(
+                (start, end) for end in stops if end < start + 4 or is_known(text[start:end])
+            )
     for start, end in sorted(spans):
         for stems, variation in _stems(text[start:end]):
             found[stems[0]].append(_Phrase(start, end, stems, variation, (start, end) in wholes))
@@ -82,7 +94,7 @@ class _Alignment:
     variations: int = 0
     evidence: float = 0.0
     distance: float = 0.0
-    guessed: bool = False  # a lone character was read as a word, which only a full match bears out
+    guessed: int = 0  # lone characters that were read as words, which other words must bear out
     order: list[tuple[int, int]] = field(default_factory=list)
 
     def take(self, start: int, end: int, taken: list[int], variation: int, odds: float) -> None:
@@ -98,7 +110,7 @@ class _Alignment:
             taken = [places.get(stem, -1) for stem in stems]
             if all(self.characters[start:end]) and all(at in self.free for at in taken):
                 self.take(start, end, taken, variation, _LEAST_ODDS * 2 * (end - start))
-                self.guessed |= end - start == 1 and not whole and end < len(self.characters)
+                self.guessed += end - start == 1 and not whole
 
     def stretches(self) -> Iterator[tuple[int, str]]:
         """Each stretch of free characters within a run, and where it starts."""
@@ -133,7 +145,8 @@ class _Alignment:
     def by_sound(self) -> None:
         for start, text in reversed(list(self.stretches())):
             odds, taken, variation = max(self._sounds(text), default=(-99.0, [], 0))
-            if odds > (_LEAST_WORD_ODDS if self.order else 0) and has_han(text):
+            least = _LEAST_WORD_ODDS if self.order else 0
+            if has_han(text) and odds > (least if looks_foreign(short_form(text)) else len(text)):
                 self.take(
                     start,
                     start + len(text),
@@ -141,8 +154,8 @@ class _Alignment:
                     variation | Variation.TRANSLITERATED.value,
                     odds,
                 )
-                doubt = 0 if variation else 1 - odds / (_USUAL_ODDS * len(short_form(text)))
-                self.distance = max(self.distance, _FARTHEST * min(doubt, 1))
+                if not variation:
+                    self.distance = max(self.distance, doubt(odds / len(short_form(text))))
 
     def result(self) -> Match | None:
         """Only one of the two names may have words left over."""
@@ -150,7 +163,7 @@ class _Alignment:
             return None
         names, ours = self.other.words, list(self.stretches())
         theirs = [at for at in self.free if len(names[at].letters) > 1]
-        if (ours and theirs) or (self.guessed and (ours or theirs)):
+        if (ours and theirs) or (2 * self.guessed > len(self.order) and (ours or theirs)):
             return None
         size = len(short_form("".join(self.runs)))
         firsts = [start == 0 for start, _ in ours] + [at == 0 for at in theirs]

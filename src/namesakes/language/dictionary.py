@@ -19,7 +19,8 @@ _NO_SENSE = re.compile(r"CL:|surname |(old )?variant of|see |abbr\. |used in|als
 _PHRASE = re.compile(r"(?:(?:to|an?|the|be) )*([a-z][a-z'-]+(?: [a-z'-]+){0,2})")
 _BEFORE_NAME = re.compile(r".{0,14}(?:\bsurname|\bvariant of,|\(bound form\)(?: the)?) ")
 _AFTER_NAME = re.compile(rf" or (?P<other>{NAME.pattern})|.{{0,2}}?\((?P<short>[A-Z]{{2,7}})\)")
-_NOT_A_NAME = re.compile(r"CL$|(?:Taiwan|Japanese|Cantonese) (?:pr\.|variant)")
+_NOT_A_NAME = re.compile(r"CL:|\w+ (?:pr\.|variant|equivalent|term|name|word|version|spelling)")
+_REGIONAL = re.compile(r"^\w+ (?:equivalent|variant) of")
 _MOST_GLOSSES = 6
 
 Table = dict[str, str]
@@ -32,7 +33,7 @@ def _kept(make: Callable[[], Table]) -> Callable[[], Table]:
     @wraps(make)
     def table() -> Table:
         version = files_digest(__file__, "language/cedict.py", cedict_file())[:12]
-        path = cache_folder() / f"dictionary-{make.__name__.strip('_')}-{version}.json"
+        path = cache_folder() / f"dictionary-{make.__name__}-{version}.json"
         with suppress(OSError, ValueError):
             return dict(orjson.loads(path.read_bytes()))
         made = make()
@@ -60,7 +61,7 @@ def _glosses_in(definition: str, proper: bool) -> list[str]:
     """The names that open a definition, or else the definition if it is a short phrase."""
     plain = from_its_name(definition)
     plain = plain[lead.end() :] if (lead := _BEFORE_NAME.match(plain)) else plain
-    if _NOT_A_NAME.match(plain) or plain.startswith("CL:"):
+    if _NOT_A_NAME.match(plain):
         return []
     if (name := NAME.match(plain)) and (proper or not plain[name.end() :].split("(")[0].strip()):
         more = _AFTER_NAME.match(plain, name.end())
@@ -70,14 +71,15 @@ def _glosses_in(definition: str, proper: bool) -> list[str]:
 
 
 @_kept
-def _glosses() -> Table:
+def glosses_table() -> Table:
+    """Each word's glosses, parted by slashes."""
     found: dict[str, list[str]] = {}
     references = []
     for word, pinyin, definitions in cedict_entries():
         word = simplified(word).replace("·", "")
         for definition in map(str.strip, definitions):
             found.setdefault(word, []).extend(_glosses_in(definition, pinyin[0].isupper()))
-            if len(word) > 1 and (reference := REFERENCE.match(definition)):
+            if len(word) > 1 and (reference := REFERENCE.match(_REGIONAL.sub("see", definition))):
                 references.append((word, reference[1].replace("·", "")))
     for word, other in references:
         found[word] += found.get(other, [])
@@ -87,7 +89,7 @@ def _glosses() -> Table:
 
 def glosses(word: str) -> list[str]:
     """A simplified word's English names, which have capitals, and its short senses."""
-    listed = _glosses().get(word)
+    listed = glosses_table().get(word)
     return listed.split("/") if listed else []
 
 

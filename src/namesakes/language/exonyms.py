@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from babel import Locale, UnknownLocaleError
 
 from namesakes.language.names import Name, parse_name, plain_key
-from namesakes.language.rulebook import words
+from namesakes.language.rulebook import table, words
 
 _OPENING = 5
 
@@ -24,7 +24,9 @@ def _names(lang: str) -> dict[str, Name]:
 
 @cache
 def _territories(lang: str) -> dict[str, str]:
-    return {plain_key(name): code for code, name in _names(lang).items()}
+    short = table("territory_abbreviations", lang).items()
+    names = [*_names(lang).items(), *[(code, parse_name(text, lang)) for text, code in short]]
+    return {plain_key(name): code for code, name in names}
 
 
 @cache

@@ -111,10 +111,10 @@ def is_acronym(name: str) -> bool:
 
 _DIGRAPHS = re.compile(r"ph|ck|sch|[cstzkgd]h")
 _SOUNDS = str.maketrans("cqgxzwd", "kkkssvt", "aeiouyhj ")
-_REPEATS = re.compile(r"(\D)\1+")
+_REPEATS = re.compile(r"(\D)(?=\1)")
 
 
 def skeleton(folded: str) -> str:
     """The consonant sounds of a name, which most respellings keep: Gaddafi, Qadhafi, Каддафи."""
     spelled = _DIGRAPHS.sub(lambda pair: "f" if pair[0] == "ph" else pair[0][0], latin(folded))
-    return _REPEATS.sub(r"\1", spelled.translate(_SOUNDS))
+    return _REPEATS.sub("", spelled.translate(_SOUNDS))

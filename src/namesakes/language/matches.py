@@ -1,7 +1,10 @@
 """What it takes to turn one form of a name into another."""
 
+from collections.abc import Collection
 from enum import IntFlag, auto
 from typing import NamedTuple
+
+FARTHEST = 0.3  # the share of a word's letters that may differ
 
 
 class Variation(IntFlag):
@@ -31,3 +34,11 @@ class Match(NamedTuple):
     shared: float  # the rarity of what both have
     omitted: float = 0.0  # the rarity of what only one has
     distance: float = 0.0  # the share of letters that differ in the worst word
+
+
+def left_out(places: Collection[int], size: int) -> int:
+    """The variations of a name that lacks the words at these places of a longer one."""
+    if not places:
+        return 0
+    ends = Variation.NO_FIRST.value * (0 in places) | Variation.NO_LAST.value * (size - 1 in places)
+    return ends or Variation.NO_MIDDLE.value

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from namesakes.language.dictionary import glosses
+from namesakes.language.dictionary import glosses, glosses_table
 from namesakes.language.forms import HAN, has_han, latin, tokens
 from namesakes.language.rulebook import choices, words
-from namesakes.language.transliteration import transliteration_odds
+from namesakes.language.transliteration import looks_foreign, transliteration_odds
 
 LONGEST_PART = 12
 _RUN = re.compile(rf"[{HAN}]+|\d+|[^\d{HAN}]+")
@@ -35,7 +35,11 @@ def bare_surname(word: str, name: str) -> str | None:
 def dictionary_names(word: str) -> list[str]:
     """The English names of a word. A bare surname comes before its famous bearer."""
     names = [gloss for gloss in glosses(word) if not gloss.islower()]
-    return [form for name in names for form in (bare_surname(word, name), name) if form]
+    return list(dict.fromkeys(x for name in names for x in (bare_surname(word, name), name) if x))
+
+
+def is_known(word: str) -> bool:
+    return word in glosses_table() or word in choices("name_words", "zh")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -51,14 +55,22 @@ def meanings(word: str) -> list[str]:
     return list(dict.fromkeys([*choices("name_words", "zh").get(word, []), *own]))
 
 
+def _may_end(run: str) -> bool:
+    """Whether its last character is a word of its own: the 湖 of 沃尔特湖, the 熊 of 帕丁顿熊."""
+    unlike_the_rest = (
+        len(run) > 3 and not looks_foreign(run[-1]) and looks_foreign(run[:-1], strictly=True)
+    )
+    return run[-1] in choices("name_words", "zh") or (unlike_the_rest and bool(meanings(run[-1])))
+
+
 def _cut(run: str, alone: bool) -> list[Part]:
     """By longest match from the end, where the head is. Only a head may be one character."""
     parts: list[Part] = []
     end = len(run)
     while end:
         starts = range(max(end - LONGEST_PART, 0), end - 1)
-        start = next((start for start in starts if meanings(run[start:end])), end - 1)
-        is_head = end == len(run) > 2 * alone and run[start:end] in choices("name_words", "zh")
+        start = next((start for start in starts if is_known(run[start:end])), end - 1)
+        is_head = end == len(run) > 2 * alone and _may_end(run)
         part = Part(run[start:end], start < end - 1 or is_head)
         if parts and not part.known and not parts[-1].known:
             part = Part(part.text + parts.pop().text, known=False)

@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import takewhile
 
-from namesakes.language.forms import acronym, core, has_han, is_acronym, latin, skeleton, tokens
+from namesakes.language.forms import core, has_han, is_acronym, latin, skeleton, tokens
 from namesakes.language.long_forms import expanded
 from namesakes.language.rarity import rarity
 from namesakes.language.rulebook import table, words
+from namesakes.language.wordnet import wordnet
 
 ACRONYM_RARITY = 3.0  # for each letter
 _LONGEST_ENDING = 5
 _SHORTEST_STEM = 3
 _MOST_WORDS = 12
 _RAREST_CHARACTER = 7.0  # about a thousand characters make up most Chinese names
+_PLAIN = re.compile(r"(?:[A-Z]?[a-z]+(?:[ -]|$))+")  # no abbreviation, number or inversion
 _INVERTED = re.compile(r"([^,\s]+), ([^,]+)")
+_ELIDED = re.compile(r"\b(\w+)['’](?=\w)")
 _SEPARATE_NUMBER = re.compile(r"(?<=[^\W\d]{3})(?=\d+\b)")
 _NUMERAL = re.compile(r"(?<= )X{0,3}(?:IX|IV|V?I{0,3})(?<! )(?=$| of | the )")
 _NUMERAL_VALUES = {"IX": 9, "IV": 4, "X": 10, "V": 5, "I": 1}
@@ -31,32 +34,47 @@ _SPELLINGS = {
 }
 _SPELLED = re.compile("|".join(sorted(_SPELLINGS.keys() - {"c"}, key=len)[::-1]) + "|c(?![eiy]|$)")
 _SILENT = re.compile(r"(?<=[aeiou])h(?![aeiou])|(\D)(?=\1)")
+_MISREADINGS = bytes.maketrans(b"1i058", b"llosb")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Word:
     text: str  # folded
     letters: str  # the same in Latin letters
+    scanned: bytes  # the same, with one spelling for the letters that OCR confuses
     sounds: tuple[str, ...]  # how it sounds whole, then without each ending; the shortest last
     consonants: str  # of the shortest stem
     rarity: float
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Name:
-    """Equal only to itself, which makes it a quick key for caches."""
+    """Equal only to itself, which makes it a quick key for caches. It is never changed."""
 
     written: str
     lang: str
+    tokens: list[str]
     words: tuple[Word, ...]  # without articles, particles, legal forms and numbers
     numbers: tuple[str, ...]  # "2" of "Nord Stream 2" and of "Sam Hill Jr."
     ordinals: tuple[str, ...]  # the same, or else a Roman numeral, which stays among the words
-    initials: tuple[str, ...]  # the acronyms that it could have: "doj" and "dj"
     acronym: bool
     han: bool
     text: str  # this and the next two are those of its words together
     letters: str
     rarity: float
+
+    @property
+    def initials(self) -> set[str]:
+        """The acronyms that it could have, with particles or a legal form: DOJ, FBI, BBC."""
+        if len(self.tokens) < 2 or self.han or self.acronym:
+            return set()
+        small, parts = _particles(self.lang), _parts(self.tokens)[0]
+        plain = [part[0] for part in parts if part not in small]
+        found = [plain, [part[0] for part in parts], [x[0] for x in self.tokens if x not in small]]
+        if len(parts) > 3:  # without whose it is: Kenyan Civil Aviation Board, or the same of Kenya
+            head = [part[0] for part in takewhile(lambda part: part not in small, parts)]
+            found += [short for short in (plain[1:], head) if len(short) > 2]
+        return {latin("".join(initials)) for initials in found if len(initials) > 1}
 
 
 def sound(letters: str) -> str:
@@ -64,9 +82,21 @@ def sound(letters: str) -> str:
     return _SILENT.sub("", _SPELLED.sub(lambda spelled: _SPELLINGS[spelled[0]], letters)) or letters
 
 
+def as_scanned(letters: str) -> bytes:
+    """One spelling for the letters that OCR confuses."""
+    joined = letters.replace("rn", "m").replace("cl", "d").replace("vv", "w")
+    return joined.encode(errors="replace").translate(_MISREADINGS)
+
+
 @cache
 def inflects(lang: str) -> bool:
     return bool(words("inflections", lang))
+
+
+@cache
+def _particles(lang: str) -> frozenset[str]:
+    """Those of English travel with its names."""
+    return words("particles", "en") | words("name_particles", lang)
 
 
 @lru_cache(maxsize=1 << 18)
@@ -74,29 +104,16 @@ def _word(text: str, lang: str | None) -> Word:
     """`lang` is the language whose endings the word may carry."""
     letters = latin(text) or text
     if has_han(text):
-        return Word(
-            text,
-            letters,
-            (letters,),
-            skeleton(letters),
-            sum([min(rarity(character), _RAREST_CHARACTER) for character in text]),
-        )
-    stems = [letters]
+        rarities = [min(rarity(character), _RAREST_CHARACTER) for character in text]
+        return Word(text, letters, b"", (letters,), "", sum(rarities))
+    sounds, least = [sound(letters)], rarity(letters)
     if lang:
         endings = words("inflections", lang)
         sizes = range(1, min(_LONGEST_ENDING, len(text) - _SHORTEST_STEM) + 1)
-        stems += [latin(text[:-size]) or letters for size in sizes if text[-size:] in endings]
-    sounds = tuple(map(sound, stems))
-    return Word(text, letters, sounds, skeleton(sounds[-1]), min(map(rarity, stems)))
-
-
-def _initials(parts: list[str], written: list[str]) -> tuple[str, ...]:
-    """With and without particles, and with the legal form: DOJ, FBI, BBC."""
-    found = {"".join([part[0] for part in parts]), acronym(parts), acronym(written)}
-    if len(parts) > 3:  # without whose it is: Kenyan Civil Aviation Board, or the same of Kenya
-        head = takewhile(lambda part: part not in words("particles"), parts)
-        found |= {short for short in (acronym(parts[1:]), acronym(list(head))) if len(short) > 2}
-    return tuple(sorted(latin(initials) for initials in found if len(initials) > 1))
+        stems = [latin(text[:-size]) or letters for size in sizes if text[-size:] in endings]
+        sounds += map(sound, stems)
+        least = min([least, *map(rarity, stems)])
+    return Word(text, letters, as_scanned(letters), tuple(sounds), skeleton(sounds[-1]), least)
 
 
 def _numeral(text: str) -> tuple[str, ...]:
@@ -108,9 +125,11 @@ def _numeral(text: str) -> tuple[str, ...]:
 
 
 def _spelled_out(text: str, lang: str) -> str:
-    """In its natural order, and without the common abbreviations of English."""
+    """In its natural order, and without elisions or the common abbreviations of English."""
     if lang == "en":
         text = " ".join([expanded(w) if "." in w or w.isupper() else w for w in text.split()])
+    if elisions := words("name_elisions", lang):
+        text = _ELIDED.sub(lambda found: "" if found[1] in elisions else found[0], text)
     if inverted := _INVERTED.fullmatch(text):
         suffix = "".join(tokens(inverted[2]))
         if suffix not in words("legal_forms") and suffix not in table("generations"):
@@ -118,35 +137,55 @@ def _spelled_out(text: str, lang: str) -> str:
     return text
 
 
+def _parts(written: list[str]) -> tuple[list[str], tuple[str, ...]]:
+    """The tokens without an article or a legal form, and apart from them the numbers."""
+    if len(written) == 1:
+        return written, tuple(filter(str.isdigit, written))
+    first, *rest = core(written)
+    generations = table("generations")
+    numbered = [first, *[generations.get(part, part) for part in rest]]
+    numbers = tuple(filter(str.isdigit, numbered))
+    parts = [part for part in numbered if not part.isdigit()] if numbers else numbered
+    return parts or numbered, numbers
+
+
 @lru_cache(maxsize=1 << 18)
 def parse_name(text: str, lang: str) -> Name:
     """The parts of a name as a document in this language spells it."""
-    lang = lang if lang.isalpha() else "und"  # it names a folder of rules
-    text = _spelled_out(text, lang)
     han = has_han(text)
-    written = tokens(_SEPARATE_NUMBER.sub(" ", text))[:_MOST_WORDS] or [text.strip() or "?"]
-    parts = core(written)
-    numbered = [parts[0], *[table("generations").get(part, part) for part in parts[1:]]]
-    numbers = tuple([part for part in numbered if part.isdigit()])
-    parts = [part for part in numbered if not part.isdigit()] or parts
-    abbreviated = not han and is_acronym(text)
-    if abbreviated or all(len(part) == 1 for part in parts):
+    if lang == "zh" and not han:  # Chinese text quotes English names
+        return parse_name(text, "en")
+    lang = lang if lang.isalpha() else "und"  # it names a folder of rules
+    article, _, rest = text.partition(" ")
+    if rest and article.lower() in words("name_articles", lang) and text.lower() not in wordnet():
+        text = rest  # but Los Angeles keeps its article in every language
+    if plain := len(text) < 99 and _PLAIN.fullmatch(text):
+        written = text.lower().replace("-", " ").split()[:_MOST_WORDS]
+    else:
+        text = _spelled_out(text, lang)
+        written = tokens(_SEPARATE_NUMBER.sub(" ", text))[:_MOST_WORDS] or [text.strip() or "?"]
+    parts, numbers = _parts(written)
+    abbreviated = not (plain or han) and is_acronym(text)
+    if abbreviated or len(max(parts, key=len)) == 1:
         parts = ["".join(parts)]
-    initials = _initials(parts, written) if len(written) > 1 and not (han or abbreviated) else ()
     if len(parts) > 2:
-        parts[1:-1] = [part for part in parts[1:-1] if part not in words("particles")]
+        small = _particles(lang)
+        parts = [parts[0], *[part for part in parts[1:-1] if part not in small], parts[-1]]
     endings = lang if inflects(lang) and not (abbreviated and len(parts[0]) < 5) else None
     found = tuple([_word(part, endings) for part in parts])
-    texts, letters, rarities = zip(*[(w.text, w.letters, w.rarity) for w in found], strict=True)
-    whole = "".join(texts), "".join(letters), sum(rarities)
-    ordinals = numbers or _numeral(text)
-    return Name(text, lang, found, numbers, ordinals, initials, abbreviated, han, *whole)
+    joined = "".join(parts)
+    letters = joined if joined.isascii() else "".join([word.letters for word in found])
+    whole = joined, letters, sum([word.rarity for word in found])
+    ordinals = numbers if numbers or plain else _numeral(text)
+    return Name(text, lang, written, found, numbers, ordinals, abbreviated, han, *whole)
 
 
 def plain_key(name: Name) -> str:
     """One key for a name in any order, case or inflection, with or without middle initials."""
     if name.han:
         return " ".join([*[word.text for word in name.words], *name.numbers])
-    ends = (0, len(name.words) - 1)
-    stems = [w.sounds[-1] for at, w in enumerate(name.words) if len(w.text) > 1 or at in ends]
-    return " ".join([*sorted(stems), *name.numbers])
+    if len(name.words) > 2:
+        first, *middle, last = name.words
+        kept = [first, *[word for word in middle if len(word.text) > 1], last]
+        return " ".join([*sorted([word.sounds[-1] for word in kept]), *name.numbers])
+    return " ".join([*sorted([word.sounds[-1] for word in name.words]), *name.numbers])

@@ -54,6 +54,11 @@ def _bearers() -> dict[str, list[str]]:
     return dict(found)
 
 
+def leads_with_surname(name: Name) -> bool:
+    """Whether a name in letters is in the Chinese order, as Kim Min-su is."""
+    return len(name.words) < 4 and name.words[0].letters in _bearers()
+
+
 def _splits(text: str) -> list[tuple[str, str]]:
     """The surname and the given name, if this can be a Chinese person's name."""
     if len(text) > 4 or not HAN_RUN.fullmatch(text):
@@ -97,7 +102,7 @@ def _is_surname(surname: str, letters: str) -> bool:
 
 def _latin_splits(name: Name) -> Iterator[tuple[str, str, list[str]]]:
     """Each way to read a surname, a given name and other words: Peter Chan Tai-man."""
-    written = list(map(latin, tokens(name.written)))
+    written = list(map(latin, name.tokens))
     if len(written) > 5:
         return
     for start, size in product(range(len(written)), (1, 2)):
@@ -130,16 +135,34 @@ def _outline(letters: str) -> str:
     return _REPEATS.sub(r"\1", _SIBILANTS.sub("s", letters.replace("ck", "k")).translate(_CLASSES))
 
 
-def romanised_keys(name: Name) -> set[str]:
-    """Keys that the spellings of a full name with a common surname share, in either script."""
+def _native_keys(name: Name) -> set[tuple[str, str | None]]:
+    """Each common surname that a name may have, with the outline of its given name, if any."""
     if name.han:
         return {
-            f"{surname} {_outline(''.join(spelled))}"
-            for surname, given in _splits(name.text) * is_native(name.text)
+            (surname, _outline("".join(spelled)) if given else None)
+            for surname, given in _splits(name.text)
+            if surname in _surnames()
             for system in SYSTEMS
             for spelled in product(*(spellings(character, system)[:3] for character in given))
         }
-    if not any(word.letters in _bearers() for word in name.words):
+    bearers = _bearers()
+    if bearers.keys().isdisjoint(name.tokens):
         return set()
-    splits = ((_bearers().get(last, ()), first) for last, first, _ in _latin_splits(name) if first)
-    return {f"{surname} {_outline(first)}" for surnames, first in splits for surname in surnames}
+    return {
+        (surname, _outline(first) if first else None)
+        for last, first, _ in _latin_splits(name)
+        for surname in bearers.get(last, ())
+    }
+
+
+def romanised_keys(name: Name) -> list[tuple[str, bool, bool]]:
+    """Keys as `meeting_keys` gives them. Only Chinese seeks, so English alone pays for no pairs."""
+    keys = set()
+    for surname, given in _native_keys(name):
+        if given is not None:
+            keys.add((f"given {surname} {given}", name.han, not name.han))
+        if name.han or given is None:  # a bare surname in letters meets any bearer in Chinese
+            keys.add((f"surname {surname}", name.han, not name.han))
+        if not name.han or given is None:  # and the other way round
+            keys.add((f"bearer {surname}", name.han, not name.han))
+    return sorted(keys)

@@ -14,9 +14,8 @@ from numpy.typing import NDArray
 LONGEST_PIECE = 6
 SLOTS = 1 << 21
 STEPS = 24  # weights are stored in 24ths
-CONTEXTS = 13
 _UNSEEN, _UNSEEN_LETTER = 0.01, 0.025  # the chance of a piece that the syllable never stood for
-_NEGLIGIBLE = 1e-3  # of the best spelling's chance
+_NEGLIGIBLE = 2e-3  # as the chance of a piece, or as a share of the best spelling's
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -55,14 +54,13 @@ def piece_of(letters: Ints, start: int, end: int) -> int:
 
 
 @compiled  # type: ignore[untyped-decorator]
-def contexts(word: Ints, at: int, history: int) -> tuple[int, ...]:
-    """`word` has a row for each character: its code, its syllable and that one's first letter."""
+def around(word: Ints, at: int) -> tuple[int, ...]:
+    """The contexts in the word, which has a row for each character: code, syllable, onset."""
     character, syllable = word[at, 0], word[at, 1]
-    last = at + 1 == len(word)
     before = word[at - 1, 1] if at else -1
-    following, after, onset = word[at + 1, 0:3] if not last else word[at, 0:3]
-    if last:
-        following = after = onset = -1
+    following = after = onset = -1
+    if at + 1 < len(word):
+        following, after, onset = word[at + 1]
     return (
         slot(0, character, 0),
         slot(1, syllable, 0),
@@ -72,7 +70,15 @@ def contexts(word: Ints, at: int, history: int) -> tuple[int, ...]:
         slot(5, syllable, onset),
         slot(6, after, 0),
         slot(7, onset, 0),
-        slot(8, history & 31, character),
+    )
+
+
+@compiled  # type: ignore[untyped-decorator]
+def behind(word: Ints, at: int, history: int) -> tuple[int, ...]:
+    """The contexts in the last four letters."""
+    last = at + 1 == len(word)
+    return (
+        slot(8, history & 31, word[at, 0]),
         slot(9, history & 31, last),
         slot(10, history & 1023, last),
         slot(11, history & 32767, 0),
@@ -81,17 +87,28 @@ def contexts(word: Ints, at: int, history: int) -> tuple[int, ...]:
 
 
 @compiled  # type: ignore[untyped-decorator]
-def weigh(weights: NDArray[Any], slots: tuple[int, ...], rows: Ints, chances: Floats) -> None:
-    """Fills in the chance of each of these pieces."""
+def weigh(
+    weights: NDArray[Any], slots: tuple[int, ...], rows: Ints, priors: Floats, chances: Floats
+) -> None:
+    """Fills in the chance of each of these pieces, given its chance without these contexts."""
     total = 0.0
     for choice in range(len(rows)):
         score = 0.0
         for context in slots:
             score += weights[(context + rows[choice]) & (SLOTS - 1)]
-        chances[choice] = np.exp(score / STEPS)
+        chances[choice] = priors[choice] * np.exp(score / STEPS)
         total += chances[choice]
     for choice in range(len(rows)):
         chances[choice] /= total
+
+
+@compiled  # type: ignore[untyped-decorator]
+def options(model: SpellingModel, word: Ints, at: int, least: float) -> tuple[Ints, Floats]:
+    """The pieces that a character may stand for, and their chances by the word alone."""
+    rows = model.choices[model.starts[word[at, 1]] : model.starts[word[at, 1] + 1]]
+    priors = np.ones(len(rows))
+    weigh(model.weights, around(word, at), rows, priors, priors)
+    return rows[priors >= least], priors[priors >= least]
 
 
 @compiled  # type: ignore[untyped-decorator]
@@ -100,13 +117,13 @@ def log_odds(model: SpellingModel, word: Ints, letters: Ints) -> float:
     reached, chances = np.zeros((len(word) + 1, len(letters) + 1)), np.empty(len(model.pieces))
     reached[0, 0] = 1
     for at in range(len(word)):
-        rows = model.choices[model.starts[word[at, 1]] : model.starts[word[at, 1] + 1]]
+        rows, priors = options(model, word, at, 0.0)
         least = reached[at].max() * _NEGLIGIBLE**2
         for start in range(len(letters) + 1):
             if reached[at, start] <= least:
                 continue
-            slots = contexts(word, at, piece_of(letters, start - 4, start))
-            weigh(model.weights, slots, rows, chances)
+            slots = behind(word, at, piece_of(letters, start - 4, start))
+            weigh(model.weights, slots, rows, priors, chances)
             for end in range(start, min(start + LONGEST_PIECE, len(letters)) + 1):
                 piece = piece_of(letters, start, end)
                 step = _UNSEEN * _UNSEEN_LETTER ** max(end - start, 1)
@@ -126,12 +143,11 @@ def beam_search(model: SpellingModel, word: Ints, width: int) -> tuple[NDArray[n
     spelled = np.full((1, LONGEST_PIECE * len(word) + 1), ord(" "), np.uint8)
     sizes, histories, so_far = np.zeros(1, np.int64), np.zeros(1, np.int64), np.ones(1)
     for at in range(len(word)):
-        rows = model.choices[model.starts[word[at, 1]] : model.starts[word[at, 1] + 1]]
+        rows, priors = options(model, word, at, _NEGLIGIBLE)
         chances = np.empty((len(so_far), len(rows)))
         for beam in range(len(so_far)):
-            weigh(model.weights, contexts(word, at, histories[beam]), rows, chances[beam])
-            chances[beam] *= so_far[beam]
-        flat = chances.ravel()
+            weigh(model.weights, behind(word, at, histories[beam]), rows, priors, chances[beam])
+        flat = (chances * so_far.reshape(-1, 1)).ravel()
         kept = np.flatnonzero(flat > flat.max() * _NEGLIGIBLE)
         kept = kept[np.argsort(-flat[kept])[:width]]
         beams, so_far = kept // len(rows), flat[kept]

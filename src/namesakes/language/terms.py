@@ -10,24 +10,29 @@ from itertools import chain
 from zlib import crc32
 
 from namesakes.language.dictionary import chinese_words, senses
-from namesakes.language.forms import HAN, has_han, latin, tokens
+from namesakes.language.forms import HAN_RUN, has_han, latin, tokens
 from namesakes.language.rulebook import words
 
-_HAN_RUN = re.compile(f"[{HAN}]+")
 _ENDING = re.compile(r"(?<=...)(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$")
 _STEM_LENGTH = 7
+
+
+def _stem(letters: str) -> str:
+    if len(letters) > _STEM_LENGTH + 2 or not letters.endswith(("s", "d", "g", "e", "y")):
+        return letters[:_STEM_LENGTH]
+    return _ENDING.sub("", letters)[:_STEM_LENGTH]
 
 
 @lru_cache(maxsize=1 << 18)
 def _word_terms(word: str) -> tuple[int, ...]:
     stop_words = words("stop_words")
-    kept = (token for token in tokens(word) if len(token) > 1 and token not in stop_words)
-    return tuple(crc32(_ENDING.sub("", latin(token))[:_STEM_LENGTH].encode()) for token in kept)
+    kept = [latin(token) for token in tokens(word) if len(token) > 1 and token not in stop_words]
+    return tuple([crc32(_stem(token).encode()) for token in kept])
 
 
 @lru_cache(maxsize=1 << 16)
 def _chinese_terms(word: str) -> tuple[int, ...]:
-    translated = dict.fromkeys(terms(_HAN_RUN.sub(" ", senses()[word])))
+    translated = dict.fromkeys(terms(HAN_RUN.sub(" ", senses()[word])))
     return (crc32(word.encode()), *list(translated)[:4])
 
 
@@ -36,6 +41,6 @@ def terms(text: str) -> list[int]:
     found: list[int] = []
     if has_han(text):
         found = [term for word in chinese_words(text) for term in _chinese_terms(word)]
-        text = _HAN_RUN.sub(" ", text)
+        text = HAN_RUN.sub(" ", text)
     found += chain.from_iterable(map(_word_terms, text.split()))
     return found

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from namesakes.language.across import match_across_scripts
@@ -12,6 +13,7 @@ from namesakes.language.forms import HAN_RUN, has_han, latin, tokens
 from namesakes.language.name_parts import Part, dictionary_names, meanings, parts_of, runs_of
 from namesakes.language.names import parse_name
 from namesakes.language.romanisation import personal_names
+from namesakes.language.rulebook import choices
 from namesakes.language.transliteration import latin_forms, looks_foreign
 from namesakes.records import Kind
 
@@ -35,25 +37,27 @@ def _fading(texts: list[str], first: float) -> _Choices:
     return [(text, first * _FADING**place) for place, text in enumerate(texts)]
 
 
+@lru_cache(maxsize=1 << 16)
 def _sounded(characters: str, limit: int) -> _Choices:
     """What a foreign word may be: as the dictionary has it, then as the model guesses."""
     if not has_han(characters):
         return [(characters.upper() if len(characters) < 5 else characters.title(), 1.0)]
     known = [name for name in dictionary_names(characters) if " " not in name]
-    forms = latin_forms(characters, limit) if looks_foreign(characters) else ()
+    forms = latin_forms(characters) if looks_foreign(characters) else ()
     guessed = [(form.title(), chance**0.5) for form, chance in forms]
     return (_fading(known, 1.0) + [guess for guess in guessed if guess[0] not in known])[:limit]
 
 
-def _combinations(options: list[_Choices]) -> list[tuple[list[str], float]]:
+def _combinations(options: list[_Choices], limit: int = MOST) -> list[tuple[list[str], float]]:
     """The best ways to take one choice for each word, scored by their geometric mean."""
     best: list[tuple[list[str], float]] = [([], 1.0)]
     for listed in options:
         grown = [([*so_far, x], a * b) for (so_far, a), (x, b) in product(best, listed)]
-        best = sorted(grown, key=lambda option: -option[1])[:MOST]
+        best = sorted(grown, key=itemgetter(1), reverse=True)[:limit]
     return [(chosen, score ** (1 / len(options))) for chosen, score in best]
 
 
+@lru_cache(maxsize=1 << 16)
 def _part_choices(part: Part) -> _Choices:
     if part.known:
         return _fading(
@@ -65,15 +69,23 @@ def _part_choices(part: Part) -> _Choices:
     return [(latin(part.text).title(), 0.5 if len(part.text) == 3 and sounded else 0.8), *sounded]
 
 
+def _is_head(part: Part) -> bool:
+    """Whether it says what kind of thing the name's bearer is."""
+    return part.known and (
+        part.text in choices("name_words", "zh") or meanings(part.text)[0][0].islower()
+    )
+
+
 def _by_parts(parts: list[Part]) -> Iterator[tuple[str, float]]:
     """In the orders of "Kenya Water Board", "Board of Water" and "Kenya Board of Water"."""
-    for (*before, head), score in _combinations(list(map(_part_choices, parts))):
+    headed = _is_head(parts[-1])
+    for (*before, head), score in _combinations(list(map(_part_choices, parts)), MOST // 2):
         yield " ".join([*before, head]), score
-        if parts[-1].known:
+        if headed:
             yield " ".join([head, "of", *before]), 0.8 * score
-        if parts[-1].known and len(before) == len(parts[-1].text) == 1:  # Lake Volta, Volta
+        if headed and len(before) == len(parts[-1].text) == 1:  # Lake Volta, Volta
             yield from ((f"{head} {before[0]}", 0.8 * score), (before[0], 0.8 * score))
-        if parts[-1].known and len(before) > 1:
+        if headed and len(before) > 1:
             yield " ".join([before[0], head, "of", *before[1:]]), 0.7 * score
             yield " ".join([*before[1:], head, "of", before[0]]), 0.7 * score
 
@@ -86,28 +98,36 @@ def _undotted(text: str) -> list[str]:
     return cuts[sizes.index(max(sizes))] if any(known) and not glosses(text) else [text]
 
 
+def _translated_parts(runs: list[str], kind: Kind | None) -> list[Part]:
+    """The name's parts, unless it is only sound: dictionary words occur in that by chance."""
+    if kind == "person":
+        return []
+    parts = parts_of(runs)
+    foreign = all(has_han(run) and looks_foreign(run, strictly=True) for run in runs)
+    dotted = len(runs) > 1 and all(map(has_han, runs))
+    if (foreign or dotted) and not _is_head(parts[-1]):
+        return []
+    return parts if any(part.known for part in parts) and len(parts) <= _MOST_PARTS else []
+
+
 def _renderings(runs: list[str], kind: Kind | None) -> Iterator[Rendering]:
     text = "".join(runs)
-    yield from (Rendering(*known, "dictionary") for known in _fading(dictionary_names(text), 1.0))
+    known = dictionary_names(text)
+    yield from (Rendering(*name, "dictionary") for name in _fading(known, 1.0))
     native = personal_names(text) if len(runs) == 1 and kind in ("person", None) else []
     yield from (Rendering(*name, "pinyin") for name in _fading(native, 0.9))
-    parts = parts_of(runs) if kind != "person" else []
-    translated = any(part.known for part in parts)
-    if translated and len(parts) == 1:
-        yield from (
-            Rendering(name, 0.7 * score, "parts") for name, score in _part_choices(parts[0])
-        )
-    elif translated and len(parts) <= _MOST_PARTS:
-        yield from (Rendering(name, 0.7 * score, "parts") for name, score in _by_parts(parts))
+    if parts := _translated_parts(runs, kind):
+        translated = _by_parts(parts) if len(parts) > 1 else _part_choices(parts[0])
+        yield from (Rendering(name, 0.7 * score, "parts") for name, score in translated)
     if len(runs) == 1 and len(text) < 5 and not native:
-        yield Rendering(latin(text).title(), 0.4 if translated else 0.6, "pinyin")
+        yield Rendering(latin(text).title(), 0.4 if parts else 0.6, "pinyin")
     if not any(part.known and (len(part.text) > 1 or part.text in runs) for part in parts[1:]):
-        weight = 0.4 if native or translated else 0.8
-        spelled = _undotted(text) if len(runs) == 1 and kind == "person" else runs
+        weight = 0.4 if native or parts else 0.8
+        spelled = _undotted(text) if len(runs) == 1 and kind in ("person", None) else runs
         for chosen, score in _combinations([_sounded(run, 10) for run in spelled[:_MOST_PARTS]]):
             yield Rendering(" ".join(chosen), weight * score, "transliteration")
     if kind != "person" and len(runs) == 1 and (short := short_form(text)) != text:
-        yield from (found._replace(score=0.9 * found.score) for found in _renderings([short], kind))
+        yield from (Rendering(x.text, 0.9 * x.score, x.source) for x in english_names(short, kind))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -116,7 +136,7 @@ def english_names(name: str, kind: Kind | None = None) -> tuple[Rendering, ...]:
     if not has_han(name):
         return (Rendering(name, 1.0, "latin"),)
     best: dict[str, Rendering] = {}
-    for found in sorted(_renderings(runs_of(tokens(name)), kind), key=lambda found: -found.score):
+    for found in sorted(_renderings(runs_of(tokens(name)), kind), key=itemgetter(1), reverse=True):
         best.setdefault(found.text.lower(), found)
     return tuple(best.values())[:MOST]
 

@@ -8,6 +8,7 @@ from math import exp
 import numpy as np
 
 from namesakes.language.forms import latin
+from namesakes.language.matches import FARTHEST
 from namesakes.language.rarity import UNSEEN, rarity
 from namesakes.language.spelling_model import Ints, SpellingModel, beam_search, log_odds
 from namesakes.paths import WEIGHTS
@@ -15,13 +16,13 @@ from namesakes.weights import load_weights
 
 LONGEST = 12  # characters of a transliterated word
 _NEVER = -99.0
-_BEAM = 32
+_USUAL_ODDS = 2.8  # for each character of a right transliteration
+_MOST = 10
+_BEAM = 24
 _FAMILIARITY = 0.45  # how much it counts that names in Wikipedia have the word
+_SILENT_GH = re.compile(r"([iu])gh")  # of English
 _SYLLABLE = r"(?:[zcs]h|[b-df-hj-np-tw-z])(?:[iu]?(?:a[io]?|ei?|ou?)|iu|ui|[iu])(?:ng?)?"
 _ONLY_IN_PINYIN = re.compile(r"zh|[xq][iu]|ng(?![aeiou])|ao")
-_HISSING = re.compile(r"[cszt]h|c(?=[eiy])|g(?=[ei]o|e$)|q(?=i)")
-_CLASSES = str.maketrans("bfdcgqzxjm", "pptkkksssn", "aeiouyhlrvw")
-_REPEATS = re.compile(r"(.)\1+")
 
 
 def as_letters(letters: str) -> Ints:
@@ -44,10 +45,10 @@ def _model() -> tuple[SpellingModel, dict[str, int], frozenset[str]]:
     return SpellingModel(**arrays), syllables, usual
 
 
-def looks_foreign(characters: str) -> bool:
+def looks_foreign(characters: str, strictly: bool = False) -> bool:
     """Whether the characters are those that spell foreign names. A long word may have one other."""
-    usual = _model()[2]
-    return sum([character not in usual for character in characters]) <= (len(characters) > 2)
+    usual, spare = _model()[2], len(characters) > 2 and not strictly
+    return sum([character not in usual for character in characters]) <= spare
 
 
 @lru_cache(maxsize=1 << 16)
@@ -69,13 +70,17 @@ def transliteration_odds(characters: str, letters: str) -> float:
         return _NEVER
     if _is_other_pinyin(characters, letters):
         return _NEVER
-    return float(log_odds(_model()[0], _word(characters), as_letters(letters)))
+    odds = float(log_odds(_model()[0], _word(characters), as_letters(letters)))
+    if (
+        "gh" in letters
+        and (sounded := _SILENT_GH.sub(r"\1", letters.replace("augh", "o"))) != letters
+    ):
+        return max(odds, transliteration_odds(characters, sounded))
+    return odds
 
 
 @lru_cache(maxsize=1 << 16)
-def latin_forms(
-    characters: str, limit: int = 10, familiarity: float = _FAMILIARITY
-) -> tuple[tuple[str, float], ...]:
+def latin_forms(characters: str) -> tuple[tuple[str, float], ...]:
     """The likeliest originals of one folded Chinese word, each with its chance."""
     if not 0 < len(characters) <= LONGEST:
         return ()
@@ -84,20 +89,12 @@ def latin_forms(
     rows = spelled.view(f"S{spelled.shape[1]}").ravel().tolist()
     for row, chance in zip(rows, chances.tolist(), strict=True):
         if len(form := row.decode().rstrip()) > len(characters):
-            found[form] = found.get(form, 0) + chance * exp(familiarity * (UNSEEN - rarity(form)))
+            found[form] = found.get(form, 0) + chance * exp(_FAMILIARITY * (UNSEEN - rarity(form)))
     total = sum(found.values())
-    best = sorted(found, key=found.__getitem__, reverse=True)[:limit]
+    best = sorted(found, key=found.__getitem__, reverse=True)[:_MOST]
     return tuple((form, found[form] / total) for form in best)
 
 
-def _sounded(letters: str) -> str:
-    """Without the silent "gh" of English."""
-    return letters.replace("augh", "o").replace("ugh", "u").replace("igh", "i")
-
-
-@lru_cache(maxsize=1 << 16)
-def outlines(letters: str) -> tuple[str, str]:
-    """The first consonant classes, which a name and the pinyin of its Chinese spelling share."""
-    sounded = _sounded(letters).replace("ng", "n")
-    classes = _REPEATS.sub(r"\1", _HISSING.sub("s", sounded).translate(_CLASSES))
-    return classes[:4], f"{classes[:2]}-"
+def doubt(odds_per_character: float) -> float:
+    """How far a transliteration falls short of a usual one, on the scale of a match's distance."""
+    return FARTHEST * min(max(1 - odds_per_character / _USUAL_ODDS, 0), 1)

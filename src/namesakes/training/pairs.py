@@ -22,6 +22,7 @@ from namesakes.evaluate.measures import b_cubed
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link import link_chains
 from namesakes.training.labelled import labelled_shards
+from namesakes.training.pairs_chinese import chinese_names
 from namesakes.training.pairs_fitting import Examples, calibration, fit
 from namesakes.training.pairs_views import NO_LINK, views
 
@@ -58,10 +59,12 @@ def _column_of(table: pa.Table, column: str, chains: Ints | pa.ChunkedArray) -> 
     return found
 
 
-def _collections(labelled: pa.Table) -> Iterator[pa.Table]:
-    for view in views(labelled.to_pylist()):
+def _collections(labelled: pa.Table, kbs: Sequence[KnowledgeBase]) -> Iterator[pa.Table]:
+    chains = labelled.to_pylist()
+    names = (name for c in chains if c["lang"] == "en" for name in (c["name"], *c["neighbours"]))
+    for view in views(chains, chinese_names(names, kbs)):
         table = pa.Table.from_pylist(view, labelled.schema)
-        yield group(table.drop_columns([*NO_LINK, "group"]), table)
+        yield group(table.drop_columns([*NO_LINK, "company", "group"]), table)
 
 
 def _pair_examples(collection: pa.Table) -> Iterator[Examples]:
@@ -96,8 +99,8 @@ def _merge_examples(collection: pa.Table, model: Model) -> tuple[Examples, Examp
     )
 
 
-def _fit(labelled: pa.Table, start: Model | None) -> Model:
-    collections = [labelled, *_collections(labelled)] if start else list(_collections(labelled))
+def _fit(labelled: pa.Table, kbs: Sequence[KnowledgeBase], start: Model | None) -> Model:
+    collections = [labelled] * bool(start) + list(_collections(labelled, kbs))
     examples = [batch for collection in collections for batch in _pair_examples(collection)]
     if not any(batch.same.any() for batch in examples):
         raise NamesakesError("No entity has the same name in two documents: nothing to learn from")
@@ -150,7 +153,14 @@ def choose_thresholds(model: Model, dev: Sequence[pa.Table], say: Callable[[str]
 
 
 def train_pairs(
-    labelled: pa.Table, dev: Sequence[pa.Table], start: Model | None, say: Callable[[str], None]
+    labelled: pa.Table,
+    dev: Sequence[pa.Table],
+    start: Model | None,
+    say: Callable[[str], None],
+    kbs: Sequence[KnowledgeBase] = (),
 ) -> Model:
-    """A model from labelled chains. `dev` chooses the thresholds; without it, `labelled` does."""
-    return choose_thresholds(_fit(labelled, start), dev or [labelled], say)
+    """A model from labelled chains. `dev` chooses the thresholds; without it, `labelled` does.
+
+    The language links of `kbs` project English chains into Chinese.
+    """
+    return choose_thresholds(_fit(labelled, kbs, start), dev or [labelled], say)

@@ -8,6 +8,8 @@ from random import Random
 
 from namesakes.evaluate.gold import GoldDocument, GoldMention
 from namesakes.kb.keys import unqualified
+from namesakes.language.forms import simplified
+from namesakes.language.romanisation import is_native
 from namesakes.records import Document, Span
 
 LENGTHS = {130: 35, 500: 30, 1800: 23, 5000: 12}  # in characters, each with its share
@@ -20,6 +22,10 @@ _OWN_PAGE_MENTIONS = 6
 
 def _is_name(text: str) -> bool:
     return not text[0].islower() and not text[0].isdigit() and not text.split()[-1].islower()
+
+
+def _is_personal(title: str) -> bool:
+    return bool(_PERSONAL.fullmatch(title)) or "·" in title or is_native(simplified(title))
 
 
 def _named(gold: GoldDocument) -> list[GoldMention]:
@@ -79,7 +85,7 @@ def excerpts(pages: Sequence[GoldDocument], count: int) -> list[GoldDocument]:
     recurring = [entity for entity, found in places.items() if len(found) > 1]
     subjects = {page.document.id for page in pages}
     recurring.sort(key=lambda entity: random.random() / (8 if entity in subjects else 1))
-    people = [entity for entity in recurring if _PERSONAL.fullmatch(unqualified(entity))][::-1]
+    people = [entity for entity in recurring if _is_personal(unqualified(entity))][::-1]
     others = recurring[::-1]
     taken: dict[int, list[Span]] = defaultdict(list)
     chosen: list[GoldDocument] = []

@@ -1,17 +1,19 @@
 """Views of labelled chains that hold what Wikipedia's anchors lack: namesakes and variant names."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from math import exp
 from random import Random
 from string import ascii_lowercase, ascii_uppercase
 from zlib import crc32
 
-from namesakes.language.forms import acronym, is_acronym, tokens
+from namesakes.language.forms import acronym, has_han, is_acronym, tokens
 from namesakes.language.long_forms import nicknames
 from namesakes.language.names import parse_name
+from namesakes.language.romanisation import is_native
 from namesakes.language.rulebook import words
+from namesakes.training.pairs_chinese import Projection
 from namesakes.training.renaming import Chain, shortened
 
 NO_LINK: Chain = {"kb": None, "confidence": 1.0, "candidates": [], "probabilities": []}
@@ -36,16 +38,20 @@ def _commonest(chains: list[Chain], column: str) -> str:
     return value
 
 
+def _is_full(name: str) -> bool:
+    return " " in name or "·" in name or is_native(name)
+
+
 def _fullest(chains: list[Chain]) -> str:
     """The commonest name of several words, if the entity has one."""
-    return _commonest([chain for chain in chains if " " in chain["name"]] or chains, "name")
+    return _commonest([chain for chain in chains if _is_full(chain["name"])] or chains, "name")
 
 
 def _expected_namesakes(name: str, kind: str, lang: str) -> float:
     """A common name has more bearers, and a name of common words is more often generic."""
     parsed = parse_name(name, lang)
     if kind == "person":
-        return min(exp((16.5 - parsed.rarity) / 1.8), 5) if " " in name or parsed.han else 0.0
+        return min(exp((16.5 - parsed.rarity) / 1.8), 5) if _is_full(name) else 0.0
     return 0.5 if is_acronym(name) else 0.15
 
 
@@ -83,7 +89,7 @@ def with_namesakes(chains: list[Chain], random: Random) -> Iterator[list[Chain]]
             owners = entities.pop()
             name = _fullest(owners)
             if kind == "person":
-                owners = [c if " " in c["name"] else _renamed(c, name) for c in owners]
+                owners = [c if _is_full(c["name"]) else _renamed(c, name) for c in owners]
             yield owners
             expected = _expected_namesakes(name, kind, owners[0]["lang"])
             while entities and random.random() < expected / (1 + expected):
@@ -108,9 +114,17 @@ def _misspelled(name: str, random: Random) -> str:
     return name[:at] + random.choice(["", random.choice(letters)]) + name[at + 1 :]
 
 
+def _surname_at_times(chain: Chain, random: Random) -> Chain:
+    if "·" in chain["name"] and random.random() < 0.2:
+        return _renamed(chain, chain["name"].rpartition("·")[2])
+    return shortened(chain, random) if chain["kind"] == "person" else chain
+
+
 def varied(chain: Chain, random: Random) -> Chain:
     """Now and then, the chain under another form of its name."""
     name, luck = chain["name"], random.random()
+    if has_han(name):
+        return _surname_at_times(chain, random)
     first, *rest = name.split()
     if luck < 0.01:
         return _renamed(chain, _swapped(name, _SLIPS, random))
@@ -160,6 +174,8 @@ def _foreign_name(name: str, lang: str, random: Random) -> str:
 
 def abroad(chain: Chain, random: Random) -> Chain:
     """The chain as if its document were in an inflected language that has no background table."""
+    if has_han(chain["name"]):
+        return chain
     lang = _FOREIGN[crc32(chain["doc"].encode()) % len(_FOREIGN)]
     salt = crc32(lang.encode())
 
@@ -184,9 +200,13 @@ def abroad(chain: Chain, random: Random) -> Chain:
     }
 
 
-def views(chains: list[Chain]) -> Iterator[list[Chain]]:
-    """Collections made of these chains: with links and without, and in several languages."""
+def views(chains: list[Chain], chinese: Mapping[str, str]) -> Iterator[list[Chain]]:
+    """Collections made of these chains: with links and without, and in several languages.
+
+    `chinese` gives the Chinese forms of their names.
+    """
     random = Random(0)
+    project = Projection(chinese, random)
     for linked, foreign in ((True, False), (False, False), (False, True)):
         view = []
         for chain in (chain for entity in with_namesakes(chains, random) for chain in entity):
@@ -194,3 +214,8 @@ def views(chains: list[Chain]) -> Iterator[list[Chain]]:
             renamed = other["name"] != chain["name"]
             view.append(_less_sure(other, renamed, random) if linked else other | NO_LINK)
         yield [abroad(chain, random) for chain in view] if foreign else view
+    for linked in (True, False) * bool(chinese):
+        renamed = with_namesakes(list(map(project.with_native_name, chains)), random)
+        view = [project(chain) for entity in renamed for chain in entity]
+        view = [_surname_at_times(chain, random) for chain in view]
+        yield [_less_sure(c, c["lang"] == "zh", random) if linked else c | NO_LINK for c in view]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +17,10 @@ from namesakes.language.spelling_model import (
     Floats,
     Ints,
     SpellingModel,
+    around,
+    behind,
     compiled,
-    contexts,
+    options,
     piece_of,
     slot,
     weigh,
@@ -30,6 +33,7 @@ EPOCHS = 4
 RATE = 0.13
 _LEAST_USES = 2  # of a piece by a syllable; rarer ones come from wrong pairs
 _LEAST_CHANCE = -4.0  # the mean log chance of a piece, under which a pair is taken for a wrong one
+_LEAST_LETTER = 0.015  # as a chance in any name, so that an odd spelling is no evidence in itself
 _USUAL_SHARE = 5e-5  # of all characters in the spellings
 
 _Example = tuple[Ints, Ints]  # a word and its letters
@@ -89,15 +93,15 @@ def _learn(model: SpellingModel, squares: Floats, word: Ints, steps: Ints, rate:
     """A step of AdaGrad for each character. Only a weight that was ever right moves."""
     chances = np.empty(len(model.pieces))
     for at in range(len(steps)):
-        rows = model.choices[model.starts[word[at, 1]] : model.starts[word[at, 1] + 1]]
+        rows, priors = options(model, word, at, 0.0)
         right = model.pieces[rows] == steps[at, 0]
         if not right.any():
             continue
-        slots = contexts(word, at, steps[at, 1])
-        weigh(model.weights, slots, rows, chances)
+        slots = behind(word, at, steps[at, 1])
+        weigh(model.weights, slots, rows, priors, chances)
         for choice in range(len(rows)):
             error = right[choice] - chances[choice]
-            for context in slots:
+            for context in around(word, at) + slots:
                 place = (context + rows[choice]) & (SLOTS - 1)
                 if right[choice] or squares[place]:
                     squares[place] += error * error + 1e-9
@@ -122,7 +126,8 @@ def _background(names: Iterable[Ints]) -> NDArray[np.float32]:
     counts[:, 0, 0] = 0
     pairs = counts.sum(axis=0) + 0.5
     counts += 10 * pairs / pairs.sum(axis=1, keepdims=True)
-    return np.log(counts / counts.sum(axis=2, keepdims=True)).astype(np.float32).ravel()
+    chances = (counts / counts.sum(axis=2, keepdims=True)).clip(_LEAST_LETTER)
+    return np.log(chances).astype(np.float32).ravel()
 
 
 def _untrained(aligned: list[_Example], syllables: list[str]) -> tuple[Ints, Ints, Ints]:
@@ -139,8 +144,12 @@ def _untrained(aligned: list[_Example], syllables: list[str]) -> tuple[Ints, Int
     return owners.searchsorted(np.arange(len(syllables) + 1)), choices, distinct
 
 
-def _usual_characters(aligned: list[_Example]) -> Ints:
-    used = np.concatenate([word[: len(steps), 0] for word, steps in aligned])
+def _usual_characters(aligned: list[_Example], joined: list[tuple[str, str]]) -> Ints:
+    """Those of the right pairs that are no pinyin."""
+    foreign = (len(chinese) > 1 and latin(chinese) != letters for chinese, letters in joined)
+    used = np.concatenate(
+        [[0], *(word[: len(steps), 0] for word, steps in compress(aligned, foreign))]
+    )
     characters, counts = np.unique(used, return_counts=True)
     usual: Ints = characters[counts >= _USUAL_SHARE * len(used)]
     return usual
@@ -151,7 +160,8 @@ def train_transliteration(pairs: Iterable[tuple[str, str]], out: Path) -> None:
     syllables = sorted({"", *(latin(chr(code)) for code in range(0x4E00, 0xA000))})
     numbers = {syllable: number for number, syllable in enumerate(syllables)}
     joined = [("".join(tokens(chinese)), latin("".join(tokens(word)))) for word, chinese in pairs]
-    examples = [(as_word(a, numbers), as_letters(b)) for a, b in joined if a and b.isalpha()]
+    joined = [(chinese, letters) for chinese, letters in joined if chinese and letters.isalpha()]
+    examples = [(as_word(chinese, numbers), as_letters(letters)) for chinese, letters in joined]
     if not examples:
         raise NamesakesError("No line has both a word in Latin letters and a Chinese spelling")
     aligned, background = _align(examples), _background(letters for _, letters in examples)
@@ -162,5 +172,5 @@ def train_transliteration(pairs: Iterable[tuple[str, str]], out: Path) -> None:
             _learn(model, squares, *aligned[row], RATE * bool(epoch))
         squares = squares if epoch else 1e-9 * (squares > 0)
     stored = model._replace(weights=model.weights.round().clip(-127, 127).astype(np.int8))
-    listed = {"syllables": np.array(syllables), "characters": _usual_characters(aligned)}
+    listed = {"syllables": np.array(syllables), "characters": _usual_characters(aligned, joined)}
     save_weights(out, stored._asdict() | listed)

@@ -15,7 +15,7 @@ _RULES = Path(__file__).parents[2] / "language" / "rules"
 
 
 def open_starter() -> KnowledgeBase:
-    code = files_digest("kb/starter", *sorted(_RULES.glob("*/starter_*.txt")))
+    code = files_digest("kb/starter", "language/cedict.py", *sorted(_RULES.glob("*/starter_*.txt")))
     folder = cache_folder() / f"starter-{version(code, *map(metadata.version, _PACKAGES))}"
     return cached_kb(folder, _entries, name="starter")
 
