@@ -180,6 +180,12 @@ def test_an_offset_chooses_among_equal_names():
     assert [query.id for query in task.moved] == ["EL_2"]
 
 
+def test_accents_match_in_either_form():
+    Path("d.txt").write_bytes("Jos\u00e9 met Zoe\u0308.".encode())
+    queries = write_queries("q.xml", [("d", "Jose\u0301", 0), ("d", "Zo\u00eb")])
+    assert mentioned(read_task(queries, [Path("d.txt")])) == ["Jos\u00e9", "Zoe\u0308"]
+
+
 def test_every_query_is_answered_though_its_text_is_missing(cli):
     rows = [("XYZ_CMN_1", "Wanda Voss", 3, 12), ("lost", "Ingrid Thornquist")]
     status, out, err = cli("tac", write_queries("q.xml", rows), "sources", "--kb", "none")

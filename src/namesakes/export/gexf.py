@@ -8,6 +8,7 @@ import duckdb
 import pyarrow as pa
 
 from namesakes.batches import batches
+from namesakes.errors import NamesakesError
 from namesakes.printable import printable
 from namesakes.project import Project
 from namesakes.store.tables import ENTITY_ORDER
@@ -69,7 +70,10 @@ def co_occurrence(project: Project) -> Iterator[bytes]:
         yield _HEAD.encode()
         yield from _nodes(project, database)
         yield b"</nodes>\n<edges>\n"
-        yield from _edges(project, database)
+        try:
+            yield from _edges(project, database)
+        except duckdb.OperationalError as error:  # as when the disk is full
+            raise NamesakesError(f"Cannot count the graph's edges in {spill}: {error}") from error
         yield b"</edges>\n</graph>\n</gexf>\n"
 
 

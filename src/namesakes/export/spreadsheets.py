@@ -9,7 +9,7 @@ from itertools import chain
 from namesakes.batches import batches
 from namesakes.entities.names import one_line
 from namesakes.export.links import url_of
-from namesakes.export.tables import mention_tables
+from namesakes.export.tables import mention_columns
 from namesakes.printable import printable
 from namesakes.project import Project
 from namesakes.records import Entity
@@ -52,11 +52,10 @@ def _entity_row(entity: Entity, languages: list[str]) -> Iterable[Cell]:
 
 
 def _mention_rows(project: Project) -> Iterator[Iterable[Cell]]:
-    for table in mention_tables(project):
-        columns = table.select(_MENTION_COLUMNS).to_pydict()
-        columns["text"] = map(one_line, columns["text"])
-        columns["types"] = (_listed(types[:-1]) for types in columns["types"])
-        yield from zip(*columns.values(), strict=True)
+    for columns in mention_columns(project):
+        columns["text"] = list(map(one_line, columns["text"]))
+        columns["types"] = ["; ".join(types[:-1]) for types in columns["types"]]
+        yield from zip(*(columns[name] for name in _MENTION_COLUMNS), strict=True)
 
 
 def _listed(values: Sequence[str]) -> str:
@@ -67,7 +66,9 @@ def _listed(values: Sequence[str]) -> str:
 def _cell(value: Cell) -> Cell:
     if not isinstance(value, str):
         return value
-    text = _FORMULA.sub(r"\1'\2", printable(value))
+    text = value if value.isprintable() else printable(value)
+    if ";" in text or not text[:1].isalnum():
+        text = _FORMULA.sub(lambda start: f"{start[1]}'{start[2]}", text)
     return text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "…"
 
 

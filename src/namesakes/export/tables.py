@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 
 import pyarrow as pa
 
@@ -19,7 +20,7 @@ _LONGEST_WORD = 20
 
 _TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
 _NOT_AS_STORED = {"scores": pa.map_(_TEXT, pa.float64()), "documents": _TEXTS}
-ENTITY_COLUMNS = pa.schema(
+_ENTITY_FIELDS = pa.schema(
     (field.name, _NOT_AS_STORED.get(field.name) or ENTITIES.field(field.name).type)
     for field in fields(Entity)
 )
@@ -27,46 +28,53 @@ _MENTION_FIELDS = pa.schema(
     {"doc": _TEXT, "start": pa.int32(), "end": pa.int32(), "text": _TEXT, "entity": _TEXT}
     | {"kb": _TEXT, "wikipedia": _TEXT, "confidence": pa.float64(), "types": _TEXTS}
 )
+_NAMED = pa.schema([*_MENTION_FIELDS, ("name", _TEXT), ("kind", _TEXT)])  # of the entity
 _SETTING = pa.schema({"title": _TEXT, "date": _TEXT, "page": pa.int32(), "context": _TEXT})
+_IN_SETTING = pa.schema([*_NAMED, *_SETTING])
 
+Columns = dict[str, Sequence[Any]]
 Setting = tuple[str | None, str | None, int | None, str]
 
 
-def _table(records: Sequence[object], schema: pa.Schema) -> pa.Table:
-    return pa.table([list(map(attrgetter(name), records)) for name in schema.names], schema=schema)
+def _columns(records: Sequence[object], schema: pa.Schema) -> Columns:
+    return {name: list(map(attrgetter(name), records)) for name in schema.names}
+
+
+def _named(mentions: Sequence[Mention], names: Mapping[str, str]) -> Columns:
+    return _columns(mentions, _MENTION_FIELDS) | {
+        "name": [names[mention.entity] for mention in mentions],
+        "kind": [mention.types[-1] for mention in mentions],
+    }
 
 
 def entity_table(entities: Sequence[Entity]) -> pa.Table:
-    return _table(entities, ENTITY_COLUMNS)
+    return pa.table(_columns(entities, _ENTITY_FIELDS), _ENTITY_FIELDS)
 
 
 def mention_table(mentions: Sequence[Mention], names: Mapping[str, str]) -> pa.Table:
-    """Their fields, then the `name` and `kind` of their entities."""
-    table = _table(mentions, _MENTION_FIELDS)
-    table = table.append_column("name", pa.array([names[m.entity] for m in mentions], _TEXT))
-    return table.append_column("kind", pa.array([m.types[-1] for m in mentions], _TEXT))
+    return pa.table(_named(mentions, names), _NAMED)
 
 
 def entity_tables(project: Project) -> Iterator[pa.Table]:
     """At least one, and the first is empty."""
-    yield entity_table([])
+    yield _ENTITY_FIELDS.empty_table()
     yield from map(entity_table, batches(project.entities(), ROWS, lambda e: e.document_count))
 
 
 def mention_tables(project: Project) -> Iterator[pa.Table]:
-    """With their documents' titles and dates, their pages and contexts. The first is empty."""
-    yield _with_settings(mention_table([], {}), [])
+    """At least one, and the first is empty."""
+    yield _IN_SETTING.empty_table()
+    yield from (pa.table(columns, _IN_SETTING) for columns in mention_columns(project))
+
+
+def mention_columns(project: Project) -> Iterator[Columns]:
+    """Batches of mentions, with their documents' titles and dates, their pages and contexts."""
     for rows in batches(_in_documents(project), ROWS):
         mentions, settings = zip(*rows, strict=True)
         asked = {"id": [mention.entity for mention in mentions]}
         names = dict(map(tuple, project.store.find("entities", ["id", "name"], asked)))
-        yield _with_settings(mention_table(mentions, names), settings)
-
-
-def _with_settings(table: pa.Table, settings: Sequence[Setting]) -> pa.Table:
-    for at, field in enumerate(_SETTING):
-        table = table.append_column(field, pa.array([row[at] for row in settings], field.type))
-    return table
+        by_column = zip(*settings, strict=True)
+        yield _named(mentions, names) | dict(zip(_SETTING.names, by_column, strict=True))
 
 
 def _in_documents(project: Project) -> Iterator[tuple[Mention, Setting]]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from unicodedata import normalize
 
 from namesakes.errors import NamesakesError
 from namesakes.printable import counted
@@ -84,6 +85,12 @@ def _warn(queries: Sequence[Query], fault: str) -> None:
 
 
 def _pattern(name: str) -> str:
+    """An accent may be part of its letter, or follow it."""
+    forms = dict.fromkeys([name, normalize("NFC", name), normalize("NFD", name)])
+    return f"(?:{'|'.join(map(_wrapped, forms))})"
+
+
+def _wrapped(name: str) -> str:
     """Sources wrap their lines, in Chinese also within a name."""
     words = (
         "".join(re.escape(c) + r"\s*" * (not c.isascii()) for c in word[:-1]) + re.escape(word[-1])
