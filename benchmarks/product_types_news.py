@@ -12,6 +12,7 @@ from common import gold_set, percent, print_table, project_parser, sample_kb
 from xxhash import xxh3_64_intdigest
 
 from namesakes.entity_types import Subject, type_entities, type_entry
+from namesakes.entity_types.inventory import lineage
 from namesakes.mentions import find_mentions
 from namesakes.records import DOCUMENTS
 
@@ -86,14 +87,16 @@ def print_languages(options) -> None:
             keys = [key for key in found if key[2] in known and known[key[2]][0] == kind]
             keys = [key for key in keys if known[key[2]][1]]
             typed = type_entities([found[key] for key in keys])
-            right = [
-                next(iter(types)) in known[key[2]][1]
+            firsts = [
+                (next(iter(types)), {*known[key[2]][1]})
                 for key, types in zip(keys, typed, strict=True)
                 if types
             ]
-            share = sum(right) / len(right) if right else None
-            rows.append((lang, kind, len(keys), percent(len(right) / len(keys)), percent(share)))
-    header = ("Language", "Kind", "Entities", "Have a type", "First type is in the article's")
+            same = sum(first in listed for first, listed in firsts)
+            akin = sum(not listed.isdisjoint(lineage(first)) for first, listed in firsts)
+            shares = (percent(count / len(firsts)) if firsts else None for count in (same, akin))
+            rows.append((lang, kind, len(keys), percent(len(firsts) / len(keys)), *shares))
+    header = ("Language", "Kind", "Entities", "Typed", "First is listed", "It or a broader one is")
     print_table(header, rows)
 
 

@@ -117,6 +117,15 @@ def test_no_guess_without_evidence(name, sentence):
     assert scores(name, "person", [], sentence) == {}
 
 
+def test_a_role_is_read_in_full():
+    found = scores("Ann Orlo", "person", ["minister"], "Then Prime Minister {} left.")
+    assert found == {"prime minister": 1.0, "politician": 1.0}
+
+
+def test_another_languages_word_is_not_taken_for_an_english_noun():
+    assert scores("Orlo", "location", ["door"], "Hij reist door {}.", "nl") == {}
+
+
 def test_the_model_only_narrows_what_is_stated():
     sentence = "{} scored two goals for the football club in the cup final this season."
     assert list(scores("Ann Orlo", "person", ["writer"], sentence)) == ["writer"]

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from namesakes.entity_types.inventory import is_broad, kind_of, lineage, with_broader
+from namesakes.entity_types.inventory import is_broad, kind_of, lineage, named_type, with_broader
 from namesakes.entity_types.stated import name_type, role_types
 from namesakes.entity_types.wording import role_nearby
+from namesakes.language.forms import has_han
 from namesakes.language.rulebook import words
 from namesakes.records import Kind
 
@@ -52,19 +53,33 @@ def _add_guesses(scores: Scores, guessed: Scores) -> None:
                 scores.setdefault(found, min(chance, ceiling))
 
 
-def _outright(subject: Subject) -> Scores:
-    """What its roles say, and then its name."""
-    kind, score = subject.kind, STATED
-    roles: Iterable[str] = sorted(subject.roles, key=words("type_weak_roles").__contains__)
-    if not roles and kind != "location":
-        nearby = (role_nearby(kind, *mention) for mention in subject.mentions)
-        roles, score = filter(None, nearby), NAMED
+def _stated_roles(subject: Subject, nearby: list[str]) -> list[str]:
+    """The documents' roles, the telling ones first, and "minister" as the prime minister it was."""
+    roles = sorted(subject.roles, key=words("type_weak_roles").__contains__)
+    if any(lang not in MODEL_LANGUAGES for *_, lang in subject.mentions):  # Dutch "door" is no noun
+        roles = [role for role in roles if has_han(role) or named_type(role.split() or [""])[0]]
+    fuller = {role.rpartition(" ")[2]: role for role in nearby if named_type(role.split())[1] > 1}
+    return [fuller.get(role, role) for role in roles]
+
+
+def _readings(roles: Iterable[str], kind: Kind | None) -> tuple[list[str], Kind | None]:
+    """The types of the first few roles that agree, and the coarse type that they show."""
     readings: dict[tuple[str, ...], None] = {}
     for role in roles:
         if len(readings) < _MOST_ROLES and (types := role_types(role, kind)):
             readings[types] = None
             kind = kind or kind_of(types[-1])
-    scores = dict.fromkeys(with_broader(type for types in readings for type in types), score)
+    return with_broader(type for types in readings for type in types), kind
+
+
+def _outright(subject: Subject) -> Scores:
+    """What its roles say, and then its name."""
+    nearby = [role for mention in subject.mentions if (role := role_nearby(subject.kind, *mention))]
+    types, kind = _readings(_stated_roles(subject, nearby), subject.kind)
+    scores = dict.fromkeys(types, STATED)
+    if nearby and not types:
+        types, kind = _readings(nearby, kind)
+        scores = dict.fromkeys(types, NAMED)
     named = filter(None, (name_type(text, kind) for text, _, _ in subject.mentions))
     for type in with_broader(islice(named, 1)):
         scores.setdefault(type, NAMED)
