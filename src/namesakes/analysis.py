@@ -18,6 +18,7 @@ from namesakes.language.pipelines import prepare_models
 from namesakes.records import DOCUMENTS, OCCURRENCES
 
 _PACK = 500  # chains
+_SPENT = ["reported", "neighbours", "after"]  # columns that no later stage reads
 
 
 def with_languages(documents: pa.Table) -> pa.Table:
@@ -40,7 +41,8 @@ class Analyser:
 
     def fingerprint(self) -> str:
         return digest(
-            files_digest("analysis.py", "records.py", "cluster/grouping.py"),
+            files_digest("analysis.py", "records.py"),
+            cluster.fingerprint(),
             mentions.fingerprint(),
             link.fingerprint(),
             [[kb.fingerprint for kb in stack] for stack in (self.kbs, self.link_kbs)],
@@ -70,7 +72,7 @@ class Analyser:
             chains, self.link_kbs, self.linker, self.route, self.translator, found
         )
         chains = cluster.group(chains.filter(chains["reported"]), links)
-        chains = with_columns(chains, quotes=_quotes(chains, found))
+        chains = with_columns(chains, quotes=_quotes(chains, found)).drop_columns(_SPENT)
 
         ids = pa.table({"doc": documents["doc"], "content": contents})
         chains = _packed(_for_each_copy(chains, ids))

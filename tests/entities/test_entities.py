@@ -96,7 +96,7 @@ def describe_one(name, quotations, roles=()):
 
 def test_a_stated_role_gives_the_kind_where_nothing_else_does():
     assert describe_one("Quarn", [("Quarn", "Quarn")], ["software firm"])["kind"] == "organization"
-    assert describe_one("Quarn", [("Quarn", "Quarn")], ["firm", "village"])["kind"] == "other"
+    assert describe_one("Quarn", [("Quarn", "Quarn")], [])["kind"] == "other"
 
 
 def test_a_short_sentence_with_the_full_name_beats_a_headline_and_a_long_one_without():

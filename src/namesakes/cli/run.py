@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from namesakes.cli import OK, SKIPPED_SOME, Subparsers
 from namesakes.cli.terminal import show_progress
@@ -28,11 +29,11 @@ def register(subparsers: Subparsers) -> None:
     add("--workers", type=int, metavar="N", help="default: all cores, if the input is large")
     add("--scheduler", metavar="ADDRESS", help="run on the workers of this Dask scheduler")
     add("--recluster", action="store_true", help="cluster all documents afresh, not only new ones")
-    _add_remembered(parser)
+    add_remembered(parser)
     parser.set_defaults(handler=_run)
 
 
-def _add_remembered(parser: argparse.ArgumentParser) -> None:
+def add_remembered(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("options that the project remembers").add_argument
     switch = argparse.BooleanOptionalAction
     add(
@@ -65,6 +66,11 @@ def _add_remembered(parser: argparse.ArgumentParser) -> None:
     add("--linker", metavar="MODEL", help="your own model from `train linker`; '' for none")
 
 
+def choices_of(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The options that were given."""
+    return {name: getattr(arguments, name) for name in Choices.__annotations__ if name in arguments}
+
+
 def _language_and_model(text: str) -> tuple[str, str]:
     lang, _, name = text.partition("=")
     if not (lang and name):
@@ -76,9 +82,7 @@ def _run(arguments: argparse.Namespace) -> int:
     from namesakes.cli.summary import print_summary
     from namesakes.runs import run_job
 
-    choices = {
-        name: value for name, value in vars(arguments).items() if name in Choices.__annotations__
-    }
+    choices = choices_of(arguments)
     paths = [*arguments.inputs, EXAMPLE] if arguments.example else arguments.inputs
     intake = run_job(arguments.output, choices, paths=paths, progress=show_progress)
     print_summary(arguments.output, intake, choices.get("store"))

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from namesakes.cli import OK, SKIPPED_SOME, Subparsers
 from namesakes.cli.output import add_output_option, check_output, write_output
-from namesakes.cli.run import _add_remembered
+from namesakes.cli.run import add_remembered, choices_of
 from namesakes.cli.terminal import say
-from namesakes.options import Choices
 from namesakes.printable import counted
 
 
@@ -22,7 +21,7 @@ def register(subparsers: Subparsers) -> None:
     add_output_option(parser)
     add("--project", type=Path, default=None, metavar="DIR", help="also keep the results here")
     add("--workers", type=int, metavar="N", help="default: all cores, if the input is large")
-    _add_remembered(parser)
+    add_remembered(parser)
     parser.set_defaults(handler=_answer)
 
 
@@ -34,7 +33,6 @@ def _answer(options: argparse.Namespace) -> int:
     task = read_task(options.queries, options.sources)
     queries = counted(len(task.queries), "query", "queries")
     say(f"Linking {queries} in {counted(len(task.documents), 'document')}")
-    choices = {name: getattr(options, name) for name in Choices.__annotations__ if name in options}
-    result = run(task.documents, project=options.project, **choices)
+    result = run(task.documents, project=options.project, **choices_of(options))
     write_output(options.output, map(str.encode, answer_lines(task, result.mentions)))
     return SKIPPED_SOME if task.unplaced or result.skipped else OK

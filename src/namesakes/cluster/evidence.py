@@ -16,11 +16,13 @@ from namesakes.cluster.profiles import (
     LIMITS,
     NIL,
     Profiles,
+    bag_columns,
     encode,
     flatten,
     labelled,
     name_of,
     names_of,
+    read_bags,
 )
 from namesakes.cluster.settings import Settings
 from namesakes.cluster.terms import term_evidence, term_weights, topics_of
@@ -148,19 +150,28 @@ def _company(chains: pa.Table) -> Bags:
     return bags.heaviest(LIMITS["company"])  # which sums an entry that comes twice
 
 
-def profiles_of(chains: pa.Table, parts: Ints, settings: Settings) -> Profiles:
-    """A profile for each chain. `chains` has its links' columns; `parts` are offsets into it."""
-    each = np.arange(len(chains) + 1)
+def _names(chains: pa.Table, column: str) -> tuple[Ints, pa.Array]:
+    offsets, texts = flatten(chains[column])
+    return offsets, _in_language(chains, offsets, texts)
 
-    def names(column: str) -> tuple[Ints, pa.Array]:
-        offsets, texts = flatten(chains[column])
-        return offsets, _in_language(chains, offsets, texts)
+
+def neighbourhood(chains: pa.Table) -> dict[str, pa.Array]:
+    """Columns for the bags of other names, made while a document's names are at hand."""
+    names, columns = _names(chains, "neighbours"), {}
+    for bag, keys_of in (("neighbours", _whole_name), ("neighbour_words", _name_words)):
+        columns |= bag_columns(f"hashed_{bag}", _keyed(bag, *names, keys_of, fading=0.1))
+    return columns
+
+
+def profiles_of(chains: pa.Table, parts: Ints, settings: Settings) -> Profiles:
+    """A profile for each chain. `chains` are as `group` gives them; `parts` are offsets into it."""
+    each, qualifiers = np.arange(len(chains) + 1), _names(chains, "qualifiers")
 
     def single(bag: str, column: str) -> Bags:
         return _keyed(bag, each, chains[column].combine_chunks(), _itself)
 
     def first_qualifier(bag: str, keys_of: Callable[[str], Keyed], wanted: NDArray[Any]) -> Bags:
-        found = _keyed(bag, *names("qualifiers"), keys_of, fading=1).heaviest(1)
+        found = _keyed(bag, *qualifiers, keys_of, fading=1).heaviest(1)
         return replace(found, weights=wanted[owners(found.offsets)].astype(np.float32))
 
     def per_part(reduce: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
@@ -168,18 +179,17 @@ def profiles_of(chains: pa.Table, parts: Ints, settings: Settings) -> Profiles:
 
     near, near_topics = term_evidence(chains, "near_terms", LIMITS["near"], fading=0.03)
     document, document_topics = term_evidence(chains, "doc_terms", LIMITS["document"], fading=0.1)
-    neighbours = names("neighbours")
     kinds = chains["kind"].fill_null("").to_numpy()
     confidence = chains["confidence"].to_numpy()
     votes = confidence if settings.weighted_votes else np.ones_like(confidence)
     bags = {
         "near": near,
         "document": document,
-        "neighbours": _keyed("neighbours", *neighbours, _whole_name, fading=0.1),
-        "neighbour_words": _keyed("neighbour_words", *neighbours, _name_words, fading=0.1),
+        "neighbours": read_bags(chains, "hashed_neighbours"),
+        "neighbour_words": read_bags(chains, "hashed_neighbour_words"),
         "company": _company(chains),
         "roles": _keyed("roles", *flatten(chains["roles"]), _weighted_terms),
-        "qualifiers": _keyed("qualifiers", *names("qualifiers"), _qualifier),
+        "qualifiers": _keyed("qualifiers", *qualifiers, _qualifier),
         "countries": first_qualifier("countries", _country, kinds != "person"),
         "regions": first_qualifier("regions", _region, kinds == "location"),
         "phrases": _keyed("phrases", *flatten(chains["phrases"]), lambda text: _itself(fold(text))),

@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
-from namesakes.arrays import matching
+from namesakes.arrays import matching, with_columns
 from namesakes.cluster.bags import offsets_of
-from namesakes.cluster.evidence import own_forms
+from namesakes.cluster.evidence import neighbourhood, own_forms
 from namesakes.cluster.features import MU
 from namesakes.cluster.profiles import encode, name_of
 from namesakes.language.names import plain_key
@@ -40,12 +40,11 @@ def _company(chains: pa.Table) -> pa.Array:
 
 
 def group(chains: pa.Table, links: pa.Table) -> pa.Table:
-    """The chains with their links' columns, `company`, and `group`: a hash of the name's key."""
+    """The chains with their links, evidence from their documents, and the `group` of the name."""
     rows, forms = encode(own_forms(chains))
     keys = (plain_key(name_of(form)).encode() for form in forms)
     groups = np.fromiter(map(xxh3_64_intdigest, keys), np.uint64)
     linked = matching(chains, links, "chain")
-    for column in _LINK_COLUMNS:
-        chains = chains.append_column(column, linked[column])
-    chains = chains.append_column("company", _company(chains))
-    return chains.append_column("group", pa.array(groups[rows]))
+    chains = with_columns(chains, **{column: linked[column] for column in _LINK_COLUMNS})
+    evidence = neighbourhood(chains) | {"company": _company(chains)}
+    return with_columns(chains, **evidence, group=groups[rows])

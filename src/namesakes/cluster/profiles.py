@@ -130,11 +130,7 @@ class Profiles:
         columns: dict[str, Any] = {name: getattr(self, name) for name in _PLAIN}
         columns |= {name: pa.nulls(len(self), type) for name, type in _SEEDED.items()}
         for name, bags in self.bags.items():
-            keys = pa.array(bags.keys)
-            if name in LABELLED:
-                keys = pa.array(bags.labels, pa.string()).take(keys)
-            columns[name] = pa.ListArray.from_arrays(bags.offsets, keys)
-            columns[f"{name}_weights"] = pa.ListArray.from_arrays(bags.offsets, bags.weights)
+            columns |= bag_columns(name, bags)
         for name, topics in self.topics.items():
             offsets = np.arange(len(topics) + 1) * topics.shape[1]
             columns[f"{name}_topic"] = pa.ListArray.from_arrays(offsets, topics.ravel())
@@ -150,6 +146,14 @@ class Profiles:
         }
         bags = {name: read_bags(table, name) for name in LIMITS}
         return cls(**plain, bags=bags, topics=topics, names=names_of(bags["forms"]))
+
+
+def bag_columns(name: str, bags: Bags) -> dict[str, pa.Array]:
+    keys = pa.array(bags.keys)
+    if name in LABELLED:
+        keys = pa.array(bags.labels, pa.string()).take(keys)
+    weights = pa.ListArray.from_arrays(bags.offsets, bags.weights)
+    return {name: pa.ListArray.from_arrays(bags.offsets, keys), f"{name}_weights": weights}
 
 
 def read_bags(profiles: pa.Table, name: str) -> Bags:

@@ -14,11 +14,11 @@ from namesakes.entities.names import entry_name, linked_names, one_line, written
 from namesakes.entities.quotation import best_quotation
 from namesakes.entities.tallies import Tally, tallies
 from namesakes.entity_types import Subject, type_entities, type_entry
+from namesakes.entity_types.inventory import kind_of
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry
 from namesakes.kb.stack import entries_of
 from namesakes.language.forms import has_han
-from namesakes.mentions.nouns import noun_kind
 from namesakes.records import ENTITIES, Kind
 
 _TYPED_MENTIONS = 16
@@ -49,6 +49,8 @@ def describe_entities(
             subjects[at] = subject
     for at, scores in zip(subjects, type_entities(list(subjects.values())), strict=True):
         rows[at]["types"] = scores
+        if scores and not subjects[at].kind:
+            rows[at]["kind"] = kind_of(next(iter(scores))) or "other"
     for row in rows:
         fine = {type: score for type, score in row["types"].items() if type != row["kind"]}
         row.update(types=[*fine, row["kind"]], scores=[round(s, 3) for s in fine.values()])
@@ -82,7 +84,7 @@ def _describe(tally: Tally, entry: Entry | None) -> tuple[Row, Subject]:
     else:
         kind, types = None, []
         description = _stated_description(chains, name, next(iter(roles), None), stated_kind)
-    coarse = kind or stated_kind or _kind_of_roles(roles[:3])
+    coarse = kind or stated_kind
     row = {
         "id": tally.id,
         "name": name,
@@ -118,12 +120,6 @@ def _typed_mentions(chains: list[Row], name: str) -> list[tuple[str, str, str]]:
     each = [[(q["text"], q["quotation"], c["lang"]) for q in c["quotes"]] for c in chains]
     mentions = [mention for turn in zip_longest(*each) for mention in turn if mention]
     return sorted(mentions[:_TYPED_MENTIONS], key=lambda mention: mention[0] != name)
-
-
-def _kind_of_roles(roles: list[str]) -> Kind | None:
-    """Where no document was sure of the kind, a "software firm" is still an organization."""
-    kinds = {noun_kind(role.rpartition(" ")[2]) for role in roles}
-    return kinds.pop() if len(kinds) == 1 else None
 
 
 def _stated_description(

@@ -123,7 +123,8 @@ class Results:
     def entities(self, limit: int | None = None) -> Iterator[Entity]:
         """Those in most documents first, then the most mentioned."""
         rows = map(summary_fields, self.store.find("entities", SUMMARY, order=ENTITY_ORDER))
-        for some in batches(islice((r for r in rows if r["status"] != "ignored"), limit), _BATCH):
+        shown = islice((row for row in rows if row["status"] != "ignored"), limit)
+        for some in batches(shown, 25 * _BATCH, lambda row: 25 + row["mentions"]):
             documents: defaultdict[str, set[str]] = defaultdict(set)
             where = {"entity": [row["id"] for row in some]}
             for id, doc in self.store.find("mentions", ["entity", "doc"], where):

@@ -113,7 +113,6 @@ class Run:
     def _clustering(self) -> str:
         settings = cluster.Settings.of(self.options)
         code = (
-            cluster.fingerprint(),
             entities.fingerprint(),
             files_digest("pipeline.py", "runs", "store"),
         )

@@ -24,7 +24,7 @@ from namesakes.link import link_chains
 from namesakes.training.labelled import labelled_shards
 from namesakes.training.pairs_chinese import chinese_names
 from namesakes.training.pairs_fitting import Examples, calibration, fit
-from namesakes.training.pairs_views import NO_LINK, views
+from namesakes.training.pairs_views import views
 
 THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 # Stage 2 starts cautious: stage 3 can undo a split with the evidence of whole clusters.
@@ -64,7 +64,7 @@ def _collections(labelled: pa.Table, kbs: Sequence[KnowledgeBase]) -> Iterator[p
     names = (name for c in chains if c["lang"] == "en" for name in (c["name"], *c["neighbours"]))
     for view in views(chains, chinese_names(names, kbs)):
         table = pa.Table.from_pylist(view, labelled.schema)
-        yield group(table.drop_columns([*NO_LINK, "company", "group"]), table)
+        yield group(table, table)
 
 
 def _pair_examples(collection: pa.Table) -> Iterator[Examples]:
