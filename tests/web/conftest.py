@@ -10,6 +10,7 @@ from namesakes.web import Site, create_app
 LIST = """id,name,kind,description,aliases
 p1,Tobias Renner,person,banker who sets interest rates on mortgage loans,
 o1,Fjordline Freight,organization,shipping company,Fjordline
+o2,Acme Ltd,organization,maker of anvils,
 p2,John Smith,person,plumber,
 p3,Maria Lindqvist,person,sculptor in Malmö,
 p4,Maria Lindqvist,person,judge in Uppsala,

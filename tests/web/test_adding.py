@@ -12,10 +12,10 @@ BANKER = "The banker Tobias Renner raised interest rates."
 
 
 @pytest.fixture(scope="module")
-def adding(open_api, news, tmp_path_factory, store_url):
+def adding(open_api, news, tmp_path_factory):
     folder = tmp_path_factory.mktemp("adding") / "project"
     held = [news.about(3, "a.txt"), Document("7", PILOT)]
-    namesakes.run(held, project=folder, kb="none", store=store_url, workers=1)
+    namesakes.run(held, project=folder, kb="none", workers=1)
     with open_api(folder) as api:
         yield api
 
@@ -50,7 +50,7 @@ def test_uploads_never_replace_and_leave_no_file(adding):
     assert adding.names("renner") == ["Tobias Renner"]
 
     again = upload(adding, files)
-    assert (again["added"], again["unchanged"]) == (0, 3)
+    assert (again["added"], again["unchanged"], again["error"]) == (0, 3, None)
     assert list(adding.folder.parent.iterdir()) == [adding.folder]
     assert not list((adding.folder / "uploads").iterdir())
 
@@ -67,6 +67,14 @@ def test_pasted_texts_keep_corrections(adding):
     outcome = finished(adding, adding.post("/api/documents", json={"documents": texts}))
     assert outcome["documents"] == ["Memo", "Memo (2)"]
     assert adding.read("entity", id=adding.entity_in("Memo"))["entity"]["name"] == "The pilot"
+
+
+def test_the_first_text_makes_a_project_in_mongodb(open_api, mongo, tmp_path):
+    with open_api(tmp_path / "new", mongo.url) as api:
+        job = api.post("/api/documents", json={"documents": [{"text": BANKER}]})
+        assert finished(api, job)["added"] == 1
+    assert open_api(tmp_path / "new").names() == ["Tobias Renner"]
+    assert not (tmp_path / "new" / "results.sqlite").exists()
 
 
 def test_a_job_that_reads_nothing_says_why(adding):

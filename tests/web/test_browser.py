@@ -13,6 +13,7 @@ expect = playwright.expect
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+LOCAL = re.compile(r"(blob:)?http://127\.0\.0\.1:")
 PATIENCE = 60_000  # milliseconds
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium")
@@ -48,7 +49,7 @@ def page(browser):
     page.set_default_timeout(PATIENCE)
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-    page.on("request", lambda r: r.url.startswith("http://127.0.0.1:") or faults.append(r.url))
+    page.on("request", lambda r: LOCAL.match(r.url) or faults.append(r.url))
     yield page
     page.close()
     assert not faults
@@ -162,6 +163,8 @@ def test_the_review_by_keyboard(page, site):
 def test_every_page_fits_a_narrow_dark_window(page, site):
     page.set_viewport_size({"width": 360, "height": 700})
     page.emulate_media(color_scheme="dark")
+    page.goto(f"{site}#/corrections")
+    expect(page.get_by_text("No corrections yet")).to_be_visible()
     for name in [
         "",
         "search",
@@ -173,8 +176,9 @@ def test_every_page_fits_a_narrow_dark_window(page, site):
         "export",
         "api",
     ]:
-        page.goto("about:blank")
+        page.evaluate("document.querySelector('main').replaceChildren()")
         page.goto(f"{site}#/{name}")
+        expect(page.locator("h1")).to_be_visible()
         expect(page.locator("h1")).not_to_have_text("That did not work")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
     body = page.locator("body")

@@ -61,11 +61,13 @@ def test_loopback_origins_read_but_do_not_write(local_api):
 
 
 def test_another_site_may_link_to_the_pages_but_not_load_data(local_api):
-    sent = {"sec-fetch-site": "cross-site"}
+    sent = {"sec-fetch-site": "cross-site", "sec-fetch-dest": "document"}
     assert local_api.get("/", headers=sent).status_code == 200
     assert local_api.get("/reconcile/preview?id=p1", headers=sent).status_code == 200
     assert local_api.get("/api/exports/csv", headers=sent).status_code == 403
     assert local_api.post(UNDO, headers=sent).status_code == 403
+    as_image = sent | {"sec-fetch-dest": "image"}
+    assert local_api.get("/reconcile/preview?id=p1", headers=as_image).status_code == 403
 
 
 def test_pages_load_nothing_from_elsewhere(local_api):

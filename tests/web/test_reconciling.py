@@ -61,6 +61,11 @@ def test_a_common_name_needs_context_even_if_one_entry_has_it(local_api):
     assert john(type=["entity"]) == john(type="person") == john()
 
 
+def test_a_legal_form_may_be_missing_but_not_another(local_api):
+    for name, sure in [("ACME Ltd.", True), ("Acme", True), ("Acme Inc", False)]:
+        assert reconcile(local_api, "/reconcile/kb", name) == [("Acme Ltd", sure)]
+
+
 def test_context_ranks_namesakes(local_api):
     query = {
         "query": "Maria Lindqvist",

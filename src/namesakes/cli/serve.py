@@ -64,11 +64,7 @@ def _listen(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=1024)
     except (OSError, OverflowError) as error:
-        cause = (
-            os.strerror(error.errno)
-            if isinstance(error, OSError) and (error.errno or 0) > 0
-            else error
-        )
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
         raise NamesakesError(
             f"Cannot listen on {host}, port {port}: {cause}. Choose another with --port."
         ) from None

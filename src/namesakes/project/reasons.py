@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from namesakes.analysis import as_evidence
+from namesakes.arrays import among
 from namesakes.cluster import Settings
 from namesakes.cluster.explanation import Weighing, weigh_sides
 from namesakes.entities import sample_chains
@@ -14,6 +15,8 @@ from namesakes.project.stored import packed_chains
 Row = dict[str, Any]
 
 _MOST_MENTIONS = 500  # of an entity, from which its chains are sampled
+_MOST_PACKS = 8  # that are unpacked for one side
+_SAMPLED = ("entity", "lang", "chain", "pack")
 
 
 class Explanation(NamedTuple):
@@ -29,7 +32,10 @@ def explain(results: Results, first: Row, second: Row) -> Explanation:
     def chains(mention: Row, *shared: str) -> pa.Table:
         """A sample of those that have this mention's entity, and these other columns."""
         where = {column: mention[column] for column in ("entity", *shared)}
-        sample = sample_chains(results.store.table("mentions", where, limit=_MOST_MENTIONS))
+        sample = sample_chains(
+            results.store.table("mentions", where, _SAMPLED, limit=_MOST_MENTIONS)
+        )
+        sample = among(sample, "pack", sample.sort_by("chain")["pack"].unique()[:_MOST_PACKS])
         return as_evidence(pa.concat_tables(packed_chains(results.store, sample)))
 
     def weigh(stage: int, *shared: str) -> Weighing | None:

@@ -127,7 +127,7 @@ def section(results: Results, doc: str, at: int = 0) -> Section:
 
     where = {"doc": doc, "start": slice(start - _SLACK, end)}
     rows = store.find("mentions", _MARK, where, ["start", "end"], _MOST_MARKS)
-    marks = [Mark(*row[:3], round(row[3], 4)) for row in rows if row[1] > start]
+    marks = [Mark(a, b, id, round(sure, 4)) for a, b, id, sure in rows if b > start]
     return Section(
         *(heading, length, start, end, text[start - origin : end - origin]),
         page_starts={n: offset for n, offset in enumerate(pages, 1) if start <= offset < end},

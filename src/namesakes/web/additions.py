@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -67,18 +67,43 @@ def add(project: Path, store: str | None, addition: Addition) -> Outcome:
         documents = run.documents()
         intake = run_job(project, {"store": store}, documents=documents, progress=run.progress)
     except (NamesakesError, OSError) as error:
+        if run.had_all:  # a run takes it for a fault that it was given nothing
+            return run.outcome
         return replace(run.outcome, documents=[], error=str(error))
     finally:
         log.removeHandler(run)
     for skipped in intake.skipped:
         run.skip(skipped)
-    return replace(run.outcome, added=intake.added, unchanged=intake.unchanged)
+    return replace(run.outcome, added=intake.added)
 
 
-def _is_free(store: Store, id: str, digest: str) -> bool:
-    """Whether no other text has this id."""
-    held = store.find("documents", ["digest"], {"doc": id, "part": 0})
-    return all(theirs == digest for (theirs,) in held)
+class _Ids:
+    """Gives each document its own id, or that with the first number that is free."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._texts: set[tuple[str, str]] = set()
+        self._given: set[str] = set()
+        self._numbers: dict[str, int] = {}
+
+    def claim(self, document: Document) -> str | None:
+        """None if the project has this very document, or is getting it."""
+        own, digest = document.id, holding(document)["digest"]
+        if (own, digest) in self._texts:
+            return None
+        id, number = own, self._numbers.get(own, 1)
+        while True:
+            held = self._store.find("documents", ["digest"], {"doc": id, "part": 0})
+            if (digests := [theirs for (theirs,) in held]) == [digest]:
+                return None
+            if not digests and id not in self._given:
+                break
+            number += 1
+            id = f"{own} ({number})"
+        self._texts.add((own, digest))
+        self._given.add(id)
+        self._numbers[own] = number
+        return id
 
 
 class _Adding(logging.Handler):
@@ -89,26 +114,23 @@ class _Adding(logging.Handler):
         self._folder, self._addition = Folder(project, store), addition
         self._file: File | None = None
         self.outcome = Outcome()
+        self.had_all = False  # whether the project had every document already
 
     def documents(self) -> Iterator[Document]:
         """Read while the run holds the project, so that an id which is free stays so."""
-        seen: set[tuple[str, str]] = set()
-        given: set[str] = set()
+        outcome = self.outcome
         with closing(self._folder.open_store()) as store:
+            ids = _Ids(store)
             for document in chain(self._addition.documents, self._read()):
-                digest = holding(document)["digest"]
-                if (document.id, digest) in seen:
-                    self._note(self.outcome.notes, f"{document.id} came twice, and was read once")
+                if (id := ids.claim(document)) is None:
+                    outcome.unchanged += 1
                     continue
-                seen.add((document.id, digest))
-                ids = chain([document.id], (f"{document.id} ({n})" for n in count(2)))
-                id = next(id for id in ids if id not in given and _is_free(store, id, digest))
-                given.add(id)
                 if id != document.id:
                     note = f"Another text has the id {document.id}, so this one is {id}"
-                    self._note(self.outcome.notes, note)
-                self._note(self.outcome.documents, id)
+                    self._note(outcome.notes, note)
+                self._note(outcome.documents, id)
                 yield replace(document, id=id)
+        self.had_all = bool(outcome.unchanged and not outcome.documents)
 
     def progress(self, steps: Iterable[Any], stage: str, total: int) -> Iterator[Any]:
         self._reach(stage, 0, total)

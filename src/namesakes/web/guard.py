@@ -117,7 +117,8 @@ def _check_origin(request: Request) -> None:
     if origin is None:
         if request.headers.get("sec-fetch-site") in (None, "none", "same-origin"):
             return
-        if request.method in _READING and (path == "/" or _is_preview(path)):
+        is_opened = request.headers.get("sec-fetch-dest") in ("document", "iframe")
+        if is_opened and request.method == "GET" and (path == "/" or _is_preview(path)):
             return
     elif origin.partition("://")[2] == request.headers["host"] or (
         is_loopback(_host_of(origin)) and (request.method in _READING or path in _READING_BY_POST)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -20,9 +22,13 @@ from namesakes.records import EntitySummary
 
 MOST_CANDIDATES = 40
 _COMMON_NAME = 14.5  # the greatest rarity of a name that many people bear
+_COMMON_WORD = 10  # likewise, for the rarest word of a name such as "Ministry of Finance"
+_USUAL = 0.75
 _UNLIKE = 50  # percent
 _ADDRESS = re.compile(r"https?://[\w.]+\.wiki[pm]?\w+\.org/(?:wiki|entity)/([^#?]+).*")
-_WHOLE_NAME = Source.TITLE | Source.ALIAS | Source.UNQUALIFIED | Source.DISAMBIGUATION
+_WHOLE_NAME = int(
+    Source.TITLE | Source.ALIAS | Source.ANCHOR | Source.UNQUALIFIED | Source.DISAMBIGUATION
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +44,11 @@ class Candidate:
     url: str | None
     names: list[str]  # its full names
     aliases: list[str]
-    identified: bool = False  # whether it was asked for by id
+    linked: bool  # whether a knowledge base has it
+    usage: (
+        float | None
+    )  # the share of links with the name asked that lead to it, if links are known
+    identified: bool  # whether it was asked for by id
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,72 +76,75 @@ def entry_candidates(kbs: Sequence[KnowledgeBase], name: str) -> list[Candidate]
     """Those with this id, then with this whole name, part of it, or its sound."""
     if address := _ADDRESS.fullmatch(name := name.strip()):
         name = unquote(address[1]).replace("_", " ")
-    key, found = name_key(name), []
-    for kb in kbs:
-        by_id, named, alike = kb.lookup([id_key(name), key, spelling_key(key)])
-        whole = [hit for hit in named[: 10 * MOST_CANDIDATES] if hit.sources & _WHOLE_NAME.value]
-        tiers = [by_id, whole, named[:MOST_CANDIDATES], [] if whole else alike[:10]]
-        ranked = [
-            (tier, hit.row) for tier, hits in enumerate(tiers) for hit in hits if hit.row >= 0
-        ]
-        entries = kb.entries(row for _, row in ranked[: 2 * MOST_CANDIDATES])
-        found += [(tier, entries[row]) for tier, row in ranked[: 2 * MOST_CANDIDATES]]
-    best: dict[str, Entry] = {}
-    for _, entry in sorted(found, key=lambda pair: pair[0]):
-        best.setdefault(entry.id, entry)
-    kept = list(best.values())[:MOST_CANDIDATES]
-    return [_of_entry(e, name in (e.id, address and e.wikipedia)) for e in kept]
+    best: dict[str, tuple[Entry, float]] = {}
+    for _, entry, usage in sorted(
+        (f for kb in kbs for f in _looked_up(kb, name)), key=itemgetter(0)
+    ):
+        best.setdefault(entry.id, (entry, usage))
+    return [
+        _of_entry(entry, usage, identified=name in (entry.id, address and entry.wikipedia))
+        for entry, usage in islice(best.values(), MOST_CANDIDATES)
+    ]
+
+
+def _looked_up(kb: KnowledgeBase, name: str) -> list[tuple[int, Entry, float]]:
+    """Each entry with its tier, and its share of the links that read as this name."""
+    key = name_key(name)
+    by_id, named, alike = kb.lookup([id_key(name), key, spelling_key(key)])
+    links = sum(hit.anchors for hit in named) + 1
+    usage = {hit.row: hit.anchors / links for hit in named if hit.anchors}
+    whole = [hit for hit in named if hit.sources & _WHOLE_NAME and hit.row >= 0]
+    tiers = enumerate([by_id, whole, named, [] if whole else alike[:10]])
+    ranked = [(tier, h.row) for tier, hits in tiers for h in hits[:MOST_CANDIDATES] if h.row >= 0]
+    entries = kb.entries(row for _, row in ranked)
+    return [(tier, entries[row], usage.get(row, 0)) for tier, row in ranked]
 
 
 def matches(
     name: str, candidates: Sequence[Candidate], types: Sequence[str], context: Sequence[str]
 ) -> list[Match]:
-    """The best first. At most one is sure: see `_is_sure`."""
+    """The best first. Only the sole bearer of a name can be sure, and only with all its context."""
     asked, clues = _plain(name), [clue for clue in map(fold, context) if clue]
-    scored = []
-    for candidate in candidates:
-        if candidate.identified:
-            return [Match(candidate, 100, sure=not types or _is_typed(candidate, types))]
-        if not types or _is_typed(candidate, types):
-            likeness = max(
-                _likeness(asked, candidate.names), 0.9 * _likeness(asked, candidate.aliases)
-            )
-            borne_out = _share_found(clues, candidate)
-            scored.append((round(likeness * (0.8 + 0.2 * borne_out), 1), borne_out, candidate))
-    scored.sort(key=lambda found: -found[0])
-    bearers = [c for _, _, c in scored if _bears(asked, c)]
-    all_seen = len(candidates) < MOST_CANDIDATES or not _bears(asked, candidates[-1])
-    return [
-        Match(
-            c, score, bearers == [c] and all_seen and share == 1 and _is_sure(name, c, bool(clues))
-        )
-        for score, share, c in scored
-        if score >= _UNLIKE
-    ]
+    typed = [c for c in candidates if not types or not set(types).isdisjoint(c.types)]
+    if identified := [Match(c, 100, sure=True) for c in typed if c.identified]:
+        return identified[:1]
+    bearers = [c for c in candidates if c.usage or asked in map(_plain, [*c.names, *c.aliases])]
+    sole = [c for c in bearers if c in typed] if len(bearers) < MOST_CANDIDATES // 2 else []
+    found = []
+    for candidate in typed:
+        likeness = max(_likeness(asked, candidate.names), 0.9 * _likeness(asked, candidate.aliases))
+        if candidate.usage is not None:
+            likeness = 0.8 * max(likeness, 90 * bool(candidate.usage)) + 20 * candidate.usage
+        borne_out = _share_found(clues, candidate)
+        sure = sole == [candidate] and borne_out == 1 and _is_full_name(name, candidate)
+        sure = sure and (bool(clues) or _is_distinctive(name, candidate))
+        found.append(Match(candidate, round(likeness * (0.8 + 0.2 * borne_out), 1), sure))
+    return sorted((match for match in found if match.score >= _UNLIKE), key=lambda m: -m.score)
 
 
-def _is_sure(name: str, sole_bearer: Candidate, has_context: bool) -> bool:
-    """It is a full name, and not one that strangers who are missing here may well have too."""
-    if _plain(name) not in map(_plain, sole_bearer.names) or is_acronym(name):
-        return False
-    if sole_bearer.kind != "person" or has_context:
-        return True
+def _is_full_name(name: str, bearer: Candidate) -> bool:
+    """A firm's legal form may be left out on one side. "Acme Ltd" is not "Acme Inc"."""
+    own = set(map(fold, bearer.names))
+    if bearer.kind == "organization" and (_plain(name) in own or fold(name) in map(_plain, own)):
+        return not is_acronym(name)
+    return fold(name) in own and not is_acronym(name)
+
+
+def _is_distinctive(name: str, bearer: Candidate) -> bool:
+    """Whether strangers, who are missing here, are unlikely to have it too."""
     words = tokens(name)
-    if has_han(name):
-        return len("".join(words)) > 3  # longer than a Chinese name, so a foreigner's full one
-    return len(words) > 1 and sum(map(rarity, words)) > _COMMON_NAME
+    is_bare = len(words) == 1 or bearer.kind == "other"
+    if is_bare and bearer.usage is not None:  # "Tide" may be a title, and seldom mean that page
+        return bearer.usage >= _USUAL and bearer.kind != "person"
+    if bearer.kind == "person":
+        if has_han(name):
+            return len("".join(words)) > 3  # longer than a Chinese name, so a foreigner's full one
+        return len(words) > 1 and sum(map(rarity, words)) > _COMMON_NAME
+    return bearer.linked or has_han(name) or any(rarity(word) > _COMMON_WORD for word in words)
 
 
 def _plain(name: str) -> str:
     return " ".join(core(tokens(name)))
-
-
-def _bears(asked: str, candidate: Candidate) -> bool:
-    return asked in map(_plain, [*candidate.names, *candidate.aliases])
-
-
-def _is_typed(candidate: Candidate, types: Sequence[str]) -> bool:
-    return not set(types).isdisjoint(candidate.types)
 
 
 def _likeness(asked: str, names: Iterable[str]) -> float:
@@ -158,11 +171,13 @@ def _of_entity(entity: EntitySummary, identified: bool) -> Candidate:
         *(entity.id, entity.name, entity.kind, list(entity.types), entity.description),
         *(entity.quotation, url_of(entity), [entity.name, *entity.names.values()]),
         aliases=[*entity.aliases[:50], *filter(None, [entity.kb and unqualified(entity.name)])],
+        linked=entity.kb is not None,
+        usage=None,
         identified=identified,
     )
 
 
-def _of_entry(entry: Entry, identified: bool) -> Candidate:
+def _of_entry(entry: Entry, usage: float, identified: bool) -> Candidate:
     kind, types = type_entry(entry)
     kind = kind or "other"
     return Candidate(
@@ -170,5 +185,7 @@ def _of_entry(entry: Entry, identified: bool) -> Candidate:
         *(entry.text and entry.text[:500], url_of(_Link(entry.id, entry.wikipedia))),
         names=list(dict.fromkeys([entry.name, *entry.labels.values()])),
         aliases=[unqualified(entry.name), *entry.aliases[:50]],
+        linked=True,
+        usage=None if entry.inlinks is None else round(usage, 4),
         identified=identified,
     )

@@ -10,15 +10,17 @@ export const address = (page, parameters = {}) => `#/${page}${query(parameters)}
 
 const UNREACHABLE = "The server does not answer. Is namesakes serve still running?";
 
-function answer(status, text) {
-  if (status < 400) return JSON.parse(text);
-  throw new Error(text.startsWith("{") ? JSON.parse(text).detail : `The server failed (${status}). Its terminal says why.`);
+const refusal = (status, text) =>
+  new Error(text.startsWith("{") ? JSON.parse(text).detail : `The server failed (${status}). Its terminal says why.`);
+
+/** As `fetch`, but every failure is an error that names its cause. */
+export async function send(url, options) {
+  const response = await fetch(url, options).catch(() => Promise.reject(new Error(UNREACHABLE)));
+  if (!response.ok) throw refusal(response.status, await response.text());
+  return response;
 }
 
-export async function request(url, options) {
-  const response = await fetch(url, options).catch(() => Promise.reject(new Error(UNREACHABLE)));
-  return answer(response.status, await response.text());
-}
+export const request = async (url, options) => (await send(url, options)).json();
 
 export const get = (path, parameters = {}) => request(`/api/${path}${query(parameters)}`);
 
@@ -35,5 +37,5 @@ export async function upload(path, form, onprogress) {
     call.onerror = () => reject(new Error(UNREACHABLE));
     call.send(form);
   });
-  return answer(call.status, call.responseText);
+  if (call.status >= 400) throw refusal(call.status, call.responseText);
 }

@@ -14,8 +14,9 @@ async function send(action, body) {
   const slow = setTimeout(() => toast("Working…"), 400);
   try {
     const change = await post(`corrections/${action}`, body).finally(() => clearTimeout(slow));
-    const elsewhere = here().page === "entity" && change.entities[0] !== here().parameters.get("id");
-    await (elsewhere && action !== "split" && action !== "keep-apart" ? go(entityAddress(change.entities[0]), true) : refresh());
+    const { page, parameters } = here();
+    const stays = page !== "entity" || change.entities.includes(parameters.get("id"));
+    await (stays ? refresh() : go(entityAddress(change.entities[0]), action !== "undo"));
     return change;
   } catch (error) {
     toast(error.message);

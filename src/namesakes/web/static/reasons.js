@@ -4,12 +4,13 @@ import { h } from "./dom.js";
 import { percent, quotation } from "./parts.js";
 
 const NEGLIGIBLE = 0.15; // in log-odds
-const FULL_BAR = 5;
+const FULL_BAR = 5, MOST_BARS = 8;
 
 const listed = (names) => names.map((name, at) => [at && ", ", h("q", h("bdi", name))]);
 
 export function comparison({ reason, probability, threshold, evidence }) {
-  const parts = Object.entries(evidence ?? {}).filter(([, weight]) => Math.abs(weight) > NEGLIGIBLE);
+  const telling = Object.entries(evidence ?? {}).filter(([, weight]) => Math.abs(weight) > NEGLIGIBLE);
+  const parts = telling.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1])).slice(0, MOST_BARS).sort((a, b) => b[1] - a[1]);
   const bar = ([name, weight]) => h(`li.${weight > 0 ? "for" : "against"}`,
     h("span.weight", `${weight > 0 ? "+" : "−"}${Math.abs(weight).toFixed(1)}`),
     h("span.balance", { "--share": Math.min(Math.abs(weight) / FULL_BAR, 1) }), h("span", name));

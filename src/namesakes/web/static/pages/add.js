@@ -7,6 +7,7 @@ import { counted, dotted, number, section } from "../parts.js";
 import { go } from "../router.js";
 
 const POLL = 400; // milliseconds
+const SHOWN = 5; // jobs that have ended
 
 // These outlive the page, so that neither a draft nor an upload is lost by looking elsewhere.
 const field = (label, control) => h("label.field", h("span", label), control);
@@ -15,8 +16,10 @@ const text = h("textarea", { rows: 6, placeholder: "An article, a letter, a tran
 const options = { text_column: h("input", { type: "text", placeholder: "The obvious one" }), encoding: h("input", { type: "text", placeholder: "Detected" }) };
 const sending = h("div"), jobs = h("div", { "aria-live": "polite" }), preview = h("div");
 const states = new Map(); // of the jobs, as last seen
+const drafts = new Map(); // the pasted text of each job, to hand back if it fails
 let timer, drawn;
 
+const isOpen = (state) => state === "waiting" || state === "running";
 const attempt = (action) => (...given) => action(...given).catch((error) => toast(error.message));
 
 function summary({ state, outcome: { added, unchanged, skipped } }) {
@@ -25,7 +28,7 @@ function summary({ state, outcome: { added, unchanged, skipped } }) {
 }
 
 function jobCard(job) {
-  const { step, outcome } = job, open = job.state === "waiting" || job.state === "running";
+  const { step, outcome } = job, open = isOpen(job.state);
   const stage = job.state === "waiting" ? "Waiting" : [step?.stage ?? "Starting", step?.total > 1 && `: ${number(step.done)} of ${number(step.total)}`];
   const link = (id) => h("li", h("a", { href: address("document", { id }) }, h("bdi", id)));
   return h(`.card.job.${job.state}`,
@@ -33,18 +36,19 @@ function jobCard(job) {
     open && h("progress", { "aria-label": "Progress", max: step?.total, value: step?.total > 1 && step.done }),
     [outcome.error, ...outcome.problems].map((problem) => problem && h("p.problem", problem)),
     outcome.notes.map((note) => h("p.muted", note)),
-    outcome.documents.length && h("ul.chips", outcome.documents.slice(0, 12).map(link), h("li", h("a", { href: "#/", onclick: () => go("#/") }, "See who is who →"))));
+    outcome.documents.length && h("ul.chips", outcome.documents.slice(0, 12).map(link), h("li", h("a", { href: "#/?added" }, "See who is who →"))));
 }
 
 /** Draw the jobs, and go on asking while any is under way. */
 async function watch() {
   const queue = await get("jobs");
-  const isOpen = (state) => state === "waiting" || state === "running";
   for (const job of queue.jobs) {
     if (isOpen(states.get(job.id)) && !isOpen(job.state) && !jobs.isConnected) toast(`${job.label}: ${summary(job)}`, h("a.button", { href: "#/add" }, "Details"));
+    if (job.state === "failed" && drafts.has(job.id)) text.value ||= drafts.get(job.id);
+    if (!isOpen(job.state)) drafts.delete(job.id);
     states.set(job.id, job.state);
   }
-  if (drawn !== (drawn = JSON.stringify(queue.jobs))) fill(jobs, queue.jobs.map(jobCard));
+  if (drawn !== (drawn = JSON.stringify(queue.jobs))) fill(jobs, queue.jobs.filter((job, at) => at < SHOWN || isOpen(job.state)).map(jobCard));
   clearTimeout(timer);
   if (queue.jobs.some((job) => isOpen(job.state))) timer = setTimeout(attempt(watch), POLL);
   return queue;
@@ -93,10 +97,12 @@ export function acceptDrops() {
 }
 
 async function paste() {
-  await post("documents", { documents: [{ text: text.value, title: title.value.trim() || null }] });
+  const job = await post("documents", { documents: [{ text: text.value, title: title.value.trim() || null }] });
+  drafts.set(job.id, text.value);
   text.value = title.value = "";
   fill(preview);
   await watch();
+  scrollTo(0, 0);
 }
 
 async function tryText() {
@@ -117,7 +123,7 @@ export async function add() {
     h("header.profile", h("h1", first ? "Who is who in your documents?" : "Add documents"),
       h("p.lede", first
         ? "Namesakes finds the people, organizations and places, tells namesakes apart, and joins their names across languages."
-        : "They join the entities that are here, and your corrections hold. No document is ever replaced.")),
+        : "Your corrections hold, and no document is ever replaced.")),
     sending, jobs,
     h(".drop", h("h2", "Drop files or folders here"), h("p.muted", { title: endings.join(" ") }, "PDF, Word, HTML, e-mail, CSV, Excel, JSON Lines or plain text"),
       button("Choose files…", "f", () => chooser.click(), ".primary"), chooser),

@@ -53,6 +53,7 @@ async function companions(entity) {
 export async function entity(parameters) {
   const id = parameters.get("id"), skip = Number(parameters.get("skip"));
   const [profile, groups] = await Promise.all([get("entity", { id }), get("entity/mentions", { id, skip, limit: SIZE })]);
+  if (skip && !groups.length) return entity(new URLSearchParams({ id })); // a split has emptied this page
   const found = profile.entity, count = groups.flatMap((group) => group.mentions).length;
   const content = h(".split",
     h("div", header(profile),
