@@ -4,7 +4,7 @@ An ablation withholds a part from the shipped model; nothing is trained again.
 """
 
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import asdict, replace
@@ -14,6 +14,7 @@ from random import Random
 from statistics import fmean
 from unittest.mock import patch
 
+import numpy as np
 import pyarrow as pa
 from common import gold_set, percent, print_table, project_parser, sample_kb
 
@@ -22,8 +23,11 @@ from namesakes.kb.classes import classify
 from namesakes.kb.entry import Entry, Source
 from namesakes.kb.keys import unqualified
 from namesakes.kb.writer import write_entries
-from namesakes.link import candidates, coherence, contests, link_chains
-from namesakes.link.candidates import Probe
+from namesakes.link import candidates, coherence, link_chains, rounds
+from namesakes.link.model import Model
+from namesakes.link.probes import Probe
+from namesakes.link.queries import batches
+from namesakes.link.refusals import refused
 from namesakes.mentions import find_mentions
 from namesakes.records import CHAINS, DOCUMENTS
 
@@ -60,55 +64,62 @@ def accuracy(answers: list[tuple[str | None, dict]]) -> float:
 
 
 def candidate_row(labelled: Labelled, kb: KnowledgeBase) -> list[float]:
-    queries = contests.queries_of(labelled.chains.to_pylist())
-    found = {
-        contest.query.chain["chain"]: {dossier.entry.wikipedia for _, dossier in contest.candidates}
-        for contest in contests.open_contests(queries, kb)
-    }
-    listed = [(title, found.get(chain, set())) for title, chain in labelled.mentions]
-    recall = fmean(title in titles for title, titles in listed if title)
-    return [100 * recall, fmean(len(titles) for _, titles in listed)]
+    """Recall and candidates per mention: as found, and once screened and checked."""
+    found, kept = defaultdict(set), defaultdict(set)
+    for queries in batches(labelled.chains):
+        contests = candidates.find_candidates(queries, kb)
+        odds = Model.load(None).log_odds("screen", queries, contests)
+        last = rounds.shortlist(queries, contests, odds, kb)
+        for rows, asked, listed in (
+            (found, queries, contests),
+            (kept, last.queries, last.contests),
+        ):
+            chains = asked.chains["chain"].take(listed.query).to_pylist()
+            for chain, row in zip(chains, listed.row.tolist(), strict=True):
+                rows[chain].add(row)
+    right = kb.rows({title for title, _ in labelled.mentions if title})
+    cells = []
+    for rows in (found, kept):
+        recall = fmean(
+            right.get(title) in rows[chain] for title, chain in labelled.mentions if title
+        )
+        cells += [100 * recall, fmean(len(rows[chain]) for _, chain in labelled.mentions)]
+    return cells
 
 
 def without(sources: Source = Source(0), probes: tuple[Probe, ...] = ()) -> list:  # noqa: B008
     """Patches that withhold sources of the index, and ways of looking a name up."""
-    lookup, all_probes = KnowledgeBase.lookup, candidates.probes
+    all_hits, all_keys = KnowledgeBase.hits, candidates._keys
 
-    def poorer_lookup(kb, keys):
-        anchors = not sources & Source.ANCHOR
-        return [
-            [
-                hit._replace(sources=hit.sources & ~sources.value, anchors=hit.anchors * anchors)
-                for hit in hits
-            ]
-            for hits in lookup(kb, keys)
-        ]
+    def poorer_hits(kb, hashes):
+        owners, hits = all_hits(kb, hashes)
+        hits["sources"] &= (~sources).value
+        hits["anchors"] *= not sources & Source.ANCHOR
+        return owners[hits["sources"] > 0], hits[hits["sources"] > 0]
 
-    def fewer_probes(query):
-        return {key: probe for key, probe in all_probes(query).items() if probe not in probes}
+    def fewer_keys(queries, kb):
+        owners, keys = all_keys(queries, kb)
+        kept = ~np.isin(keys["probe"], probes)
+        return owners[kept], keys[kept]
 
     return [
-        patch.object(KnowledgeBase, "lookup", poorer_lookup),
-        patch.object(candidates, "probes", fewer_probes),
+        patch.object(KnowledgeBase, "hits", poorer_hits),
+        patch.object(candidates, "_keys", fewer_keys),
     ]
 
 
-def as_written(query, candidate, entry) -> bool:
-    """Refuse a title or alias that matches only once case, accents and punctuation are gone."""
-    names = {entry.name, *entry.labels.values(), *entry.aliases}
-    by_title = candidate.sources[Probe.NAME] & (Source.TITLE | Source.UNQUALIFIED)
-    if by_title and query.forms[0] not in names | set(map(unqualified, names)):
-        return False
-    return candidates.is_possible(query, candidate, entry)
+def unless_as_written(found, dossiers):
+    """Refuse a title that matches only once case, accents and punctuation are gone."""
+    by_title = found.features["by_title"] | found.features["by_unqualified"]
+    return refused(found, dossiers) | by_title & (found.features["same_spelling"] == 0)
 
 
 def ablations(kb: KnowledgeBase) -> Iterator[tuple[str, list, Callable]]:
     local = dict.fromkeys(["roles", "qualifiers", "before", "after"], ())
     yield "nothing", [], dict
     yield "local context", without(probes=(Probe.QUALIFIED,)), lambda chain: chain | local
-    no_links = patch.object(coherence, "SureLinks", lambda sure, of=coherence.SureLinks: of({}))
-    yield "low-ambiguity links", [no_links], dict
-    exact = patch.object(contests, "is_possible", as_written)
+    yield "low-ambiguity links", [patch.object(coherence, "SURE", 1 - 1e-12)], dict
+    exact = patch.object(rounds, "refused", unless_as_written)
     yield "normalisation", [exact, *without(probes=(Probe.REWORDED,))], dict
     yield "titles", without(Source.TITLE | Source.UNQUALIFIED), dict
     yield "redirects and aliases", without(Source.ALIAS), dict
@@ -157,7 +168,7 @@ def main() -> None:
     kb = sample_kb(options)
     sets = {name: Labelled(options.data, name) for name in SETS}
     rows = [[name, *candidate_row(labelled, kb)] for name, labelled in sets.items()]
-    print_table(["Set", "Candidate recall", "Candidates per mention"], rows)
+    print_table(["Set", "Candidate recall", "Per mention", "Recall, read", "Per mention"], rows)
     with tempfile.TemporaryDirectory() as scratch:
         answers = {"sample": [], f"{LIST_SIZE}-row list": []}
         for name, labelled in sets.items():

@@ -1,10 +1,17 @@
 import pyarrow as pa
 import pytest
 
+from namesakes.kb.stack import open_stack
 from namesakes.kb.writer import write_entries
+from namesakes.language.detect import detect_language
 from namesakes.link import link_chains
 from namesakes.mentions import find_mentions
 from namesakes.records import DOCUMENTS
+
+
+@pytest.fixture(scope="session")
+def starter():
+    return open_stack(["starter"])[0]
 
 
 @pytest.fixture
@@ -19,11 +26,12 @@ def make_kb(tmp_path):
 def link():
     """`link(text, name, kb, ...)` gives the link of that name, as a row of LINKS."""
 
-    def run(text, name, *kbs, model=None):
+    def run(text, name, *kbs, model=None, **options):
         start = text.index(name)
         row = {"doc": "d", "text": text, "spans": [(start, start + len(name))]}
-        _, chains = find_mentions(pa.Table.from_pylist([row], DOCUMENTS))
-        (found,) = link_chains(chains, kbs, model).to_pylist()
+        row["lang"] = detect_language(text)
+        mentions, chains = find_mentions(pa.Table.from_pylist([row], DOCUMENTS))
+        (found,) = link_chains(chains, kbs, model, mentions=mentions, **options).to_pylist()
         return found
 
     return run

@@ -1,17 +1,20 @@
+import os
+
+import pyarrow as pa
 import pytest
 
 from namesakes.errors import NamesakesError
 from namesakes.kb.entry import Entry
-from namesakes.kb.stack import open_stack
+from namesakes.language.detect import detect_language
+from namesakes.link import dossiers, link_chains, queries
+from namesakes.link.model import GENERAL, Model
+from namesakes.mentions import find_mentions
+from namesakes.options import EXAMPLE
 from namesakes.paths import WEIGHTS
+from namesakes.records import DOCUMENTS
 
 FOOTBALLER = Entry("list:f", "Tom Reid", description="Scottish footballer who plays as a striker")
 CHEMIST = Entry("list:c", "Tom Reid", description="Professor of chemistry who studies polymers")
-
-
-@pytest.fixture(scope="module")
-def starter():
-    return open_stack(["starter"])[0]
 
 
 @pytest.mark.parametrize(
@@ -54,6 +57,36 @@ def test_the_next_word_chooses_between_places(link, starter, state):
 )
 def test_the_starter_leaves_false_friends_alone(link, starter, text, name):
     assert link(text, name, starter)["kb"] is None
+
+
+def test_a_team_is_not_its_town(link, starter):
+    sport = "The striker scored two goals before halftime, and the coach praised his squad."
+    assert link(f"Aberdeen were the better side. {sport}", "Aberdeen", starter)["kb"] is None
+    assert link(f"They played in Aberdeen, Scotland. {sport}", "Aberdeen", starter)["kb"]
+
+
+def test_links_do_not_depend_on_the_other_documents(starter, monkeypatch):
+    rows = [
+        {"doc": path.name, "text": (text := path.read_text("utf-8")), "lang": detect_language(text)}
+        for path in sorted(EXAMPLE.iterdir())
+    ]
+    _, chains = find_mentions(pa.Table.from_pylist(rows, DOCUMENTS))
+    together = link_chains(chains, [starter])
+    assert together["chain"] == chains["chain"]
+    assert together["kb"].null_count < len(together) - 10
+    monkeypatch.setattr(queries, "BATCH", 1)
+    monkeypatch.setattr(dossiers, "MOST_REMEMBERED", 3)
+    assert link_chains(chains[::-1], [starter])[::-1] == together
+    assert len(link_chains(chains[:0], [starter])) == 0
+
+
+def test_a_model_file_is_read_once_until_it_changes(tmp_path):
+    path = tmp_path / "linker.npz"
+    Model.load(None).save(path)
+    first = Model.load(path).linkers[GENERAL]
+    assert Model.load(path).linkers[GENERAL] is first
+    os.utime(path, ns=(0, 0))
+    assert Model.load(path).linkers[GENERAL] is not first
 
 
 def test_a_common_name_links_to_its_famous_bearer_on_their_topic(link, starter):

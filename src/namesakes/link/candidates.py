@@ -13,11 +13,13 @@ from rapidfuzz import fuzz, process
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
 from namesakes.kb.index import ranks_within
+from namesakes.language.transliteration import looks_foreign
 from namesakes.link import names
 from namesakes.link.contests import Contests, Features, starts_of
-from namesakes.link.probes import KEYS, Probe, name_keys, plain_key, qualified_keys
+from namesakes.link.names import Name
+from namesakes.link.probes import KEYS, Effort, Probe, name_keys, qualified_keys
 from namesakes.link.queries import KIND_CODES, Queries, share
-from namesakes.link.renderings import renderings
+from namesakes.link.renderings import is_dotted, renderings
 from namesakes.link.sets import Ints, Mask
 
 KNOWN_AS = Source.TITLE | Source.ALIAS | Source.ANCHOR | Source.DISAMBIGUATION | Source.UNQUALIFIED
@@ -40,7 +42,8 @@ _REACH = {
 }
 _ACCEPTED, _MOST_WHOLE, _MOST_PARTIAL = np.array([_REACH[probe] for probe in Probe], np.int64).T
 _NEIGHBOURS = 3  # the nearest names, which may qualify this one
-_LONG_CHINESE_NAME = 6  # characters
+_TITLE = Source.TITLE.value
+_SHORT_CHINESE_NAME, _LONG_CHINESE_NAME = 3, 6  # characters
 _NEAR_TRANSLATION = 72  # percent of letters in common
 _LARGE_KB = 20_000  # entries; the fewer there are, the less likely a match is by chance
 _ENOUGH_ANCHORS = 30  # past this, a count says nothing more of how far to trust a share
@@ -65,31 +68,45 @@ def _strength(sources: NDArray[np.integer]) -> Ints:
     return strength
 
 
-def _settled(queries: Queries, kb: KnowledgeBase) -> list[bool]:
-    """Whether each name is a long one, and an entry's title."""
-    owners, hits = kb.hits(np.array([name.hash for name in queries.names], np.uint64))
-    titled = np.zeros(len(queries), bool)
-    titled[owners[_has(hits["sources"], Source.TITLE) & (hits["row"] >= 0)]] = True
-    return [
-        title and (len(name.words) > 1 or (name.han and len(name.key) >= _LONG_CHINESE_NAME))
-        for title, name in zip(titled.tolist(), queries.names, strict=True)
-    ]
+def _is_gazetteer(kb: KnowledgeBase) -> bool:
+    """Whether it holds only the famous, with no links, as the starter does."""
+    unlinked = not (kb.info["anchors"] or kb.info["links"])
+    return unlinked and len(kb) > 0 and not np.isnan(kb.prominences(np.zeros(1, np.int64))[0])
+
+
+def _effort(name: Name, sources: int, in_gazetteer: bool) -> int:
+    """`sources` are those by which the name's own key leads to entries."""
+    titled = sources & _TITLE
+    if titled and (len(name.words) > 1 or (name.han and len(name.key) >= _LONG_CHINESE_NAME)):
+        return Effort.SETTLED
+    if not name.han or (titled and len(name.key) > _SHORT_CHINESE_NAME):
+        return Effort.USUAL
+    if in_gazetteer:  # it has the Chinese names of all but its foreign towns and lesser people
+        foreign = is_dotted(name) or (name.kind == "location" and looks_foreign(name.key[:-1]))
+        return Effort.GUESSES if foreign and not sources & WHOLE_NAME.value else Effort.USUAL
+    return Effort.GUESSES
 
 
 def _keys(queries: Queries, kb: KnowledgeBase) -> tuple[Ints, NDArray[np.void]]:
     """Each key's query, and the KEYS."""
-    chains = queries.chains
-    nearest = pc.list_slice(chains["neighbours"], 0, _NEIGHBOURS)
-    local = (column.to_pylist() for column in (chains["qualifiers"], nearest, chains["roles"]))
-    asked = zip(
-        queries.names, queries.reported.tolist(), _settled(queries, kb), *local, strict=True
-    )
+    owners, hits = kb.hits(np.array([name.hash for name in queries.names], np.uint64))
+    sources = np.zeros(len(queries), np.uint16)
+    np.bitwise_or.at(sources, owners, hits["sources"] * (hits["row"] >= 0))
+    in_gazetteer = _is_gazetteer(kb)
+    asked = zip(queries.names, sources.tolist(), queries.reported.tolist(), strict=True)
     keys = [
-        name_keys(name, settled) + qualified_keys(name, qualifiers + neighbours, roles)
-        if reported
-        else plain_key(name)
-        for name, reported, settled, qualifiers, neighbours, roles in asked
+        name_keys(name, _effort(name, known, in_gazetteer) if reported else Effort.CONTEXT)
+        for name, known, reported in asked
     ]
+    # Context completes a title that has a qualifier, or the name of something that has an owner.
+    owned = np.array([name.kind not in ("person", "location") for name in queries.names])
+    in_part = _has(sources, Source.UNQUALIFIED) | owned & ((sources > 0) | queries.chinese)
+    at = np.flatnonzero(queries.reported & in_part)
+    local = queries.chains.select(["qualifiers", "neighbours", "roles"]).take(at)
+    nearest = pc.list_slice(local["neighbours"], 0, _NEIGHBOURS)
+    stated = (column.to_pylist() for column in (local["qualifiers"], nearest, local["roles"]))
+    for one, qualifiers, neighbours, roles in zip(at.tolist(), *stated, strict=True):
+        keys[one] += qualified_keys(queries.names[one], qualifiers + neighbours, roles)
     sizes = np.fromiter(map(len, keys), np.int64, len(keys)) // KEYS.itemsize
     return np.repeat(np.arange(len(keys)), sizes), np.frombuffer(b"".join(keys), KEYS)
 
@@ -164,7 +181,7 @@ def find_candidates(queries: Queries, kb: KnowledgeBase) -> Contests:
     features |= {
         "kb_size": np.full(len(found), min(len(kb), _LARGE_KB)),
         "strength": most(strength),
-        "loosest": np.minimum.reduceat(probe, starts),
+        "best_probe": np.minimum.reduceat(probe, starts),
         "anchors": np.minimum(anchors, _ENOUGH_ANCHORS),
         "own_anchors": most(hits["anchors"] * by_name),
         "prior": most(hits["anchors"] * by_name) / (anchors + 0.5),

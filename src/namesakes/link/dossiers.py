@@ -33,7 +33,7 @@ _SETS = ("title", "full_title", "definition", "text", "neighbourhood")
 @dataclass(slots=True, eq=False)
 class Dossier:
     id: str
-    names: list[str]  # unqualified, the title first
+    names: tuple[str, ...]  # unqualified, the title first
     folded: list[str]
     opening: str  # where a lead gives its subject's other names, folded
     facts: tuple[float, ...]
@@ -48,7 +48,7 @@ class Dossier:
 
 def _dossier(entry: Entry) -> Dossier:
     labels = dict.fromkeys([entry.name, *entry.labels.values(), *entry.aliases[:MOST_ALIASES]])
-    names = list(dict.fromkeys(map(unqualified, labels)))
+    names = tuple(dict.fromkeys(map(unqualified, labels)))
     kind, types = classify(entry)
     lead = entry.text or ""
     end = found.end() if (found := _SENTENCE_END.search(lead, 0, 300)) else 300

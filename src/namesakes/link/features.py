@@ -13,6 +13,7 @@ from namesakes.language.wordnet import is_role
 from namesakes.link.contests import Contests, Features
 from namesakes.link.dossiers import Dossier, Dossiers
 from namesakes.link.names import REMEMBERED, Name, name_words
+from namesakes.link.probes import Probe
 from namesakes.link.queries import Context, Queries, share
 from namesakes.link.renderings import rendering_fit
 from namesakes.link.sets import Floats, Ints, Mask, dots
@@ -25,9 +26,10 @@ CONTESTED = (
 )  # fmt: skip
 _NAME_MATCH = (
     "name_similarity", "latin_similarity", "same_spelling", "words_unmatched", "capitals_unmatched",
-    "roles_unmatched", "words_unsaid", "name_in_opening", "translation_odds",
-    "translation_similarity",
+    "roles_unmatched", "words_unsaid", "name_in_opening",
 )  # fmt: skip
+_GUESSES = [Probe.TRANSLATED, Probe.TRANSLATED_SPELLING, Probe.TRANSLATED_WORD]
+_MOST_VERIFIED = 4
 
 
 @lru_cache(REMEMBERED)
@@ -50,8 +52,18 @@ def _name_match(name: Name, dossier: Dossier) -> tuple[float, ...]:
         sum(map(is_role, unmatched)) / len(unmatched) if unmatched else nan,
         len(set(theirs) - mine),
         folded in dossier.opening if dossier.opening else nan,
-        *(rendering_fit(name, dossier.names) if name.han and similarity < 100 else (nan, nan)),
     )
+
+
+def _translation_fit(found: Contests, queries: Queries, dossiers: Dossiers) -> Features:
+    """For the first few candidates that only a guess at a Chinese name's English form has found."""
+    guessed = np.isin(found.features["best_probe"], _GUESSES) & (found.rank < _MOST_VERIFIED)
+    pairs = zip(found.query[guessed], dossiers.places(found.row[guessed]), strict=True)
+    fits = np.full((len(found), 2), nan)
+    fits[guessed] = np.reshape(
+        [rendering_fit(queries.names[q], dossiers.listed[e].names) for q, e in pairs], (-1, 2)
+    )
+    return {"translation_similarity": fits[:, 0], "translation_odds": fits[:, 1]}
 
 
 def _where(known: Mask, values: NDArray[Any]) -> Floats:
@@ -125,6 +137,7 @@ def described(found: Contests, queries: Queries, dossiers: Dossiers) -> Contests
     found = found.having(dict(zip(_NAME_MATCH, matches.T, strict=True)))
     return found.having(
         {name: values[found.query] for name, values in context.features.items()}
+        | _translation_fit(found, queries, dossiers)
         | _type_fit(found, context, dossiers, entry)
         | _context_fit(found, context, dossiers, entry)
         | {

@@ -34,8 +34,11 @@ class Name:
         article, _, rest = forms[0].partition(" ")
         if " " in rest and article.lower() in words("articles"):  # "The Hague" keeps its article
             forms.insert(0, rest)
-        if kind == "location" or "." in forms[0] or len(forms[0]) == 1:
+        if kind == "location" or "." in forms[0]:
             forms.insert(0, expanded(forms[0]))
+        if kind == "person" and has_han(forms[0]) and len(tokens(forms[0])) == 1:
+            # A lone Chinese surname says less than the full name in brackets behind it.
+            forms.sort(key=lambda form: has_han(form) or " " not in form)
         self.kind, self.written, self.words = kind, forms[0], tokens(forms[0])
         others = [form for form in dict.fromkeys(forms) if form != self.written]
         if kind == "person" and len(self.words) > 1:

@@ -14,7 +14,7 @@ from namesakes.language.long_forms import expanded, full_names, nicknames
 from namesakes.language.rulebook import words
 from namesakes.language.wordnet import common_uses
 from namesakes.link.names import REMEMBERED, Name
-from namesakes.link.renderings import is_dotted, renderings
+from namesakes.link.renderings import English, is_dotted, listed_renderings, renderings
 
 
 class Probe(IntEnum):
@@ -31,6 +31,15 @@ class Probe(IntEnum):
     TRANSLATED_WORD = 10  # a first or last word; the rest of a title must be near the translation
 
 
+class Effort(IntEnum):
+    """How far a name is followed."""
+
+    CONTEXT = 0  # it is not reported, and of use only where its name is plain
+    SETTLED = 1  # it is a long name and an entry's title, so no looser match is tried
+    USUAL = 2
+    GUESSES = 3  # a Chinese name is also transliterated and translated
+
+
 # A key's hash, its probe, and for a translation how likely that is.
 KEYS = np.dtype([("hash", "<u8"), ("probe", "u1"), ("likelihood", "<f4")])
 _pack = Struct("<QBf").pack
@@ -40,7 +49,7 @@ _SHORTEST_SPELLING = 5
 _LONGEST_PART = 5  # words
 _CHINESE_PARTS = range(8, 1, -1)  # characters
 _TAKEN_APART = 3  # translations whose first and last words are tried
-_RESPELLED = 8  # translations whose near spellings are tried
+_RESPELLED = 6  # translations whose near spellings are tried
 
 
 def _reworded_keys(name: Name) -> Iterator[str]:
@@ -101,48 +110,45 @@ def _spellings(keys: Iterable[str]) -> list[str]:
     return [key for key in map(spelling_key, keys) if len(key) >= _SHORTEST_SPELLING]
 
 
-@lru_cache(REMEMBERED)
-def name_keys(name: Name, settled: bool) -> bytes:
-    """KEYS for a name, each under the most direct probe that makes it.
+def _translated(name: Name, english: list[English]) -> dict[Probe, Iterable[str]]:
+    guesses = [each for each in english if each.source != "dictionary"]
+    by_sound = [each for each in guesses if each.source != "parts"]
+    taken_apart = by_sound[:_TAKEN_APART] if is_dotted(name) else []
+    return {
+        Probe.DICTIONARY: [each.key for each in english if each.source == "dictionary"],
+        Probe.TRANSLATED: [each.key for each in guesses],
+        Probe.TRANSLATED_SPELLING: _spellings(
+            each.key for each in guesses[:1] + by_sound[:_RESPELLED]
+        ),
+        Probe.TRANSLATED_WORD: [
+            name_key(each.text.split()[at]) for each in taken_apart for at in (0, -1)
+        ],
+    }
 
-    A `settled` name is a long one that is an entry's title, so no looser match is tried.
-    """
-    endings, openings = _parts(name) if name.forms or not settled else ([], [])
-    others = [key for key in map(name_key, name.forms) if key not in endings + openings]
-    made: dict[Probe, Iterable[str]] = {Probe.NAME: [name.key], Probe.OTHER_FORM: others}
+
+@lru_cache(REMEMBERED)
+def name_keys(name: Name, effort: int) -> bytes:
+    """KEYS for a name, each under the most direct probe that makes it."""
+    made: dict[Probe, Iterable[str]] = {Probe.NAME: [name.key]}
     likelihoods: dict[str, float] = {}
-    if not settled:
-        made |= {
-            Probe.REWORDED: _reworded_keys(name),
-            Probe.ENDING: endings,
-            Probe.OPENING: openings,
-            Probe.SPELLING: _spellings([name.key]),
-        }
-    if name.han and not settled:
-        english = renderings(name)
-        likelihoods = {each.key: each.likelihood for each in reversed(english)}
-        guessed = [each.key for each in english if not each.listed]
-        made = {
-            Probe.NAME: [name.key],
-            Probe.DICTIONARY: [each.key for each in english if each.listed],
-            Probe.OTHER_FORM: others,
-            Probe.TRANSLATED: guessed,
-            Probe.TRANSLATED_SPELLING: _spellings(guessed[:_RESPELLED]),
-        } | made
-        if is_dotted(name):
-            ends = (each.text.split()[at] for each in english[:_TAKEN_APART] for at in (0, -1))
-            made[Probe.TRANSLATED_WORD] = map(name_key, ends)
+    if effort > Effort.CONTEXT:
+        endings, openings = _parts(name) if name.forms or effort > Effort.SETTLED else ([], [])
+        others = map(name_key, name.forms)
+        made[Probe.OTHER_FORM] = [key for key in others if key not in endings + openings]
+    if effort > Effort.SETTLED:
+        if name.han:
+            english = renderings(name) if effort == Effort.GUESSES else listed_renderings(name)
+            likelihoods = {each.key: each.likelihood for each in reversed(english)}
+            made |= _translated(name, english)
+        made[Probe.REWORDED] = _reworded_keys(name)
+        made[Probe.ENDING], made[Probe.OPENING] = endings, openings
+        made[Probe.SPELLING] = _spellings([name.key])
     keys: dict[str, bytes] = {}
     for probe, listed in made.items():
         for key in listed:
             if key and key not in keys:
                 keys[key] = _pack(key_hash(key), probe, likelihoods.get(key, 0))
     return b"".join(keys.values())
-
-
-def plain_key(name: Name) -> bytes:
-    """KEYS for a name that serves only as context, which is of use only where it is plain."""
-    return _pack(name.hash, Probe.NAME, 0) if name.key else b""
 
 
 @lru_cache(REMEMBERED)

@@ -11,7 +11,7 @@ from namesakes.link.sets import Mask
 _PERSON, _BODY, _PLACE = (KIND_CODES[kind] for kind in ("person", "organization", "location"))
 _COMMON_NAME = 14.5  # the greatest rarity of a name that many people bear
 _SAME_TOPIC = 0.35
-_NEAR_SPELLING = 70  # percent of letters in common
+_NEAR_SPELLING, _NEAR_TRANSLATION = 70, 85  # percent of letters in common
 _SOUNDS_ALIKE = 3.0  # nats, of a translation
 _MOSTLY_BARE = 0.3  # the share of a team's mentions that may follow "in"
 _ABOUT_SPORT = 3  # terms
@@ -26,8 +26,9 @@ def refused(found: Contests, dossiers: Dossiers) -> Mask:
     not_a_place = (stated == _PLACE) & ((kind == _PERSON) | (kind == _BODY))
     not_a_place &= ~(listed_by_user & said["by_title"])
     not_a_name = (kind == _PERSON) & lone & (dossiers.facts["is_a_name"][entry] > 0)
-    too_far = (said["loosest"] >= Probe.SPELLING) & (said["latin_similarity"] < _NEAR_SPELLING)
+    too_far = (said["best_probe"] >= Probe.SPELLING) & (said["latin_similarity"] < _NEAR_SPELLING)
     too_far &= ~(said["translation_odds"] >= _SOUNDS_ALIKE)
+    too_far &= ~(said["translation_similarity"] >= _NEAR_TRANSLATION)
 
     # A gazetteer of the famous has no link statistics to tell when a name means its famous bearer.
     in_gazetteer = ~listed_by_user & np.isnan(dossiers.facts["inlinks"][entry])

@@ -2,24 +2,27 @@
 
 from functools import lru_cache
 from math import nan
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from namesakes.kb.keys import name_key
 from namesakes.language.forms import has_han
+from namesakes.language.name_parts import dictionary_names
 from namesakes.language.translation import english_names, translation_odds
 from namesakes.link.names import REMEMBERED, Name
+from namesakes.records import Kind
 
-_MOST_LOOSENED, _LOOSER = 3, 0.6  # how many translations by parts, and how much less likely
-_MOST_COMPARED = 3  # of an entry's names
+_FADING = 0.6  # from one choice to the next, and from a translation to its looser forms
+_MOST_LOOSENED = 3  # translations by parts
+_MOST_COMPARED = 4  # of an entry's names
 
 
 class English(NamedTuple):
     text: str
     key: str
     likelihood: float
-    listed: bool  # in the dictionary
+    source: str  # as in `language.translation`
 
 
 def is_dotted(name: Name) -> bool:
@@ -27,16 +30,21 @@ def is_dotted(name: Name) -> bool:
     return len(name.words) > 1 and name.kind in ("person", None) and all(map(has_han, name.words))
 
 
+def listed_renderings(name: Name) -> list[English]:
+    """Those that the dictionary gives, which cost far less than guesses."""
+    return [
+        English(text, name_key(text), _FADING**place, "dictionary")
+        for place, text in enumerate(dictionary_names(name.key))
+    ]
+
+
 @lru_cache(REMEMBERED)
 def renderings(name: Name) -> list[English]:
-    """The translator's, then looser forms of its best."""
-    found = english_names(name.written, "person" if is_dotted(name) else name.kind)
-    listed = [English(text, name_key(text), score, by == "dictionary") for text, score, by in found]
-    by_parts = [each for each, (*_, by) in zip(listed, found, strict=True) if by == "parts"]
-    for each in by_parts[:_MOST_LOOSENED]:
-        likelihood = each.likelihood * _LOOSER
-        listed += [English(text, name_key(text), likelihood, False) for text in _looser(each.text)]
-    return listed
+    """The translator's, the likeliest first, then looser forms of its best."""
+    found = english_names(name.written, "person" if is_dotted(name) else cast(Kind, name.kind))
+    by_parts = [each for each in found if each.source == "parts"][:_MOST_LOOSENED]
+    looser = [(new, _FADING * score, by) for text, score, by in by_parts for new in _looser(text)]
+    return [English(text, name_key(text), score, by) for text, score, by in (*found, *looser)]
 
 
 def _looser(text: str) -> list[str]:
@@ -46,14 +54,15 @@ def _looser(text: str) -> list[str]:
     return [f"{text}s", *map(" ".join, shorter)]
 
 
-def rendering_fit(name: Name, names: list[str]) -> tuple[float, float]:
-    """The odds that an entry's English name translates this one, and how near a rendering is."""
+@lru_cache(REMEMBERED)
+def rendering_fit(name: Name, names: tuple[str, ...]) -> tuple[float, float]:
+    """How near an entry's names come to a rendering, and for one by sound, its odds."""
     english = [other for other in names if not has_han(other)][:_MOST_COMPARED]
-    if not english:
+    guesses = renderings(name)
+    if not english or not guesses:
         return nan, nan
-    keys = [each.key for each in renderings(name)]
-    similarity, closest = max(
-        (max([fuzz.ratio(key, other_key) for key in keys], default=0), -at)
-        for at, other_key in enumerate(map(name_key, english))
-    )
-    return translation_odds(name.written, english[-closest]), similarity
+    keys = [guess.key for guess in guesses]
+    nearest = [process.extractOne(name_key(other), keys, scorer=fuzz.ratio) for other in english]
+    (_, similarity, at), other = max(zip(nearest, english, strict=True), key=lambda x: x[0][1])
+    by_sound = guesses[at].source != "parts"
+    return similarity, translation_odds(name.written, other) if by_sound else nan

@@ -20,7 +20,8 @@ from namesakes.training.views import Views, chance
 
 # The share of the documents that sees each view of the knowledge base.
 SHARES = {"whole": 0.5, "no anchors": 0.08, "gazetteer": 0.2, "short list": 0.15, "long list": 0.07}
-IN_PASSING = 0.1  # the share of chains that are moved to another document
+# The share of chains that are moved to another document. Projected context fits too well.
+IN_PASSING, CHINESE_IN_PASSING = 0.15, 0.35
 ENOUGH_CHINESE = 20_000  # labelled chains; with fewer, English ones are projected
 _TOGETHER = 40  # documents that see one view
 _GOLDEN = 0.618034  # its multiples fall evenly between 0 and 1
@@ -111,7 +112,8 @@ class Course:
         def rewritten(chain: Chain) -> Chain:
             id, random, meant = chain["chain"], Random(chain["chain"]), chain
             others = known[chain["kind"]]
-            if others and random.random() < IN_PASSING:
+            moved = CHINESE_IN_PASSING if chain["lang"] == "zh" else IN_PASSING
+            if others and random.random() < moved:
                 meant = random.choice(others)
                 chain = renaming.in_passing(chain, meant)
             answers[id], entry = self._rows[meant["chain"]], self._entry(meant)

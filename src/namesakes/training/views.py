@@ -90,6 +90,10 @@ class Gazetteer(WithoutAnchors):
 
     FAMOUS = 0.88  # it holds the entries that are more prominent than this
 
+    def __init__(self, kb: KnowledgeBase, shows: Shows) -> None:
+        super().__init__(kb, shows)
+        self.info["links"] = 0
+
     def prominences(self, rows: Ints) -> NDArray[np.float32]:
         """Among the famous alone, and rough, as a gazetteer only guesses at fame."""
         ranks = np.fmax(0, self.kb.prominences(rows) - self.FAMOUS) / (1 - self.FAMOUS)
