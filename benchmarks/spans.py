@@ -3,19 +3,26 @@
 import argparse
 import gzip
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
+from pathlib import Path
+from resource import RUSAGE_SELF, getrusage
+from statistics import fmean
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import orjson
 import pyarrow as pa
 from common import gold_set, percent, print_table, project_parser, sample_kb, timed
 
-from namesakes.evaluate import GoldDocument
+from namesakes.evaluate import GoldDocument, read_gold
 from namesakes.evaluate.measures import b_cubed, set_match
 from namesakes.garbage import collecting_rarely
 from namesakes.kb.base import KnowledgeBase
+from namesakes.kb.keys import name_key
 from namesakes.kb.stack import open_stack
+from namesakes.language.forms import HAN_RUN
+from namesakes.language.rulebook import words
 from namesakes.mentions import find_mentions
 from namesakes.mentions.page import Page
 from namesakes.mentions.tagging import tag
@@ -29,7 +36,7 @@ GOLD_KINDS = {"PER": "person", "ORG": "organization"} | dict.fromkeys(
     ["GPE", "LOC", "FAC"], "location"
 )
 MOST_CHAIN_DOCUMENTS = 400
-TIMED_DOCUMENTS, TIMED_LENGTH = 100, 3000
+TIMED, TIMED_SHORT = 400, 30_000  # documents
 
 Place = tuple[int, int, int]  # a document's number, a start and an end
 
@@ -74,17 +81,19 @@ def spans_table(options: argparse.Namespace) -> None:
     print_table(["Set", "Tagger alone", "No knowledge base", "Starter", "Sample"], rows, "Span F1")
 
 
+def chain_score(gold: Sequence[GoldDocument], chains: dict[Place, dict[str, Any]]) -> Any:
+    marked = [(n, m) for n, labelled in enumerate(gold) for m in labelled.mentions]
+    return b_cubed(
+        [(n, m.entity) for n, m in marked], [chains[n, m.start, m.end]["chain"] for n, m in marked]
+    )
+
+
 def chains_table(options: argparse.Namespace) -> None:
     rows = []
     for name in CHAIN_SETS:
         gold = gold_set(options.data, name)
         gold = gold[:: -(-len(gold) // MOST_CHAIN_DOCUMENTS)]
-        chains = chains_by_place(gold, True)
-        marked = [(n, m) for n, labelled in enumerate(gold) for m in labelled.mentions]
-        score = b_cubed(
-            [(n, m.entity) for n, m in marked],
-            [chains[n, m.start, m.end]["chain"] for n, m in marked],
-        )
+        score = chain_score(gold, chains_by_place(gold, True))
         rows.append([name, len(gold), percent(score.precision), percent(score.recall)])
     print_table(["Set", "Documents", "Precision", "Recall"], rows, "B-cubed within documents")
 
@@ -104,31 +113,102 @@ def kinds_table(options: argparse.Namespace) -> None:
     print_table(["Set", "Right", "Wrong", "Unknown"], rows, "Kinds of people, bodies and places")
 
 
-def speed_table(options: argparse.Namespace) -> None:
+def languages_table(options: argparse.Namespace) -> None:
+    """The set marks only some entities, and whole noun phrases, so it shows no precision."""
     rows = []
-    for lang in ("en", "zh"):
-        with gzip.open(options.data / "text" / f"{lang}.jsonl.gz") as file:
-            lines = islice(file, 2 * TIMED_DOCUMENTS)
-            texts = [orjson.loads(line)["text"][:TIMED_LENGTH] for line in lines]
-        records = [{"doc": str(n), "text": text, "lang": lang} for n, text in enumerate(texts)]
-        documents = pa.Table.from_pylist(records, DOCUMENTS)
-        find_mentions(documents[:TIMED_DOCUMENTS])  # loads the models and warms the caches
-        texts = texts[TIMED_DOCUMENTS:]
-        with timed() as whole:
-            find_mentions(documents[TIMED_DOCUMENTS:])
-        with timed() as tagging:
-            tag([Page(text, lang) for text in texts], {})
-        size = sum(map(len, texts))
-        rows.append([lang, round(size / tagging.cpu), round(size / whole.cpu)])
-    print_table(["Language", "Tagger alone", "The whole stage"], rows, "Characters per CPU second")
+    for lang in ("en", "es", "it", "nl"):
+        gold = gold_set(options.data, f"meantime:{lang}")
+        found, chains = chains_by_place(gold, False), chains_by_place(gold, True)
+        marked = [(n, m) for n, labelled in enumerate(gold) for m in labelled.mentions]
+        names = [
+            (n, m.start, m.end)
+            for n, m in marked
+            if is_bare_name(gold[n].document.text[m.start : m.end], lang)
+        ]
+        score = chain_score(gold, chains)
+        kinds = [chains[n, m.start, m.end]["kind"] is not None for n, m in marked]
+        shares = (
+            fmean(place in found for place in names),
+            score.precision,
+            score.recall,
+            fmean(kinds),
+        )
+        rows.append([lang, *map(percent, shares)])
+    header = ["Language", "Bare names found", "Chain precision", "Chain recall", "With a kind"]
+    print_table(header, rows, "meantime")
 
 
-TABLES = {"spans": spans_table, "chains": chains_table, "kinds": kinds_table, "speed": speed_table}
+def is_bare_name(text: str, lang: str) -> bool:
+    parts = text.split()
+    opened = name_key(parts[0]) in words("openers", lang) | words("articles")
+    return not opened and all(part[0].isupper() for part in parts)
+
+
+def _texts(options: argparse.Namespace, lang: str) -> Iterator[str]:
+    with gzip.open(options.data / "text" / f"{lang}.jsonl.gz") as file:
+        yield from (orjson.loads(line)["text"] for line in file)
+
+
+def _seconds(records: list[dict[str, Any]], kbs: Sequence[KnowledgeBase]) -> float:
+    documents = pa.Table.from_pylist([row | {"doc": "d"} for row in records], DOCUMENTS)
+    with timed() as seconds:
+        find_mentions(documents, kbs)
+    return seconds.cpu
+
+
+def speed_table(options: argparse.Namespace) -> None:
+    """The first half of each input loads the tables and warms the caches."""
+    from short_documents import write_documents
+
+    def cost(records: list[dict[str, Any]], size: Callable[[str], int]) -> float:
+        warm, rest = records[: len(records) // 2], records[len(records) // 2 :]
+        _seconds(warm, kbs)
+        return 1e6 * _seconds(rest, kbs) / sum(size(row["text"]) for row in rest)
+
+    kbs = open_stack(["starter"])
+    en, zh = ([{"text": t} for t in islice(_texts(options, lang), TIMED)] for lang in ("en", "zh"))
+    with TemporaryDirectory() as folder:
+        write_documents(options.data, {(path := Path(folder, "short.jsonl")): TIMED_SHORT})
+        short = [{"text": g.document.text, "spans": g.document.spans} for g in read_gold(path)]
+    rows = [
+        ["English", "word", cost(en, lambda text: len(text.split()))],
+        ["Chinese", "character", cost(zh, len)],
+        ["Short documents with given mentions", "document", cost(short, lambda _: 1)],
+    ]
+    print_table(["Text", "Unit", "Microseconds"], rows, "CPU time, with the starter")
+
+
+def long_table(options: argparse.Namespace) -> None:
+    english, chinese = "\n".join(_texts(options, "en")), "".join(_texts(options, "zh"))
+    texts = {
+        "English": english,
+        "English on one line with no spaces": "".join(english.split()),
+        "Chinese on one line with no punctuation": "".join(HAN_RUN.findall(chinese)),
+    }
+    rows = []
+    for name, text in texts.items():
+        lang, data = "zh" if "Chinese" in name else "en", text.encode() * 3
+        for megabytes in options.megabytes:
+            cut = data[: int(megabytes * 1e6)].decode(errors="ignore")
+            rows.append([name, megabytes, _seconds([{"text": cut, "lang": lang}], ())])
+    print_table(["Text", "Megabytes", "CPU seconds"], rows, "One document")
+    print(f"Peak memory: {getrusage(RUSAGE_SELF).ru_maxrss / 1e6:.1f} GB")
+
+
+TABLES = {
+    "spans": spans_table,
+    "chains": chains_table,
+    "kinds": kinds_table,
+    "languages": languages_table,
+    "speed": speed_table,
+    "long": long_table,
+}
 
 
 def main() -> None:
     parser = project_parser(__doc__)
     parser.add_argument("tables", nargs="*", help=f"any of {', '.join(TABLES)} (default: all)")
+    parser.add_argument("--megabytes", type=float, nargs="+", default=[2, 20], help="for long")
     options = parser.parse_args()
     with collecting_rarely():
         for name in options.tables or TABLES:

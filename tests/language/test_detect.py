@@ -15,6 +15,7 @@ from namesakes.language.detect import detect_language
         ("美国提高了关税。", "zh"),
         ("經理 Tobias Renner 和 Ines Vartan 都同意。", "zh"),
         ("详见 https://example.org/a/very/long/address/in/latin/letters", "zh"),
+        ("Fureai (ふれあい) is a word for the ties between neighbours.", "en"),
         ("東京に行きました。", "ja"),
         ("El alcalde de Valencia dimitió ayer por la tarde.", "es"),
         ("Der Bürgermeister ist gestern zurückgetreten.", "de"),

@@ -28,6 +28,20 @@ def test_the_real_model_loads_with_the_recogniser_alone():
     assert pipelines.load_tagger(pipelines.ensure_model("en")).pipe_names == ["ner"]
 
 
+def test_only_languages_without_a_model_of_their_own_are_named(models, caplog, monkeypatch):
+    located = []
+    monkeypatch.setattr(pipelines, "locate_model", located.append)
+    pipelines.prepare_models(["en-GB", "zh", "es", "it", "nl"], {"NL": NAME})
+    [notice] = caplog.messages
+    assert notice.startswith("Names in es, it are found by")
+    assert set(located) == {pipelines.MULTILINGUAL, NAME}
+
+
+def test_a_folder_with_no_model_is_refused(tmp_path):
+    with pytest.raises(NamesakesError, match="neither the name of a spaCy model nor a folder"):
+        pipelines.prepare_models(["es"], {"es": str(tmp_path)})
+
+
 def test_two_fetches_at_once_leave_one_model(models, monkeypatch):
     both = Barrier(2)
 

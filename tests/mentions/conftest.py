@@ -8,9 +8,9 @@ from namesakes.records import DOCUMENTS
 class Reading:
     """One document's mentions, in order, and its chains."""
 
-    def __init__(self, text, lang=None, spans=None, kbs=()):
+    def __init__(self, text, lang=None, spans=None, kbs=(), models=None):
         row = {"doc": "d", "text": text, "lang": lang, "spans": spans}
-        mentions, chains = find_mentions(pa.Table.from_pylist([row], DOCUMENTS), kbs)
+        mentions, chains = find_mentions(pa.Table.from_pylist([row], DOCUMENTS), kbs, models)
         self.mentions = sorted(mentions.to_pylist(), key=lambda row: (row["start"], row["end"]))
         self.chains = chains.to_pylist()
         self.texts = [mention["text"] for mention in self.mentions]

@@ -12,6 +12,8 @@ from namesakes.language.terms import terms
         ("They sued {Anna Berg AB} for damages.", "organization"),
         ("They sued {Peter Hale GmbH} for damages.", "organization"),
         ("Investors bought shares of {Klarvo}.", "organization"),
+        ("She now works at {Halvora}.", "organization"),
+        ("{Klarvo} raised $40 million last year.", "organization"),
         ("{Bolivia} said it would appeal.", "location"),
         ("The {Lisbon} bakery closed.", "location"),
         ("The village of {Tarnwick} flooded.", "location"),

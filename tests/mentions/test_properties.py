@@ -29,6 +29,7 @@ def test_no_documents_give_empty_tables():
 def test_found_mentions_slice_the_text_and_do_not_overlap(read, text, lang):
     reading = read(text, lang)
     assert all(text[row["start"] : row["end"]] == row["text"] != "" for row in reading.mentions)
+    assert all(row["text"] in row["quotation"] for row in reading.mentions)
     assert all(left["end"] <= right["start"] for left, right in pairwise(reading.mentions))
     assert {row["chain"] for row in reading.mentions} == {row["chain"] for row in reading.chains}
     assert sum(chain["mentions"] for chain in reading.chains) == len(reading.mentions)
@@ -40,6 +41,7 @@ def test_any_given_spans_come_back(read, text, lang, data):
     spans = data.draw(st.lists(span, max_size=4, unique_by=tuple))
     reading = read(text, lang, spans)
     assert [[row["start"], row["end"]] for row in reading.mentions] == sorted(spans)
+    assert all(row["text"] in row["quotation"] for row in reading.mentions)
     assert len({chain["chain"] for chain in reading.chains}) == len(reading.chains)
 
 

@@ -1,7 +1,11 @@
+import subprocess
+import sys
+
 import pytest
 
 from namesakes.evaluate import read_gold
 from namesakes.kb.stack import open_stack
+from namesakes.language.forms import simplified
 
 
 @pytest.mark.parametrize(
@@ -25,6 +29,19 @@ from namesakes.kb.stack import open_stack
         ("See [Oslo](https://example.org/Big_Map) for more.", ["Oslo"]),
         ("i flew to london with john smith", ["london", "john smith"]),
         ("Ottoline Sparrow won the race. Sparrow was tired.", ["Ottoline Sparrow", "Sparrow"]),
+        ("Elizabeth I ruled England.", ["Elizabeth I", "England"]),
+        ("I told Peter I was late.", ["Peter"]),
+        (
+            "To: Osei, Kwame; SMITH, John; van der Berg, Anna",
+            ["Osei, Kwame", "SMITH, John", "van der Berg, Anna"],
+        ),
+        ("Kowalczyk, Marta was born in Gdansk.", ["Kowalczyk, Marta", "Gdansk"]),
+        ("We met Brekke, Anna and Vance.", ["Brekke", "Anna", "Vance"]),
+        ("ＩＢＭ在北京开会。", ["ＩＢＭ", "北京"]),
+        ("其中美国损失最大。", ["美国"]),
+        ("Present:\nOkafor, Chidi\nBrekke, A. M.", ["Okafor, Chidi", "Brekke, A. M."]),
+        ("OSLO - Ana Brekke met Ohio Sen. Tom Vance.", ["OSLO", "Ana Brekke", "Ohio", "Tom Vance"]),
+        ("北大和清华的学生参加了。", ["北大", "清华"]),
         ("法国总统访问了上海。", ["法国", "上海"]),
         ("會計師陳雅婷在臺北工作。", ["陳雅婷", "臺北"]),
         ("王建国教授读了《远方的河》。", ["王建国", "远方的河"]),
@@ -48,6 +65,63 @@ def test_a_name_runs_over_a_wrapped_line_but_not_over_a_heading(read, newline):
     assert reading.chains[-1]["name"] == "Ingrid Solheim"
 
 
+@pytest.mark.parametrize("dot", "·‧・•．")
+def test_any_middle_dot_joins_a_foreign_name(read, dot):
+    reading = read(f"记者采访了马丁{dot}亨德森。亨德森表示同意。")
+    assert reading.groups() == [[f"马丁{dot}亨德森", "亨德森"]]
+
+
+def test_each_country_of_a_pair_is_a_mention(read):
+    reading = read("中美貿易談判結束，美國表示滿意。")
+    assert reading.groups() == [["中"], ["美", "美國"]]
+    assert reading.chain("中国")["kind"] == "location"
+
+
+def test_both_scripts_give_the_same_mentions(read):
+    traditional = "經濟學家陳雅婷離開臺灣大學後，與蘇格蘭銀行的約翰·麥克勞德在倫敦會面。"
+    found = [
+        [(row["start"], row["end"]) for row in read(text).mentions]
+        for text in (traditional, simplified(traditional))
+    ]
+    assert found[0] == found[1]
+    assert len(found[0]) == 5
+
+
+def test_english_and_chinese_need_no_spacy():
+    script = """import sys, pyarrow as pa
+from namesakes.mentions import find_mentions
+from namesakes.records import DOCUMENTS
+rows = [{"doc": text, "text": text} for text in ("We met Ana Brekke.", "法国总统访问了上海。")]
+assert len(find_mentions(pa.Table.from_pylist(rows, DOCUMENTS))[0]) == 3
+assert not {"spacy", "py3langid"} & set(sys.modules)"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_named_spacy_model_finds_the_names(read, tmp_path):
+    import spacy
+
+    model = spacy.blank("en")
+    model.add_pipe("entity_ruler", name="ner").add_patterns([{"label": "ORG", "pattern": "Grain"}])
+    model.to_disk(tmp_path)
+    text = "We sold it to Grain and to Tobias Renner."
+    assert read(text, "en-GB", models={"en": str(tmp_path)}).texts == ["Grain"]
+
+
+def test_spanish_is_read_by_its_lists(read):
+    reading = read(
+        "El presidente Mariano Rajoy visitó El Salvador. La Boeing vendió aviones.", "es"
+    )
+    assert reading.texts == ["Mariano Rajoy", "El Salvador", "Boeing"]
+    assert reading.chain("Mariano Rajoy")["roles"] == ["president"]
+
+
+def test_the_users_list_finds_a_chinese_name_of_plain_words(read, tmp_path):
+    (tmp_path / "list.csv").write_text("name\n绿色明天\n", encoding="utf-8")
+    text = "她把种子送给了绿色明天。"
+    assert read(text).texts == []
+    assert read(text, kbs=open_stack([tmp_path / "list.csv"])).texts == ["绿色明天"]
+
+
 def test_a_passage_in_the_other_language_is_read_too(read):
     text = "The minutes were kept in two languages.\n化学教授张启华在武汉获得了电池研究奖。"
     assert read(text, "en-GB").texts == ["张启华", "武汉"]
@@ -63,7 +137,7 @@ def test_the_users_list_joins_what_the_tagger_parts(read, tmp_path):
 @pytest.mark.parametrize("filler", ["It rained all day. ", "x", "今天下雨"])
 def test_a_name_at_the_end_of_a_long_line_is_found(read, filler):
     ending = "。会计师陈雅婷来了。" if filler == "今天下雨" else " So Zora Quill left."
-    reading = read(filler * (30_000 // len(filler)) + ending)
+    reading = read(filler * (130_000 // len(filler)) + ending)
     assert reading.texts[-1] in ("Zora Quill", "陈雅婷")
     assert len(reading.mentions[-1]["quotation"]) < 600
 

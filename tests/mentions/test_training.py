@@ -1,9 +1,13 @@
+import orjson
+
+from namesakes.evaluate import read_gold
 from namesakes.kb.stack import open_stack
 from namesakes.mentions.lexicon import CASING_STEPS, Fame, Table, spelling_slots
 from namesakes.mentions.tagger import Guess, Tagger, shipped_tagger
 from namesakes.mentions.tagger.features import TEMPLATES
 from namesakes.records import KINDS
 from namesakes.training import lexicon
+from namesakes.training.spans import train_tagger
 from namesakes.training.tagger import Passage, fitted, labelled
 from namesakes.weights import load_weights
 
@@ -35,3 +39,23 @@ def test_the_tagger_learns_its_examples():
     found = Tagger(weights, dictionary)([english.text, chinese.text])
     assert [tagging.guesses for tagging in found] == [english.names, chinese.names]
     assert found[1].word_starts == [0, 3, 5, 6, 7, 9]
+
+
+def test_a_pupil_learns_from_the_teacher_and_from_anchors(tmp_path):
+    def gold(text, lang, marks):
+        rows = ({"id": str(n), "text": text, "lang": lang, "mentions": marks} for n in range(6))
+        (tmp_path / f"{lang}.jsonl").write_bytes(b"\n".join(map(orjson.dumps, rows)))
+        return read_gold(tmp_path / f"{lang}.jsonl")
+
+    (tmp_path / "list.csv").write_text(
+        "id,name,types\nx,Salt for the Road,film\n", encoding="utf-8"
+    )
+    [kb] = open_stack([tmp_path / "list.csv"])
+    english = "Yesterday Mr Peter Adeyemi said that he saw Salt for the Road in London."
+    anchors = gold(english, "en", [{"start": 44, "end": 61, "gold": "x", "kb": next(iter(kb)).id}])
+    chinese = "陈雅婷昨天到了上海。"
+    marks = [{"start": 0, "end": 3, "kind": "PER"}, {"start": 7, "end": 9, "kind": "LOC"}]
+    train_tagger(anchors, kb, [chinese], gold(chinese, "zh", marks), tmp_path / "out.npz")
+    found = Tagger.from_arrays(load_weights(tmp_path / "out.npz"))([english, chinese])
+    assert found[0].guesses == [(13, 26, "person"), (44, 61, "work"), (65, 71, "location")]
+    assert found[1].guesses == [(0, 3, "person"), (7, 9, "location")]

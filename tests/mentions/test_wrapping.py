@@ -8,7 +8,9 @@ from namesakes.mentions.wrapping import Closeup
 
 ENGLISH = (
     "The inquiry heard from Oriel Vance, a violin teacher in Lisbon, and then from the chairman of "
-    "Quarn Mining Ltd. and his deputy, who had driven from Salem, Oregon, on the night before."
+    "Quarn Mining Ltd. and his deputy, who had driven from Salem, Oregon, on the night before. "
+    "It was told by Mr. John F. Adeyemi that the U.S. Coast Guard had never been called, and that "
+    "neither Ban Ki-moon nor the Bank of England had answered any of the letters."
 )
 CHINESE = (
     "深圳商人陈雅婷周一在香港会见了荷兰教授亨里克·瓦尔德森，两人讨论了港口的前景。"
@@ -20,10 +22,22 @@ def evidence(reading):
     return [(c["names"], c["kind"], c["roles"], c["qualifiers"]) for c in reading.chains]
 
 
-@pytest.mark.parametrize("width", range(52, 76, 4))
-def test_windows_line_ends_change_nothing(read, width):
-    lines = textwrap.wrap(ENGLISH, width)
-    assert evidence(read("\r\n".join(lines))) == evidence(read("\n".join(lines)))
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", " \n  ", "\n> "])
+def test_wrapped_english_is_read_as_one_line(read, line_end):
+    for width in range(40, 100, 3):
+        assert evidence(read(line_end.join(textwrap.wrap(ENGLISH, width)))) == evidence(
+            read(ENGLISH)
+        )
+
+
+@pytest.mark.parametrize(
+    ("broken", "name"),
+    [("Martin Hender-\nsen", "Martin Hendersen"), ("Seo Ji-\nwon", "Seo Ji-won")],
+)
+def test_a_name_broken_at_a_hyphen(read, broken, name):
+    reading = read(f"The inquiry then heard at some length from the pilot {broken}, who was there.")
+    assert reading.texts == [broken]
+    assert reading.chains[0]["name"] == name
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])

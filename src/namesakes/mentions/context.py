@@ -23,6 +23,8 @@ def neighbours(positions: Sequence[int], owners: Sequence[int]) -> list[int]:
 
     `owners` gives the chain of each of a page's names.
     """
+    if len(owners) == 1:
+        return []
     found = {owners[positions[0]]: None}
     for step in range(1, min(len(owners), 2 * NEIGHBOURS)):
         for position in positions:

@@ -24,6 +24,7 @@ _APPOSITION = re.compile(
     (?P<phrase>[^,;:.!?()"“”]+)""",
     re.VERBOSE,
 )
+_ASIDE = re.compile(r" ?, ([^,.;\n]{1,50})")
 _CHINESE_PREDICATE = re.compile(
     rf"(?:（[^（）]*）)?，?(?:是|为|现任|曾任|担任|出任)([{HAN}]{{2,30}})[，。；]"
 )
@@ -45,10 +46,11 @@ def describe(page: Page, names: Sequence[Name]) -> None:
         lead = page.before(name.start, min(60, name.start - (previous.end if previous else 0)))
         if page.lang == "zh":
             modifiers = _chinese_roles(page, name, lead)
-        else:
+        elif page.lang == "en":
             modifiers = _modifiers(name, lead)
-            if page.lang == "en":
-                _apposition(page, name, names[index + 1 : index + 4])
+            _apposition(page, name, names[index + 1 : index + 4])
+        else:
+            modifiers = _translated_roles(page, name, lead)
         if previous:
             _attach(page, previous, name, name.start - modifiers)
 
@@ -149,6 +151,28 @@ def _apposition(page: Page, name: Name, following: Sequence[Name]) -> None:
     verbs = (page.text.find(f" {verb} ", start, end) for verb in words("speech_verbs"))
     end = min([end, *(at for at in verbs if at >= 0)])
     name.qualifiers += [other for other in inside if other.start < end]
+
+
+def _translated_roles(page: Page, name: Name, lead: str) -> int:
+    """Note, in English, the roles of "el presidente Ana Ruiz" and "Ana Ruiz, la ministra"."""
+    if (said := _ASIDE.match(page.text, name.end)) and name.label == "person":
+        aside = [word for word in tokens(said[1]) if word not in words("openers", page.lang)]
+        if role := _in_english(aside[:2], page.lang) or _in_english(aside[:1], page.lang):
+            _add_role(name, role, role.rpartition(" ")[2], 1.5)
+    before = tokens(lead)[-2:] if lead[-2:-1].isalpha() or lead.endswith(". ") else []
+    for size in (2, 1):
+        if role := _in_english(before[-size:], page.lang):
+            if lead.endswith(". ") and role not in words("honorifics"):
+                break
+            _add_role(name, role, role.rpartition(" ")[2], 3)
+            return len(" ".join(lead.split()[-size:])) + 1
+    return 0
+
+
+def _in_english(folded: list[str], lang: str) -> str | None:
+    phrase = " ".join(folded)
+    role = table("forms_of_address", lang).get(phrase) or table("type_words", lang).get(phrase)
+    return role if role and noun_kind(role.rpartition(" ")[2]) else None
 
 
 def _chinese_roles(page: Page, name: Name, lead: str) -> int:

@@ -6,16 +6,17 @@ from collections.abc import Iterable, Sequence
 
 from namesakes.language.forms import fold
 from namesakes.language.names import inflects
-from namesakes.language.pipelines import MODELS
+from namesakes.language.pipelines import SHIPPED
 from namesakes.language.rulebook import words
 from namesakes.mentions.name import Name
 from namesakes.mentions.page import Page
-from namesakes.mentions.spans.boundaries import without_titles
+from namesakes.mentions.spans.boundaries import without_opener, without_titles
 from namesakes.mentions.tagger import Guess
 from namesakes.records import Span
 
+_PLAIN_NAME = re.compile(r"([A-Z][a-z]++)(?: [A-Z][a-z]++)?")
 _WORD = re.compile(r"\S+")
-_ASIDE = re.compile(r" ?, [a-z]| \( | (?:who|which|that) | ?'s?$(?<= 's)")
+_ASIDE = re.compile(r" ?, (?:[a-z]|C[EFOT]O\b)| \( | (?:who|which|that) | ?'s?$(?<= 's)")
 
 
 def given_names(page: Page, spans: Iterable[Span], found: Sequence[Guess]) -> list[Name]:
@@ -25,7 +26,7 @@ def given_names(page: Page, spans: Iterable[Span], found: Sequence[Guess]) -> li
     touched: dict[Guess, list[Name]] = {}
     for span in sorted(set(spans)):
         start, end = _name_inside(page, span)
-        if page.lang == "en" and page.text[start:end].count(" ") > 1:
+        if page.lang == "en" and page.text.count(" ", start, end) > 1:
             start = without_titles(page, Guess(start, end, ""), True).start
         names.append(Name(start, end, "", span))
         for guess in found[bisect_right(ends, start) : bisect_left(starts, end)]:
@@ -44,7 +45,7 @@ def _compare(page: Page, name: Name, guess: Guess, alone: bool) -> None:
     if shared == name.end - name.start < guess.end - guess.start:
         whole = page.form(guess.start, guess.end)
         surname = name.end == guess.end and " " not in page.text[name.start : name.end]
-        sure = guess.label == "person" and page.lang in MODELS and len(whole.split()) <= 3
+        sure = guess.label == "person" and page.lang in SHIPPED and len(whole.split()) <= 3
         if sure and alone and surname:
             name.start, name.end, name.label = guess
         else:
@@ -54,7 +55,10 @@ def _compare(page: Page, name: Name, guess: Guess, alone: bool) -> None:
 def _name_inside(page: Page, span: Span) -> Span:
     """The "Airbus" of "European airframer Airbus", and "Ann Lee" of "Dr Ann Lee, a surgeon"."""
     start, end = span
-    if (aside := _ASIDE.search(page.text, start + 1, end)) and not page.text[start:end].istitle():
+    plain = page.lang == "en" and _PLAIN_NAME.fullmatch(page.text, start, end)
+    if plain and plain[1].lower() not in words("honorifics"):
+        return span
+    if not page.text[start:end].istitle() and (aside := _ASIDE.search(page.text, start + 1, end)):
         end = aside.start()
     parts = list(_WORD.finditer(page.text, start, end))
     if not parts:
@@ -70,7 +74,7 @@ def _name_inside(page: Page, span: Span) -> Span:
         first = 0
     while first < len(parts) - 1 and _is_prefix(parts[first][0], parts[first + 1][0]):
         first += 1
-    return parts[first].start(), parts[-1].end()
+    return without_opener(page, parts[first].start(), parts[-1].end())
 
 
 def _is_particle(word: str) -> bool:
@@ -81,7 +85,8 @@ def _describes(page: Page, opening: str, noun: str) -> bool:
     """Whether the small word before a name describes it, and is not part of a longer name."""
     if page.lang == "en":
         return noun not in words("stop_words") | words("compass_words") and len(noun) > 3
-    return opening.islower() and len(noun) > 4 and not inflects(page.lang)
+    opens = opening.islower() or fold(opening) in words("openers", page.lang)
+    return opens and len(noun) > 4 and not inflects(page.lang)
 
 
 def _is_prefix(word: str, following: str) -> bool:

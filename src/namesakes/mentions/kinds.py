@@ -17,7 +17,7 @@ from namesakes.mentions.nouns import ending_kind
 from namesakes.mentions.page import Page
 from namesakes.records import KINDS, Kind
 
-_TAGGER_TRUST = {"en": 1.6, "zh": 2.5}
+_TAGGER_TRUST = {"en": 2.2, "zh": 2.5}
 _OTHER_TAGGER_TRUST = 3.0
 _BASE = (0, 0.3, 0, 0, -0.7, -0.3, -1.5)  # how news differs from Wikipedia, by kind
 _SPELLING_TRUST, _WEAK_SPELLING_TRUST = 0.8, 0.4  # weak: one word, or another language
@@ -55,7 +55,7 @@ def vote(page: Page, names: Sequence[Name]) -> None:
         following = "".join(after.split()[:1]).rstrip(".,:")
         single = len(name.words) == 1 and not place and not name.titled
         if single and _stands_as_firm(name, before, after):
-            name.votes["organization"] += 6
+            name.votes["organization"] += 4 if name.label == "person" else 6
         elif name.region or previous in locatives:
             name.votes["location"] += 1.5
             name.placed = True
@@ -70,9 +70,9 @@ def vote(page: Page, names: Sequence[Name]) -> None:
 def _stands_as_firm(name: Name, before: str, after: str) -> bool:
     """Whether a name of one word, whose spelling says little, is used as a firm's."""
     leading, trailing = before.lower().split(), _CUE_WORD.findall(after.lower())
-    sides = [table("firm_cues").get(" ".join(trailing[:size])) for size in (1, 2, 3)]
-    cued = "after" in sides or table("firm_cues").get(" ".join(leading[-2:])) == "before"
-    return cued
+    cues = table("firm_cues")
+    sides = [cues.get(" ".join(trailing[:size])) for size in (1, 2, 3)]
+    return "after" in sides or "before" in map(cues.get, (" ".join(leading[-2:]), *leading[-1:]))
 
 
 def _is_about_sport(page: Page) -> bool:

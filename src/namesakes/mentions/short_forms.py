@@ -148,6 +148,8 @@ def abbreviates(form: Sequence[Name], full: Name, relation: Relation) -> bool:
             if relation is Relation.GIVEN_NAME:
                 is_town = famous and famous.whole and all(n.label == "location" for n in form)
                 return not is_town and shares["person"] > 0.1 and name.stems == name.words
+            if has_han(name.form) and len(full.words) > 1:  # the end of a dotted, foreign name
+                return not placed
             return own_kind in (None, "person", "other") and not placed
     # A firm may bear a town's name: "Dayton" after "Dayton Industries Inc" is the firm.
     firm = relation is Relation.TRADE and full.legal_form and name.start > full.start

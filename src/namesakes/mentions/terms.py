@@ -81,7 +81,7 @@ class Terms:
 
 
 def _lists(pairs: Numbers, count: int, longest: int) -> pa.Array:
-    """The first terms of each owner, from pairs of an owner and a term that are in owners' order."""
+    """The first terms of each owner, from pairs of an owner and a term, in the owners' order."""
     owners = pairs >> 32
     pairs = pairs[np.arange(len(pairs)) - owners.searchsorted(np.arange(count))[owners] < longest]
     offsets = (pairs >> 32).searchsorted(np.arange(count + 1))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from namesakes.language.forms import HAN
+from namesakes.language.rulebook import words
 from namesakes.language.wordnet import is_common_word
 from namesakes.mentions.lexicon import fame
 from namesakes.records import Span
@@ -14,7 +15,8 @@ _WIDTHS = range(50, 121)  # in columns, of which a Chinese character takes two
 _MARGINS = range(30, 161)
 _RAGGED = 6  # columns by which full lines of Chinese differ
 _FULL = 0.85  # of the margin, which a line and the next word must pass
-_CLOSED = re.compile(r"""[.!?:;|。！？：]["'”」』）)]*$""")
+_UNCLIPPED = r"(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St))(?<!\bMrs)"
+_CLOSED = re.compile(_UNCLIPPED + r"""[.!?:;|。！？：]["'”」』）)]*$""")
 _ITEM = re.compile(r"[-+•|#*] |\d+[.)] |[A-Z][\w-]+: |$")
 _SMALL_WORD = re.compile(r"(?:^| )[a-z]{2}")
 _WIDE = re.compile(f"[{HAN}\u3000-\u303f\uff01-\uff60·“”]")
@@ -74,7 +76,7 @@ def _joints(text: str) -> Iterator[Joint]:
 
 
 def _margin(lines: list[str]) -> int:
-    """The width at which a text is wrapped, if its longest lines stop in the middle of sentences."""
+    """The width at which a text is wrapped, if its longest lines stop within sentences."""
     widths = [_width(line) for line in lines]
     written = sorted(filter(None, widths))
     margin = written[len(written) * 9 // 10] if written else 0
@@ -91,8 +93,9 @@ def _margin(lines: list[str]) -> int:
 
 def _breaks_sentence(line: str, following: str) -> bool:
     if _WIDE.match(following):
-        return bool(_CLAUSE_END.search(line)) and not _CLOSED.search(line[-4:])
-    return following[0].islower() and bool(_SMALL_WORD.search(line))
+        return bool(_CLAUSE_END.search(line)) and not _CLOSED.search(line[-6:])
+    unended = following[0].islower() or line.rpartition(" ")[2] in words("stop_words")
+    return unended and bool(_SMALL_WORD.search(line))
 
 
 def _runs_on(line: str, following: str, margin: int) -> bool:
@@ -102,7 +105,7 @@ def _runs_on(line: str, following: str, margin: int) -> bool:
     needed = 2 if chinese else 1 + len(following.partition(" ")[0])
     if margin and width + needed > _FULL * margin:
         return True
-    if _CLOSED.search(line[-4:]):
+    if _CLOSED.search(line[-6:]):
         return False
     excess = _width(following) - width
     if chinese:
@@ -123,7 +126,9 @@ def _parts_word(line: str, following: str, vocabulary: set[str]) -> bool:
         return True
     if max(len(head), len(tail[0])) <= _SYLLABLE + head.istitle():
         return False
-    return bool(fame(whole.lower())) or not is_common_word(tail[0])
+    return bool(fame(whole.lower())) or not (
+        tail[0] in words("hyphen_words") or (len(tail[0]) > 3 and is_common_word(tail[0]))
+    )
 
 
 def _width(line: str) -> int:

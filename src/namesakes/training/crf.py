@@ -29,7 +29,7 @@ def fit(
     lines: NDArray[np.int64],
     templates: NDArray[np.int64],
 ) -> NDArray[np.float32]:
-    """AdaGrad with a falling rate. `lines` are the ranges of tokens to learn from, in that order."""
+    """AdaGrad with a falling rate. `lines` are the ranges of tokens to learn from, in order."""
     weights = np.zeros((1 << SLOT_BITS, SCORES), np.float32)
     weights[:, -1] = 0.3  # the spare column holds each feature's sum of squared errors
     _descend(rows, allowed, lines, templates, weights)

@@ -13,6 +13,7 @@ from namesakes.training.tagger import Passage
 _NAME_WORD = re.compile(r"\b[A-Z][a-z]{3,}\b")
 _WORD = re.compile(r"(?<!')\b[a-z]+")
 _NOUN = re.compile(r"\b(?:the|an?) ([a-z]{4,}[^\Ws])\b")
+_PHRASE = re.compile(r"(?<= )[a-z]{3,}(?: [a-z]+){0,2} [a-z]{3,}(?=[,.])")
 _CLAUSE = re.compile(r"(?:^|(?<=[a-z]\. ))[A-Z][^.,;\n()]{25,90}(?=[.,;])", re.MULTILINE)
 _HONORIFICS = ("Mr ", "Mr. ", "Ms ", "Ms. ", "Mrs ", "Mrs. ", "Dr ", "Dr. ")
 
@@ -32,12 +33,15 @@ def disguised(passages: Sequence[Passage]) -> Iterator[Passage]:
     for passage in passages:
         if pool and random.random() < 0.35:
             passage = _renamed(passage, pool, random)
+        if pool and random.random() < 0.25:
+            passage = _branded(passage, pool, random)
         if random.random() < 0.3:
             passage = _titled(passage, roles, random)
         yield passage
+        yield from _scraps(passage, random)
         clauses = list(_CLAUSE.finditer(passage.text))
         for clause in random.sample(clauses, min(2, len(clauses))):
-            recase = random.choices([_headline, str.upper, str.lower, str], [5, 2, 1, 2])[0]
+            recase = random.choices([_headline, str.upper, str.lower, str], [5, 3, 2, 2])[0]
             yield from _recased(passage, *clause.span(), recase)
 
 
@@ -65,6 +69,18 @@ def _renamed(passage: Passage, pool: Sequence[str], random: Random) -> Passage:
     return _rewritten(passage, lambda _, form: ("", _NAME_WORD.sub(invent, form)))
 
 
+def _branded(passage: Passage, pool: Sequence[str], random: Random) -> Passage:
+    """Give organisations invented names of one word, which only the words around them betray."""
+    brands: dict[str, str] = {}
+
+    def brand(name: Guess, form: str) -> tuple[str, str]:
+        if name.label != "organization" or passage.text.endswith("he ", 0, name.start):
+            return "", form
+        return "", brands.setdefault(form, random.choice(pool)[:4] + random.choice(pool)[-3:])
+
+    return _rewritten(passage, brand)
+
+
 def _titled(passage: Passage, roles: Sequence[str], random: Random) -> Passage:
     """Put "Mr" before some surnames, and a title before some full names."""
 
@@ -78,6 +94,24 @@ def _titled(passage: Passage, roles: Sequence[str], random: Random) -> Passage:
         ), form
 
     return _rewritten(passage, title)
+
+
+def _scraps(passage: Passage, random: Random) -> Iterator[Passage]:
+    """The short lines of mail and notes: a subject, a shout, a greeting, a signature."""
+    if phrases := _PHRASE.findall(passage.text):
+        phrase = random.choice(phrases)
+        if all(map(is_ordinary, phrase.split())):
+            recase = random.choice([_headline, _headline, str.upper, str.capitalize])
+            yield Passage(recase(phrase) + random.choice(["", "", "!", ":", "."]), [], [])
+    people = [passage.text[a:b] for a, b, label in passage.names if label == "person"]
+    if people and random.random() < 0.5:
+        name = random.choice(people)
+        name = name if random.random() < 0.4 else name.split()[0]
+        before, _, after = (
+            random.choice(sorted(words("letter_lines"))).replace(";", ",").partition("_")
+        )
+        guess = Guess(len(before), len(before + name), "person")
+        yield Passage(before + name + after, [guess], [])
 
 
 def _headline(text: str) -> str:

@@ -22,7 +22,7 @@ from namesakes.training.teacher import taught
 from namesakes.training.teacher.chinese import Corrector
 from namesakes.weights import save_weights
 
-EPOCHS = 2
+EPOCHS = 3
 CHINESE_DOCUMENTS = 3400
 _GOLD_KINDS = {"PER": "person", "LOC": "location", "ORG": "organization"}
 _NEWS = re.compile(
@@ -32,7 +32,7 @@ _PARAGRAPH = re.compile(r"^.{41,1499}$", re.MULTILINE)
 _PLAIN_SHARE, _MOST_PARAGRAPHS = 24, 8  # one in so many unlike news; of one page
 _TITLE = re.compile(r"(?!The |An? )[A-Z][^,()]* [A-Z\d][^ ,()]*")
 
-Anchor = tuple[int, int, str]  # with the title that it leads to
+Anchor = tuple[int, int, str]  # with the id or title that it leads to
 
 
 def train_tagger(
@@ -67,7 +67,7 @@ def english_passages(pages: Iterable[GoldDocument], kb: KnowledgeBase) -> list[P
     excerpts = [_excerpt(page) for page in pages if page.document.lang == "en"]
     excerpts = [(text, anchors) for text, anchors in excerpts if text]
     entries = kb.get({title for _, anchors in excerpts for *_, title in anchors})
-    kinds = {title: classify(entry)[0] for title, entry in entries.items()}
+    kinds = {key: (classify(entry)[0], unqualified(entry.name)) for key, entry in entries.items()}
     passages = taught([text for text, _ in excerpts], "en")
     return [
         passage._replace(names=list(_corrected(passage, anchors, kinds)))
@@ -92,20 +92,20 @@ def _excerpt(page: GoldDocument) -> tuple[str, list[Anchor]]:
 
 
 def _corrected(
-    passage: Passage, anchors: list[Anchor], kinds: Mapping[str, Kind | None]
+    passage: Passage, anchors: list[Anchor], kinds: Mapping[str, tuple[Kind | None, str]]
 ) -> Iterator[Guess]:
     """An anchor gives a name its kind, and its bounds too if it spells out its page's title."""
     claims = Claims(len(passage.text))
     for name in passage.names:
         claims.claim(*name)
     linked: dict[str, str] = {}
-    for start, end, title in anchors:
-        text, kind = passage.text[start:end], kinds.get(title)
+    for start, end, key in anchors:
+        text, (kind, title) = passage.text[start:end], kinds.get(key, (None, ""))
         if not kind or kind == "other":
             continue
         if kind != "location":  # a town's name is often its team's
             linked[text] = kind
-        spelled = text == unqualified(title) and _TITLE.fullmatch(text)
+        spelled = text == title and _TITLE.fullmatch(text)
         titled = spelled and (is_role_word(text.split()[0]) or is_no_name(text.split()[-1]))
         if spelled and not titled and claims.covers_whole(start, end):
             claims.claim(start, end, kind)

@@ -17,7 +17,7 @@ from namesakes.records import KINDS
 from namesakes.training import crf
 from namesakes.weights import Arrays
 
-LEAST_WEIGHT = 0.04  # a feature with no greater weight is dropped
+LEAST_WEIGHT = 0.05  # a feature with no greater weight is dropped
 _BATCH = 200  # passages
 _ALL_PLACES = 0b1111
 _ANY_NAME = sum(1 << 4 * label for label in range(1, LABELS - 1))

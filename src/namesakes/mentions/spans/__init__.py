@@ -7,10 +7,9 @@ from namesakes.language.forms import has_han
 from namesakes.language.rulebook import words
 from namesakes.mentions.page import Page
 from namesakes.mentions.spans import chinese, endings, spotting
-from namesakes.mentions.spans.boundaries import repair, without_titles
+from namesakes.mentions.spans.boundaries import parted, repair
 from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.inversion import inverted_names
-from namesakes.mentions.spans.known import known
 from namesakes.mentions.spans.repeats import repeats
 from namesakes.mentions.spans.sifting import drop_non_names
 from namesakes.mentions.tagger import Guess, Tagging
@@ -37,14 +36,14 @@ def first_claims(page: Page, tagging: Tagging, kbs: Sequence[KnowledgeBase]) -> 
             continue
         text = page.text[guess.start : guess.end]
         if page.english_rules and has_han(text):
-            claims.claim(*guess)
+            for name in chinese.parted(page, guess):
+                claims.claim(*name)
         elif not tagging.shipped or page.lang != "en":
             for name in repair(page, guess, kbs):
                 claims.claim(*name)
-        elif guess.label == "person" and text.count(" ") > 1 and not known([text], ())[0]:
-            claims.claim(*without_titles(page, guess, False))
         else:
-            claims.claim(*guess)
+            for name in parted(page, guess, kbs):
+                claims.claim(*name)
     spotting.known_names(page, claims, kbs)
     return claims
 

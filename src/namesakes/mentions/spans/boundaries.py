@@ -16,10 +16,13 @@ from namesakes.mentions.words import (
     is_head,
     is_no_name,
     is_ordinary,
+    is_party,
     is_role_word,
     is_tail,
     is_title,
+    opens_sentence,
 )
+from namesakes.records import Span
 
 _BREAK = re.compile(
     r"""\ ?["“”;()\[\]|/!?=<>{}]+\ ?
@@ -29,7 +32,8 @@ _BREAK = re.compile(
 )
 _POSSESSIVE, _AND = re.compile(r" ?'s? "), re.compile(r",? (?:and|&|v\.?|vs\.?) |, ")
 _SMALL_WORDS = re.compile(r"(?:[ -]?[^\W\d_]++)++")  # they end names in many languages
-_OF = re.compile(" of ")
+_FIRST_WORD = re.compile(r"[A-Za-z]{1,5}(?:' ?| )(?=\w)")
+_OF, _JOINT = re.compile(" of "), re.compile(" (of|in|[-–—]+) ")
 _NUMBER = re.compile(r" \d{1,4}[A-Za-z]?$")
 _NUMERAL = re.compile(r"\b(?:\d+(?:st|nd|rd|th)|\d{4}) $")
 
@@ -62,7 +66,60 @@ def repair(page: Page, guess: Guess, kbs: Sequence[KnowledgeBase]) -> Iterator[G
     elif english:
         yield without_titles(page, Guess(start, end, label), is_known)
     else:
-        yield Guess(start, end, label)
+        yield Guess(*without_opener(page, start, end), label)
+
+
+def parted(page: Page, guess: Guess, kbs: Sequence[KnowledgeBase]) -> Iterator[Guess]:
+    """The names in an English guess of the shipped tagger, whose bounds are mostly right."""
+    start, end, label = guess
+    text = page.text[start:end]
+    rest, _, last = text.rpartition(" ")
+    rest_end = start + len(rest.rstrip())
+    if not rest:
+        if page.text.endswith(" The ", 0, start) and capital_tells(page, start - 4):
+            yield Guess(start - 4, end, "")  # "told The Hill"
+        elif not page.text.endswith(("@", "#"), 0, start):
+            yield guess
+    elif last == "I" and label == "person":  # `endings` tells a ruler's number from the pronoun
+        yield Guess(start, rest_end, label)
+    elif " - " not in text and known([text], kbs)[0]:
+        yield guess
+    elif is_title(last) and WORD.match(page.after(end, 20).lstrip(". ")):  # "Ohio Sen. Ann Lee"
+        yield from parted(page, Guess(start, rest_end, ""), kbs)
+    elif is_party(last) and _is_place(rest):  # "the Ohio Democrat"
+        yield from (Guess(start, rest_end, "location"), Guess(end - len(last), end, label))
+    elif (cut := _loose_joint(page, guess)) and start < cut.start() and cut.end() < end:
+        yield from parted(page, Guess(start, cut.start(), ""), kbs)
+        yield from parted(page, Guess(cut.end(), end, ""), kbs)
+    else:
+        yield without_titles(page, guess, False) if " " in rest else guess
+
+
+def _is_place(text: str) -> bool:
+    famous = fame(name_key(text))
+    return famous is not None and famous.kind == "location"
+
+
+def _loose_joint(page: Page, guess: Guess) -> re.Match[str] | None:
+    """Where "OSLO - Ann Lee" and "Lund of Sweden" fall in two. "Bank of Sweden" does not."""
+    if cut := _JOINT.search(page.text, guess.start, guess.end):
+        first = page.text[guess.start : cut.start()]
+        loose = cut[1] == "in" or _is_place(first)
+        if not cut[1].isalpha() or (loose and not is_ordinary(first.rpartition(" ")[2])):
+            return cut
+    return _inner_break(page, *guess)
+
+
+def without_opener(page: Page, start: int, end: int) -> Span:
+    """The "Boeing" of "La Boeing", but all of "El Salvador", and of "De Vries" in a sentence."""
+    opener = _FIRST_WORD.match(page.text, start, end)
+    if not opener or name_key(opener[0]) not in words("openers", page.lang):
+        return start, end
+    whole = fame(name_key(page.text[start:end]))
+    own = opener[0][0].isupper() and (
+        not opens_sentence(page, start) or (whole and whole.kind != "work" and whole.level)
+    )
+    return start if own else opener.end(), end
 
 
 def _needs_no_capital(page: Page, guess: Guess) -> bool:
@@ -92,9 +149,11 @@ def _inner_break(page: Page, start: int, end: int, label: str) -> re.Match[str] 
     cut = _OF.search(page.text, start, end)
     if cut and label == "organization":
         modifiers, _, head = page.text[start : cut.start()].lower().rpartition(" ")
-        famous = fame(name_key(page.text[cut.end() : end]))
-        is_place = famous is not None and famous.kind == "location"
-        if modifiers and is_place and head not in words("heads_with_of"):
+        if (
+            modifiers
+            and _is_place(page.text[cut.end() : end])
+            and head not in words("heads_with_of")
+        ):
             return cut
     cut = _AND.search(page.text, start, end)
     if cut and "&" not in cut[0] and not is_tail(page.text[cut.end() : end]):

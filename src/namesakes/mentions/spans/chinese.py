@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.keys import name_key
@@ -16,10 +15,12 @@ from namesakes.mentions.lexicon import character_grades, fame
 from namesakes.mentions.nouns import ending_kind
 from namesakes.mentions.page import DOTS, Page
 from namesakes.mentions.spans.claims import Claims
-from namesakes.mentions.spans.known import MOST_LOOKUPS, listed
+from namesakes.mentions.spans.known import found_by, listed
+from namesakes.mentions.tagger import Guess
 from namesakes.records import Span
 
-HAN_NAME = re.compile(f"[{HAN}](?:[{DOTS}0-9-]*[{HAN}])*")
+HAN_NAME = re.compile(f"[{HAN}](?:[{DOTS}0-9-]*+[{HAN}])*+")
+_PAIR = re.compile("(..+?)[和与及](..+)")
 _WORK = re.compile(r"(?<=[《〈])[^《》〈〉\s](?:[^《》〈〉\n]{0,38}[^《》〈〉\s])?(?=[》〉])")
 _GLOSS = re.compile(rf"(?<=[{HAN}]) ?[(（]([A-Z][a-z][A-Za-z .&-]{{0,80}})[)）]")
 _COUNTRIES = re.compile(
@@ -47,6 +48,18 @@ def stands_as_surname(page: Page, at: int) -> bool:
     after = page.after(at + 1, 2)
     leads = after[:1] in words("subject_followers") or after in words("subject_followers")
     return leads and not has_han(page.before(at, 1)) and page.after(at, 2) not in senses()
+
+
+def parted(page: Page, guess: Guess) -> list[Guess]:
+    """The two names of 北大和清华, or else the guess itself."""
+    sides = _PAIR.fullmatch(page.text, guess.start, guess.end)
+    if (
+        not sides
+        or fame(sides[0])
+        or not all(fame(side) and not is_plain_word(side) for side in sides.groups())
+    ):
+        return [guess]
+    return [Guess(*sides.span(side), guess.label) for side in (1, 2)]
 
 
 def add_chinese(
@@ -77,12 +90,10 @@ def _listed_names(
     page: Page, claims: Claims, word_starts: list[int], kbs: Sequence[KnowledgeBase]
 ) -> None:
     """Claim a knowledge base's names. The tagger has weighed those that the lexicon knows."""
-    sequences = word_sequences(page, word_starts, 3)
-    while spans := list(islice(sequences, MOST_LOOKUPS)):
-        texts = [page.text[start:end] for start, end in spans]
-        for span, text, is_listed in zip(spans, texts, listed(texts, kbs), strict=True):
-            if is_listed and not fame(name_key(text)) and not is_plain_word(text):
-                claims.extend(*span, "")
+    for start, end in found_by(listed, page, word_sequences(page, word_starts, 3), kbs):
+        text = page.text[start:end]
+        if not fame(name_key(text)) and not is_plain_word(text):
+            claims.extend(start, end, "")
 
 
 def _countries(page: Page, claims: Claims) -> None:

@@ -26,6 +26,7 @@ from namesakes.mentions.words import (
 _LEGAL_FORM = re.compile(r",? ((?:[A-Z]\.){2,3}|[A-Za-z]{2,12}\b)(\.?)")
 _NEXT_WORD = re.compile(r" +([\w']+)")
 _SYLLABLE = re.compile(r"-([a-z]{2,5})\b")
+_DOUBLED, _YEAR = re.compile(r"-[A-Z][a-z]+\b"), re.compile(r" (?:19|20)\d\d\b(?![-–/])")
 _OWNED = re.compile(r"'s ([A-Z][a-z]+)")
 _PAIRED = re.compile(r" and ([A-Z][a-z]+)")
 _REGNAL = re.compile(
@@ -88,6 +89,13 @@ def _true_end(page: Page, claims: Claims, name: Guess) -> int:
     if syllable and name.label in ("person", "") and last != page.text[name.start : name.end]:
         short = len(last) <= 6 and syllable[1] not in words("hyphen_words")
         return syllable.end() if short else name.end
+    sequel = _DOUBLED.match(page.text, name.end)
+    if sequel and name.label == "person" and claims.is_free(*sequel.span()):
+        return sequel.end()
+    if page.after(name.end, 1) == "." and last.istitle() and last.lower() in words("abbreviations"):
+        return name.end + 1
+    if name.label == "event" and _YEAR.match(page.text, name.end):
+        return name.end + 5
     legal = _LEGAL_FORM.match(page.text, name.end)
     if legal and is_tail(legal[1]) and (not legal[1].islower() or legal[1] == "plc"):
         dotted = legal[1].lower() in words("abbreviations")
@@ -105,6 +113,8 @@ def _is_first_ruler(page: Page, name: Guess) -> bool:
     form = page.text[name.start : name.end]
     titles = {name_key(page.word_before(name.start)), name_key(form.partition(" ")[0])}
     famous = fame(name_key(form + "I"))
+    if not titles.isdisjoint(words("speech_verbs")):  # "told Peter I was late"
+        return False
     reigns = titles & words("ruler_titles") or (famous and famous.whole and famous.kind == "person")
     return bool(reigns) or numeral["closed"] is not None
 

@@ -16,9 +16,10 @@ _GIVEN = r"(?:[^\W\d_a-z][\w'-]{1,30}+|[A-Z]\.)(?: ?[A-Z]\b\.?(?<! I)){0,2}"
 _INVERTED = re.compile(
     rf"(?<![\w'-])({_SURNAME}), ({_GIVEN})(?= *(?:[,;.:()|/–—\n-]|$)|(?P<more> [a-z\d]))"
 )
+_BODIES = ("location", "organization", "product")
 _COMMA = re.compile(r", [^\W\d_a-z]")
 _WHOLE_SURNAME, _LAST_SURNAME = re.compile(_SURNAME), re.compile(rf"(?<![\w'-]){_SURNAME}\Z")
-_LIST_GOES_ON = re.compile(r",? (?:and|or) [A-Z]|, [A-Z][a-z]+(?:,| and)")
+_LIST_GOES_ON = re.compile(r",? (?:and|or) |, [A-Z][a-z]+(?:,| and)")
 _OPENS_ENTRY = re.compile(r"(?:^|[:;|•(-]|\d[.)]) *$")
 
 
@@ -49,19 +50,19 @@ def _starts(page: Page) -> Iterator[int]:
 
 
 def is_inverted(surname: str, given: str, likely: bool = False) -> bool:
-    """Whether the two sides of a comma are a surname and a given name. Fame can overrule `likely`."""
+    """Whether the sides of a comma are a surname and a given name. Fame overrules `likely`."""
     first, *initials = given.replace(".", ". ").split()
     if not _WHOLE_SURNAME.fullmatch(surname) or any(len(i.rstrip(".")) > 1 for i in initials):
         return False
     if is_tail(given) or expanded(given) != given or is_title(first):
         return False
     if first[1:] == ".":
-        return likely or not _is_place(surname)
-    if _is_place(surname) or _is_place(first) or (is_acronym(surname) and len(surname) < 4):
+        return likely or not _is_no_person(surname)
+    if _is_no_person(surname) or _is_no_person(first) or (is_acronym(surname) and len(surname) < 4):
         return False
     return likely or (is_given_name(first) and not is_given_name(surname))
 
 
-def _is_place(word: str) -> bool:
+def _is_no_person(word: str) -> bool:
     famous = fame(name_key(word))
-    return bool(famous and famous.level > 1 and famous.whole and famous.kind == "location")
+    return bool(famous and famous.level > 1 and famous.whole and famous.kind in _BODIES)

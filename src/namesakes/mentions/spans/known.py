@@ -1,13 +1,16 @@
 """Which strings are names that a knowledge base or the lexicon knows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import compress, islice
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
 from namesakes.kb.keys import name_key
 from namesakes.mentions.lexicon import fame
+from namesakes.mentions.page import Page
+from namesakes.records import Span
 
-MOST_LOOKUPS = 10_000  # at once
+_MOST_LOOKUPS = 10_000  # at once
 _NAMING = (Source.TITLE | Source.ALIAS | Source.UNQUALIFIED).value
 
 
@@ -30,3 +33,14 @@ def known(texts: Sequence[str], kbs: Sequence[KnowledgeBase]) -> list[bool]:
     ]
     answers = iter(listed(unknown, kbs))
     return [found.kind != "other" if found and found.whole else next(answers) for found in famous]
+
+
+def found_by(
+    test: Callable[[Sequence[str], Sequence[KnowledgeBase]], list[bool]],
+    page: Page,
+    spans: Iterator[Span],
+    kbs: Sequence[KnowledgeBase],
+) -> Iterator[Span]:
+    """The spans whose text is `listed`, or `known`."""
+    while some := list(islice(spans, _MOST_LOOKUPS)):
+        yield from compress(some, test([page.text[start:end] for start, end in some], kbs))

@@ -3,7 +3,7 @@
 import re
 
 from namesakes.kb.keys import name_key
-from namesakes.mentions.lexicon import fame, lower_share
+from namesakes.mentions.lexicon import fame, is_given_name, lower_share
 from namesakes.mentions.page import WORD, Page
 from namesakes.mentions.spans.boundaries import is_full_name
 from namesakes.mentions.spans.claims import Claims
@@ -37,6 +37,18 @@ def drop_non_names(page: Page, claims: Claims) -> None:
     for name in claims:
         if not _is_name(page, name, certain):
             claims.drop(name)
+        elif " " in (text := page.text[name.start : name.end]) and text not in certain:
+            _trim_headline(page, claims, name, certain)
+
+
+def _trim_headline(page: Page, claims: Claims, name: Guess, certain: set[str]) -> None:
+    """Leave "Brekke" of "Brekke Scandal" in a headline, if the page has that name alone."""
+    first, _, last = page.text[name.start : name.end].partition(" ")
+    for kept, other, start in ((first, last, name.start), (last, first, name.end - len(last))):
+        if kept in certain and " " not in last and is_headline(page, name.start):
+            plain = is_ordinary(other) and not (is_head(other) or is_given_name(other))
+            if plain and not is_ordinary(kept) and not known([f"{first} {last}"], ())[0]:
+                claims.claim(start, start + len(kept), "")
 
 
 def _is_name(page: Page, guess: Guess, certain: set[str]) -> bool:

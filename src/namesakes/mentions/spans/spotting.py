@@ -10,7 +10,7 @@ from namesakes.language.rulebook import words
 from namesakes.mentions.lexicon import fame, lower_share
 from namesakes.mentions.page import WORD, Page
 from namesakes.mentions.spans.claims import Claims
-from namesakes.mentions.spans.known import known
+from namesakes.mentions.spans.known import found_by, known
 from namesakes.mentions.tagger import Guess
 from namesakes.mentions.words import (
     capital_tells,
@@ -38,9 +38,7 @@ _ENCLOSED = re.compile(
 
 def known_names(page: Page, claims: Claims, kbs: Sequence[KnowledgeBase]) -> None:
     """Claim the longest known names of several words, where they cut no other name in two."""
-    spans = list(_word_sequences(page))
-    texts = [page.text[start:end] for start, end in spans]
-    found = [span for span, ok in zip(spans, known(texts, kbs), strict=True) if ok]
+    found = found_by(known, page, _word_sequences(page), kbs)
     for start, end in sorted(found, key=lambda span: span[0] - span[1]):
         inside = claims.touching(start, end)
         if [name[:2] for name in inside] == [(start, end)] or not claims.covers_whole(start, end):
@@ -73,6 +71,8 @@ def _is_believable(page: Page, start: int, end: int, inside: list[Guess]) -> boo
         return bool(famous and famous.kind in ("work", "event")) and not is_no_name(parts[0])
     if all(map(is_no_name, parts)) or is_title(parts[-1]) or is_demonym(parts[-1]):
         return False
+    if parts[-1] == "I" and famous and famous.kind == "person":
+        return False  # `endings` tells a ruler's number from the pronoun
     is_personal = famous.kind in ("person", None) if famous else is_title(parts[0])
     office = text.partition(" of ")[0].rpartition(" ")[2]
     if (is_role_word(parts[0]) and is_personal) or (office != parts[-1] and is_role_word(office)):
@@ -90,12 +90,11 @@ def _is_believable(page: Page, start: int, end: int, inside: list[Guess]) -> boo
 
 
 def known_words(page: Page, claims: Claims, kbs: Sequence[KnowledgeBase]) -> None:
-    """Claim the known names of one word within a sentence, in a language without rules."""
-    spans = [s for s in page.capitals if claims.is_free(*s) and not opens_sentence(page, s[0])]
-    texts = [page.form(*span) for span in spans]
-    for span, text, is_known in zip(spans, texts, known(texts, kbs), strict=True):
-        if is_known and len(text) > 2 and not is_ordinary(text):
-            claims.claim(*span, "")
+    """Claim the known names of one word within a sentence."""
+    spans = (s for s in page.capitals if claims.is_free(*s) and not opens_sentence(page, s[0]))
+    for start, end in found_by(known, page, spans, kbs):
+        if end - start > 2 and not is_ordinary(page.text[start:end]):
+            claims.claim(start, end, "")
 
 
 def honoured(page: Page, claims: Claims) -> None:

@@ -16,6 +16,7 @@ from namesakes.mentions.lexicon import Table, known_names
 from namesakes.mentions.tagger.chain import (
     END,
     INSIDE,
+    KIND_SCORES,
     NAME_PLACES,
     NEVER,
     best_segments,
@@ -28,6 +29,8 @@ from namesakes.records import KINDS
 from namesakes.weights import Arrays, load_weights
 
 STEPS = 40  # of a stored weight in one nat
+LEAD = 1.5  # in nats, by which a kind must beat the next to be a label
+_LABELS = ("", *KINDS)
 _COLUMN_GAP = 3  # spaces that no name holds
 
 
@@ -79,7 +82,10 @@ def decode(
     shifts = np.repeat(offsets[:-1], np.diff(bounds))
     starts, ends = tokens.starts[first] - shifts, tokens.ends[last - 1] - shifts
     named = np.flatnonzero(labels)
-    kinds = [KINDS[label - 1] for label in labels[named].tolist()]
+    by_kind = np.add.reduceat(scores[:, KIND_SCORES : KIND_SCORES + len(KINDS)], first)[named]
+    rival, best = np.sort(by_kind)[:, -2:].T
+    sure = best - rival >= LEAD * STEPS
+    kinds = [_LABELS[label] for label in (labels[named] * sure).tolist()]
     guesses = list(map(Guess, starts[named].tolist(), ends[named].tolist(), kinds))
     names, words = (pairwise(cuts.tolist()) for cuts in (named.searchsorted(bounds), bounds))
     return [

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from namesakes.mentions.tagger.tokens import CHINESE, LINE_END, SHAPE
 from namesakes.records import KINDS
 
-SLOT_BITS = 19
+SLOT_BITS = 20
 BEGIN, INSIDE, END, SINGLE = range(4)
 LABELS = 1 + len(KINDS)  # 0 is a plain word
 NEVER = -1e9  # a score
@@ -50,11 +50,15 @@ def feature_slots(
 
 @numba.njit(cache=True, fastmath=True)  # type: ignore[untyped-decorator]
 def add_weights(slots: NDArray[np.int32], weights: NDArray[np.generic]) -> NDArray[np.float32]:
-    scores = np.zeros((len(slots), SCORES), np.float32)
+    scores, flat = np.empty((len(slots), SCORES), np.float32), weights.ravel()
+    total = np.zeros(SCORES, np.float32)
     for at in range(len(slots)):
-        for slot in slots[at]:
+        total[:] = 0
+        for index in range(slots.shape[1]):
+            row = np.uint64(slots[at, index]) * np.uint64(SCORES)  # unsigned, so no check for sign
             for part in range(SCORES):
-                scores[at, part] += weights[slot, part]
+                total[part] += flat[row + np.uint64(part)]
+        scores[at] = total
     return scores
 
 
@@ -68,7 +72,7 @@ def token_scores(
 
 @numba.njit(cache=True)  # type: ignore[untyped-decorator]
 def best_segments(scores: NDArray[np.float32]) -> NDArray[np.int64]:
-    """Viterbi's path, as the first token, the token after the last, and the label of each segment."""
+    """Viterbi's path, as each segment's first token, the token after its last, and its label."""
     closed = 0.0  # the score of the best path that ends a segment here
     open_scores, open_starts = np.full(LABELS, -np.inf), np.zeros(LABELS, np.int64)
     starts, labels = np.zeros((2, len(scores)), np.int64)

@@ -202,15 +202,18 @@ def _mark_known(
                 break
             if last == first or not rows[last, KEY_LENGTH]:
                 continue
-            if shape > SMALL and rows[last, SHAPE] == SMALL:
-                if rows[last, KEY_LENGTH] > 4 and rows[last - 1, SHAPE] == SMALL:
-                    break
+            small = rows[last, SHAPE] == SMALL
+            if (
+                small
+                and shape > SMALL
+                and rows[last, KEY_LENGTH] > 4
+                and rows[last - 1, SHAPE] == SMALL
+            ):
+                break  # the sentence has gone on
             key = crc ^ 0xFFFFFFFF
             name = _find(name_hashes, name_codes, key)
             if name:
-                _mark(
-                    rows, longest[0], first, last, name + 128 * (rows[last, SHAPE] == SMALL), KNOWN
-                )
+                _mark(rows, longest[0], first, last, name + 128 * small, KNOWN)
             sort = _find(word_hashes, word_codes, key) if shape == CHINESE else 0
             if sort:
                 if not rows[last, CLOSES_SORT]:

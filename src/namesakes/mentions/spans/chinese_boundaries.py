@@ -1,0 +1,111 @@
+"""Repairs to where a Chinese name starts and ends."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from namesakes.kb.keys import name_key
+from namesakes.language.dictionary import chinese_words, senses
+from namesakes.language.forms import HAN, fold, has_han
+from namesakes.language.rulebook import words
+from namesakes.mentions.lexicon import character_grades, fame
+from namesakes.mentions.nouns import ending_kind, role_at_end
+from namesakes.mentions.page import Page
+from namesakes.mentions.spans.characters import DOTS, LABELS
+from namesakes.mentions.tagging import Guess, Piece
+from namesakes.records import Span
+
+HAN_NAME = re.compile(f"[{HAN}](?:[{DOTS}0-9-]*[{HAN}])*")
+_REGION_END = re.compile(r"..+?[州省郡县市](?=..)")
+
+
+@lru_cache(maxsize=1 << 16)
+def is_plain_word(text: str) -> bool:
+    """Whether the dictionary has it as an ordinary word."""
+    sense = senses().get(text, "").strip()
+    return sense[:1].islower() or fold(sense).partition(" ")[0] in words("not_names")
+
+
+def sounds_foreign(text: str, least_grade: int = 2) -> bool:
+    return all(character_grades(character)[0] >= least_grade for character in text)
+
+
+def stands_as_surname(page: Page, at: int) -> bool:
+    """Whether one character is a person: 王先生, or 李 as the subject of a clause."""
+    if page.after(at + 1, 2) in words("roles", "zh"):
+        return True
+    after = page.after(at + 1, 2)
+    leads = after[:1] in words("subject_followers") or after in words("subject_followers")
+    return leads and not has_han(page.before(at, 1)) and page.after(at, 2) not in senses()
+
+
+def is_supported(page: Page, name: Guess, piece: Piece) -> bool:
+    """Whether anything besides the character tagger takes a phrase for a name."""
+    text = page.text[name.start : name.end]
+    if fame(name_key(text)) or ending_kind(text):
+        return True
+    if name.label == "PERSON" and not any(character_grades(text[0])[:2]):
+        return False  # it starts neither as a foreign name nor with a surname
+    if not any(map(is_plain_word, chinese_words(text))):
+        return True
+    guesses = (guess for guess in piece.guesses if guess.label in LABELS)
+    return any(start < name.end and name.start < end for start, end, _ in guesses)
+
+
+def repaired(page: Page, guess: Guess) -> Iterator[Guess]:
+    """The names in a guess. Those in Latin letters are left to the English rules."""
+    for part in HAN_NAME.finditer(page.text, guess.start, guess.end):
+        start, text = part.start(), _trimmed(part[0], guess.label)
+        if guess.label == "PERSON" and text:
+            start, end = _person_bounds(page, start, start + len(text))
+            text = page.text[start:end]
+        famous = fame(name_key(text))
+        if part.span() != guess[:2] and (is_plain_word(text) or not famous):
+            continue
+        if len(text) < 2:
+            if text and guess.label == "PERSON" and stands_as_surname(page, start):
+                yield Guess(start, start + 1, "PERSON")
+        elif not famous and (cut := _region_length(text, guess.label)):
+            yield Guess(start, start + cut, "GPE")
+            yield from repaired(page, Guess(start + cut, start + len(text), guess.label))
+        elif not is_plain_word(text) or (famous and famous.kind != "other") or ending_kind(text):
+            yield Guess(start, start + len(text), guess.label)
+
+
+def _trimmed(text: str, label: str) -> str:
+    """Without a role or an ordinary word that was taken in at its end."""
+    role = role_at_end(text)
+    if role in words("roles", "zh"):
+        rest = text.removesuffix(role)
+        return "" if is_plain_word(rest) else rest
+    rest, last = text[:-2], text[-2:]
+    if len(rest) < 2 or fame(text) or ending_kind(text) or sounds_foreign(last):
+        return text
+    return rest if is_plain_word(last) and (label != "ORG" or sounds_foreign(rest, 1)) else text
+
+
+def _person_bounds(page: Page, start: int, end: int) -> Span:
+    """Give back the characters that belong to the words beside a name, or take one it lacks."""
+    text = page.text[start:end]
+    left, title = page.after(end, 1), page.after(end + 1, 2)
+    if len(text) == 2 and title in words("roles", "zh") and has_han(left):
+        return start, end + (left not in words("before_titles"))
+    if len(text) == 3 and text[1:] in words("subject_followers"):
+        return start, start + 1
+    if len(text) > 3 and not fame(name_key(text)):
+        start += not sounds_foreign(text[0]) and is_plain_word(page.before(start + 1, 2))
+        end -= not sounds_foreign(text[-1]) and is_plain_word(page.after(end - 1, 2))
+    return start, end
+
+
+def _region_length(text: str, label: str) -> int:
+    """Where an address such as 德文郡伊尔弗勒科姆 falls into its region and its town."""
+    if label != "GPE":
+        return 0
+    if (region := _REGION_END.match(text)) and not is_plain_word(text[region.end() :]):
+        return region.end()
+    for cut in range(len(text) - 2, 1, -1):
+        region_fame, rest = fame(text[:cut]), text[cut:]
+        if region_fame and region_fame.kind == "location" and region_fame.level > 1:
+            return cut if (fame(rest) or sounds_foreign(rest)) and not is_plain_word(rest) else 0
+    return 0
