@@ -27,6 +27,13 @@ def meet(a, b):
         ("U.N. Water Office", "United Nations Water Office"),
         ("Dobromilem Vranou/cs", "Dobromil Vrana/cs"),
         ("陳慧蘭/zh", "陈慧兰/zh"),
+        ("Ｑｕｉｌｌｏｎ/zh", "Quillon"),
+        ("Quillon S.p.A./it", "Quillon N.V./nl"),
+        ("Quillon & Co.", "Quillon, S.L./es"),
+        ("El Quillon/es", "de Quillon/nl"),
+        ("l'Ostrava Navale/it", "Ostrava Navale"),
+        ("Los Angeles/es", "Los Angeles"),
+        ("Ana de la Vega/es", "Ana Vega/es"),
     ],
 )
 def test_forms_that_share_a_group(a, b):
@@ -45,6 +52,7 @@ def test_forms_that_share_a_group(a, b):
         ("Sam V. Tarrowby", "Sam Tarrowby Jr.", Variation.NO_NUMBER),
         ("宁波/zh", "宁波市/zh", Variation.RESPELLED),
         ("星澜公司/zh", "星澜集团/zh", Variation.RESPELLED),
+        ("Ann Tarrowby", "Anne Tarrowby", Variation.NICKNAME),
         ("Bill Tarrowby", "William Tarrowby", Variation.NICKNAME),
         ("Ida Thornbury", "Ida Thombury", Variation.MISREAD),
         ("Ida Pellingrove", "Ida Pelingrave", Variation.MISSPELLED),
@@ -57,6 +65,30 @@ def test_forms_that_share_a_group(a, b):
         ("曾慧兰/zh", "Zeng Huilan", Variation.ROMANISED),
         ("欧阳慧/zh", "Hui Ouyang", Variation.ROMANISED),
         ("彼得·卡尔森/zh", "Peter Carlsen", Variation.TRANSLITERATED),
+        ("陈志明/zh", "Chih-ming Chen", Variation.ROMANISED),
+        ("陈志明/zh", "Peter Chan Chi-ming", Variation.ROMANISED),
+        ("陈志明/zh", "Tan Chee Beng", Variation.ROMANISED),
+        ("朴民洙/zh", "Park Min-soo", Variation.ROMANISED),
+        ("何梁慧兰/zh", "Ho Leung Wai-lan", Variation.ROMANISED),
+        ("陈志明/zh", "Chan", Variation.NO_FIRST),
+        ("陈/zh", "Chan Chi-ming", Variation.NO_FIRST),
+        ("Chan", "Chan Chi-ming", Variation.NO_FIRST),
+        ("卡尔森/zh", "Peter Carlsen", Variation.NO_FIRST),
+        ("彼得·卡尔森/zh", "Carlsen", Variation.NO_FIRST),
+        ("彼得·卡尔森/zh", "P. Carlsen", Variation.INITIAL),
+        ("彼得卡尔森/zh", "Peter Carlsen", Variation.TRANSLITERATED),
+        ("西蒙·韦斯特/zh", "Simon West", Variation.TRANSLITERATED),
+        ("麦克诺顿/zh", "McNaughton", Variation.TRANSLITERATED),
+        ("宁波海丰航运有限公司/zh", "Ningbo Haifeng Shipping Co., Ltd.", Variation.TRANSLATED),
+        ("肯尼亚水务局/zh", "Water Board of Kenya", Variation.TRANSLATED),
+        ("世界卫生组织/zh", "WHO", Variation.ACRONYM),
+        ("彼得·卡尔森/zh", "彼德·卡爾松/zh", Variation.REGIONAL),
+        ("悉尼/zh", "雪梨/zh", Variation.REGIONAL),
+        ("星大/zh", "星澜大学/zh", Variation.ACRONYM),
+        ("巴西队/zh", "巴西/zh", Variation.NO_LAST),
+        ("Ibarra/es", "Ana Ibarra Ruiz/es", Variation.NO_LAST),
+        ("BCN/es", "Banco Central de Norvania/es", Variation.ACRONYM),
+        ("EE. UU./es", "VS/nl", Variation.EXONYM),
         ("Węgier/pl", "Węgry/pl", Variation.MISSPELLED),
         ("Węgry/pl", "Maďarsko/cs", Variation.EXONYM),
     ],
@@ -77,12 +109,23 @@ def test_variants_meet_and_match(a, b, variation):
         ("Daniel Akesson", "Daniela Akesson"),
         ("Mario Akesson", "Maria Akesson"),
         ("Alexander Akesson", "Alexandra Akesson"),
+        ("Louis Akesson", "Louise Akesson"),
+        ("Daniel Akesson", "Danielle Akesson"),
+        ("Joseph Akesson", "Josephine Akesson"),
+        ("张志华/zh", "Zhang Qihua"),
+        ("陈志明/zh", "Lam Chi-ming"),
+        ("王小明/zh", "王晓明/zh"),
+        ("马丁/zh", "马丁内斯/zh"),
+        ("安德森/zh", "亨德森/zh"),
+        ("西蒙/zh", "West"),
+        ("肯尼亚水务局/zh", "Water Board of Peru"),
         ("Aldric I", "Aldric II"),
         ("Aldric V of Norvania", "Aldric VIII of Norvania"),
         ("Cyprian XII", "Cyprian XIII"),
         ("Cyprian XIV", "Cyprian 16"),
         ("吉林省/zh", "吉林市/zh"),
         ("OHW", "OHV"),
+        ("Kenya", "Kenga"),
         ("Slovakia", "Slovenia"),
         ("陈慧兰/zh", "陈惠岚/zh"),
         ("彼得·卡尔森/zh", "Peter Robinson"),
@@ -92,8 +135,13 @@ def test_other_names_do_not_match(a, b):
     assert match(name(a), name(b)) is None
 
 
+def test_letters_that_end_like_a_legal_form_stay():
+    assert plain_key(name("Quillon U.S.A./es")) != plain_key(name("Quillon"))
+
+
 def test_an_adjective_names_its_country():
     assert nationality(name("Peruvian")) == nationality(name("Peru")) == "PE"
+    assert nationality(name("boliviana/es")) == nationality(name("Boliviaanse/nl")) == "BO"
     assert nationality(name("Perugia")) is None
 
 

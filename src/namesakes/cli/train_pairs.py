@@ -85,6 +85,7 @@ def _train_names(options: argparse.Namespace) -> int:
 
     check_output(options.output / "rarity.npz")
     spellings = read_spellings(options.spellings)
-    train_rarity(names_of(KnowledgeBase(options.kb)), options.output / "rarity.npz")
+    kb = KnowledgeBase(options.kb)
     train_transliteration(spellings, options.output / "transliteration.npz")
+    train_rarity(names_of(kb), options.output / "rarity.npz")
     return OK

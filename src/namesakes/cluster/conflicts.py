@@ -118,12 +118,11 @@ class Summary:
 
     def _may_be_mistyped(self, other: Self) -> bool:
         """In Chinese text, a lone foreign word says little of its kind. Its link would say more."""
-        linked = any(
-            side.traits.get("links", (0, 0))[1] > MU * side.size and side.people < side.size / 2
-            for side in (self, other)
-        )
+        thing = min(self, other, key=lambda side: side.people / side.size)
+        if thing.territory or thing.traits.get("links", (0, 0))[1] > MU * thing.size:
+            return False
         lone = (name for side in (self, other) if side.size == 1 for _, name in side.names.values())
-        return not linked and any(name.han and not _is_full(name) for name in lone)
+        return any(name.han and not _is_full(name) for name in lone)
 
     def conflict(self, other: Self, support: float, chance: float = 0.0) -> str | None:
         """Why the two cannot be one, if they cannot. `support` counts chains whose names meet."""
@@ -132,11 +131,8 @@ class Summary:
         shares = self.people / self.size, other.people / other.size
         established = min(self.size, other.size) >= _ESTABLISHED
         countries = [side.territory for side in (self, other)]
-        doubted = chance > _SURE and not any(countries) and self._may_be_mistyped(other)
-        if (
-            abs(shares[0] - shares[1]) > (0.6 if any(countries) and established else 0.9)
-            and not doubted
-        ):
+        unlike = abs(shares[0] - shares[1]) > (0.6 if any(countries) and established else 0.9)
+        if unlike and not (chance > _SURE and self._may_be_mistyped(other)):
             return "a person and something else"
         for trait, (value, lead) in self.traits.items():
             theirs, their_lead = other.traits[trait]

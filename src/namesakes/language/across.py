@@ -10,7 +10,7 @@ from typing import NamedTuple
 from namesakes.language.chinese_names import short_form
 from namesakes.language.forms import core, has_han, latin, tokens
 from namesakes.language.long_forms import full_names, nicknames
-from namesakes.language.matches import Match, Variation
+from namesakes.language.matches import Match, Variation, left_out
 from namesakes.language.name_parts import (
     LONGEST_PART,
     dictionary_names,
@@ -29,8 +29,10 @@ from namesakes.language.transliteration import (
 )
 
 _LEAST_ODDS = 3.0  # of a whole name, in nats
-_LEAST_WORD_ODDS = -2.5  # of a word, where others bear it out
-_CHARACTER_RARITY = 3.0
+_SLIGHT_ODDS = 1.0  # of an initial or a nickname
+_MOST_JOINED, _JOINING = 3, 2.0  # words that one stretch may spell, and what each more costs
+_CHARACTER_RARITY, _RAREST_WORD = 3.0, 10.0
+_TRANSLATED, _TRANSLITERATED = Variation.TRANSLATED.value, Variation.TRANSLITERATED.value
 
 
 class _Phrase(NamedTuple):
@@ -52,15 +54,14 @@ def _stem(letters: str, common: bool) -> str:
 @lru_cache(maxsize=1 << 17)
 def _stems(characters: str) -> list[tuple[tuple[str, ...], int]]:
     """Each meaning's stems, and its variation."""
+    found: list[tuple[tuple[str, ...], int]]
     found = [((_stem(latin(characters), False),), Variation.ROMANISED.value)]
-    conventions = choices("name_words", "zh").get(characters, ())
+    conventions, small = choices("name_words", "zh").get(characters, ()), words("particles", "en")
     for meaning in meanings(characters):
         common = meaning[0].islower() or meaning in conventions
-        kept = [
-            latin(word) for word in core(tokens(meaning)) if word not in words("particles", "en")
-        ]
-        variation = Variation.TRANSLATED if common or len(kept) > 1 else Variation.TRANSLITERATED
-        found.append((tuple(_stem(word, common) for word in kept), variation.value))
+        kept = [latin(word) for word in core(tokens(meaning)) if word not in small]
+        variation = _TRANSLATED if common or len(kept) > 1 else _TRANSLITERATED
+        found.append((tuple(_stem(word, common) for word in kept), variation))
     return [(stems, variation) for stems, variation in found if stems]
 
 
@@ -114,48 +115,43 @@ class _Alignment:
 
     def stretches(self) -> Iterator[tuple[int, str]]:
         """Each stretch of free characters within a run, and where it starts."""
-        start, spare = 0, words("name_fillers", "zh") | words("generic_endings", "zh")
-        for run in self.runs:
-            for is_free, group in groupby(range(len(run)), lambda at: self.characters[start + at]):  # noqa: B023
+        spare = words("name_fillers", "zh"), words("generic_endings", "zh"), self.other.numbers
+        text = "".join(self.runs)
+        for first, last in pairwise(accumulate(map(len, self.runs), initial=0)):
+            for is_free, group in groupby(range(first, last), self.characters.__getitem__):
                 places = list(group)
-                text = run[places[0] : places[-1] + 1]
-                needless = text in spare or text in self.other.numbers or len(text.encode()) == 1
-                if is_free and not needless:
-                    yield start + places[0], text
-            start += len(run)
+                stretch = text[places[0] : places[-1] + 1]
+                is_initial = len(stretch) == 1 and stretch.isascii()
+                if is_free and not is_initial and not any(stretch in listed for listed in spare):
+                    yield places[0], stretch
 
     def _sounds(self, text: str) -> Iterator[tuple[float, list[int], int]]:
         """The odds of each free word, and of free words in a row: 范戴克, van Dijk."""
-        names, short = self.other.words, short_form(text)
-        for first in self.free:
+        names, forms = self.other.words, {text, short_form(text)}
+        for first in (at for at in self.free if len(names[at].letters) > 1):
             letters = ""
-            for at in range(first, min(first + (1 if is_native(text) else 3), len(names))):
+            for at in range(first, first + (1 if is_native(text) else _MOST_JOINED)):
                 if at not in self.free:
                     break
                 letters += names[at].letters
-                odds = max([transliteration_odds(form, letters) for form in {text, short}])
-                yield odds - 2 * (at - first), list(range(first, at + 1)), 0
+                odds = max([transliteration_odds(form, letters) for form in forms])
+                yield odds - _JOINING * (at - first), list(range(first, at + 1)), 0
         if self.order and self.free[:1] == [0]:  # a given name, once the surname is found
             given = names[0].letters
-            if len(given) == 1 and any(form[0] == given for form, _ in latin_forms(text)):
-                yield 0.0, [0], Variation.INITIAL.value
-            for form in full_names(given) | nicknames(given):
-                yield min(transliteration_odds(text, form) - 4, 2), [0], Variation.NICKNAME.value
+            if any(form[0] == given for form, _ in latin_forms(text)[:3]):
+                yield _SLIGHT_ODDS, [0], Variation.INITIAL.value
+            familiar = full_names(given) | nicknames(given)
+            if any(transliteration_odds(text, form) > 2 * _LEAST_ODDS for form in familiar):
+                yield _SLIGHT_ODDS, [0], Variation.NICKNAME.value
 
     def by_sound(self) -> None:
-        for start, text in reversed(list(self.stretches())):
-            odds, taken, variation = max(self._sounds(text), default=(-99.0, [], 0))
-            least = _LEAST_WORD_ODDS if self.order else 0
-            if has_han(text) and odds > (least if looks_foreign(short_form(text)) else len(text)):
-                self.take(
-                    start,
-                    start + len(text),
-                    taken,
-                    variation | Variation.TRANSLITERATED.value,
-                    odds,
-                )
-                if not variation:
-                    self.distance = max(self.distance, doubt(odds / len(short_form(text))))
+        """From the end, where a foreign name has its surname."""
+        for start, text in reversed([found for found in self.stretches() if has_han(found[1])]):
+            odds, taken, variation = max(self._sounds(text), default=(0.0, [], 0))
+            short = short_form(text)
+            if odds > (0 if looks_foreign(short) else len(text)):
+                self.take(start, start + len(text), taken, variation | _TRANSLITERATED, odds)
+                self.distance = max(self.distance, 0 if variation else doubt(odds / len(short)))
 
     def result(self) -> Match | None:
         """Only one of the two names may have words left over."""
@@ -166,21 +162,13 @@ class _Alignment:
         if (ours and theirs) or (2 * self.guessed > len(self.order) and (ours or theirs)):
             return None
         size = len(short_form("".join(self.runs)))
-        firsts = [start == 0 for start, _ in ours] + [at == 0 for at in theirs]
-        lasts = [start + len(text) >= size for start, text in ours] + [
-            at == len(names) - 1 for at in theirs
-        ]
+        unread = [at for start, text in ours for at in range(start, start + len(text))]
+        variations = self.variations | left_out(theirs, len(names)) | left_out(unread, size)
         taken = [at for _, at in sorted(self.order)]
-        variations = (
-            self.variations
-            | Variation.NO_FIRST.value * any(firsts)
-            | Variation.NO_LAST.value * any(lasts)
-            | Variation.NO_MIDDLE.value * bool(firsts and not any(firsts + lasts))
-            | Variation.REORDERED.value
-            * (taken != sorted(taken) and not self.variations & Variation.TRANSLATED.value)
-        )
+        if taken != sorted(taken) and not variations & _TRANSLATED:
+            variations |= Variation.REORDERED.value
         omitted = sum([names[at].rarity for at in theirs])
-        omitted += sum([min(_CHARACTER_RARITY * len(text), 10) for _, text in ours])
+        omitted += sum([min(_CHARACTER_RARITY * len(text), _RAREST_WORD) for _, text in ours])
         return Match(variations, self.evidence, omitted, self.distance)
 
 

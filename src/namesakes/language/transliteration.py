@@ -22,7 +22,7 @@ _BEAM = 24
 _FAMILIARITY = 0.45  # how much it counts that names in Wikipedia have the word
 _SILENT_GH = re.compile(r"([iu])gh")  # of English
 _SYLLABLE = r"(?:[zcs]h|[b-df-hj-np-tw-z])(?:[iu]?(?:a[io]?|ei?|ou?)|iu|ui|[iu])(?:ng?)?"
-_ONLY_IN_PINYIN = re.compile(r"zh|[xq][iu]|ng(?![aeiou])|ao")
+_ONLY_IN_PINYIN = re.compile(r"zh|[xq][iu]|[aeo]ng(?![aeiou])|ao")
 
 
 def as_letters(letters: str) -> Ints:
@@ -60,7 +60,7 @@ def _is_other_pinyin(characters: str, letters: str) -> bool:
     """Pinyin is exact: Qihua is no spelling of 志华."""
     if not _ONLY_IN_PINYIN.search(letters) or letters == latin(characters):
         return False
-    return bool(re.fullmatch(f"(?:{_SYLLABLE}){{{len(characters)}}}", letters))
+    return bool(re.fullmatch(f"(?:{_SYLLABLE}){{1,{len(characters)}}}", letters))
 
 
 @lru_cache(maxsize=1 << 18)

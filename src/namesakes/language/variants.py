@@ -11,14 +11,15 @@ from namesakes.language.exonyms import territory
 from namesakes.language.long_forms import full_names
 from namesakes.language.matches import FARTHEST, Match, Variation, left_out
 from namesakes.language.meeting import meeting_keys
-from namesakes.language.names import ACRONYM_RARITY, Name, Word
-from namesakes.language.rarity import UNSEEN, rarity
+from namesakes.language.names import ACRONYM_RARITY, Name, Word, inflects
+from namesakes.language.rarity import UNSEEN
 from namesakes.language.romanisation import leads_with_surname
 from namesakes.language.rulebook import table
 from namesakes.language.within_chinese import match_within_chinese
 
 __all__ = ["Match", "Variation", "match", "meeting_keys"]
 
+_KNOWN_NAME = UNSEEN - 2  # the greatest rarity of a given name that several people have
 _BODY_RARITY = 4.0
 _LOOSE = (Variation.RESPELLED | Variation.MISREAD).value
 # A man's name's ending, and a woman's.
@@ -42,26 +43,22 @@ _SAME, _INITIAL, _RESPELLED, _INFLECTED, _NICKNAME, _MISREAD = (
 
 
 def _is_short_for(short: Word, full: Word) -> bool:
-    """A known nickname, or a name's first sounds. In one script, Paul is not short for Paula."""
+    """A known nickname, or a name's first sounds."""
     if full.letters in full_names(short.letters):
         return True
     if len(short.letters) < 3 or not full.sounds[0].startswith(short.sounds[0]):
         return False
     one_script = short.text.isascii() == full.text.isascii()
-    return len(full.sounds[0]) - len(short.sounds[0]) > 2 * one_script and not _is_feminine_of(
-        full, short
-    )
+    return len(full.sounds[0]) - len(short.sounds[0]) > 2 * one_script
 
 
-def _is_feminine_of(word: Word, other: Word) -> bool:
-    """Paula is another name than Paul, and Louise than Louis."""
-    if len(word.letters) < len(other.letters) or word.letters[-1] not in "ae":
-        return False
-    if word.letters[-1] == "e" and max(rarity(word.letters), rarity(other.letters)) > UNSEEN - 2:
-        return False  # an unknown name with a letter more or less is likelier a misspelling
+def _are_counterparts(a: Word, b: Word) -> bool:
+    """Paula is another name than Paul, and Louise than Louis. But Anne is Ann."""
+    man, woman = sorted((a.letters, b.letters), key=lambda name: (len(name), name.endswith("a")))
+    if woman.endswith("e") and (man.endswith("nn") or max(a.rarity, b.rarity) > _KNOWN_NAME):
+        return False  # an unknown name with a letter more is likelier a misspelling
     return any(
-        other.letters.endswith(his) and word.letters == other.letters.removesuffix(his) + hers
-        for his, hers in _COUNTERPARTS
+        man.endswith(his) and woman == man.removesuffix(his) + hers for his, hers in _COUNTERPARTS
     )
 
 
@@ -78,7 +75,7 @@ def _match_words(a: Word, b: Word, given: bool) -> _WordMatch | None:
     if inflected and not set(a.sounds).isdisjoint(b.sounds):
         return _INFLECTED
     if given and (_is_short_for(a, b) or _is_short_for(b, a)):
-        return _NICKNAME
+        return None if not inflected and _are_counterparts(a, b) else _NICKNAME
     if a.scanned == b.scanned:
         return _MISREAD
     if inflected:
@@ -92,7 +89,7 @@ def _match_words(a: Word, b: Word, given: bool) -> _WordMatch | None:
         distance *= 0.7
     if distance > FARTHEST or len(a.letters) < 4 or len(b.letters) < 4:
         return None
-    if given and not inflected and (_is_feminine_of(a, b) or _is_feminine_of(b, a)):
+    if given and not inflected and _are_counterparts(a, b):
         return None
     return distance, Variation.MISSPELLED.value
 
@@ -147,8 +144,17 @@ def _match_alphabetic(a: Name, b: Name) -> Match | None:
 
 def _is_body_of(name: Name, country: Name) -> bool:
     """A town may drop its generic ending, but a country's team is not the country: 巴西队."""
-    ending = name.text[len(short_form(name.text)) :] if name.han else ""
-    return table("name_endings", "zh").get(ending) == "organization" and bool(territory(country))
+    if not name.han or not territory(country):
+        return False
+    return (
+        table("name_endings", "zh").get(name.text[len(short_form(name.text)) :]) == "organization"
+    )
+
+
+def _is_beside_a_country(a: Name, b: Name) -> bool:
+    """A language does not misspell a country's short name: Indra is not India."""
+    plain = a.lang == b.lang and not (a.han or inflects(a.lang))
+    return plain and len(b.letters) < 7 and bool(territory(a) or territory(b))
 
 
 def match(a: Name, b: Name) -> Match | None:
@@ -165,13 +171,10 @@ def match(a: Name, b: Name) -> Match | None:
     if (not found or found.variations) and territory(a) and territory(b):
         same = territory(a) == territory(b)
         return Match(Variation.EXONYM, min(a.rarity, b.rarity)) if same else None
-    if (
-        found
-        and (a.han or b.han)
-        and not found.omitted
-        and (_is_body_of(a, b) or _is_body_of(b, a))
-    ):
+    if not found or (found.distance and _is_beside_a_country(a, b)):
+        return None
+    if not found.omitted and (_is_body_of(a, b) or _is_body_of(b, a)):
         return found._replace(variations=found.variations | Variation.NO_LAST, omitted=_BODY_RARITY)
-    if found and a.numbers != b.numbers:
+    if a.numbers != b.numbers:
         return found._replace(variations=found.variations | Variation.NO_NUMBER)
     return found

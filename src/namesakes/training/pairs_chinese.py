@@ -29,7 +29,7 @@ _NATIVE_SHARE = 0.15  # of people, who get a Chinese person's name
 
 def chinese_names(names: Iterable[str], kbs: Sequence[KnowledgeBase]) -> dict[str, str]:
     """The Chinese name of the best-known entry that has each of these as its title or an alias."""
-    listed, found = sorted(set(names)), {}
+    listed, found = sorted(set(names)), dict[str, str]()
     for kb in reversed(kbs):
         hits = zip(listed, kb.lookup(list(map(name_key, listed))), strict=True)
         known = Source.TITLE | Source.ALIAS | Source.UNQUALIFIED
@@ -83,11 +83,8 @@ class Projection:
 
     def _respelled(self, name: str) -> str:
         at = self._random.randrange(len(name))
-        return (
-            name[:at]
-            + self._random.choice(self._alike.get(latin(name[at])) or name[at])
-            + name[at + 1 :]
-        )
+        other = self._random.choice(self._alike.get(latin(name[at])) or name[at])
+        return name[:at] + other + name[at + 1 :]
 
     def _own_name(self, chain: Chain) -> str:
         """News often gives a foreigner's surname alone, and regions differ in their characters."""
@@ -96,11 +93,8 @@ class Projection:
             return str(chain["name"])
         if "·" in name and self._random.random() < 0.4:
             name = name.rpartition("·")[2]
-        return (
-            self._respelled(name)
-            if luck > 1 - _RESPELLED and looks_foreign(name[-3:], strictly=True)
-            else name
-        )
+        regional = luck > 1 - _RESPELLED and looks_foreign(name[-3:], strictly=True)
+        return self._respelled(name) if regional else name
 
     def with_native_name(self, chain: Chain) -> Chain:
         """Some people get a Chinese name, in pinyin. Its parts depend on those of the old name."""
@@ -119,7 +113,7 @@ class Projection:
         return chain | {"name": pinyin, "names": [pinyin]}
 
     def _names(self, names: list[str]) -> list[str]:
-        """A name with no known Chinese form stays in letters or is lost, as by a poor spelling."""
+        """A name with no known Chinese form stays in letters or is lost, by an even chance."""
         return [self._chinese.get(x, x) for x in names if x in self._chinese or len(x) % 2]
 
     def __call__(self, chain: Chain) -> Chain:

@@ -127,7 +127,7 @@ def _background(names: Iterable[Ints]) -> NDArray[np.float32]:
     pairs = counts.sum(axis=0) + 0.5
     counts += 10 * pairs / pairs.sum(axis=1, keepdims=True)
     chances = (counts / counts.sum(axis=2, keepdims=True)).clip(_LEAST_LETTER)
-    return np.log(chances).astype(np.float32).ravel()
+    return np.asarray(np.log(chances).ravel(), np.float32)
 
 
 def _untrained(aligned: list[_Example], syllables: list[str]) -> tuple[Ints, Ints, Ints]:
@@ -170,7 +170,8 @@ def train_transliteration(pairs: Iterable[tuple[str, str]], out: Path) -> None:
     for epoch in range(EPOCHS + 1):  # the first finds the weights that may move
         for row in random.permutation(len(aligned)).tolist():
             _learn(model, squares, *aligned[row], RATE * bool(epoch))
-        squares = squares if epoch else 1e-9 * (squares > 0)
+        if not epoch:
+            squares[squares > 0] = 1e-9
     stored = model._replace(weights=model.weights.round().clip(-127, 127).astype(np.int8))
     listed = {"syllables": np.array(syllables), "characters": _usual_characters(aligned, joined)}
     save_weights(out, stored._asdict() | listed)
