@@ -2,7 +2,7 @@
 
 python tasks.py example [OPTION...]   find who is who in the example; options go to `namesakes run`
 python tasks.py test [OPTION...]      run the tests; options go to pytest
-python tasks.py check                 run ruff and mypy
+python tasks.py check                 run ruff and mypy, and check the direction of imports
 """
 
 import hashlib
@@ -62,6 +62,7 @@ def main(task=None, *options):
         run_module("ruff", "check", ".")
         run_module("ruff", "format", "--check", ".")
         run_module("mypy")
+        run(PROGRAMS / "lint-imports", "--no-cache")
     else:
         sys.exit(__doc__)
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from namesakes.export.tables import entity_tables, mention_tables
 from namesakes.project import Project
+from namesakes.project.tables import entity_tables, mention_tables
 
 
 def entities(project: Project) -> Iterator[bytes]:

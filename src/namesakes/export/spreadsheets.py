@@ -9,9 +9,9 @@ from itertools import chain
 from namesakes.batches import batches
 from namesakes.entities.names import one_line
 from namesakes.export.links import url_of
-from namesakes.export.tables import mention_columns
 from namesakes.printable import printable
 from namesakes.project import Project
+from namesakes.project.tables import mention_columns
 from namesakes.records import Entity
 
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel takes UTF-8 for a local code page

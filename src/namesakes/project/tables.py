@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from namesakes.batches import batches
 from namesakes.entities.names import one_line
-from namesakes.project import Project
+from namesakes.project.results import Results
 from namesakes.records import ENTITIES, Document, Entity, Mention
 
 ROWS = 20_000  # of one table
@@ -55,19 +55,19 @@ def mention_table(mentions: Sequence[Mention], names: Mapping[str, str]) -> pa.T
     return pa.table(_named(mentions, names), _NAMED)
 
 
-def entity_tables(project: Project) -> Iterator[pa.Table]:
+def entity_tables(project: Results) -> Iterator[pa.Table]:
     """At least one, and the first is empty."""
     yield _ENTITY_FIELDS.empty_table()
     yield from map(entity_table, batches(project.entities(), ROWS, lambda e: e.document_count))
 
 
-def mention_tables(project: Project) -> Iterator[pa.Table]:
+def mention_tables(project: Results) -> Iterator[pa.Table]:
     """At least one, and the first is empty."""
     yield _IN_SETTING.empty_table()
     yield from (pa.table(columns, _IN_SETTING) for columns in mention_columns(project))
 
 
-def mention_columns(project: Project) -> Iterator[Columns]:
+def mention_columns(project: Results) -> Iterator[Columns]:
     """Batches of mentions, with their documents' titles and dates, their pages and contexts."""
     for rows in batches(_in_documents(project), ROWS):
         mentions, settings = zip(*rows, strict=True)
@@ -77,7 +77,7 @@ def mention_columns(project: Project) -> Iterator[Columns]:
         yield _named(mentions, names) | dict(zip(_SETTING.names, by_column, strict=True))
 
 
-def _in_documents(project: Project) -> Iterator[tuple[Mention, Setting]]:
+def _in_documents(project: Results) -> Iterator[tuple[Mention, Setting]]:
     """Documents and mentions come in the same order, so each is read once."""
     groups = groupby(project.mentions(), attrgetter("doc"))
     none: tuple[str | None, Iterable[Mention]] = None, ()
