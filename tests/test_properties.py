@@ -10,9 +10,10 @@ import namesakes
 from namesakes import Document
 
 PIECES = [
-    *("Adaeze Okonkwo", "Okonkwo", "Dr. Paul Martin", "Lisbon", "the River Works Board (RWB)", "RWB"),
-    *("Renée Åkesson", "O'Neil", "张启华", "馬丁·亨德森", "北京大学", "ＮＡＳＡ", "Шелестов"),
-    *(" met ", " said. ", ", a pilot, ", " of ", "在", "表示。", " ", "\n", "\r\n", "-\n", "“", "😀", "\0"),
+    "Adaeze Okonkwo", "Okonkwo", "Dr. Paul Martin", "Lisbon", "the River Works Board (RWB)", "RWB",
+    "Renée Åkesson", "O'Neil", "张启华", "馬丁·亨德森", "北京大学", "ＮＡＳＡ", "Шелестов",
+    " met ", " said. ", ", a pilot, ", " of ", "在", "表示。", " ", "\n", "\r\n", "-\n", "“",
+    "😀", "\0",
 ]  # fmt: skip
 texts = (
     st.lists(st.sampled_from(PIECES) | st.text(max_size=3), min_size=1)
