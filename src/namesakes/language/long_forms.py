@@ -14,10 +14,14 @@ def expanded(name: str) -> str:
     return table("expansions").get(name.removesuffix("."), name)
 
 
-@lru_cache(maxsize=1 << 16)
+@cache
+def _formal_names() -> dict[str, frozenset[str]]:
+    return {short: frozenset(full) for short, full in _nicknamer().canonical_lookup.items()}
+
+
 def full_names(first_name: str) -> frozenset[str]:
     """What a folded first name may be short for: "bill" gives "william"."""
-    return frozenset(_nicknamer().canonicals_of(first_name))
+    return _formal_names().get(first_name, frozenset())
 
 
 @lru_cache(maxsize=1 << 16)

@@ -17,16 +17,18 @@ Key = tuple[str, bool, bool]  # with whether the name seeks others under it and 
 
 _BORROWED = 8  # keys that a Chinese name takes from its English forms
 _OUTLINES = 6
-_CLASSES = str.maketrans("bfmczgd", "ppnsskt", "aeiouhlrv")
+_CLASSES = bytes.maketrans(b"bfmczgd", b"ppnsskt"), b"aeiouhlrv"
 
 
 def _pair(word: Word, other: Word) -> str:
     return f"pair {word.consonants[:4]} {other.sounds[0][0]}"
 
 
+@lru_cache(maxsize=1 << 16)
 def _outline(word: Word) -> str:
     """The first consonants, so coarsely that a transliteration keeps them."""
-    return f"outline {''.join(dict.fromkeys(word.sounds[-1].translate(_CLASSES)))[:3]}"
+    classes = word.sounds[-1].encode(errors="replace").translate(*_CLASSES)
+    return f"outline {bytes(dict.fromkeys(classes))[:3].decode('latin-1')}"
 
 
 def _letters(letters: str) -> Key:
@@ -34,9 +36,10 @@ def _letters(letters: str) -> Key:
 
 
 @lru_cache(maxsize=1 << 16)
-def _formal_initials(given: str) -> set[str]:
+def _formal_initials(given: str) -> list[str]:
     """How the names begin that this one may be short for, if not as it does: Bill, William."""
-    return {sound(full)[0] for full in full_names(given)} - {sound(given)[0]}
+    formal = full_names(given)
+    return sorted({sound(full)[0] for full in formal} - {sound(given)[0]}) if formal else []
 
 
 def _word_keys(name: Name) -> list[Key]:
@@ -59,7 +62,7 @@ def _alphabetic_keys(name: Name) -> list[Key]:
         keys.append((f"start {first.sounds[-1][:4]}", True, True))
         return keys + [(f"initials {first.letters}", True, False)] * name.acronym
     keys += [(f"initials {initials}", False, True) for initials in sorted(name.initials)]
-    for initial in sorted(_formal_initials(first.letters)):
+    for initial in _formal_initials(first.letters):
         keys.append((f"pair {last.consonants[:4]} {initial}", True, False))
     if len(name.words) > 2:  # Ford Motor Credit, García Márquez
         keys.append((_pair(first, name.words[1]), False, True))

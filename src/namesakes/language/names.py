@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import takewhile
 
-from namesakes.language.forms import core, has_han, is_acronym, latin, skeleton, tokens
+from namesakes.language.forms import core, has_han, is_acronym, latin, tokens
 from namesakes.language.long_forms import expanded
 from namesakes.language.rarity import rarity
 from namesakes.language.rulebook import table, words
@@ -33,7 +33,9 @@ _SPELLINGS = {
     **{"eu": "ev", "au": "av"},
 }
 _SPELLED = re.compile("|".join(sorted(_SPELLINGS.keys() - {"c"}, key=len)[::-1]) + "|c(?![eiy]|$)")
+_CONSONANTS = bytes.maketrans(b"cqgxzwd", b"kkkssvt"), b"aeiouyhj"  # as in `forms.skeleton`
 _SILENT = re.compile(r"(?<=[aeiou])h(?![aeiou])|(\D)(?=\1)")
+_DOUBLED = re.compile(r"(\D)(?=\1)")
 _MISREADINGS = bytes.maketrans(b"1i058", b"llosb")
 
 
@@ -68,6 +70,10 @@ class Name:
         """The acronyms that it could have, with particles or a legal form: DOJ, FBI, BBC."""
         if len(self.tokens) < 2 or self.han or self.acronym:
             return set()
+        if len(self.tokens) == len(self.words) < 4 and _particles(self.lang).isdisjoint(
+            self.tokens
+        ):
+            return {latin("".join([token[0] for token in self.tokens]))}
         small, parts = _particles(self.lang), _parts(self.tokens)[0]
         plain = [part[0] for part in parts if part not in small]
         found = [plain, [part[0] for part in parts], [x[0] for x in self.tokens if x not in small]]
@@ -99,6 +105,12 @@ def _particles(lang: str) -> frozenset[str]:
     return words("particles", "en") | words("name_particles", lang)
 
 
+@cache
+def _droppable() -> frozenset[str]:
+    """The words that `_parts` may take out."""
+    return words("articles", "en").union(words("legal_forms"), table("generations"))
+
+
 @lru_cache(maxsize=1 << 18)
 def _word(text: str, lang: str | None) -> Word:
     """`lang` is the language whose endings the word may carry."""
@@ -113,7 +125,9 @@ def _word(text: str, lang: str | None) -> Word:
         stems = [latin(text[:-size]) or letters for size in sizes if text[-size:] in endings]
         sounds += map(sound, stems)
         least = min([least, *map(rarity, stems)])
-    return Word(text, letters, as_scanned(letters), tuple(sounds), skeleton(sounds[-1]), least)
+    consonants = sounds[-1].encode(errors="replace").translate(*_CONSONANTS).decode()
+    consonants = _DOUBLED.sub("", consonants)
+    return Word(text, letters, as_scanned(letters), tuple(sounds), consonants, least)
 
 
 def _numeral(text: str) -> tuple[str, ...]:
@@ -156,15 +170,17 @@ def parse_name(text: str, lang: str) -> Name:
     if lang == "zh" and not han:  # Chinese text quotes English names
         return parse_name(text, "en")
     lang = lang if lang.isalpha() else "und"  # it names a folder of rules
-    article, _, rest = text.partition(" ")
-    if rest and article.lower() in words("name_articles", lang) and text.lower() not in wordnet():
-        text = rest  # but Los Angeles keeps its article in every language
+    if articles := words("name_articles", lang):
+        article, _, rest = text.partition(" ")
+        if rest and article.lower() in articles and text.lower() not in wordnet():
+            text = rest  # but Los Angeles keeps its article in every language
     if plain := len(text) < 99 and _PLAIN.fullmatch(text):
         written = text.lower().replace("-", " ").split()[:_MOST_WORDS]
     else:
         text = _spelled_out(text, lang)
         written = tokens(_SEPARATE_NUMBER.sub(" ", text))[:_MOST_WORDS] or [text.strip() or "?"]
-    parts, numbers = _parts(written)
+    bare = plain and len(written[-1]) > 1 and _droppable().isdisjoint(written)
+    parts, numbers = (written, ()) if bare else _parts(written)
     abbreviated = not (plain or han) and is_acronym(text)
     if abbreviated or len(max(parts, key=len)) == 1:
         parts = ["".join(parts)]
@@ -184,6 +200,8 @@ def plain_key(name: Name) -> str:
     """One key for a name in any order, case or inflection, with or without middle initials."""
     if name.han:
         return " ".join([*[word.text for word in name.words], *name.numbers])
+    if len(name.words) == 1 and not name.numbers:
+        return name.words[0].sounds[-1]
     if len(name.words) > 2:
         first, *middle, last = name.words
         kept = [first, *[word for word in middle if len(word.text) > 1], last]

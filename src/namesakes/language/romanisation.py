@@ -145,18 +145,17 @@ def _native_keys(name: Name) -> set[tuple[str, str | None]]:
             for system in SYSTEMS
             for spelled in product(*(spellings(character, system)[:3] for character in given))
         }
-    bearers = _bearers()
-    if bearers.keys().isdisjoint(name.tokens):
-        return set()
     return {
         (surname, _outline(first) if first else None)
         for last, first, _ in _latin_splits(name)
-        for surname in bearers.get(last, ())
+        for surname in _bearers().get(last, ())
     }
 
 
 def romanised_keys(name: Name) -> list[tuple[str, bool, bool]]:
     """Keys as `meeting_keys` gives them. Only Chinese seeks, so English alone pays for no pairs."""
+    if not name.han and _bearers().keys().isdisjoint(name.tokens):
+        return []
     keys = set()
     for surname, given in _native_keys(name):
         if given is not None:

@@ -26,6 +26,9 @@ def _stem(letters: str) -> str:
 @lru_cache(maxsize=1 << 18)
 def _word_terms(word: str) -> tuple[int, ...]:
     stop_words = words("stop_words")
+    if word.isascii() and word.isalpha():  # most words, which need no folding
+        word = word.lower()
+        return (crc32(_stem(word).encode()),) if len(word) > 1 and word not in stop_words else ()
     kept = [latin(token) for token in tokens(word) if len(token) > 1 and token not in stop_words]
     return tuple([crc32(_stem(token).encode()) for token in kept])
 
