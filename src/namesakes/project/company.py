@@ -1,6 +1,7 @@
 """The entities around one: those with its name, and those that it appears with."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice
 from math import ceil
@@ -8,10 +9,11 @@ from math import ceil
 from namesakes.project.results import Results
 from namesakes.project.samples import spread_rows
 from namesakes.records import EntitySummary
+from namesakes.store import Store
 
 PASSAGE = 1000  # characters on each side of a mention
 _MOST_PASSAGES = 60
-_MOST_IN_A_PASSAGE = 200
+_MOST_IN_A_PASSAGE = 300
 _MOST_COMPANIONS = 12
 _MOST_NAMESAKES = 12
 _NAMES_TRIED = 8
@@ -68,11 +70,7 @@ def company(results: Results, entity: EntitySummary) -> Company:
         if not centres or centres[-1][0] != row["doc"] or centres[-1][1] + PASSAGE < row["start"]:
             centres.append((row["doc"], row["start"]))
     chosen = centres[:: ceil(len(centres) / _MOST_PASSAGES)]
-    passages = []
-    for doc, start in chosen:
-        where = {"doc": doc, "start": slice(start - PASSAGE, start + PASSAGE)}
-        found = results.store.find("mentions", ["entity"], where, limit=_MOST_IN_A_PASSAGE)
-        passages.append({id for (id,) in found} - {entity.id})
+    passages = [ids - {entity.id} for ids in _entities_around(results.store, chosen)]
 
     counts = Counter(id for passage in passages for id in sorted(passage))
     known = results.summaries(id for id, _ in counts.most_common(3 * _MOST_COMPANIONS))
@@ -86,3 +84,18 @@ def company(results: Results, entity: EntitySummary) -> Company:
         len(passages),
         sampled=len(rows) < entity.mentions or len(chosen) < len(centres),
     )
+
+
+def _entities_around(store: Store, centres: list[tuple[str, int]]) -> Iterator[set[str]]:
+    """Centres at like offsets share a query, and a document has at most one such."""
+    bands: defaultdict[int, dict[str, int]] = defaultdict(dict)
+    for doc, start in centres:
+        bands[start // PASSAGE][doc] = start
+    for band, starts in bands.items():
+        where = {"doc": list(starts), "start": slice((band - 1) * PASSAGE, (band + 2) * PASSAGE)}
+        most = _MOST_IN_A_PASSAGE * len(starts)
+        found: dict[str, set[str]] = {doc: set() for doc in starts}
+        for doc, start, id in store.find("mentions", ["doc", "start", "entity"], where, limit=most):
+            if abs(start - starts[doc]) <= PASSAGE:
+                found[doc].add(id)
+        yield from found.values()

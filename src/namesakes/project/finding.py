@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from namesakes.project.results import Results
-from namesakes.records import EntitySummary
+from namesakes.records import KINDS, EntitySummary
 from namesakes.store import search
 
 COUNTED = 1000  # results, the most mentioned, that are counted and sorted exactly
+_KINDS = {f"type:{kind}" for kind in KINDS}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +40,9 @@ def find(results: Results, text: str, facets: Sequence[str], limit: int, skip: i
     if not (text or facets):
         return Findings(page, known.pop("status:any", 0), more, known, exact=True)
     counts = Counter(facet for row in counted for facet in search.facets(row))
-    del counts["status:any"]
     total, exact = len(ranks), len(ranks) <= COUNTED
-    if not exact:  # a rare language or status must still be on offer
-        counts.update(
-            {facet: 0 for facet in known if not facet.startswith(("type:", "status:any"))}
-        )
+    if not exact:  # a rare kind, language or status must still be on offer
+        counts.update({f: 0 for f in known if f in _KINDS or not f.startswith("type:")})
         total = COUNTED
+    del counts["status:any"]
     return Findings(page, total, more, dict(counts.most_common()), exact)

@@ -90,11 +90,12 @@ def entry_candidates(kbs: Sequence[KnowledgeBase], name: str) -> list[Candidate]
 def _looked_up(kb: KnowledgeBase, name: str) -> list[tuple[int, Entry, float]]:
     """Each entry with its tier, and its share of the links that read as this name."""
     key = name_key(name)
-    by_id, named, alike = kb.lookup([id_key(name), key, spelling_key(key)])
+    keys = id_key(name), key, name_key(_plain(name)), spelling_key(key)
+    by_id, named, shortened, alike = kb.lookup(keys)
     links = sum(hit.anchors for hit in named) + 1
     usage = {hit.row: hit.anchors / links for hit in named if hit.anchors}
     whole = [hit for hit in named if hit.sources & _WHOLE_NAME and hit.row >= 0]
-    tiers = enumerate([by_id, whole, named, [] if whole else alike[:10]])
+    tiers = enumerate([by_id, whole, named, shortened, [] if whole else alike[:10]])
     ranked = [(tier, h.row) for tier, hits in tiers for h in hits[:MOST_CANDIDATES] if h.row >= 0]
     entries = kb.entries(row for _, row in ranked)
     return [(tier, entries[row], usage.get(row, 0)) for tier, row in ranked]
@@ -125,7 +126,8 @@ def matches(
 def _is_full_name(name: str, bearer: Candidate) -> bool:
     """A firm's legal form may be left out on one side. "Acme Ltd" is not "Acme Inc"."""
     own = set(map(fold, bearer.names))
-    if bearer.kind == "organization" and (_plain(name) in own or fold(name) in map(_plain, own)):
+    may_differ = bearer.kind == "organization" and bearer.usage != 0  # unless no link reads so
+    if may_differ and (_plain(name) in own or fold(name) in map(_plain, own)):
         return not is_acronym(name)
     return fold(name) in own and not is_acronym(name)
 

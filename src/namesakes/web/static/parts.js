@@ -45,6 +45,10 @@ export const entityRow = (entity, aside) => h("a.row", { href: entityAddress(ent
 
 export const section = (title, note, ...content) => h("section", h("header.heading", h("h2", title), note && h("p", note)), content);
 
+/** The first few items, and the rest behind a fold. */
+export const folded = (items, few) =>
+  [items.slice(0, few), items.length > few && h("details.fold", h("summary", `${number(items.length - few)} more`), items.slice(few))];
+
 export const empty = (title, ...advice) => h(".empty", h("h2", title), advice);
 
 export const documentFacts = (heading) =>

@@ -3,7 +3,7 @@ import { correct, link, merge, rename } from "../correcting.js";
 import { button, dialog, h, later } from "../dom.js";
 import { graph } from "../graph.js";
 import { mentionList } from "../mentions.js";
-import { badge, counted, dot, dotted, entityRow, language, listPager, meter, otherNames, percent, section } from "../parts.js";
+import { badge, counted, dot, dotted, entityRow, folded, language, listPager, meter, otherNames, percent, section } from "../parts.js";
 import { comparison } from "../reasons.js";
 
 const SIZE = 40, MOST_NAMES = 30;
@@ -60,7 +60,7 @@ export async function entity(parameters) {
       section("Mentions", "Tick any that do not belong", mentionList(found, groups),
         listPager("entity", { id, skip }, SIZE, count, skip + count < found.mentions))),
     h("aside", later(() => companions(found)),
-      section("Namesakes", null, profile.namesakes.length ? profile.namesakes.map((n) => namesake(found, n)) : h("p.muted", "No other entity has its name.")),
+      section("Namesakes", null, profile.namesakes.length ? folded(profile.namesakes.map((n) => namesake(found, n)), 3) : h("p.muted", "No other entity has its name.")),
       types(found), names(found)));
   return { title: found.name, under: "search", content };
 }

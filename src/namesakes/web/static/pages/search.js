@@ -1,8 +1,8 @@
 import { address, get } from "../api.js";
 import { h } from "../dom.js";
-import { KINDS, counted, dot, empty, entityRow, language, listPager, number } from "../parts.js";
+import { KINDS, counted, dot, empty, entityRow, folded, language, listPager, number } from "../parts.js";
 
-const SIZE = 30, MOST_FACETS = 12;
+const SIZE = 30, FEW_FACETS = 10, MOST_FACETS = 300;
 const STATUSES = { linked: "Linked", new: "New", ignored: "Marked as no entity" };
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -24,7 +24,7 @@ function facets(found, q, chosen) {
       return h("a.facet", { href, "aria-current": on && "true" }, h("span", label(value)), n && h("small", number(n), !found.exact && "+"));
     };
     const own = all.filter(([, , name, value]) => holds(name, value)).slice(0, MOST_FACETS);
-    return own.length && h("section", h("h3", title), own.map(link));
+    return own.length && h("section", h("h3", title), folded(own.map(link), FEW_FACETS));
   });
 }
 
