@@ -42,6 +42,7 @@ from namesakes.language.forms import simplified
         ("Present:\nOkafor, Chidi\nBrekke, A. M.", ["Okafor, Chidi", "Brekke, A. M."]),
         ("OSLO - Ana Brekke met Ohio Sen. Tom Vance.", ["OSLO", "Ana Brekke", "Ohio", "Tom Vance"]),
         ("北大和清华的学生参加了。", ["北大", "清华"]),
+        ("The tennis player Li Na won the final.", ["Li Na"]),
         ("法国总统访问了上海。", ["法国", "上海"]),
         ("會計師陳雅婷在臺北工作。", ["陳雅婷", "臺北"]),
         ("王建国教授读了《远方的河》。", ["王建国", "远方的河"]),

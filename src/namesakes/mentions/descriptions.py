@@ -13,7 +13,7 @@ from namesakes.mentions.lexicon import fame
 from namesakes.mentions.name import Name
 from namesakes.mentions.nouns import is_plain_noun, noun_kind, role_at_end
 from namesakes.mentions.page import Page
-from namesakes.mentions.words import is_title
+from namesakes.mentions.words import is_ordinary, is_title
 
 _WORD = r"[^\W\d_]+(?:-[^\W\d_]+)*"
 _MODIFIERS = re.compile(rf"(?<![\w'])((?:(?:[A-Z][a-z]{{1,4}}\.|{_WORD}),? +){{1,4}})['\"“]?$")
@@ -57,6 +57,10 @@ def describe(page: Page, names: Sequence[Name]) -> None:
 
 def _add_role(name: Name, role: str, head: str, weight: float) -> None:
     kind = noun_kind(head)
+    if head in words("people_or_firms"):
+        name.votes["person"] += weight
+        name.votes["organization"] += weight + 1
+        kind = None
     if kind:
         name.votes[kind] += weight
     name.titled |= kind == "person" and weight >= 2
@@ -114,6 +118,8 @@ def _modifies(word: str, head: str) -> bool:
     lower = word.lower()
     if not word[-1].isalpha() or lower in words("stop_words") or word.islower() > head.islower():
         return False
+    if word.istitle() and is_title(head) and is_ordinary(word) and not lower.endswith(("ed", "ly")):
+        return lower not in words("not_names")  # "Finance Minister"
     return is_plain_noun(lower) or lower in words("modifiers") or lower.endswith(_ADJECTIVAL)
 
 

@@ -11,9 +11,10 @@ from math import exp, log
 from namesakes.language.forms import has_han, is_acronym, tokens
 from namesakes.language.pipelines import SHIPPED
 from namesakes.language.rulebook import table, words
-from namesakes.mentions.lexicon import fame, head_word, is_given_name, kind_odds
+from namesakes.language.wordnet import singular
+from namesakes.mentions.lexicon import fame, head_word, is_given_name, kind_odds, lower_share
 from namesakes.mentions.name import Name
-from namesakes.mentions.nouns import ending_kind
+from namesakes.mentions.nouns import ending_kind, noun_kind
 from namesakes.mentions.page import Page
 from namesakes.records import KINDS, Kind
 
@@ -141,7 +142,9 @@ def _head_kind(parts: tuple[str, ...]) -> str | None:
     kind = table("heads").get(head) or table("title_heads").get(head)
     if kind or len(parts) < 2:
         return kind
-    trade = head in words("trade_words")
+    goods = head != singular(head) and lower_share(head) > 0.7 and noun_kind(head) != "location"
+    branded = len(parts) == 2 and not is_given_name(parts[0])  # "Quarn Textiles"
+    trade = head in words("trade_words") or (goods and branded)
     return "organization" if trade else table("title_openers").get(parts[0])
 
 

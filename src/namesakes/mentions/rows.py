@@ -97,7 +97,9 @@ def _distinct(values: list[str]) -> list[str]:
 def _roles(chain: list[Name], kind: Kind | None) -> list[str]:
     """A role of another kind of thing is a misreading."""
     stated = [role for name in chain for role in name.roles.items()]
-    return _distinct([role for role, implied in stated if kind in (implied, None)])
+    return _distinct(
+        [role for role, implied in stated if kind == implied or not (kind and implied)]
+    )
 
 
 def _forms(page: Page, chain: list[Name]) -> list[str]:

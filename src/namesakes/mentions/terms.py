@@ -19,7 +19,7 @@ from namesakes.records import Span
 DOC_TERMS, NEAR_TERMS = 150, 120
 _UNIT = re.compile(r"([^\s，。；、]{1,40})")  # a word, or a clause of Chinese
 _REACH, _CHINESE_REACH = 160, 55  # characters: about 25 words
-_MOST_CHAINS = 4000  # whose terms are sorted at once
+_MOST_CHAINS = 1000  # whose terms are sorted at once
 
 Numbers = NDArray[np.int64]
 Surroundings = tuple[int, Sequence[Span], Sequence[str]]  # a chain's page, some spans, its forms

@@ -112,6 +112,8 @@ def is_demonym(word: str) -> bool:
     """Whether a word is an adjective that always has its capital: "Korean", "Methodists"."""
     last = word.rpartition("-")[2].lower()
     stem = last.removesuffix("s")
+    if len(stem) < 4:  # "Li" and "Xi" are adjectives too, as Roman numerals
+        return False
     if not stem.endswith(("an", "ese", "ish", "i", "ic", "ist", "ch", "ant", "eek", "ab", "im")):
         return False
     adjectives = wordnet().other_words

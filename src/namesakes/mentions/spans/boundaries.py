@@ -82,7 +82,7 @@ def parted(page: Page, guess: Guess, kbs: Sequence[KnowledgeBase]) -> Iterator[G
             yield guess
     elif last == "I" and label == "person":  # `endings` tells a ruler's number from the pronoun
         yield Guess(start, rest_end, label)
-    elif " - " not in text and known([text], kbs)[0]:
+    elif " - " not in text and not _is_address(text, label) and known([text], kbs)[0]:
         yield guess
     elif is_title(last) and WORD.match(page.after(end, 20).lstrip(". ")):  # "Ohio Sen. Ann Lee"
         yield from parted(page, Guess(start, rest_end, ""), kbs)
@@ -93,6 +93,11 @@ def parted(page: Page, guess: Guess, kbs: Sequence[KnowledgeBase]) -> Iterator[G
         yield from parted(page, Guess(cut.end(), end, ""), kbs)
     else:
         yield without_titles(page, guess, False) if " " in rest else guess
+
+
+def _is_address(text: str, label: str) -> bool:
+    """A knowledge base may know "Salem, Ore.", but it holds two names."""
+    return label == "location" and ", " in text
 
 
 def _is_place(text: str) -> bool:

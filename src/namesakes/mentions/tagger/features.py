@@ -232,7 +232,7 @@ def _find(hashes: NDArray[np.uint32], codes: NDArray[np.uint8], key: int) -> int
         at -= 1
     while at < len(hashes) - 1 and hashes[at] < key:
         at += 1
-    return np.int64(codes[at]) * (hashes[at] == key)
+    return int(np.int64(codes[at]) * (hashes[at] == key))
 
 
 @numba.njit(cache=True)  # type: ignore[untyped-decorator]
