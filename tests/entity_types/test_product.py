@@ -64,7 +64,7 @@ def test_stated_roles_come_first(kind, roles, types):
         ("Ann Lake", None, None),
         ("奥洛航空公司", "organization", "airline"),
         ("奧洛縣", "location", "county"),
-        ("Universidad de Orlo", "organization", "university"),
+        ("Asociación de Orlo", "organization", "association"),
     ],
 )
 def test_the_head_of_a_name(name, kind, first):
@@ -72,23 +72,21 @@ def test_the_head_of_a_name(name, kind, first):
 
 
 @pytest.mark.parametrize(
-    ("sentence", "lang", "first"),
+    ("sentence", "first"),
     [
-        ("Quarterback {} came.", "en", "quarterback"),
-        ("It upset the mayor of Zuwa, {}.", "en", "mayor"),
-        ("{} has been named vice president of sales.", "en", "vice president"),
-        ("It was Capt. {} who came.", "en", "captain"),
-        ("She replaces {} as chairman.", "en", "chairman"),
-        ("They saw {} as the mayor left.", "en", None),
-        ("They saw the mayor. {} left.", "en", None),
-        ("It upset the mayor, {} said.", "en", None),
-        ("She coaches {} now.", "en", None),
-        ("Lo dijo la alcaldesa {}.", "es", "mayor"),
-        ("Lo dijo ayer {}.", "es", None),
+        ("Quarterback {} came.", "quarterback"),
+        ("It upset the mayor of Zuwa, {}.", "mayor"),
+        ("{} has been named vice president of sales.", "vice president"),
+        ("It was Capt. {} who came.", "captain"),
+        ("She replaces {} as chairman.", "chairman"),
+        ("They saw {} as the mayor left.", None),
+        ("They saw the mayor. {} left.", None),
+        ("It upset the mayor, {} said.", None),
+        ("She coaches {} now.", None),
     ],
 )
-def test_a_role_beside_the_name(sentence, lang, first):
-    found = scores("Ann Orlo", "person", [], sentence, lang)
+def test_a_role_beside_the_name(sentence, first):
+    found = scores("Ann Orlo", "person", [], sentence)
     assert next((type for type in found if found[type] == NAMED), None) == first
 
 
@@ -122,8 +120,9 @@ def test_a_role_is_read_in_full():
     assert found == {"prime minister": 1.0, "politician": 1.0}
 
 
-def test_another_languages_word_is_not_taken_for_an_english_noun():
-    assert scores("Orlo", "location", ["door"], "Hij reist door {}.", "nl") == {}
+def test_another_language_gets_stated_types_and_no_guess():
+    assert list(scores("Ana Orlo", "person", ["mayor"], lang="es")) == ["mayor", "politician"]
+    assert scores("Ana Orlo", "person", [], "{} scored two goals in the cup final.", "es") == {}
 
 
 def test_the_model_only_narrows_what_is_stated():

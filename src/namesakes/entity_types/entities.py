@@ -7,7 +7,6 @@ from typing import NamedTuple
 from namesakes.entity_types.inventory import is_broad, kind_of, lineage, named_type, with_broader
 from namesakes.entity_types.stated import name_type, role_types
 from namesakes.entity_types.wording import role_nearby
-from namesakes.language.forms import has_han
 from namesakes.language.rulebook import words
 from namesakes.records import Kind
 
@@ -56,8 +55,6 @@ def _add_guesses(scores: Scores, guessed: Scores) -> None:
 def _stated_roles(subject: Subject, nearby: list[str]) -> list[str]:
     """The documents' roles, the telling ones first, and "minister" as the prime minister it was."""
     roles = sorted(subject.roles, key=words("type_weak_roles").__contains__)
-    if any(lang not in MODEL_LANGUAGES for *_, lang in subject.mentions):  # Dutch "door" is no noun
-        roles = [role for role in roles if has_han(role) or named_type(role.split() or [""])[0]]
     fuller = {role.rpartition(" ")[2]: role for role in nearby if named_type(role.split())[1] > 1}
     return [fuller.get(role, role) for role in roles]
 

@@ -14,7 +14,7 @@ from namesakes.entity_types.inventory import (
     suited,
     type_above,
 )
-from namesakes.language.forms import has_han, tokens
+from namesakes.language.forms import fold, has_han, tokens
 from namesakes.language.rulebook import table, words
 from namesakes.language.wordnet import is_common_noun
 from namesakes.records import KINDS, Kind
@@ -87,7 +87,7 @@ def _head_type(parts: list[str], kind: Kind | None) -> str | None:
         table("type_synonyms").get(" ".join(parts[-3:])),  # "House of Representatives"
         listed.get(" ".join(head[-2:])),
         named if length > 1 else listed.get(head[-1], named),
-        table("type_words").get(first) if first not in table("type_tree") else None,
+        table("type_words").get(fold(first)) if first not in table("type_tree") else None,
         listed.get(opener) or named_type([opener])[0],
         head[-1]
         if shown and head[-1] not in words("empty_types") and is_common_noun(head[-1])

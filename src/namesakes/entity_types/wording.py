@@ -1,4 +1,4 @@
-"""A second look at the sampled sentences of an entity for which the documents gave no role."""
+"""A second look at the sampled sentences of a person, for a role that the documents missed."""
 
 import re
 
@@ -24,17 +24,11 @@ _APPOINTED = re.compile(
 
 
 def role_nearby(kind: Kind | None, name: str, sentence: str, lang: str) -> str | None:
-    """A role in English, from where it stands beside a name."""
-    if not name or name not in sentence or lang == "zh":
+    """A person's role, from where it stands beside the name in English."""
+    if kind != "person" or lang != "en" or not name or name not in sentence:
         return None
     before, _, after = sentence.partition(name)
-    before = before[-_REACH:]
-    if lang != "en":
-        listed, lead = table("type_words", lang), re.split(r"[\s'’]+", before.lower().strip())
-        return listed.get(" ".join(lead[-2:])) or listed.get(lead[-1])
-    if kind != "person":
-        return None
-    phrases = _phrases_before(before, after)
+    phrases = _phrases_before(before[-_REACH:], after)
     phrases += [name.split()[:end] for end in range(name.count(" ") - 1, 0, -1)]  # a given span
     if said := _APPOINTED.match(after):
         phrases += conjuncts(said["phrase"].lower())[:1]
