@@ -21,9 +21,9 @@ def type_entry(entry: Entry) -> tuple[Kind | None, list[str]]:
     """An entry's coarse type, and its fine types: what defines it first, the broader ones last."""
     kind, said = classify(entry)
     if entry.types and not entry.wikipedia:  # a user's own words stay as they are
-        known = {type.lower() for type in said}
+        written = {type.lower() for type in said}
         read = with_broader(_fitting([type for name in said for type in _read(name)], kind))
-        return kind, [*said, *(type for type in read if type.lower() not in known)]
+        return kind, [*said, *(type for type in read if type.lower() not in written)]
     if kind == "other" and not entry.types and is_concept(entry):
         return kind, []
     if types := _described(entry, kind):
