@@ -1,13 +1,14 @@
 """Shards, workers, stores and the order of files never show in the result."""
 
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
 import namesakes
 from namesakes import Document, NamesakesError, pipeline
 from namesakes.runs import collection, run_job
-from namesakes.work import shards
+from namesakes.work import WorkFiles, shards
 
 DOCUMENTS = [Document(f.name, f.read_bytes().decode()) for f in sorted(namesakes.EXAMPLE.iterdir())]
 
@@ -75,3 +76,23 @@ def test_a_name_too_common_for_one_task_is_rejoined(news, monkeypatch):
     mentions = namesakes.run(documents, kb="none", workers=1).mentions
     assert list(Counter((int(m.doc[1:]) % 2, m.entity) for m in mentions).values()) == [50, 50]
     assert len({mention.entity for mention in mentions}) == 2
+
+
+def test_no_file_is_renamed_or_deleted_while_open_as_windows_demands(news, tmp_path, monkeypatch):
+    process, checked = pytest.importorskip("psutil").Process(), []
+    replace, remove = Path.replace, WorkFiles.remove
+
+    def replace_closed(path, target):
+        checked.append(str(path) not in [file.path for file in process.open_files()])
+        return replace(path, target)
+
+    def remove_unmapped(work):
+        mapped = process.memory_maps() if hasattr(process, "memory_maps") else []
+        checked.append(not [file for file in mapped if file.path.startswith(str(work.folder))])
+        remove(work)
+
+    monkeypatch.setattr(Path, "replace", replace_closed)
+    monkeypatch.setattr(WorkFiles, "remove", remove_unmapped)
+    namesakes.run(news.collection(1), project=tmp_path, kb="none", workers=1)
+    assert len(checked) > 20
+    assert all(checked)

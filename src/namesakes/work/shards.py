@@ -45,8 +45,12 @@ def count_rows(shards: Iterable[Path]) -> int:
 
 
 def write_shard(path: Path, schema: pa.Schema, tables: Iterable[pa.Table]) -> None:
-    """Each table becomes one record batch."""
-    with atomic(path) as scratch, pa.ipc.new_file(str(scratch), schema) as writer:
+    """Each table becomes one record batch. A writer leaves its file open, which Windows minds."""
+    with (
+        atomic(path) as scratch,
+        pa.OSFile(str(scratch), "wb") as file,
+        pa.ipc.new_file(file, schema) as writer,
+    ):
         for table in tables:
             writer.write_table(table.combine_chunks())
 
