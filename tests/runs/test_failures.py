@@ -9,6 +9,7 @@ import pytest
 
 import namesakes
 from namesakes import NamesakesError, analysis, cluster, entities
+from namesakes.cluster import features, seeds
 from namesakes.project.editor import Editor
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and limits")
@@ -150,3 +151,28 @@ def test_a_document_that_crashes_a_stage_is_skipped(
     assert (changed.mentions, len(changed.skipped)) == (good.mentions, 1)
     with pytest.raises(NamesakesError, match="None of the documents"):
         namesakes.run(news.about(0, "bad", "Poison Pill"), project=tmp_path)
+
+
+def test_a_name_that_crashes_stage_3_is_skipped(add, news, either_way, monkeypatch, tmp_path):
+    def fragile(name, other):
+        if name != other and "Thornquist" in (name.written, other.written):
+            raise IndexError("out of range")
+        return sound(name, other)
+
+    before, sound = add(news.collection()), features.match
+    features._name_row.cache_clear()
+    monkeypatch.setattr(features, "match", fragile)
+    monkeypatch.setattr(seeds, "match", fragile)
+    documents = [news.about(2, "bad", "Thornquist"), news.about(2, "2z")]
+    result = namesakes.run(documents, project=tmp_path / "project")
+    assert list(map(str, result.skipped)) == [
+        "bad: it could not be processed (IndexError: out of range)"
+    ]
+    assert {m.doc: m.entity for m in result.mentions} == before | {"2z": before["2a"]}
+
+
+def test_a_folder_with_an_unfinished_download_is_left_alone(news, tmp_path):
+    (tmp_path / "film.mp4.partial").touch()
+    with pytest.raises(NamesakesError, match="left alone"):
+        namesakes.run(news.collection(), project=tmp_path)
+    assert (tmp_path / "film.mp4.partial").exists()

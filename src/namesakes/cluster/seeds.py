@@ -66,6 +66,13 @@ def within_reach(new: pa.Table, stored: pa.Table) -> pa.Array:
     linked = among(stored, "key", new["key"].filter(new["role"].to_numpy() & BY_LINK > 0))
     reached = set(linked["entity"].to_pylist())
     for entity, form, other in zip(*(column.to_pylist() for column in columns), strict=True):
-        if entity not in reached and match(name_of(form), name_of(other)):
+        if entity not in reached and _may_be_one(form, other):
             reached.add(entity)
     return pa.array(sorted(reached), pa.string())
+
+
+def _may_be_one(form: str, other: str) -> bool:
+    try:
+        return bool(match(name_of(form), name_of(other)))
+    except Exception:  # it recurs in stage 3, which finds the document at fault
+        return True

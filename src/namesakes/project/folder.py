@@ -21,6 +21,7 @@ from namesakes.store import SqliteStore, Store, address
 
 FORMAT = 1
 _MARK = "namesakes.json"
+_SCRATCH = f"tmp????????{PARTIAL}"  # as `atomic` names them: a browser's downloads end alike
 
 
 def is_project(folder: Path) -> bool:
@@ -79,7 +80,7 @@ class Folder:
                 self.path.chmod(0o700)
                 with atomic(self.path / _MARK) as scratch:
                     scratch.write_text(json.dumps(self._mark) + "\n", "utf-8")
-            for left_over in self.path.glob(f"**/*{PARTIAL}"):
+            for left_over in self.path.glob(f"**/{_SCRATCH}"):
                 left_over.unlink()
             yield
 
@@ -122,4 +123,4 @@ class Folder:
 
 def _holds_files(path: Path) -> bool:
     """Other than those of a first run that was killed at its very start."""
-    return any(file.name != "run.lock" and file.suffix != PARTIAL for file in path.iterdir())
+    return any(file.name != "run.lock" and not file.match(_SCRATCH) for file in path.iterdir())

@@ -1,5 +1,6 @@
 """Clusters a run's chains: afresh with all that the project holds, or against its entities."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from namesakes import pipeline
-from namesakes.arrays import Lookup, matching
+from namesakes.arrays import Lookup, among, matching
 from namesakes.cluster import Settings
 from namesakes.entities.ids import OVERLAPS, PINNED_WEIGHT
 from namesakes.kb.base import KnowledgeBase
 from namesakes.runs.past import Past
-from namesakes.work import Shards, Sorted, WorkFiles, read_shards
+from namesakes.work import Crashed, Shards, Sorted, WorkFiles, read_shards
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,10 @@ class Update:
     def _place(
         self, mentions: Shards, members: Shards, profiled: pipeline.Profiled
     ) -> tuple[Sorted, Shards, Shards]:
-        voted, suggestions = pipeline.merge_and_vote(self.work, profiled, self.settings)
+        try:
+            voted, suggestions = pipeline.merge_and_vote(self.work, profiled, self.settings)
+        except Crashed as crashed:
+            raise _behind_pairs(crashed, members, mentions) from crashed
         placements, pins = self.work.sort(voted, "profile"), self.past.pins_by_mention()
         placed = pipeline.place_mentions(self.work, mentions, members, placements, pins)
         return placements, placed, suggestions
@@ -74,6 +78,24 @@ class Update:
         )
         assignments = pipeline.assign(self.work, placed, ids)
         return Outcome(assignments, placements, ids, successions, filings, suggestions)
+
+
+def _behind_pairs(crashed: Crashed, members: Shards, mentions: Shards) -> Exception:
+    """Of two profiles that cannot be compared, blame the one that fails more, or the smaller."""
+    pairs = {tuple(map(int, pair.split())): error for pair, error in crashed.errors.items()}
+    failures = Counter(profile for pair in pairs for profile in pair)
+    chains = among(read_shards(members), "profile", pa.array(failures, pa.int64()))
+    found = among(read_shards(mentions), "chain", chains["chain"])
+    docs = defaultdict(set)
+    profiles = matching(found, chains, "chain")["profile"]
+    for profile, doc in zip(profiles.to_pylist(), found["doc"].to_pylist(), strict=True):
+        docs[profile].add(doc)
+    errors: dict[str, str] = {}
+    for pair, error in pairs.items():
+        guilt = {end: (failures[end], -len(docs[end])) for end in pair if end in docs}
+        for end in (end for end in guilt if guilt[end] == max(guilt.values())):
+            errors |= dict.fromkeys(docs[end], error)
+    return Crashed(errors) if errors else RuntimeError(f"Stage 3 failed: {crashed}")
 
 
 def _overlap_of_mentions(placed: pa.Table, earlier: Lookup) -> pa.Table:

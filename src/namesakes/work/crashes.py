@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from namesakes.arrays import among
 from namesakes.errors import NamesakesError
 
 R = TypeVar("R")
@@ -14,7 +14,7 @@ _NO_DOCUMENTS_FAULT = (NamesakesError, OSError, MemoryError)
 
 
 class Crashed(Exception):
-    """Documents that a stage failed on, each with its error."""
+    """Documents that a stage failed on, each with its error. In stage 3, pairs of profiles."""
 
     def __init__(self, errors: dict[str, str]) -> None:
         super().__init__(errors)
@@ -28,19 +28,30 @@ def blaming_documents(stage: Callable[[pa.Table], R], table: pa.Table) -> R:
     except _NO_DOCUMENTS_FAULT:
         raise
     except Exception as error:
-        if "doc" in table.column_names and (errors := _bisect(stage, table, error)):
+        if errors := _bisect(stage, table, error):
             raise Crashed(errors) from error
         raise
 
 
 def _bisect(stage: Callable[[pa.Table], R], table: pa.Table, error: Exception) -> dict[str, str]:
-    docs = table["doc"].unique()
-    if len(docs) < 2:
-        return dict.fromkeys(docs.to_pylist(), f"{type(error).__name__}: {error}")
+    owners = _owners(table)
+    suspects = owners.unique()
+    if len(suspects) < 2:
+        return dict.fromkeys(suspects.to_pylist(), f"{type(error).__name__}: {error}")
     errors: dict[str, str] = {}
-    for half in (docs[: len(docs) // 2], docs[len(docs) // 2 :]):
+    for half in (suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]):
         try:
-            blaming_documents(stage, among(table, "doc", half))
+            blaming_documents(stage, table.filter(pc.is_in(owners, half)))
         except Crashed as crashed:
             errors |= crashed.errors
     return errors
+
+
+def _owners(table: pa.Table) -> pa.ChunkedArray:
+    """What each row is blamed on: its document, or its two profiles with a space between."""
+    if "doc" in table.column_names:
+        return table["doc"]
+    if "other_slot" in table.column_names:
+        ends = (table[end].cast(pa.string()) for end in ("profile", "other"))
+        return pc.binary_join_element_wise(*ends, " ")
+    return pa.chunked_array([], pa.string())
