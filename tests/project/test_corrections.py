@@ -154,3 +154,26 @@ def test_a_bad_correction_changes_nothing(project, news, monkeypatch):
         fix.confirm("p7")
     project.refresh()
     assert (state(project), fix.history()) == (before, [])
+
+
+def test_what_is_no_entity_stays_so_until_it_is_confirmed(project, news, later):
+    was, fix = news.entities(project), project.corrections
+    fix.ignore(was["2a"])
+    fix.split(list(project.mentions(entity=was["2a"]))[:1])
+    fix.split(project.mentions(doc="0a"), into=was["2a"])
+    fix.merge(was["1a"], into=was["2a"])
+    for now in (news.entities(project), *later()):
+        assert [doc for doc in now if doc[0] in "012"] == ["0b", "0c", "2a"]
+
+
+def test_a_retired_id_follows_its_mentions_when_their_entry_goes_to_others(project, news):
+    was, fix = news.entities(project), project.corrections
+    fix.link(was["0a"], "p8")
+    (unlinked,) = fix.link("p8", None).entities
+    fix.link(was["1a"], "p8")
+    assert [project.entity(was[doc]).id for doc in ("0a", "1a")] == [unlinked, "p8"]
+    with pytest.raises(NamesakesError, match="First undo correction 3"):
+        fix.undo(2)
+    fix.undo()
+    fix.undo()
+    assert [project.entity(was[doc]).id for doc in ("0a", "1a")] == ["p8", was["1a"]]

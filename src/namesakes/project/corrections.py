@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import replace
 
 import pyarrow as pa
 
@@ -91,7 +90,8 @@ class Corrections:
         """Say that an entity's mentions and link are right."""
         with self._revision() as revision:
             found = revision.entity(entity)
-            revision.place(revision.mentions(found.id), found.id, revision.pin(found))
+            pin = Pin() if found.status == "ignored" else revision.pin(found)
+            revision.place(revision.mentions(found.id), found.id, pin)
             return revision.commit("confirm", f"Confirmed {found.name}")
 
     def keep_apart(self, entity: str, other: str) -> Correction:
@@ -99,8 +99,7 @@ class Corrections:
         with self._revision() as revision:
             first, second = revision.two_entities(entity, other)
             for side in (first, second):
-                pin = replace(revision.pin(side), ignored=side.status == "ignored")
-                revision.place(revision.mentions(side.id), side.id, pin)
+                revision.place(revision.mentions(side.id), side.id, revision.pin(side))
             return revision.commit("keep apart", f"Kept {first.name} apart from {second.name}")
 
     def rename(self, entity: str, name: str) -> Correction:
@@ -115,11 +114,9 @@ class Corrections:
     def undo(self, number: int | None = None) -> Correction:
         """Take back the last correction, or an earlier one that no later one builds on."""
         with self._revision() as revision:
-            log = revision.log
-            if not (chosen := [c for c in log if number in (None, c.number)]):
+            if not (chosen := [c for c in revision.log if number in (None, c.number)]):
                 raise NotFoundError("There is no such correction to undo")
-            labels = {pin.label for pin in chosen[-1].pins}
-            if later := [c for c in log if labels.intersection(c.before.values())]:
+            if later := revision.obstacles(chosen[-1]):
                 raise NamesakesError(
                     f"First undo correction {later[-1].number}: {later[-1].summary}"
                 )

@@ -12,7 +12,7 @@ from namesakes.arrays import with_columns, without
 from namesakes.batches import batches
 from namesakes.entities import CHAIN_COLUMNS, Edit, describe_entities
 from namesakes.kb.base import KnowledgeBase
-from namesakes.project.stored import by_size, existing, packed_chains
+from namesakes.project.stored import by_size, current_ids, existing, packed_chains
 from namesakes.store import Store
 from namesakes.store.search import TOTALLED, searchable, totals
 from namesakes.store.tables import PART, TABLES, as_packs, unpack
@@ -70,8 +70,10 @@ class Editor:
         return set(mentions["entity"].unique().to_pylist())
 
     def forget_names(self, entities: Collection[str]) -> None:
-        """Remove the filings of those entities that no longer exist."""
+        """Remove the filings of those entities that no longer exist, under any id they had."""
         if gone := set(entities) - existing(self._store, entities):
+            retired = (id for (id,) in self._store.find("redirects", ["old"]))
+            gone |= {id for id, now in current_ids(self._store, retired).items() if now in gone}
             for (id,) in list(self._store.find("filings", ["pack"])):
                 self._filter_packs("filings", [id], "entity", pa.array(gone, pa.string()))
 
@@ -89,7 +91,17 @@ class Editor:
         self._store.delete("mentions", {"entity": list(entities)})
         self._store.insert("mentions", mentions)
 
-    def redirect(self, heirs: Mapping[str, str], in_use: Iterable[str]) -> None:
+    def reuse(self, ids: Iterable[str]) -> None:
+        """Retired ids get other mentions. The ids that led through them now lead past them."""
+        if past := dict(
+            map(tuple, self._store.find("redirects", ["old", "new"], {"old": list(ids)}))
+        ):
+            through = self._store.find("redirects", ["old", "new"], {"new": list(past)})
+            ends = current_ids(self._store, past)
+            leads = {old: ends[new] for old, new in through if old not in past}
+            self.redirect(leads, [*leads, *past])
+
+    def redirect(self, heirs: Mapping[str, str], in_use: Iterable[str] = ()) -> None:
         """Retire some ids. Those in use, which include the heirs, lose any redirect they had."""
         self._store.delete("redirects", {"old": list(in_use)})
         columns = [list(heirs), list(heirs.values())]

@@ -36,9 +36,7 @@ class Correction:
     summary: str  # in words
     entities: list[str]  # those that it made or changed, by their ids at the time
     pins: list[Pin] = field(default_factory=list)
-    before: dict[str, int | None] = field(
-        default_factory=dict
-    )  # the entities then, with their pins
+    before: dict[str, int | None] = field(default_factory=dict)  # the entities then, and their pins
     names: dict[str, str | None] = field(default_factory=dict)  # None: no longer renamed
     run: int = 0  # how many runs the project had had
 

@@ -55,9 +55,9 @@ class Revision:
         return pa.Table.from_pylist(rows, TABLES["mentions"].schema)
 
     def pin(self, entity: EntitySummary) -> Pin:
-        """A new pin that keeps the entity's link, and the lack of one if the user chose that."""
+        """A new pin that keeps the entity's link, and what the user chose for it."""
         old = pins_of(self.log).get(self._labels([entity.id])[entity.id] or 0, Pin())
-        return Pin(fixed=bool(entity.kb) or (old.fixed and not old.ignored), kb=entity.kb)
+        return Pin(fixed=bool(entity.kb) or old.fixed, kb=entity.kb, ignored=old.ignored)
 
     def new_id(self, mentions: pa.Table) -> str:
         ids = (nil_id(pc.min(mentions["mention"]).as_py() + more) for more in count())
@@ -106,9 +106,20 @@ class Revision:
             self._store.insert("moves", with_columns(rows, was=rows["entity"], **labels))
             sure = np.ones(each, np.float32)
             moved.append(with_columns(rows, entity=pa.repeat(id, each), confidence=sure))
+        self._editor.reuse(self._placed)
         labels_now = {id: pin.label for id, (_, pin) in placed}
         self._write(earlier, pa.concat_tables(moved), labels_now, self._names)
         return correction
+
+    def obstacles(self, correction: Correction) -> list[Correction]:
+        """Those that build on it, or that hold an entity to which it would return mentions."""
+        own = {pin.label for pin in correction.pins}
+        held = set(self._labels(correction.before).values()) - own
+        return [
+            other
+            for other in self.log
+            if own.intersection(other.before.values()) or held & {pin.label for pin in other.pins}
+        ]
 
     def revert(self, correction: Correction) -> Correction:
         """Mentions that later runs added stay, unless the correction made their entity."""
@@ -129,9 +140,8 @@ class Revision:
         self._store.delete("corrections", {"number": correction.number})
         self.log.remove(correction)
         if correction.pins and correction.run != self._store.head["runs"]:
-            self._store.head["made_by"]["clustering"] = (
-                None  # runs built on it: the next starts afresh
-            )
+            # Runs built on it, so the next one starts afresh.
+            self._store.head["made_by"]["clustering"] = None
         renamed = list(current_ids(self._store, correction.names).values())
         self._write(holders, restored, correction.before, renamed)
         return replace(correction, entities=list(correction.before or renamed))

@@ -75,15 +75,10 @@ class Publisher:
     def _rows(self, outcome: Outcome) -> dict[str, Shards]:
         """Those that workers can prepare."""
         lookups, work = (outcome.placements, outcome.ids), self.work
-        return {
-            "chains": work.map(_chain_packs, batched(self.chains), into=["chain-packs"])[0],
-            "filings": work.map(_filing_packs, batched(outcome.filings), *lookups, into=["filed"])[
-                0
-            ],
-            "suggestions": work.map(
-                _near_misses, batched(outcome.suggestions), *lookups, into=["near"]
-            )[0],
-        }
+        (chains,) = work.map(_chain_packs, batched(self.chains), into=["chain-packs"])
+        (filings,) = work.map(_filing_packs, batched(outcome.filings), *lookups, into=["filed"])
+        (near,) = work.map(_near_misses, batched(outcome.suggestions), *lookups, into=["near"])
+        return {"chains": chains, "filings": filings, "suggestions": near}
 
     def _edits(self, outcome: Outcome) -> dict[str, Edit]:
         if not self.log:
@@ -116,10 +111,10 @@ class Publisher:
         retired = {old: new for old, new, lives in _successions(outcome) if not lives}
         redirected = pa.array([id for (id,) in self.store.find("redirects", ["old"])], pa.string())
         ids = (read_shard(path)["entity"] for path in outcome.ids.shards)
-        editor.redirect(
-            retired,
-            (id for some in ids for id in some.filter(pc.is_in(some, redirected)).to_pylist()),
+        editor.reuse(
+            id for some in ids for id in some.filter(pc.is_in(some, redirected)).to_pylist()
         )
+        editor.redirect(retired)
         editor.finish()
         self.store.head |= self.head
 
