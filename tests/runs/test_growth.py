@@ -1,11 +1,13 @@
 """Collections that grow, change and shrink."""
 
 from dataclasses import replace
+from email.message import EmailMessage
 
 import pytest
 
 import namesakes
 from namesakes import analysis, cluster
+from namesakes.errors import NotFoundError
 from namesakes.runs import run
 
 
@@ -43,9 +45,12 @@ def test_an_edited_document_keeps_its_entity_and_a_rewritten_one_moves(add, news
 
 
 def test_removal_leaves_no_trace(add, news, either_way, tmp_path):
-    before = add([*news.collection(), news.about(4, "secret", "Quentin Abara")])
-    after = add(remove=["secret", "0a"])
-    assert after == {doc: id for doc, id in before.items() if doc not in ("secret", "0a")}
+    secrets = [news.about(4, "secret", "Quentin Abara"), news.about(1, "x", "Wanda Voss")]
+    before = add([*news.collection(), *secrets])
+    with namesakes.open_project(tmp_path / "project") as project:
+        project.corrections.merge(before["secret"], into=before["x"])  # its names keep the old id
+    after = add(remove=["secret", "x", "0a"])
+    assert after == {doc: id for doc, id in before.items() if doc not in ("secret", "x", "0a")}
     with namesakes.open_project(tmp_path / "project") as project:
         assert project.counts == {"documents": 14, "mentions": 14, "entities": 5, "linked": 0}
         assert project.entity(after["0b"]).mentions == 2
@@ -53,8 +58,36 @@ def test_removal_leaves_no_trace(add, news, either_way, tmp_path):
         for table in ("chains", "filings"):
             for (data,) in project.store.find(table, ["data"]):
                 assert "Abara" not in str(namesakes.store.tables.unpack(data).to_pydict())
-    for path in (tmp_path / "project").rglob("*"):
-        assert b"abara" not in path.read_bytes().lower()
+    for path in (tmp_path / "project").rglob("*"):  # but for the history of corrections
+        assert b"abara" not in path.read_bytes().replace(b"Merged Quentin Abara", b"").lower()
+
+
+def test_removing_a_file_removes_its_rows_and_attachments(add, tmp_path, store_url):
+    mail = EmailMessage()
+    mail["From"] = "ann@example.org"
+    mail.set_content("The pilot Ada Okafor wrote.")
+    mail.add_attachment("The tenor Paul Martin sang.", filename="note.txt")
+    files = [tmp_path / name for name in ("a.eml", "b.csv", "b.csv.txt")]
+    files[0].write_bytes(bytes(mail))
+    files[1].write_text("id,text\n1,Dr. Ada Okafor came.\n1/2,Dr. Ada Okafor left.\n")
+    files[2].write_text("The banker Tobias Renner spoke.")
+    assert add(files, store=store_url).keys() == {
+        "a.eml",
+        "a.eml/note.txt",
+        "1",
+        "1/2",
+        "b.csv.txt",
+    }
+    with pytest.raises(NotFoundError):
+        add(remove=str(tmp_path))
+    assert add(remove=[str(files[0]), "1"]).keys() == {"1/2", "b.csv.txt"}
+    assert add(remove=str(files[1])).keys() == {"b.csv.txt"}
+
+
+def test_a_document_that_is_both_given_and_removed_goes(add, news):
+    add(news.collection(1))
+    given = [news.about(0, "0a"), news.about(3, "1a")]
+    assert add(given, remove=["0a", "1a"]).keys() == {"2a", "3a", "4a"}
 
 
 def test_the_id_of_a_merged_entity_still_resolves(add, news, tmp_path, store_url):

@@ -41,9 +41,13 @@ def find_files(
                 skipped.append(path)
             else:
                 name = path.name if path == given else path.relative_to(given).as_posix()
-                file = File(path, _as_text(name), _as_text(path.resolve().as_posix()))
+                file = File(path, _as_text(name), source_of(path))
                 files.setdefault(file.source, file)
     return list(files.values()), skipped
+
+
+def source_of(path: Path) -> str:
+    return _as_text(path.resolve().as_posix())
 
 
 def _walk(

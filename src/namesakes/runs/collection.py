@@ -19,6 +19,7 @@ from namesakes.batches import batches
 from namesakes.errors import NamesakesError, NotFoundError
 from namesakes.fingerprints import digest
 from namesakes.read import Item, Skipped
+from namesakes.read.files import source_of
 from namesakes.records import Document
 from namesakes.store import Store
 from namesakes.store.tables import HOLDINGS
@@ -88,12 +89,15 @@ class Collection:
             return document_shards(self._work, self._changes(items))
 
     def remove(self, names: Iterable[str]) -> None:
-        """Each is a document's id, or the path of the file that it came from."""
+        """Each is a document's id, or the path of a file, with its rows and attachments."""
         for name in names:
-            source = Path(name).resolve().as_posix()
-            if not (id := name if self._held([name]) else self._id_of(source)):
+            id = name.encode(errors="replace").decode()  # an argument may hold stray bytes
+            ids = self._read_from(Path(name))
+            if id not in ids and self._held([id]):
+                ids = {id}
+            if not ids:
                 raise NotFoundError(f"The project has no document {name!r}")
-            self._intake.removed.add(id)
+            self._intake.removed |= ids
 
     def give_up(self, shards: Shards, errors: Mapping[str, str]) -> Shards:
         """Skip the new documents that crashed a stage. Where one had an older text, that stays."""
@@ -139,7 +143,7 @@ class Collection:
         elif not held:
             self._intake.added += 1
             return row
-        elif held.digest != row["digest"]:
+        elif held.digest != row["digest"] and id not in self._intake.removed:
             log.info("%s replaces the project's earlier document %r", item.where, id)
             self._intake.replaced.add(id)
             return row
@@ -159,6 +163,16 @@ class Collection:
             if not self._place(longer)
             and all(held.digest == content for held in self._held([longer]).values())
         )
+
+    def _read_from(self, file: Path) -> set[str]:
+        """The source of a file's part is that of the file, then ":" or "/", and more."""
+        if file.is_dir():
+            return set()
+        path = source_of(file)
+        sources = path, slice(f"{path}:", f"{path};"), slice(f"{path}/", f"{path}0")
+        return {
+            id for s in sources for (id,) in self._store.find("documents", ["doc"], {"source": s})
+        }
 
     def _id_of(self, source: str) -> str | None:
         return next(
