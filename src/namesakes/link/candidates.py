@@ -20,7 +20,7 @@ from namesakes.link.names import Name
 from namesakes.link.probes import KEYS, Effort, Probe, name_keys, qualified_keys
 from namesakes.link.queries import KIND_CODES, Queries, share
 from namesakes.link.renderings import is_dotted, renderings
-from namesakes.link.sets import Ints, Mask
+from namesakes.link.sets import Floats, Ints, Mask, totals
 
 KNOWN_AS = Source.TITLE | Source.ALIAS | Source.ANCHOR | Source.DISAMBIGUATION | Source.UNQUALIFIED
 WHOLE_NAME = KNOWN_AS | Source.SHORT_FORM
@@ -130,8 +130,8 @@ def _near_translation(queries: Queries, query: Ints, titles: list[str]) -> Mask:
 def _of_the_name(queries: Queries, query: Ints, hits: NDArray[np.void]) -> Features:
     """For each query, what the index says of its name, given the hits of the name's own key."""
 
-    def total(values: NDArray[np.generic]) -> NDArray[np.float64]:
-        return np.bincount(query, values, len(queries))
+    def total(values: NDArray[np.generic]) -> Floats:
+        return totals(query, values, len(queries))
 
     outside, whole = hits["row"] < 0, _has(hits["sources"], WHOLE_NAME)
     return {

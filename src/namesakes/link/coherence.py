@@ -7,7 +7,7 @@ import numpy as np
 from namesakes.link.contests import Contests, Features
 from namesakes.link.dossiers import Dossiers
 from namesakes.link.queries import share
-from namesakes.link.sets import Ints, Sets, dots, unit
+from namesakes.link.sets import Floats, Ints, Mask, Sets, dots, unit
 
 SURE = 0.8  # the first pass's probability that makes a link low-ambiguity
 CONTESTED = ("direct_links", "shared_links", "linked_topic", "names_linked", "linked_terms")
@@ -43,7 +43,7 @@ def similarities(found: Contests, documents: Ints, dossiers: Dossiers) -> Featur
     title = dossiers.full_title[entry]
     each_row = Sets.in_turn(dossiers.rows.astype(np.uint32), each_entry.sizes)
     linked, readable = around.sizes > 0, text.sizes > 0
-    compared = {
+    compared: dict[str, tuple[Mask | bool, Floats | Ints]] = {
         "direct_links": (linked, (held(around, each_row) - each_row[entry]).sizes),
         "shared_links": (linked, held(around, dossiers.neighbourhood).sizes / (around.sizes + 5)),
         "linked_topic": (True, dots(topic, dossiers.topic[entry])),

@@ -51,6 +51,11 @@ def add_rows(sums: Any, owners: Ints, table: Any, rows: Ints, weights: Any) -> N
             total[column] += weight * row[column]
 
 
+def totals(owners: Ints, values: NDArray[Any], count: int) -> Floats:
+    """The sum of each owner's values."""
+    return np.bincount(owners, values, count).astype(np.float64, copy=False)
+
+
 def unit(vectors: Floats) -> Floats:
     lengths: Floats = np.maximum(np.sqrt(dots(vectors, vectors)), 1e-9)
     return vectors / lengths[:, None]
@@ -119,7 +124,7 @@ class Sets:
     def weights(self) -> Floats:
         """The background weight of each set's terms together."""
         owners, terms = self.flat()
-        return np.bincount(owners, background().weights(terms), len(self))
+        return totals(owners, background().weights(terms), len(self))
 
     def heaviest(self) -> Floats:
         """The weight of each set's most telling term."""
@@ -135,4 +140,4 @@ class Sets:
         weights = table.idf[rows]
         sums = np.zeros((len(self), table.vectors.shape[1]), np.float32)
         add_rows(sums, owners, table.vectors, rows, weights)
-        return np.bincount(owners, weights, len(self)), unit(sums)
+        return totals(owners, weights, len(self)), unit(sums)

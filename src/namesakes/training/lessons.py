@@ -45,9 +45,9 @@ class Course:
         rows = kb.rows({title for title in titles.values() if title})
         self._kb, self._entries = kb, kb.entries(rows.values())
         self._rows = {chain: rows.get(title or "") for chain, title in titles.items()}
-        by_id = defaultdict(list)
+        by_id: dict[str, Document] = defaultdict(list)
         for chain in chains:
-            by_id[chain["doc"]].append(chain | {"reported": chain["chain"] in titles})
+            by_id[chain["doc"]].append({**chain, "reported": chain["chain"] in titles})
         self._documents = [by_id[id] for id in sorted(by_id, key=lambda id: chance("order", id))]
 
     def general(self) -> Iterator[Lesson]:
