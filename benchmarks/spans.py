@@ -208,7 +208,7 @@ TABLES = {
 def main() -> None:
     parser = project_parser(__doc__)
     parser.add_argument("tables", nargs="*", help=f"any of {', '.join(TABLES)} (default: all)")
-    parser.add_argument("--megabytes", type=float, nargs="+", default=[2, 20], help="for long")
+    parser.add_argument("--megabytes", type=float, nargs="+", default=[1, 4], help="for long")
     options = parser.parse_args()
     with collecting_rarely():
         for name in options.tables or TABLES:

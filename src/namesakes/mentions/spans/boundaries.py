@@ -97,7 +97,7 @@ def parted(page: Page, guess: Guess, kbs: Sequence[KnowledgeBase]) -> Iterator[G
 
 def _is_address(text: str, label: str) -> bool:
     """A knowledge base may know "Salem, Ore.", but it holds two names."""
-    return label == "location" and ", " in text
+    return label in ("location", "person", "") and ", " in text
 
 
 def _is_place(text: str) -> bool:
