@@ -14,6 +14,7 @@ from types_common import PAPER, Corpus, typing_parser
 from namesakes.entity_types.typer import Settings, Typer
 from namesakes.entity_types.typer.decoder import COMPLETE, decode, exhaustive
 from namesakes.entity_types.typer.judge import Judge
+from namesakes.entity_types.typer.measures import set_score
 from namesakes.entity_types.typer.settings import CONSTRAINTS
 from namesakes.entity_types.typer.structure import constraint_graph
 from namesakes.entity_types.typer.training import in_numbers
@@ -35,6 +36,25 @@ def table_3(corpus: Corpus, settings: Settings, split: str) -> Table:
     for name, typer in typers.items():
         scores = (*corpus.per_entity(typer, split), *corpus.per_sentence(typer, split))
         yield [name, *map(percent, scores)]
+
+
+def pair_gain(corpus: Corpus, settings: Settings, split: str) -> Table:
+    """Pairs can mend only a set whose types do not fit together."""
+    gold = [mention.types for mention in corpus.mentions(split)]
+    typers = (corpus.typer(settings, structure=name) for name in ("unstructured", "pairs"))
+    plain, paired = (typer.named(corpus.scores(typer, split)) for typer in typers)
+    gains = np.array(
+        [
+            100 * (set_score([after], [true]).f1 - set_score([before], [true]).f1)
+            for before, after, true in zip(plain, paired, gold, strict=True)
+        ]
+    )
+    known = {frozenset(mention.types) for mention in corpus.mentions("train")}
+    seen = np.array([frozenset(types) in known for types in plain])
+    parts = {"Any": gains, "Occurs in training": gains[seen], "Does not": gains[~seen]}
+    for name, part in parts.items():
+        error = part.std() / np.sqrt(len(part))
+        yield [name, percent(len(part) / len(gains)), f"{part.mean():.2f} ± {error:.2f}"]
 
 
 def ablations(corpus: Corpus, settings: Settings, split: str) -> Table:
@@ -104,13 +124,17 @@ def main() -> None:
     parser.add_argument("corpus", help="wiki-types, or a folder from `train type-corpus`")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument(
-        "--all-features", action="store_true", help="table 3 alone, with the default sources"
+        "--all-features",
+        action="store_true",
+        help="no ablations or figures, with the default sources",
     )
     options = parser.parse_args()
     corpus = Corpus.named(options.corpus, options)
     given = corpus, Settings() if options.all_features else PAPER, options.split
     header = ["Features", "Entity P", "R", "F1", "Sentence P", "R", "F1"]
     print_table(header, table_3(*given), "Table 3")
+    header = ["The unstructured set", "Mentions, %", "Gain and standard error"]
+    print_table(header, pair_gain(*given), "Where pairs gain")
     if options.all_features:
         return
     print_table(["Model", "Set F1", "Decoded a second"], ablations(*given), "Ablations")

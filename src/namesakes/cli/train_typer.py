@@ -54,7 +54,7 @@ def _train(options: argparse.Namespace) -> int:
     check_output(options.output, *filter(None, inputs))
     chosen = {
         "structure": options.features,
-        "encoder": options.encoder,
+        "encoder": options.encoder and _from_anywhere(options.encoder),
         "constraint": options.constraint,
         "set_size": not options.no_set_size,
         "sources": options.sources and tuple(map(str.strip, options.sources.split(","))),
@@ -65,11 +65,17 @@ def _train(options: argparse.Namespace) -> int:
     train, dev = read_typed(options.train), read_typed(options.dev)
     types = inventory(train, _lines(options.types) if options.types else ())
     edges = read_graph(options.graph) if options.graph else type_graph(types)
-    if options.graph and not any({*edge} <= {*types} for edge in edges):
-        raise NamesakesError(f"No edge of {options.graph} joins two of the types to be learned")
+    needs_edges = options.graph or options.constraint == "type-graph"
+    if needs_edges and not any(map({*types}.issuperset, edges)):
+        raise NamesakesError(f"No edge of {options.graph or 'WordNet'} joins two of the types")
     train_typer(train, dev, settings, edges, types).save(options.output)
     say(f"Wrote {options.output}. Use it with: namesakes type --model {options.output} INPUT")
     return OK
+
+
+def _from_anywhere(encoder: str) -> str:
+    """The model will be used from other folders than this one."""
+    return str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder
 
 
 def _lines(path: Path) -> list[str]:

@@ -56,7 +56,7 @@ def _greedy(
             for candidate in candidates:
                 gain = gains[candidate] - hit_cost * is_gold[candidate]
                 if gain > top:
-                    type, top = candidate, gain
+                    type, top = int(candidate), gain
             if type < 0:
                 break
             chosen[index, size] = type

@@ -61,7 +61,7 @@ class Encoder:
         marks = self.tokenizer.cls_token, self.tokenizer.sep_token, self.tokenizer.mask_token
         if None in marks or config.is_encoder_decoder:
             raise NamesakesError(f"{name} is not an encoder with a mask token, as BERT is")
-        self.model.to(self.device).eval()
+        self.model.to(self.device).eval().requires_grad_(False)
 
     def encode(self, mentions: Sequence[TypedMention]) -> tuple[NDArray[np.float16], list[Guesses]]:
         """Each mention's states, and the guesses at its type."""
@@ -96,7 +96,6 @@ class Encoder:
         end = len(left) + len(name)
         return _Window(whole, len(left), max(end, len(left) + 1), end + len(opening))
 
-    @torch.inference_mode()
     def _read(self, windows: list[_Window]) -> tuple[NDArray[Any], list[Guesses]]:
         pieces, start, end, mask = (
             torch.tensor(column, device=self.device) for column in zip(*windows, strict=True)

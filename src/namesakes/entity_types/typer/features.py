@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -27,8 +27,12 @@ from namesakes.entity_types.typer.words import (
 )
 from namesakes.language.wordnet import singular, wordnet
 
+if TYPE_CHECKING:
+    from spacy.tokens import Span
+
 NEAR = 3  # tokens
 SIMILAR_TYPES = 24
+GUESS = 3.0  # its strength: a strong hint learns its weight before conjunctions fit the data
 
 
 class Hint(IntEnum):
@@ -137,8 +141,9 @@ class Featurizer:
     def _type_vectors(self) -> Floats:
         return parsing.type_vectors(self.types, self.lang)
 
-    def _from_spacy(self, span: "parsing.Span") -> _Found:
-        indicators, hints, vectors = [], [], []
+    def _from_spacy(self, span: "Span") -> _Found:
+        indicators, hints = [], []
+        vectors: list[Floats] = []
         parsed = "parse" in self.sources and span.doc.has_annotation("DEP")
         if parsed:
             indicators = parsing.parse_features(span)
@@ -159,8 +164,8 @@ class Featurizer:
         for word, chance in guesses.items():
             if (type := self._names.get(word)) is not None:
                 chances[type] = chances.get(type, 0) + chance
-        hints = [(type, Hint.GUESS, 1.0) for type in chances]
-        hints += [(type, Hint.GUESS_STRENGTH, 2 * p**0.3) for type, p in chances.items()]
+        hints = [(type, Hint.GUESS, GUESS) for type in chances]
+        hints += [(type, Hint.GUESS_STRENGTH, 2 * GUESS * p**0.3) for type, p in chances.items()]
         return _Found((), hints, [states])
 
 

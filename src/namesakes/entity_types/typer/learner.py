@@ -17,6 +17,7 @@ BATCH = 64
 HIDDEN = 256
 CONJUNCTION_RATE, HINT_RATE, BIAS_RATE, STRUCTURE_RATE = 0.1, 0.3, 0.1, 0.1
 HIDDEN_RATE, OUTPUT_RATE = 0.01, 0.03
+WIDE = 2100  # inputs; with more, as from an encoder, the hidden layer takes smaller steps
 DROPOUT = 0.3
 COMMON_WEIGHTS = 40_000_000  # at most, for conjunctions with common types, seen or not
 
@@ -78,9 +79,8 @@ class Learner:
             self._learn(features, mentions[start : start + BATCH])
         weights = self.scorer.weights
         now = [weights.conjunctions * np.float32(1 - DROPOUT), *weights[1:], self.structure.weights]
-        self._means = [
-            (mean + part) / 2 for mean, part in zip(self._means or now, now, strict=True)
-        ]
+        pairs = zip(self._means or now, now, strict=True)
+        self._means = [np.add(mean, part) / 2 for mean, part in pairs]
         scorer = replace(self.scorer, weights=Weights(*self._means[:-1]))
         return scorer, self.structure._replace(weights=self._means[-1])
 
@@ -104,9 +104,11 @@ class Learner:
         adagrad.step(weights.hints, squares.hints, hints, HINT_RATE)
         adagrad.step(weights.bias, squares.bias, errors.sum(0), BIAS_RATE)
         if hidden.size:
-            hidden_errors = (errors @ weights.output.T) * (hidden > 0) * kept
+            hidden_errors = errors @ weights.output.T
+            hidden_errors *= kept * (hidden > 0)
+            rate = HIDDEN_RATE * min(1, WIDE / inputs.shape[1])
             adagrad.step(weights.output, squares.output, hidden.T @ errors, OUTPUT_RATE)
-            adagrad.step(weights.hidden, squares.hidden, inputs.T @ hidden_errors, HIDDEN_RATE)
+            adagrad.step(weights.hidden, squares.hidden, inputs.T @ hidden_errors, rate)
 
     def _errors(self, scores: Floats, gold: Rows) -> Floats:
         """The hinge's gradient: the most violating set less the true one. Pairs learn here."""

@@ -61,6 +61,8 @@ class Typer:
 
     def scores(self, features: Features) -> Floats:
         """Each mention's score for each single type."""
+        if features.vectors.shape[1] != len(self.scorer.centre):
+            raise NamesakesError("The model's encoder or word vectors have changed; train it again")
         return self.scorer.all_scores(numbered(features, self.scorer.hashes))
 
     def decode(self, scores: Floats) -> Rows:
@@ -131,7 +133,7 @@ def pooled(scores: Floats, counts: Sequence[int]) -> Floats:
 
 
 def _packed(name: str, rows: Rows) -> Arrays:
-    parts = {name: rows.items, f"{name}_sizes": rows.sizes}
+    parts: Arrays = {name: rows.items, f"{name}_sizes": rows.sizes}
     return {
         key: part.astype(np.min_scalar_type(part.max(initial=0))) for key, part in parts.items()
     }

@@ -86,4 +86,5 @@ def type_vectors(types: Sequence[str], lang: str) -> Floats:
 
 
 def _unit(vectors: Floats) -> Floats:
-    return (vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6)).astype(np.float32)
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6
+    return np.asarray(vectors / lengths, np.float32)

@@ -49,7 +49,7 @@ class Scorer:
         return inputs
 
     def hidden(self, inputs: Floats) -> Floats:
-        return np.maximum(inputs @ self.weights.hidden, 0)
+        return np.asarray(np.maximum(inputs @ self.weights.hidden, 0))
 
     def scores(self, features: Features, batch: Batch, hidden: Floats | None = None) -> Floats:
         """`features` are numbered."""

@@ -59,8 +59,11 @@ def train_typer(
     featurizer = Featurizer(inventory(train, other_types), settings.sources, lang, settings.encoder)
     dev = dev[:: 1 + (len(dev) - 1) // MOST_DEV]
     log.info("Extracting the features of %s mentions", f"{len(train) + len(dev):,}")
-    parts = (Examples(featurizer(part), [each.types for each in part]) for part in (train, dev))
-    return fit(*parts, list(featurizer.types), lang, settings, edges)
+
+    def extracted(mentions: Sequence[TypedMention]) -> Examples:
+        return Examples(featurizer(mentions), [mention.types for mention in mentions])
+
+    return fit(extracted(train), extracted(dev), list(featurizer.types), lang, settings, edges)
 
 
 def fit(
