@@ -16,6 +16,13 @@ from namesakes.records import Mention
 
 LINKED = ["reuters-128", "meantime:en", "bilingual-news.dev:en"]
 UNLINKED = ["weps.dev", "slavic.dev"]
+# A project remembers its options, so each run states all that the systems vary.
+DEFAULTS = {
+    "mode": "inductive",
+    "link_features": True,
+    "weighted_votes": True,
+    "favour_precision": False,
+}
 SYSTEMS: dict[str, dict[str, Any]] = {
     "Inductive (default)": {},
     "Deductive": {"mode": "deductive"},
@@ -36,7 +43,7 @@ def run(
         project=options.work / re.sub(r"[^\w.]+", "-", f"given {name}"),
         kb="none" if name.startswith(("weps", "slavic")) else sample_kb(options).folder,
         workers=options.workers,
-        **SYSTEMS[system],
+        **DEFAULTS | SYSTEMS[system],
     )
     return gold, list(result.mentions)
 
