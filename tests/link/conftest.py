@@ -14,6 +14,24 @@ def starter():
     return open_stack(["starter"])[0]
 
 
+@pytest.fixture(scope="session")
+def write_dump(tmp_path_factory):
+    """`write_dump("en", {title: wikitext})` gives the path of a dump."""
+
+    def write(lang, pages):
+        xml = "".join(
+            f"<page><title>{title}</title><ns>0</ns><id>{id}</id>"
+            f"<revision><text>{text}</text></revision></page>\n"
+            for id, (title, text) in enumerate(pages.items(), 1)
+        )
+        site = f'<mediawiki xml:lang="{lang}"><siteinfo><dbname>{lang}wiki</dbname></siteinfo>'
+        path = tmp_path_factory.mktemp("dump") / f"{lang}wiki-pages-articles.xml"
+        path.write_text(f"{site}\n{xml}</mediawiki>", "utf-8")
+        return path
+
+    return write
+
+
 @pytest.fixture
 def make_kb(tmp_path):
     def make(*entries):

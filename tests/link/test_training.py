@@ -16,9 +16,9 @@ TRADES = {
 
 
 @pytest.fixture(scope="module")
-def world(tmp_path_factory):
+def world(write_dump):
     """Dumps of invented people, three to a name, and pages that link to them."""
-    folder, random = tmp_path_factory.mktemp("world"), Random(0)
+    random = Random(0)
 
     def word():
         return "".join(random.choices(["ka", "lo", "mir", "ven", "tas", "dun", "rel"], k=3)).title()
@@ -35,15 +35,7 @@ def world(tmp_path_factory):
             f"The {trade} [[{name} ({trade})|{name}]] {TRADES[trade]}."
             for name in random.sample(names, 4)
         )
-    xml = "".join(
-        f"<page><title>{title}</title><ns>0</ns><id>{id}</id>"
-        f"<revision><text>{text}</text></revision></page>\n"
-        for id, (title, text) in enumerate(pages.items(), 1)
-    )
-    (folder / "enwiki-pages-articles.xml").write_text(
-        f'<mediawiki xml:lang="en"><siteinfo><dbname>enwiki</dbname></siteinfo>\n{xml}</mediawiki>'
-    )
-    return folder / "enwiki-pages-articles.xml", names
+    return write_dump("en", pages), names
 
 
 @pytest.fixture

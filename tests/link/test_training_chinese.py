@@ -23,7 +23,7 @@ TRADES = {
 
 
 @pytest.fixture
-def chinese_dump(tmp_path):
+def chinese_dump(write_dump):
     """Invented people, three to a name, with no English articles, and pages that link to them."""
     random = Random(0)
     names = sorted(
@@ -40,16 +40,7 @@ def chinese_dump(tmp_path):
             f"{trade}[[{name} ({trade})|{name}]]{TRADES[trade]}。"
             for name in random.sample(names, 4)
         )
-    xml = "".join(
-        f"<page><title>{title}</title><ns>0</ns><id>{id}</id>"
-        f"<revision><text>{text}</text></revision></page>\n"
-        for id, (title, text) in enumerate(pages.items(), 1)
-    )
-    site = '<mediawiki xml:lang="zh"><siteinfo><dbname>zhwiki</dbname></siteinfo>'
-    (dump := tmp_path / "zhwiki-pages-articles.xml").write_text(
-        f"{site}\n{xml}</mediawiki>", "utf-8"
-    )
-    return dump, names
+    return write_dump("zh", pages), names
 
 
 def test_a_chinese_dump_trains_the_chinese_linker_directly(cli, link, chinese_dump, tmp_path):
