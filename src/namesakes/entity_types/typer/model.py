@@ -46,6 +46,10 @@ class Typer:
     def featurizer(self) -> Featurizer:
         return Featurizer(self.types, self.settings.sources, self.lang, self.settings.encoder)
 
+    @cached_property
+    def _filled(self) -> Scorer:
+        return self.scorer.filled()
+
     def predict(self, mentions: Sequence[TypedMention]) -> list[Types]:
         """The types of each mention, from its sentence alone."""
         return self.predict_entities([[mention] for mention in mentions])
@@ -63,7 +67,7 @@ class Typer:
         """Each mention's score for each single type."""
         if features.vectors.shape[1] != len(self.scorer.centre):
             raise NamesakesError("The model's encoder or word vectors have changed; train it again")
-        return self.scorer.all_scores(numbered(features, self.scorer.hashes))
+        return self._filled.all_scores(numbered(features, self.scorer.hashes))
 
     def decode(self, scores: Floats) -> Rows:
         if self.settings.structure == "unstructured":

@@ -67,6 +67,16 @@ class Scorer:
         batches = np.array_split(mentions, 1 + len(mentions) // 1024)
         return np.concatenate([self.scores(features, batch) for batch in batches])
 
+    def filled(self) -> "Scorer":
+        """The same scores, sooner: a long row gets zeros for its missing types, and so is a run."""
+        sizes, types = self.conjoined.sizes, len(self.weights.bias)
+        sizes[sizes > types // 5] = types
+        conjoined = Rows.of_sizes(sizes, np.empty(sizes.sum(), np.int32))
+        weights = _spread(self.conjoined, self.weights.conjunctions, conjoined)
+        return replace(
+            self, conjoined=conjoined, weights=self.weights._replace(conjunctions=weights)
+        )
+
     def pruned(self, most: int, counts: NDArray[np.int64]) -> "Scorer":
         """The `most` weightiest conjunctions, rounded. `counts` are those of the indicators."""
         weights = (self.weights.conjunctions / QUANTUM).round().clip(-127, 127) * QUANTUM
@@ -80,6 +90,21 @@ class Scorer:
             conjoined=Rows.of_sizes(conjoined.sizes[used], conjoined.items),
             weights=self.weights._replace(conjunctions=weights[kept]),
         )
+
+
+@compiled
+def _spread(old: Rows, weights: Floats, new: Rows) -> Floats:
+    """Write the types of `new`, whose rows are as in `old` or else full, and give its weights."""
+    spread = np.zeros(len(new.items), np.float32)
+    for index in range(len(old.starts) - 1):
+        types, room = row(old, index), row(new, index)
+        for place in range(len(room)):
+            room[place] = place
+        for place, type in enumerate(types):
+            moved = type if len(room) > len(types) else place
+            room[moved] = type
+            spread[new.starts[index] + moved] = weights[old.starts[index] + place]
+    return spread
 
 
 @compiled
