@@ -177,3 +177,11 @@ def test_a_retired_id_follows_its_mentions_when_their_entry_goes_to_others(proje
     fix.undo()
     fix.undo()
     assert [project.entity(was[doc]).id for doc in ("0a", "1a")] == ["p8", was["1a"]]
+
+
+def test_a_mention_that_returns_brings_back_no_overruled_correction(project, news, later):
+    project.corrections.link("p7", None)
+    list(later(news.about(4, "3a")))
+    project.corrections.link(news.entities(project)["3b"], "p7")
+    for now in later(news.about(3, "3a")):
+        assert now["3a"] == now["3b"] == "p7"

@@ -12,7 +12,7 @@ from typing import Any, Literal
 import orjson
 import pyarrow as pa
 
-from namesakes.arrays import distinct
+from namesakes.arrays import distinct, without
 from namesakes.entities import Edit
 from namesakes.project.stored import current_ids
 from namesakes.store import Store
@@ -57,8 +57,10 @@ def pins_of(log: Iterable[Correction]) -> dict[int, Pin]:
 
 
 def pinned_mentions(store: Store) -> pa.Table:
-    """Each `mention` that has a `pin`."""
+    """Each `mention` that has a `pin`. One that was absent when its pin was replaced has none."""
+    replaced = [label for correction in read_log(store) for label in correction.before.values()]
     moves = store.table("moves", columns=["mention", "pin", "correction"])
+    moves = without(moves, "pin", pa.array(replaced, pa.int64()))
     return distinct(moves.sort_by([("correction", "descending")]), "mention")
 
 
