@@ -37,6 +37,12 @@ def test_only_new_documents_are_read_and_clustered(add, news, monkeypatch):
     assert (read, clustered) == ([1, 4], [1, 20])
 
 
+@pytest.mark.parametrize("mode", ["inductive", "link"])
+def test_an_id_stays_with_its_name_however_the_text_changes(add, news, either_way, mode):
+    before = add([*news.collection(1), news.about(4, "lone", "Paul Smith")], mode=mode)
+    assert add([news.about(2, "lone", "Paul Smith")]) == before
+
+
 def test_an_edited_document_keeps_its_entity_and_a_rewritten_one_moves(add, news, either_way):
     lone = news.about(4, "lone", "Quentin Abara")
     before = add([*news.collection(), lone])

@@ -1,5 +1,6 @@
 """What earlier runs and corrections left in the store, as inputs of the stages."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -44,6 +45,16 @@ class Past:
         columns = [*OCCURRENCES.names, "entity"]
         tables = self._store.tables("mentions", columns=columns, order=["doc", "start", "end"])
         return self._shards("past-mentions", tables)
+
+    def last_mentions(self) -> Shards:
+        """Those of the entities that only the documents that go mention."""
+        going = self._store.table(
+            "mentions", {"doc": self._gone.to_pylist()}, ["mention", "entity"]
+        )
+        lost = Counter(going["entity"].to_pylist())
+        sizes = self._store.find("entities", ["id", "mentions"], {"id": list(lost)})
+        emptied = pa.array([id for id, size in sizes if size == lost[id]], pa.string())
+        return self._shards("last-mentions", [among(going, "entity", emptied)])
 
     def kept_mentions(self, stored: Shards) -> Shards:
         tables = (without(read_shard(path), "doc", self._gone) for path in stored)

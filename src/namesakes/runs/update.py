@@ -40,8 +40,7 @@ class Update:
         members, new = pipeline.split(self.work, chains, pinned, self.settings)
         sown = pipeline.sow(self.work, seeds.samples, seeds.table, self.settings)
         placements, placed, suggestions = self._place(mentions, members + seeds.members, new + sown)
-        had = self.work.sort(earlier, "mention", ["mention", "entity"])
-        (overlap,) = self.work.map(_overlap_of_mentions, placed, had, into=["overlaps"])
+        overlap = self._overlap(placed, earlier)
         return self._name(placements, placed, overlap, (new + sown).filings, suggestions)
 
     def extend(self, mentions: Shards, chains: Shards) -> Outcome:
@@ -50,8 +49,15 @@ class Update:
         seeds = self.past.held_seeds(new.filings)
         sown = pipeline.sow(self.work, seeds.samples, seeds.table, self.settings)
         placements, placed, suggestions = self._place(mentions, members, new + sown)
-        (overlap,) = self.work.map(_overlap_of_seeds, placements.shards, into=["overlaps"])
+        last = self.past.last_mentions()
+        emptied = self.work.sort(last, "entity")
+        (overlap,) = self.work.map(_overlap_of_seeds, placements.shards, emptied, into=["overlaps"])
+        overlap += self._overlap(placed, last)
         return self._name(placements, placed, overlap, new.filings, suggestions)
+
+    def _overlap(self, placed: Shards, earlier: Shards) -> Shards:
+        had = self.work.sort(earlier, "mention", ["mention", "entity"])
+        return self.work.map(_overlap_of_mentions, placed, had, into=["overlaps"])[0]
 
     def _place(
         self, mentions: Shards, members: Shards, profiled: pipeline.Profiled
@@ -104,7 +110,10 @@ def _overlap_of_mentions(placed: pa.Table, earlier: Lookup) -> pa.Table:
     return pa.table([placed["cluster"], was, weights], schema=OVERLAPS).filter(was.is_valid())
 
 
-def _overlap_of_seeds(placements: pa.Table) -> pa.Table:
+def _overlap_of_seeds(placements: pa.Table, emptied: Lookup) -> pa.Table:
+    """The id of an entity that only changed documents named goes with its mentions, if any stay."""
     seeds = placements.filter(placements["held"].is_valid())
-    weights = pc.multiply(seeds["size"], pc.if_else(seeds["pin"].is_valid(), PINNED_WEIGHT, 1))
+    held = pa.table({"entity": seeds["held"]})
+    stays = matching(held, emptied(held), "entity")["entity"].is_null().cast(pa.int64())
+    weights = pc.multiply(seeds["size"], pc.if_else(seeds["pin"].is_valid(), PINNED_WEIGHT, stays))
     return pa.table([seeds["cluster"], seeds["held"], weights], schema=OVERLAPS)
