@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import subprocess
 import sys
 import time
@@ -36,7 +35,7 @@ def project_parser(description: str | None) -> argparse.ArgumentParser:
         "--work",
         type=Path,
         default=cache_folder() / "benchmarks",
-        help="where to keep work for the next run (default: %(default)s)",
+        help="where to keep what is slow to build (default: %(default)s)",
     )
     parser.add_argument("--workers", type=int, default=1)
     parser.set_defaults(mode="inductive")
@@ -56,16 +55,9 @@ def sample_kb(options: argparse.Namespace) -> KnowledgeBase:
 def run_gold(
     gold: Sequence[GoldDocument], name: str, options: argparse.Namespace, kb: Sequence[str | Path]
 ) -> list[Mention]:
-    """Run the pipeline. Documents pile up in a project, so each collection needs its own name."""
     print(f"Running {name}", file=sys.stderr)
-    result = namesakes.run(
-        [labelled.document for labelled in gold],
-        project=options.work / re.sub(r"[^\w.]+", "-", name),
-        kb=kb,
-        mode=options.mode,
-        workers=options.workers,
-    )
-    return list(result.mentions)
+    documents = [labelled.document for labelled in gold]
+    return namesakes.run(documents, kb=kb, mode=options.mode, workers=options.workers).mentions
 
 
 def gold_set(data: Path, name: str) -> list[GoldDocument]:
