@@ -29,7 +29,8 @@ def test_documents_carry_their_spans_and_labels(tmp_path):
     ("bad", "message"),
     [
         ("{", "line 2: not valid JSON"),
-        ("[]", "line 2: a labelled document needs"),
+        ("[]", "line 2: each line must be a JSON object"),
+        ("{}", "line 2: a labelled document needs"),
         (line(), "line 2: the id 'a' is used twice"),
         (line(id="b", mentions=[LIMA, LIMA]), "line 2: a span is labelled twice"),
         (line(id="b", mentions=[LIMA | {"end": 9}]), "line 2: a mention runs from 3 to 9"),
@@ -44,7 +45,13 @@ def test_a_bad_line_is_named(tmp_path, bad, message):
         read_gold(tmp_path / "gold.jsonl")
 
 
-@pytest.mark.parametrize("content", [None, b"", line().encode("utf-16")])
+def test_labels_may_be_saved_as_documents_are(tmp_path):
+    (tmp_path / "plain.jsonl").write_text(line())
+    (tmp_path / "wide.jsonl").write_text(line(), "utf-16")
+    assert read_gold(tmp_path / "wide.jsonl") == read_gold(tmp_path / "plain.jsonl")
+
+
+@pytest.mark.parametrize("content", [None, b"", line().encode("utf-16-le")])
 def test_a_missing_empty_or_unreadable_file_is_named(tmp_path, content):
     if content is not None:
         (tmp_path / "gold.jsonl").write_bytes(content)

@@ -47,6 +47,44 @@ def test_a_toss_up_is_refused(read):
     assert "its encoding may be" in message
 
 
+@pytest.mark.parametrize("surname", "王李张刘陈杨黄赵吴周")
+def test_one_chinese_name_is_read_or_refused(read, surname):
+    for given in ("芳", "娜", "敏", "静", "磊", "军", "勇", "艳", "杰", "涛", "秀英", "晓明"):
+        saved = (surname + given).encode("gb18030")
+        documents, messages = read("a.txt", saved)
+        texts = [document.text for document in documents.values()]
+        assert texts == [surname + given] or "its encoding may be" in messages[0]
+
+
+def test_a_web_page_that_names_no_encoding_is_read_as_text_is(read, caplog):
+    caplog.set_level("INFO")
+    text = "奥晨在北京见到了李娜。"
+    assert read("a.html", f"<p>{text}".encode("gb18030"))[0]["a.html"].text == text
+    assert "Read a.html as GBK" in caplog.text
+    assert "its encoding may be" in read("a.html", "<p>陈静".encode("gb18030"))[1][0]
+
+
+@pytest.mark.parametrize(
+    ("head", "encoding"),
+    [
+        ("<meta charset=windows-1250>", "cp1250"),
+        ('<meta http-equiv="Content-Type" content="text/html; charset=ISO-8859-2">', "iso8859-2"),
+        ('<?xml version="1.0" encoding="windows-1250"?>', "cp1250"),
+        ("<meta charset=windows-1250>", "utf-8"),
+        ("<meta charset=utf-16>", "utf-8-sig"),
+        ("<meta charset=none>", "utf-16"),
+    ],
+)
+def test_a_web_page_names_its_encoding_rightly_or_not(read, head, encoding):
+    documents, messages = read("a.html", f"{head}<p>Wałęsa".encode(encoding))
+    assert (documents["a.html"].text, messages) == ("Wałęsa", [])
+
+
+def test_a_garbled_web_page_is_named(read):
+    assert "is not UTF-8 text" in read("a.html", b"<meta charset=utf-8>Jos\xe9 Benk")[1][0]
+    assert not read("a.html", b"<meta charset=utf-8><!-- \xe9 -->Jo Benk")[1]
+
+
 def test_a_stray_byte_garbles_nothing(read):
     saved = '{"id": 1, "text": "奥晨"}\n'.encode() + b'{"id": 2, "text": "Jos\xe9"}\n'
     assert "mixes UTF-8 with other bytes, first on line 2" in read("a.jsonl", saved)[1][0]

@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from namesakes.cli import OK, Subparsers
+from namesakes.cli import OK, Subparsers, add_store_option
 from namesakes.cli.terminal import say
 from namesakes.printable import printable
 
@@ -20,6 +20,7 @@ def register(subparsers: Subparsers) -> None:
         action="store_true",
         help="score links even if the run's knowledge base is not the one the labels assume",
     )
+    add_store_option(parser)
     parser.set_defaults(handler=_evaluate)
 
 
@@ -30,7 +31,7 @@ def _evaluate(options: argparse.Namespace) -> int:
     from namesakes.project import open_project
 
     gold = read_gold(options.gold)
-    with open_project(options.project) as project:
+    with open_project(options.project, options.store) as project:
         absent = absent_documents(gold, project.documents())
         mentions, kb_names = list(project.mentions()), project.options.kb
     if absent:

@@ -1,8 +1,5 @@
 """Labelled documents: the JSON Lines input format, with labels on each mention."""
 
-import gzip
-import json
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,6 +7,10 @@ from typing import Any
 
 from namesakes.errors import NamesakesError
 from namesakes.read import Skipped, accept
+from namesakes.read.encodings import Text
+from namesakes.read.json_lines import json_objects
+from namesakes.read.problems import READ_ERRORS, cause
+from namesakes.read.streams import unpacked
 from namesakes.records import Document, Span
 
 
@@ -41,13 +42,13 @@ class GoldDocument:
 def read_gold(path: str | Path) -> list[GoldDocument]:
     """Read a `.jsonl` or `.jsonl.gz` file. Any bad line is an error, as it would skew a score."""
     documents: dict[str, GoldDocument] = {}
-    for number, line in _lines(Path(path)):
+    for number, record in _records(Path(path)):
         try:
-            labelled = _gold_document(json.loads(line))
+            if isinstance(record, str):
+                raise ValueError(record)
+            labelled = _gold_document(record)
             if documents.setdefault(labelled.document.id, labelled) is not labelled:
                 raise ValueError(f"the id {labelled.document.id!r} is used twice")
-        except json.JSONDecodeError as error:
-            raise NamesakesError(f"{path}, line {number}: not valid JSON: {error.msg}") from error
         except ValueError as error:
             raise NamesakesError(f"{path}, line {number}: {error}") from error
     identified = {m.entity is not None for gold in documents.values() for m in gold.mentions}
@@ -58,14 +59,12 @@ def read_gold(path: str | Path) -> list[GoldDocument]:
     return list(documents.values())
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
+def _records(path: Path) -> Iterator[tuple[int, dict[str, Any] | str]]:
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(
-            path, "rt", encoding="utf-8-sig"
-        ) as file:
-            yield from ((number, line) for number, line in enumerate(file, 1) if line.strip())
-    except (OSError, EOFError, UnicodeError, zlib.error) as error:
-        raise NamesakesError(f"Cannot read {path} as JSON Lines in UTF-8: {error}") from error
+        with path.open("rb") as stored:
+            yield from json_objects(Text(unpacked(stored), str(path)))
+    except READ_ERRORS as error:
+        raise NamesakesError(f"Cannot read {path}: {cause(error)}") from error
 
 
 def _gold_document(record: Any) -> GoldDocument:

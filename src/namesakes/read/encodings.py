@@ -18,7 +18,9 @@ _TOLD_APART = frozenset(
     {"utf-8", "utf-8-sig", "utf-16le", "utf-16be", "gbk", "big5"}
     | {"windows-1252", "windows-1251", "shift_jis"}
 )
-_TIE = 0.95  # of the best encoding's score
+_TIE, _TIE_IF_FEW = 0.95, 0.1  # of the best encoding's score
+_FEW = 12  # bytes beyond ASCII: a Chinese name or two can outscore GBK as Latin or Cyrillic
+_ASCII = bytes(range(128))
 # What programs really write when they name each of these. ASCII may go on as UTF-8.
 _WIDER = {
     "ascii": "utf-8",
@@ -31,7 +33,7 @@ _WIDER = {
     "euc_kr": "cp949",
 }
 _UNDECODED = re.compile("[\udc80-\udcff]")
-_ADVICE = "save the file as UTF-8, or give --encoding"
+_ADVICE = "save the file as UTF-8, or for documents give --encoding"
 _BINARY = f"binary data, a NUL, or UTF-16 with no byte order mark; if it is text, {_ADVICE}"
 
 log = logging.getLogger(__name__)
@@ -59,7 +61,8 @@ def detect(sample: bytes, where: str, given: str | None = None) -> str:
         return codec(given)
     if best.encoding is None or (b"\0" in sample and not best.bom):
         raise Unreadable(_BINARY)
-    if others and others[0].confidence > _TIE * best.confidence:
+    doubtful = best.encoding != "GBK" and len(sample.translate(None, _ASCII)) < _FEW
+    if others and others[0].confidence > (_TIE_IF_FEW if doubtful else _TIE) * best.confidence:
         raise Unreadable(f"its encoding may be {best.encoding} or {others[0].encoding}; {_ADVICE}")
     if not best.encoding.startswith("UTF"):
         _refuse_damaged_utf8(sample)
@@ -74,6 +77,25 @@ def _refuse_damaged_utf8(sample: bytes) -> None:
     if sound > stray and (first := _UNDECODED.search(text)):
         line = text.count("\n", 0, first.start()) + 1
         raise Unreadable(f"it mixes UTF-8 with other bytes, first on line {line}; {_ADVICE}")
+
+
+def as_declared(
+    data: bytes, declared: str | None, where: str, given: str | None
+) -> tuple[str, str | None]:
+    """The text of a page that may name its encoding, and why any of it is missing."""
+    try:
+        stated = declared and codec(declared)
+    except (LookupError, ValueError):
+        stated = None
+    if stated and stated.startswith("utf"):  # the name could not have been read in UTF-16
+        stated = "utf-8"
+    found = detect(data, where, given or stated)
+    try:
+        text, flaw = data.decode(found), None
+    except UnicodeDecodeError:
+        text = data.decode(found, "replace")
+        flaw = f"some of it is not {found.upper()} text, and is garbled; {_ADVICE}"
+    return text.removeprefix("\ufeff"), flaw
 
 
 class Text:

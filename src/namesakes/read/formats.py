@@ -12,9 +12,9 @@ from typing import BinaryIO
 
 from namesakes.errors import NamesakesError
 from namesakes.read import sandbox
-from namesakes.read.encodings import Text, codec
+from namesakes.read.encodings import Text, as_declared, codec
 from namesakes.read.files import STANDARD_INPUT, File
-from namesakes.read.html import read_html
+from namesakes.read.html import declared_encoding, read_html
 from namesakes.read.inputs import Content, Input
 from namesakes.read.items import Item, accept
 from namesakes.read.json_lines import JSON_ENDINGS
@@ -129,9 +129,12 @@ def _packed(parser: Callable[[bytes, int], Content], input: Input, stream: Binar
 
 
 def _html(input: Input, stream: BinaryIO) -> Results:
-    given = input.encoding
-    markup = Text(stream, input.where, given).whole() if given else read_whole(stream, input.room)
-    return _results(input, sandbox.parse(read_html, markup))
+    data = read_whole(stream, input.room)
+    markup, flaw = as_declared(data, declared_encoding(data), input.where, input.encoding)
+    content = sandbox.parse(read_html, markup)
+    if flaw and "\ufffd" in content.text:  # a stray byte in a script harms nothing
+        content.problems.append(flaw)
+    return _results(input, content)
 
 
 def _message(input: Input, stream: BinaryIO) -> Results:

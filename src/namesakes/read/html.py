@@ -11,13 +11,22 @@ _BLOCKS = "table, caption, thead, tbody, tfoot, tr, th, td, ul, ol, li, blockquo
 _GAP = re.compile(r"\n\s*\n")
 _SOFT_HYPHEN = "\u00ad"
 _DATES = 'meta, time, script[type="application/ld+json"]'
+_CHARSET = re.compile(
+    rb"""<(?:meta\s[^<>]{0,200}?charset|\?xml\s[^<>]{0,40}?encoding)\s*=\s*["']?([\w.:-]+)""",
+    re.IGNORECASE,
+)
 
 
-def read_html(markup: bytes | str) -> Content:
+def declared_encoding(markup: bytes) -> str | None:
+    found = _CHARSET.search(markup)
+    return found[1].decode() if found else None
+
+
+def read_html(markup: str) -> Content:
     import turbohtml
     from turbohtml.extract import DateExtraction, dates
 
-    page = turbohtml.parse(markup, detect_encoding=True, positions=False)
+    page = turbohtml.parse(markup, positions=False)
     title = page.select_one("head > title")
     stated = DateExtraction(original=True, min_date=date(1900, 1, 1), extensive_search=False)
     published = dates("".join(element.html for element in page.select(_DATES)), stated)

@@ -34,7 +34,7 @@ def messages(mailbox: BinaryIO) -> Iterator[bytes | Unreadable]:
     held, size = bytearray(), 0
     while True:
         line = mailbox.readline(_LINE_BYTES)
-        if line and not (ENVELOPE.match(line)):
+        if line and not ENVELOPE.match(line):
             if (size := size + len(line)) <= MOST_BYTES:
                 held += line[1:] if line[0] == ord(">") and _QUOTED_FROM.match(line) else line
             continue
