@@ -38,6 +38,10 @@ def test_every_type_has_a_root_and_every_listed_word_a_type():
         ("person", ["glassblower"], ["glassblower"]),
         ("person", ["wife", "ceo"], ["chief executive", "executive", "businessperson"]),
         ("person", ["airline"], []),
+        ("organization", ["non profit group"], ["non-profit group", "charity"]),
+        ("organization", ["anti corruption group"], ["anti-corruption group"]),
+        ("person", ["non executive director"], ["non-executive director", "director"]),
+        ("person", ["deputy prime minister"], ["deputy prime minister", "politician"]),
         ("organization", ["software firm"], ["software company", "technology company", "company"]),
         ("organization", ["broadcaster"], ["broadcasting organization"]),
         (None, ["poet", "bank"], ["poet", "writer"]),
@@ -113,6 +117,17 @@ def test_the_model_guesses_from_the_context(kind, name, sentence, lang, type):
 @pytest.mark.parametrize("sentence", ["{}", "{} said so.", "We thank {} for the lunch."])
 def test_no_guess_without_evidence(name, sentence):
     assert scores(name, "person", [], sentence) == {}
+
+
+def test_not_every_group_is_a_company():
+    assert "company" not in scores("Group of Nine", "organization", [], "They met the {} in Oslo.")
+    assert "company" in scores("Orlo Group", "organization")
+
+
+def test_no_guess_for_a_model_in_the_plural():
+    sentence = "{} is a subsidiary of the company Varn."
+    assert "company" in scores("Q400", "organization", [], sentence)
+    assert scores("Q400s", "organization", [], sentence) == {}
 
 
 def test_a_role_is_read_in_full():

@@ -37,6 +37,22 @@ def test_classify(name, facts, kind, types):
     assert classify(Entry("x", name, **facts)) == (kind, types)
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "kind"),
+    [
+        ("Orlo", "Orlo is a steel producer headquartered in Lima.", "organization"),
+        ("Orlo", "Orlo Games, Inc. was a video game developer.", "organization"),
+        ("Orlo", "Orlo is a game developer based in Lima.", "organization"),
+        ("Orlo (company)", "Orlo is a game developer.", "organization"),
+        ("Orlo", "Orlo is a record producer based in Lima. She has a label.", "person"),
+        ("Henry Orlo", "Henry Orlo is a film producer based in Lima.", "person"),
+        ("Orlo", "Orlo is a poet based in Lima.", "person"),
+    ],
+)
+def test_a_trade_of_people_and_of_firms(name, text, kind):
+    assert classify(Entry("x", name, text=text))[0] == kind
+
+
 @given(st.text(), st.text(), st.text(), st.lists(st.text()), st.lists(st.text()))
 def test_any_text_gets_a_kind_or_none(name, description, text, categories, types):
     entry = Entry("x", name, description=description, text=text, categories=categories, types=types)

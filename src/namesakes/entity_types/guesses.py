@@ -12,6 +12,7 @@ from namesakes.language.translation import english_text
 from namesakes.records import Kind
 
 LEAST_CHANCE, LEAST_CHANCE_WITHOUT_KIND = 0.6, 0.9
+LEAST_CHANCE_OF_COMPANY = 0.7  # the model's first guess for a public body, too
 LEAST_EVIDENCE = 1.0  # how far a type must score above what a blank name in no context gets
 _BLANK = "Qxzq"  # a name that says nothing
 _AT_ONCE = 1024  # entities
@@ -54,18 +55,21 @@ def guess_types(samples: Sequence[Sample]) -> Iterator[Types]:
         features = typer.featurizer([mention for own in read for mention in own])
         scores = pooled(typer.scores(features), list(map(len, read)))
         for kind, own, row, types in zip(kinds, read, scores, typer.named(scores), strict=True):
-            least, blank = (
-                LEAST_CHANCE if kind else LEAST_CHANCE_WITHOUT_KIND,
-                _without_evidence(kind),
-            )
+            blank = _without_evidence(kind)
             yield {
                 type: chance
                 for type, chance in types.items()
-                if chance >= least
+                if chance >= _least_chance(type, kind)
                 and suited(type, kind) == type
                 and row[numbers[type]] - blank[0, numbers[type]] >= LEAST_EVIDENCE
                 and not (kind == "person" and _is_anothers(type, own))
             }
+
+
+def _least_chance(type: str, kind: Kind | None) -> float:
+    if not kind:
+        return LEAST_CHANCE_WITHOUT_KIND
+    return LEAST_CHANCE_OF_COMPANY if type == "company" else LEAST_CHANCE
 
 
 def _is_anothers(type: str, mentions: Sequence[TypedMention]) -> bool:

@@ -1,5 +1,6 @@
 """The types that a text gives outright: by a role, or by the head of a name."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import cast
@@ -19,11 +20,15 @@ from namesakes.language.rulebook import table, words
 from namesakes.language.wordnet import is_common_noun
 from namesakes.records import KINDS, Kind
 
+_NEGATING = re.compile(r"\b(?:non|anti|not for) ")  # roles come without their hyphens
+_SECONDS = ("vice", "deputy")
+
 
 @lru_cache(maxsize=1 << 16)
 def role_types(role: str, kind: Kind | None) -> tuple[str, ...]:
     """A role as a person would say it, then the inventory's type if that is another."""
-    phrase = (english_noun(role) if has_han(role) else role).lower().split()
+    english = (english_noun(role) if has_han(role) else role).lower()
+    phrase = _NEGATING.sub(lambda prefix: prefix[0].replace(" ", "-"), english).split()
     if not phrase:
         return ()
     head = singular_noun(phrase[-1])
@@ -33,6 +38,11 @@ def role_types(role: str, kind: Kind | None) -> tuple[str, ...]:
         said = [f"{phrase[-2]} {head}"]
     if type and length == 1 and len(phrase) > 1 and _are_two_trades(phrase[-2], type):
         said = [phrase[-2]]
+    if len(phrase) > 1 and phrase[-2].startswith(("non-", "anti-", "not-")):
+        said = [f"{phrase[-2]} {head}"]
+    if type and len(phrase) > length and phrase[-length - 1] in _SECONDS:
+        said = [" ".join([*phrase[-length - 1 : -1], head])]
+        type = table("type_tree").get(type, type)  # a deputy mayor is a politician, and no mayor
     if (type := type or type_above(head)) and type not in KINDS:
         return (*said, reading) if (reading := suited(type, kind)) else ()
     if kind_of(type or head) not in (None, "other") and not fits(type or head, kind):
@@ -93,7 +103,8 @@ def _head_type(parts: list[str], kind: Kind | None) -> str | None:
         if shown and head[-1] not in words("empty_types") and is_common_noun(head[-1])
         else None,
     )
-    return _first_suited(readings, kind) if kind else None
+    type = _first_suited(readings, kind) if kind else None
+    return None if type == "company" and len(head) == 1 < len(parts) else type  # "Group of Five"
 
 
 def _first_suited(types: Iterable[str | None], kind: Kind | None) -> str | None:

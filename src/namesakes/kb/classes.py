@@ -30,6 +30,12 @@ _BIRTH = re.compile(r"[(;,] ?(?:born|b\.) [^()]*\d{4}|\d{1,2},? \d{4} ?[–—-]
 _TITLE = re.compile(r"(.*?)(?:, ([^()]+?))?(?: ?[(（]([^()（）]+)[)）])?", re.DOTALL)
 _LIVES = re.compile(r"(?:\d.* (?:births|deaths)|Living people)$")
 _DATED = re.compile(r"(?:19|20)\d\d(?:–\d+)? \w+ \w")  # "1998 Nordic Games"
+_OF_SOMEBODY = re.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|who|born)\b")
+_OF_A_FIRM = re.compile(
+    r"\b(?:headquarter|subsidiary|defunct|Its? |[Tt]he (?:company|firm|studio)\b"
+    r"|(?:founded|established|formed|owned) (?:in|by)\b)"
+)
+_SEATED = re.compile(r"\b(?:based|located) (?:in|out of)\b")
 _MOST_CATEGORIES = 8
 _MOST_TYPES = 4
 
@@ -63,6 +69,8 @@ def _evidence(entry: Entry) -> Iterator[Class]:
     lived = any(map(_LIVES.match, entry.categories)) or _BIRTH.search(lead, 0, 120)
     stated = False
     for found in map(_description, definitions(entry)):
+        if not lived and _is_firms_trade(found) and _is_firm(entry, lead):
+            found = Class("organization", found.types)
         if not lived or found.kind == "person":
             stated = stated or found.kind is not None
             yield found
@@ -70,6 +78,26 @@ def _evidence(entry: Entry) -> Iterator[Class]:
         yield Class("person", [])
     if not stated:
         yield _by_categories(entry.categories[:_MOST_CATEGORIES])
+
+
+def _is_firms_trade(said: Class) -> bool:
+    """Whether a person's description fits a firm as well: "steel producer", but not "poet"."""
+    heads = {type.rpartition(" ")[2] for type in said.types}
+    return said.kind == "person" and heads <= words("people_or_firms")
+
+
+def _is_firm(entry: Entry, lead: str) -> bool:
+    """Whether its title, or the way that it is spoken of, shows a firm and no person."""
+    name, _, qualifier = _parts(entry.name)
+    parts, said = name.split(), f"{entry.description or ''} {lead}"
+    titled = by_head(parts) if len(parts) > 1 else _UNKNOWN
+    if "organization" in (titled.kind, _description(qualifier).kind):
+        return True
+    subject = tokens(_COPULA.split(without_asides(lead), maxsplit=1)[0])[1:8]
+    if any(len(word) > 2 and word in words("legal_forms") for word in subject):
+        return True
+    spoken_of = _OF_A_FIRM.search(said) or (_SEATED.search(said) and not _is_personal(parts))
+    return bool(spoken_of) and not _OF_SOMEBODY.search(said)
 
 
 def definitions(entry: Entry) -> Iterator[str]:
