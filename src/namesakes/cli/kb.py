@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from namesakes.cli import FAILED, OK, Subparsers, add_command
 from namesakes.cli.terminal import say
+from namesakes.errors import NamesakesError
 from namesakes.printable import counted, printable
 
 if TYPE_CHECKING:
@@ -127,7 +128,9 @@ def _open(names: list[str]) -> list["KnowledgeBase"]:
     from namesakes.kb.stack import open_stack
     from namesakes.options import STARTER
 
-    return open_stack(names or [STARTER])
+    if not (stack := open_stack(names or [STARTER])):
+        raise NamesakesError("Name a knowledge base: starter, a folder or a list")
+    return stack
 
 
 def _info(options: argparse.Namespace) -> int:

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from namesakes.errors import NamesakesError
@@ -16,6 +17,7 @@ from namesakes.kb.wikipedia.files import Dump
 from namesakes.kb.wikipedia.scan import Progress, no_progress, scan, scope_of
 from namesakes.kb.wikipedia.sources import find_sources, worker_count
 from namesakes.kb.workers import Workers
+from namesakes.locks import locked
 
 # Bytes of disk that a build needs at its peak, for each compressed byte of the dumps. Short
 # articles need the most, and only a small dump is made of them.
@@ -30,6 +32,13 @@ def work_folder(folder: Path) -> Path:
     return target.with_name(f".{target.name}.building")
 
 
+def _alone(folder: Path) -> AbstractContextManager[None]:
+    """Two builds of one folder would spoil each other's work."""
+    work = work_folder(folder)
+    work.mkdir(parents=True, exist_ok=True)
+    return locked(work / "build.lock", f"Another build of {folder} is at work. Wait for it to end.")
+
+
 def space_to_build(files: Iterable[tuple[str, int]]) -> int:
     """The disk space that building needs, by the name and size of each dump."""
     total = 0
@@ -39,11 +48,15 @@ def space_to_build(files: Iterable[tuple[str, int]]) -> int:
     return int(max(total * _SPACE, min(total, _SMALL_BYTES) * _SPACE_IF_SMALL))
 
 
+def _size_of(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
 def check_space(folder: Path, needed: int) -> None:
     """Refuse work that would fill the disk. What the folder already holds counts towards it."""
     nearest = next(path for path in (folder, *folder.resolve().parents) if path.exists())
     free = shutil.disk_usage(nearest).free
-    needed -= sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+    needed -= _size_of(folder)
     if needed > free:
         raise NamesakesError(
             f"This needs about {needed / 1e9:.1f} GB of disk space at {nearest}, "
@@ -92,19 +105,24 @@ def build(
         return writer.write_entries(folder, listed, name=name)
     work, scope = work_folder(folder), scope_of(dumps, languages)
     parts_folder, scratch = work / "parts", work / "scratch"
-    shutil.rmtree(scratch, ignore_errors=True)
     sizes = ((dump.path.name, dump.path.stat().st_size) for dump in dumps)
-    check_space(parts_folder, space_to_build(sizes))
-    scratch.mkdir(parents=True)
-    count = worker_count(dumps, workers)
-    with Workers(count) as readers:
-        parts = scan(dumps, scope, parts_folder, readers, progress)
-    progress("Joining pages", 0, 0)
-    date = max(dump.date for dump in [dump for dump in dumps if dump.layout == "pages"] or dumps)
-    count = min(count, _WORKERS_BESIDE_DATABASE)
-    with joined_pages(parts, scope, scratch, count) as database, Workers(count) as indexers:
-        entries = content(database, date=date, listed=listed, hold_out=hold_out, progress=progress)
-        built = writer.write(folder, entries, name=name, workers=indexers, scratch=scratch)
+    check_space(parts_folder, space_to_build(sizes) - _size_of(scratch))
+    with _alone(folder):
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir(parents=True)
+        count = worker_count(dumps, workers)
+        with Workers(count) as readers:
+            parts = scan(dumps, scope, parts_folder, readers, progress)
+        progress("Joining pages", 0, 0)
+        date = max(
+            dump.date for dump in [dump for dump in dumps if dump.layout == "pages"] or dumps
+        )
+        count = min(count, _WORKERS_BESIDE_DATABASE)
+        with joined_pages(parts, scope, scratch, count) as database, Workers(count) as indexers:
+            entries = content(
+                database, date=date, listed=listed, hold_out=hold_out, progress=progress
+            )
+            built = writer.write(folder, entries, name=name, workers=indexers, scratch=scratch)
     shutil.rmtree(work)
     return built
 
@@ -134,5 +152,6 @@ def download_and_build(
         for_build = space_to_build((file.name, file.size) for file in files)
         check_space(store, size)
         check_space(work, for_build if keep else for_build + size)
-        paths = source.fetch(files, store, progress)
+        with _alone(folder):
+            paths = source.fetch(files, store, progress)
     return build(paths, folder, languages=languages, workers=workers, progress=progress)

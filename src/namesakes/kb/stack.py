@@ -15,6 +15,7 @@ from namesakes.kb.user_list import LIST_SUFFIXES, read_list
 from namesakes.language.rulebook import table
 from namesakes.options import NONE, STARTER
 from namesakes.paths import cache_folder
+from namesakes.read.streams import ending
 
 _SHARED_ID = re.compile(r"Q\d+$|\w+:")  # means one entity, whichever knowledge base uses it
 _LARGEST_LIST = 100_000  # entries; the ids of two larger knowledge bases are not compared
@@ -52,7 +53,7 @@ def _open(name: str | Path) -> KnowledgeBase:
             f"There is no knowledge base at {path}. "
             f"Give {STARTER}, {NONE}, a folder from `namesakes kb build`, or a list of names."
         )
-    if not path.name.lower().removesuffix(".gz").endswith(LIST_SUFFIXES):
+    if ending(path.name) not in LIST_SUFFIXES:
         raise NamesakesError(
             f"{path} is not a list ({', '.join(LIST_SUFFIXES)}). "
             "Build a dump first, with: namesakes kb build SOURCE -o FOLDER"

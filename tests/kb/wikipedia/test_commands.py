@@ -76,6 +76,21 @@ def test_lookup_shows_an_id_that_is_also_a_name(cli, dumps, tmp_path):
     assert found.index("Tarn Bank [7]") < found.index("organization") < found.index("7 Quays")
 
 
+def test_a_second_build_of_a_folder_is_refused_while_the_first_goes_on(cli, dumps, tmp_path):
+    pages, outcomes = dumps.pages("enwiki", PAGES), []
+
+    def meanwhile(step, *_):
+        if step == "Joining pages":
+            outcomes.append(cli("kb", "build", pages, "-o", tmp_path / "kb"))
+
+    assert len(build([pages], tmp_path / "kb", progress=meanwhile)) == len(PAGES)
+    assert outcomes[0].status == 1 and "Another build" in outcomes[0].err
+
+
+def test_no_knowledge_base_has_nothing_to_show(cli):
+    assert "Name a knowledge base" in cli("kb", "info", "none").err
+
+
 KILLED_BUILD = """
 import os, sys
 from namesakes.kb.build import build

@@ -83,7 +83,7 @@ def find_sources(given: Sequence[str | Path]) -> Sources:
             found.tac.append(path)
         elif _DUMP_NAME.fullmatch(path.name):
             raise NamesakesError(f"{path} is not a dump of pages, of an SQL table or of Wikidata")
-        elif path.name.lower().removesuffix(".gz").endswith(LIST_SUFFIXES):
+        elif ending(path.name) in LIST_SUFFIXES:
             found.lists.append(path)
         elif path in named:
             raise NamesakesError(
