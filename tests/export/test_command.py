@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import namesakes
 from namesakes import NamesakesError
 from namesakes.evaluate import read_gold
 from namesakes.export import FORMATS, spreadsheets
@@ -73,6 +74,14 @@ def test_wrong_places_are_refused(project, cli, tmp_path):
         status, _, err = cli("export", project.folder, "--format", format, "-o", output)
         assert (status, cause in err) == (1, True), err
     assert (own.read_bytes(), list(tmp_path.iterdir())) == (before, [])
+
+
+def test_an_export_does_not_replace_the_list_of_the_project(cli, tmp_path):
+    (listed := tmp_path / "people.csv").write_text("name\nJo Benk\n")
+    namesakes.run([namesakes.Document("a", "Jo Benk left.")], project=tmp_path / "p", kb=listed)
+    status, _, err = cli("export", tmp_path / "p", "-o", listed)
+    assert (status, "also an input" in err) == (1, True)
+    assert listed.read_text() == "name\nJo Benk\n"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs links and pipes")

@@ -12,7 +12,8 @@ import pytest
 
 import namesakes
 from namesakes import Document
-from namesakes.export import FORMATS, ftm, gexf, tables
+from namesakes.export import FORMATS, ftm, gexf
+from namesakes.project import tables
 
 
 def rows_of(sheet, delimiter=","):

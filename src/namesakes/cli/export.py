@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from namesakes.cli import OK, Subparsers, add_store_option
-from namesakes.cli.output import add_output_option, write_output
+from namesakes.cli.output import add_output_option, check_output, write_output
 from namesakes.errors import NamesakesError
 from namesakes.export import FORMATS
 
@@ -37,22 +37,22 @@ def _export(options: argparse.Namespace) -> int:
     from namesakes.project import open_project
 
     format = FORMATS[options.format]
-    _check_output(options.output, format.ending, options.project)
+    _check_name(options.output, format.ending, options.project)
     with open_project(options.project, options.store) as project:
+        check_output(options.output, *filter(Path.is_absolute, map(Path, project.options.kb)))
         write_output(options.output, format.chunks(project))
     return OK
 
 
-def _check_output(output: str, ending: str, project: Path) -> None:
+def _check_name(output: str, ending: str, project: Path) -> None:
     path, content = Path(output), _CONTENTS[ending]
     expected = _CONTENTS.get(path.suffix.lower(), content)
     if expected != content:
         fitting = [name for name, other in FORMATS.items() if _CONTENTS[other.ending] == expected]
+        instead = f", or choose --format {' or '.join(fitting)}" if fitting else ""
         raise NamesakesError(
             f"{output} would hold {content}, which no program expects of a {path.suffix} file. "
-            f"End its name in {ending}"
-            + f", or choose --format {' or '.join(fitting)}"
-            * any(fitting)
+            f"End its name in {ending}{instead}"
         )
     if output == "-" and ending == ".parquet" and sys.stdout.isatty():
         raise NamesakesError("Parquet is not text. Name a file with -o.")

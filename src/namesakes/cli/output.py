@@ -18,12 +18,12 @@ def add_output_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def check_output(name: str, *inputs: Path) -> None:
+def check_output(name: str | Path, *inputs: Path) -> None:
     """Fails before the work does, and names the user's file and not the scratch one."""
     if name == "-" or _is_stream(Path(name)):
         return
     target = Path(name).resolve()
-    if target in map(Path.resolve, inputs):
+    if target.exists() and any(path.exists() and path.samefile(target) for path in inputs):
         raise NamesakesError(f"{name} is also an input. Name another file.")
     faults = {
         errno.EISDIR: target.is_dir(),
@@ -33,7 +33,7 @@ def check_output(name: str, *inputs: Path) -> None:
         ),
     }
     if code := next(filter(faults.get, faults), None):
-        raise OSError(code, os.strerror(code), name)
+        raise OSError(code, os.strerror(code), str(name))
 
 
 def write_output(name: str, chunks: Iterable[bytes]) -> None:
