@@ -70,3 +70,9 @@ def test_a_damaged_model_names_its_folder(models):
     (models / FOLDER).mkdir(parents=True)
     with pytest.raises(NamesakesError, match=f"{FOLDER} cannot be loaded"):
         pipelines.load_tagger(pipelines.ensure_model("tlh"))
+
+
+def test_the_user_is_not_told_to_delete_a_model_of_their_own(tmp_path):
+    with pytest.raises(NamesakesError, match="cannot be loaded") as refusal:
+        pipelines.load_tagger(tmp_path)
+    assert "Delete" not in str(refusal.value)

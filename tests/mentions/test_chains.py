@@ -75,3 +75,8 @@ def test_names_beside_given_spans_serve_as_context(read_marked):
 
 def test_an_empty_list_of_spans_reports_nothing(read):
     assert read("Edwin Tarrant lives in Lisbon.", spans=[]).mentions == []
+
+
+def test_a_term_that_a_contract_defines(read):
+    reading = read('They sued Lyra Freight, Inc. ("Lyra") for damages, and Lyra paid.')
+    assert reading.groups() == [["Lyra Freight, Inc.", "Lyra", "Lyra"]]

@@ -62,3 +62,27 @@ def test_every_character_leads_back_to_itself(stored):
     closeup = Closeup(stored)
     spans = (closeup.stored_span((at, at + 1)) for at in range(len(closeup.text)))
     assert [stored[start:end].strip() for start, end in spans] == list(map(str.strip, closeup.text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The ferry came in late. Oriel\r\nVance, a pilot, declined.",
+        "They wrote to New\nZealand in the spring, and then waited for a whole year.",
+        "The inquiry heard on Tuesday from Ottoline\nEtxeberria, the chief engineer of Northgate\n"
+        "Water Ltd, about a leak that the owners had\nnever mended.",
+    ],
+)
+def test_a_short_text_is_unwrapped_too(read, text):
+    assert evidence(read(text)) == evidence(read(" ".join(text.split())))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Thanks for that. Oriel\nSent from my phone",
+        "It came. Please send it to Tom Vance\nAna Brekke will sign it, and post it.",
+    ],
+)
+def test_a_line_that_only_lacks_its_full_stop_is_kept(text):
+    assert Closeup(text).text == text

@@ -125,9 +125,10 @@ def load_tagger(name_or_folder: str | Path) -> "Language":
     try:
         model = spacy.load(name_or_folder, exclude=_UNUSED)
     except (OSError, ValueError) as error:
+        fetched = Path(name_or_folder).is_relative_to(cache_folder() / "models")
+        advice = "\nDelete it, and the next run will fetch it again." if fetched else ""
         raise NamesakesError(
-            f"The language model {name_or_folder} cannot be loaded: {error}\n"
-            "Delete it, and the next run will fetch it again."
+            f"The language model {name_or_folder} cannot be loaded: {error}{advice}"
         ) from error
     if "ner" not in model.pipe_names:
         raise NamesakesError(f"The language model {name_or_folder} has no entity recogniser")

@@ -49,7 +49,7 @@ def make_chains(page: Page, names: Sequence[Name]) -> list[list[Name]]:
     if len(forms) <= _FEW and not any(
         may_abbreviate(b[0], a[0]) for a, b in combinations(forms, 2)
     ):
-        return [_given_first(names) for names in _glossed(forms)]
+        return [_given_first(names) for names in _glossed(page, forms)]
     people = [name.start for name in names if name.label == "person"]
     chains: list[Chain] = []
     fuller: dict[str, list[tuple[Chain, Relation]]] = defaultdict(list)
@@ -63,7 +63,7 @@ def make_chains(page: Page, names: Sequence[Name]) -> list[list[Name]]:
             chains.append(_new_chain(alone))
             for key, relation in short_forms(alone):
                 fuller[key].append((chains[-1], relation))
-    return [_given_first(names) for names in _glossed([chain.names for chain in chains])]
+    return [_given_first(names) for names in _glossed(page, [chain.names for chain in chains])]
 
 
 def _given_first(names: list[Name]) -> list[Name]:
@@ -186,14 +186,14 @@ def _distance(name: Name, chain: Chain) -> tuple[bool, int]:
     return not index, abs(name.start - chain.starts[max(0, index - 1)])
 
 
-def _glossed(chains: list[list[Name]]) -> list[list[Name]]:
+def _glossed(page: Page, chains: list[list[Name]]) -> list[list[Name]]:
     """Join "World Health Organization (WHO)" and 马丁·亨德森（Martin Hendersen）."""
     if not any(name.gloss for chain in chains for name in chain):
         return chains
     chain_of = {name: chain for chain in chains for name in chain}
     for name in list(chain_of):
         gloss = name.gloss
-        if gloss and chain_of[name] is not chain_of[gloss] and _glosses(gloss, name):
+        if gloss and chain_of[name] is not chain_of[gloss] and _glosses(page, gloss, name):
             kept, moved = chain_of[name], chain_of[gloss]
             if is_acronym(kept[0].form):
                 kept, moved = moved, kept
@@ -203,7 +203,9 @@ def _glossed(chains: list[list[Name]]) -> list[list[Name]]:
     return [chain for chain in chains if chain]
 
 
-def _glosses(gloss: Name, name: Name) -> bool:
+def _glosses(page: Page, gloss: Name, name: Name) -> bool:
     if is_initials(gloss, name) or is_initials(name, gloss):
         return True
+    if gloss.key in name.key and page.before(gloss.start, 1) in ('"', "“", "「"):
+        return True  # a contract's term: Vega Freight, Inc. ("Vega")
     return has_han(name.form) != has_han(gloss.form)

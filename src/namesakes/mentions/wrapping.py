@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 
+from namesakes.kb.keys import name_key
 from namesakes.language.forms import HAN
 from namesakes.language.rulebook import words
 from namesakes.language.wordnet import is_common_word
@@ -12,13 +13,17 @@ from namesakes.mentions.lexicon import fame
 from namesakes.records import Span
 
 _WIDTHS = range(50, 121)  # in columns, of which a Chinese character takes two
-_MARGINS = range(30, 161)
+_MARGINS = range(20, 161)
 _RAGGED = 6  # columns by which full lines of Chinese differ
 _FULL = 0.85  # of the margin, which a line and the next word must pass
 _UNCLIPPED = r"(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St))(?<!\bMrs)"
 _CLOSED = re.compile(_UNCLIPPED + r"""[.!?:;|。！？：]["'”」』）)]*$""")
 _ITEM = re.compile(r"[-+•|#*] |\d+[.)] |[A-Z][\w-]+: |$")
 _SMALL_WORD = re.compile(r"(?:^| )[a-z]{2}")
+_NEW_SENTENCE = re.compile(
+    r"\b[a-z]{2,}[.!?] +(?:[A-Z].* [a-z]+ )?[A-Z][a-z]+$"
+)  # to a lone capital
+_CLAUSE = re.compile(r"[a-z][,.;](?: |$)")
 _WIDE = re.compile(f"[{HAN}\u3000-\u303f\uff01-\uff60·“”]")
 _CLAUSE_END = re.compile("[，。；]")
 _LINE = re.compile(r"[ \t>]*+((?:[ \t]*+[^ \t\r\n]++)*+)[ \t]*+(?:\r?\n|\r|$)")  # less its margins
@@ -88,7 +93,13 @@ def _margin(lines: list[str]) -> int:
         if pair[1] and width > 0.7 * margin
     ]
     broken = sum(_breaks_sentence(*pair) for pair in full)
-    return margin if broken >= max(2, 0.3 * len(full)) else 0
+    tight = len(full) > 2 and all(_reach(*pair) > margin for pair in full)
+    return margin if broken >= (1 if tight else max(2, 0.3 * len(full))) else 0
+
+
+def _reach(line: str, following: str) -> int:
+    """How wide a line would be with the next word, or the next Chinese character."""
+    return _width(line) + (2 if _WIDE.match(following) else 1 + len(following.partition(" ")[0]))
 
 
 def _breaks_sentence(line: str, following: str) -> bool:
@@ -102,8 +113,7 @@ def _runs_on(line: str, following: str, margin: int) -> bool:
     if len(line) > _MARGINS.stop or line[0] in "#|" or following[0].isspace():
         return False
     chinese, width = bool(_WIDE.match(line[-1]) and _WIDE.match(following)), _width(line)
-    needed = 2 if chinese else 1 + len(following.partition(" ")[0])
-    if margin and width + needed > _FULL * margin:
+    if margin and _reach(line, following) > _FULL * margin:
         return True
     if _CLOSED.search(line[-6:]):
         return False
@@ -113,7 +123,18 @@ def _runs_on(line: str, following: str, margin: int) -> bool:
         return width >= 36 and width < _WIDTHS.stop and excess <= _RAGGED and bool(prose)
     running = len(_SMALL_WORD.findall(line))
     full = not margin and width in _WIDTHS and excess < 15
-    return (full and running > 1) or (running > 0 and following[0].islower())
+    if full and running > 1:
+        return True
+    return running > 0 and (following[0].islower() or _stops_in_prose(line, following))
+
+
+def _stops_in_prose(line: str, following: str) -> bool:
+    """Whether a line of any width ends within a name: a known one, or one in a new sentence."""
+    if not (_SMALL_WORD.search(following) and _CLAUSE.search(following)):
+        return False
+    last, first = line.rpartition(" ")[2], following.partition(" ")[0]
+    famous = last.istitle() and last.isalpha() and fame(name_key(f"{last} {first}"))
+    return bool(_NEW_SENTENCE.search(line) or (famous and famous.whole and famous.kind != "other"))
 
 
 def _parts_word(line: str, following: str, vocabulary: set[str]) -> bool:

@@ -34,16 +34,14 @@ def first_claims(page: Page, tagging: Tagging, kbs: Sequence[KnowledgeBase]) -> 
     for guess in tagging.guesses:
         if guess.label == "other":
             continue
-        text = page.text[guess.start : guess.end]
-        if page.english_rules and has_han(text):
-            for name in chinese.parted(page, guess):
-                claims.claim(*name)
-        elif not tagging.shipped or page.lang != "en":
-            for name in repair(page, guess, kbs):
-                claims.claim(*name)
+        if page.english_rules and has_han(page.text[guess.start : guess.end]):
+            names = chinese.parted(page, guess)
+        elif tagging.shipped and page.lang == "en":
+            names = parted(page, guess, kbs)
         else:
-            for name in parted(page, guess, kbs):
-                claims.claim(*name)
+            names = repair(page, guess, kbs)
+        for name in names:
+            claims.claim(*name)
     spotting.known_names(page, claims, kbs)
     return claims
 
@@ -58,6 +56,8 @@ def finish(
     endings.complete(page, claims, kbs)
     endings.cut_states(page, claims)
     drop_non_names(page, claims)
+    spotting.bare_names(page, claims)
+    spotting.initialled(page, claims)
     spotting.enclosed(page, claims)
     inverted_names(page, claims)
     repeats(page, claims)

@@ -21,6 +21,9 @@ from namesakes.records import Span
 
 HAN_NAME = re.compile(f"[{HAN}](?:[{DOTS}0-9-]*+[{HAN}])*+")
 _PAIR = re.compile("(..+?)[和与及](..+)")
+_AFTER_PERSON = re.compile(
+    f"(.+?)(?:{'|'.join(sorted(words('weekdays', 'zh') | words('honorifics', 'zh')))})"
+)
 _WORK = re.compile(r"(?<=[《〈])[^《》〈〉\s](?:[^《》〈〉\n]{0,38}[^《》〈〉\s])?(?=[》〉])")
 _GLOSS = re.compile(rf"(?<=[{HAN}]) ?[(（]([A-Z][a-z][A-Za-z .&-]{{0,80}})[)）]")
 _COUNTRIES = re.compile(
@@ -50,16 +53,17 @@ def stands_as_surname(page: Page, at: int) -> bool:
     return leads and not has_han(page.before(at, 1)) and page.after(at, 2) not in senses()
 
 
-def parted(page: Page, guess: Guess) -> list[Guess]:
-    """The two names of 北大和清华, or else the guess itself."""
-    sides = _PAIR.fullmatch(page.text, guess.start, guess.end)
-    if (
-        not sides
-        or fame(sides[0])
-        or not all(fame(side) and not is_plain_word(side) for side in sides.groups())
-    ):
-        return [guess]
-    return [Guess(*sides.span(side), guess.label) for side in (1, 2)]
+def parted(page: Page, guess: Guess) -> Iterator[Guess]:
+    """The two names of 北大和清华, the one of 王建国周二 and 陈先生, or else the guess itself."""
+    start, end, label = guess
+    sides = _PAIR.fullmatch(page.text, start, end)
+    person = label == "person" and _AFTER_PERSON.fullmatch(page.text, start, end)
+    if (sides or person) and fame(page.text[start:end]):
+        yield guess
+    elif sides and all(fame(side) and not is_plain_word(side) for side in sides.groups()):
+        yield from (Guess(*sides.span(side), label) for side in (1, 2))
+    else:
+        yield Guess(start, person.end(1) if person else end, label)
 
 
 def add_chinese(

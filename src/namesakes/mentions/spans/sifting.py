@@ -3,6 +3,7 @@
 import re
 
 from namesakes.kb.keys import name_key
+from namesakes.language.rulebook import words
 from namesakes.mentions.lexicon import fame, is_given_name, lower_share
 from namesakes.mentions.page import WORD, Page
 from namesakes.mentions.spans.boundaries import is_full_name
@@ -71,6 +72,8 @@ def _is_name(page: Page, guess: Guess, certain: set[str]) -> bool:
     if text.isupper():
         return len(text) <= 5 and bool(guess.label) and not is_headline(page, guess.start)
     if not is_ordinary(text) or text in certain or titled or is_party(text):
+        return True
+    if is_given_name(text) and name_key(page.word_before(guess.start)) in words("greetings"):
         return True
     if not capital_tells(page, guess.start):
         famous = fame(name_key(text))

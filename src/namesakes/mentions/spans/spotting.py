@@ -7,7 +7,7 @@ from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.keys import name_key
 from namesakes.language.forms import HAN
 from namesakes.language.rulebook import words
-from namesakes.mentions.lexicon import fame, lower_share
+from namesakes.mentions.lexicon import fame, is_given_name, lower_share
 from namesakes.mentions.page import WORD, Page
 from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.known import found_by, known
@@ -29,8 +29,11 @@ _INSIDE = re.compile(r"(?:'s?|\.|:)? +(?:(?:[a-z]{1,4}\.?|&) +){0,2}")
 _NUMBER_AFTER, _NUMBER_BEFORE = re.compile(r" \d{1,4}\b(?![-:.,]\d)"), re.compile(r"\b\d{1,4} \Z")
 
 _HONOURED = re.compile(r"M(?<!\wM)(?:r|rs|s|x)\.? ([A-Z][a-z]+)\b")
+_BARE_NAME = re.compile(r"(?:^|\|) *+(([A-Z][a-z]++) ([A-Z][a-z]++)) *+(?=\||$)", re.MULTILINE)
+_INITIAL_A = re.compile(r"A\. (?=[A-Z][a-z])")
 _ENCLOSED = re.compile(
-    rf"""(?<=[a-z]\ )["“]([A-Z][\w'\ &:-]{{0,60}}?\w)[,.]?["”]
+    rf"""(?<=[a-z]\ ) (?<!\(the\ )  # (the "Tenant") defines a term
+         ["“]([A-Z][\w'\ &:-]{{0,60}}?\w)[,.]?["”]
        | [{HAN}》]\ ?[(（]([A-Z][A-Za-z0-9'\ &:,.-]{{1,90}}?)\ *[)）]""",
     re.VERBOSE,
 )
@@ -71,6 +74,8 @@ def _is_believable(page: Page, start: int, end: int, inside: list[Guess]) -> boo
         return bool(famous and famous.kind in ("work", "event")) and not is_no_name(parts[0])
     if all(map(is_no_name, parts)) or is_title(parts[-1]) or is_demonym(parts[-1]):
         return False
+    if parts[0].lower() in words("greetings") and opens_sentence(page, start):
+        return False  # "Dear John"
     if parts[-1] == "I" and famous and famous.kind == "person":
         return False  # `endings` tells a ruler's number from the pronoun
     is_personal = famous.kind in ("person", None) if famous else is_title(parts[0])
@@ -102,6 +107,26 @@ def honoured(page: Page, claims: Claims) -> None:
     for match in _HONOURED.finditer(page.text):
         if claims.is_free(*match.span(1)) and not is_title(match[1]):
             claims.claim(*match.span(1), "person")
+
+
+def bare_names(page: Page, claims: Claims) -> None:
+    """Claim a given name and a common surname that fill a line or a cell: "Mark Brown"."""
+    for match in _BARE_NAME.finditer(page.text):
+        given, surname = match[2], fame(name_key(match[3]))
+        common = surname and surname.kind == "person" and surname.level > 1
+        if common and is_given_name(given) and not is_title(given):
+            claims.extend(*match.span(1), "person")
+
+
+def initialled(page: Page, claims: Claims) -> None:
+    """Claim the "A." of "seconded by A. Okafor", which the tagger takes for an article."""
+    for match in _INITIAL_A.finditer(page.text):
+        start, end = match.span()
+        before = page.word_before(start)
+        if before.endswith((":", ",", ";")) or before in words("stop_words"):
+            for name in claims.touching(end, end + 1):
+                if name.label in ("person", ""):
+                    claims.extend(start, name.end, "person")
 
 
 def enclosed(page: Page, claims: Claims) -> None:
