@@ -36,7 +36,7 @@ def make_project(tmp_path_factory, news):
             "周明远",
             lang="zh",
         ),
-        marked(f"{MARKUP}.txt", f"The clerk {MARKUP} wrote <b>this</b>.", MARKUP, title=MARKUP),
+        marked(f"{MARKUP}.txt", f"{MARKUP}, the clerk, wrote <b>this</b>.", MARKUP, title=MARKUP),
         marked(
             "report.pdf",
             "A cover page.\n\nThe musher Ingrid Thornquist drove the dog sled across the frozen "

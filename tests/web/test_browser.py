@@ -100,6 +100,12 @@ def test_from_an_entity_to_its_reasons_companions_and_document(page, site):
     expect(page.locator(".page-break")).to_have_count(2)
 
 
+def test_a_mention_that_opens_its_document_has_reasons(page, site):
+    open_entity(page, site, "onerror")
+    press(page, "j", "w")
+    expect(page.locator(".why")).to_contain_text("Its document")
+
+
 def test_highlights_are_right_after_emoji(page, site):
     page.goto(f"{site}#/documents")
     page.get_by_text("表情/../😀.txt").click()
@@ -112,7 +118,7 @@ def test_highlights_are_right_after_emoji(page, site):
 def test_markup_stays_text(page, site, make_project):
     open_entity(page, site, "onerror")
     expect(page.locator(".quote")).to_have_text(
-        f"The clerk {make_project.markup} wrote <b>this</b>."
+        f"{make_project.markup}, the clerk, wrote <b>this</b>."
     )
     expect(page.locator("main img, main b")).to_have_count(0)
     page.locator(".source header a").click()
@@ -143,6 +149,16 @@ def test_corrections_by_keyboard(page, site):
     expect(page.get_by_text("No corrections yet")).to_be_visible()
 
 
+def test_undo_passes_over_what_was_undone_elsewhere(page, site):
+    open_entity(page, site, "thornq")
+    for key, done in [("y", "Confirmed"), ("x", "Marked")]:
+        press(page, key)
+        expect(page.locator("#toast")).to_contain_text(done)
+    assert page.request.post(f"{site}api/corrections/undo", data={}).ok
+    press(page, "u")
+    expect(page.locator("#toast")).to_contain_text("Undone: Confirmed")
+
+
 def test_the_review_by_keyboard(page, site):
     page.goto(f"{site}#/review")
     place = page.locator(".answers .pager")
@@ -158,6 +174,9 @@ def test_the_review_by_keyboard(page, site):
     assert place.count() == 0 or place.inner_text() != before
     undo(page)
     assert page.locator(".card").first.inner_text() == first
+    page.get_by_role("link", name="Places").click()
+    page.get_by_role("link", name="Review all kinds").click()
+    expect(place).to_contain_text("1 of")
 
 
 def test_every_page_fits_a_narrow_dark_window(page, site):

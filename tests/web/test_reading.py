@@ -4,7 +4,7 @@ import pytest
 
 import namesakes
 from namesakes.project import finding, texts
-from namesakes.records import Document
+from namesakes.records import KINDS, Document
 from namesakes.store.tables import PART
 
 
@@ -97,6 +97,23 @@ def test_documents_are_listed_by_the_start_of_their_ids(api):
 def test_the_review_puts_the_weightiest_first(api):
     worths = [question["worth"] for question in api.read("review")]
     assert worths and worths == sorted(worths, reverse=True)
+
+
+def test_the_review_can_keep_to_a_kind(api):
+    whole = api.read("review")
+    for kind in KINDS:
+        wanted = [q for q in whole if any(side["kind"] == kind for side in q["entities"])]
+        assert api.read("review", kind=kind) == wanted
+
+
+def test_reasons_are_given_when_the_knowledge_base_has_gone(open_api, news, tmp_path):
+    (kb := tmp_path / "list.csv").write_text("id,name\np1,Tobias Renner\n")
+    memo = news.about(4, "memo")
+    namesakes.run(memo, project=tmp_path / "project", kb=kb, workers=1)
+    kb.unlink()
+    ((start, end),) = memo.spans
+    why = open_api(tmp_path / "project").read("why", doc="memo", start=start, end=end)
+    assert [candidate["id"] for candidate in why["candidates"]] == ["p1"]
 
 
 @pytest.mark.parametrize("gaps", ["\n 。😀", "x😀"], ids=["lines", "one word"])

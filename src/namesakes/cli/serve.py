@@ -84,10 +84,8 @@ def _serve(options: argparse.Namespace) -> int:
     from namesakes.web import Site, create_app
     from namesakes.web.guard import is_loopback
 
-    access, site = (
-        access_for(options.host, options.allow_host),
-        Site(options.project, options.store),
-    )
+    access = access_for(options.host, options.allow_host)
+    site = Site(options.project, options.store)
     # No access log: addresses hold the names that were searched for, and perhaps the token.
     config = uvicorn.Config(
         create_app(site, access),

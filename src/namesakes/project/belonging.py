@@ -8,8 +8,8 @@ import pyarrow as pa
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import entries_of
 from namesakes.project.reasons import explain, is_pinned
-from namesakes.project.results import Results
-from namesakes.project.samples import Row, mention_rows
+from namesakes.project.results import Results, Row
+from namesakes.project.samples import mention_rows
 from namesakes.project.stored import packed_chains
 from namesakes.project.texts import Quote, quotes
 

@@ -1,6 +1,6 @@
 """Why two mentions were joined or kept apart, from the chains that the project stores."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -9,10 +9,8 @@ from namesakes.arrays import among
 from namesakes.cluster import Settings
 from namesakes.cluster.explanation import Weighing, weigh_sides
 from namesakes.entities import sample_chains
-from namesakes.project.results import Results
+from namesakes.project.results import Results, Row
 from namesakes.project.stored import packed_chains
-
-Row = dict[str, Any]
 
 _MOST_MENTIONS = 500  # of an entity, from which its chains are sampled
 _MOST_PACKS = 8  # that are unpacked for one side

@@ -22,6 +22,8 @@ SUMMARY = [field.name for field in fields(EntitySummary)]
 TEXT_ORDER = ("doc", "start", "end")
 _BATCH = 2000
 
+Row = dict[str, Any]
+
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
@@ -114,7 +116,7 @@ class Results:
                     sure = round(confidence, 4)
                     yield Mention(in_doc, start, end, text, id, kb, title, sure, tuple(types))
 
-    def mention_row(self, doc: str, start: int, end: int) -> dict[str, Any]:
+    def mention_row(self, doc: str, start: int, end: int) -> Row:
         """All that is stored of a mention."""
         for row in self.store.rows("mentions", {"doc": doc, "start": start, "end": end}):
             return row
@@ -202,11 +204,6 @@ class Results:
                 if len(both := frozenset(side.id for side in pair)) == 2 and both not in seen:
                     seen.add(both)
                     yield NearMiss(pair[0], pair[1], probability, weight)
-
-    def doubtful(self, limit: int = 50) -> list[EntitySummary]:
-        """The unchecked entities with the least sure mentions in the most documents."""
-        rows = self.store.find("entities", [*SUMMARY, "doubt"], order=["-doubt"], limit=limit)
-        return [EntitySummary(**summary_fields(row[:-1])) for row in rows if row[-1] > 0]
 
     def _kept_apart(self) -> set[frozenset[str]]:
         pairs = [c.entities for c in read_log(self.store) if c.action in ("keep apart", "split")]

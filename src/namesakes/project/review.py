@@ -1,13 +1,15 @@
 """The decisions that a person should check: the most uncertain and consequential first."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from namesakes.project.results import SUMMARY, Results, summary_fields
-from namesakes.project.samples import Row, spread_rows
-from namesakes.records import EntitySummary
+from namesakes.project.results import SUMMARY, Results, Row, summary_fields
+from namesakes.project.samples import spread_rows
+from namesakes.records import EntitySummary, Kind
 
 _SAMPLE = 1000  # mentions
+_HEAD = 1000  # questions of each sort that are looked through
 _NEGLIGIBLE = 0.02  # as when a name in one document is 98% sure
 
 
@@ -20,13 +22,25 @@ class Question:
     worth: float  # the chance of an error, times the logarithm of how much it touches
 
 
-def questions(results: Results, limit: int) -> list[Question]:
-    rows = results.store.find("entities", [*SUMMARY, "doubt"], order=["-doubt"], limit=limit)
-    asked = [Question([EntitySummary(**summary_fields(row[:-1]))], None, row[-1]) for row in rows]
-    for near in islice(results.near_misses(None, by_weight=True), limit):
-        sides = sorted((near.first, near.second), key=lambda side: -side.mentions)
-        asked.append(Question(sides, near.probability, near.weight))
+def questions(results: Results, limit: int, kind: Kind | None = None) -> list[Question]:
+    """With a `kind`, those about an entity of that kind, from the head of the whole queue."""
+    asked = [*islice(_doubts(results, kind), limit), *islice(_pairs(results, kind), limit)]
     return sorted((q for q in asked if q.worth > _NEGLIGIBLE), key=lambda q: -q.worth)[:limit]
+
+
+def _doubts(results: Results, kind: Kind | None) -> Iterator[Question]:
+    rows = results.store.find("entities", [*SUMMARY, "doubt"], order=["-doubt"], limit=_HEAD)
+    for *fields, doubt in rows:
+        if kind in (None, fields[SUMMARY.index("kind")]):
+            yield Question([EntitySummary(**summary_fields(fields))], None, doubt)
+
+
+def _pairs(results: Results, kind: Kind | None) -> Iterator[Question]:
+    near_misses = results.near_misses(None, by_weight=True)
+    for first, second, probability, weight in islice(near_misses, _HEAD):
+        if kind in (None, first.kind, second.kind):
+            sides = sorted((first, second), key=lambda side: -side.mentions)
+            yield Question(sides, probability, weight)
 
 
 def least_sure(results: Results, entity: EntitySummary, limit: int) -> list[Row]:

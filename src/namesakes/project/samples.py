@@ -1,12 +1,8 @@
 """A bounded sample of an entity's mentions, however many it has."""
 
-from typing import Any
-
-from namesakes.project.results import TEXT_ORDER
+from namesakes.project.results import TEXT_ORDER, Row
 from namesakes.records import EntitySummary
 from namesakes.store import Store
-
-Row = dict[str, Any]
 
 _RUNS = 5
 

@@ -6,10 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 
 from namesakes.errors import NotFoundError
-from namesakes.project.results import Results
+from namesakes.project.results import Results, Row
 from namesakes.records import EntitySummary
 from namesakes.store import Store
 from namesakes.store.tables import PART
@@ -25,7 +24,6 @@ _MOST_MARKS = 5000  # in a section; only given mentions that overlap can be more
 _MARK = ("start", "end", "entity", "confidence")
 _HEADING = ("doc", "lang", "title", "date", "pages")
 
-Row = dict[str, Any]
 Stretch = tuple[str, int, int]
 
 

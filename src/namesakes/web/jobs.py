@@ -59,11 +59,11 @@ class Jobs:
     def get(self, id: str) -> Job:
         if not (job := self._jobs.get(id)):
             raise NotFoundError(f"There is no job {id!r}. The server forgets them when it stops.")
-        return replace(job, step=last_step(self._uploads / id) if job.state == "running" else None)
+        return self._with_step(job)
 
     def recent(self) -> list[Job]:
         """The newest first."""
-        return [self.get(id) for id in reversed(self._jobs)]
+        return [self._with_step(job) for job in reversed(self._jobs.values())]
 
     def close(self) -> None:
         """A run that is cut short publishes nothing."""
@@ -72,6 +72,10 @@ class Jobs:
             if self._worker:
                 self._worker.shutdown(kill_workers=True)
         self._queue.shutdown()
+
+    def _with_step(self, job: Job) -> Job:
+        step = last_step(self._uploads / job.id) if job.state == "running" else None
+        return replace(job, step=step)
 
     def _make_folder(self, id: str) -> Path:
         if not is_project(self._project):

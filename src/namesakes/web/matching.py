@@ -45,9 +45,7 @@ class Candidate:
     names: list[str]  # its full names
     aliases: list[str]
     linked: bool  # whether a knowledge base has it
-    usage: (
-        float | None
-    )  # the share of links with the name asked that lead to it, if links are known
+    usage: float | None  # its share of the links with the name asked, if links are known
     identified: bool  # whether it was asked for by id
 
 

@@ -6,10 +6,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from namesakes.errors import NamesakesError
 from namesakes.export.links import url_of
 from namesakes.project import belonging, company, finding, review, texts
 from namesakes.project.samples import mention_rows
-from namesakes.records import EntitySummary
+from namesakes.records import EntitySummary, Kind
 from namesakes.store.tables import ENTITY_ORDER
 from namesakes.web.limits import Limit, Offset, Words
 from namesakes.web.matching import Candidate, entry_candidates
@@ -107,7 +108,11 @@ def comparison(project: Opened, id: str, other: str) -> belonging.Comparison:
 def why(site: Served, project: Opened, doc: str, start: Offset, end: Offset) -> belonging.Belonging:
     """Why a mention belongs to its entity."""
     mention = project.mention_row(doc, start, end)
-    return belonging.belonging(project, mention, site.knowledge_bases(project))
+    try:
+        kbs = site.knowledge_bases(project)
+    except NamesakesError:  # they have been moved, and only the candidates' names need them
+        kbs = []
+    return belonging.belonging(project, mention, kbs)
 
 
 @router.get("/documents")
@@ -128,9 +133,9 @@ def document(project: Opened, id: str, at: Offset = 0) -> texts.Section:
 
 
 @router.get("/review")
-def queue(project: Opened, limit: Limit = 50) -> list[review.Question]:
+def queue(project: Opened, limit: Limit = 50, kind: Kind | None = None) -> list[review.Question]:
     """The most uncertain and consequential decisions that nobody has checked."""
-    return review.questions(project, limit)
+    return review.questions(project, limit, kind)
 
 
 @router.get("/entries")

@@ -1,12 +1,13 @@
 // Talks to the JSON API, and writes the addresses of pages.
 
-function query(parameters) {
+function query(parameters, keep) {
   const pairs = Object.entries(parameters).flatMap(([name, value]) => [value].flat().map((v) => [name, v]));
-  const text = String(new URLSearchParams(pairs.filter(([, value]) => value)));
+  const text = String(new URLSearchParams(pairs.filter(([, value]) => keep(value))));
   return text && `?${text}`;
 }
 
-export const address = (page, parameters = {}) => `#/${page}${query(parameters)}`;
+/** A page takes what is missing for 0 or empty, so its address stays short. */
+export const address = (page, parameters = {}) => `#/${page}${query(parameters, Boolean)}`;
 
 const UNREACHABLE = "The server does not answer. Is namesakes serve still running?";
 
@@ -22,7 +23,7 @@ export async function send(url, options) {
 
 export const request = async (url, options) => (await send(url, options)).json();
 
-export const get = (path, parameters = {}) => request(`/api/${path}${query(parameters)}`);
+export const get = (path, parameters = {}) => request(`/api/${path}${query(parameters, (value) => value != null)}`);
 
 export const post = (path, body) =>
   request(`/api/${path}`, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });

@@ -5,7 +5,7 @@ import { button, dialog, fill, h, toast } from "./dom.js";
 import { dot, entityAddress, gist, what } from "./parts.js";
 import { go, here, refresh } from "./router.js";
 
-const mine = []; // the numbers of this tab's corrections, as a colleague's are not ours to undo
+const mine = new Set(); // the numbers of this tab's corrections, as a colleague's are not ours to undo
 let busy = false;
 
 async function send(action, body) {
@@ -29,17 +29,26 @@ async function send(action, body) {
 export async function correct(action, body) {
   const change = await send(action, body);
   if (!change) return;
-  mine.push(change.number);
+  mine.add(change.number);
   const open = action === "split" && h("a.button", { href: entityAddress(change.entities[0]) }, "Open");
   toast(change.summary, open, button("Undo", "u", () => undo(change.number)));
 }
 
-export async function undo(number = mine.at(-1)) {
-  if (!number) return toast("You have made no correction in this tab. Earlier ones are under Corrections.");
+/** Another tab may have undone some of this one's. */
+async function lastOfMine() {
+  const holding = await get("corrections", { limit: 200 });
+  return holding.find((change) => mine.has(change.number))?.number;
+}
+
+export async function undo(number) {
+  try {
+    number ??= await lastOfMine();
+  } catch (error) {
+    return toast(error.message);
+  }
+  if (!number) return toast("This tab has no recent correction to undo. The others are under Corrections.");
   const change = await send("undo", { number });
-  if (!change) return;
-  if (mine.includes(number)) mine.splice(mine.indexOf(number), 1);
-  toast(`Undone: ${change.summary}`);
+  if (change) toast(`Undone: ${change.summary}`);
 }
 
 /** A dialog that searches as you type. `find` resolves to pairs of an answer and its row. */
@@ -56,9 +65,9 @@ function pick(title, placeholder, initial, find) {
     };
     const option = ([answer, row], n) => h(".row", { role: "option", id: `choice-${n}`, onclick: () => close(answer) }, row);
     const search = async () => {
-      const mine = ++turn;
+      const own = ++turn;
       const rows = await find(input.value).then((found) => found.map(option), (error) => [h("p.problem", error.message)]);
-      if (mine !== turn) return;
+      if (own !== turn) return;
       fill(list, rows.length ? rows : h("p.muted", "Nothing by that name. Try a part of it, or another spelling."));
       select(0);
     };

@@ -8,6 +8,10 @@ import { badge, counted, dot, dotted, empty, entityAddress, otherNames, pager, p
 import { comparison } from "../reasons.js";
 
 const AHEAD = 50, MOST = 200;
+const SCOPES = { "": "All", person: "People", organization: "Organizations", location: "Places" };
+
+const scopes = (chosen) => h(".scopes", Object.entries(SCOPES).map(([kind, label]) =>
+  h("a.facet", { href: address("review", { kind }), "aria-current": kind === (chosen ?? "") && "true" }, label)));
 
 function card(entity, ...content) {
   return h(".card",
@@ -54,18 +58,19 @@ async function single({ entities: [entity] }) {
 
 export async function review(parameters) {
   const asked = Number(parameters.get("at")) || 0, limit = Math.min(asked + AHEAD, MOST);
-  const queue = await get("review", { limit });
+  const kind = parameters.get("kind"), queue = await get("review", { limit, kind });
   if (!queue.length) {
     const advice = h("p", "Doubtful links, and namesakes that may be one, wait here for your decision. More may come as you add documents.");
-    return { title: "Review", content: empty("Nothing to review", advice) };
+    return { title: "Review", content: empty("Nothing to review", advice, kind && h("a.button", { href: "#/review" }, "Review all kinds")) };
   }
   const at = Math.min(asked, queue.length - 1), item = queue[at];
   const { question, note, answers, evidence } = await (item.entities[1] ? pair : single)(item);
   const place = `${at + 1} of ${queue.length}${queue.length === limit ? "+" : ""}`;
   const content = h(".narrow.review",
+    scopes(kind),
     h("header.profile", h("p.eyebrow", "Review", h("span.muted", "the most uncertain and consequential first")), h("h1", question), h("p.muted", note)),
     h(".answers", h(".actions", answers),
-      pager(at && address("review", { at: at - 1 }), place, at + 1 < queue.length && address("review", { at: at + 1 }), "Skip")),
+      pager(at && address("review", { kind, at: at - 1 }), place, at + 1 < queue.length && address("review", { kind, at: at + 1 }), "Skip")),
     evidence);
   return { title: "Review", content };
 }
