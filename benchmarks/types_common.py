@@ -31,7 +31,8 @@ def typing_parser(description: str | None) -> argparse.ArgumentParser:
         "--work",
         type=Path,
         default=cache_folder() / "benchmarks" / "typer",
-        help="keeps features and models; empty it when the typer changes (default: %(default)s)",
+        help="keeps features and models; empty it when the typer or a corpus changes "
+        "(default: %(default)s)",
     )
     return parser
 

@@ -50,6 +50,10 @@ def _train(options: argparse.Namespace) -> int:
     from namesakes.entity_types.typer.examples import read_typed
     from namesakes.entity_types.typer.training import inventory, train_typer
 
+    if options.features == "unstructured" and options.constraint != "complete":
+        raise NamesakesError("--constraint needs a model of sets: --features pairs or graph")
+    if options.graph and options.features != "graph" and options.constraint != "type-graph":
+        raise NamesakesError("--graph is used only by --features graph or --constraint type-graph")
     inputs = (options.train, options.dev, options.graph, options.types)
     check_output(options.output, *filter(None, inputs))
     chosen = {

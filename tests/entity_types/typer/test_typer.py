@@ -121,6 +121,31 @@ def test_found_mentions_are_typed_per_sentence_or_per_entity(cli, model, tmp_pat
     assert cli("type", tmp_path / "absent", "--model", model).status == 1
 
 
+def test_without_a_model_roles_are_kept_and_nothing_is_made_up(cli, tmp_path):
+    (path := tmp_path / "a.txt").write_text(
+        "Tennis player Ana Oblak won. Gordon Varnak, a spokesman, declined. "
+        "John Tessaly said so in France."
+    )
+    player, spokesman, nobody, country = rows(cli("type", path))
+    assert player["types"][0] == "tennis player"
+    assert (spokesman["types"][0], spokesman["scores"][0]) == ("spokesman", 1)
+    assert (nobody["types"], nobody["scores"]) == (["person"], [])
+    assert country["kb"] and "country" in country["types"]
+    assert "needs --model" in cli("type", path, "--per", "sentence").err
+    raw = rows(cli("type", path, "--model", "shipped"))
+    assert [(row["kb"], "person" in row["types"]) for row in raw[:3]] == [(None, True)] * 3
+
+
+def test_documents_keep_their_order_their_spans_and_ids_of_their_own(cli, tmp_path):
+    given = {"text": "Ana Oblak met Jo Benk.", "mentions": [{"start": 4, "end": 9, "types": ["x"]}]}
+    lines = (json.dumps({"id": id, **given}) + "\n" for id in "bab")
+    (path := tmp_path / "a.jsonl").write_text("".join(lines))
+    found = rows(outcome := cli("type", path))
+    assert [row["doc"] for row in found[:2]] == ["b", "a"] and "line 3" in found[2]["doc"]
+    assert [(row["text"], "x" in row["types"]) for row in found] == [("Oblak", False)] * 3
+    assert "already used" in outcome.err
+
+
 def test_a_parse_free_model_never_imports_spacy(model):
     script = (
         "import pathlib, sys; from namesakes.entity_types.typer import *;"
@@ -150,12 +175,16 @@ def test_bad_training_input_is_named(cli, invented, tmp_path):
     good = invented.write(tmp_path / "good.jsonl", invented.mentions(5, 0))
     bare = invented.write(tmp_path / "bare.jsonl", [invented.mention("{}", "Oblak")])
     loose = invented.write(tmp_path / "loose.jsonl", [invented.mention("{}", "Oblak", "river")])
+    alien = invented.write(tmp_path / "alien.jsonl", [invented.mention("{}", "Oblak", ["swan"])])
     (graph := tmp_path / "graph.tsv").write_text("swan\tbird\n")
     for train, options, message in [
         (bare, [], 'no mention with a list of "types"'),
         (loose, [], '"types" must be a list'),
         (good, ["--sources", "parses"], "'parses' is not one of"),
         (good, ["--graph", graph], "No edge"),
+        (alien, [], "none of the training set's types"),
+        (good, ["--graph", graph, "--features", "pairs"], "--graph is used only"),
+        (good, ["--features", "unstructured", "--constraint", "co-occurrence"], "model of sets"),
         (good, ["-o", good], "also an input"),
     ]:
         outcome = cli("train", "typer", train, "--dev", good, "-o", tmp_path / "model", *options)

@@ -1,4 +1,4 @@
-"""From documents to typed mention rows."""
+"""From documents to mention rows, typed by a model alone."""
 
 import logging
 from collections.abc import Iterable, Iterator
@@ -7,14 +7,11 @@ from statistics import fmean
 
 import pyarrow as pa
 
-from namesakes.batches import batches
 from namesakes.entity_types.typer.examples import in_sentences
 from namesakes.entity_types.typer.model import Typer
 from namesakes.fingerprints import digest
 from namesakes.language.detect import detect_language
 from namesakes.records import DOCUMENTS, Document, Mention, Span
-
-AT_ONCE = 500_000  # characters
 
 log = logging.getLogger(__name__)
 
@@ -27,11 +24,11 @@ class ScoredMention(Mention):
 
 
 def type_documents(
-    documents: Iterable[Document], typer: Typer, per_entity: bool = False
+    batches: Iterable[list[Document]], typer: Typer, per_entity: bool = False
 ) -> Iterator[ScoredMention]:
     """Type each mention, given or found: from its sentence, or from all those of its chain."""
     known = {typer.lang}
-    for batch in batches(documents, AT_ONCE, lambda document: len(document.text)):
+    for batch in batches:
         batch = [replace(each, lang=each.lang or detect_language(each.text)) for each in batch]
         for lang in sorted({str(document.lang) for document in batch} - known):
             log.warning("The model learned from %s text: expect poor types in %s", typer.lang, lang)

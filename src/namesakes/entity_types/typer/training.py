@@ -55,6 +55,8 @@ def train_typer(
     train, dev = ([mention for mention in part if mention.types] for part in (train, dev))
     if not train or not dev:
         raise NamesakesError("Training needs mentions with types, to learn from and to tune on")
+    if {*inventory(train)}.isdisjoint(inventory(dev)):
+        raise NamesakesError("The development set has none of the training set's types")
     ((lang, _),) = Counter(mention.lang for mention in train).most_common(1)
     featurizer = Featurizer(inventory(train, other_types), settings.sources, lang, settings.encoder)
     dev = dev[:: 1 + (len(dev) - 1) // MOST_DEV]
