@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from namesakes.cli import OK, Subparsers, add_command, train_pairs, train_type_corpus, train_typer
+from namesakes.cli.output import check_output
 from namesakes.cli.terminal import say
 from namesakes.errors import NamesakesError
 
@@ -57,7 +58,7 @@ def register(subparsers: Subparsers) -> None:
 def _run(train: Trainer, options: argparse.Namespace) -> int:
     given = [value for name, value in vars(options).items() if name != "output"]
     inputs = chain.from_iterable(value if isinstance(value, list) else [value] for value in given)
-    train_pairs.check_output(options.output, *(path for path in inputs if isinstance(path, Path)))
+    check_output(options.output, *(path for path in inputs if isinstance(path, Path)))
     train(options)
     say(f"Wrote {options.output}")
     return OK

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from namesakes.cli import OK, Subparsers
+from namesakes.cli.output import check_output
 from namesakes.cli.terminal import say
-from namesakes.errors import NamesakesError
 
 
 def register(subparsers: Subparsers) -> None:
@@ -46,14 +46,6 @@ def register(subparsers: Subparsers) -> None:
     )
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
     parser.set_defaults(handler=_train_names)
-
-
-def check_output(output: Path, *inputs: Path) -> None:
-    """Fails before the training does, and keeps a model from replacing what it learns from."""
-    if output.is_dir() or not output.absolute().parent.is_dir():
-        raise NamesakesError(f"{output} is not a place where a file can be written")
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise NamesakesError(f"{output} is also an input. Name another file for the model.")
 
 
 def _train_pairs(options: argparse.Namespace) -> int:

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from namesakes.cli import OK, Subparsers
+from namesakes.cli.output import check_output
 from namesakes.cli.terminal import say
-from namesakes.cli.train_pairs import check_output
 from namesakes.errors import NamesakesError
 
 
