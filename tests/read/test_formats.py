@@ -141,6 +141,11 @@ def test_html_gives_what_a_reader_sees(read):
     assert (document.title, document.date) == ("Our news", "2024-03-09")
 
 
+@pytest.mark.parametrize("title", ["Untitled", "(anonymous)", " "])
+def test_a_placeholder_is_no_title(read, title):
+    assert read("a.html", f"<title>{title}</title>Ada")[0]["a.html"].title is None
+
+
 def test_a_message_and_its_attachments(read):
     message = letter(**{"a.pdf": pdf("Bo"), "b.docx": b"PK\x03\x04", "c.png": b"x", "d.txt": b"Cy"})
     message.add_attachment(b"Di", "text", "plain", filename="d.txt")

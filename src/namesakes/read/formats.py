@@ -32,6 +32,9 @@ from namesakes.records import Document
 Results = Iterator[Item | Skipped]
 Reader = Callable[[Input, BinaryIO], Results]
 
+# What programs write where the author gave no title.
+_NO_TITLES = ("", "untitled", "untitled document", "(anonymous)", "word document", "(no subject)")
+
 log = logging.getLogger(__name__)
 
 
@@ -91,7 +94,7 @@ def _told_by_content(input: Input, kind: str, head: bytes) -> str:
 
 def _results(input: Input, content: Content) -> Results:
     """A document, what is missing from it, and the documents attached to it."""
-    title, date = " ".join((content.title or "").split()) or None, content.date or input.date
+    title, date = _title(content.title), content.date or input.date
     if content.text.strip() or not (content.problems or content.attachments):
         document = Document(input.name, content.text, title=title, date=date, pages=content.pages)
         yield accept(document, input.where, input.source)
@@ -112,6 +115,11 @@ def _results(input: Input, content: Content) -> Results:
             yield Skipped(part.where, f"it is nested over the limit of {MOST_DEPTH} deep")
         else:
             yield from _read(part, ending(name), partial(io.BytesIO, data))
+
+
+def _title(written: str | None) -> str | None:
+    title = " ".join((written or "").split())
+    return None if title.lower() in _NO_TITLES else title
 
 
 def _text(input: Input, stream: BinaryIO) -> Results:
