@@ -11,7 +11,7 @@ class Notes:
 
     @staticmethod
     def chain(name, text="", kind="person", link=None, **fields):
-        """`link` is an id and its probability."""
+        """`link` is an id and its probability, and so is the field `rival`."""
         found = list(dict.fromkeys(terms(text)))
         lists = {field.name: [] for field in CHAINS if pa.types.is_list(field.type)}
         row = {"lang": "en", "reported": True, "start": 0, "mentions": 1, "kind": kind}
@@ -24,13 +24,14 @@ class Notes:
         links = []
         for row in rows:
             kb, chance = row["link"] or (None, 0.0)
+            found = dict(filter(None, (row["link"], row.get("rival"))))
             links.append(
                 {
                     "chain": row["chain"],
                     "kb": kb if chance > 0.5 else None,
                     "confidence": max(chance, 1 - chance),
-                    "candidates": [kb] if kb else [],
-                    "probabilities": [chance] if kb else [],
+                    "candidates": list(found),
+                    "probabilities": list(found.values()),
                 }
             )
         return group(pa.Table.from_pylist(rows, CHAINS), pa.Table.from_pylist(links, LINKS))

@@ -142,3 +142,39 @@ def test_more_evidence_gives_more_confidence(notes):
         return min(notes.assigned(chains)["confidence"])
 
     assert 0.5 < confidence("missed the ferry") < confidence(GLACIER_2) <= 1
+
+
+def test_two_confident_links_to_different_entries_stay_apart(notes):
+    chains = [notes.chain("Robert Thornquist", GLACIER, link=(id, 0.95)) for id in ("Q1", "Q2")]
+    assert notes.assigned(chains)["kb"] == ["Q1", "Q2"]
+
+
+def test_a_confident_link_outvotes_a_form_that_found_no_entry(notes):
+    linked = notes.chain("Robert Thornquist", GLACIER, link=("Q1", 0.85))
+    assert notes.assigned([linked, notes.chain("R. Thornquist", GLACIER)])["kb"] == ["Q1", "Q1"]
+
+
+def test_clusters_that_the_linker_told_apart_stay_apart(notes):
+    def chains(rival):
+        return [
+            notes.chain(name, GLACIER, kind="location", link=(id, 0.6), rival=(other, rival))
+            for name, id, other in (("Thornquist", "Q1", "Q2"), ("Thornqvist", "Q2", "Q1"))
+        ]
+
+    assert notes.pattern(*chains(0.3)) == "ab"
+    assert notes.pattern(*chains(0.01)) == "aa"
+
+
+@pytest.mark.parametrize(
+    ("longer", "pattern"),
+    [("Tarrowby Police Audit Committee", "ab"), ("Tarrowby Police Department", "aa")],
+)
+def test_a_body_is_not_its_branch(notes, longer, pattern):
+    names = "Tarrowby Police", longer
+    assert notes.pattern(*(notes.chain(x, GLACIER, kind="organization") for x in names)) == pattern
+
+
+def test_a_linked_town_is_not_the_court_that_bears_its_name(notes):
+    town = notes.chain("Carlsten", GLACIER, kind="location", link=("Q1", 0.9))
+    court = notes.chain("卡尔斯滕地方法院", GLACIER, kind="organization", lang="zh")
+    assert notes.assigned([town, court])["kb"] == ["Q1", None]

@@ -11,6 +11,7 @@ from namesakes.cluster.settings import Settings
 from namesakes.language.exonyms import territory
 from namesakes.language.names import Name
 from namesakes.language.romanisation import is_native
+from namesakes.language.rulebook import table
 from namesakes.language.transliteration import looks_foreign
 from namesakes.language.variants import Variation, match
 
@@ -27,7 +28,9 @@ _LEAST_SUPPORT = 0.03  # of the smaller cluster
 _ESTABLISHED = 3  # chains, from which on a cluster's type and spelling are no slip
 _SLIGHT = 0.21  # the share of letters by which two established spellings of a word may differ
 _SURE = 0.85  # the probability of a merge that outweighs a doubtful type
+_PREFERRED, _CONSIDERED = 0.5, 0.05  # the linker's probabilities of its choice and of a rival
 _MOST_NAMES = 12
+_PLACE, _BODY = crc32(b"location"), crc32(b"organization")  # in the bag of kinds
 
 # For each language, the name that best tells a cluster from others and its acronym, with weights.
 _Names = dict[tuple[str, bool], tuple[float, Name]]
@@ -48,6 +51,22 @@ def _bridges(a: Name, b: Name, differing: list[tuple[Name, Name]]) -> bool:
     return not (found.variations & Variation.ROMANISED and any(x.han for x, _ in differing))
 
 
+def _is_head(word: str) -> bool:
+    return word in table("title_heads", "en") or word in table("heads", "en")
+
+
+def _is_branch(name: Name, whole: Name) -> bool:
+    """Words and another head after a whole name: Harbour Council, Harbour Council Audit Office."""
+    ours, theirs = ([word.text for word in each.words] for each in (name, whole))
+    extends = len(ours) > len(theirs) + 1 and ours[: len(theirs)] == theirs
+    return extends and ours[-1] != theirs[-1] and _is_head(ours[-1]) and _is_head(theirs[-1])
+
+
+def _says_more(name: Name, other: Name) -> bool:
+    found = match(name, other)
+    return bool(found and found.omitted and found.variations & Variation.NO_LAST)
+
+
 def _strength(claim: tuple[float, Name]) -> tuple[float, str]:
     return claim[0], claim[1].written
 
@@ -58,6 +77,8 @@ class Summary:
 
     size: int
     people: float
+    kind: int  # this and the next are those of its leading profile
+    candidates: dict[int, float]  # the linker's probabilities
     names: _Names
     traits: dict[str, tuple[int, float]]  # the commonest value of each, and its lead over others
 
@@ -76,13 +97,20 @@ class Summary:
             traits[trait] = int(values[row]), float(shares[row]) * size
         code = territory(profiles.names[profiles.main_form[row]])
         traits[_TERRITORY] = (crc32(code.encode()), size) if code else (-1, 0)
-        return cls(size, float(profiles.personal[row]) * size, names, traits)
+        kind = int(profiles.bags["kinds"].first[0][row])
+        candidates = profiles.bags["links"].row(row) if settings.link_features else {}
+        return cls(size, float(profiles.personal[row]) * size, kind, candidates, names, traits)
 
     @property
     def territory(self) -> int | None:
         """The country whose name a good part of the cluster bears."""
         value, lead = self.traits[_TERRITORY]
         return value if lead > _TRAITS[_TERRITORY][1] * self.size else None
+
+    def _entry(self, least: float) -> int | None:
+        """The entry that it links to with more than this mean probability."""
+        entry, lead = self.traits.get("links", (0, 0))
+        return entry if lead > least * self.size else None
 
     def absorb(self, other: Self) -> None:
         self.size += other.size
@@ -119,10 +147,26 @@ class Summary:
     def _may_be_mistyped(self, other: Self) -> bool:
         """In Chinese text, a lone foreign word says little of its kind. Its link would say more."""
         thing = min(self, other, key=lambda side: side.people / side.size)
-        if thing.territory or thing.traits.get("links", (0, 0))[1] > MU * thing.size:
+        if thing.territory or thing._entry(MU) is not None:
             return False
         lone = (name for side in (self, other) if side.size == 1 for _, name in side.names.values())
         return any(name.han and not _is_full(name) for name in lone)
+
+    def _prefers_another_entry(self, other: Self) -> bool:
+        """Whether the linker weighed the other's entry for this one, and chose against it."""
+        ours, theirs = self._entry(_PREFERRED), other._entry(_PREFERRED)
+        if ours is None or theirs is None or ours == theirs:
+            return False
+        return self.candidates.get(theirs, 0) > _CONSIDERED
+
+    def _is_named_after(self, other: Self) -> bool:
+        """Whether it is a body that bears the name of a larger one, or of a linked place."""
+        entry = other._entry(MU)
+        if entry in self.candidates:
+            return False
+        in_place = entry is not None and (self.kind, other.kind) == (_BODY, _PLACE)
+        pairs = [(a, b) for _, a in self.names.values() for _, b in other.names.values()]
+        return all(starmap(_says_more, pairs)) if in_place else any(starmap(_is_branch, pairs))
 
     def conflict(self, other: Self, support: float, chance: float = 0.0) -> str | None:
         """Why the two cannot be one, if they cannot. `support` counts chains whose names meet."""
@@ -139,6 +183,11 @@ class Summary:
             reason, least = _TRAITS[trait]
             if value != theirs and min(lead / self.size, their_lead / other.size) > least:
                 return reason
+        if self._prefers_another_entry(other) and other._prefers_another_entry(self):
+            return "the linker told them apart"
+        personal = sum(shares) >= 1
+        if not personal and (self._is_named_after(other) or other._is_named_after(self)):
+            return "one is only named after the other"
         if countries[0] and countries[0] == countries[1]:
             return None
-        return "another name" if self._names_differ(other, sum(shares) >= 1, established) else None
+        return "another name" if self._names_differ(other, personal, established) else None

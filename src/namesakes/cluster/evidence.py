@@ -37,6 +37,7 @@ CHINESE, CHINESE_WEIGHT = crc32(b"zh"), 0.6  # in the bag of languages
 _RAREST_NAME = 18.0
 _ALIAS_SHARE = 0.5
 _UNKNOWN_KIND = 0.45  # how far a chain of no known kind counts as a person
+_NIL_VOTE = 0.6  # of a link's: a NIL often says only that this form of the name was not found
 _CACHED = 1 << 18
 
 Keyed = Mapping[int, float]
@@ -150,6 +151,14 @@ def _company(chains: pa.Table) -> Bags:
     return bags.heaviest(LIMITS["company"])  # which sums an entry that comes twice
 
 
+def _votes(chains: pa.Table, settings: Settings) -> Bags:
+    confidence = chains["confidence"].to_numpy()
+    weights = np.where(chains["kb"].is_valid().to_numpy(), confidence, _NIL_VOTE * confidence)
+    answers = chains["kb"].fill_null(NIL).combine_chunks()
+    each = np.arange(len(chains) + 1)
+    return labelled(each, answers, weights if settings.weighted_votes else np.ones_like(weights))
+
+
 def _names(chains: pa.Table, column: str) -> tuple[Ints, pa.Array]:
     offsets, texts = flatten(chains[column])
     return offsets, _in_language(chains, offsets, texts)
@@ -180,8 +189,6 @@ def profiles_of(chains: pa.Table, parts: Ints, settings: Settings) -> Profiles:
     near, near_topics = term_evidence(chains, "near_terms", LIMITS["near"], fading=0.03)
     document, document_topics = term_evidence(chains, "doc_terms", LIMITS["document"], fading=0.1)
     kinds = chains["kind"].fill_null("").to_numpy()
-    confidence = chains["confidence"].to_numpy()
-    votes = confidence if settings.weighted_votes else np.ones_like(confidence)
     bags = {
         "near": near,
         "document": document,
@@ -202,7 +209,7 @@ def profiles_of(chains: pa.Table, parts: Ints, settings: Settings) -> Profiles:
         "links": labelled(
             *flatten(chains["candidates"]), flatten(chains["probabilities"])[1].to_numpy()
         ),
-        "votes": labelled(each, chains["kb"].fill_null(NIL).combine_chunks(), votes),
+        "votes": _votes(chains, settings),
     }
     ids, sizes = chains["chain"].to_numpy(), np.ones(len(chains), np.int64)
     person = np.where(kinds == "", _UNKNOWN_KIND, kinds == "person")

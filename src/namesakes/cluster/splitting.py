@@ -6,7 +6,7 @@ import pyarrow as pa
 from namesakes.cluster.agglomeration import NEVER, agglomerate, all_pairs
 from namesakes.cluster.bags import Floats, Ints, owners
 from namesakes.cluster.blocking import FILINGS, filings
-from namesakes.cluster.features import MATCHED, Pairs, are_personal, pair_features
+from namesakes.cluster.features import MATCHED, MU, Pairs, are_personal, pair_features
 from namesakes.cluster.model import Classifier, Model, log_odds, model_for, probability
 from namesakes.cluster.parts import PART, batches
 from namesakes.cluster.profiles import NIL, PROFILES, Profiles
@@ -24,7 +24,7 @@ def pairs_within(profiles: Profiles, parts: Ints) -> Pairs:
 def pair_probabilities(
     profiles: Profiles, pairs: Pairs, classifier: Classifier, settings: Settings
 ) -> Floats:
-    """The classifier's answers, overruled where the names cannot be forms of one."""
+    """The classifier's answers, overruled where the names or two confident links differ."""
     found = np.zeros(len(pairs.left), np.float32)
     for start in range(0, len(found), _PAIRS):
         some = pairs.take(slice(start, start + _PAIRS))
@@ -32,6 +32,10 @@ def pair_probabilities(
         chances = classifier.probabilities(features, are_personal(profiles, some))
         chances[features[MATCHED] == 0] = NEVER
         found[start : start + _PAIRS] = chances
+    if settings.link_features:
+        entries, belief = profiles.bags["links"].first
+        confident = np.minimum(belief[pairs.left], belief[pairs.right]) > MU
+        found[confident & (entries[pairs.left] != entries[pairs.right])] = NEVER
     return found
 
 

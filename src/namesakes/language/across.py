@@ -84,6 +84,13 @@ def _phrases(name: Name) -> tuple[list[str], dict[str, list[_Phrase]]]:
     return runs, dict(found)
 
 
+def _without_head(text: str) -> str:
+    """The 法院 of a court's name is a word, however well the rest hides it among its sounds."""
+    heads = choices("name_words", "zh")
+    ends = (end for end in range(2, len(text) - 1) if text[end:] in heads)
+    return text[: next(ends, None)] if short_form(text) == text else text
+
+
 @dataclass
 class _Alignment:
     """Which characters and which words are still free, and the evidence of the others."""
@@ -146,7 +153,8 @@ class _Alignment:
 
     def by_sound(self) -> None:
         """From the end, where a foreign name has its surname."""
-        for start, text in reversed([found for found in self.stretches() if has_han(found[1])]):
+        for start, stretch in reversed([found for found in self.stretches() if has_han(found[1])]):
+            text = _without_head(stretch)
             odds, taken, variation = max(self._sounds(text), default=(0.0, [], 0))
             short = short_form(text)
             if odds > (0 if looks_foreign(short) else len(text)):
