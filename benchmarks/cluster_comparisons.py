@@ -27,7 +27,7 @@ SYSTEMS: dict[str, dict[str, Any]] = {
     "Inductive (default)": {},
     "Deductive": {"mode": "deductive"},
     "Without links as features": {"link_features": False},
-    "Plain votes": {"weighted_votes": False},
+    "Unweighted votes": {"weighted_votes": False},
     "Favouring precision": {"favour_precision": True},
     "No clustering": {"mode": "link"},
 }

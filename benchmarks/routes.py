@@ -4,8 +4,6 @@ from common import gold_set, percent, print_table, project_parser, sample_kb
 
 import namesakes
 from namesakes.evaluate import score
-from namesakes.evaluate.scoring import align
-from namesakes.kb.classes import classify
 from namesakes.options import ROUTES
 
 SET = "bilingual-news.dev"
@@ -33,15 +31,6 @@ def main() -> None:
             f"{measure}, {part}" for measure in ("Accuracy", "B³+") for part in PARTS.values()
         ]
         print_table(["Route", *header], rows, f"{SET}, --mode {mode}")
-
-    annotate = namesakes.Annotator()
-    pairs = align(gold, annotate(*documents).mentions)
-    people = [pair.system for pair in pairs if pair.is_person]
-    entries = annotate.kbs[0].get({mention.kb for mention in people if mention.kb})
-    linked = [classify(entries[mention.kb])[0] for mention in people if mention.kb]
-    header = ["People's mentions", "Linked", "Linked to no person"]
-    row = [len(people), len(linked), sum(kind != "person" for kind in linked)]
-    print_table(header, [row], "With the starter")
 
 
 if __name__ == "__main__":

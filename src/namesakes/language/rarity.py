@@ -10,6 +10,7 @@ from namesakes.weights import load_weights
 SLOTS = 1 << 20
 STEPS = 8  # the table holds rarities in eighths of a nat
 UNSEEN = log(1e6)  # the rarity of a word that no name of the table has
+COMMON_NAME = 14.5  # the greatest summed rarity of a name that many people bear
 
 
 def slot(word: str) -> int:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from namesakes.language.rarity import COMMON_NAME
 from namesakes.link.contests import Contests
 from namesakes.link.dossiers import Dossiers
 from namesakes.link.probes import Probe
@@ -9,7 +10,6 @@ from namesakes.link.queries import KIND_CODES
 from namesakes.link.sets import Mask
 
 _PERSON, _BODY, _PLACE = (KIND_CODES[kind] for kind in ("person", "organization", "location"))
-_COMMON_NAME = 14.5  # the greatest rarity of a name that many people bear
 _SAME_TOPIC = 0.35
 _NEAR_SPELLING, _NEAR_TRANSLATION = 70, 85  # percent of letters in common
 _SOUNDS_ALIKE = 3.0  # nats, of a translation
@@ -33,7 +33,7 @@ def refused(found: Contests, dossiers: Dossiers) -> Mask:
     # A gazetteer of the famous has no link statistics to tell when a name means its famous bearer.
     in_gazetteer = ~listed_by_user & np.isnan(dossiers.facts["inlinks"][entry])
     other_kind = ((kind == _PERSON) & (stated == _BODY)) | ((kind == _BODY) & (stated == _PERSON))
-    common = ~lone & (said["name_is_han"] == 0) & (said["name_rarity"] <= _COMMON_NAME)
+    common = ~lone & (said["name_is_han"] == 0) & (said["name_rarity"] <= COMMON_NAME)
     off_topic = common & (said["document_topic"] <= _SAME_TOPIC)
     namesake = (stated == _PERSON) & ((said["strength"] < 2) | off_topic)
 

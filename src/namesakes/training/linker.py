@@ -67,9 +67,8 @@ def _fit(
     """A scorer and each part's scores; if `crossed`, by forests blind to its documents."""
     columns = [name for name in parts[0].contests.features if name not in _UNUSED]
     rows = np.vstack([table_of(part.contests.features, columns) for part in parts])
-    varied = (np.fmax.reduce(rows) > np.fmin.reduce(rows)) | ~np.isnan(rows).all(axis=0) & np.isnan(
-        rows
-    ).any(axis=0)
+    sometimes_missing = np.isnan(rows).any(axis=0) & ~np.isnan(rows).all(axis=0)
+    varied = (np.fmax.reduce(rows) > np.fmin.reduce(rows)) | sometimes_missing
     rows, columns = rows[:, varied], np.array(columns)[varied].tolist()
     right, labelled, folds = (
         np.concatenate([getattr(part, name) for part in parts])

@@ -16,13 +16,12 @@ from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry, Source
 from namesakes.kb.keys import id_key, name_key, spelling_key, unqualified
 from namesakes.language.forms import core, fold, has_han, is_acronym, latin, tokens
-from namesakes.language.rarity import rarity
+from namesakes.language.rarity import COMMON_NAME, rarity
 from namesakes.project.results import Results
 from namesakes.records import EntitySummary
 
 MOST_CANDIDATES = 40
-_COMMON_NAME = 14.5  # the greatest rarity of a name that many people bear
-_COMMON_WORD = 10  # likewise, for the rarest word of a name such as "Ministry of Finance"
+_COMMON_WORD = 10  # the greatest rarity of each word of a name such as "Ministry of Finance"
 _USUAL = 0.75
 _UNLIKE = 50  # percent
 _ADDRESS = re.compile(r"https?://[\w.]+\.wiki[pm]?\w+\.org/(?:wiki|entity)/([^#?]+).*")
@@ -139,7 +138,7 @@ def _is_distinctive(name: str, bearer: Candidate) -> bool:
     if bearer.kind == "person":
         if has_han(name):
             return len("".join(words)) > 3  # longer than a Chinese name, so a foreigner's full one
-        return len(words) > 1 and sum(map(rarity, words)) > _COMMON_NAME
+        return len(words) > 1 and sum(map(rarity, words)) > COMMON_NAME
     return bearer.linked or has_han(name) or any(rarity(word) > _COMMON_WORD for word in words)
 
 
