@@ -185,3 +185,14 @@ def test_a_mention_that_returns_brings_back_no_overruled_correction(project, new
     project.corrections.link(news.entities(project)["3b"], "p7")
     for now in later(news.about(3, "3a")):
         assert now["3a"] == now["3b"] == "p7"
+
+
+def test_a_new_entity_stays_new_until_the_knowledge_base_changes(project, news, later, tmp_path):
+    was = news.entities(project)
+    project.corrections.split(project.mentions(entity="p7"), into=was["4a"])
+    new, _ = project.corrections.split(project.mentions(doc="3a")).entities
+    for now in later():
+        assert now["3a"] == new
+    (tmp_path / "more.csv").write_text("id,name,description\np9,Ingrid Thornquist,musher\n")
+    project.corrections.confirm(was["2a"])
+    assert namesakes.run(project=project.folder, kb=tmp_path / "more.csv").mentions[6].kb == "p9"

@@ -6,14 +6,16 @@ from contextlib import closing
 import pyarrow as pa
 import pytest
 
+import namesakes
 from namesakes.errors import NamesakesError
+from namesakes.fingerprints import digest
 from namesakes.project.editor import Editor
 from namesakes.project.folder import Folder
 from namesakes.project.stored import whole_documents
 from namesakes.records import Document
 from namesakes.runs.collection import holding
 from namesakes.store import address
-from namesakes.store.tables import HOLDINGS
+from namesakes.store.tables import FORMAT, HOLDINGS, TABLES, unpack
 
 
 @pytest.fixture
@@ -128,3 +130,11 @@ def test_another_format_is_refused(connect, tmp_path, store_url):
 )
 def test_the_public_form_of_an_address_has_no_secret(url, shown):
     assert address.public(url) == shown
+
+
+def test_what_is_stored_changes_only_with_the_format(news, tmp_path):
+    namesakes.run(news.collection(1), project=tmp_path, kb="none")
+    with namesakes.open_project(tmp_path) as project:
+        packs = (next(project.store.find(name, ["data"]))[0] for name in ("chains", "filings"))
+        schemas = [*(table.schema for table in TABLES.values()), *(unpack(p).schema for p in packs)]
+    assert (FORMAT, digest([schema.names for schema in schemas])[:8]) == (1, "1a3cfcd1")

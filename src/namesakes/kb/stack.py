@@ -6,7 +6,7 @@ from itertools import combinations
 from pathlib import Path
 
 from namesakes.errors import NamesakesError
-from namesakes.fingerprints import files_digest
+from namesakes.fingerprints import digest, files_digest
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.cached import cached_kb, version
 from namesakes.kb.entry import Entry
@@ -35,6 +35,10 @@ def with_web(names: Sequence[str | Path], folder: Path) -> list[str]:
     """The stack with what the web gave: under the user's knowledge bases, over the starter."""
     own = [str(name) for name in names if name not in (STARTER, NONE)]
     return [*own, str(folder), *[STARTER] * (STARTER in names)]
+
+
+def fingerprint(kbs: Sequence[KnowledgeBase]) -> str:
+    return digest([kb.fingerprint for kb in kbs])
 
 
 def entries_of(ids: Sequence[str], kbs: Sequence[KnowledgeBase]) -> dict[str, Entry]:

@@ -4,11 +4,11 @@
 - `results.sqlite` is its store otherwise.
 - `work/` holds the work files of a run that has not finished.
 - `web/` holds what `--web` fetched.
+- `uploads/` holds files from the front end until they are read.
 - `run.lock` keeps a second run out, and `edit.lock` a second writer.
 """
 
 import json
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -16,7 +16,8 @@ from secrets import token_hex
 from typing import Any
 
 from namesakes.atomic import PARTIAL, atomic
-from namesakes.errors import BusyError, NamesakesError
+from namesakes.errors import NamesakesError
+from namesakes.locks import locked
 from namesakes.store import SqliteStore, Store, address
 
 FORMAT = 1
@@ -73,7 +74,8 @@ class Folder:
     def running(self) -> Iterator[None]:
         """Make the project if it is new, and hold it against other runs."""
         self.path.mkdir(parents=True, exist_ok=True)
-        with self._locked("run.lock", 0, "Another run is working on {}. Wait for it to end."):
+        busy = f"Another run is working on {self._shown}. Wait for it to end."
+        with locked(self.path / "run.lock", busy):
             if is_project(self.path):
                 self._mark = self._read_mark()
             else:
@@ -87,23 +89,9 @@ class Folder:
     @contextmanager
     def editing(self, patience: float) -> Iterator[Store]:
         """The store, which nobody else changes meanwhile. Waits some seconds for its turn."""
-        busy = "A run is updating the entities of {}. Try again when it has ended."
-        with self._locked("edit.lock", patience, busy), closing(self.open_store()) as store:
+        busy = f"A run is updating the entities of {self._shown}. Try again when it has ended."
+        with locked(self.path / "edit.lock", busy, patience), closing(self.open_store()) as store:
             yield store
-
-    @contextmanager
-    def _locked(self, name: str, patience: float, busy: str) -> Iterator[None]:
-        """SQLite's lock works on every system, and ends with the process however that dies."""
-        if not (self.path / name).exists():
-            (self.path / name).touch(0o600)
-        with closing(sqlite3.connect(self.path / name, timeout=patience)) as lock:
-            try:
-                lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                    raise BusyError(busy.format(self._shown)) from error
-                raise NamesakesError(f"Cannot write into {self._shown}: {error}") from error
-            yield
 
     def _read_mark(self) -> dict[str, Any]:
         try:

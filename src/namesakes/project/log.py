@@ -23,7 +23,7 @@ Action = Literal["merge", "split", "link", "ignore", "confirm", "keep apart", "r
 @dataclass(frozen=True, slots=True)
 class Pin:
     label: int = field(default_factory=lambda: randbits(63))
-    fixed: bool = False  # whether `kb` is final, even if None; otherwise the mentions vote
+    fixed: bool = False  # whether `kb` is final, even if None; else only until the stack changes
     kb: str | None = None
     ignored: bool = False
 
@@ -38,6 +38,7 @@ class Correction:
     pins: list[Pin] = field(default_factory=list)
     before: dict[str, int | None] = field(default_factory=dict)  # the entities then, and their pins
     names: dict[str, str | None] = field(default_factory=dict)  # None: no longer renamed
+    stack: str = ""  # the fingerprint of the knowledge bases then
     run: int = 0  # how many runs the project had had
 
 

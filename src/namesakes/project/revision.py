@@ -89,6 +89,7 @@ class Revision:
             pins=[pin for _, (_, pin) in placed],
             before=self._labels(earlier),
             names=self._names,
+            stack=self._store.head["stack"],
             run=self._store.head["runs"],
         )
         self._store.head["corrections"] = correction.number

@@ -13,7 +13,7 @@ from namesakes.cluster.seeds import SEEDS, within_reach
 from namesakes.entities import sample_chains
 from namesakes.entities.ids import FIXED_LINKS, is_nil
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.stack import entries_of
+from namesakes.kb.stack import entries_of, fingerprint
 from namesakes.project.log import pinned_mentions, pins_of, read_log
 from namesakes.project.stored import by_size, current_ids, packed_chains
 from namesakes.records import MEMBERS, OCCURRENCES
@@ -74,8 +74,12 @@ class Past:
         return self._shards("taken-ids", (table.rename_columns(["id"]) for table in tables))
 
     def fixed_links(self, kbs: Sequence[KnowledgeBase]) -> Shards:
-        """A link lapses while the knowledge bases lack its entry."""
-        pins = [pin for pin in pins_of(self.log).values() if pin.fixed]
+        """A link lapses while the knowledge bases lack its entry.
+
+        An entity that was merely left unlinked stays so until there are other entries to vote for.
+        """
+        stack = fingerprint(kbs)
+        pins = [pin for c in self.log for pin in c.pins if pin.fixed or c.stack == stack]
         known = entries_of([pin.kb for pin in pins if pin.kb], kbs)
         rows = [{"pin": pin.label, "kb": pin.kb} for pin in pins if not pin.kb or pin.kb in known]
         return self._shards("fixed-links", [pa.Table.from_pylist(rows, FIXED_LINKS)])

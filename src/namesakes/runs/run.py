@@ -12,7 +12,7 @@ from namesakes.cluster.model import model_for
 from namesakes.errors import NamesakesError
 from namesakes.fingerprints import digest, files_digest
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.stack import open_stack, with_web
+from namesakes.kb.stack import fingerprint, open_stack, with_web
 from namesakes.options import Options
 from namesakes.project.editor import Editor
 from namesakes.project.folder import Folder
@@ -92,6 +92,7 @@ class Run:
             head: dict[str, Any] = {
                 "options": self.options.remembered(),
                 "knowledge_bases": [{"name": kb.info["name"], "entries": len(kb)} for kb in stack],
+                "stack": fingerprint(stack),
                 "fetched": fetched,
                 "made_by": made_by,
                 "runs": store.head.get("runs", 0) + 1,
