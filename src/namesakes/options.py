@@ -70,7 +70,8 @@ class Options:
         return replace(
             chosen,
             kb=tuple(kb if kb in (STARTER, NONE) else str(_absolute(kb)) for kb in stack),
-            spacy_models=dict(chosen.spacy_models),
+            translator=chosen.translator and _model(chosen.translator),
+            spacy_models={lang: _model(name) for lang, name in dict(chosen.spacy_models).items()},
             pairs=_absolute(chosen.pairs) if chosen.pairs else None,
             linker=_absolute(chosen.linker) if chosen.linker else None,
         )
@@ -79,6 +80,11 @@ class Options:
         values = list(asdict(self).items())
         lasting = values[: [name for name, _ in values].index("web")]
         return {name: str(value) if isinstance(value, Path) else value for name, value in lasting}
+
+
+def _model(name: str) -> str:
+    """A model is a folder or a name."""
+    return str(_absolute(name)) if Path(name).is_dir() else name
 
 
 def _absolute(path: StrPath) -> Path:
