@@ -1,27 +1,26 @@
-"""Whole runs on generated short documents: time, memory, B-cubed, and the cost of adding 1%."""
+"""Whole runs: time, memory and B-cubed on generated short documents, and the cost of adding 1%."""
 
 import argparse
-import subprocess
+import gzip
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import orjson
-from common import argument_parser, measured, percent, print_table
+from common import Cost, argument_parser, measured, percent, print_table
 from short_documents import write_documents
 
 import namesakes
 from namesakes.evaluate.measures import b_cubed
 
+_PASSED_ON = ("workers", "store", "scheduler")
+_MOST_COMPARED = 200_000  # documents, beyond which clustering afresh takes long
 
-def run(documents: Path, project: Path, options: argparse.Namespace):
-    extra = [
-        f"--{name}={value}"
-        for name in ("workers", "store", "scheduler")
-        if (value := getattr(options, name))
-    ]
-    command = [sys.executable, "-m", "namesakes", "run", documents, "-o", project, *extra]
-    return measured(command)
+
+def run(project: Path, options: argparse.Namespace, *arguments: object) -> Cost:
+    extra = [f"--{name}={value}" for name in _PASSED_ON if (value := getattr(options, name))]
+    return measured([sys.executable, "-m", "namesakes", "run", *arguments, "-o", project, *extra])
 
 
 def entities(project: Path) -> dict[tuple[str, int], str]:
@@ -34,49 +33,74 @@ def agreement(first: dict, second: dict) -> float | None:
     return percent(b_cubed(list(first.values()), [second[key] for key in first]).f1)
 
 
-def measure(size: int, one_name: bool, options: argparse.Namespace, folder: Path) -> list[object]:
-    first, more, project = folder / "first.jsonl", folder / "more.jsonl", folder / "project"
-    write_documents(options.data, {first: size, more: size // 100}, one_name)
-    whole = run(first, project, options)
+def growth(folder: Path, whole: Cost, options: argparse.Namespace, compare: bool) -> list[object]:
+    """Start-up is the cost of a project of one line."""
+    project, line = folder / "project", folder / "line.txt"
+    line.write_text("The pilot Adaeze Okonkwo reached Lisbon.")
+    start_up = run(folder / "line", options, line)
+    added = run(project, options, folder / "more.jsonl")
+    shares = [
+        percent((a - s) / (w - s)) for a, s, w in zip(added[:2], start_up, whole, strict=False)
+    ]
+    row: list[object] = [start_up.seconds, added.seconds, added.cpu, *shares]
+    if not compare:
+        return [*row, None]
+    extended = entities(project)
+    run(project, options, "--recluster")
+    return [*row, f"{agreement(extended, entities(project)):.2f}"]
+
+
+def generated(folder: Path, size: int, one_name: bool, options: argparse.Namespace) -> list[list]:
+    first, project = folder / "first.jsonl", folder / "project"
+    write_documents(options.data, {first: size, folder / "more.jsonl": size // 100}, one_name)
+    whole = run(project, options, first)
     with first.open("rb") as lines:
         rows = map(orjson.loads, lines)
         gold = {(row["id"], m["start"]): m["gold"] for row in rows for m in row["mentions"]}
-    found = entities(project)
     stored = sum(path.stat().st_size for path in project.iterdir()) / 1e9
-    row = [f"{size:,}{' of one name' * one_name}", f"{len(gold):,}", *whole, f"{stored:.2f}"]
-    row.append(agreement(gold, found))
-    del gold, found
-    return [*row, run(more, project, options).seconds]
+    row = [f"{len(gold):,}", *whole, f"{stored:.2f}", agreement(gold, entities(project))]
+    return [row, growth(folder, whole, options, size <= _MOST_COMPARED)]
+
+
+def real_text(folder: Path, options: argparse.Namespace) -> list[list]:
+    with gzip.open(options.data / "text" / "en.jsonl.gz") as file:
+        lines = list(file)
+    (folder / "more.jsonl").write_bytes(b"".join(lines[::100]))
+    del lines[::100]
+    (folder / "first.jsonl").write_bytes(b"".join(lines))
+    whole = run(folder / "project", options, folder / "first.jsonl")
+    row = [f"{len(entities(folder / 'project')):,}", *whole, None, None]
+    return [row, growth(folder, whole, options, True)]
 
 
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--sizes", type=int, nargs="*", default=[100_000, 1_000_000])
     parser.add_argument("--one-name", type=int, nargs="*", default=[], metavar="SIZE")
+    parser.add_argument("--text", action="store_true", help="also text/en, less every 100th")
     parser.add_argument("--keep", type=Path, help="a new folder in which the projects stay")
-    for name in ("--workers", "--store", "--scheduler"):
-        parser.add_argument(name, help="as for `namesakes run`")
+    for name in _PASSED_ON:
+        parser.add_argument(f"--{name}", help="as for `namesakes run`")
     options = parser.parse_args()
-    jobs = [(size, False) for size in options.sizes] + [(size, True) for size in options.one_name]
-    rows = []
+    jobs = {f"{size:,}": partial(generated, size=size, one_name=False) for size in options.sizes}
+    jobs |= {
+        f"{n:,} of one name": partial(generated, size=n, one_name=True) for n in options.one_name
+    }
+    jobs |= {"Wikipedia articles": real_text} if options.text else {}
+    results = {}
     with tempfile.TemporaryDirectory() as scratch:
-        warm_up = [
-            sys.executable,
-            "-m",
-            "namesakes",
-            "run",
-            "--example",
-            "-o",
-            f"{scratch}/example",
-        ]
-        subprocess.run(warm_up, capture_output=True, check=True)  # builds and compiles, once
-        for size, one_name in jobs:
-            folder = (options.keep or Path(scratch)) / f"{size}{'-one-name' * one_name}"
-            folder.mkdir(parents=True)
-            rows.append(measure(size, one_name, options, folder))
-            print(*rows[-1], sep=" | ", file=sys.stderr)
-    header = ["Documents", "Mentions", "Seconds", "CPU seconds", "Peak GB", "GB in folder", "B³"]
-    print_table([*header, "Seconds to add 1%"], rows)
+        root = options.keep or Path(scratch)
+        run(root / "example", options, "--example")  # builds and compiles, once
+        for label, job in jobs.items():
+            (root / label).mkdir()
+            results[label] = job(root / label, options=options)
+            print(label, results[label], file=sys.stderr)
+    headers = [
+        ["Mentions", "Seconds", "CPU seconds", "Peak GB", "GB in folder", "B³"],
+        ["Start-up", "Seconds to add 1%", "CPU seconds", "% of time", "% of CPU", "B³ with afresh"],
+    ]
+    for at, header in enumerate(headers):
+        print_table(["Documents", *header], [[label, *rows[at]] for label, rows in results.items()])
 
 
 if __name__ == "__main__":

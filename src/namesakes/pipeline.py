@@ -181,14 +181,14 @@ def _assign(placed: pa.Table, named: Lookup) -> pa.Table:
 def describe(
     work: WorkFiles,
     assignments: Sorted,
-    chains: Shards,
+    chains: Sorted,
     kbs: Sequence[KnowledgeBase],
     edits: Mapping[str, entities.Edit],
 ) -> Shards:
     return work.map(
         partial(entities.describe_entities, kbs=kbs, edits=edits),
         assignments.parts(ROWS["mentions"]),
-        work.sort(chains, "chain", entities.CHAIN_COLUMNS),
+        chains,
         into=["entities"],
         label="Describing and typing entities",
     )[0]

@@ -8,7 +8,7 @@ from secrets import token_hex
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from namesakes.arrays import with_columns, without
+from namesakes.arrays import Lookup, with_columns, without
 from namesakes.batches import batches
 from namesakes.entities import CHAIN_COLUMNS, Edit, describe_entities
 from namesakes.kb.base import KnowledgeBase
@@ -108,9 +108,16 @@ class Editor:
         self._store.insert("redirects", pa.table(columns, schema=TABLES["redirects"].schema))
 
     def describe_again(
-        self, ids: Iterable[str], kbs: Sequence[KnowledgeBase], edits: Mapping[str, Edit]
+        self,
+        ids: Iterable[str],
+        kbs: Sequence[KnowledgeBase],
+        edits: Mapping[str, Edit],
+        at_hand: Lookup | None = None,
     ) -> None:
-        """From the mentions that they have now. One with none ceases to exist."""
+        """From the mentions that they have now. One with none ceases to exist.
+
+        Chains `at_hand` need not be unpacked.
+        """
         for some in by_size(self._store, ids):
             old = self._store.table("entities", {"id": some}, [*TOTALLED, "rank"])
             self._totals.subtract(totals(old))
@@ -118,7 +125,7 @@ class Editor:
             self._store.delete("terms", {"rank": sorted(old["rank"].to_pylist())})
             columns = "entity", "doc", "start", "text", "lang", "chain", "pack", "confidence"
             if len(mentions := self._store.table("mentions", {"entity": some}, columns)):
-                chains = partial(_sampled_chains, self._store)
+                chains = partial(_sampled_chains, self._store, at_hand)
                 describe = partial(describe_entities, chains=chains, kbs=kbs, edits=edits)
                 self.add_entities(*searchable(blaming_documents(describe, mentions)))
 
@@ -136,5 +143,8 @@ class Editor:
                 yield id, kept
 
 
-def _sampled_chains(store: Store, sample: pa.Table) -> pa.Table:
-    return pa.concat_tables(packed_chains(store, sample, CHAIN_COLUMNS))
+def _sampled_chains(store: Store, at_hand: Lookup | None, sample: pa.Table) -> pa.Table:
+    found = [at_hand(sample)] if at_hand else []
+    missing = without(sample, "chain", found[0]["chain"]) if found else sample
+    found += packed_chains(store, missing, CHAIN_COLUMNS)
+    return pa.concat_tables(table.select(CHAIN_COLUMNS) for table in found)

@@ -37,11 +37,11 @@ class Publisher:
     chains: Shards  # the same
     head: Mapping[str, Any]
 
-    def replace(self, outcome: Outcome, all_chains: Shards, analysed_anew: bool) -> None:
+    def replace(self, outcome: Outcome, analysed_anew: bool) -> None:
         """The outcome covers every document."""
         by_entity = self.work.sort(outcome.assignments, "entity")
         described = pipeline.describe(
-            self.work, by_entity, all_chains, self.kbs, self._edits(outcome)
+            self.work, by_entity, outcome.chains, self.kbs, self._edits(outcome)
         )
         entities, terms = self.work.map(searchable, described, into=["entity-rows", "terms"])
         rows = self._rows(outcome)
@@ -68,7 +68,8 @@ class Publisher:
             editor.replace_mentions(moves, with_columns(moved, entity=heirs))
             self._insert(**rows, mentions=outcome.assignments)
             grown = {id for path in outcome.assignments for id in _values(path, "entity")}
-            editor.describe_again({*thinned, *grown, *moves, *moves.values()}, self.kbs, edits)
+            touched = {*thinned, *grown, *moves, *moves.values()}
+            editor.describe_again(touched, self.kbs, edits, outcome.chains)
             editor.forget_names(thinned - moves.keys())
             self._finish(editor, outcome)
 

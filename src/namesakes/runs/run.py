@@ -107,7 +107,7 @@ class Run:
                 if not anew:
                     mentions = mentions + past.kept_mentions(earlier)
                     chains = chains + past.kept_chains()
-                publisher.replace(update.afresh(mentions, chains, earlier), chains, anew)
+                publisher.replace(update.afresh(mentions, chains, earlier), anew)
             else:
                 publisher.extend(update.extend(mentions, chains))
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from namesakes import pipeline
 from namesakes.arrays import Lookup, among, matching
 from namesakes.cluster import Settings
+from namesakes.entities import CHAIN_COLUMNS
 from namesakes.entities.ids import OVERLAPS, PINNED_WEIGHT
 from namesakes.kb.base import KnowledgeBase
 from namesakes.runs.past import Past
@@ -24,6 +25,7 @@ class Outcome:
     successions: Sorted  # what became of earlier ids
     filings: Shards  # of the new profiles
     suggestions: Shards
+    chains: Sorted  # what describing needs of those that were clustered, and of the seeds' samples
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Update:
         sown = pipeline.sow(self.work, seeds.samples, seeds.table, self.settings)
         placements, placed, suggestions = self._place(mentions, members + seeds.members, new + sown)
         overlap = self._overlap(placed, earlier)
-        return self._name(placements, placed, overlap, (new + sown).filings, suggestions)
+        return self._name(placements, placed, overlap, (new + sown).filings, suggestions, [chains])
 
     def extend(self, mentions: Shards, chains: Shards) -> Outcome:
         """Cluster new mentions among themselves, and with the entities that they may be."""
@@ -53,7 +55,9 @@ class Update:
         emptied = self.work.sort(last, "entity")
         (overlap,) = self.work.map(_overlap_of_seeds, placements.shards, emptied, into=["overlaps"])
         overlap += self._overlap(placed, last)
-        return self._name(placements, placed, overlap, new.filings, suggestions)
+        return self._name(
+            placements, placed, overlap, new.filings, suggestions, [chains, seeds.samples]
+        )
 
     def _overlap(self, placed: Shards, earlier: Shards) -> Shards:
         had = self.work.sort(earlier, "mention", ["mention", "entity"])
@@ -77,13 +81,16 @@ class Update:
         overlap: Shards,
         filings: Shards,
         suggestions: Shards,
+        chains: Sequence[Shards],
     ) -> Outcome:
         fixed, taken = self.past.fixed_links(self.kbs), self.past.taken_ids()
         ids, successions = pipeline.name_entities(
             self.work, placements.shards, overlap, fixed, taken
         )
         assignments = pipeline.assign(self.work, placed, ids)
-        return Outcome(assignments, placements, ids, successions, filings, suggestions)
+        runs = [p for some in chains for p in self.work.sort(some, "chain", CHAIN_COLUMNS).shards]
+        at_hand = Sorted(runs, "chain")
+        return Outcome(assignments, placements, ids, successions, filings, suggestions, at_hand)
 
 
 def _behind_pairs(crashed: Crashed, members: Shards, mentions: Shards) -> Exception:
