@@ -34,6 +34,8 @@ def test_every_type_has_a_root_and_every_listed_word_a_type():
         ("person", ["chemistry professor", "poet"], ["professor", "poet", "academic", "writer"]),
         ("person", ["singer songwriter"], ["singer", "songwriter", "musician"]),
         ("person", ["doctor", "surgeon"], ["surgeon", "doctor", "physician"]),
+        ("person", ["secretary general"], ["secretary general", "official"]),
+        ("person", ["foreign affairs minister"], ["foreign minister", "minister", "politician"]),
         ("person", ["oboist"], ["oboist", "musician"]),
         ("person", ["glassblower"], ["glassblower"]),
         ("person", ["wife", "ceo"], ["chief executive", "executive", "businessperson"]),

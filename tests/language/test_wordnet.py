@@ -49,6 +49,9 @@ def test_rules_name_only_known_kinds(topic):
         ("one of the longest rivers in Chile", "location", ["river"]),
         ("a food and drinks firm based in Oslo", "organization", ["drinks firm"]),
         ("1999 film directed by a former actor", "work", ["film"]),
+        ("a secular, non-political organization", "organization", ["organization"]),
+        ("an academic and book publisher", "person", ["academic"]),
+        ("UN secretary-general 1997-2006", "person", ["secretary general"]),
         ("", None, []),
     ],
 )

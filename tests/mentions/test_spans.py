@@ -6,6 +6,9 @@ import pytest
 from namesakes.evaluate import read_gold
 from namesakes.kb.stack import open_stack
 from namesakes.language.forms import simplified
+from namesakes.mentions.page import Page
+from namesakes.mentions.spans.boundaries import parted
+from namesakes.mentions.tagger import Guess
 
 
 @pytest.mark.parametrize(
@@ -48,6 +51,17 @@ from namesakes.language.forms import simplified
         ("Present: A. Okafor (Chair)", ["A. Okafor"]),
         ("They gave her vitamin A. Okafor objected.", ["Okafor"]),
         ('It binds Tom Vance (the "Tenant") for a year.', ["Tom Vance"]),
+        ("It accused Harkat-e-Nadir of the attack.", ["Harkat-e-Nadir"]),
+        ("She read notes of the Brekke-Okafor meeting.", ["Brekke", "Okafor"]),
+        ("The Foreign Affairs Minister Ana Brekke refused.", ["Ana Brekke"]),
+        ("The Minister for the Environment, Ana Brekke, refused.", ["Ana Brekke"]),
+        ("The Secretary of the Tidal Energy Council refused.", ["Tidal Energy Council"]),
+        ("UN Secretary-General Ana Brekke spoke.", ["UN", "Ana Brekke"]),
+        ("They want the Governor-General to resign.", []),
+        ("It began at 4:00pm AEDT and cost $US1,000.", []),
+        ("Counsel assisting Lionel Brekke QC told the inquiry.", ["Lionel Brekke"]),
+        ("They met a Chechen fighter and the Sri Lankans.", []),
+        ("They lost to the Vikings on Sunday.", ["Vikings"]),
         ("Hi Bill,\nThe parcel came.", ["Bill"]),
         ("Dear John,\nThe parcel came.", ["John"]),
         ("Ana Brekke, Esq., and Tom Vance, Ph.D., signed it.", ["Ana Brekke", "Tom Vance"]),
@@ -62,6 +76,17 @@ from namesakes.language.forms import simplified
 )
 def test_finds_exactly_the_names(read, text, names):
     assert read(text).texts == names
+
+
+def test_a_guess_is_cut_at_the_end_of_a_sentence():
+    page = Page("They met at the Tidal Energy Commission. Quarn made an offer.", "en")
+    guess = Guess(page.text.index("Tidal"), page.text.index(" made"), "organization")
+    names = [page.text[start:end] for start, end, _ in parted(page, guess, ())]
+    assert names == ["Tidal Energy Commission", "Quarn"]
+
+
+def test_a_participle_before_a_name_is_no_role(read):
+    assert not read("India has accused Ana Brekke of it.").chain("Ana Brekke")["roles"]
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])

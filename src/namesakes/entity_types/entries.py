@@ -61,6 +61,8 @@ def _read(definition: str) -> tuple[str, ...]:
 
 
 def _part_types(part: list[str]) -> Iterator[str]:
+    if part[-1].lower().endswith("-general"):  # a secretary-general is no general
+        part = [*part[:-1], *part[-1].split("-")]
     if type := read_type(part):
         yield type
     elif "-" in part[-1] and part[-1].islower():

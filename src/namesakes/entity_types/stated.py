@@ -36,6 +36,8 @@ def role_types(role: str, kind: Kind | None) -> tuple[str, ...]:
     said = [] if type or head in words("empty_types") else [head]
     if length < 2 and len(phrase) > 1 and not has_han(role) and _goes_with(phrase[-2], head):
         said = [f"{phrase[-2]} {head}"]
+    if head == "general" and type == "official":  # "secretary general"
+        said = [" ".join([*phrase[-2:-1], head])]
     if type and length == 1 and len(phrase) > 1 and _are_two_trades(phrase[-2], type):
         said = [phrase[-2]]
     if len(phrase) > 1 and phrase[-2].startswith(("non-", "anti-", "not-")):

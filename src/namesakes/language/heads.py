@@ -73,6 +73,8 @@ def _type(part: tuple[str, ...]) -> str | None:
         part = part[:-1]
     if not part:
         return None
+    if part[-1].lower().endswith("-general"):  # a secretary-general is no general
+        return part[-1].lower().replace("-", " ")
     head = singular(part[-1] if noun_kind(part[-1]) else part[-1].rpartition("-")[2])
     if len(part) == 1:
         return head
@@ -93,10 +95,20 @@ def type_kind(name: str) -> Kind | None:
     return (noun_kind(name) if listed else None) or noun_kind(head)
 
 
+def _without_adjectives(parts: list[list[str]]) -> list[list[str]]:
+    """Drop "secular" of "secular, non-political body", though it is a noun for a person too."""
+    last = parts[-1] if parts else []
+    if len(parts) < 2 or len(last) < 2 or last[-1] in words("people_or_firms"):
+        return parts
+    if type_kind(_type(tuple(last)) or "") in (None, "person", "other"):
+        return parts
+    return [*(part for part in parts[:-1] if part[-1].lower() not in wordnet().other_words), last]
+
+
 def described(phrase: str) -> Class:
     """What a description says: "American actor and singer (born 1968)" is a person of two types."""
     parts = conjuncts(without_asides(phrase))
-    heads = [head for part in parts if (head := _type(tuple(part)))]
+    heads = [head for part in _without_adjectives(parts) if (head := _type(tuple(part)))]
     heads[1:] = [head for head in heads[1:] if head not in words("afterthoughts")]
     kinds = [type_kind(head) for head in heads]
     named = [kind for kind in kinds if kind != "other"] or kinds

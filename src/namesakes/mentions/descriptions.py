@@ -105,7 +105,7 @@ def _modifiers(name: Name, lead: str) -> int:
     owned = lead.endswith("'s ", 0, match.start()) and len(written) < 3
     if apart and not owned and not words("possessives") & {w.lower() for w in written[-3:-1]}:
         return 0
-    if not is_plain_noun(head):
+    if not is_plain_noun(head) or head.endswith("ed"):  # "has accused Quarn"
         return 0
     earlier = takewhile(lambda word: _modifies(word, written[-1]), reversed(written[-3:-1]))
     phrase = [*reversed(list(earlier)), written[-1]]

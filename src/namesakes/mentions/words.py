@@ -92,7 +92,10 @@ def is_ordinary(word: str) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def is_title(word: str) -> bool:
-    return name_key(word) in words("titles")
+    """Whether it is a title, or a compound of titles such as "Secretary-General"."""
+    return name_key(word) in words("titles") or (
+        "-" in word and all(map(is_title, word.split("-")))
+    )
 
 
 @lru_cache(maxsize=1 << 16)
@@ -121,6 +124,17 @@ def is_demonym(word: str) -> bool:
     named = filter(wordnet().is_instance, wordnet().senses(last))
     is_place = "location" in map(sense_kind, named)  # "Pacific"
     return adjective and lower_share(stem) < 0.2 and not is_place and not is_party(last)
+
+
+@lru_cache(maxsize=1 << 16)
+def is_people(name: str) -> bool:
+    """Whether it is first a word for the people of some place: "Chechen", "Sri Lankans"."""
+    graph, noun = wordnet(), singular(name)
+    senses = graph.senses(noun)
+    if not senses or any(map(graph.is_instance, senses)) or is_party(name) or is_given_name(name):
+        return False
+    peoples = map(graph.sense, words("people_roots"))
+    return not set(graph.ancestors(senses[0])[1:]).isdisjoint(peoples)
 
 
 def is_head(word: str) -> bool:

@@ -9,6 +9,7 @@ from namesakes.mentions.page import Page
 from namesakes.mentions.spans import chinese, endings, spotting
 from namesakes.mentions.spans.boundaries import parted, repair
 from namesakes.mentions.spans.claims import Claims
+from namesakes.mentions.spans.hyphens import mend_hyphens
 from namesakes.mentions.spans.inversion import inverted_names
 from namesakes.mentions.spans.repeats import repeats
 from namesakes.mentions.spans.sifting import drop_non_names
@@ -53,6 +54,7 @@ def finish(
     if page.has_han:
         chinese.add_chinese(page, claims, word_starts, kbs)
     spotting.honoured(page, claims)
+    mend_hyphens(page, claims)
     endings.complete(page, claims, kbs)
     endings.cut_states(page, claims)
     drop_non_names(page, claims)

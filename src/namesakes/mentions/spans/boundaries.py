@@ -34,6 +34,7 @@ _POSSESSIVE, _AND = re.compile(r" ?'s? "), re.compile(r",? (?:and|&|v\.?|vs\.?) 
 _SMALL_WORDS = re.compile(r"(?:[ -]?[^\W\d_]++)++")  # they end names in many languages
 _FIRST_WORD = re.compile(r"[A-Za-z]{1,5}(?:' ?| )(?=\w)")
 _OF, _JOINT = re.compile(" of "), re.compile(" (of|in|[-–—]+) ")
+FULL_STOP = re.compile(r"(?<=[a-z]{5})\. +(?=\S)")  # too long a word to be an abbreviation
 _NUMBER = re.compile(r" \d{1,4}[A-Za-z]?$")
 _NUMERAL = re.compile(r"\b(?:\d+(?:st|nd|rd|th)|\d{4}) $")
 
@@ -82,6 +83,13 @@ def parted(page: Page, guess: Guess, kbs: Sequence[KnowledgeBase]) -> Iterator[G
             yield guess
     elif last == "I" and label == "person":  # `endings` tells a ruler's number from the pronoun
         yield Guess(start, rest_end, label)
+    elif stop := FULL_STOP.search(page.text, start, end):
+        yield from parted(page, Guess(start, stop.start(), ""), kbs)
+        yield from parted(page, Guess(stop.end(), end, ""), kbs)
+    elif "-" in last and is_title(last) and not rest.endswith((" of", " the")):
+        yield from parted(page, Guess(start, rest_end, ""), kbs)  # "UN Secretary-General"
+    elif last in words("post_nominals") and label == "person" and " " in rest:
+        yield from parted(page, Guess(start, start + len(rest.rstrip(" ,")), label), kbs)
     elif " - " not in text and not _is_address(text, label) and known([text], kbs)[0]:
         yield guess
     elif is_title(last) and WORD.match(page.after(end, 20).lstrip(". ")):  # "Ohio Sen. Ann Lee"

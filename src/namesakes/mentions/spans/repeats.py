@@ -10,6 +10,7 @@ from namesakes.mentions.words import (
     capital_tells,
     follows_title,
     is_demonym,
+    is_people,
 )
 
 
@@ -41,7 +42,8 @@ def _recurs(page: Page, form: str, start: int) -> bool:
     if " " in form or not page.english_rules:
         return True
     following = WORD.match(page.text, start + len(form) + 1)
-    if following and page.after(start + len(form), 1) == " " and is_demonym(following[0]):
+    spaced = page.after(start + len(form), 1) == " "
+    if following and spaced and (is_demonym(following[0]) or is_people(f"{form} {following[0]}")):
         return False
     if name_key(form) in words("not_names") or len(form) < 2 or form.endswith("."):
         return follows_title(page, start) and len(form) > 2

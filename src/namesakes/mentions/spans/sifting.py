@@ -19,14 +19,23 @@ from namesakes.mentions.words import (
     is_no_name,
     is_ordinary,
     is_party,
+    is_people,
     is_role_word,
     is_title,
 )
 
 _LETTERED = re.compile(r"(?:Class|Group|Type|Plan|Figure|Table|Section|Chapter|Part|Page) \w{1,2}")
+_ZONE, _CURRENCY = re.compile(r"[A-Z]{1,3}[SD]T"), re.compile(r"[A-Z]{1,3}[\d.,]*")
+_CLOCK = re.compile(r"(?:\d ?[ap]\.?m\.?|\d[:.]\d\d|midnight|noon|midday) [ (]?\Z", re.I)
+_OFFICE = "|".join(sorted(words("portfolio_titles")))
+_OFFICE_AFTER = re.compile(rf" +(?:{_OFFICE.title()})\b")
+_OFFICE_BEFORE = re.compile(rf"\b(?:{_OFFICE.title()}) (?:of|for) (?:the )?\Z")
 
 
 def drop_non_names(page: Page, claims: Claims) -> None:
+    for name in claims:
+        if _is_unit(page, name) or _is_portfolio(page, name) or _is_people(page, name):
+            claims.drop(name)
     certain = set()
     for start, end, label in claims:
         text = page.text[start:end]
@@ -40,6 +49,40 @@ def drop_non_names(page: Page, claims: Claims) -> None:
             claims.drop(name)
         elif " " in (text := page.text[name.start : name.end]) and text not in certain:
             _trim_headline(page, claims, name, certain)
+
+
+def _is_unit(page: Page, name: Guess) -> bool:
+    """Whether it is the time zone of "4pm AEDT" or the currency of "$US20"."""
+    if page.text.endswith("$", 0, name.start):
+        return bool(_CURRENCY.fullmatch(page.text, name.start, name.end))
+    zone = _ZONE.fullmatch(page.text, name.start, name.end)
+    return bool(zone and _CLOCK.search(page.before(name.start, 12)))
+
+
+def _is_portfolio(page: Page, name: Guess) -> bool:
+    """Whether it is the topic of "Foreign Affairs Minister" or "Minister for the Environment"."""
+    led = page.text.endswith((" of ", " for ", " the "), 0, name.start)
+    if not _OFFICE_AFTER.match(page.text, name.end) and not (
+        led and _OFFICE_BEFORE.search(page.before(name.start, 24))
+    ):
+        return False
+    text = page.text[name.start : name.end]
+    parts, famous = text.split(), fame(name_key(text))
+    if famous and famous.whole and famous.kind in ("location", "organization"):
+        return False
+    is_body = is_party(text) or (len(parts) > 1 and any(map(is_head, parts)))
+    return not is_body and not text.isupper() and all(map(is_ordinary, parts))
+
+
+def _is_people(page: Page, name: Guess) -> bool:
+    """Whether it is a nationality that `is_no_name` misses, and no surname, paper or team."""
+    text = page.text[name.start : name.end]
+    if not is_people(text) or (text.endswith("s") and " " not in text):  # "the Vikings"
+        return False
+    famous = fame(name_key(text))
+    return not (famous and famous.kind not in (None, "other")) and not follows_title(
+        page, name.start
+    )
 
 
 def _trim_headline(page: Page, claims: Claims, name: Guess, certain: set[str]) -> None:

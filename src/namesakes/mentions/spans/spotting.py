@@ -9,6 +9,7 @@ from namesakes.language.forms import HAN
 from namesakes.language.rulebook import words
 from namesakes.mentions.lexicon import fame, is_given_name, lower_share
 from namesakes.mentions.page import WORD, Page
+from namesakes.mentions.spans.boundaries import FULL_STOP
 from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.known import found_by, known
 from namesakes.mentions.tagger import Guess
@@ -73,6 +74,8 @@ def _is_believable(page: Page, start: int, end: int, inside: list[Guess]) -> boo
     if text[0].isdigit() and len(parts) == 1:
         return bool(famous and famous.kind in ("work", "event")) and not is_no_name(parts[0])
     if all(map(is_no_name, parts)) or is_title(parts[-1]) or is_demonym(parts[-1]):
+        return False
+    if FULL_STOP.search(text):
         return False
     if parts[0].lower() in words("greetings") and opens_sentence(page, start):
         return False  # "Dear John"
