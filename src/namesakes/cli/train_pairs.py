@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from namesakes.cli import OK, Subparsers
+from namesakes.cli import OK, Subparsers, add_command
 from namesakes.cli.output import check_output
 from namesakes.cli.terminal import say
 
@@ -11,7 +11,7 @@ from namesakes.cli.terminal import say
 def register(subparsers: Subparsers) -> None:
     """Add to the subcommands of `train`."""
     summary = "the classifiers and thresholds of clustering, for `run --pairs`"
-    parser = subparsers.add_parser("pairs", help=summary, description=f"Train {summary}")
+    parser = add_command(subparsers, "pairs", f"make {summary}", _train_pairs)
     parser.add_argument("train", type=Path, metavar="TRAIN", help="labelled JSON Lines documents")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL")
     parser.add_argument(
@@ -36,16 +36,14 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument(
         "--fresh", action="store_true", help="start from nothing, not from the shipped model"
     )
-    parser.set_defaults(handler=_train_pairs)
 
     summary = "the shipped tables of name rarity and transliteration"
-    parser = subparsers.add_parser("names", help=summary, description=f"Train {summary}")
+    parser = add_command(subparsers, "names", f"make {summary}", _train_names)
     parser.add_argument("kb", type=Path, metavar="KB", help="a knowledge base, for its names")
     parser.add_argument(
         "spellings", type=Path, metavar="TSV_GZ", help="lines of a word and its Chinese spelling"
     )
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
-    parser.set_defaults(handler=_train_names)
 
 
 def _train_pairs(options: argparse.Namespace) -> int:

@@ -166,7 +166,7 @@ def _names(chains: pa.Table, column: str) -> tuple[Ints, pa.Array]:
 
 def neighbourhood(chains: pa.Table) -> dict[str, pa.Array]:
     """Columns for the bags of other names, made while a document's names are at hand."""
-    names, columns = _names(chains, "neighbours"), {}
+    names, columns = _names(chains, "neighbours"), dict[str, pa.Array]()
     for bag, keys_of in (("neighbours", _whole_name), ("neighbour_words", _name_words)):
         columns |= bag_columns(f"hashed_{bag}", _keyed(bag, *names, keys_of, fading=0.1))
     return columns

@@ -33,12 +33,6 @@ class Background:
         """Inverse document frequencies, from about 1 for "first" to about 12 for unknown terms."""
         return self.idf[self.rows(terms)]
 
-    def topic(self, terms: Terms) -> NDArray[np.float32]:
-        """A unit vector for what the terms are about; zero if none is known."""
-        rows = self.rows(terms)
-        vector: NDArray[np.float32] = self.idf[rows] @ self.vectors[rows]
-        return vector / max(float(np.linalg.norm(vector)), 1e-9)
-
 
 @cache
 def background() -> Background:

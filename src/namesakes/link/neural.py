@@ -19,9 +19,7 @@ def neural_translator(name: str) -> Translate:
         import torch
         from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
     except ImportError:
-        raise NamesakesError(
-            "A translation model needs an extra: pip install 'namesakes[translate]'"
-        ) from None
+        raise NamesakesError.for_extra("A translation model", "translate") from None
     try:
         tokenizer = AutoTokenizer.from_pretrained(name)
         model = AutoModelForSeq2SeqLM.from_pretrained(name).eval()
