@@ -91,6 +91,6 @@ def _description(thing: Thing, areas: list[str]) -> str | None:
         gloss = f"in {gloss}"
     if _MID_SENTENCE.match(gloss) and not thing.types and thing.kind == "location":
         return f"place {gloss}"
-    if thing.types and (not gloss or _MID_SENTENCE.match(gloss)):
+    if thing.types and (not gloss or _MID_SENTENCE.match(gloss)) and thing.types[0] not in gloss:
         return f"{thing.types[0]} {gloss}".strip()
     return gloss or None
