@@ -17,10 +17,10 @@ MIX = np.uint64(0x9E3779B97F4A7C15)
 def hashes(column: pa.ChunkedArray) -> NDArray[np.uint64]:
     """Integers or strings, spread evenly over 64 bits."""
     if pa.types.is_integer(column.type):
-        return np.asarray(np.asarray(column).astype(np.uint64) * MIX)
+        return np.asarray(column).astype(np.uint64) * MIX
     encoded = column.combine_chunks().dictionary_encode()
     distinct = map(xxh3_64_intdigest, encoded.dictionary.cast(pa.large_binary()).to_pylist())
-    return np.fromiter(distinct, np.uint64)[np.asarray(encoded.indices)]
+    return np.fromiter(distinct, np.uint64).take(np.asarray(encoded.indices, np.int64))
 
 
 def matching(table: pa.Table, other: pa.Table, key: str) -> pa.Table:
