@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
@@ -124,6 +125,15 @@ def _with_clues(entries: _Entries, clues: NDArray[np.uint32]) -> _Entries:
     return _Entries(entries.key[rows] + clues[items, columns] * MIX, items)
 
 
+def _not_all_held(a: _Entries, b: _Entries, held: NDArray[np.bool_]) -> tuple[_Entries, _Entries]:
+    """Leaves out the keys that only held items have, which in a grown project is nearly all."""
+    if not held.any():
+        return a, b
+    wanted = pa.array(np.concatenate([side.key[~held[side.item]] for side in (a, b)]))
+    first, second = (side.take(np.asarray(pc.is_in(side.key, wanted))) for side in (a, b))
+    return first, second
+
+
 def meetings(filed: pa.Table) -> tuple[Ints, Ints]:
     """Pairs of rows of some FILINGS, which hold all under their keys. Two held ones never meet."""
     key, role, profile, slot, size = (
@@ -139,7 +149,8 @@ def meetings(filed: pa.Table) -> tuple[Ints, Ints]:
     sought = sought.take(np.isin(sought.key, seekers.key))
     clues = filed["clues"].take(rows).combine_chunks().flatten().to_numpy()
     clues = clues.reshape(-1, sum(CLUES.values()))
-    alike, _ = _join(_with_clues(seekers, clues), _with_clues(sought, clues), ALIKE + 1)
+    sides = _with_clues(seekers, clues), _with_clues(sought, clues)
+    alike, _ = _join(*_not_all_held(*sides, held=role[rows] & HELD > 0), ALIKE + 1)
     first, second = rows[np.array(np.divmod(_distinct(np.concatenate([largest, alike])), 1 << 32))]
     kept = (profile[first] != profile[second]) & (role[first] & role[second] & HELD == 0)
     return first[kept], second[kept]

@@ -1,6 +1,8 @@
 """Readings of a store that runs, corrections and queries share."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from typing import Any
 
@@ -12,6 +14,7 @@ from namesakes.store import Store
 from namesakes.store.tables import unpack
 
 _MENTIONS_AT_ONCE = 500_000
+_THREADS = 4
 
 
 def current_ids(store: Store, ids: Iterable[str]) -> dict[str, str]:
@@ -41,8 +44,14 @@ def packed_chains(
     """The chains of rows that have a `chain` and its `pack`, a pack at a time."""
     wanted = wanted.select(["pack", "chain"]).group_by("pack").aggregate([("chain", "list")])
     chains = dict(zip(wanted["pack"].to_pylist(), wanted["chain_list"], strict=True))
-    for id, data in store.find("chains", ["pack", "data"], {"pack": list(chains)}):
-        yield among(unpack(data, columns), "chain", chains[id].values)
+    packs = store.find("chains", ["pack", "data"], {"pack": list(chains)})
+
+    def chosen(pack: Sequence[Any]) -> pa.Table:
+        return among(unpack(pack[1], columns), "chain", chains[pack[0]].values)
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _THREADS)) as threads:  # Arrow frees the GIL
+        for some in batches(packs, 16 * _THREADS):
+            yield from threads.map(chosen, some)
 
 
 def whole_documents(store: Store, ids: Iterable[str] | None = None) -> Iterator[dict[str, Any]]:
