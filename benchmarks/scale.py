@@ -2,17 +2,21 @@
 
 import argparse
 import gzip
+import multiprocessing
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import orjson
-from common import Cost, argument_parser, measured, percent, print_table
+from common import Cost, Seconds, argument_parser, measured, percent, print_table, timed
 from short_documents import write_documents
 
 import namesakes
 from namesakes.evaluate.measures import b_cubed
+from namesakes.garbage import collecting_rarely
+from namesakes.runs import run_job
 
 _PASSED_ON = ("workers", "store", "scheduler")
 _MOST_COMPARED = 200_000  # documents, beyond which clustering afresh takes long
@@ -33,16 +37,23 @@ def agreement(first: dict, second: dict) -> float | None:
     return percent(b_cubed(list(first.values()), [second[key] for key in first]).f1)
 
 
+def _added_when_warm(folder: Path) -> Seconds:
+    """In one process, which has loaded its models by reading the example."""
+    namesakes.run(namesakes.EXAMPLE, workers=1)
+    with timed() as seconds, collecting_rarely():
+        run_job(folder / "project", {"workers": 1}, paths=[folder / "more.jsonl"])
+    return seconds
+
+
 def growth(folder: Path, whole: Cost, options: argparse.Namespace, compare: bool) -> list[object]:
-    """Start-up is the cost of a project of one line."""
-    project, line = folder / "project", folder / "line.txt"
-    line.write_text("The pilot Adaeze Okonkwo reached Lisbon.")
-    start_up = run(folder / "line", options, line)
-    added = run(project, options, folder / "more.jsonl")
-    shares = [
-        percent((a - s) / (w - s)) for a, s, w in zip(added[:2], start_up, whole, strict=False)
+    project = folder / "project"
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+        added = fresh.submit(_added_when_warm, folder).result()
+    row: list[object] = [
+        added.wall,
+        percent(added.cpu / whole.cpu),
+        percent(added.wall / whole.seconds),
     ]
-    row: list[object] = [start_up.seconds, added.seconds, added.cpu, *shares]
     if not compare:
         return [*row, None]
     extended = entities(project)
@@ -97,7 +108,7 @@ def main() -> None:
             print(label, results[label], file=sys.stderr)
     headers = [
         ["Mentions", "Seconds", "CPU seconds", "Peak GB", "GB in folder", "B³"],
-        ["Start-up", "Seconds to add 1%", "CPU seconds", "% of time", "% of CPU", "B³ with afresh"],
+        ["Seconds to add 1%", "% of the CPU time", "% of the wall time", "B³ with afresh"],
     ]
     for at, header in enumerate(headers):
         print_table(["Documents", *header], [[label, *rows[at]] for label, rows in results.items()])
