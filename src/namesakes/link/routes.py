@@ -15,7 +15,7 @@ from namesakes.link.translation import in_english
 from namesakes.options import ROUTES
 
 NATIVE, TRANSLATE, VOTE = ROUTES
-BEST_ROUTE = NATIVE  # see docs/linking.md
+BEST_ROUTE = NATIVE  # see docs/benchmarks.md
 
 
 def check(
