@@ -9,7 +9,7 @@ import pytest
 
 import namesakes
 from namesakes import NamesakesError
-from namesakes.project.log import pinned_mentions, pins_of
+from namesakes.project.log import pinned_mentions, pins_of, read_log
 from namesakes.runs import run_job
 from namesakes.store.search import TOTALLED, totals
 
@@ -124,7 +124,7 @@ def check_pins(project, owner):
     labels = dict(map(tuple, project.store.find("entities", ["id", "pin"])))
     pinned = [label for label in labels.values() if label]
     assert len(set(pinned)) == len(pinned)
-    for row in pinned_mentions(project.store).to_pylist():
+    for row in pinned_mentions(project.store, read_log(project.store)).to_pylist():
         if row["mention"] in owner:
             pin, entity = pins[row["pin"]], project.entity(owner[row["mention"]])
             assert labels[entity.id] == pin.label

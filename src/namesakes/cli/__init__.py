@@ -48,6 +48,13 @@ def add_command(
     return added
 
 
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    """For the commands that read documents."""
+    add = parser.add_argument
+    add("--text-column", metavar="NAME", help="the column of a table that holds the text")
+    add("--encoding", metavar="NAME", help="that of text files, where it cannot be detected")
+
+
 def add_store_option(parser: argparse.ArgumentParser) -> None:
     """For the commands that open a project."""
     about = "the project's MongoDB URL, if it needs a password or its address has changed"

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from namesakes.cli import OK, SKIPPED_SOME, Subparsers
+from namesakes.cli import OK, SKIPPED_SOME, Subparsers, add_reading_options
 from namesakes.cli.terminal import show_progress
 from namesakes.options import EXAMPLE, MODES, ROUTES, Choices
 
@@ -22,8 +22,7 @@ def register(subparsers: Subparsers) -> None:
     add("inputs", nargs="*", type=Path, default=[], metavar="INPUT", help="files, folders or -")
     add("--example", action="store_true", default=False, help="read the example collection")
     add("-o", "--output", type=Path, required=True, metavar="PROJECT", help="the results' folder")
-    add("--text-column", metavar="NAME", help="the column of a table that holds the text")
-    add("--encoding", metavar="NAME", help="that of text files, where it cannot be detected")
+    add_reading_options(parser)
     add("--web", action="store_true", help="send the names found to Wikipedia, to link them there")
     add("--web-site", metavar="URL", help="with --web: another MediaWiki site's api.php")
     add("--workers", type=int, metavar="N", help="default: all cores, if the input is large")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from namesakes.batches import batches
-from namesakes.cli import FAILED, OK, SKIPPED_SOME, Subparsers
+from namesakes.cli import FAILED, OK, SKIPPED_SOME, Subparsers, add_reading_options
 from namesakes.cli.output import write_output
 from namesakes.cli.terminal import say
 from namesakes.errors import NamesakesError
@@ -43,8 +43,7 @@ def register(subparsers: Subparsers) -> None:
         help="with --model: type a mention from its own sentence (default), "
         "or from all of its entity's mentions in the document",
     )
-    add("--text-column", metavar="NAME", help="the column of a table that holds the text")
-    add("--encoding", metavar="NAME", help="that of text files, where it cannot be detected")
+    add_reading_options(parser)
     parser.set_defaults(handler=_type)
 
 

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from namesakes.arrays import MIX
+from namesakes.arrays import MIX, spread
 from namesakes.cluster.bags import Ints, offsets_of, owners, ranks, runs
 from namesakes.cluster.features import MU, Pairs
 from namesakes.cluster.profiles import Profiles
@@ -57,9 +57,8 @@ def _name_keys(profiles: Profiles) -> tuple[Ints, NDArray[np.uint64], NDArray[np
             hashes.append(xxh3_64_intdigest(key.encode()))
             roles.append(SEEKS * seeks + SOUGHT * sought)
     starts, forms = offsets_of(sizes), profiles.bags["forms"].keys
-    chosen = offsets_of(np.diff(starts)[forms])
-    at = starts[forms][owners(chosen)] + ranks(chosen)
-    return owners(chosen), np.array(hashes, np.uint64)[at], np.array(roles, np.uint8)[at]
+    items, at = spread(starts[forms], np.diff(starts)[forms])
+    return items, np.array(hashes, np.uint64)[at], np.array(roles, np.uint8)[at]
 
 
 def _link_keys(profiles: Profiles) -> tuple[Ints, NDArray[np.uint64], NDArray[np.uint8]]:
@@ -113,9 +112,8 @@ def _join(seekers: _Entries, sought: _Entries, limit: int) -> tuple[Ints, NDArra
     starts, ends = np.zeros((2, len(order)), np.int64)
     starts[order] = sought.key.searchsorted(seekers.key[order], "left")
     ends[order] = sought.key.searchsorted(seekers.key[order], "right")
-    offsets = offsets_of(np.minimum(ends - starts, limit))
-    found = sought.item[starts[owners(offsets)] + ranks(offsets)]
-    seeking = seekers.item[owners(offsets)]
+    whose, at = spread(starts, np.minimum(ends - starts, limit))
+    seeking, found = seekers.item[whose], sought.item[at]
     return _distinct(seeking << 32 | found), ends - starts > limit
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from namesakes.arrays import among, matching, sorted_by, with_columns
 from namesakes.cluster.bags import runs
-from namesakes.cluster.blocking import BY_LINK, FILINGS, HELD, SEEKS, SOUGHT, filings, meetings
+from namesakes.cluster.blocking import BY_LINK, FILINGS, HELD, filings, meetings
 from namesakes.cluster.evidence import profiles_of
 from namesakes.cluster.profiles import NIL, PROFILES, Profiles, labelled, name_of
 from namesakes.cluster.settings import Settings
@@ -55,10 +55,9 @@ def seed(chains: pa.Table, seeds: pa.Table, settings: Settings) -> tuple[pa.Tabl
 def within_reach(new: pa.Table, stored: pa.Table) -> pa.Array:
     """The stored entities that new profiles meet, by a link or by a name that can be theirs.
 
-    Both tables are FILINGS, and the stored ones have an `entity` too.
+    Both tables are FILINGS, and the stored ones are those under the new ones' keys, with `entity`.
     """
-    stored = among(stored, "key", new["key"])
-    roles = stored["role"].to_numpy() & (SEEKS | SOUGHT | BY_LINK) | HELD
+    roles = stored["role"].to_numpy() | HELD
     filed = pa.concat_tables([with_columns(stored, role=roles).select(FILINGS.names), new])
     old, fresh = np.sort(meetings(filed), axis=0)
     old, fresh = old[old < len(stored)], fresh[old < len(stored)]

@@ -11,7 +11,8 @@ from namesakes.project.log import pinned_mentions, pins_of, read_log
 def corrections(project: Project) -> Iterator[bytes]:
     """Only pinned mentions are labelled. The format has no label for what is no entity."""
     store, empty = project.store, True
-    pins, pinned = pins_of(read_log(store)), pinned_mentions(store)
+    log = read_log(store)
+    pins, pinned = pins_of(log), pinned_mentions(store, log)
     labels = zip(pinned["mention"].to_pylist(), pinned["pin"].to_pylist(), strict=True)
     links = {mention: pins[label].kb for mention, label in labels if not pins[label].ignored}
     for document in project.documents({doc for (doc,) in store.find("moves", ["doc"])}):

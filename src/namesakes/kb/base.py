@@ -16,6 +16,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from namesakes.arrays import spread
 from namesakes.errors import NamesakesError
 from namesakes.kb.entry import BATCH_ROWS, ENTRIES, FORMAT, Entry
 from namesakes.kb.keys import id_key, key_hash
@@ -29,14 +30,6 @@ class Hit(NamedTuple):
     row: int
     sources: int  # Source flags
     anchors: int  # links to the entry with this text
-
-
-def spread(
-    starts: NDArray[np.int64], sizes: NDArray[np.int64]
-) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """For each position in these ranges: the number of its range, and the position."""
-    owners = np.repeat(np.arange(len(sizes)), sizes)
-    return owners, np.arange(len(owners)) + (starts + sizes - np.cumsum(sizes))[owners]
 
 
 class KnowledgeBase:

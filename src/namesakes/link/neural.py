@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+from namesakes.batches import batches
 from namesakes.errors import NamesakesError
 
 Translate = Callable[[Sequence[str]], list[str]]
@@ -49,8 +50,7 @@ def neural_translator(name: str) -> Translate:
     def translate(texts: Sequence[str]) -> list[str]:
         distinct = sorted(set(texts), key=lambda text: (len(text), text))
         done: dict[str, str] = {}
-        for start in range(0, len(distinct), _BATCH):
-            batch = distinct[start : start + _BATCH]
+        for batch in batches(distinct, _BATCH):
             done.update(zip(batch, translate_batch(batch), strict=True))
         return [done[text] for text in texts]
 

@@ -9,7 +9,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.kb.base import spread
+from namesakes.arrays import spread
 from namesakes.language.background import background
 
 Ints = NDArray[np.int64]

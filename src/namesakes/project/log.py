@@ -57,9 +57,9 @@ def pins_of(log: Iterable[Correction]) -> dict[int, Pin]:
     return {pin.label: pin for correction in log for pin in correction.pins}
 
 
-def pinned_mentions(store: Store) -> pa.Table:
+def pinned_mentions(store: Store, log: Iterable[Correction]) -> pa.Table:
     """Each `mention` that has a `pin`. One that was absent when its pin was replaced has none."""
-    replaced = [label for correction in read_log(store) for label in correction.before.values()]
+    replaced = [label for correction in log for label in correction.before.values()]
     moves = store.table("moves", columns=["mention", "pin", "correction"])
     moves = without(moves, "pin", pa.array(replaced, pa.int64()))
     return distinct(moves.sort_by([("correction", "descending")]), "mention")

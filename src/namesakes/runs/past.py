@@ -38,7 +38,7 @@ class Past:
         self._store, self._work = store, work
         self._gone = pa.array(sorted(gone), pa.string())
         self.log = read_log(store)
-        self.pins = pinned_mentions(store)
+        self.pins = pinned_mentions(store, self.log)
 
     def mentions(self) -> Shards:
         """All, with their entities."""

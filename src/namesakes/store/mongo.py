@@ -58,8 +58,7 @@ class MongoStore(Store):
                 yield
                 self._commit(forget)
         except BaseException:
-            self.head = orjson.loads(self._pointer["head"])
-            self._generation, self._names = self._pointer["generation"], self._pointer["names"]
+            self._follow_pointer()
             raise
         self._open()
 
@@ -131,6 +130,9 @@ class MongoStore(Store):
             **{"head": "{}", "names": {}, "past": [], "unfinished": False},
         }
         check_format(self._pointer["format"], public(self._url))
+        self._follow_pointer()
+
+    def _follow_pointer(self) -> None:
         self.head = orjson.loads(self._pointer["head"])
         self._generation, self._names = self._pointer["generation"], self._pointer["names"]
 

@@ -13,10 +13,11 @@ from rapidfuzz import fuzz
 from namesakes.entity_types import type_entry
 from namesakes.export.links import url_of
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.entry import Entry, Source
+from namesakes.kb.entry import Entry
 from namesakes.kb.keys import id_key, name_key, spelling_key, unqualified
 from namesakes.language.forms import core, fold, has_han, is_acronym, latin, tokens
 from namesakes.language.rarity import COMMON_NAME, rarity
+from namesakes.link.candidates import KNOWN_AS
 from namesakes.project.results import Results
 from namesakes.records import EntitySummary
 
@@ -25,9 +26,6 @@ _COMMON_WORD = 10  # the greatest rarity of each word of a name such as "Ministr
 _USUAL = 0.75
 _UNLIKE = 50  # percent
 _ADDRESS = re.compile(r"https?://[\w.]+\.wiki[pm]?\w+\.org/(?:wiki|entity)/([^#?]+).*")
-_WHOLE_NAME = int(
-    Source.TITLE | Source.ALIAS | Source.ANCHOR | Source.UNQUALIFIED | Source.DISAMBIGUATION
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +89,7 @@ def _looked_up(kb: KnowledgeBase, name: str) -> list[tuple[int, Entry, float]]:
     by_id, named, shortened, alike = kb.lookup(keys)
     links = sum(hit.anchors for hit in named) + 1
     usage = {hit.row: hit.anchors / links for hit in named if hit.anchors}
-    whole = [hit for hit in named if hit.sources & _WHOLE_NAME and hit.row >= 0]
+    whole = [hit for hit in named if hit.sources & KNOWN_AS.value and hit.row >= 0]
     tiers = enumerate([by_id, whole, named, shortened, [] if whole else alike[:10]])
     ranked = [(tier, h.row) for tier, hits in tiers for h in hits[:MOST_CANDIDATES] if h.row >= 0]
     entries = kb.entries(row for _, row in ranked)

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from namesakes.arrays import hashes
+from namesakes.arrays import hashes, spread
 from namesakes.atomic import atomic
 from namesakes.batches import batches
 from namesakes.errors import NamesakesError
@@ -86,10 +86,7 @@ class Sorted:
         pieces = []
         for run, order in self.runs():
             starts, ends = order.searchsorted(keys, "left"), order.searchsorted(keys, "right")
-            sizes = ends - starts
-            pieces.append(
-                run.take(np.repeat(ends - sizes.cumsum(), sizes) + np.arange(sizes.sum()))
-            )
+            pieces.append(run.take(spread(starts, ends - starts)[1]))
         return self.joined(pieces)
 
     def runs(self) -> Iterator[tuple[pa.RecordBatch, NDArray[np.uint64]]]:
