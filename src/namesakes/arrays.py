@@ -23,14 +23,6 @@ def hashes(column: pa.ChunkedArray) -> NDArray[np.uint64]:
     return np.fromiter(distinct, np.uint64).take(np.asarray(encoded.indices, np.int64))
 
 
-def spread(
-    starts: NDArray[np.int64], sizes: NDArray[np.int64]
-) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """For each position in these ranges: the number of its range, and the position."""
-    owners = np.repeat(np.arange(len(sizes)), sizes)
-    return owners, np.arange(len(owners)) + (starts + sizes - np.cumsum(sizes))[owners]
-
-
 def matching(table: pa.Table, other: pa.Table, key: str) -> pa.Table:
     """For each row of `table`, the first of `other` with its key, or nulls."""
     return other.take(pc.index_in(table[key], other[key].combine_chunks()))

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from namesakes.kb.base import HITS
 from namesakes.kb.entry import Source
 from namesakes.kb.keys import id_key, index_keys, key_hash
+from namesakes.ragged import ranks_within
 
 KEYED_HITS = np.dtype([("key", "<u8"), *HITS.descr])
 NAME_COLUMNS = ["id", "name", "wikipedia", "labels", "aliases"]
@@ -52,13 +53,6 @@ def name_hits(task: tuple[int, pa.Table]) -> Hits:
         ends.append(len(keys))
     rows = np.repeat(np.arange(len(table)) + first_row, np.diff(ends, prepend=0))
     return make_hits(np.array(keys, np.uint64), rows, sources)
-
-
-def ranks_within(groups: NDArray[Any]) -> NDArray[np.int64]:
-    """Each value's position in its run of equal values."""
-    positions = np.arange(len(groups))
-    starts = np.where(groups != np.roll(groups, 1), positions, 0)
-    return positions - np.maximum.accumulate(starts)
 
 
 def _combine(hits: Hits) -> Hits:

@@ -12,7 +12,6 @@ from rapidfuzz import fuzz, process
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
-from namesakes.kb.index import ranks_within
 from namesakes.language.transliteration import looks_foreign
 from namesakes.link import names
 from namesakes.link.contests import Contests, Features, starts_of
@@ -21,6 +20,7 @@ from namesakes.link.probes import KEYS, Effort, Probe, name_keys, qualified_keys
 from namesakes.link.queries import KIND_CODES, Queries, share
 from namesakes.link.renderings import is_dotted, renderings
 from namesakes.link.sets import Floats, Ints, Mask, totals
+from namesakes.ragged import ranks_within
 
 KNOWN_AS = Source.TITLE | Source.ALIAS | Source.ANCHOR | Source.DISAMBIGUATION | Source.UNQUALIFIED
 WHOLE_NAME = KNOWN_AS | Source.SHORT_FORM

@@ -9,8 +9,8 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.arrays import spread
 from namesakes.language.background import background
+from namesakes.ragged import spread
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]

@@ -10,11 +10,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from namesakes.arrays import hashes, spread
+from namesakes.arrays import hashes
 from namesakes.atomic import atomic
 from namesakes.batches import batches
 from namesakes.errors import NamesakesError
 from namesakes.fingerprints import digest
+from namesakes.ragged import spread
 
 Shards = list[Path]
 

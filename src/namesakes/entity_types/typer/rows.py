@@ -8,6 +8,8 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes.ragged import spread
+
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -60,8 +62,7 @@ class Rows(NamedTuple):
 
     def take(self, rows: NDArray[np.int64]) -> "Rows":
         sizes = self.starts[rows + 1] - self.starts[rows]
-        shifts = np.repeat(self.starts[rows] - sizes.cumsum() + sizes, sizes)
-        return Rows.of_sizes(sizes, self.items[np.arange(len(shifts)) + shifts])
+        return Rows.of_sizes(sizes, self.items[spread(self.starts[rows], sizes)[1]])
 
     def lists(self) -> list[list[int]]:
         items, starts = self.items.tolist(), self.starts.tolist()

@@ -9,12 +9,13 @@ import pyarrow as pa
 
 from namesakes.errors import NamesakesError
 from namesakes.kb.entry import BATCH_ROWS, ENTRIES, Entry, Source
-from namesakes.kb.index import Hits, make_hits, ranks_within
+from namesakes.kb.index import Hits, make_hits
 from namesakes.kb.keys import key_hash, name_key
 from namesakes.kb.wikipedia.database import Database, run_script
 from namesakes.kb.wikipedia.scan import Progress
 from namesakes.kb.writer import Content, entry_content
 from namesakes.printable import counted
+from namesakes.ragged import ranks_within
 from namesakes.records import KINDS
 
 MAX_LINKS = 200  # kept in an entry, in each direction
