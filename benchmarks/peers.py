@@ -15,7 +15,7 @@ from spacy.language import Language
 
 from namesakes.evaluate import GoldDocument, read_gold, score
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.wikipedia import write_anchor_corpus
+from namesakes.kb.wikipedia.corpus import write_anchor_corpus
 from namesakes.records import Mention
 
 SETS = ["msnbc", "wiki-fair", "kore50", "bilingual-news.dev:en"]

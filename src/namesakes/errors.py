@@ -1,4 +1,4 @@
-"""The one exception that users are meant to see."""
+"""The exceptions that users are meant to see."""
 
 
 class NamesakesError(Exception):
@@ -16,3 +16,11 @@ class BusyError(NamesakesError):
 
 class NotFoundError(NamesakesError):
     """The project has no such entity, mention, document or correction."""
+
+
+def check_format(place: object, found: object, readable: int) -> None:
+    """Refuse stored data that has another format version."""
+    if found != readable:
+        raise NamesakesError(
+            f"{place} is in format {found}, and this version of Namesakes reads format {readable}"
+        )

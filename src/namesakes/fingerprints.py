@@ -5,6 +5,7 @@ from pathlib import Path
 from xxhash import xxh3_128
 
 _PACKAGE = Path(__file__).parent
+_BLOCK = 1 << 20
 
 
 def digest(*parts: object) -> str:
@@ -18,5 +19,7 @@ def files_digest(*paths: str | Path) -> str:
     for path in map(_PACKAGE.joinpath, paths):
         for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
             if "__pycache__" not in file.parts and not file.is_dir():
-                total.update(file.read_bytes())
+                with file.open("rb") as stream:
+                    while block := stream.read(_BLOCK):
+                        total.update(block)
     return total.hexdigest()

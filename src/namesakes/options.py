@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, Self, TypedDict, get_args
 
@@ -41,8 +41,9 @@ class Choices(TypedDict, total=False):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Options:
-    # A project remembers these.
+class _Remembered:
+    """The options that a project keeps for its later runs."""
+
     kb: tuple[str, ...] = (STARTER,)  # "starter", "none", folders or lists; the first wins
     mode: Mode = "inductive"
     route: Route | None = None  # None: the best
@@ -53,7 +54,12 @@ class Options:
     favour_precision: bool = False
     pairs: Path | None = None  # the user's own pair classifier
     linker: Path | None = None  # the user's own link model
-    # These hold for one run.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Options(_Remembered):
+    """With those that hold for one run."""
+
     web: bool = False  # also look names up on a MediaWiki site
     web_site: str | None = None  # its api.php; None: Wikipedia in each document's language
     workers: int | None = None  # None: as many as the input repays, up to all cores
@@ -70,20 +76,19 @@ class Options:
         return replace(
             chosen,
             kb=tuple(kb if kb in (STARTER, NONE) else str(_absolute(kb)) for kb in stack),
-            translator=chosen.translator and _model(chosen.translator),
-            spacy_models={lang: _model(name) for lang, name in dict(chosen.spacy_models).items()},
+            translator=chosen.translator and model_path(chosen.translator),
+            spacy_models={lang: model_path(it) for lang, it in dict(chosen.spacy_models).items()},
             pairs=_absolute(chosen.pairs) if chosen.pairs else None,
             linker=_absolute(chosen.linker) if chosen.linker else None,
         )
 
     def remembered(self) -> dict[str, Any]:
-        values = list(asdict(self).items())
-        lasting = values[: [name for name, _ in values].index("web")]
-        return {name: str(value) if isinstance(value, Path) else value for name, value in lasting}
+        kept = {field.name: getattr(self, field.name) for field in fields(_Remembered)}
+        return {name: str(it) if isinstance(it, Path) else it for name, it in kept.items()}
 
 
-def _model(name: str) -> str:
-    """A model is a folder or a name."""
+def model_path(name: str) -> str:
+    """A model's folder as it is found from anywhere, or else its name."""
     return str(_absolute(name)) if Path(name).is_dir() else name
 
 

@@ -38,7 +38,7 @@ def test_a_graph_file_as_people_save_it(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [(b"a\tb\npoet,writer\n", "line 2"), ("a\tb".encode("utf-16"), "UTF-8")]
+    ("content", "message"), [(b"a\tb\npoet,writer\n", "line 2"), (b"a\0b", "binary data")]
 )
 def test_a_bad_graph_file_names_the_cause(tmp_path, content, message):
     (tmp_path / "graph.tsv").write_bytes(content)

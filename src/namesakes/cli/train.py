@@ -99,7 +99,7 @@ def _linker(options: argparse.Namespace) -> None:
 
 
 def _corpus(options: argparse.Namespace) -> None:
-    from namesakes.kb.wikipedia import write_anchor_corpus
+    from namesakes.kb.wikipedia.corpus import write_anchor_corpus
 
     write_anchor_corpus([options.dumps], options.output)
 

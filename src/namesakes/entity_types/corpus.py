@@ -24,13 +24,13 @@ from namesakes.entity_types.system import TypeSystem
 from namesakes.errors import NamesakesError
 from namesakes.kb.classes import is_concept
 from namesakes.kb.entry import Entry
-from namesakes.kb.wikipedia.corpus import Document, Wikis, open_wikis
+from namesakes.kb.wikipedia.corpus import Article, Wikis, open_wikis
 from namesakes.kb.wikipedia.files import language_of
 from namesakes.kb.wikipedia.filing import Filing
 from namesakes.printable import counted
 
 GRAPH = "graph.tsv"
-_log = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def build_corpus(
         clues = recipe.plain and name != "test"
         write_split(folder / f"{name}.jsonl.gz", part, labels, types, language_of(wiki), clues)
         entities = counted(len({it.entity for it in part}), "entity", "entities")
-        _log.info("%s: %s of %s", name, counted(len(part), "mention"), entities)
+        log.info("%s: %s of %s", name, counted(len(part), "mention"), entities)
     return {name: len(part) for name, part in splits.items()}
 
 
@@ -118,7 +118,7 @@ def _assign(
 
 
 def _anchors(
-    documents: Iterable[Document], key: str, labels: Labels, per_entity: int
+    documents: Iterable[Article], key: str, labels: Labels, per_entity: int
 ) -> Iterator[Occurrence]:
     counts: Counter[str] = Counter()
     for document in documents:

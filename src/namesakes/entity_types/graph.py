@@ -9,6 +9,7 @@ from namesakes.errors import NamesakesError
 from namesakes.language.forms import has_han
 from namesakes.language.rulebook import words
 from namesakes.language.wordnet import noun_kind, sense_kind, singular, wordnet
+from namesakes.read.encodings import lines_of
 
 Edge = tuple[str, str]
 """A child and its parent."""
@@ -62,12 +63,8 @@ def type_graph(types: Iterable[str]) -> list[Edge]:
 
 def read_graph(path: Path) -> list[Edge]:
     """The edges of a file whose lines each hold a child, a tab and its parent."""
-    try:
-        lines = path.read_text("utf-8-sig").splitlines()
-    except UnicodeDecodeError as error:
-        raise NamesakesError(f"{path} is not text in UTF-8") from error
     edges = []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines_of(path), 1):
         match [field.strip() for field in line.strip().split("\t")]:
             case [child, parent] if child and parent:
                 edges.append((child, parent))

@@ -9,8 +9,7 @@ from namesakes.errors import NamesakesError
 from namesakes.read import Skipped, accept
 from namesakes.read.encodings import Text
 from namesakes.read.json_lines import json_objects
-from namesakes.read.problems import READ_ERRORS, cause
-from namesakes.read.streams import unpacked
+from namesakes.read.streams import reading
 from namesakes.records import Document, Span
 
 
@@ -60,11 +59,8 @@ def read_gold(path: str | Path) -> list[GoldDocument]:
 
 
 def _records(path: Path) -> Iterator[tuple[int, dict[str, Any] | str]]:
-    try:
-        with path.open("rb") as stored:
-            yield from json_objects(Text(unpacked(stored), str(path)))
-    except READ_ERRORS as error:
-        raise NamesakesError(f"Cannot read {path}: {cause(error)}") from error
+    with reading(path) as stream:
+        yield from json_objects(Text(stream, str(path)))
 
 
 def _gold_document(record: Any) -> GoldDocument:

@@ -16,7 +16,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from namesakes.errors import NamesakesError
+from namesakes.errors import NamesakesError, check_format
 from namesakes.kb.entry import BATCH_ROWS, ENTRIES, FORMAT, Entry
 from namesakes.kb.keys import id_key, key_hash
 from namesakes.ragged import spread
@@ -39,11 +39,7 @@ class KnowledgeBase:
         self.folder = folder
         try:
             self.info: dict[str, Any] = json.loads((folder / "info.json").read_bytes())
-            if self.info.get("format") != FORMAT:
-                raise NamesakesError(
-                    f"{folder} is a knowledge base of format {self.info.get('format')}, "
-                    f"and this version of Namesakes reads format {FORMAT}"
-                )
+            check_format(folder, self.info.get("format"), FORMAT)
             self._keys = np.load(folder / "keys.npy", mmap_mode="r")
             self._hits = np.load(folder / "hits.npy", mmap_mode="r")
             self._entries = pa.ipc.open_file(pa.memory_map(str(folder / "entries.arrow")))

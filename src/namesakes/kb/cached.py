@@ -1,23 +1,27 @@
 """Knowledge bases that are built on first use and kept."""
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from namesakes import __version__
 from namesakes.fingerprints import digest, files_digest
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.entry import FORMAT, Entry
+from namesakes.kb.entry import Entry
 
 if TYPE_CHECKING:
     from namesakes.kb.writer import Content
 
 
 def version(*sources: object) -> str:
-    """A part of a folder's name that changes with the sources, the product or the keys."""
-    keys = files_digest("kb/keys.py", "language/forms.py")
-    return digest(__version__, FORMAT, keys, *sources)[:12]
+    """A part of a folder's name that changes with the sources, the code or the rules."""
+    return digest(_code(), *sources)[:12]
+
+
+@cache
+def _code() -> str:
+    return files_digest("kb", "language")
 
 
 def cached_kb(

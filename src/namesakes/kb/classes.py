@@ -228,12 +228,15 @@ def _instance(name: str) -> int | None:
     return senses[0] if senses and wordnet().is_instance(senses[0]) else None
 
 
+def names_of_people() -> Iterator[str]:
+    """Those that WordNet knows."""
+    people = (sense for sense in wordnet().instances() if sense_kind(sense) == "person")
+    return (name for sense in people for name in wordnet().lemmas(sense))
+
+
 @cache
 def _given_names() -> frozenset[str]:
-    """The first words of the names of WordNet's people."""
-    graph = wordnet()
-    people = (sense for sense in graph.instances() if sense_kind(sense) == "person")
-    names = (name.split() for sense in people for name in graph.lemmas(sense))
+    names = map(str.split, names_of_people())
     firsts = {name[0] for name in names if len(name) > 1 and name[0].istitle()}
     others = words("particles") | table("title_openers").keys()
     return frozenset(

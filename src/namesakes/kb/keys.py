@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from xxhash import xxh3_64_intdigest
 
 from namesakes.kb.entry import Source
+from namesakes.language.chinese_names import short_form
 from namesakes.language.forms import acronym, core, has_han, latin, skeleton, tokens
-from namesakes.language.rulebook import words
 
 _QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]$|, .*")
 _TITLE, _ALIAS = Source.TITLE.value, Source.ALIAS.value
@@ -45,11 +45,8 @@ def short_keys(name_tokens: list[str]) -> Iterator[str]:
     key = "".join(short)
     if len(short) < len(name_tokens):
         yield key
-    if not key.isascii() and has_han(key):
-        endings = words("generic_endings")
-        size = next((size for size in range(len(key) - 2, 0, -1) if key[-size:] in endings), 0)
-        if size:
-            yield key[:-size]
+    if has_han(key) and (stem := short_form(key)) != key:
+        yield stem
     if len(short) > 2:
         yield short[0] + short[-1]
         yield short[0] + short[1]

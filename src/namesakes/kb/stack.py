@@ -12,7 +12,6 @@ from namesakes.kb.cached import cached_kb, version
 from namesakes.kb.entry import Entry
 from namesakes.kb.starter import open_starter
 from namesakes.kb.user_list import LIST_SUFFIXES, read_list
-from namesakes.language.rulebook import table
 from namesakes.options import NONE, STARTER
 from namesakes.paths import cache_folder
 from namesakes.read.streams import ending
@@ -62,8 +61,7 @@ def _open(name: str | Path) -> KnowledgeBase:
             f"{path} is not a list ({', '.join(LIST_SUFFIXES)}). "
             "Build a dump first, with: namesakes kb build SOURCE -o FOLDER"
         )
-    code = files_digest("kb/user_list.py", "kb/list_entry.py", "read")
-    content = version(path.name, files_digest(path.resolve()), code, table("list_columns"))
+    content = version(path.name, files_digest(path.resolve(), "read"))
     return cached_kb(cache_folder() / "lists" / content, lambda: read_list(path), name=path.name)
 
 

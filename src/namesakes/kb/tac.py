@@ -23,11 +23,10 @@ from namesakes.kb.wikipedia.pages import LEAD_CHARACTERS
 from namesakes.kb.wikipedia.scan import Progress
 from namesakes.kb.writer import Content
 from namesakes.language.rulebook import words
-from namesakes.read.problems import READ_ERRORS, cause
-from namesakes.read.streams import unpacked
+from namesakes.read.streams import reading
 from namesakes.records import Kind
 
-KINDS: dict[str, Kind] = {"PER": "person", "ORG": "organization", "GPE": "location"}
+KIND_OF_TYPE: dict[str, Kind] = {"PER": "person", "ORG": "organization", "GPE": "location"}
 
 _LONGEST_ALIAS = 100
 _SHUFFLE = 2654435761  # every entry samples its backlinks in one order, so that samples overlap
@@ -66,16 +65,12 @@ def _entities(
     for done, path in enumerate(paths):
         progress(step, done, len(paths))
         try:
-            with path.open("rb") as file:
-                for _, element in etree.iterparse(
-                    unpacked(file), tag="entity", resolve_entities=False
-                ):
+            with reading(path) as stream:
+                for _, element in etree.iterparse(stream, tag="entity", resolve_entities=False):
                     yield path, element
                     element.clear()
         except etree.XMLSyntaxError as error:
             raise NamesakesError(f"{path} is not valid XML: {error.msg}") from None
-        except READ_ERRORS as error:
-            raise NamesakesError(f"{path}: {cause(error)}") from None
 
 
 def _read_links(
@@ -133,7 +128,7 @@ def _entry(element: etree._Element) -> Entry:
         wikipedia=_title(element) or None,
         aliases=[alias for alias in aliases if alias and alias != name],
         text=" ".join(text.removeprefix(f"{name}\n")[:LEAD_CHARACTERS].split()) or None,
-        kind=KINDS.get(element.get("type", "")),
+        kind=KIND_OF_TYPE.get(element.get("type", "")),
     )
 
 

@@ -13,8 +13,8 @@ from namesakes.kb.list_entry import NAMING, Cells, field_of, put_surnames_last, 
 from namesakes.language.forms import tokens
 from namesakes.read.encodings import Text
 from namesakes.read.json_lines import JSON_ENDINGS, json_objects
-from namesakes.read.problems import READ_ERRORS, Unreadable, cause
-from namesakes.read.streams import ending, unpacked
+from namesakes.read.problems import Unreadable
+from namesakes.read.streams import ending, reading
 from namesakes.read.tables import TABLE_ENDINGS, read_tables
 
 LIST_SUFFIXES = (*TABLE_ENDINGS, *JSON_ENDINGS)
@@ -54,11 +54,8 @@ def read_list(path: Path) -> list[Entry]:
 
 def _rows(path: Path) -> Iterator[Row]:
     read = _json_rows if ending(path.name) in JSON_ENDINGS else _table_rows
-    try:
-        with path.open("rb") as stored:
-            yield from read(unpacked(stored), path)
-    except READ_ERRORS as error:
-        raise NamesakesError(f"{path}: {cause(error)}") from None
+    with reading(path) as stream:
+        yield from read(stream, path)
 
 
 def _json_rows(stream: BinaryIO, path: Path) -> Iterator[Row]:

@@ -12,16 +12,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
-from xxhash import xxh3_64
 
 from namesakes.errors import NamesakesError
+from namesakes.fingerprints import files_digest
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import BATCH_ROWS, ENTRIES, FORMAT, Entry
 from namesakes.kb.index import NAME_COLUMNS, Hits, IndexWriter, name_hits
 from namesakes.kb.workers import Workers
 
 MAX_ALIASES = 50  # kept in an entry; the index holds them all
-_DATA_FILES = ("entries.arrow", "keys.npy", "hits.npy")
+_FILES = {"entries.arrow", "keys.npy", "hits.npy", "info.json"}
 
 
 @dataclass
@@ -59,7 +59,7 @@ def check_destination(folder: Path) -> None:
         raise NamesakesError(f"{folder} cannot be replaced while in use. Name a folder inside it.")
     if folder.is_dir():
         held = {path.name for path in folder.iterdir()} - {".DS_Store"}
-        if not held or held == {*_DATA_FILES, "info.json"}:
+        if not held or held == _FILES:
             return
     raise NamesakesError(
         f"{folder} holds something other than a knowledge base, so it was left alone. "
@@ -99,7 +99,7 @@ def write(
             "entries": len(prominence),
             "anchors": index.write(draft, prominence),
             "links": content.links,
-            "fingerprint": _fingerprint(draft),
+            "fingerprint": files_digest(draft.resolve()),
         }
         (draft / "info.json").write_text(json.dumps(info, indent=2), "utf-8")
         check_destination(folder)  # hours may have passed
@@ -149,12 +149,3 @@ def _write_batches(
             columns["prominence"] = pa.array(shares, mask=np.isnan(shares))
             file.write_table(pa.table(columns, ENTRIES).combine_chunks())
             yield first_row, table.select(NAME_COLUMNS)
-
-
-def _fingerprint(folder: Path) -> str:
-    digest = xxh3_64()
-    for name in _DATA_FILES:
-        with (folder / name).open("rb") as file:
-            while block := file.read(1 << 20):
-                digest.update(block)
-    return digest.hexdigest()

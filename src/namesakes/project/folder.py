@@ -16,7 +16,7 @@ from secrets import token_hex
 from typing import Any
 
 from namesakes.atomic import PARTIAL, atomic
-from namesakes.errors import NamesakesError
+from namesakes.errors import NamesakesError, check_format
 from namesakes.locks import locked
 from namesakes.store import SqliteStore, Store, address
 
@@ -101,11 +101,7 @@ class Folder:
             raise NamesakesError(
                 f"{self._shown / _MARK} does not describe a Namesakes project"
             ) from error
-        if version != FORMAT:
-            raise NamesakesError(
-                f"{self._shown} is a project of format {version}, "
-                f"and this version of Namesakes reads format {FORMAT}"
-            )
+        check_format(self._shown, version, FORMAT)
         return mark
 
 

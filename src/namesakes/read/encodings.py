@@ -6,11 +6,12 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import BinaryIO
 
 from namesakes.read.limits import MOST_CHARACTERS, check_length
 from namesakes.read.problems import Unreadable
-from namesakes.read.streams import peek
+from namesakes.read.streams import peek, reading
 
 _SAMPLE_BYTES = 4 << 20
 _BLOCK = 1 << 20
@@ -144,3 +145,12 @@ class Text:
             yield
         except UnicodeError as error:
             raise Unreadable(f"cut off, or not {self._codec.upper()} text; {_ADVICE}") from error
+
+
+def lines_of(path: Path) -> list[str]:
+    """The lines of a text file that a command cannot do without, less their ends."""
+    with reading(path) as stream:
+        text = Text(stream, str(path))
+        if flaw := text.flaw(whole := text.whole()):
+            raise Unreadable(flaw[1])
+    return whole.splitlines()

@@ -2,9 +2,13 @@
 
 import gzip
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, BinaryIO, cast
 
-from namesakes.read.problems import READ_ERRORS
+from namesakes.errors import NamesakesError
+from namesakes.read.problems import READ_ERRORS, cause
 
 _GZIP_SIGN = b"\x1f\x8b"
 _BLOCK = 1 << 16
@@ -55,6 +59,16 @@ def unpacked(stream: BinaryIO) -> BinaryIO:
     """The content of a stream, gzipped or not. Browsers unpack a download and keep its name."""
     sign, stream = peek(stream, len(_GZIP_SIGN))
     return cast(BinaryIO, gzip.GzipFile(fileobj=stream)) if sign == _GZIP_SIGN else stream
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[BinaryIO]:
+    """The content of a file that a command cannot do without, so that any fault ends it."""
+    try:
+        with path.open("rb") as stored:
+            yield unpacked(stored)
+    except READ_ERRORS as error:
+        raise NamesakesError(f"{path}: {cause(error)}") from None
 
 
 def ending(name: str) -> str:

@@ -9,8 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from namesakes.batches import batches
-from namesakes.errors import NamesakesError
-from namesakes.store.tables import FORMAT, TABLES
+from namesakes.store.tables import TABLES
 
 Where = Mapping[str, Any]
 """Columns with the value that each must have, or a slice that it must lie in.
@@ -116,11 +115,3 @@ def _in_chunks(where: Where) -> Iterator[Where]:
     else:
         for values in batches(dict.fromkeys(where[listed]), _LONGEST_LIST):
             yield {**where, listed: values}
-
-
-def check_format(version: int, place: object) -> None:
-    if version != FORMAT:
-        raise NamesakesError(
-            f"{place} holds results of format {version}, "
-            f"and this version of Namesakes reads format {FORMAT}"
-        )

@@ -16,9 +16,9 @@ from pymongo import ASCENDING, DESCENDING, IndexModel, MongoClient, WriteConcern
 from pymongo.collection import Collection
 from pymongo.errors import PyMongoError
 
-from namesakes.errors import NamesakesError
+from namesakes.errors import NamesakesError, check_format
 from namesakes.store.address import public, scrubbed
-from namesakes.store.base import Store, Values, Where, check_format
+from namesakes.store.base import Store, Values, Where
 from namesakes.store.tables import FORMAT, TABLES
 
 Record = dict[str, Any]
@@ -129,7 +129,7 @@ class MongoStore(Store):
             **{"_id": self._project, "format": FORMAT, "generation": 0, "oldest": 0},
             **{"head": "{}", "names": {}, "past": [], "unfinished": False},
         }
-        check_format(self._pointer["format"], public(self._url))
+        check_format(public(self._url), self._pointer["format"], FORMAT)
         self._follow_pointer()
 
     def _follow_pointer(self) -> None:

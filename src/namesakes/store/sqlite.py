@@ -10,8 +10,8 @@ import orjson
 import pyarrow as pa
 
 from namesakes.atomic import atomic
-from namesakes.errors import NamesakesError
-from namesakes.store.base import Store, Values, Where, check_format
+from namesakes.errors import NamesakesError, check_format
+from namesakes.store.base import Store, Values, Where
 from namesakes.store.tables import FORMAT, TABLES
 
 _TERMS = """
@@ -109,7 +109,7 @@ class SqliteStore(Store):
                 self._connect(self._path)
                 self._run("BEGIN")
                 ((version,),) = self._connection.execute("PRAGMA user_version")
-                check_format(version, self._path)
+                check_format(self._path, version, FORMAT)
                 self.head = orjson.loads(*self._connection.execute("SELECT * FROM head").fetchone())
 
     def _create(self, stack: ExitStack) -> None:

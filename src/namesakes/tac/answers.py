@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from namesakes.kb.tac import KINDS
+from namesakes.kb.tac import KIND_OF_TYPE
 from namesakes.printable import printable
 from namesakes.records import Mention
 from namesakes.tac.task import Task
 
-_TYPES: dict[str, str] = {kind: type for type, kind in KINDS.items()}
+_TYPES: dict[str, str] = {kind: type for type, kind in KIND_OF_TYPE.items()}
 _UNKNOWN = "UKN"
 _LEAST_SCORE = 0.0001  # a score lies above 0
 

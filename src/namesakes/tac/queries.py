@@ -6,8 +6,7 @@ from pathlib import Path
 from lxml import etree
 
 from namesakes.errors import NamesakesError
-from namesakes.read.problems import READ_ERRORS, cause
-from namesakes.read.streams import unpacked
+from namesakes.read.streams import reading
 from namesakes.tac.markup import Marked
 
 
@@ -22,14 +21,12 @@ class Query:
 
 
 def read_queries(path: Path) -> list[Query]:
+    with reading(path) as stream:
+        content = stream.read().lstrip()
     try:
-        with path.open("rb") as file:
-            content = unpacked(file).read().lstrip()
         root = etree.fromstring(content, etree.XMLParser(resolve_entities=False))
     except etree.XMLSyntaxError as error:
         raise NamesakesError(f"{path} is not valid XML: {error.msg}") from None
-    except READ_ERRORS as error:
-        raise NamesakesError(f"{path}: {cause(error)}") from None
     queries: dict[str, Query] = {}
     for element in root.iter("query"):
         try:

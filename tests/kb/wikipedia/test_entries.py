@@ -1,7 +1,8 @@
 import gzip
 import json
 
-from namesakes.kb.wikipedia import entries, write_anchor_corpus
+from namesakes.kb.wikipedia import entries
+from namesakes.kb.wikipedia.corpus import write_anchor_corpus
 
 HARBOUR = {
     "Tarn Quay": (

@@ -4,7 +4,6 @@ import sys
 from functools import cache
 from importlib import metadata
 
-from namesakes.fingerprints import files_digest
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.cached import cached_kb, version
 from namesakes.kb.entry import Entry
@@ -19,7 +18,7 @@ def open_starter() -> KnowledgeBase:
 
 @cache
 def _version() -> str:
-    return version(files_digest("kb", "language"), *map(metadata.version, _PACKAGES))
+    return version(*map(metadata.version, _PACKAGES))
 
 
 def _entries() -> list[Entry]:

@@ -80,10 +80,7 @@ def _wholes(sense: int) -> list[str]:
     graph = wordnet()
     found = graph.wholes(sense)
     for whole in found:
-        if {table("starter_grades").get(name) for name in _types(whole)} & {
-            "region",
-            "city",
-            "county",
-        }:
+        grades = set(map(table("starter_grades").get, _types(whole)))
+        if grades & {"region", "city", "county"}:
             found += [above for above in graph.wholes(whole) if above not in found]
     return [graph.lemmas(whole)[0] for whole in found]

@@ -3,9 +3,10 @@
 import re
 from functools import cache
 
+from namesakes.kb.classes import names_of_people
 from namesakes.language.forms import fold, is_acronym, skeleton, tokens
 from namesakes.language.rulebook import words
-from namesakes.language.wordnet import is_common_word, sense_kind, wordnet
+from namesakes.language.wordnet import is_common_word, wordnet
 
 _DEPARTMENT = re.compile(r"(Department|Ministry|Bureau|Office) (of|for) |.* (Department|Ministry)$")
 
@@ -28,9 +29,7 @@ def is_generic(name: str) -> bool:
 @cache
 def personal_words() -> frozenset[str]:
     """The given names and surnames of WordNet's people."""
-    graph = wordnet()
-    people = (sense for sense in graph.instances() if sense_kind(sense) == "person")
-    names = (name.partition(" of ")[0].split() for sense in people for name in graph.lemmas(sense))
+    names = (name.partition(" of ")[0].split() for name in names_of_people())
     return frozenset(word for name in names if len(name) > 1 for word in name)
 
 

@@ -51,9 +51,7 @@ class Screen:
 
     def _is_safe(self, thing: Thing, name: str) -> bool:
         main = name == thing.names[0]
-        if (main and thing.is_mapped) or (
-            thing.is_mapped and name in table("starter_country_names")
-        ):
+        if thing.is_mapped and (main or name in table("starter_country_names")):
             return True
         if is_acronym(name):
             return _is_safe_acronym(thing, name.replace(".", "").lower())

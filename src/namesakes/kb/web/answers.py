@@ -7,6 +7,7 @@ from typing import Any
 
 import orjson
 
+from namesakes.batches import batches
 from namesakes.errors import NamesakesError
 
 FORMAT = 1
@@ -43,8 +44,8 @@ class Answers:
                 found[subject] = orjson.loads(row[0])
             else:
                 unknown.append(subject)
-        for start in range(0, len(unknown), batch):
-            answered = ask(asked := unknown[start : start + batch])
+        for asked in batches(unknown, batch):
+            answered = ask(asked)
             found |= {subject: answered.get(subject) for subject in asked}
             rows = [(question, subject, orjson.dumps(found[subject])) for subject in asked]
             with self._database:

@@ -47,10 +47,10 @@ _RESOLVE = """
     FROM wanted JOIN destinations ON address = address(?, written)
 """
 
-Document = dict[str, Any]
+Article = dict[str, Any]  # a line of a gold file
 
 
-def _annotate(source: str, site: Site) -> Document:
+def _annotate(source: str, site: Site) -> Article:
     text, mentions = "", []
     for paragraph in wikitext.paragraphs(wikitext.visible(source), site):
         text = text and text.rstrip() + "\n\n"
@@ -58,16 +58,14 @@ def _annotate(source: str, site: Site) -> Document:
             if not text or text[-1] in " \n":
                 words = words.lstrip()
             if target and words.strip():
-                start, end = (
-                    len(text) + len(words) - len(words.lstrip()),
-                    len(text + words.rstrip()),
-                )
+                end = len(text) + len(words.rstrip())
+                start = end - len(words.strip())
                 mentions.append({"start": start, "end": end, "gold": target, "kb": None})
             text += words
     return {"text": text.rstrip(), "mentions": mentions}
 
 
-def _documents(piece: Piece) -> tuple[str, list[Document]]:
+def _documents(piece: Piece) -> tuple[str, list[Article]]:
     site = site_of(piece.dump.wiki, piece.dump.head)
     prefix = "" if site.wiki == "enwiki" else f"{site.wiki}:"
     documents = (
@@ -79,7 +77,7 @@ def _documents(piece: Piece) -> tuple[str, list[Document]]:
     return site.wiki, [document for document in documents if document["mentions"]]
 
 
-def _resolved(database: Database, wiki: str, documents: list[Document]) -> list[Document]:
+def _resolved(database: Database, wiki: str, documents: list[Article]) -> list[Article]:
     """The articles, with their links followed through redirects and none to an ambiguous name."""
     titles = {mention["gold"] for document in documents for mention in document["mentions"]}
     titles |= {document["page"] for document in documents}
@@ -107,7 +105,7 @@ class Wikis:
     pool: Workers
     scratch: Path
 
-    def documents(self, wikis: Collection[str]) -> Iterator[Document]:
+    def documents(self, wikis: Collection[str]) -> Iterator[Article]:
         """The articles with links in their prose, in the gold format."""
         chosen = (dump for dump in self.dumps if dump.layout == "pages" and dump.wiki in wikis)
         tasks = (piece for dump in chosen for piece in pieces(dump))

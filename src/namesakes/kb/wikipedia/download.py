@@ -30,7 +30,7 @@ _ADVICE = {
     404: "The site lists a file that it does not have yet. Try later, or another --mirror.",
 }
 
-_log = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
@@ -109,7 +109,7 @@ class Mirror:
                         pause = int(asked["Retry-After"])
                 if failures == ATTEMPTS or not passing:
                     raise NamesakesError(f"Cannot fetch {url}: {reason}. {advice}") from error
-                _log.info("%s: %s. Trying again in %.0f s", url, reason, pause)
+                log.info("%s: %s. Trying again in %.0f s", url, reason, pause)
                 time.sleep(pause)
 
     def _ask(self, path: str, method: str = "GET") -> httpx.Response | None:
@@ -139,7 +139,7 @@ class Mirror:
             pages = [_job_files(jobs.get(job, {}), run) for job in _PAGE_JOBS]
             tables = [_job_files(jobs.get(job, {}), run) for job in _TABLE_JOBS]
         except (ValueError, KeyError, TypeError, AttributeError):
-            _log.warning("Skipped %s/%s: its dumpstatus.json is unreadable", self._url, run)
+            log.warning("Skipped %s/%s: its dumpstatus.json is unreadable", self._url, run)
             return [], []
         whole = [file for files in tables for file in files] if all(tables) else []
         return pages[0] or pages[1], whole
@@ -208,7 +208,7 @@ class Mirror:
         """Download what the folder lacks. A file gets its name only once its checksum holds."""
         folder.mkdir(parents=True, exist_ok=True)
         done, size = 0, sum(file.size for file in files)
-        _log.info("Downloading %.2f GB from %s into %s", size / 1e9, self._url, folder)
+        log.info("Downloading %.2f GB from %s into %s", size / 1e9, self._url, folder)
 
         def advance(held: int) -> None:
             progress("Downloading", done + held, size)

@@ -29,7 +29,7 @@ _PROMINENCE = """
     FROM facts ORDER BY row
 """
 
-_log = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 
 def _list_column(database: Database, name: str, start: int, end: int) -> pa.Array:
@@ -72,7 +72,7 @@ def _merge_known(database: Database, listed: Sequence[Entry]) -> list[Entry]:
     database.execute(f"INSERT INTO names SELECT row, alias, NULL, NULL, 7 {matches}")
     known = {id for (id,) in database.sql(f"SELECT id {matches}").fetchall()}
     if known:
-        _log.warning(
+        log.warning(
             "%s with ids from the dumps gave only their names. To keep all that a list says, "
             "build it alone and stack it with --kb.",
             counted(len(known), "listed entry", "listed entries"),

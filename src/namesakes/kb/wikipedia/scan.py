@@ -1,6 +1,5 @@
 """Reads every piece of every dump into a Parquet part. Parts already written are kept."""
 
-import gc
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,9 +8,11 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from xxhash import xxh3_64_hexdigest
 
+from namesakes.atomic import atomic
 from namesakes.errors import NamesakesError
+from namesakes.fingerprints import digest
+from namesakes.garbage import collecting_rarely
 from namesakes.kb.wikipedia.files import PIECE_BYTES, Dump, Piece, language_of, pieces
 from namesakes.kb.wikipedia.pages import PAGES, page_table
 from namesakes.kb.wikipedia.tables import COLUMNS, definition, sql_table, table_schema
@@ -66,19 +67,15 @@ def _write_part(task: _Task) -> tuple[Dump, Path, int, int]:
     """The piece's dump, its part, its size and how many records it holds."""
     piece, dump = task.piece, task.piece.dump
     if not task.part.exists():
-        gc.disable()  # millions of small rows, and no cycles among them
-        try:
+        with collecting_rarely():
             if dump.layout == "wikidata":
                 table, count = item_table(piece, task.scope.languages, task.scope.wikis)
             else:
                 table, count = page_table(piece) if dump.layout == "pages" else sql_table(piece)
-        finally:
-            gc.enable()
         table = labelled(table, dump.wiki, task.first_serial)
-        draft = task.part.with_suffix(".draft")
         table = table.replace_schema_metadata({"records": str(count)})
-        pq.write_table(table, draft, compression="lz4", use_dictionary=["wiki", "role"])
-        draft.replace(task.part)
+        with atomic(task.part) as draft:
+            pq.write_table(table, draft, compression="lz4", use_dictionary=["wiki", "role"])
     return dump, task.part, piece.size, int(pq.read_schema(task.part).metadata[b"records"])
 
 
@@ -94,7 +91,7 @@ def scan(
     def task(number: int, piece: Piece) -> _Task:
         stat = piece.dump.path.stat()
         source = (piece.dump.path.name, piece.dump.wiki, stat.st_size, stat.st_mtime_ns)
-        stamp = xxh3_64_hexdigest(repr((PARTS_FORMAT, PIECE_BYTES, scope, source)).encode())
+        stamp = digest(PARTS_FORMAT, PIECE_BYTES, scope, source)
         part = folder / f"{number}-{piece.number}-{stamp}.parquet"
         return _Task(piece, scope, part, number << 48 | piece.number << 24)
 

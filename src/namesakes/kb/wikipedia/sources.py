@@ -10,14 +10,14 @@ from namesakes.errors import NamesakesError
 from namesakes.kb.user_list import LIST_SUFFIXES
 from namesakes.kb.wikipedia.files import Dump, recognise, with_wikis
 from namesakes.kb.wikipedia.tables import COLUMNS, definition
-from namesakes.read.streams import ending, unpacked
+from namesakes.read.streams import ending, reading
 
 MAX_WORKERS = 16  # each holds up to 300 MB
 _SMALL_BYTES = 1 << 20  # less than this is read before a pool has started
 _COMPANION = re.compile(
     r".*(-index.*\.txt.*|sums(\.txt|\.json)?|dumpstatus\.json|_SUCCESS)", re.IGNORECASE
 )
-_log = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 _DUMP_NAME = re.compile(r".*\.(xml|sql)(-p\w+)?(\.gz|\.bz2)?|.*\.json\.(gz|bz2)")
 
 
@@ -38,8 +38,8 @@ def _files(source: Path) -> list[Path]:
 
 
 def _is_tac_kb(path: Path) -> bool:
-    with path.open("rb") as file:
-        return ending(path.name) == ".xml" and b"<knowledge_base" in unpacked(file).read(4096)
+    with reading(path) as stream:
+        return ending(path.name) == ".xml" and b"<knowledge_base" in stream.read(4096)
 
 
 def _why_unused(dump: Dump, dumps: Sequence[Dump]) -> str | None:
@@ -90,11 +90,11 @@ def find_sources(given: Sequence[str | Path]) -> Sources:
                 f"{path} is neither a dump nor a list ({', '.join(LIST_SUFFIXES)})"
             )
         else:
-            _log.warning("Skipped %s: it is neither a dump nor a list", path)
+            log.warning("Skipped %s: it is neither a dump nor a list", path)
     dumps = with_wikis(dumps)
     for dump in dumps:
         if reason := _why_unused(dump, dumps):
-            _log.warning("Skipped %s: %s", dump.path, reason)
+            log.warning("Skipped %s: %s", dump.path, reason)
         else:
             found.dumps.append(dump)
     _check_one_of_each(found.dumps)

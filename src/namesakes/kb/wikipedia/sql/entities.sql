@@ -47,10 +47,6 @@ CREATE TABLE link_targets AS
 SELECT wiki, lt_id, lt_namespace, spaced(lt_title) AS title FROM linktarget
 WHERE lt_namespace IN ('0', '14');
 
-CREATE TABLE hidden_categories AS
-SELECT wiki, title FROM pages LEFT JOIN properties USING (wiki, id)
-WHERE role = 'hidden' OR (role = 'category' AND hidden);
-
 CREATE TABLE categories AS
 SELECT row, title, min(place) AS place
 FROM (

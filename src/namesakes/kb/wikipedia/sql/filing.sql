@@ -19,8 +19,7 @@ FROM (
     WHERE link.wiki = getvariable('wiki')
 )
 ANTI JOIN (
-    SELECT title AS category FROM pages LEFT JOIN properties USING (wiki, id)
-    WHERE wiki = getvariable('wiki') AND (role = 'hidden' OR (role = 'category' AND hidden))
+    SELECT title AS category FROM hidden_categories WHERE wiki = getvariable('wiki')
 ) USING (category)
 WHERE category IS NOT NULL
 GROUP BY ALL;

@@ -12,6 +12,10 @@ SELECT wiki, pp_page::BIGINT AS id,
 FROM page_props WHERE pp_propname IN ('wikibase_item', 'disambiguation', 'hiddencat')
 GROUP BY ALL;
 
+CREATE TABLE hidden_categories AS
+SELECT wiki, title FROM pages LEFT JOIN properties USING (wiki, id)
+WHERE role = 'hidden' OR (role = 'category' AND hidden);
+
 -- Of two pages with one title, or two items with one id, the one from the later file counts.
 CREATE TABLE latest AS
 SELECT max(serial) AS serial FROM pages WHERE role <> 'category' AND role <> 'hidden'
