@@ -66,6 +66,18 @@ def test_an_acronym_joins_only_its_own_long_form(notes):
     assert notes.pattern(*chains) == "abab"
 
 
+@pytest.mark.parametrize(
+    ("long", "short", "pattern"),
+    [
+        ("Nordic Polar Research Society", "Nordic Research Society", "ab"),
+        ("Kvitfjord International Institute", "Kvitfjord Institute", "aa"),
+    ],
+)
+def test_an_inner_word_makes_another_body_unless_it_is_generic(notes, long, short, pattern):
+    chains = (notes.chain(name, GLACIER, "organization") for name in (long, short))
+    assert notes.pattern(*chains) == pattern
+
+
 def test_bodies_of_different_countries_stay_apart(notes):
     chains = [
         notes.chain("Electoral Tribunal", "counted the ballots", "organization", qualifiers=[place])

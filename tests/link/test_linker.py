@@ -59,6 +59,13 @@ def test_the_starter_leaves_false_friends_alone(link, starter, text, name):
     assert link(text, name, starter)["kb"] is None
 
 
+def test_no_syllable_of_a_name_is_a_middle_name(link, make_kb):
+    kb = make_kb(Entry("list:1", "Pham Duc"), Entry("list:2", "Ingrid Valdemarsen"))
+    text = "Pham Van Duc met Ingrid Maria Valdemarsen on Monday."
+    assert link(text, "Pham Van Duc", kb)["candidates"] == []
+    assert link(text, "Ingrid Maria Valdemarsen", kb)["kb"] == "list:2"
+
+
 def test_a_team_is_not_its_town(link, starter):
     sport = "The striker scored two goals before halftime, and the coach praised his squad."
     assert link(f"Aberdeen were the better side. {sport}", "Aberdeen", starter)["kb"] is None

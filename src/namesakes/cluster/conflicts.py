@@ -11,7 +11,7 @@ from namesakes.cluster.settings import Settings
 from namesakes.language.exonyms import territory
 from namesakes.language.names import Name
 from namesakes.language.romanisation import is_native
-from namesakes.language.rulebook import table
+from namesakes.language.rulebook import table, words
 from namesakes.language.transliteration import looks_foreign
 from namesakes.language.variants import Variation, match
 
@@ -62,6 +62,16 @@ def _is_branch(name: Name, whole: Name) -> bool:
     return extends and ours[-1] != theirs[-1] and _is_head(ours[-1]) and _is_head(theirs[-1])
 
 
+def _names_one_body(a: Name, b: Name) -> bool:
+    """Whether they match, and no inner word makes another body: Harbour (Pilots) Union."""
+    found = match(a, b)
+    if not found or not found.omitted or found.variations != Variation.NO_MIDDLE:
+        return bool(found)
+    ours, theirs = ({word.text for word in name.words} for name in (a, b))
+    generic = words("trade_words") | words("place_words")
+    return ours ^ theirs <= generic or not any(map(_is_head, ours & theirs))
+
+
 def _says_more(name: Name, other: Name) -> bool:
     found = match(name, other)
     return bool(found and found.omitted and found.variations & Variation.NO_LAST)
@@ -88,8 +98,8 @@ class Summary:
         names: _Names = {}
         for form, share in profiles.bags["forms"].row(row).items():
             name = profiles.names[form]
-            words, slot = len(name.words) + len(name.numbers), (name.lang, name.acronym)
-            claim = share * size * (8.0**words if personal else 3.0 ** (words > 1)), name
+            parts, slot = len(name.words) + len(name.numbers), (name.lang, name.acronym)
+            claim = share * size * (8.0**parts if personal else 3.0 ** (parts > 1)), name
             names[slot] = max(claim, names.get(slot, claim), key=_strength)
         traits = {}
         for trait in ("genders", "countries", "regions", "links")[: 3 + settings.link_features]:
@@ -135,7 +145,8 @@ class Summary:
         ]
         across = [(a, b) for a, b in pairs if a.han != b.han and _is_full(a) and _is_full(b)]
         if full := [pair for pair in comparable if all(map(_is_full, pair))]:
-            return not any(starmap(match, full)) and not any(_bridges(*x, full) for x in across)
+            alike = starmap(match if personal else _names_one_body, full)
+            return not any(alike) and not any(_bridges(*x, full) for x in across)
         if across and personal:
             return not any(starmap(match, across))
         if not established:

@@ -1,6 +1,7 @@
 """A name taken apart into words, each with the spellings under which it can meet another."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import takewhile
@@ -21,6 +22,9 @@ _INVERTED = re.compile(r"([^,\s]+), ([^,]+)")
 _ELIDED = re.compile(r"\b(\w+)['’](?=\w)")
 _SEPARATE_NUMBER = re.compile(r"(?<=[^\W\d]{3})(?=\d+\b)")
 _NUMERAL = re.compile(r"(?<= )X{0,3}(?:IX|IV|V?I{0,3})(?<! )(?=$| of | the )")
+_SYLLABLE = re.compile(
+    r"(?:ng|[cgknpstz]h|t[rsz]|hs|[^aeiouy]w?)?[aeiouy]+(?:ng|rk|[cn]h|[chklmnptw])?"
+)
 _NUMERAL_VALUES = {"IX": 9, "IV": 4, "X": 10, "V": 5, "I": 1}
 
 # Spellings of one sound in the languages that use Latin letters, and in romanisations.
@@ -92,6 +96,14 @@ def as_scanned(letters: str) -> bytes:
     """One spelling for the letters that OCR confuses."""
     joined = letters.replace("rn", "m").replace("cl", "d").replace("vv", "w")
     return joined.encode(errors="replace").translate(_MISREADINGS)
+
+
+def in_syllables(parts: Sequence[str]) -> bool:
+    """Whether three folded words are each a syllable, as in Tran Van Minh and Park Min-su.
+
+    None is then a particle or a middle name, which may be left out.
+    """
+    return len(parts) == 3 and all(map(_SYLLABLE.fullmatch, parts))
 
 
 @cache
@@ -184,7 +196,7 @@ def parse_name(text: str, lang: str) -> Name:
     abbreviated = not (plain or han) and is_acronym(text)
     if abbreviated or len(max(parts, key=len)) == 1:
         parts = ["".join(parts)]
-    if len(parts) > 2:
+    if len(parts) > 2 and not in_syllables(parts):
         small = _particles(lang)
         parts = [parts[0], *[part for part in parts[1:-1] if part not in small], parts[-1]]
     endings = lang if inflects(lang) and not (abbreviated and len(parts[0]) < 5) else None

@@ -1,6 +1,5 @@
 """How two names can be forms of one."""
 
-from collections.abc import Sequence
 from itertools import product, starmap
 
 from rapidfuzz.distance import OSA
@@ -11,7 +10,7 @@ from namesakes.language.exonyms import territory
 from namesakes.language.long_forms import full_names
 from namesakes.language.matches import FARTHEST, Match, Variation, left_out
 from namesakes.language.meeting import meeting_keys
-from namesakes.language.names import ACRONYM_RARITY, Name, Word, inflects
+from namesakes.language.names import ACRONYM_RARITY, Name, Word, in_syllables, inflects
 from namesakes.language.rarity import UNSEEN
 from namesakes.language.romanisation import leads_with_surname
 from namesakes.language.rulebook import table
@@ -94,8 +93,27 @@ def _match_words(a: Word, b: Word, given: bool) -> _WordMatch | None:
     return distance, Variation.MISSPELLED.value
 
 
-def _align(short: Sequence[Word], long: Sequence[Word]) -> Match | None:
+def _may_be_slip(a: Word, b: Word, lone: bool) -> bool:
+    """Whether one language may spell a word in both ways: with other vowels, or one wrong letter.
+
+    Nothing else bears out a `lone` word, so its two spellings must not each be a name.
+    """
+    if lone and _are_counterparts(a, b):
+        return False
+    if a.consonants == b.consonants:
+        return True
+    both_known = max(a.rarity, b.rarity) < UNSEEN
+    return OSA.distance(a.sounds[0], b.sounds[0]) == 1 and not (lone and both_known)
+
+
+def _spell_alike(a: Name, b: Name) -> bool:
+    """Whether one language writes both in letters, and with no endings."""
+    return a.lang == b.lang and not (a.han or inflects(a.lang))
+
+
+def _align(a: Name, b: Name) -> Match | None:
     """Gives each word of the shorter name its own word of the longer."""
+    short, long = a.words, b.words
     variations, shared, distance = 0, 0.0, 0.0
     taken: list[int] = []
     initials = [word for word in short if len(word.letters) == 1]  # they choose last
@@ -106,6 +124,8 @@ def _align(short: Sequence[Word], long: Sequence[Word]) -> Match | None:
             if found and (not best or found < best):
                 best, place = found, at
         if not best:
+            return None
+        if best[0] and _spell_alike(a, b) and not _may_be_slip(word, long[place], len(short) == 1):
             return None
         variations |= best[1]
         distance = max(distance, best[0])
@@ -128,7 +148,9 @@ def _match_alphabetic(a: Name, b: Name) -> Match | None:
             return Match(Variation.RESPELLED, min(a.rarity, b.rarity))
         if a.acronym and a.letters in b.initials:
             return Match(Variation.ACRONYM, ACRONYM_RARITY * len(a.letters))
-    found = _align(a.words, b.words)
+    found = _align(a, b)
+    if found and found.variations & Variation.NO_MIDDLE.value and in_syllables(b.tokens):
+        return None
     if (
         found
         and found.variations == Variation.NO_LAST
@@ -153,8 +175,7 @@ def _is_body_of(name: Name, country: Name) -> bool:
 
 def _is_beside_a_country(a: Name, b: Name) -> bool:
     """A language does not misspell a country's short name: Indra is not India."""
-    plain = a.lang == b.lang and not (a.han or inflects(a.lang))
-    return plain and len(b.letters) < 7 and bool(territory(a) or territory(b))
+    return _spell_alike(a, b) and len(b.letters) < 7 and bool(territory(a) or territory(b))
 
 
 def match(a: Name, b: Name) -> Match | None:

@@ -11,6 +11,7 @@ import numpy as np
 from namesakes.kb.keys import key_hash, name_key, short_keys, spelling_key, unqualified
 from namesakes.language.forms import core, latin, tokens
 from namesakes.language.long_forms import expanded, full_names, nicknames
+from namesakes.language.names import in_syllables
 from namesakes.language.rulebook import words
 from namesakes.language.wordnet import common_uses
 from namesakes.link.names import REMEMBERED, Name
@@ -71,7 +72,7 @@ def _reworded_keys(name: Name) -> Iterator[str]:
     if name.kind in ("person", None):
         for other in sorted(full_names(first) | nicknames(first)):
             yield other + "".join(rest)
-    if len(short) == 3:  # a middle name
+    if len(short) == 3 and not in_syllables(short):  # a middle name
         yield first + short[-1]
     opening, _, remainder = name.written.partition(" ")
     owner = name_key(expanded(opening))
@@ -90,7 +91,7 @@ def _parts(name: Name) -> tuple[list[str], list[str]]:
         return [key[-size:] for size in lengths if size > 2], [key[:size] for size in lengths]
     shortest = 2 if name.kind == "person" else 1  # never a lone surname
     sizes = range(min(len(parts) - 1, _LONGEST_PART), shortest - 1, -1)
-    if not sizes:
+    if not sizes or (name.kind == "person" and in_syllables(parts)):
         return [], []
     # "X and Y" is neither X nor Y, and "X's Y" is not X.
     owned = _POSSESSIVE.search(name.written)
