@@ -4,8 +4,10 @@ import csv
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -251,3 +253,14 @@ def test_equally_common_entities_are_in_order_of_name(run, export):
     run("a.jsonl")
     names = [entity["name"] for entity in export("entities")]
     assert names == ["Ada Okafor", "Mira Ostrow", "Tobias Renner", "Zoltan Quarn"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+def test_an_interrupted_run_says_how_to_go_on():
+    command = [sys.executable, "-m", "namesakes", "run", "-", "-o", "out", "--kb", "none"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as waiting:
+        while waiting.poll() is None and not Path("out", "namesakes.json").exists():
+            time.sleep(0.05)
+        waiting.send_signal(signal.SIGINT)
+        assert b"The same command goes on" in waiting.communicate()[1]
+    assert waiting.returncode == 130

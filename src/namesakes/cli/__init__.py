@@ -10,7 +10,8 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, TypeAlias
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from namesakes import __version__
 from namesakes.cli.terminal import Messages, say
@@ -33,6 +34,7 @@ COMMANDS: list[str] = [
 
 # Exit statuses. argparse gives 2 for wrong usage; the last two are the shell's for the signals.
 OK, FAILED, SKIPPED_SOME, INTERRUPTED, BROKEN_PIPE = 0, 1, 3, 130, 141
+STATUSES = "exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some input was skipped"
 
 if TYPE_CHECKING:
     Subparsers: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
@@ -41,9 +43,14 @@ else:
 
 
 def add_command(
-    commands: Subparsers, name: str, summary: str, handler: Callable[[argparse.Namespace], int]
+    commands: Subparsers,
+    name: str,
+    summary: str,
+    handler: Callable[[argparse.Namespace], int],
+    **more: Any,
 ) -> argparse.ArgumentParser:
-    added = commands.add_parser(name, help=summary, description=summary)
+    """`more` goes to the command's ArgumentParser."""
+    added = commands.add_parser(name, help=summary, **{"description": summary, **more})
     added.set_defaults(handler=handler)
     return added
 
@@ -55,10 +62,11 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="that of text files, where it cannot be detected")
 
 
-def add_store_option(parser: argparse.ArgumentParser) -> None:
+def add_project(parser: argparse.ArgumentParser, about: str = "the folder that `run` made") -> None:
     """For the commands that open a project."""
-    about = "the project's MongoDB URL, if it needs a password or its address has changed"
-    parser.add_argument("--store", metavar="URL", help=about)
+    parser.add_argument("project", type=Path, metavar="PROJECT", help=about)
+    store = "the project's MongoDB URL, if it needs a password or its address has changed"
+    parser.add_argument("--store", metavar="URL", help=store)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -4,49 +4,45 @@ import argparse
 import json
 from pathlib import Path
 
-from namesakes.cli import OK, Subparsers, add_store_option
+from namesakes.cli import OK, Subparsers, add_command, add_project
 from namesakes.cli.terminal import say
 from namesakes.printable import printable
 
 
 def register(subparsers: Subparsers) -> None:
     summary = "score a project against labelled documents"
-    parser = subparsers.add_parser("evaluate", help=summary, description=summary)
+    parser = add_command(subparsers, "evaluate", summary, _evaluate)
     parser.add_argument("gold", metavar="GOLD", type=Path, help="labelled documents (JSON Lines)")
-    parser.add_argument("project", metavar="PROJECT", type=Path, help="a run on those documents")
+    add_project(parser, "a run on those documents")
     parser.add_argument("--json", action="store_true", help="print JSON, with shares from 0 to 1")
     parser.add_argument(
         "--links",
         action="store_true",
         help="score links even if the run's knowledge base is not the one the labels assume",
     )
-    add_store_option(parser)
-    parser.set_defaults(handler=_evaluate)
 
 
 def _evaluate(options: argparse.Namespace) -> int:
     from namesakes.evaluate import read_gold, report, score
     from namesakes.evaluate.fit import absent_documents, has_links, shares_kb
-    from namesakes.kb.stack import open_stack
     from namesakes.project import open_project
 
     gold = read_gold(options.gold)
     with open_project(options.project, options.store) as project:
         absent = absent_documents(gold, project.documents())
-        mentions, kb_names = list(project.mentions()), project.options.kb
+        mentions, links = list(project.mentions()), has_links(gold)
+        misfit = links and not options.links and not shares_kb(gold, project.knowledge_bases())
     if absent:
         say(
             f"The project lacks {len(absent)} of the {len(gold)} labelled documents, such as "
             f"{absent[0]!r}. Their mentions count as missed."
         )
-    links = has_links(gold)
-    if links and not options.links and not shares_kb(gold, open_stack(kb_names)):
-        links = False
+    if misfit:
         say(
             "Links are not scored, because the run's knowledge base is not the one that the "
             "labels assume: right answers would count as wrong. --links scores them anyway."
         )
-    scores = score(gold, mentions, links=links)
+    scores = score(gold, mentions, links=links and not misfit)
     if options.json:
         print(json.dumps(report.as_json(scores), indent=2))
     else:

@@ -2,10 +2,9 @@
 
 import argparse
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from namesakes.cli import OK, Subparsers, add_store_option
+from namesakes.cli import OK, Subparsers, add_command, add_project
 from namesakes.errors import NamesakesError
 from namesakes.printable import printable
 
@@ -20,8 +19,8 @@ _CONTEXT = 60  # characters
 
 def register(subparsers: Subparsers) -> None:
     summary = "say why two mentions were joined or kept apart"
-    parser = subparsers.add_parser("explain", help=summary, description=summary)
-    parser.add_argument("project", type=Path, metavar="PROJECT", help="the folder that `run` made")
+    parser = add_command(subparsers, "explain", summary, _explain)
+    add_project(parser)
     parser.add_argument(
         "mentions",
         nargs=2,
@@ -29,8 +28,6 @@ def register(subparsers: Subparsers) -> None:
         help="DOCUMENT:NAME, DOCUMENT:OFFSET, or a name alone for its first mention "
         "(given twice, for its first two documents)",
     )
-    add_store_option(parser)
-    parser.set_defaults(handler=_explain)
 
 
 def _candidates(project: "Project", wanted: str) -> Iterator["Mention"]:

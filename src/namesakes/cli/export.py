@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from namesakes.cli import OK, Subparsers, add_store_option
+from namesakes.cli import OK, Subparsers, add_command, add_project
 from namesakes.cli.output import add_output_option, check_output, write_output
 from namesakes.errors import NamesakesError
 from namesakes.export import FORMATS
@@ -17,20 +17,19 @@ _CONTENTS |= dict.fromkeys([".xls", ".xlsx", ".gz", ".zip"], "")
 
 def register(subparsers: Subparsers) -> None:
     summary = "write a project's results for a spreadsheet or another tool"
-    parser = subparsers.add_parser(
+    parser = add_command(
+        subparsers,
         "export",
-        help=summary,
-        description=summary,
+        summary,
+        _export,
         epilog="formats:\n" + "\n".join(f"  {name:<18}{f.about}" for name, f in FORMATS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("project", type=Path, metavar="PROJECT", help="the folder that `run` made")
+    add_project(parser)
     parser.add_argument(
         "--format", choices=FORMATS, default="csv", metavar="FORMAT", help="default: csv"
     )
     add_output_option(parser)
-    add_store_option(parser)
-    parser.set_defaults(handler=_export)
 
 
 def _export(options: argparse.Namespace) -> int:

@@ -4,18 +4,20 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from namesakes.cli import OK, SKIPPED_SOME, Subparsers, add_reading_options
-from namesakes.cli.terminal import show_progress
+from namesakes.cli import OK, SKIPPED_SOME, STATUSES, Subparsers, add_command, add_reading_options
+from namesakes.cli.terminal import say, show_progress
 from namesakes.options import EXAMPLE, MODES, ROUTES, Choices
 
 
 def register(subparsers: Subparsers) -> None:
     summary = "find who is who in documents"
-    parser = subparsers.add_parser(
+    parser = add_command(
+        subparsers,
         "run",
-        help=summary,
+        summary,
+        _run,
         description=f"{summary}. Running again on a project adds to the documents that it holds.",
-        epilog="exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some input was skipped",
+        epilog=STATUSES,
         argument_default=argparse.SUPPRESS,
     )
     add = parser.add_argument
@@ -29,7 +31,6 @@ def register(subparsers: Subparsers) -> None:
     add("--scheduler", metavar="ADDRESS", help="run on the workers of this Dask scheduler")
     add("--recluster", action="store_true", help="cluster all documents afresh, not only new ones")
     add_remembered(parser)
-    parser.set_defaults(handler=_run)
 
 
 def add_remembered(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +40,8 @@ def add_remembered(parser: argparse.ArgumentParser) -> None:
         "--kb",
         action="append",
         metavar="starter|none|DIR|LIST",
-        help="the knowledge base (default: starter); repeat it to stack several, the first on top",
+        help="the knowledge base: the starter (default), none, a folder from `kb`, or your own "
+        "list in CSV or Excel. Repeat it to stack several, the first on top",
     )
     add("--store", metavar="URL", help="keep a new project's results in MongoDB: mongodb://…")
     add(
@@ -83,6 +85,10 @@ def _run(arguments: argparse.Namespace) -> int:
 
     choices = choices_of(arguments)
     paths = [*arguments.inputs, EXAMPLE] if arguments.example else arguments.inputs
-    intake = run_job(arguments.output, choices, paths=paths, progress=show_progress)
+    try:
+        intake = run_job(arguments.output, choices, paths=paths, progress=show_progress)
+    except KeyboardInterrupt:
+        say("Interrupted. The same command goes on from the work that is finished.")
+        raise
     print_summary(arguments.output, intake, choices.get("store"))
     return SKIPPED_SOME if intake.skipped else OK

@@ -3,13 +3,12 @@
 import argparse
 import os
 import socket
-from pathlib import Path
 from secrets import token_urlsafe
 from threading import Thread
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from namesakes.cli import OK, Subparsers, add_store_option
+from namesakes.cli import OK, Subparsers, add_command, add_project
 from namesakes.cli.terminal import say
 from namesakes.errors import NamesakesError
 
@@ -22,15 +21,16 @@ _SHORTEST_TOKEN = 16
 
 def register(subparsers: Subparsers) -> None:
     summary = "browse, search and correct a project in the browser"
-    parser = subparsers.add_parser(
+    parser = add_command(
+        subparsers,
         "serve",
-        help=summary,
-        description=summary,
+        summary,
+        _serve,
         epilog=f"With --host or --allow-host, every request needs a token: {TOKEN_VARIABLE}, or "
         "else a new one that is printed. Setting that variable demands it on loopback, too.",
     )
     add = parser.add_argument
-    add("project", type=Path, metavar="PROJECT", help="the folder that `run` made, or a new one")
+    add_project(parser, "the folder that `run` made, or a new one")
     add("--port", type=int, default=8000, metavar="N", help="default: 8000; 0 takes a free one")
     add(
         "--host", default="127.0.0.1", metavar="ADDRESS", help="where to listen (default: loopback)"
@@ -42,8 +42,6 @@ def register(subparsers: Subparsers) -> None:
         metavar="NAME",
         help="another host name to answer to, such as that of a proxy",
     )
-    add_store_option(parser)
-    parser.set_defaults(handler=_serve)
 
 
 def access_for(host: str, other_names: list[str]) -> "Access":

@@ -1,7 +1,6 @@
 """What `namesakes run` ends with: the main entities, the counts, and what to try next."""
 
 import os
-import re
 import shlex
 import shutil
 import sys
@@ -14,6 +13,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from namesakes.cli.terminal import say
+from namesakes.export.links import wikidata_id
 from namesakes.options import STARTER
 from namesakes.printable import counted, printable
 from namesakes.project import Project, open_project
@@ -68,7 +68,7 @@ def _source(entity: Entity) -> str:
         return "new"
     if entity.wikipedia:
         return "Wikipedia"
-    if re.fullmatch(r"Q\d+", entity.kb):
+    if wikidata_id(entity):
         return "Wikidata"
     return _SOURCES.get(entity.kb.partition(":")[0], "linked")
 
@@ -104,7 +104,8 @@ def _facts(project: Project, intake: Intake) -> list[str]:
 
 def _next_steps(project: Project, folder: Path) -> list[str]:
     lines = [
-        "Next, get the who's who as a spreadsheet:",
+        "Next, search and correct it in your browser, or get the who's who as a spreadsheet:",
+        _command("serve", folder),
         _command("export", folder, "--format", "csv", "-o", "whos-who.csv"),
     ]
     if project.options.kb == (STARTER,):

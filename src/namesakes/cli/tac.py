@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from namesakes.cli import OK, SKIPPED_SOME, Subparsers
+from namesakes.cli import OK, SKIPPED_SOME, Subparsers, add_command
 from namesakes.cli.output import add_output_option, check_output, write_output
 from namesakes.cli.run import add_remembered, choices_of
 from namesakes.cli.terminal import say
@@ -12,9 +12,7 @@ from namesakes.printable import counted
 
 def register(subparsers: Subparsers) -> None:
     summary = "answer TAC KBP entity linking queries"
-    parser = subparsers.add_parser(
-        "tac", help=summary, description=summary, argument_default=argparse.SUPPRESS
-    )
+    parser = add_command(subparsers, "tac", summary, _answer, argument_default=argparse.SUPPRESS)
     add = parser.add_argument
     add("queries", type=Path, metavar="QUERIES", help="the XML file of queries")
     add("sources", type=Path, nargs="+", metavar="SOURCE", help="files or folders of documents")
@@ -22,7 +20,6 @@ def register(subparsers: Subparsers) -> None:
     add("--project", type=Path, default=None, metavar="DIR", help="also keep the results here")
     add("--workers", type=int, metavar="N", help="default: all cores, if the input is large")
     add_remembered(parser)
-    parser.set_defaults(handler=_answer)
 
 
 def _answer(options: argparse.Namespace) -> int:

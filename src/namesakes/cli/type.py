@@ -8,7 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from namesakes.batches import batches
-from namesakes.cli import FAILED, OK, SKIPPED_SOME, Subparsers, add_reading_options
+from namesakes.cli import (
+    FAILED,
+    OK,
+    SKIPPED_SOME,
+    STATUSES,
+    Subparsers,
+    add_command,
+    add_reading_options,
+)
 from namesakes.cli.output import write_output
 from namesakes.cli.terminal import say
 from namesakes.errors import NamesakesError
@@ -23,12 +31,14 @@ Batches = Iterable[list["Document"]]
 
 def register(subparsers: Subparsers) -> None:
     summary = "give each mention its fine types"
-    parser = subparsers.add_parser(
+    parser = add_command(
+        subparsers,
         "type",
-        help=summary,
+        summary,
+        _type,
         description=f"{summary}, as JSON Lines on standard output. "
         "Mentions that a document gives are typed as given; otherwise they are found.",
-        epilog="exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some input was skipped",
+        epilog=STATUSES,
     )
     add = parser.add_argument
     add("inputs", nargs="+", type=Path, metavar="INPUT", help="files, folders or -")
@@ -44,7 +54,6 @@ def register(subparsers: Subparsers) -> None:
         "or from all of its entity's mentions in the document",
     )
     add_reading_options(parser)
-    parser.set_defaults(handler=_type)
 
 
 def _type(options: argparse.Namespace) -> int:
