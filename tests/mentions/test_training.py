@@ -2,7 +2,7 @@ import orjson
 
 from namesakes.evaluate import read_gold
 from namesakes.kb.stack import open_stack
-from namesakes.mentions.lexicon import CASING_STEPS, Fame, Table, spelling_slots
+from namesakes.language.lexicon import CASING_STEPS, Fame, Table, spelling_slots
 from namesakes.mentions.tagger import Guess, Tagger, shipped_tagger
 from namesakes.mentions.tagger.features import TEMPLATES
 from namesakes.records import KINDS

@@ -31,7 +31,7 @@ __all__ = [
 
 def fingerprint() -> str:
     """Changes whenever the code, rules or shipped weights of clustering do."""
-    tables = ("background", "pairs", "rarity", "transliteration")
+    tables = ("background", "lexicon", "pairs", "rarity", "transliteration")
     return files_digest("cluster", "language", *(f"weights/{table}.npz" for table in tables))
 
 

@@ -5,7 +5,7 @@ from namesakes.link.routes import check, link_chains
 
 __all__ = ["check", "fingerprint", "link_chains"]
 
-_WEIGHTS = ("background", "linker", "rarity", "transliteration", "usage")
+_WEIGHTS = ("background", "lexicon", "linker", "rarity", "transliteration", "usage")
 
 
 def fingerprint() -> str:

@@ -8,8 +8,8 @@ from operator import attrgetter
 
 from namesakes.language.dictionary import chinese_words
 from namesakes.language.forms import HAN, fold, tokens
+from namesakes.language.lexicon import fame
 from namesakes.language.rulebook import table, words
-from namesakes.mentions.lexicon import fame
 from namesakes.mentions.name import Name
 from namesakes.mentions.nouns import is_plain_noun, noun_kind, role_at_end
 from namesakes.mentions.page import Page

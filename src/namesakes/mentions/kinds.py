@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import exp, log
 
+from namesakes.language.chinese_names import ending_kind
 from namesakes.language.forms import has_han, is_acronym, tokens
+from namesakes.language.lexicon import fame, head_word, is_given_name, kind_odds, lower_share
 from namesakes.language.pipelines import SHIPPED
 from namesakes.language.rulebook import table, words
 from namesakes.language.wordnet import singular
-from namesakes.mentions.lexicon import fame, head_word, is_given_name, kind_odds, lower_share
 from namesakes.mentions.name import Name
-from namesakes.mentions.nouns import ending_kind, noun_kind
+from namesakes.mentions.nouns import noun_kind
 from namesakes.mentions.page import Page
 from namesakes.records import KINDS, Kind
 

@@ -25,13 +25,6 @@ def noun_kind(word: str) -> Kind | None:
     return None if kind == "other" else kind
 
 
-def ending_kind(name: str) -> str | None:
-    """The kind that the end of a Chinese name shows: 大学, 市."""
-    endings = (name[-size:] for size in (4, 3, 2, 1))
-    kinds = (table("heads").get(end) or table("name_endings").get(end) for end in endings)
-    return next(filter(None, kinds), None)
-
-
 def role_at_end(text: str) -> str:
     """The longest Chinese word for a person that ends a text."""
     endings = (text[-size:] for size in (4, 3, 2))

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
 from namesakes.language.forms import acronym, has_han, is_acronym, tokens
+from namesakes.language.lexicon import fame, is_given_name
 from namesakes.language.long_forms import expanded
 from namesakes.language.rulebook import words
 from namesakes.mentions.kinds import probabilities, verdict
-from namesakes.mentions.lexicon import fame, is_given_name
 from namesakes.mentions.name import Name
 from namesakes.mentions.words import is_demonym, is_title
 from namesakes.records import Kind

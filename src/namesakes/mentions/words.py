@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from namesakes.kb.keys import name_key
 from namesakes.language.forms import has_han
+from namesakes.language.lexicon import fame, is_given_name, lower_share
 from namesakes.language.rulebook import table, words
 from namesakes.language.wordnet import is_common_word, sense_kind, singular, wordnet
-from namesakes.mentions.lexicon import fame, is_given_name, lower_share
 from namesakes.mentions.nouns import noun_kind
 from namesakes.mentions.page import WORD, Page
 from namesakes.records import Span

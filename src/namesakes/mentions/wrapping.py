@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from namesakes.kb.keys import name_key
 from namesakes.language.forms import HAN
+from namesakes.language.lexicon import fame
 from namesakes.language.rulebook import words
 from namesakes.language.wordnet import is_common_word
-from namesakes.mentions.lexicon import fame
 from namesakes.records import Span
 
 _WIDTHS = range(50, 121)  # in columns, of which a Chinese character takes two

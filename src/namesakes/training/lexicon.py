@@ -18,7 +18,7 @@ from namesakes.kb.entry import BATCH_ROWS, Entry
 from namesakes.kb.keys import unqualified
 from namesakes.language.dictionary import senses
 from namesakes.language.forms import core, has_han, simplified, tokens
-from namesakes.mentions.lexicon import CASING_STEPS, SCALE, SLOTS, Fame, Table, spelling_slots
+from namesakes.language.lexicon import CASING_STEPS, SCALE, SLOTS, Fame, Table, spelling_slots
 from namesakes.records import KINDS, Kind
 from namesakes.weights import save_weights
 

@@ -9,7 +9,7 @@ from namesakes.evaluate import GoldDocument
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.classes import classify
 from namesakes.kb.keys import unqualified
-from namesakes.mentions.lexicon import Table
+from namesakes.language.lexicon import Table
 from namesakes.mentions.page import Page
 from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.tagger import Guess

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes.language.chinese_names import ending_kind
 from namesakes.language.dictionary import senses
+from namesakes.language.lexicon import Table
 from namesakes.language.rulebook import words
-from namesakes.mentions.lexicon import Table
-from namesakes.mentions.nouns import ending_kind, noun_kind
+from namesakes.mentions.nouns import noun_kind
 from namesakes.mentions.tagger import STEPS, Guess, read
 from namesakes.mentions.tagger.chain import BEGIN, END, INSIDE, LABELS, SINGLE
 from namesakes.mentions.tagger.tokens import CHINESE, LINE_END, SHAPE

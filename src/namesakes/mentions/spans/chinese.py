@@ -7,12 +7,11 @@ from functools import lru_cache
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.keys import name_key
-from namesakes.language.chinese_names import short_form
+from namesakes.language.chinese_names import ending_kind, short_form
 from namesakes.language.dictionary import senses
 from namesakes.language.forms import HAN, fold, has_han
+from namesakes.language.lexicon import character_grades, fame
 from namesakes.language.rulebook import table, words
-from namesakes.mentions.lexicon import character_grades, fame
-from namesakes.mentions.nouns import ending_kind
 from namesakes.mentions.page import DOTS, Page
 from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.known import found_by, listed

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.keys import name_key
+from namesakes.language.lexicon import fame
 from namesakes.language.long_forms import expanded
 from namesakes.language.rulebook import words
-from namesakes.mentions.lexicon import fame
 from namesakes.mentions.page import Page
 from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.known import known

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from namesakes.kb.keys import name_key
 from namesakes.language.forms import is_acronym
+from namesakes.language.lexicon import fame, is_given_name
 from namesakes.language.long_forms import expanded
-from namesakes.mentions.lexicon import fame, is_given_name
 from namesakes.mentions.page import Page
 from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.words import capital_tells, is_no_name, is_ordinary, is_tail, is_title

@@ -6,7 +6,7 @@ from itertools import compress, islice
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
 from namesakes.kb.keys import name_key
-from namesakes.mentions.lexicon import fame
+from namesakes.language.lexicon import fame
 from namesakes.mentions.page import Page
 from namesakes.records import Span
 

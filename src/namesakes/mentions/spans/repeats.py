@@ -1,8 +1,8 @@
 """The other occurrences of a page's names in alphabetic scripts."""
 
 from namesakes.kb.keys import name_key
+from namesakes.language.lexicon import lower_share
 from namesakes.language.rulebook import words
-from namesakes.mentions.lexicon import lower_share
 from namesakes.mentions.page import WORD, Page
 from namesakes.mentions.spans.boundaries import is_full_name
 from namesakes.mentions.spans.claims import Claims

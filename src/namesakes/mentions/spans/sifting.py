@@ -3,8 +3,8 @@
 import re
 
 from namesakes.kb.keys import name_key
+from namesakes.language.lexicon import fame, is_given_name, lower_share
 from namesakes.language.rulebook import words
-from namesakes.mentions.lexicon import fame, is_given_name, lower_share
 from namesakes.mentions.page import WORD, Page
 from namesakes.mentions.spans.boundaries import is_full_name
 from namesakes.mentions.spans.claims import Claims

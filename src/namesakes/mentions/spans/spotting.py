@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.keys import name_key
 from namesakes.language.forms import HAN
+from namesakes.language.lexicon import fame, is_given_name, lower_share
 from namesakes.language.rulebook import words
-from namesakes.mentions.lexicon import fame, is_given_name, lower_share
 from namesakes.mentions.page import WORD, Page
 from namesakes.mentions.spans.boundaries import FULL_STOP
 from namesakes.mentions.spans.claims import Claims

@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.mentions.lexicon import Table, known_names
+from namesakes.language.lexicon import Table, known_names
 from namesakes.mentions.tagger.chain import (
     END,
     INSIDE,

@@ -6,7 +6,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.mentions.lexicon import Table
+from namesakes.language.lexicon import Table
 from namesakes.mentions.tagger.tokens import (
     CHINESE,
     FAME,

@@ -15,11 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namesakes.kb.keys import name_key
+from namesakes.language.chinese_names import ending_kind
 from namesakes.language.forms import HAN, has_han
+from namesakes.language.lexicon import character_grades, fame, is_given_name, kind_odds, lower_share
 from namesakes.language.rulebook import table, words
 from namesakes.language.wordnet import common_uses, is_common_word
-from namesakes.mentions.lexicon import character_grades, fame, is_given_name, kind_odds, lower_share
-from namesakes.mentions.nouns import ending_kind, noun_kind
+from namesakes.mentions.nouns import noun_kind
 from namesakes.mentions.page import DOTS
 from namesakes.mentions.pieces import matches
 from namesakes.mentions.words import is_demonym, is_role_word

@@ -7,11 +7,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes.language.chinese_names import ending_kind
 from namesakes.language.dictionary import senses
+from namesakes.language.lexicon import Table, fame, kind_odds
 from namesakes.language.pipelines import MODELS
 from namesakes.language.rulebook import words
-from namesakes.mentions.lexicon import Table, fame, kind_odds
-from namesakes.mentions.nouns import ending_kind, role_at_end
+from namesakes.mentions.nouns import role_at_end
 from namesakes.mentions.page import Page
 from namesakes.mentions.spans.chinese import HAN_NAME, is_plain_word, word_sequences
 from namesakes.mentions.spans.claims import Claims

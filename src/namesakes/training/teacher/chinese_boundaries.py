@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from namesakes.kb.keys import name_key
+from namesakes.language.chinese_names import ending_kind
 from namesakes.language.forms import has_han
+from namesakes.language.lexicon import fame
 from namesakes.language.rulebook import words
-from namesakes.mentions.lexicon import fame
-from namesakes.mentions.nouns import ending_kind, role_at_end
+from namesakes.mentions.nouns import role_at_end
 from namesakes.mentions.page import Page
 from namesakes.mentions.spans.chinese import (
     HAN_NAME,

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import dropwhile, groupby, pairwise
 
 from namesakes.kb.keys import name_key
+from namesakes.language.lexicon import fame, lower_share
 from namesakes.language.rulebook import words
-from namesakes.mentions.lexicon import fame, lower_share
 from namesakes.mentions.nouns import noun_kind
 from namesakes.mentions.page import WORD, Page
 from namesakes.mentions.spans.boundaries import repair

@@ -14,8 +14,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.kb.keys import name_key
-from namesakes.language.forms import has_han, latin
+from namesakes.language.forms import has_han, latin, tokens
 from namesakes.language.rulebook import words
 from namesakes.paths import WEIGHTS
 from namesakes.records import KINDS, Kind
@@ -101,7 +100,7 @@ def lower_share(word: str) -> float:
 @lru_cache(maxsize=1 << 16)
 def is_given_name(word: str) -> bool:
     """Whether people bear a word more often as a first name than as a last."""
-    return bool(_table("given").get(name_key(word)))
+    return bool(_table("given").get("".join(tokens(word))))
 
 
 @cache
