@@ -101,6 +101,22 @@ def test_a_lost_database_connection(add, news, either_way, states, command, cli,
     assert everything(command[-1]) == states[1]
 
 
+@pytest.mark.parametrize("lost", ["database", "documents", "file"])
+def test_a_project_whose_results_are_gone_does_not_start_again(
+    add, news, command, cli, mongo, tmp_path, lost
+):
+    from pymongo import MongoClient
+
+    add(news.collection(1), store=None if lost == "file" else mongo.url.replace("/tests", "/lost"))
+    (tmp_path / "project" / "results.sqlite").unlink(missing_ok=True)
+    with MongoClient(mongo.url) as client:
+        for name in client.lost.list_collection_names():
+            if lost in name or lost == "database":
+                client.lost.drop_collection(name)
+    for status, _, err in (cli(*command), cli("export", command[-1])):
+        assert (status, "are gone from" in err) == (1, True)
+
+
 def test_a_password_reaches_no_message_and_no_file(
     news, command, cli, mongo, tmp_path, monkeypatch
 ):

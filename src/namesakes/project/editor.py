@@ -1,7 +1,7 @@
 """Changes to a store that keep its tables and totals in step. Use it while the store is writing."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 from secrets import token_hex
 
@@ -93,9 +93,7 @@ class Editor:
 
     def reuse(self, ids: Iterable[str]) -> None:
         """Retired ids get other mentions. The ids that led through them now lead past them."""
-        if past := dict(
-            map(tuple, self._store.find("redirects", ["old", "new"], {"old": list(ids)}))
-        ):
+        if past := dict(self._store.find("redirects", ["old", "new"], {"old": list(ids)})):
             through = self._store.find("redirects", ["old", "new"], {"new": list(past)})
             ends = current_ids(self._store, past)
             leads = {old: ends[new] for old, new in through if old not in past}
@@ -130,17 +128,13 @@ class Editor:
                 self.add_entities(*searchable(blaming_documents(describe, mentions)))
 
     def _filter_packs(self, table: str, ids: list[int], column: str, gone: pa.Array) -> None:
-        changed = dict(self._thinned(table, ids, column, gone))
-        self._store.delete(table, {"pack": list(changed)})
-        self._store.insert(table, as_packs(table, (p for p in changed.items() if len(p[1]))))
-
-    def _thinned(
-        self, table: str, ids: list[int], column: str, gone: pa.Array
-    ) -> Iterator[tuple[int, pa.Table]]:
+        changed = {}
         for id, data in self._store.find(table, ["pack", "data"], {"pack": ids}):
             rows = unpack(data)
             if len(kept := without(rows, column, gone)) < len(rows):
-                yield id, kept
+                changed[id] = kept
+        self._store.delete(table, {"pack": list(changed)})
+        self._store.insert(table, as_packs(table, (p for p in changed.items() if len(p[1]))))
 
 
 def _sampled_chains(store: Store, at_hand: Lookup | None, sample: pa.Table) -> pa.Table:

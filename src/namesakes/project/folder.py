@@ -1,6 +1,7 @@
 """A project folder.
 
-- `namesakes.json` marks it, gives its format version, and names its MongoDB store if it has one.
+- `namesakes.json` marks it, gives its format version, names its MongoDB store if it has one, and
+  says whether a run has published results.
 - `results.sqlite` is its store otherwise.
 - `work/` holds the work files of a run that has not finished.
 - `web/` holds what `--web` fetched.
@@ -21,7 +22,7 @@ from namesakes.locks import locked
 from namesakes.store import SqliteStore, Store, address
 
 FORMAT = 1
-_MARK = "namesakes.json"
+_MARK, _RESULTS = "namesakes.json", "results.sqlite"
 _SCRATCH = f"tmp????????{PARTIAL}"  # as `atomic` names them: a browser's downloads end alike
 
 
@@ -50,23 +51,12 @@ class Folder:
 
     def open_store(self) -> Store:
         """The results as they are now."""
-        recorded = self._mark.get("store")
-        if not recorded:
-            if self._url:
-                raise NamesakesError(
-                    f"{self._shown} keeps its results in its own folder. "
-                    "Name a new folder to use --store."
-                )
-            return SqliteStore(self.path / "results.sqlite")
-        try:
-            from namesakes.store.mongo import MongoStore
-        except ModuleNotFoundError as error:
-            raise NamesakesError.for_extra("A MongoDB store", "mongodb") from error
-        url = self._url or recorded
-        store = MongoStore(address.with_password(url), self._mark["id"])
-        if not store.head and address.public(url) != recorded:
+        store = self._connect()
+        if self._mark.get("published") and not store.head:
+            store.close()
             raise NamesakesError(
-                f"{self._shown} keeps its results at {recorded}, and {address.public(url)} has none"
+                f"The results of {self._shown} are gone from {self._mark.get('store', _RESULTS)}. "
+                "Restore them from a backup, or run the documents again into a new folder."
             )
         return store
 
@@ -80,8 +70,7 @@ class Folder:
                 self._mark = self._read_mark()
             else:
                 self.path.chmod(0o700)
-                with atomic(self.path / _MARK) as scratch:
-                    scratch.write_text(json.dumps(self._mark) + "\n", "utf-8")
+                self._write_mark()
             for left_over in self.path.glob(f"**/{_SCRATCH}"):
                 left_over.unlink()
             yield
@@ -92,6 +81,34 @@ class Folder:
         busy = f"A run is updating the entities of {self._shown}. Try again when it has ended."
         with locked(self.path / "edit.lock", busy, patience), closing(self.open_store()) as store:
             yield store
+            if store.head and not self._mark.get("published"):
+                self._mark["published"] = True
+                self._write_mark()
+
+    def _connect(self) -> Store:
+        recorded = self._mark.get("store")
+        if not recorded:
+            if self._url:
+                raise NamesakesError(
+                    f"{self._shown} keeps its results in its own folder. "
+                    "Name a new folder to use --store."
+                )
+            return SqliteStore(self.path / _RESULTS)
+        try:
+            from namesakes.store.mongo import MongoStore
+        except ModuleNotFoundError as error:
+            raise NamesakesError.for_extra("A MongoDB store", "mongodb") from error
+        url = self._url or recorded
+        store = MongoStore(address.with_password(url), self._mark["id"])
+        if not store.head and address.public(url) != recorded:
+            raise NamesakesError(
+                f"{self._shown} keeps its results at {recorded}, and {address.public(url)} has none"
+            )
+        return store
+
+    def _write_mark(self) -> None:
+        with atomic(self.path / _MARK) as scratch:
+            scratch.write_text(json.dumps(self._mark) + "\n", "utf-8")
 
     def _read_mark(self) -> dict[str, Any]:
         try:

@@ -21,7 +21,7 @@ from namesakes.runs.update import Outcome
 from namesakes.store import Store
 from namesakes.store.search import searchable
 from namesakes.store.tables import TABLES, as_packs
-from namesakes.work import Shards, WorkFiles, batched, read_shard
+from namesakes.work import Shards, WorkFiles, batched, read_shard, read_shards
 
 _FILINGS_IN_A_PACK = 50_000
 
@@ -67,7 +67,7 @@ class Publisher:
             heirs = pa.array([moves[id] for id in moved["entity"].to_pylist()], pa.string())
             editor.replace_mentions(moves, with_columns(moved, entity=heirs))
             self._insert(**rows, mentions=outcome.assignments)
-            grown = {id for path in outcome.assignments for id in _values(path, "entity")}
+            grown = read_shards(outcome.assignments)["entity"].unique().to_pylist()
             touched = {*thinned, *grown, *moves, *moves.values()}
             editor.describe_again(touched, self.kbs, edits, outcome.chains)
             editor.forget_names(thinned - moves.keys())
@@ -120,10 +120,6 @@ class Publisher:
         self.store.head |= self.head
 
 
-def _values(path: Path, column: str) -> list[Any]:
-    return list(read_shard(path)[column].unique().to_pylist())
-
-
 def _successions(outcome: Outcome) -> Iterator[tuple[str, str, bool]]:
     for run, _ in outcome.successions.runs():
         yield from zip(*run.select(["old", "new", "lives"]).to_pydict().values(), strict=True)
@@ -159,12 +155,6 @@ def _near_misses(suggestions: pa.Table, placements: Lookup, ids: Lookup) -> pa.T
     chance = suggestions["probability"].to_numpy().astype(float).round(4)
     moved = np.minimum(*(side["size"].to_numpy() for side in sides))
     weight = (np.minimum(chance, 0.5) * np.log2(1 + moved)).round(4)
-    columns = [
-        pc.min_element_wise(first, second),
-        pc.max_element_wise(first, second),
-        chance,
-        weight,
-    ]
-    return pa.table(columns, schema=TABLES["suggestions"].schema).filter(
-        pc.not_equal(first, second)
-    )
+    ends = pc.min_element_wise(first, second), pc.max_element_wise(first, second)
+    rows = pa.table([*ends, chance, weight], schema=TABLES["suggestions"].schema)
+    return rows.filter(pc.not_equal(first, second))

@@ -113,10 +113,7 @@ class Run:
 
     def _clustering(self) -> str:
         settings = cluster.Settings.of(self.options)
-        code = (
-            entities.fingerprint(),
-            files_digest("pipeline.py", "runs", "store"),
-        )
+        code = entities.fingerprint(), files_digest("pipeline.py", "runs", "store")
         return digest(code, settings, settings.pairs and files_digest(settings.pairs))
 
     def _kept(self, store: Store) -> Shards:

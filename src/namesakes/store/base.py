@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -17,10 +17,18 @@ Where = Mapping[str, Any]
 One of them may have a list of values.
 """
 
-Values = Sequence[Any]
+Values = tuple[Any, ...]
 
 _LONGEST_LIST = 10_000
 _ROWS_AT_ONCE = 100_000
+
+
+class Query(NamedTuple):
+    table: str
+    columns: Sequence[str]
+    order: Sequence[str]
+    limit: int | None
+    skip: int
 
 
 class Store(ABC):
@@ -54,15 +62,7 @@ class Store(ABC):
     def close(self) -> None: ...
 
     @abstractmethod
-    def _select(
-        self,
-        table: str,
-        where: Where,
-        columns: Sequence[str],
-        order: Sequence[str],
-        limit: int | None,
-        skip: int,
-    ) -> Iterator[Values]: ...
+    def _select(self, query: Query, where: Where) -> Iterator[Values]: ...
 
     @abstractmethod
     def _delete(self, table: str, where: Where) -> None: ...
@@ -78,7 +78,7 @@ class Store(ABC):
     ) -> Iterator[Values]:
         """Order, limit and skip hold only for lists of values up to 10,000."""
         for some in _in_chunks(where or {}) if self.head and limit != 0 else ():
-            yield from self._select(table, some, columns, order, limit, skip)
+            yield from self._select(Query(table, columns, order, limit, skip), some)
 
     def rows(self, table: str, where: Where | None = None, **how: Any) -> Iterator[dict[str, Any]]:
         columns = TABLES[table].schema.names

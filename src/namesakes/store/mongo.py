@@ -18,7 +18,7 @@ from pymongo.errors import PyMongoError
 
 from namesakes.errors import NamesakesError, check_format
 from namesakes.store.address import public, scrubbed
-from namesakes.store.base import Store, Values, Where
+from namesakes.store.base import Query, Store, Values, Where
 from namesakes.store.tables import FORMAT, TABLES
 
 Record = dict[str, Any]
@@ -30,12 +30,9 @@ _PATIENCE_MS = 10_000
 
 @lru_cache(8)
 def _client(url: str) -> MongoClient[Record]:
-    patience = (
-        {}
-        if "serverselectiontimeoutms" in url.lower()
-        else {"serverSelectionTimeoutMS": _PATIENCE_MS}
-    )
-    return MongoClient(url, **patience)  # type: ignore[arg-type]
+    if "serverselectiontimeoutms" in url.lower():
+        return MongoClient(url)
+    return MongoClient(url, serverSelectionTimeoutMS=_PATIENCE_MS)
 
 
 class MongoStore(Store):
@@ -80,38 +77,24 @@ class MongoStore(Store):
     ) -> list[int]:
         ranges = [{"$elemMatch": {"$gte": p, "$lt": p + "\U0010ffff"}} for p in prefixes]
         where = {"$and": [{"words": test} for test in (*ranges, *terms)]}
-        return [rank for (rank,) in self._query("terms", where, ["rank"], ["rank"], limit, skip)]
+        query = Query("terms", ["rank"], ["rank"], limit, skip)
+        return [rank for (rank,) in self._find(query, where)]
 
     def close(self) -> None:
         """The connections are shared."""
 
-    def _select(
-        self,
-        table: str,
-        where: Where,
-        columns: Sequence[str],
-        order: Sequence[str],
-        limit: int | None,
-        skip: int,
-    ) -> Iterator[Values]:
-        return self._query(table, _filter(where), columns, order, limit, skip)
+    def _select(self, query: Query, where: Where) -> Iterator[Values]:
+        return self._find(query, _filter(where))
 
-    def _query(
-        self,
-        table: str,
-        where: Record,
-        columns: Sequence[str],
-        order: Sequence[str],
-        limit: int | None,
-        skip: int,
-    ) -> Iterator[Values]:
+    def _find(self, query: Query, where: Record) -> Iterator[Values]:
+        table, columns, order, limit, skip = query
         generation = self._generation
         where |= {"_since": {"$lte": generation}, "_until": {"$gt": generation}}
         wanted = dict.fromkeys(columns, True) | {"_id": False}
         with self._explained():
             found = self._collection(table).find(where, wanted, skip, limit or 0, sort=_keys(order))
             for record in found:
-                yield [record[column] for column in columns]
+                yield tuple([record[column] for column in columns])
             if self._pointers.find_one({"_id": self._project, "oldest": {"$gt": generation}}, []):
                 raise NamesakesError("The project changed while it was being read. Try again.")
 
@@ -125,6 +108,9 @@ class MongoStore(Store):
     def _open(self) -> None:
         with self._explained():
             found = self._pointers.find_one({"_id": self._project})
+            if found and (name := found["names"].get("documents")):  # which is never replaced
+                exists = self._database.list_collection_names(filter={"name": name})
+                found = found if exists else None
         self._pointer: Record = found or {
             **{"_id": self._project, "format": FORMAT, "generation": 0, "oldest": 0},
             **{"head": "{}", "names": {}, "past": [], "unfinished": False},

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from namesakes.atomic import atomic
 from namesakes.errors import NamesakesError, check_format
-from namesakes.store.base import Store, Values, Where
+from namesakes.store.base import Query, Store, Values, Where
 from namesakes.store.tables import FORMAT, TABLES
 
 _TERMS = """
@@ -70,15 +70,8 @@ class SqliteStore(Store):
             self._database.close()
             self._database = None
 
-    def _select(
-        self,
-        table: str,
-        where: Where,
-        columns: Sequence[str],
-        order: Sequence[str],
-        limit: int | None,
-        skip: int,
-    ) -> Iterator[Values]:
+    def _select(self, query: Query, where: Where) -> Iterator[Values]:
+        table, columns, order, limit, skip = query
         condition, values = _condition(table, where)
         names = ", ".join(_column(table, name) for name in columns)
         ordering = f"ORDER BY {_ordering(order)}" if order else ""
@@ -184,4 +177,4 @@ def _decoded(row: Values, nested: Sequence[int]) -> Values:
     values = list(row)
     for at in nested:
         values[at] = values[at] and orjson.loads(values[at])
-    return values
+    return tuple(values)
