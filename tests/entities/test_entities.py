@@ -14,6 +14,7 @@ from namesakes.records import ASSIGNMENTS
         (["Okafor", "Okafor", "Ada Okafor"], "Ada Okafor"),
         (["ADA OKAFOR", "ADA OKAFOR", "Ada Okafor"], "Ada Okafor"),
         (["A. Okafor", "A. Okafor", "Ada\nOkafor"], "Ada Okafor"),
+        (["Ada\n> > Okafor"], "Ada Okafor"),
         (["RWB", "RWB", "River Works Board"], "River Works Board"),
         (["Ada Okafor", "Ada Okafor", "Ada Okafor Tuesday"], "Ada Okafor"),
     ],
@@ -87,6 +88,12 @@ def test_an_entry_of_the_users_list_borrows_no_wikipedia_title(tmp_path, own_lis
     entity = describe("Okafor", [own, wiki] if own_list_first else [wiki, own])
     assert (entity["name"], entity["wikipedia"]) == ("Captain Okafor", None)
     assert entity["types"][-1] == "person"
+
+
+@pytest.mark.parametrize("listed", ["ada okafor", "Ada OKAFOR"])
+def test_the_documents_make_up_for_a_careless_list(tmp_path, listed):
+    entity = describe("p1", [write_entries(tmp_path / "own", [Entry("p1", listed)], name="own")])
+    assert (entity["name"], entity["description"]) == ("Ada Okafor", "harbour pilot (Lisbon)")
 
 
 def describe_one(name, quotations, roles=()):

@@ -108,6 +108,8 @@ def test_commas_part_aliases_unless_they_belong_to_one(read, name, cell, aliases
         ("Label,Name\nsuspect,Jo Benk", ["Jo Benk"]),
         ("Entity,Full name\nperson,Jo Benk", ["Jo Benk"]),
         ("Company name,Ticker\nQuillon,Q", ["Quillon"]),
+        ("ID,Person,AKA,Company\n1,Jo Benk,Joey,Quillon", ["Jo Benk", "Joey"]),
+        ("Company,Ticker\nQuillon,Q", ["Quillon"]),
         ("中文名,英文名\n奥晨,Ao Chen", ["奥晨", "Ao Chen"]),
         ("name\nQuillon Freight (QFL)", ["Quillon Freight", "QFL"]),
         ("name\n奥晨（Ao Chen）", ["奥晨", "Ao Chen"]),
@@ -130,6 +132,12 @@ def test_an_employer_is_context_and_gives_no_type(read):
     assert (entry.text, classify(entry)[0]) == ("Tolvik Bank", None)
 
 
+@pytest.mark.parametrize("heading", ["Job title", "Role"])
+def test_a_secretary_of_state_is_no_state(read, heading):
+    [entry] = read(f"Name,{heading}\nZuwa Benk,Secretary of State")
+    assert classify(entry)[0] == "person"
+
+
 def test_namesakes_get_ids_that_do_not_depend_on_their_order(read):
     rows = ["Jo Benk,welder", "Jo Benk,judge", "Jo Benk,judge"]
     forth, back = (read("\n".join(["name,description", *r])) for r in (rows, rows[::-1]))
@@ -146,8 +154,9 @@ def test_namesakes_get_ids_that_do_not_depend_on_their_order(read):
         ("id,name\n1,Benk, Jo", "x.csv", "line 2: more cells"),
         ('id,name\n1,"A\n2,B\n3,C, D', "x.csv", "line 2: .*quotation mark"),
         ('id,name\n1,"A\n2,B\n3,"C"', "x.csv", "line 2: .*quotation mark"),
-        ("who,what\nA,B", "x.csv", 'no column is headed "name"'),
-        ("Jo Benk,person\nQuillon,company", "x.csv", 'no column is headed "name"'),
+        ("who,what\nA,B", "x.csv", 'no column among who, what is headed "name"'),
+        ("Jo Benk,person\nQuillon,company", "x.csv", 'is headed "name"'),
+        ("name\n叶瑟".encode("gb18030"), "x.csv", "may be UTF-8 or GBK"),
         ("name\n", "x.csv", "lists no names"),
         ("name\n奥晨\n".encode() + b"Jos\xe9", "x.csv", "mixes UTF-8 .* line 3"),
         ("name\nJo", "x.xlsx", "x.xlsx: it is damaged"),

@@ -152,7 +152,7 @@ def test_a_message_and_its_attachments(read):
     message.add_attachment(letter("Forwarded"))
     documents, messages = read("m.eml", bytes(message))
     own = documents.pop("m.eml")
-    assert own.text == "From: Müller, José\n\n会议\n\nAda called."
+    assert own.text == "From: José Müller\n\n会议\n\nAda called."
     assert (own.title, own.date) == ("会议", "2024-03-09T10:30:00+01:00")
     assert {id: document.text.split()[-1] for id, document in documents.items()} == {
         "m.eml/a.pdf": "Bo",
@@ -165,6 +165,15 @@ def test_a_message_and_its_attachments(read):
         "m.eml, attachment b.docx: it is cut off or damaged",
         "m.eml, attachment c.png: unsupported format; run OCR on the picture",
     ]
+
+
+@pytest.mark.parametrize(
+    ("sender", "shown"),
+    [("de Benk, Jo (Legal)", "Jo de Benk (Legal)"), ("Quillon, Inc.", "Quillon, Inc.")],
+)
+def test_a_senders_surname_goes_last(read, sender, shown):
+    text = read("m.eml", f'From: "{sender}" <a@example.org>\nSubject: A\n\nB')[0]["m.eml"].text
+    assert text.startswith(f"From: {shown}\n")
 
 
 def test_alternatives_count_once_and_a_stub_gives_way(read):

@@ -121,11 +121,11 @@ def test_missing_paths_and_empty_folders_are_named():
 
 def test_projects_and_hidden_files_are_left_out_with_a_note(caplog):
     caplog.set_level("INFO")
-    for name in ("a.txt", ".git/b.txt", "out/namesakes.json", "out/c.txt"):
+    for name in ("a.txt", ".git/b.txt", "._a.txt", "out/namesakes.json", "out/c.txt"):
         write(f"in/{name}", "Text")
     documents, messages = read(Path("in"))
     assert (list(documents), messages) == (["a.txt"], [])
-    assert ".git" in caplog.text
+    assert (".git" in caplog.text, "._a" in caplog.text) == (True, False)
     assert "is a Namesakes project" in caplog.text
 
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from namesakes.arrays import Lookup
 from namesakes.entities.ids import is_nil
-from namesakes.entities.names import entry_name, linked_names, one_line, written_names
+from namesakes.entities.names import entry_name, linked_names, one_line, recased, written_names
 from namesakes.entities.quotation import best_quotation
 from namesakes.entities.tallies import Tally, tallies
 from namesakes.entity_types import Subject, type_entities, type_entry
@@ -45,7 +45,7 @@ def describe_entities(
     for at, tally in enumerate(found):
         row, subject = _describe(tally, entries.get(tally.id))
         rows.append(_edited(row, edits[tally.id]) if tally.id in edits else row)
-        if not row["types"]:
+        if subject:
             subjects[at] = subject
     for at, scores in zip(subjects, type_entities(list(subjects.values())), strict=True):
         rows[at]["types"] = scores
@@ -65,25 +65,23 @@ def _commonest(values: Iterable[str]) -> list[str]:
     return sorted(counts, key=lambda value: (-counts[value], value))
 
 
-def _describe(tally: Tally, entry: Entry | None) -> tuple[Row, Subject]:
+def _describe(tally: Tally, entry: Entry | None) -> tuple[Row, Subject | None]:
     """Its row, with the fine types of its entry; and what the typer needs if there are none."""
     chains, forms = tally.chains, list(dict.fromkeys(map(one_line, tally.forms)))
     names = written_names((name, chain["lang"]) for chain in chains for name in chain["names"])
-    name = names.get("en") or next(iter(names.values()))
+    name = written = names.get("en") or next(iter(names.values()))
     kinds = _commonest(chain["kind"] for chain in chains if chain["kind"])
     stated_kind = cast(Kind | None, next(iter(kinds), None))
     all_roles = _commonest(role for chain in chains for role in chain["roles"])
     roles = _in_script_of(name, all_roles)
     quotation = best_quotation([quote for c in chains for quote in c["quotes"]], name, roles)
-    mentions = _typed_mentions(chains, name)
-    if entry:
-        name = entry_name(entry) or name
-        names = linked_names(entry, names, forms)
-        kind, types = type_entry(entry)
-        description = entry.description
-    else:
-        kind, types = None, []
+    description = entry and entry.description
+    if not (description or (entry and entry.wikipedia)):
         description = _stated_description(chains, name, next(iter(roles), None), stated_kind)
+    kind, types = type_entry(entry) if entry else (None, [])
+    if entry:
+        entry = recased(entry, written)
+        name, names = entry_name(entry) or name, linked_names(entry, names, forms)
     coarse = kind or stated_kind
     row = {
         "id": tally.id,
@@ -102,7 +100,7 @@ def _describe(tally: Tally, entry: Entry | None) -> tuple[Row, Subject]:
         "quotation": quotation,
         "doubt": tally.doubt,
     }
-    return row, Subject(coarse, all_roles, mentions)
+    return row, None if types else Subject(coarse, all_roles, _typed_mentions(chains, written))
 
 
 def _edited(row: Row, edit: Edit) -> Row:

@@ -3,17 +3,21 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 from namesakes.kb.entry import Entry
 from namesakes.language.forms import HAN, has_han, is_acronym, simplified, tokens
 
 _PUBLIC_ID = re.compile(r"Q\d+$|(\w*wiki|cedict|wordnet):")
 _CHINESE_WRAP = re.compile(rf"(?<=[{HAN}·])\r?\n(?=[{HAN}·])")
+_QUOTING = re.compile(r"(?<=\n)[ \t]*+>[ \t>]*+")  # the margin of a quoted e-mail
 _BRACKETS = re.compile(r"\s*[(（][^()（）]*[)）]$")
 
 
 def one_line(text: str) -> str:
-    return " ".join(_CHINESE_WRAP.sub("", text).split())
+    if "\n" in text:
+        text = _CHINESE_WRAP.sub("", _QUOTING.sub("", text))
+    return " ".join(text.split())
 
 
 def written_names(forms: Iterable[tuple[str, str]]) -> dict[str, str]:
@@ -32,13 +36,24 @@ def _language(name: str, document_language: str) -> str:
     return "en" if document_language == "zh" else document_language
 
 
+def _is_cased(name: str) -> bool:
+    return has_han(name) or not (name.isupper() or name.islower())
+
+
 def _merit(counted: tuple[str, int]) -> tuple[object, ...]:
     """Full and well cased; then usual, since the very longest form is often a faulty span."""
     name, count = counted
-    cased = has_han(name) or not (name.isupper() or name.islower())
     words = [word for word in tokens(name) if len(word) > 1]
     full = not is_acronym(name), min(len(words), 2), min(len(name), 3)
-    return *full, cased, count, len(name), simplified(name) == name, name
+    return *full, _is_cased(name), count, len(name), simplified(name) == name, name
+
+
+def recased(entry: Entry, written: str) -> Entry:
+    """A list's "jo benk" or "Jo BENK" gives way to the documents' "Jo Benk"."""
+    shouted = any(len(word) > 2 and word.isupper() for word in entry.name.split())
+    careless = entry.name.islower() or (shouted and not is_acronym(entry.name))
+    same = entry.name.casefold() == written.casefold() and not _PUBLIC_ID.match(entry.id)
+    return replace(entry, name=written) if careless and same and _is_cased(written) else entry
 
 
 def linked_names(entry: Entry, written: dict[str, str], forms: Iterable[str]) -> dict[str, str]:

@@ -64,7 +64,8 @@ def classify(entry: Entry) -> tuple[Kind | None, list[str]]:
 
 def _evidence(entry: Entry) -> Iterator[Class]:
     """What each part of an entry says of it, the most reliable first."""
-    yield from (Class(type_kind(name.lower()), []) for name in entry.types)
+    for name in entry.types:  # a secretary of state is no state
+        yield Class(type_kind(name.lower().partition(" of ")[0]), [])
     lead = (entry.text or "")[:_LEAD_LENGTH]
     lived = any(map(_LIVES.match, entry.categories)) or _BIRTH.search(lead, 0, 120)
     stated = False

@@ -40,7 +40,9 @@ def row_entry(cells: Cells) -> Entry:
     id = next(iter(fields.get("id", [])), "")
     if re.match(r"NIL(\b|\d)", id):
         raise ValueError(f"the id {id!r} would pass for an entity that no knowledge base has")
-    kinds = {named: table("kind_names").get(fold(named)) for named in fields.get("types", [])}
+    jobs = fields.get("job", [])
+    types = [*fields.get("types", []), *jobs, *["person"] * bool(jobs)]
+    kinds = {named: table("kind_names").get(fold(named)) for named in types}
     entry = Entry(
         id=id,
         name=name,
@@ -64,7 +66,7 @@ def _fields(cells: Cells) -> tuple[Fields, list[tuple[str, str]]]:
     for heading, value in cells:
         if (field := field_of(heading)) is None:
             continue
-        values, many = fields.setdefault(field, []), field in ("aliases", "types")
+        values, many = fields.setdefault(field, []), field in ("aliases", "types", "job")
         if many and isinstance(value, str):
             to_split.append((field, value))
         elif value is not None:

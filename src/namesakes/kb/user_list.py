@@ -10,7 +10,8 @@ from namesakes.errors import NamesakesError
 from namesakes.fingerprints import digest
 from namesakes.kb.entry import Entry
 from namesakes.kb.list_entry import NAMING, Cells, field_of, put_surnames_last, row_entry
-from namesakes.language.forms import tokens
+from namesakes.language.forms import fold, tokens
+from namesakes.language.rulebook import table
 from namesakes.read.encodings import Text
 from namesakes.read.json_lines import JSON_ENDINGS, json_objects
 from namesakes.read.problems import Unreadable
@@ -63,23 +64,35 @@ def _json_rows(stream: BinaryIO, path: Path) -> Iterator[Row]:
         yield f"line {line}", record if isinstance(record, str) else record.items()
 
 
+def _with_name(headings: list[str]) -> list[str]:
+    """Failing a column of names, a first one headed like "Person" or "Company" serves."""
+    if not NAMING.intersection(map(field_of, headings)):
+        for at, heading in enumerate(headings):
+            if fold(heading) in table("kind_names") or field_of(heading) == "affiliation":
+                return [*headings[:at], "name", *headings[at + 1 :]]
+            if heading and field_of(heading) != "id":
+                break
+    return headings
+
+
 def _weigh(headings: list[str]) -> int:
     """The header is the row that names the most fields, a name among them."""
-    fields = list(filter(None, map(field_of, headings)))
+    fields = list(filter(None, map(field_of, _with_name(headings))))
     return len(fields) if NAMING.intersection(fields) else 0
 
 
 def _table_rows(stream: BinaryIO, path: Path) -> Iterator[Row]:
-    tables = list(read_tables(stream, ending(path.name), str(path), _weigh))
-    if tables and not any(_weigh(table.header) for table in tables):
-        raise Unreadable('no column is headed "name"; add a header row that has one')
-    for table in tables:
-        if not _weigh(table.header):
-            log.warning('Left out sheet %s of %s: no column is headed "name"', table.sheet, path)
+    sheets = list(read_tables(stream, ending(path.name), str(path), _weigh))
+    if sheets and not any(_weigh(sheet.header) for sheet in sheets):
+        raise Unreadable(f'no column{sheets[0].among} is headed "name"; head the names so')
+    for sheet in sheets:
+        if not _weigh(sheet.header):
+            log.warning('Left out sheet %s of %s: no column is headed "name"', sheet.sheet, path)
             continue
-        for number, cells in table.rows:
-            headed = cells if isinstance(cells, str) else zip(table.header, cells, strict=True)
-            yield table.place(number), headed
+        header = _with_name(sheet.header)
+        for number, cells in sheet.rows:
+            headed = cells if isinstance(cells, str) else zip(header, cells, strict=True)
+            yield sheet.place(number), headed
 
 
 def _give_ids(entries: list[Entry]) -> None:

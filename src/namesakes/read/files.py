@@ -11,7 +11,8 @@ from namesakes.read.problems import Skipped
 
 STANDARD_INPUT = Path("-")
 
-_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}  # left by file managers
+# What file managers leave behind, and Office's lock files.
+_CLUTTER = (".ds_store", "._", "__macosx", "thumbs.db", "desktop.ini", "~$")
 
 log = logging.getLogger(__name__)
 
@@ -64,8 +65,10 @@ def _walk(
         elif path.resolve() not in seen:  # a link may lead back up
             seen.add(path.resolve())
             for child in sorted(path.iterdir()):
-                if child.name.startswith((".", "~$")) or child.name.lower() in _CLUTTER:
-                    log.info("Left out %s: it is hidden", child)  # "~$" is Office's lock file
+                if child.name.lower().startswith(_CLUTTER):
+                    continue
+                if child.name.startswith("."):
+                    log.info("Left out %s: it is hidden", child)
                 else:
                     yield from _walk(child, is_project, seen)
     except OSError as error:

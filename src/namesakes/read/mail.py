@@ -10,6 +10,7 @@ from email.utils import getaddresses
 from mimetypes import guess_extension
 from typing import BinaryIO, cast
 
+from namesakes.language.forms import core, tokens
 from namesakes.read import sandbox
 from namesakes.read.dates import iso_date
 from namesakes.read.encodings import codec, detect
@@ -21,6 +22,7 @@ from namesakes.read.problems import Unreadable
 # The line before each message of a mailbox.
 ENVELOPE = re.compile(rb"From \S* [^\r\n]{0,99}\d:\d\d[^\r\n]{0,20}\d{4}[^\r\n]{0,99}\r?\n")
 _QUOTED_FROM = re.compile(rb">+From ")
+_SURNAME_FIRST = re.compile(r"^((?:[a-z]{2,3} )*[^\s,]+), ([^,(]*[^,( ])(?= \(|$)")
 _LINE_BYTES = 1 << 16
 _LONGEST_HEADER = 100_000
 _ROLES = ("From", "To", "Cc")
@@ -58,6 +60,12 @@ def read_message(data: bytes, input: Input) -> Content:
         raise Unreadable("its parts are nested too deeply") from None
     except (TypeError, ValueError) as error:  # `email` trips over some broken parameters
         raise Unreadable(f"its headers are damaged ({error})") from None
+
+
+def _surname_last(name: str) -> str:
+    """Outlook writes "Benk, Jo (Legal)". "Quillon, Inc." stays as it is."""
+    is_firm = core(tokens(name)) != tokens(name)
+    return name if is_firm else _SURNAME_FIRST.sub(r"\2 \1", name)
 
 
 class _Reader:
@@ -152,7 +160,7 @@ class _Reader:
     def _names(self, role: str) -> str:
         people = getaddresses([self._header(self._message, role)])
         names = (self._words(name).strip("'\" ") for name, _ in people)
-        return "; ".join(name for name in names if name and "@" not in name)
+        return "; ".join(_surname_last(name) for name in names if name and "@" not in name)
 
     def _decoded(self, data: bytes, charset: str | None) -> str:
         """As a mail program shows it. ASCII is what a sender says who does not know."""

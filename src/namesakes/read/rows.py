@@ -19,7 +19,6 @@ from namesakes.records import Document, Span
 _PROSE = 30  # characters in a cell, on average
 _STANDS_OUT = 3  # times as long as any other column
 _CHOSEN = 100  # the user's word outweighs any headings
-_SHOWN_HEADINGS = 12
 
 _field = partial(heading_field, topic="document_columns")
 
@@ -85,10 +84,8 @@ def read_table(input: Input, stream: BinaryIO, ending: str) -> Iterator[Item | S
     for table in tables:
         sheet = input.part(f":{table.sheet}", f"sheet {table.sheet}") if table.sheet else input
         if (column := _text_column(table, sheet)) is None:
-            headings = ", ".join(f"{name:.30}" for name in table.header[:_SHOWN_HEADINGS] if name)
-            among = f" among {headings}" * bool(headings)
             advice = 'head it "text", or name it with --text-column'
-            yield Skipped(sheet.where, f"no column{among} is clearly the text; {advice}")
+            yield Skipped(sheet.where, f"no column{table.among} is clearly the text; {advice}")
         else:
             yield from _documents(table, column, sheet, input.where)
 

@@ -24,6 +24,7 @@ _HEADER_WITHIN = 20  # rows
 _EARLY_ROWS = 50
 _EARLY_CHARACTERS = 500_000
 _LONGEST_HEADING = 100
+_SHOWN_HEADINGS = 12
 
 Row = tuple[int, list[str] | str]  # its first line, and its cells or why it has none
 Weigh = Callable[[list[str]], int]  # how much a row is like the header sought; 0 if not at all
@@ -37,6 +38,12 @@ class Table:
     header: list[str]  # empty if none was found
     early: list[list[str]]  # the first rows under it, to tell the columns by
     rows: Iterator[Row]  # all that are not empty, each as wide as the header
+
+    @property
+    def among(self) -> str:
+        """Its first headings, for a message: " among id, title"."""
+        shown = ", ".join(f"{name:.30}" for name in self.header[:_SHOWN_HEADINGS] if name)
+        return shown and f" among {shown}"
 
     def place(self, number: int) -> str:
         return f"line {number}" if self.sheet is None else f"sheet {self.sheet}, row {number}"

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from namesakes.kb.classes import by_ending, by_head
+from namesakes.kb.classes import by_ending, by_head, is_place
 from namesakes.kb.keys import name_key
 from namesakes.kb.starter.catalogue import Thing
 from namesakes.kb.starter.names import is_proper, personal_words, without_surnames
@@ -161,7 +161,8 @@ def _class(word: str, name: str, gloss: str, dated: bool) -> Class:
         return Class("organization", said.types if said.kind == "organization" else ["company"])
     if personal or said.kind not in (None, "other", "person"):
         return said
-    if "·" in word or (dated and len(parts) > 1 and "dynast" not in gloss.lower()):
+    era = "dynast" in gloss.lower() or (not gloss and is_place(parts[-1]))  # a state has dates too
+    if "·" in word or (dated and len(parts) > 1 and not era):
         return Class("person", [])
     if (ended := by_ending(word)).kind:
         return ended
