@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from namesakes.records import Mention
 
 _NEGLIGIBLE = 0.15  # in log-odds
-_CONTEXT = 60  # characters
+_CONTEXT = 70  # bytes
 
 
 def register(subparsers: Subparsers) -> None:
@@ -59,9 +59,11 @@ def _find(project: "Project", wanted: str, taken: "Mention | None" = None) -> "M
 
 
 def _in_context(project: "Project", mention: "Mention") -> str:
+    from namesakes.project.excerpts import in_context
+
     (document,) = project.documents([mention.doc])
-    around = document.text[max(0, mention.start - _CONTEXT) : mention.end + _CONTEXT]
-    return f"{mention.doc}:{mention.start}  {mention.text}  “{' '.join(around.split())}”"
+    around = in_context(document.text, mention.start, mention.end, _CONTEXT)
+    return f"{mention.doc}:{mention.start}  {mention.text}  “{around}”"
 
 
 def _lines(weighing: "Weighing") -> Iterator[str]:

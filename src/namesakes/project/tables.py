@@ -10,14 +10,11 @@ from typing import Any
 import pyarrow as pa
 
 from namesakes.batches import batches
-from namesakes.entities.names import one_line
+from namesakes.project.excerpts import in_context
 from namesakes.project.results import Results
 from namesakes.records import ENTITIES, Document, Entity, Mention
 
 ROWS = 20_000  # of one table
-_CONTEXT = 100  # characters on each side of a mention
-_LONGEST_WORD = 20
-
 _TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
 _NOT_AS_STORED = {"scores": pa.map_(_TEXT, pa.float64()), "documents": _TEXTS}
 _ENTITY_FIELDS = pa.schema(
@@ -90,15 +87,5 @@ def _in_documents(project: Results) -> Iterator[tuple[Mention, Setting]]:
 
 def _setting(mention: Mention, document: Document) -> Setting:
     page = max(bisect_right(document.pages, mention.start), 1) if document.pages else None
-    return document.title, document.date, page, _context(document.text, mention.start, mention.end)
-
-
-def _context(text: str, start: int, end: int) -> str:
-    """Whole words around a span, with an ellipsis where the text goes on."""
-    first, last = max(start - _CONTEXT, 0), end + _CONTEXT
-    before, after = "…" * (first > 0), "…" * (last < len(text))
-    if before:
-        first = max(first, text.find(" ", first, first + _LONGEST_WORD))
-    if after and (space := text.rfind(" ", last - _LONGEST_WORD, last)) >= 0:
-        last = space
-    return before + one_line(text[first:last]) + after
+    context = in_context(document.text, mention.start, mention.end)
+    return document.title, document.date, page, context

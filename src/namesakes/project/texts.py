@@ -1,6 +1,5 @@
 """Pieces of stored documents. None of these reads more than a few parts of a long one."""
 
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from namesakes.errors import NotFoundError
+from namesakes.project.excerpts import CONTEXT, opening, sides
 from namesakes.project.results import Results, Row
 from namesakes.records import EntitySummary
 from namesakes.store import Store
@@ -15,10 +15,7 @@ from namesakes.store.tables import PART
 
 SECTION = 20_000  # characters, give or take the way to the end of a line
 _SLACK = 1000
-_CONTEXT = 160  # bytes on each side of a mention, which makes Chinese and English comparable
-_LEAST_CONTEXT = 40
 _OPENING = 240
-_PARAGRAPH = re.compile(r"\r?\n[ \t\r]*\n")
 _MOST_MARKS = 5000  # in a section; only given mentions that overlap can be more
 
 _MARK = ("start", "end", "entity", "confidence")
@@ -87,7 +84,7 @@ def listings(store: Store, prefix: str, limit: int, skip: int) -> list[Listing]:
     where = {"part": 0, "doc": slice(prefix, prefix + "\U0010ffff")}
     rows = store.find("documents", [*_HEADING, "text"], where, ["doc"], limit, skip)
     return [
-        Listing(id, lang, title, date, pages and len(pages), _cut(text, _OPENING))
+        Listing(id, lang, title, date, pages and len(pages), opening(text, _OPENING))
         for id, lang, title, date, pages, text in rows
     ]
 
@@ -95,12 +92,12 @@ def listings(store: Store, prefix: str, limit: int, skip: int) -> list[Listing]:
 def quotes(store: Store, mentions: Sequence[Row]) -> list[Quotes]:
     """Rows of "mentions" in their contexts, grouped where neighbours share a document."""
     headings = _headings(store, [row["doc"] for row in mentions])
-    reach = _CONTEXT + 1
+    reach = CONTEXT + 1
     around = _texts(store, [(m["doc"], m["start"] - reach, m["end"] + reach) for m in mentions])
     found = []
     for row, text in zip(mentions, around, strict=True):
         start, (_, pages) = min(row["start"], reach), headings[row["doc"]]
-        before, after = _context(text[:start], text[start + row["end"] - row["start"] :])
+        before, after = sides(text, start, start + row["end"] - row["start"])
         quote = Quote(
             *(row["start"], row["end"], row["entity"], round(row["confidence"], 4), row["doc"]),
             *(before, row["text"], after),
@@ -134,26 +131,9 @@ def section(results: Results, doc: str, at: int = 0) -> Section:
     )
 
 
-def _context(before: str, after: str) -> tuple[str, str]:
-    """Within the mention's paragraph, unless that is little more than the mention."""
-    own = _PARAGRAPH.split(before)[-1], _PARAGRAPH.split(after)[0]
-    if len("".join(own).encode()) >= _LEAST_CONTEXT:
-        before, after = own
-    return _cut(before[::-1], _CONTEXT)[::-1], _cut(after, _CONTEXT)
-
-
 def _next_break(text: str, at: int) -> int:
     ends = (text.find(mark, at, at + _SLACK) + 1 for mark in ("\n", "。", " "))
     return next(filter(None, ends), at) if at + _SLACK <= len(text) else len(text)
-
-
-def _cut(text: str, size: int) -> str:
-    """Its first bytes, to the end of a word if one is near."""
-    kept = text[:size].encode()[:size].decode(errors="ignore")
-    if len(kept) == len(text):
-        return text
-    space = kept.rfind(" ", -20)
-    return (kept[:space] if space > 0 else kept) + "…"
 
 
 def _headings(store: Store, docs: list[str]) -> dict[str, tuple[Heading, list[int]]]:
