@@ -103,11 +103,8 @@ def _mark(doc: Doc, found: Found) -> None:
         kb = None
         if answer := found.get(_offsets(span)):
             mention, entity = answer
-            kb, span._.wikipedia, span._.confidence = (
-                entity.kb,
-                entity.wikipedia,
-                mention.confidence,
-            )
+            kb = entity.kb
+            span._.wikipedia, span._.confidence = entity.wikipedia, mention.confidence
             span._.entity_id, span._.entity_name = entity.id, entity.name
             span._.fine_types, span._.type_scores = list(entity.types), dict(entity.scores)
         for token in span:

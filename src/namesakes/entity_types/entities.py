@@ -14,9 +14,8 @@ from namesakes.records import Kind
 STATED, NAMED = 1.0, 0.9  # the scores of a role, and of the head of a name
 MODEL_LANGUAGES = ("en", "zh")
 _MOST_ROLES = 3
-_MODELS = re.compile(
-    r"[A-Z]*-?\d{2,}s"
-)  # "B737s": several machines, which the model takes for a firm
+# "B737s" are several machines, which the model takes for a firm.
+_MACHINES = re.compile(r"[A-Z]*-?\d{2,}s")
 
 Scores = dict[str, float]
 
@@ -37,7 +36,7 @@ def type_entities(subjects: Sequence[Subject]) -> list[Scores]:
         for subject, scores in zip(subjects, typed, strict=True)
         if (not scores or is_broad(next(iter(scores))))
         and (mentions := [it for it in subject.mentions if it[2] in MODEL_LANGUAGES])
-        and not _MODELS.fullmatch(mentions[0][0])
+        and not _MACHINES.fullmatch(mentions[0][0])
     ]
     if unsure:
         from namesakes.entity_types.guesses import guess_types

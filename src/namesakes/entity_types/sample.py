@@ -68,12 +68,8 @@ def write_split(
             spans: dict[Span, Occurrence] = {}
             for occurrence in group:  # two namesakes' leads can be the same to the letter
                 spans.setdefault((occurrence.start, occurrence.end), occurrence)
-            yield {
-                "id": id,
-                "lang": lang,
-                "text": text,
-                "mentions": [*map(mention, spans.values())],
-            }
+            mentions = list(map(mention, spans.values()))
+            yield {"id": id, "lang": lang, "text": text, "mentions": mentions}
 
     lines = b"".join(orjson.dumps(row) + b"\n" for row in documents())
     with atomic(path) as draft:

@@ -21,9 +21,7 @@ try:
     import torch
     import transformers
 except ImportError as error:
-    raise NamesakesError(
-        'An encoder needs the extra "encoder". In the project\'s folder: pip install ".[encoder]"'
-    ) from error
+    raise NamesakesError.for_extra("An encoder", "encoder") from error
 
 WINDOW = 14  # word pieces on each side of a mention
 MOST_PIECES = 32  # of the mention itself

@@ -21,9 +21,10 @@ from namesakes.entity_types.typer.scorer import QUANTUM, Scorer, Weights, number
 from namesakes.entity_types.typer.settings import Settings
 from namesakes.entity_types.typer.structure import SIZES, Structure, pair_support
 from namesakes.errors import NamesakesError
+from namesakes.paths import WEIGHTS
 from namesakes.weights import Arrays, load_weights, save_weights
 
-SHIPPED = Path(__file__).parents[2] / "weights" / "typer.npz"
+SHIPPED = WEIGHTS / "typer.npz"
 VERSION = 1  # of the features' names and the arrays below
 AT_ONCE = 4096  # mentions
 EVIDENCE = 6  # the columns of `Typer.evidence`, which `calibration` weighs

@@ -55,7 +55,7 @@ def _head(name: list[str], lang: str) -> int:
 
 @lru_cache(maxsize=1 << 16)
 def shape(token: str) -> str:
-    """ "McCoy" gives XxXx, and "B52" Xd."""
+    """The shape of "McCoy" is XxXx, and that of "B52" is Xd."""
     classes = (
         "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in token
     )
