@@ -93,7 +93,7 @@ class Editor:
 
     def reuse(self, ids: Iterable[str]) -> None:
         """Retired ids get other mentions. The ids that led through them now lead past them."""
-        if past := dict(self._store.find("redirects", ["old", "new"], {"old": list(ids)})):
+        if past := self._store.mapping("redirects", "old", "new", {"old": list(ids)}):
             through = self._store.find("redirects", ["old", "new"], {"new": list(past)})
             ends = current_ids(self._store, past)
             leads = {old: ends[new] for old, new in through if old not in past}

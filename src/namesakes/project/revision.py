@@ -168,5 +168,5 @@ class Revision:
         return not existing(self._store, [id]) and current_ids(self._store, [id])[id] == id
 
     def _labels(self, ids: Collection[str]) -> dict[str, int | None]:
-        found = dict(self._store.find("entities", ["id", "pin"], {"id": list(ids)}))
+        found = self._store.mapping("entities", "id", "pin", {"id": list(ids)})
         return {id: found.get(id) for id in ids}

@@ -21,7 +21,7 @@ def current_ids(store: Store, ids: Iterable[str]) -> dict[str, str]:
     """Each id, or that of its last heir. Redirects cannot loop: an id in use has none."""
     leads = {id: id for id in ids}
     asked = list(leads)
-    while heirs := dict(store.find("redirects", ["old", "new"], {"old": asked})):
+    while heirs := store.mapping("redirects", "old", "new", {"old": asked}):
         leads = {id: heirs.get(lead, lead) for id, lead in leads.items()}
         asked = list(heirs.values())
     return leads
@@ -34,7 +34,7 @@ def existing(store: Store, ids: Iterable[str]) -> set[str]:
 def by_size(store: Store, ids: Iterable[str]) -> Iterator[list[str]]:
     """Entities in batches whose mentions are few enough to hold. There is at least one batch."""
     ids = sorted(ids)
-    sizes = dict(store.find("entities", ["id", "mentions"], {"id": ids}))
+    sizes = store.mapping("entities", "id", "mentions", {"id": ids})
     return batches(ids, _MENTIONS_AT_ONCE, lambda id: sizes.get(id, 0) + 20) if ids else iter([[]])
 
 

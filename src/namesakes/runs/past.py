@@ -111,7 +111,7 @@ class Past:
         stored = [among(table, "key", new["key"]) for table in packs]
         reached = within_reach(new, pa.concat_tables(stored)).to_pylist() if stored else []
         labels = list(pins_of(self.log))
-        pins = dict(self._store.find("entities", ["id", "pin"], {"pin": labels}))
+        pins = self._store.mapping("entities", "id", "pin", {"pin": labels})
         ids = {*current_ids(self._store, reached).values(), *pins}
         sample = pa.concat_tables(map(self._sample, by_size(self._store, ids)))
         profile = (hashes(sample["entity"]) >> np.uint64(1)).astype(np.int64)

@@ -80,6 +80,9 @@ class Store(ABC):
         for some in _in_chunks(where or {}) if self.head and limit != 0 else ():
             yield from self._select(Query(table, columns, order, limit, skip), some)
 
+    def mapping(self, table: str, key: str, value: str, where: Where) -> dict[Any, Any]:
+        return dict(self.find(table, [key, value], where))
+
     def rows(self, table: str, where: Where | None = None, **how: Any) -> Iterator[dict[str, Any]]:
         columns = TABLES[table].schema.names
         return (dict(zip(columns, r, strict=True)) for r in self.find(table, columns, where, **how))
