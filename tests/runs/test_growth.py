@@ -1,5 +1,6 @@
 """Collections that grow, change and shrink."""
 
+import os
 from dataclasses import replace
 from email.message import EmailMessage
 
@@ -68,7 +69,8 @@ def test_removal_leaves_no_trace(add, news, either_way, tmp_path):
         assert b"abara" not in path.read_bytes().replace(b"Merged Quentin Abara", b"").lower()
 
 
-def test_removing_a_file_removes_its_rows_and_attachments(add, tmp_path, store_url):
+@pytest.mark.parametrize("named", [str, os.path.basename])
+def test_removing_a_file_removes_its_rows_and_attachments(add, tmp_path, store_url, named):
     mail = EmailMessage()
     mail["From"] = "ann@example.org"
     mail.set_content("The pilot Ada Okafor wrote.")
@@ -86,7 +88,7 @@ def test_removing_a_file_removes_its_rows_and_attachments(add, tmp_path, store_u
     }
     with pytest.raises(NotFoundError):
         add(remove=str(tmp_path))
-    assert add(remove=[str(files[0]), "1"]).keys() == {"1/2", "b.csv.txt"}
+    assert add(remove=[named(files[0]), "1"]).keys() == {"1/2", "b.csv.txt"}
     assert add(remove=str(files[1])).keys() == {"b.csv.txt"}
 
 

@@ -4,6 +4,7 @@ New documents are added. A changed one replaces its old text. None is dropped un
 """
 
 import logging
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
@@ -18,8 +19,9 @@ from namesakes.arrays import without
 from namesakes.batches import batches
 from namesakes.errors import NamesakesError, NotFoundError
 from namesakes.fingerprints import digest
-from namesakes.read import Item, Skipped
+from namesakes.read import ENDINGS, Item, Skipped
 from namesakes.read.files import source_of
+from namesakes.read.streams import ending
 from namesakes.records import Document
 from namesakes.store import Store
 from namesakes.store.tables import HOLDINGS
@@ -89,12 +91,14 @@ class Collection:
             return document_shards(self._work, self._changes(items))
 
     def remove(self, names: Iterable[str]) -> None:
-        """Each is a document's id, or the path of a file, with its rows and attachments."""
+        """Each is a document's id, or a file's id or path, with its rows and attachments."""
         for name in names:
             id = name.encode(errors="replace").decode()  # an argument may hold stray bytes
-            ids = self._read_from(Path(name))
-            if id not in ids and self._held([id]):
-                ids = {id}
+            of_file = ending(re.sub(r":\d+$", "", id)) in ENDINGS  # or of a mailbox's message
+            ids = self._with_parts("doc", id) if of_file else set(self._held([id]))
+            if not Path(name).is_dir():
+                by_path = self._with_parts("source", source_of(Path(name)))
+                ids = by_path if not ids or ids & by_path else ids
             if not ids:
                 raise NotFoundError(f"The project has no document {name!r}")
             self._intake.removed |= ids
@@ -164,15 +168,10 @@ class Collection:
             and all(held.digest == content for held in self._held([longer]).values())
         )
 
-    def _read_from(self, file: Path) -> set[str]:
-        """The source of a file's part is that of the file, then ":" or "/", and more."""
-        if file.is_dir():
-            return set()
-        path = source_of(file)
-        sources = path, slice(f"{path}:", f"{path};"), slice(f"{path}/", f"{path}0")
-        return {
-            id for s in sources for (id,) in self._store.find("documents", ["doc"], {"source": s})
-        }
+    def _with_parts(self, column: str, file: str) -> set[str]:
+        """The id and source of a file's part are those of the file, then ":" or "/", and more."""
+        tests = file, slice(f"{file}:", f"{file};"), slice(f"{file}/", f"{file}0")
+        return {id for t in tests for (id,) in self._store.find("documents", ["doc"], {column: t})}
 
     def _id_of(self, source: str) -> str | None:
         return next(
