@@ -3,6 +3,7 @@
 Offsets count Unicode code points in the stored text, end exclusive.
 """
 
+import re
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -46,6 +47,25 @@ class Mention:
     types: tuple[str, ...]
 
 
+_PUBLISHERS = {
+    "geonames": "GeoNames",
+    "fips": "GeoNames",
+    "cedict": "CC-CEDICT",
+    "wordnet": "WordNet",
+}
+
+
+def kb_source(kb: str | None, wikipedia: str | None) -> str | None:
+    """Who knows a linked entity, as far as its id and article tell."""
+    if kb is None:
+        return None
+    if wikipedia or re.match(r"\w+wiki:", kb):
+        return "Wikipedia"
+    if re.fullmatch(r"Q[0-9]+", kb):
+        return "Wikidata"
+    return _PUBLISHERS.get(kb.partition(":")[0], "your list")
+
+
 @dataclass(frozen=True, slots=True)
 class EntitySummary:
     """A cluster of mentions. `kb` is None for an entity that the knowledge base lacks (NIL)."""
@@ -65,6 +85,10 @@ class EntitySummary:
     mentions: int
     document_count: int
     quotation: str
+
+    @property
+    def source(self) -> str | None:
+        return kb_source(self.kb, self.wikipedia)
 
 
 @dataclass(frozen=True, slots=True)

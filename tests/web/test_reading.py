@@ -27,6 +27,7 @@ def test_facets_count_and_narrow_the_results(api):
     found = api.read("search", q="t")
     assert (found["total"], found["exact"]) == (2, True)
     assert found["facets"]["status:new"] == found["facets"]["status:linked"] == 1
+    assert found["facets"]["source:your list"] == 1
     assert api.names("t", facet="status:linked") == ["Tobias Renner"]
     assert sorted(api.names(facet="language:zh")) == ["周明远", "沈若嵐"]
     assert api.names(facet=["type:organization", "status:linked"]) == ["Fjordline Freight"]

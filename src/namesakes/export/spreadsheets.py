@@ -33,7 +33,7 @@ def whos_who(project: Project) -> Iterator[bytes]:
     header = [
         *("name", *(f"name_{lang}" for lang in languages), "kind", "types", "description"),
         *("mentions", "document_count", "quotation", "aliases", "documents"),
-        *("status", "link", "id"),
+        *("status", "source", "link", "id"),
     ]
     return _sheet(header, (_entity_row(entity, languages) for entity in project.entities()))
 
@@ -47,7 +47,7 @@ def _entity_row(entity: Entity, languages: list[str]) -> Iterable[Cell]:
         *(entity.name, *map(entity.names.get, languages), entity.kind, _listed(entity.types[:-1])),
         *(entity.description, entity.mentions, entity.document_count, entity.quotation),
         *(_listed(entity.aliases), _listed(entity.documents)),
-        *(entity.status, url_of(entity), entity.id),
+        *(entity.status, entity.source, url_of(entity), entity.id),
     ]
 
 

@@ -12,10 +12,11 @@ from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 from namesakes.arrays import with_columns
 from namesakes.language.forms import fold, has_han, latin
+from namesakes.records import kb_source
 
 _WORD = re.compile(r"[a-z0-9\x80-\U0010ffff]+")
 _LONGEST = 40  # characters of a term
-TOTALLED = ("types", "languages", "status", "mentions")
+TOTALLED = ("types", "languages", "status", "mentions", "kb", "wikipedia")
 _USED = ("id", "name", "names", "aliases", *TOTALLED)
 
 
@@ -41,6 +42,8 @@ def facets(entity: Mapping[str, Any]) -> Iterator[str]:
         yield "status:any"
         yield from (f"type:{type}" for type in entity["types"])
         yield from (f"language:{lang}" for lang in entity["languages"])
+        if source := kb_source(entity["kb"], entity["wikipedia"]):
+            yield f"source:{source}"
 
 
 def totals(entities: pa.Table) -> Counter[str]:
