@@ -100,6 +100,15 @@ def test_link_unlink_rename_and_ignore(project, news, later):
     assert news.entities(project)["2z"] == was["2a"]
 
 
+@pytest.mark.parametrize("kind", ["event", "other"])
+def test_a_chosen_kind_holds_and_takes_the_old_types_away(project, news, later, kind):
+    project.corrections.set_kind(project.entity("p7"), kind)
+    assert project.entity("p7").types == (kind,)
+    (unlinked,) = project.corrections.link("p7", None).entities
+    for _ in later():
+        assert [e.id for e in project.search(facets=[f"type:{kind}"])] == [unlinked]
+
+
 def test_undo_restores_everything(project, news):
     was, fix = news.entities(project), project.corrections
     steps = [
@@ -110,6 +119,7 @@ def test_undo_restores_everything(project, news):
         lambda: fix.link(was["2a"], "p7"),
         lambda: fix.keep_apart(was["0a"], was["1a"]),
         lambda: fix.ignore("p7"),
+        lambda: fix.set_kind(was["4a"], "product"),
     ]
     states = []
     for step in steps:

@@ -31,8 +31,12 @@ class Edit:
     """What corrections say of an entity."""
 
     name: str | None = None
+    kind: Kind | None = None
     pin: int | None = None
     ignored: bool = False
+
+
+_UNEDITED = Edit()
 
 
 def describe_entities(
@@ -43,8 +47,9 @@ def describe_entities(
     entries = entries_of([tally.id for tally in found if not is_nil(tally.id)], kbs)
     rows, subjects = [], {}
     for at, tally in enumerate(found):
-        row, subject = _describe(tally, entries.get(tally.id))
-        rows.append(_edited(row, edits[tally.id]) if tally.id in edits else row)
+        edit = edits.get(tally.id, _UNEDITED)
+        row, subject = _describe(tally, entries.get(tally.id), edit.kind)
+        rows.append(_edited(row, edit))
         if subject:
             subjects[at] = subject
     for at, scores in zip(subjects, type_entities(list(subjects.values())), strict=True):
@@ -65,13 +70,13 @@ def _commonest(values: Iterable[str]) -> list[str]:
     return sorted(counts, key=lambda value: (-counts[value], value))
 
 
-def _describe(tally: Tally, entry: Entry | None) -> tuple[Row, Subject | None]:
+def _describe(tally: Tally, entry: Entry | None, chosen: Kind | None) -> tuple[Row, Subject | None]:
     """Its row, with the fine types of its entry; and what the typer needs if there are none."""
     chains, forms = tally.chains, list(dict.fromkeys(map(one_line, tally.forms)))
     names = written_names((name, chain["lang"]) for chain in chains for name in chain["names"])
     name = written = names.get("en") or next(iter(names.values()))
     kinds = _commonest(chain["kind"] for chain in chains if chain["kind"])
-    stated_kind = cast(Kind | None, next(iter(kinds), None))
+    stated_kind = chosen or cast(Kind | None, next(iter(kinds), None))
     all_roles = _commonest(role for chain in chains for role in chain["roles"])
     roles = _in_script_of(name, all_roles)
     quotation = best_quotation([quote for c in chains for quote in c["quotes"]], name, roles)
@@ -79,6 +84,8 @@ def _describe(tally: Tally, entry: Entry | None) -> tuple[Row, Subject | None]:
     if not (description or (entry and entry.wikipedia)):
         description = _stated_description(chains, name, next(iter(roles), None), stated_kind)
     kind, types = type_entry(entry) if entry else (None, [])
+    if chosen and chosen != kind:
+        kind, types = chosen, []
     if entry:
         entry = recased(entry, written)
         name, names = entry_name(entry) or name, linked_names(entry, names, forms)

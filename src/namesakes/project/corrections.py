@@ -10,8 +10,8 @@ from namesakes.errors import NamesakesError, NotFoundError
 from namesakes.printable import counted
 from namesakes.project.folder import Folder
 from namesakes.project.log import Correction, Pin, read_log
-from namesakes.project.revision import Revision
-from namesakes.records import Mention
+from namesakes.project.revision import Named, Revision
+from namesakes.records import KINDS, Kind, Mention
 
 _PATIENCE = 20  # seconds to wait for another correction or a run
 _LONGEST_NAME = 500
@@ -27,13 +27,13 @@ def span_of(place: Place) -> tuple[str, int, int]:
 class Corrections:
     """Each method returns its `Correction`, whose `entities` start with the one to look at next.
 
-    Entities are given by id, and a retired id stands for its heir.
+    An entity may be given by its id, and a retired id stands for its heir.
     """
 
     def __init__(self, folder: Folder, changed: Callable[[], None]) -> None:
         self._folder, self._changed = folder, changed
 
-    def merge(self, entity: str, into: str) -> Correction:
+    def merge(self, entity: Named, into: Named) -> Correction:
         """Join two entities. The result keeps a link that either has, and that of `into` first."""
         with self._revision() as revision:
             gone, kept = revision.two_entities(entity, into)
@@ -42,7 +42,7 @@ class Corrections:
             revision.place(revision.mentions(gone.id, kept.id), kept.id, revision.pin(kept))
             return revision.commit("merge", f"Merged {gone.name} into {kept.name}")
 
-    def split(self, mentions: Iterable[Place], into: str | None = None) -> Correction:
+    def split(self, mentions: Iterable[Place], into: Named | None = None) -> Correction:
         """Move some mentions of one entity into a new entity, or into another."""
         with self._revision() as revision:
             chosen = revision.mentions_at(set(map(span_of, mentions)))
@@ -67,7 +67,7 @@ class Corrections:
                 revision.place(rest, source.id, revision.pin(source))
             return revision.commit("split", summary)
 
-    def link(self, entity: str, kb: str | None) -> Correction:
+    def link(self, entity: Named, kb: str | None) -> Correction:
         """Link to an entry of the knowledge base, by its id or Wikipedia title, or to none."""
         with self._revision() as revision:
             found = revision.entity(entity)
@@ -79,14 +79,14 @@ class Corrections:
             revision.place(mentions, entry.id, Pin(fixed=True, kb=entry.id))
             return revision.commit("link", f"Linked {found.name} to {entry.name}")
 
-    def ignore(self, entity: str) -> Correction:
+    def ignore(self, entity: Named) -> Correction:
         """Mark as no entity, which leaves it out of searches and exports. `confirm` restores it."""
         with self._revision() as revision:
             found = revision.entity(entity)
             revision.place_as_nil(found, Pin(fixed=True, ignored=True))
             return revision.commit("ignore", f"Marked {found.name} as no entity")
 
-    def confirm(self, entity: str) -> Correction:
+    def confirm(self, entity: Named) -> Correction:
         """Say that an entity's mentions and link are right."""
         with self._revision() as revision:
             found = revision.entity(entity)
@@ -94,7 +94,7 @@ class Corrections:
             revision.place(revision.mentions(found.id), found.id, pin)
             return revision.commit("confirm", f"Confirmed {found.name}")
 
-    def keep_apart(self, entity: str, other: str) -> Correction:
+    def keep_apart(self, entity: Named, other: Named) -> Correction:
         """Say that two entities are not one, which also ends the suggestion that they are."""
         with self._revision() as revision:
             first, second = revision.two_entities(entity, other)
@@ -102,14 +102,23 @@ class Corrections:
                 revision.place(revision.mentions(side.id), side.id, revision.pin(side))
             return revision.commit("keep apart", f"Kept {first.name} apart from {second.name}")
 
-    def rename(self, entity: str, name: str) -> Correction:
+    def rename(self, entity: Named, name: str) -> Correction:
         name = " ".join(name.encode(errors="replace").decode().split())
         if not 0 < len(name) <= _LONGEST_NAME:
             raise NamesakesError(f"A name has 1 to {_LONGEST_NAME} characters")
         with self._revision() as revision:
             found = revision.entity(entity)
-            revision.rename(found.id, name)
+            revision.names[found.id] = name
             return revision.commit("rename", f"Renamed {found.name} to {name}")
+
+    def set_kind(self, entity: Named, kind: Kind) -> Correction:
+        """Its fine types are then sought within that kind."""
+        if kind not in KINDS:
+            raise NamesakesError(f"A kind is one of: {', '.join(KINDS)}")
+        with self._revision() as revision:
+            found = revision.entity(entity)
+            revision.kinds[found.id] = kind
+            return revision.commit("kind", f"Set the kind of {found.name} to {kind}")
 
     def undo(self, number: int | None = None) -> Correction:
         """Take back the last correction, or an earlier one that no later one builds on."""

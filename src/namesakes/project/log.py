@@ -4,8 +4,8 @@ A correction pins mentions. Those with one pin must share an entity, and those w
 cannot. A mention's pin is that of the last correction that moved it.
 """
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from secrets import randbits
 from typing import Any, Literal
 
@@ -15,9 +15,10 @@ import pyarrow as pa
 from namesakes.arrays import distinct, without
 from namesakes.entities import Edit
 from namesakes.project.stored import current_ids
+from namesakes.records import Kind
 from namesakes.store import Store
 
-Action = Literal["merge", "split", "link", "ignore", "confirm", "keep apart", "rename"]
+Action = Literal["merge", "split", "link", "ignore", "confirm", "keep apart", "rename", "kind"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,7 @@ class Correction:
     pins: list[Pin] = field(default_factory=list)
     before: dict[str, int | None] = field(default_factory=dict)  # the entities then, and their pins
     names: dict[str, str | None] = field(default_factory=dict)  # None: no longer renamed
+    kinds: dict[str, Kind | None] = field(default_factory=dict)
     stack: str = ""  # the fingerprint of the knowledge bases then
     run: int = 0  # how many runs the project had had
 
@@ -65,25 +67,28 @@ def pinned_mentions(store: Store, log: Iterable[Correction]) -> pa.Table:
     return distinct(moves.sort_by([("correction", "descending")]), "mention")
 
 
-def chosen_names(store: Store, log: Iterable[Correction]) -> dict[str, str]:
-    """By the ids that the entities have now."""
-    chosen = [item for correction in log for item in correction.names.items()]
-    current = current_ids(store, (id for id, _ in chosen))
-    names: dict[str, str | None] = {}
-    for id, name in chosen:
-        names.pop(id, None)
-        names[id] = name
-    return {current[id]: name for id, name in names.items() if name}
+def choices(store: Store, log: Sequence[Correction]) -> dict[str, Edit]:
+    """The names and kinds that the user chose, by the ids that the entities have now."""
+    names, kinds = _latest(store, (c.names for c in log)), _latest(store, (c.kinds for c in log))
+    return {id: Edit(names.get(id), kinds.get(id)) for id in {*names, *kinds}}
+
+
+def _latest(store: Store, changes: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for id, value in (item for change in changes for item in change.items()):
+        values.pop(id, None)
+        values[id] = value
+    current = current_ids(store, values)
+    return {current[id]: value for id, value in values.items() if value}
 
 
 def edits_of(
-    log: Iterable[Correction], labels: Mapping[str, int | None], names: Mapping[str, str]
+    log: Iterable[Correction], labels: Mapping[str, int | None], chosen: dict[str, Edit]
 ) -> dict[str, Edit]:
-    """For the entities that have these pins' labels, or these names."""
+    """For the entities that have these pins' labels, or these choices."""
     pins = pins_of(log)
-    pinned = {
-        id: pins[label] for id, label in labels.items() if label is not None and label in pins
-    }
-    return {id: Edit(name) for id, name in names.items()} | {
-        id: Edit(names.get(id), pin.label, pin.ignored) for id, pin in pinned.items()
+    return chosen | {
+        id: replace(chosen.get(id, Edit()), pin=label, ignored=pins[label].ignored)
+        for id, label in labels.items()
+        if label is not None and label in pins
     }

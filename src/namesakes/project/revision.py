@@ -16,12 +16,15 @@ from namesakes.errors import NamesakesError, NotFoundError
 from namesakes.kb.entry import Entry
 from namesakes.project.editor import Editor
 from namesakes.project.folder import Folder
-from namesakes.project.log import Action, Correction, Pin, chosen_names, edits_of, pins_of, read_log
+from namesakes.project.log import Action, Correction, Pin, choices, edits_of, pins_of, read_log
 from namesakes.project.results import Results
 from namesakes.project.stored import current_ids, existing
-from namesakes.records import EntitySummary
+from namesakes.records import EntitySummary, Kind
 from namesakes.store import Store
 from namesakes.store.tables import TABLES
+
+Named = EntitySummary | str
+"""An entity, or its id."""
 
 
 class Revision:
@@ -30,13 +33,14 @@ class Revision:
         self._results = Results(store, folder.path)
         self.log = read_log(store)
         self._placed: dict[str, tuple[pa.Table, Pin]] = {}
-        self._names: dict[str, str | None] = {}
+        self.names: dict[str, str | None] = {}
+        self.kinds: dict[str, Kind | None] = {}
 
-    def entity(self, id: str) -> EntitySummary:
-        return self._results.entity(id)
+    def entity(self, entity: Named) -> EntitySummary:
+        return self._results.entity(entity.id if isinstance(entity, EntitySummary) else entity)
 
-    def two_entities(self, id: str, other: str) -> tuple[EntitySummary, EntitySummary]:
-        first, second = self.entity(id), self.entity(other)
+    def two_entities(self, one: Named, other: Named) -> tuple[EntitySummary, EntitySummary]:
+        first, second = self.entity(one), self.entity(other)
         if first.id == second.id:
             raise NamesakesError(f"Both are one entity already: {first.name}")
         return first, second
@@ -71,11 +75,9 @@ class Revision:
         mentions = self.mentions(entity.id)
         id = self.new_id(mentions) if entity.kb else entity.id
         self.place(mentions, id, pin)
-        if name := chosen_names(self._store, self.log).get(entity.id):
-            self._names |= {entity.id: None, id: name}
-
-    def rename(self, entity: str, name: str) -> None:
-        self._names[entity] = name
+        if chosen := choices(self._store, self.log).get(entity.id):
+            self.names |= {entity.id: None, id: chosen.name}
+            self.kinds |= {entity.id: None, id: chosen.kind}
 
     def commit(self, action: Action, summary: str) -> Correction:
         placed = self._placed.items()
@@ -85,10 +87,11 @@ class Revision:
             time=datetime.now(UTC).isoformat(timespec="seconds"),
             action=action,
             summary=summary,
-            entities=list(self._placed or self._names),
+            entities=list(self._placed or self.names or self.kinds),
             pins=[pin for _, (_, pin) in placed],
             before=self._labels(earlier),
-            names=self._names,
+            names=self.names,
+            kinds=self.kinds,
             stack=self._store.head["stack"],
             run=self._store.head["runs"],
         )
@@ -109,7 +112,7 @@ class Revision:
             moved.append(with_columns(rows, entity=pa.repeat(id, each), confidence=sure))
         self._editor.reuse(self._placed)
         labels_now = {id: pin.label for id, (_, pin) in placed}
-        self._write(earlier, pa.concat_tables(moved), labels_now, self._names)
+        self._write(earlier, pa.concat_tables(moved), labels_now, [*self.names, *self.kinds])
         return correction
 
     def obstacles(self, correction: Correction) -> list[Correction]:
@@ -143,24 +146,24 @@ class Revision:
         if correction.pins and correction.run != self._store.head["runs"]:
             # Runs built on it, so the next one starts afresh.
             self._store.head["made_by"]["clustering"] = None
-        renamed = list(current_ids(self._store, correction.names).values())
-        self._write(holders, restored, correction.before, renamed)
-        return replace(correction, entities=list(correction.before or renamed))
+        edited = list(current_ids(self._store, [*correction.names, *correction.kinds]).values())
+        self._write(holders, restored, correction.before, edited)
+        return replace(correction, entities=list(correction.before or edited))
 
     def _write(
         self,
         earlier: Collection[str],
         mentions: pa.Table,
         labels: Mapping[str, int | None],
-        renamed: Collection[str],
+        edited: Collection[str],
     ) -> None:
         """The mentions of the earlier entities are now these, in entities with these pins."""
         heirs = mentions["entity"].unique().to_pylist()
-        changed = {*earlier, *heirs, *renamed}
+        changed = {*earlier, *heirs, *edited}
         labels = {**self._labels(changed), **labels}
         self._editor.replace_mentions(earlier, mentions)
         self._editor.redirect({id: heirs[0] for id in earlier if id not in heirs}, heirs)
-        edits = edits_of(self.log, labels, chosen_names(self._store, self.log))
+        edits = edits_of(self.log, labels, choices(self._store, self.log))
         self._editor.describe_again(changed, self._results.knowledge_bases(), edits)
         self._editor.finish()
 

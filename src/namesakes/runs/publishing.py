@@ -15,7 +15,7 @@ from namesakes.arrays import Lookup, matching, places, with_columns
 from namesakes.entities import Edit
 from namesakes.kb.base import KnowledgeBase
 from namesakes.project.editor import Editor
-from namesakes.project.log import Correction, chosen_names, edits_of
+from namesakes.project.log import Correction, choices, edits_of
 from namesakes.runs.collection import Intake
 from namesakes.runs.update import Outcome
 from namesakes.store import Store
@@ -88,11 +88,11 @@ class Publisher:
             table.filter(table["pin"].is_valid()) for table in map(read_shard, outcome.ids.shards)
         )
         labels = {row["entity"]: row["pin"] for table in tables for row in table.to_pylist()}
-        names = chosen_names(self.store, self.log)
+        chosen = choices(self.store, self.log)
         for old, new, lives in _successions(outcome):
-            if old in names and not lives:
-                names.setdefault(new, names.pop(old))
-        return edits_of(self.log, labels, names)
+            if old in chosen and not lives:
+                chosen.setdefault(new, chosen.pop(old))
+        return edits_of(self.log, labels, chosen)
 
     def _change_documents(self, editor: Editor) -> set[str]:
         """Returns the entities that lose mentions."""
