@@ -69,6 +69,16 @@ def test_pasted_texts_keep_corrections(adding):
     assert adding.read("entity", id=adding.entity_in("Memo"))["entity"]["name"] == "The pilot"
 
 
+def test_a_document_is_removed_by_its_id_and_never_by_a_path(adding):
+    upload(adding, {"secret.txt": b"The informant Casimir Wolanski left."})
+    assert adding.names("wolanski")
+    outcome = finished(adding, adding.post("/api/documents/remove", json={"id": "secret.txt"}))
+    assert (outcome["removed"], outcome["error"]) == (1, None)
+    assert not adding.names("wolanski") and adding.read("document", id="7")
+    for id in ("secret.txt", ".", "/"):
+        assert adding.post("/api/documents/remove", json={"id": id}).status_code == 404
+
+
 def test_the_first_text_makes_a_project_in_mongodb(open_api, mongo, tmp_path):
     with open_api(tmp_path / "new", mongo.url) as api:
         job = api.post("/api/documents", json={"documents": [{"text": BANKER}]})

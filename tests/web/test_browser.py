@@ -8,6 +8,9 @@ from contextlib import contextmanager
 
 import pytest
 
+import namesakes
+from namesakes.records import Document
+
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
 
@@ -149,6 +152,18 @@ def test_corrections_by_keyboard(page, site):
     expect(page.get_by_text("No corrections yet")).to_be_visible()
 
 
+def test_the_mentions_of_one_alias_are_split_off_at_once(page, tmp_path):
+    text = "Ingrid Thornquist won. Thornquist waved. Ingrid\nThornquist left. Thornquist slept."
+    spans = tuple(found.span() for found in re.finditer(r"(Ingrid\s)?Thornquist", text))
+    namesakes.run([Document("a", text, "en", spans)], project=tmp_path, kb="none")
+    with serving(tmp_path) as site:
+        open_entity(page, site, "thornq")
+        page.locator(".aliases").get_by_text("Thornquist").click()
+        expect(page.locator(".occurrence mark")).to_have_text(["Thornquist"] * 2)
+        press(page, "a", "s")
+        expect(page.locator(".occurrence mark")).to_have_text(["Ingrid Thornquist"] * 2)
+
+
 def test_undo_passes_over_what_was_undone_elsewhere(page, site):
     open_entity(page, site, "thornq")
     for key, done in [("y", "Confirmed"), ("x", "Marked")]:
@@ -214,7 +229,7 @@ def test_an_export_downloads(page, site):
     assert "Ingrid Thornquist" in download.value.path().read_text("utf-8")
 
 
-def test_a_new_project_from_a_dropped_file_and_a_pasted_text(page, tmp_path):
+def test_a_new_project_gains_a_dropped_file_and_a_pasted_text_and_loses_one(page, tmp_path):
     with serving(tmp_path / "new") as site:
         page.goto(site)
         expect(page.get_by_text("Drop files or folders here")).to_be_visible()
@@ -233,3 +248,12 @@ def test_a_new_project_from_a_dropped_file_and_a_pasted_text(page, tmp_path):
         page.get_by_role("link", name="See who is who").first.click()
         unknown = page.locator("section", has_text="New to the knowledge base").locator(".name")
         expect(unknown).to_have_text(["Adaeze Okonkwo", "Tobias Renner"])
+        press(page, "g", "d")
+        page.get_by_label("Title or file name").fill("A.TX")
+        expect(page.locator(".row.document")).to_have_count(1)
+        page.locator(".row.document").click()
+        page.get_by_role("button", name="Remove…").click()
+        page.get_by_role("dialog").get_by_role("button", name="Remove").click()
+        expect(page.locator("#toast")).to_have_text("Removed 1 document")
+        expect(page.locator(".row.document .what")).to_contain_text(["Tobias Renner"])
+        expect(page.locator(".row.document")).to_have_count(1)

@@ -89,9 +89,10 @@ def test_companions_share_passages(api):
     )
 
 
-def test_documents_are_listed_by_the_start_of_their_ids(api):
-    assert [listed["id"] for listed in api.read("documents", prefix="3", skip=1)] == ["3b", "3c"]
-    (report,) = api.read("documents", prefix="rep")
+def test_documents_are_found_by_words_of_their_ids_and_titles(api):
+    assert [listed["id"] for listed in api.read("documents", q="3", skip=1)] == ["3b", "3c"]
+    assert api.read("documents", q="sled zebra") == []
+    (report,) = api.read("documents", q="PDF sled")
     assert (report["title"], report["date"], report["pages"]) == ("Sled report", "2024-03-09", 2)
 
 

@@ -1,5 +1,6 @@
 """A bounded sample of an entity's mentions, however many it has."""
 
+from namesakes.entities.names import one_line
 from namesakes.project.results import TEXT_ORDER, Row
 from namesakes.records import EntitySummary
 from namesakes.store import Store
@@ -7,11 +8,15 @@ from namesakes.store import Store
 _RUNS = 5
 
 
-def mention_rows(store: Store, entity: str, limit: int, skip: int = 0) -> list[Row]:
-    """By document and position."""
-    return list(
-        store.rows("mentions", {"entity": entity}, order=TEXT_ORDER, limit=limit, skip=skip)
-    )
+def mention_rows(
+    store: Store, entity: str, limit: int, skip: int = 0, alias: str = ""
+) -> list[Row]:
+    """By document and position. With an `alias`, only those written so, which reads them all."""
+    where: Row = {"entity": entity}
+    if alias:
+        written = {text for (text,) in store.find("mentions", ["text"], where)}
+        where["text"] = [text for text in written if one_line(text) == alias]
+    return list(store.rows("mentions", where, order=TEXT_ORDER, limit=limit, skip=skip))
 
 
 def spread_rows(store: Store, entity: EntitySummary, most: int) -> list[Row]:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 
 from namesakes.errors import NotFoundError
 from namesakes.project.excerpts import CONTEXT, opening, sides
@@ -79,9 +79,14 @@ class Section:
     entities: list[EntitySummary]
 
 
-def listings(store: Store, prefix: str, limit: int, skip: int) -> list[Listing]:
-    """The documents whose ids begin so, by id."""
-    where = {"part": 0, "doc": slice(prefix, prefix + "\U0010ffff")}
+def listings(store: Store, text: str, limit: int, skip: int) -> list[Listing]:
+    """By id, the documents whose id or title holds each word of `text`, in any case."""
+    where: Row = {"part": 0}
+    if words := text.casefold().split():
+        named = store.find("documents", ["doc", "title"], where, ["doc"])
+        labels = ((id, f"{id} {title or ''}".casefold()) for id, title in named)
+        fitting = (id for id, label in labels if all(word in label for word in words))
+        where, skip = where | {"doc": list(islice(fitting, skip, skip + limit))}, 0
     rows = store.find("documents", [*_HEADING, "text"], where, ["doc"], limit, skip)
     return [
         Listing(id, lang, title, date, pages and len(pages), opening(text, _OPENING))

@@ -1,4 +1,4 @@
-"""One run that adds uploaded files or pasted texts. It never replaces a document."""
+"""One run that adds uploaded files or pasted texts, or removes documents. It replaces none."""
 
 import logging
 from collections.abc import Iterable, Iterator
@@ -44,12 +44,13 @@ class Outcome:
     """Each list holds the first hundred."""
 
     added: int = 0
+    removed: int = 0
     unchanged: int = 0  # the project had them already
     skipped: int = 0
     documents: list[str] = field(default_factory=list)  # their ids
     problems: list[str] = field(default_factory=list)  # why each was skipped
     notes: list[str] = field(default_factory=list)  # what was guessed, or given another id
-    error: str | None = None  # if the run failed, and so nothing was added
+    error: str | None = None  # if the run failed, and so nothing changed
 
 
 def last_step(folder: Path) -> Step | None:
@@ -59,7 +60,7 @@ def last_step(folder: Path) -> Step | None:
 
 
 @collecting_rarely()
-def add(project: Path, store: str | None, addition: Addition) -> Outcome:
+def add(addition: Addition, project: Path, store: str | None) -> Outcome:
     run, log = _Adding(project, store, addition), logging.getLogger("namesakes")
     log.setLevel(logging.INFO)
     log.addHandler(run)
@@ -75,6 +76,14 @@ def add(project: Path, store: str | None, addition: Addition) -> Outcome:
     for skipped in intake.skipped:
         run.skip(skipped)
     return replace(run.outcome, added=intake.added)
+
+
+@collecting_rarely()
+def remove(id: str, project: Path, store: str | None) -> Outcome:
+    try:
+        return Outcome(removed=len(run_job(project, {"store": store}, remove=[id]).removed))
+    except (NamesakesError, OSError) as error:
+        return Outcome(error=str(error))
 
 
 class _Ids:

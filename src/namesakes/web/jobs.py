@@ -1,4 +1,4 @@
-"""The queue of additions. They run one at a time, in a second process, so pages stay quick."""
+"""Additions and removals run one at a time, in a second process, so that pages stay quick."""
 
 import shutil
 import time
@@ -13,12 +13,15 @@ from typing import Any, Literal
 
 from namesakes.errors import BusyError, NamesakesError, NotFoundError
 from namesakes.project.folder import Folder, is_project
-from namesakes.web.additions import Addition, Outcome, Step, add, last_step
+from namesakes.web.additions import Outcome, Step, last_step
 from namesakes.web.limits import MOST_WAITING_JOBS
 
 _IDLE_SECONDS = 600  # after which the worker gives its memory back
 _STALE_SECONDS = 86_400  # after which an upload must be one that a killed server left
 _REMEMBERED = 50
+
+Task = Callable[[Path, str | None], Outcome]
+"""Changes the project with this folder and store. It is sent to the second process."""
 
 
 @dataclass(slots=True)
@@ -39,21 +42,21 @@ class Jobs:
         self._worker: Any = None
         self._lock, self._closed = Lock(), False
 
-    def submit(self, label: str, prepare: Callable[[Path], Addition]) -> Job:
+    def submit(self, label: str, prepare: Callable[[Path], Task]) -> Job:
         """`prepare` gets a private folder in the project, which lasts as long as the job."""
         job = Job(token_hex(8), label)
         with self._lock:
             if sum(job.state == "waiting" for job in self._jobs.values()) >= MOST_WAITING_JOBS:
-                raise BusyError(f"{MOST_WAITING_JOBS} additions are waiting. Try again later.")
+                raise BusyError(f"{MOST_WAITING_JOBS} jobs are waiting. Try again later.")
             folder = self._make_folder(job.id)
         try:
-            addition = prepare(folder)
+            task = prepare(folder)
         except BaseException:
             shutil.rmtree(folder)
             raise
         with self._lock:
             self._jobs = dict([*self._jobs.items(), (job.id, job)][-_REMEMBERED:])
-            self._queue.submit(self._run, job, addition)
+            self._queue.submit(self._run, job, task)
         return self.get(job.id)
 
     def get(self, id: str) -> Job:
@@ -92,7 +95,7 @@ class Jobs:
         (self._uploads / id).mkdir()
         return self._uploads / id
 
-    def _run(self, job: Job, addition: Addition) -> None:
+    def _run(self, job: Job, task: Task) -> None:
         from joblib.externals.loky import ProcessPoolExecutor
 
         job.state = "running"
@@ -101,12 +104,12 @@ class Jobs:
                 if self._closed:
                     raise NamesakesError("The server has stopped")
                 self._worker = self._worker or ProcessPoolExecutor(1, timeout=_IDLE_SECONDS)
-                running = self._worker.submit(add, self._project, self._store, addition)
+                running = self._worker.submit(task, self._project, self._store)
             job.outcome = running.result()
         except BrokenExecutor:
             self._worker = None
             job.outcome = Outcome(error="The run died, perhaps for lack of memory")
         except Exception as error:
             job.outcome = Outcome(error=f"The run failed: {error!r}")
-        shutil.rmtree(addition.folder, ignore_errors=True)
+        shutil.rmtree(self._uploads / job.id, ignore_errors=True)
         job.state = "failed" if job.outcome.error else "done"

@@ -1,22 +1,23 @@
-"""Routes that take text in: to keep it, or only to annotate it."""
+"""Routes that add documents or remove them, and that annotate a text without keeping it."""
 
 import re
 import shutil
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Form, UploadFile
 from pydantic import BaseModel, Field
 
-from namesakes.errors import NamesakesError
+from namesakes.errors import NamesakesError, NotFoundError
 from namesakes.fingerprints import digest
 from namesakes.printable import counted
 from namesakes.read import ENDINGS, File, Skipped, accept
 from namesakes.read.streams import ending
 from namesakes.records import Document, Entity, Mention
-from namesakes.web.additions import Addition
-from namesakes.web.jobs import Job
+from namesakes.web.additions import Addition, add, remove
+from namesakes.web.jobs import Job, Task
 from namesakes.web.limits import MOST_ANNOTATED, MOST_FILES, MOST_UPLOAD_BYTES
 from namesakes.web.site import Opened, Served
 
@@ -85,7 +86,7 @@ def add_texts(
         document = Document(id, given.text, given.lang, title=given.title, date=given.date)
         checked.append(_checked(document, f"Text {number}"))
     label = _label([document.id for document in checked], "text")
-    return site.jobs.submit(label, lambda folder: Addition(folder, documents=checked))
+    return site.jobs.submit(label, lambda folder: partial(add, Addition(folder, [], checked)))
 
 
 @router.post("/files", status_code=202, form_limits={"max_files": MOST_FILES})
@@ -98,7 +99,7 @@ def add_files(
     """Add files of any format that `namesakes run` reads. Their text is kept, and they are not."""
     names = [upload.filename or "upload" for upload in files]
 
-    def save(folder: Path) -> Addition:
+    def save(folder: Path) -> Task:
         saved = []
         for number, (upload, name) in enumerate(zip(files, names, strict=True)):
             kind = ending(re.split(r"[/\\]", name)[-1])  # all of its name that reaches the disk
@@ -106,9 +107,19 @@ def add_files(
             with path.open("wb") as file:
                 shutil.copyfileobj(upload.file, file)
             saved.append(File(path, name, name))
-        return Addition(folder, saved, [], text_column or None, encoding or None)
+        return partial(add, Addition(folder, saved, [], text_column or None, encoding or None))
 
     return site.jobs.submit(_label(names, "file"), save)
+
+
+@router.post("/documents/remove", status_code=202)
+def remove_document(
+    site: Served, project: Opened, id: Annotated[str, Body(embed=True, min_length=1)]
+) -> Job:
+    """Delete a document's text and mentions, as `namesakes remove` does. There is no undoing it."""
+    if not list(project.store.find("documents", ["doc"], {"doc": id, "part": 0})):
+        raise NotFoundError(f"The project has no document {id!r}")  # nor is it taken for a path
+    return site.jobs.submit(id, lambda _: partial(remove, id))
 
 
 def _label(names: list[str], noun: str) -> str:
@@ -117,11 +128,11 @@ def _label(names: list[str], noun: str) -> str:
 
 @router.get("/jobs")
 def jobs(site: Served) -> Queue:
-    """The recent additions, the newest first, and what an upload may hold."""
+    """The recent additions and removals, the newest first, and what an upload may hold."""
     return Queue(site.jobs.recent())
 
 
 @router.get("/job")
 def job(site: Served, id: str) -> Job:
-    """One addition: its step while it runs, and then its outcome."""
+    """One of them: its step while it runs, and then its outcome."""
     return site.jobs.get(id)

@@ -80,9 +80,11 @@ def entity(project: Opened, id: str) -> Profile:
 
 
 @router.get("/entity/mentions")
-def mentions(project: Opened, id: str, limit: Limit = 40, skip: Offset = 0) -> list[texts.Quotes]:
-    """An entity's mentions in context, by document."""
-    rows = mention_rows(project.store, project.entity(id).id, limit, skip)
+def mentions(
+    project: Opened, id: str, alias: str = "", limit: Limit = 40, skip: Offset = 0
+) -> list[texts.Quotes]:
+    """An entity's mentions in context, by document: all, or those written as one `alias`."""
+    rows = mention_rows(project.store, project.entity(id).id, limit, skip, alias)
     return texts.quotes(project.store, rows)
 
 
@@ -117,10 +119,10 @@ def why(site: Served, project: Opened, doc: str, start: Offset, end: Offset) -> 
 
 @router.get("/documents")
 def documents(
-    project: Opened, prefix: Words = "", limit: Limit = 30, skip: Offset = 0
+    project: Opened, q: Words = "", limit: Limit = 30, skip: Offset = 0
 ) -> list[texts.Listing]:
-    """The documents whose ids begin with `prefix`, by id."""
-    return texts.listings(project.store, prefix, limit, skip)
+    """By id, the documents whose id or title holds each word of `q`, in any case."""
+    return texts.listings(project.store, q, limit, skip)
 
 
 @router.get("/document")

@@ -3,7 +3,7 @@
 import { svg } from "./dom.js";
 import { counted, entityAddress } from "./parts.js";
 
-const WIDTH = 380, ROW = 38, REACH = 66, MOST_TIES = 10, LABEL = 17;
+const WIDTH = 410, ROW = 38, REACH = 66, MOST_TIES = 10, LABEL = 17;
 
 function shortened(name) {
   let width = 0;

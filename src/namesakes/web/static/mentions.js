@@ -12,7 +12,8 @@ const keyOf = ({ doc, start, end }) => JSON.stringify({ doc, start, end });
 // The choice outlives a turn of the page, but no change to the entity.
 let choice = { of: null, keys: new Set() };
 
-export function mentionList(entity, groups) {
+/** With `offerAll`, one box chooses every mention that is shown. */
+export function mentionList(entity, groups, offerAll = false) {
   const of = `${entity.mentions} ${entity.id}`;
   if (choice.of !== of) choice = { of, keys: new Set() };
   const { keys } = choice;
@@ -56,7 +57,9 @@ export function mentionList(entity, groups) {
       h("span.muted", documentFacts(document))),
     h("ul", mentions.map((quote) => row(quote, document.lang))));
 
-  const list = h(".sources", groups.map(group), bar);
+  const all = groups.flatMap((some) => some.mentions);
+  const every = offerAll && h("label.every", checkbox(all, { "data-key": "a" }), `Choose all ${counted(all.length, "mention")} below`, h("kbd", { "aria-hidden": "true" }, "a"));
+  const list = h(".sources", every, groups.map(group), bar);
   update();
   return list;
 }

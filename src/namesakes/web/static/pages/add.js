@@ -22,8 +22,9 @@ let timer, drawn;
 const isOpen = (state) => state === "waiting" || state === "running";
 const attempt = (action) => (...given) => action(...given).catch((error) => toast(error.message));
 
-function summary({ state, outcome: { added, unchanged, skipped } }) {
-  if (state === "failed") return "Nothing was added";
+function summary({ state, outcome: { added, removed, unchanged, skipped } }) {
+  if (state === "failed") return "Nothing was changed";
+  if (removed) return `Removed ${counted(removed, "document")}`;
   return dotted(`Added ${counted(added, "document")}`, unchanged && `${number(unchanged)} already here`, skipped && `${number(skipped)} skipped`).join("");
 }
 
@@ -103,6 +104,15 @@ async function paste() {
   fill(preview);
   await watch();
   scrollTo(0, 0);
+}
+
+/** Resolves to a job's outcome, once it has one. */
+export async function outcomeOf(job) {
+  while (isOpen(job.state)) {
+    await new Promise((resolve) => setTimeout(resolve, POLL));
+    job = await get("job", { id: job.id });
+  }
+  return job.outcome;
 }
 
 async function tryText() {

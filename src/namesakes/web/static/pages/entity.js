@@ -3,10 +3,10 @@ import { correct, link, merge, rename } from "../correcting.js";
 import { button, dialog, h, later } from "../dom.js";
 import { graph } from "../graph.js";
 import { mentionList } from "../mentions.js";
-import { badge, counted, dot, dotted, entityRow, folded, language, listPager, meter, otherNames, percent, section } from "../parts.js";
+import { badge, counted, dot, dotted, entityRow, folded, language, listPager, meter, percent, section } from "../parts.js";
 import { comparison } from "../reasons.js";
 
-const SIZE = 40, MOST_NAMES = 30;
+const SIZE = 40, ALIAS_SIZE = 200, FEW_ALIASES = 12;
 
 function header({ entity, url, checked }) {
   const source = url && { en: "Wikipedia", www: url.includes("wikidata") ? "Wikidata" : "GeoNames" }[new URL(url).hostname.split(".")[0]];
@@ -30,10 +30,12 @@ function types(entity) {
   return section("Types", null, h("ul.types", entity.types.map(row)));
 }
 
-function names(entity) {
-  const all = otherNames(entity);
-  const rest = all.length > MOST_NAMES && h("li.muted", `and ${all.length - MOST_NAMES} more`);
-  return all.length && section("Also called", null, h("ul.chips", all.slice(0, MOST_NAMES).map((name) => h("li", h("bdi", name))), rest));
+/** A wrong merge shows as an alias that does not fit, so each leads to its own mentions. */
+function aliases({ id, aliases: all }, chosen) {
+  const link = (alias, label) => h("a.facet", { href: address("entity", { id, alias }), "aria-current": alias === chosen && "true" }, label);
+  const [few, more] = folded(all.map((alias) => link(alias, h("bdi", alias))), FEW_ALIASES);
+  if (more) more.open = all.indexOf(chosen) >= FEW_ALIASES;
+  return all.length && h(".scopes.aliases", { role: "group", "aria-label": "Written as" }, link("", "All"), few, more);
 }
 
 function namesake(entity, { entity: other, probability }) {
@@ -51,16 +53,17 @@ async function companions(entity) {
 }
 
 export async function entity(parameters) {
-  const id = parameters.get("id"), skip = Number(parameters.get("skip"));
-  const [profile, groups] = await Promise.all([get("entity", { id }), get("entity/mentions", { id, skip, limit: SIZE })]);
-  if (skip && !groups.length) return entity(new URLSearchParams({ id })); // a split has emptied this page
+  const id = parameters.get("id"), alias = parameters.get("alias") ?? "", skip = Number(parameters.get("skip"));
+  const limit = alias ? ALIAS_SIZE : SIZE;
+  const [profile, groups] = await Promise.all([get("entity", { id }), get("entity/mentions", { id, alias, skip, limit })]);
+  if ((skip || alias) && !groups.length) return entity(new URLSearchParams({ id })); // a split has emptied this page
   const found = profile.entity, count = groups.flatMap((group) => group.mentions).length;
   const content = h(".split",
     h("div", header(profile),
-      section("Mentions", "Tick any that do not belong", mentionList(found, groups),
-        listPager("entity", { id, skip }, SIZE, count, skip + count < found.mentions))),
+      section("Mentions", "Tick any that do not belong", aliases(found, alias), mentionList(found, groups, Boolean(alias)),
+        listPager("entity", { id, alias, skip }, limit, count, count === limit && skip + count < found.mentions))),
     h("aside", later(() => companions(found)),
       section("Namesakes", null, profile.namesakes.length ? folded(profile.namesakes.map((n) => namesake(found, n)), 3) : h("p.muted", "No other entity has its name.")),
-      types(found), names(found)));
+      types(found)));
   return { title: found.name, under: "search", content };
 }

@@ -9,9 +9,10 @@ export async function overview() {
   if (!documents) return add();
 
   const fresh = address("search", { facet: "status:new" });
+  const people = h("a.more", { href: address("search", { facet: ["status:new", "type:person"] }) }, "Only the people");
   const figure = (n, label, href) => h(href ? "a" : "div", { href }, h("strong", number(n)), h("span", label));
-  const list = (found, none, href) => found.length
-    ? [h(".rows", found.map((entity) => entityRow(entity))), h("a.more", { href }, "See all")]
+  const list = (found, none, href, more) => found.length
+    ? [h(".rows", found.map((entity) => entityRow(entity))), h("a.more", { href }, "See all"), more]
     : h("p.muted", none);
   const languages = Object.entries(project.languages).slice(0, 5).map(([code, n]) => `${number(n)} in ${language(code)}`);
   const kbs = Object.entries(project.knowledge_bases).map(([name, n]) => `${name} (${counted(n, "entry", "entries")})`);
@@ -22,7 +23,7 @@ export async function overview() {
         figure(entities, "entities", "#/search"), figure(entities - linked, "new", fresh))),
     h(".columns",
       section("Main entities", "Those in most documents", list(main, "No names were found in these documents.", "#/search")),
-      section("New to the knowledge base", "The most mentioned that it does not know", list(unknown, "It knows every entity here.", fresh))),
+      section("New to the knowledge base", "The most mentioned that it does not know", list(unknown, "It knows every entity here.", fresh, people))),
   ];
   return { title: project.name, content };
 }
