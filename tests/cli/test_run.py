@@ -264,3 +264,8 @@ def test_an_interrupted_run_says_how_to_go_on():
         waiting.send_signal(signal.SIGINT)
         assert b"The same command goes on" in waiting.communicate()[1]
     assert waiting.returncode == 130
+
+
+def test_the_bare_command_lists_the_commands(cli):
+    outcome = cli()
+    assert outcome.status == 0 and "find who is who" in outcome.out

@@ -54,6 +54,7 @@ def test_explain_names_a_mention_that_is_not_there(cli, project):
     outcome = cli("explain", project, "ice:Paul Martin", "ice:Nobody")
     assert outcome.status == 1
     assert "'ice:Nobody'" in outcome.err
+    assert "Try 'Paul Martin'" in cli("explain", project, "Paul", "Thornquist").err
 
 
 def test_explain_survives_an_argument_that_is_not_text(cli, project):

@@ -85,7 +85,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows could not carry Chinese
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    options = _parser().parse_args(arguments)
+    given = sys.argv[1:] if arguments is None else arguments
+    options = _parser().parse_args(given or ["--help"])
     log, messages = logging.getLogger("namesakes"), Messages()
     log.setLevel(logging.INFO)
     log.addHandler(messages)

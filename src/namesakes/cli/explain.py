@@ -52,9 +52,15 @@ def _find(project: "Project", wanted: str, taken: "Mention | None" = None) -> "M
     wanted = wanted.encode(errors="replace").decode()  # an argument may hold stray bytes
     if found := list(_candidates(project, wanted)):
         return min(found, key=lambda m: (taken and m.doc == taken.doc, m == taken, m.doc, m.start))
+    near = (next(project.mentions(entity=e.id, limit=1)) for e in project.search(wanted, limit=3))
+    advice = " or ".join(dict.fromkeys(repr(" ".join(mention.text.split())) for mention in near))
     raise NamesakesError(
         f"The project has no mention {wanted!r}. "
-        "List them with: namesakes export PROJECT --format mentions"
+        + (
+            f"Try {advice}"
+            if advice
+            else "List them with: namesakes export PROJECT --format mentions"
+        )
     )
 
 

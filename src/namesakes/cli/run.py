@@ -17,6 +17,7 @@ def register(subparsers: Subparsers) -> None:
         summary,
         _run,
         description=f"{summary}. Running again on a project adds to the documents that it holds.",
+        usage="%(prog)s [INPUT ...] -o PROJECT [options]",
         epilog=STATUSES,
         argument_default=argparse.SUPPRESS,
     )
