@@ -269,3 +269,13 @@ def test_an_interrupted_run_says_how_to_go_on():
 def test_the_bare_command_lists_the_commands(cli):
     outcome = cli()
     assert outcome.status == 0 and "find who is who" in outcome.out
+
+
+def test_a_note_on_many_files_is_cut_short_and_a_different_one_is_not(run):
+    text = "飞行员王伟在上海会见了律师，他们讨论了新的合同和港口的未来发展计划。"
+    Path("in").mkdir()
+    for number in range(6):
+        Path("in", f"{number}.txt").write_text(f"{number} {text}", "gb18030")
+    Path("in", "9.txt").write_text("Лётчик Иван Петров встретил адвоката в Москве.", "cp1251")
+    err = run("in").err
+    assert err.count("Read ") == 4 and "9.txt" in err and err.count("are not shown") == 1

@@ -13,16 +13,13 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from namesakes.cli.terminal import say
-from namesakes.export.links import wikidata_id
 from namesakes.options import STARTER
 from namesakes.printable import counted, printable
 from namesakes.project import Project, open_project
-from namesakes.records import Entity
 from namesakes.runs import Intake
 
 _ROWS = 20
 _WIDEST = 110
-_SOURCES = {"geonames": "GeoNames", "cedict": "CC-CEDICT", "wordnet": "WordNet"}
 
 
 def print_summary(folder: Path, intake: Intake, store: str | None) -> None:
@@ -55,22 +52,11 @@ def _table(project: Project, width: int) -> Table:
             entity.name,
             others[0] if others else "",
             entity.description or entity.types[0],
-            _source(entity),
+            entity.source or "new",
             f"{entity.document_count:,}",
         )
         table.add_row(*(Text(printable(cell)) for cell in cells))
     return table
-
-
-def _source(entity: Entity) -> str:
-    """Who knows a linked entity, as its readers would call them."""
-    if not entity.kb:
-        return "new"
-    if entity.wikipedia:
-        return "Wikipedia"
-    if wikidata_id(entity):
-        return "Wikidata"
-    return _SOURCES.get(entity.kb.partition(":")[0], "linked")
 
 
 def _facts(project: Project, intake: Intake) -> list[str]:

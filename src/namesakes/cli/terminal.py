@@ -2,12 +2,15 @@
 
 import logging
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from namesakes.printable import printable
 
 T = TypeVar("T")
+
+_MOST_REPEATS = 2
 
 
 def say(message: str) -> None:
@@ -16,10 +19,22 @@ def say(message: str) -> None:
 
 
 class Messages(logging.Handler):
-    """Shows what the library logs."""
+    """Shows what the library logs. A reader's note on many files must not bury the warnings."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._notes: Counter[str] = Counter()
 
     def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
+        repeats = 0
+        if record.name.startswith("namesakes.read") and record.levelno == logging.INFO:
+            note = repr([record.msg, *list(record.args or ())[1:]])  # all but the file's name
+            self._notes[note] += 1
+            repeats = self._notes[note]
+        if repeats <= _MOST_REPEATS:
+            say(record.getMessage())
+        elif repeats == _MOST_REPEATS + 1:
+            say(f"{record.getMessage()}. Further notes like this one are not shown.")
 
 
 def show_progress(steps: Iterable[T], label: str, total: int) -> Iterator[T]:
