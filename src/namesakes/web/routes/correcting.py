@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from namesakes.errors import NotFoundError
 from namesakes.project.corrections import Corrections
 from namesakes.project.log import Action, Correction
+from namesakes.records import Kind
 from namesakes.web.limits import LAST_OFFSET, MOST_SPLIT, Limit, Offset
 from namesakes.web.site import Opened
 
@@ -83,6 +84,12 @@ def link(corrections: Editing, link: Link) -> Change:
 def rename(corrections: Editing, entity: Given, name: Given) -> Change:
     """Give an entity another name. The old one stays as an alias."""
     return _change(corrections.rename(entity, name))
+
+
+@router.post("/set-kind")
+def set_kind(corrections: Editing, entity: Given, kind: Annotated[Kind, Body()]) -> Change:
+    """Say that an entity is a person, an organization or of another kind."""
+    return _change(corrections.set_kind(entity, kind))
 
 
 @router.post("/ignore")

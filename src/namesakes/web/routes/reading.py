@@ -36,6 +36,7 @@ class Overview:
 @dataclass(frozen=True, slots=True)
 class Profile:
     entity: EntitySummary
+    source: str | None  # who knows it, such as "Wikipedia" or "your list"
     url: str | None
     checked: bool  # whether a correction holds its mentions together
     namesakes: list[company.Namesake]
@@ -66,7 +67,8 @@ def search(
 ) -> finding.Findings:
     """Entities by the beginnings of words in any of their names, in any script.
 
-    Facets look like `type:person`, `language:zh`, and `status:linked`, `new` or `ignored`.
+    Facets look like `type:person`, `language:zh`, `source:your list`, and `status:linked`, `new`
+    or `ignored`.
     """
     return finding.find(project, q, facet, limit, skip)
 
@@ -76,7 +78,8 @@ def entity(project: Opened, id: str) -> Profile:
     """An entity, with the address of its entry, and its namesakes."""
     found = project.entity(id)
     ((pin,),) = project.store.find("entities", ["pin"], {"id": found.id})
-    return Profile(found, url_of(found), pin is not None, company.namesakes(project, found))
+    namesakes = company.namesakes(project, found)
+    return Profile(found, found.source, url_of(found), pin is not None, namesakes)
 
 
 @router.get("/entity/mentions")

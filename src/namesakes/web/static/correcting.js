@@ -2,7 +2,7 @@
 
 import { get, post } from "./api.js";
 import { button, dialog, fill, h, toast } from "./dom.js";
-import { dot, entityAddress, gist, what } from "./parts.js";
+import { KINDS, dot, entityAddress, gist, what } from "./parts.js";
 import { go, here, refresh } from "./router.js";
 
 const mine = new Set(); // the numbers of this tab's corrections, as a colleague's are not ours to undo
@@ -117,6 +117,12 @@ export async function link(entity) {
     return entity.kb && q === entity.name ? [none, ...rows] : [...rows, none];
   });
   if (kb !== undefined) await correct("link", { entity: entity.id, kb });
+}
+
+export async function setKind(entity) {
+  const kind = await pick(`What is ${entity.name}?`, "Its kind", "", async (q) =>
+    KINDS.filter((other) => other !== entity.kind && other.startsWith(q.trim().toLowerCase())).map((other) => [other, [dot(other), h("span.gist", other)]]));
+  if (kind) await correct("set-kind", { entity: entity.id, kind });
 }
 
 export async function rename(entity) {

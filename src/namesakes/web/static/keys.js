@@ -8,7 +8,7 @@ const KEYS = [
     ["Enter", "Open the row"], ["u", "Undo your last correction"], ["[ ]", "Previous and next page"], ["?", "This list"]]],
   ["Go to", [["g o", "Overview"], ["g e", "Entities"], ["g d", "Documents"], ["g r", "Review"],
     ["g c", "Corrections"], ["g a", "Add"], ["g x", "Export"]]],
-  ["On an entity", [["m", "Merge"], ["l", "Link"], ["r", "Rename"], ["y", "Confirm"], ["x", "Mark as no entity"],
+  ["On an entity", [["m", "Merge"], ["l", "Link"], ["r", "Rename"], ["c", "Change its kind"], ["y", "Confirm"], ["x", "Mark as no entity"],
     ["Space", "Choose the mention"], ["a", "Choose all with the chosen alias"], ["w", "Why it belongs"], ["s", "Split off those chosen"], ["t", "Move them to another entity"]]],
   ["In the review", [["y", "Yes"], ["n", "No"], ["] [", "Skip, and go back"]]],
 ];

@@ -1,5 +1,5 @@
 import { address, get } from "../api.js";
-import { correct, link, merge, rename } from "../correcting.js";
+import { correct, link, merge, rename, setKind } from "../correcting.js";
 import { button, dialog, h, later } from "../dom.js";
 import { graph } from "../graph.js";
 import { mentionList } from "../mentions.js";
@@ -8,8 +8,7 @@ import { comparison } from "../reasons.js";
 
 const SIZE = 40, ALIAS_SIZE = 200, FEW_ALIASES = 12;
 
-function header({ entity, url, checked }) {
-  const source = url && { en: "Wikipedia", www: url.includes("wikidata") ? "Wikidata" : "GeoNames" }[new URL(url).hostname.split(".")[0]];
+function header({ entity, source, url, checked }) {
   const act = (action) => () => correct(action, { entity: entity.id });
   const ignored = entity.status === "ignored";
   return h("header.profile",
@@ -17,10 +16,10 @@ function header({ entity, url, checked }) {
     h("h1", h("bdi", entity.name), Object.entries(entity.names).map(([lang, name]) => name !== entity.name && h("bdi.also", { lang }, name))),
     entity.description && h("p.lede", entity.description),
     h("p.muted", dotted(`${counted(entity.mentions, "mention")} in ${counted(entity.document_count, "document")}`, entity.languages.map(language).join(", "),
-      url && h("a", { href: url, target: "_blank", rel: "noreferrer" }, `${source} ↗`), h("code", entity.id))),
+      url ? h("a", { href: url, target: "_blank", rel: "noreferrer" }, `${source} ↗`) : source && `From ${source}`, h("code", entity.id))),
     h(".actions", ignored ? button("Restore", "y", act("confirm"), ".primary") : [
       button("Merge…", "m", () => merge(entity)), button("Link…", "l", () => link(entity)), button("Rename…", "r", () => rename(entity)),
-      button("Confirm", "y", act("confirm")), button("No entity", "x", act("ignore")),
+      button("Kind…", "c", () => setKind(entity)), button("Confirm", "y", act("confirm")), button("No entity", "x", act("ignore")),
     ]));
 }
 

@@ -9,6 +9,7 @@ const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 // Each group of facets: its title, which belong to it, and their labels.
 const GROUPS = [
   ["Knowledge base", (name) => name === "status", (value) => STATUSES[value]],
+  ["Linked to", (name) => name === "source", capitalised],
   ["Kind", (name, value) => name === "type" && KINDS.includes(value), (value) => [dot(value), capitalised(value)]],
   ["Language", (name) => name === "language", language],
   ["Type", (name, value) => name === "type" && !KINDS.includes(value), capitalised],
