@@ -58,6 +58,15 @@ def test_an_entity_has_its_namesakes_and_why_they_are_apart(api):
     assert not why["joined"] and min(why["evidence"].values()) < 0
 
 
+def test_mentions_are_narrowed_to_one_alias(api):
+    def docs(alias):
+        groups = api.read("entity/mentions", id=api.entity_in("2a"), alias=alias, skip=1, limit=2)
+        return [group["document"]["id"] for group in groups]
+
+    assert docs("Ingrid Thornquist") == ["2b", "2c"]
+    assert docs("Thornquist") == []
+
+
 def test_mentions_come_in_context_with_their_pages(api):
     groups = api.read("entity/mentions", id=api.entity_in("2a"), skip=2)
     assert [group["document"]["id"] for group in groups] == ["2c", "report.pdf"]
