@@ -109,6 +109,7 @@ def test_commas_part_aliases_unless_they_belong_to_one(read, name, cell, aliases
         ("Entity,Full name\nperson,Jo Benk", ["Jo Benk"]),
         ("Company name,Ticker\nQuillon,Q", ["Quillon"]),
         ("ID,Person,AKA,Company\n1,Jo Benk,Joey,Quillon", ["Jo Benk", "Joey"]),
+        ("Company,Person\nQuillon,Jo Benk", ["Jo Benk"]),
         ("Company,Ticker\nQuillon,Q", ["Quillon"]),
         ("中文名,英文名\n奥晨,Ao Chen", ["奥晨", "Ao Chen"]),
         ("name\nQuillon Freight (QFL)", ["Quillon Freight", "QFL"]),

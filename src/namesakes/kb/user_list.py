@@ -65,14 +65,14 @@ def _json_rows(stream: BinaryIO, path: Path) -> Iterator[Row]:
 
 
 def _with_name(headings: list[str]) -> list[str]:
-    """Failing a column of names, a first one headed like "Person" or "Company" serves."""
-    if not NAMING.intersection(map(field_of, headings)):
-        for at, heading in enumerate(headings):
-            if fold(heading) in table("kind_names") or field_of(heading) == "affiliation":
-                return [*headings[:at], "name", *headings[at + 1 :]]
-            if heading and field_of(heading) != "id":
-                break
-    return headings
+    """Failing a column of names, a first one like "Company" serves, or "Person" beside that."""
+    fields = list(map(field_of, headings))
+    kinds = [table("kind_names").get(fold(heading)) for heading in headings]
+    at = next((at for at, heading in enumerate(headings) if heading and fields[at] != "id"), None)
+    if NAMING.intersection(fields) or at is None or not (kinds[at] or fields[at] == "affiliation"):
+        return headings
+    at = kinds.index("person") if "person" in kinds else at
+    return [*headings[:at], "name", *headings[at + 1 :]]
 
 
 def _weigh(headings: list[str]) -> int:
