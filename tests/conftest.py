@@ -4,7 +4,10 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
+from contextlib import ExitStack
+from http.server import HTTPServer
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,6 +49,22 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs ../shared/data")
     return folder
+
+
+@pytest.fixture
+def http_server():
+    """`http_server(Handler)` serves on loopback until the test ends."""
+    with ExitStack() as running:
+
+        def start(handler):
+            quiet = type("Quiet", (handler,), {"log_message": lambda *_: None})
+            server = running.enter_context(HTTPServer(("127.0.0.1", 0), quiet))
+            threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+            running.callback(server.shutdown)
+            server.url = f"http://127.0.0.1:{server.server_port}"
+            return server
+
+        yield start
 
 
 class MongoServer:

@@ -1,8 +1,7 @@
 """`run --web`, against a small site of our own on loopback."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl
 
 import pytest
@@ -24,23 +23,18 @@ class Site(BaseHTTPRequestHandler):
             json.dumps({"query": {"general": {"lang": "en"}, "pages": pages}}).encode()
         )
 
-    def log_message(self, *_):
-        pass
-
 
 @pytest.fixture
-def site():
-    with HTTPServer(("127.0.0.1", 0), Site) as server:
-        server.heard = ""
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
+def site(http_server):
+    server = http_server(Site)
+    server.heard = ""
+    return server
 
 
 def test_names_and_no_other_text_go_to_the_site_and_its_pages_stay(cli, site, tmp_path):
     letter, folder = tmp_path / "a.txt", tmp_path / "out"
     letter.write_text("The pilot Adaeze Okonkwo kept the secret.")
-    address = f"http://127.0.0.1:{site.server_port}/api.php"
+    address = f"{site.url}/api.php"
     status, _, err = cli(
         "run", letter, "-o", folder, "--kb", "none", "--web", "--web-site", address
     )

@@ -1,9 +1,8 @@
 """Outages and etiquette, against a small server of our own on loopback."""
 
 import json
-import threading
 from email.utils import formatdate
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler
 from time import time
 from urllib.parse import parse_qsl
 
@@ -33,19 +32,14 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body.encode())
 
-    def log_message(self, *_):
-        pass
-
 
 @pytest.fixture
-def server(monkeypatch):
-    with HTTPServer(("127.0.0.1", 0), Handler) as running:
-        running.asked, running.faults, running.waits = [], {}, []
-        running.site = f"http://127.0.0.1:{running.server_port}/{{lang}}"
-        monkeypatch.setattr(client.time, "sleep", running.waits.append)
-        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
-        yield running
-        running.shutdown()
+def server(http_server, monkeypatch):
+    running = http_server(Handler)
+    running.asked, running.faults, running.waits = [], {}, []
+    running.site = f"{running.url}/{{lang}}"
+    monkeypatch.setattr(client.time, "sleep", running.waits.append)
+    return running
 
 
 def fetch(server, cache, count=1, **options):

@@ -1,8 +1,7 @@
 import hashlib
 import json
 import shutil
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler
 from types import SimpleNamespace
 
 import pytest
@@ -37,13 +36,10 @@ class Handler(BaseHTTPRequestHandler):
 
     do_HEAD = do_GET
 
-    def log_message(self, *arguments):
-        pass
-
 
 @pytest.fixture
-def site(dumps, cli, tmp_path, monkeypatch):
-    server = HTTPServer(("127.0.0.1", 0), Handler)
+def site(dumps, cli, http_server, tmp_path, monkeypatch):
+    server = http_server(Handler)
     server.files, server.faults, server.requests, server.pauses = {}, [], [], []
     monkeypatch.setattr(download, "time", SimpleNamespace(sleep=server.pauses.append))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -67,17 +63,14 @@ def site(dumps, cli, tmp_path, monkeypatch):
         server.files[f"{run}/dumpstatus.json"] = json.dumps({"jobs": jobs}).encode()
 
     def run(*options, name="simple"):
-        mirror = f"http://127.0.0.1:{server.server_port}/"
+        mirror = f"{server.url}/"
         return cli("kb", "download", name, "-o", tmp_path / "kb", "--mirror", mirror, *options)
 
     server.publish, server.run = publish, run
     server.entry = lambda: KnowledgeBase(tmp_path / "kb").get(["Q901"])["Q901"]
     server.ranges = lambda: [head["Range"] for path, head in server.requests if "articles" in path]
     publish("20260301")
-    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    yield server
-    server.shutdown()
-    server.server_close()
+    return server
 
 
 def test_the_newest_whole_dump_is_built(site, tmp_path, monkeypatch):
