@@ -1,6 +1,7 @@
 """What the benchmark scripts share."""
 
 import argparse
+import gzip
 import os
 import subprocess
 import sys
@@ -8,8 +9,11 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+
+import orjson
 
 import namesakes
 from namesakes.evaluate import GoldDocument, read_gold
@@ -68,6 +72,16 @@ def gold_set(data: Path, name: str) -> list[GoldDocument]:
     return [labelled for labelled in gold if not lang or labelled.document.lang == lang]
 
 
+def plain_texts(data: Path, lang: str, count: int | None = None) -> list[str]:
+    """The unlabelled articles of a language, or the first few."""
+    with gzip.open(data / "text" / f"{lang}.jsonl.gz") as lines:
+        return [orjson.loads(line)["text"] for line in islice(lines, count)]
+
+
+def folder_bytes(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
 @dataclass
 class Seconds:
     wall: float = 0.0
@@ -86,22 +100,24 @@ class Cost(NamedTuple):
     seconds: float
     cpu: float
     peak: float  # GB resident in all its processes together
+    disk: float  # GB in its scratch folder, at most
 
 
-def measured(command: Sequence[object]) -> Cost:
+def measured(command: Sequence[object], scratch: Path | None = None) -> Cost:
     """Run a command, and sample its memory and that of its workers."""
     import psutil
 
-    peak, quiet = 0, {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    peak, disk, quiet = 0, 0, {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with timed() as seconds, psutil.Popen(list(map(str, command)), **quiet) as process:
         while process.poll() is None:
-            with suppress(psutil.NoSuchProcess):
+            with suppress(psutil.NoSuchProcess, FileNotFoundError):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
+                disk = max(disk, folder_bytes(scratch) if scratch else 0)
             time.sleep(0.1)
     if process.returncode:
         sys.exit(f"Failed: {' '.join(map(str, command))}")
-    return Cost(seconds.wall, seconds.cpu, peak / 1e9)
+    return Cost(seconds.wall, seconds.cpu, peak / 1e9, disk / 1e9)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:

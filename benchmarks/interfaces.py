@@ -1,23 +1,16 @@
 """The time of each command and Python call, on small inputs and on awkward large ones."""
 
-import gzip
 import sys
 import tempfile
 import time
 from pathlib import Path
 from statistics import median
 
-import orjson
-from common import argument_parser, measured, print_table
+from common import argument_parser, measured, plain_texts, print_table
 
 import namesakes
 
 MEGABYTE = 1_000_000
-
-
-def texts_of(data: Path, lang: str) -> list[str]:
-    with gzip.open(data / "text" / f"{lang}.jsonl.gz") as lines:
-        return [orjson.loads(line)["text"] for line in lines]
 
 
 def paragraphs(texts: list[str], size: int) -> list[str]:
@@ -93,7 +86,7 @@ def main() -> None:
     parser.add_argument("--only", choices=["small", "large"])
     parser.add_argument("--megabytes", type=float, default=20, help="of the large document")
     options = parser.parse_args()
-    texts, rows = [texts_of(options.data, lang) for lang in ("en", "zh")], []
+    texts, rows = [plain_texts(options.data, lang) for lang in ("en", "zh")], []
     with tempfile.TemporaryDirectory() as scratch:
         command("Building and compiling", "run", "--example", "-o", Path(scratch, "example"))
         if options.only != "large":

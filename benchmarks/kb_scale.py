@@ -11,8 +11,8 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from common import print_table
-from kb_speed import folder_bytes, measure_build, sample_files, sample_parser, xml_megabytes
+from common import folder_bytes, print_table
+from kb_speed import measure_build, sample_files, sample_parser, xml_megabytes
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.build import build
@@ -88,9 +88,9 @@ def main() -> None:
             opening, size = _opening_seconds(folder), folder_bytes(folder)
             entries = len(KnowledgeBase(folder))
             index_size = size - (folder / "entries.arrow").stat().st_size
-        walls.append(cost.seconds.wall)
+        walls.append(cost.seconds)
         rows.append([name, round(xml_megabytes(files)), f"{entries:,}", walls[-1]])
-        rows[-1] += [walls[-1] / walls[0], cost.memory / 1e9, cost.disk / 1e9, size / 1e9]
+        rows[-1] += [walls[-1] / walls[0], cost.peak, cost.disk, size / 1e9]
         rows[-1].append(1000 * opening)
     header = ["", "XML, MB", "Entries", "Seconds", "Times as long", "Peak memory, GB"]
     header += ["Peak disk, GB", "Size, GB", "Opening, ms"]

@@ -5,26 +5,15 @@ which is its fastest setting, and it writes only text and links.
 """
 
 import argparse
-import subprocess
 import sys
-import time
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from common import Seconds, argument_parser, print_table, timed
+from common import Cost, argument_parser, measured, print_table
 
 from namesakes.kb.wikipedia import bzip2
-
-
-@dataclass
-class Cost:
-    seconds: Seconds
-    memory: int = 0  # peak bytes, of all its processes together
-    disk: int = 0  # peak bytes in the scratch folder
 
 
 def sample_parser(description: str | None) -> argparse.ArgumentParser:
@@ -43,46 +32,19 @@ def xml_megabytes(files: Sequence[Path]) -> float:
     return sum(len(block) for path in pages for _, block in bzip2.blocks(path, 0)) / 1e6
 
 
-def folder_bytes(folder: Path) -> int:
-    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
-
-
-def _family_memory(pid: int) -> int:
-    listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss="], text=True)
-    rows = [[int(cell) for cell in line.split()] for line in listing.splitlines()]
-    return 1024 * sum(kilobytes for own, parent, kilobytes in rows if pid in (own, parent))
-
-
-def measure(commands: Sequence[Sequence[object]], scratch: Path) -> Cost:
-    """Run Python modules one after another."""
-    with timed() as seconds:
-        cost = Cost(seconds)
-        for command in commands:
-            process = subprocess.Popen([sys.executable, "-m", *map(str, command)])
-            turns = 0
-            while process.poll() is None:
-                if turns % 10 == 0:
-                    cost.memory = max(cost.memory, _family_memory(process.pid))
-                    with suppress(FileNotFoundError):
-                        cost.disk = max(cost.disk, folder_bytes(scratch))
-                turns += 1
-                time.sleep(0.05)
-            if process.returncode:
-                sys.exit(f"{command[0]} failed")
-    return cost
-
-
 def measure_build(files: Sequence[Path], scratch: Path, workers: int) -> Cost:
     """Build into `scratch / "kb"`."""
     command = ["namesakes", "kb", "build", *files, "-o", scratch / "kb", "--workers", workers]
-    return measure([command], scratch)
+    return measured([sys.executable, "-m", *command], scratch)
 
 
 def measure_wikiextractor(files: Sequence[Path], scratch: Path, workers: int) -> Cost:
-    program = ["wikiextractor.WikiExtractor", "-q", "--links", "--no-templates"]
+    program = [sys.executable, "-m", "wikiextractor.WikiExtractor", "--processes", workers]
+    program += ["-q", "--links", "--no-templates"]
     pages = [path for path in files if ".xml" in path.name]
-    commands = [[*program, "--processes", workers, "-o", scratch / p.name, p] for p in pages]
-    return measure(commands, scratch)
+    costs = [measured([*program, "-o", scratch / path.name, path]) for path in pages]
+    seconds, cpu, peak, disk = zip(*costs, strict=True)
+    return Cost(sum(seconds), sum(cpu), max(peak), max(disk))
 
 
 def main() -> None:
@@ -96,9 +58,8 @@ def main() -> None:
         ("wikiextractor", measure_wikiextractor),
     ):
         with TemporaryDirectory() as scratch:
-            cost = run(files, Path(scratch), options.workers)
-        wall, cpu = cost.seconds.wall, cost.seconds.cpu
-        rows.append([name, wall, cpu, size / wall, size / cpu, cost.memory / 1e9])
+            wall, cpu, peak, _ = run(files, Path(scratch), options.workers)
+        rows.append([name, wall, cpu, size / wall, size / cpu, peak])
     header = ["", "Seconds", "CPU seconds", "MB a second", "MB a CPU second", "Peak memory, GB"]
     print_table(header, rows, f"{size:.0f} MB of XML, {options.workers} workers")
 

@@ -1,14 +1,11 @@
 """CPU time of linking alone, for each chain. Each figure comes from a process of its own."""
 
-import gzip
 import time
 from concurrent.futures import ProcessPoolExecutor
-from itertools import islice
 from pathlib import Path
 
-import orjson
 import pyarrow as pa
-from common import print_table, project_parser, sample_kb
+from common import plain_texts, print_table, project_parser, sample_kb
 
 from namesakes.garbage import collecting_rarely
 from namesakes.kb.stack import open_stack
@@ -21,9 +18,8 @@ NOTES, NOTE_REACH = 10_000, 80  # short documents, and their characters on each 
 
 
 def texts(data: Path, lang: str, count: int) -> list[dict]:
-    with gzip.open(data / "text" / f"{lang}.jsonl.gz") as lines:
-        records = map(orjson.loads, islice(lines, count))
-        return [{"doc": str(n), "text": r["text"], "lang": lang} for n, r in enumerate(records)]
+    found = enumerate(plain_texts(data, lang, count))
+    return [{"doc": str(n), "text": text, "lang": lang} for n, text in found]
 
 
 def notes(documents: list[dict]) -> list[dict]:

@@ -3,7 +3,6 @@
 import argparse
 import random
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -68,13 +67,9 @@ def peer_cells(nlp: Language, kb: KnowledgeBase, gold: Sequence[GoldDocument]) -
     return max(results, key=lambda result: result[0])
 
 
-def our_cells(
-    options: argparse.Namespace, kb: KnowledgeBase, gold: Sequence[GoldDocument]
-) -> list[object]:
-    """A fresh project, so that no work is reused."""
-    with tempfile.TemporaryDirectory() as folder, timed() as seconds:
-        fresh = argparse.Namespace(work=Path(folder), mode="link", workers=1)
-        mentions = run_gold(gold, "ours", fresh, kb=[kb.folder])
+def our_cells(kb: KnowledgeBase, gold: Sequence[GoldDocument]) -> list[object]:
+    with timed() as seconds:
+        mentions = run_gold(gold, "ours", argparse.Namespace(mode="link", workers=1), [kb.folder])
     return [accuracy(gold, mentions), seconds.cpu]
 
 
@@ -86,13 +81,13 @@ def main() -> None:
     kb = sample_kb(options)
     sets = {name: gold_set(options.data, name) for name in SETS}
     nlp = trained_peer(options, kb, [labelled for gold in sets.values() for labelled in gold])
-    our_cells(options, kb, sets["kore50"])  # loads our models, as the peer's are loaded
+    our_cells(kb, sets["kore50"])  # loads our models, as the peer's are loaded
     rows = [
         [
             name,
             accuracy(gold, prior_baseline(gold, kb)),
             *peer_cells(nlp, kb, gold),
-            *our_cells(options, kb, gold),
+            *our_cells(kb, gold),
         ]
         for name, gold in sets.items()
     ]

@@ -69,7 +69,7 @@ def generated(folder: Path, size: int, one_name: bool, options: argparse.Namespa
         rows = map(orjson.loads, lines)
         gold = {(row["id"], m["start"]): m["gold"] for row in rows for m in row["mentions"]}
     stored = sum(path.stat().st_size for path in project.iterdir()) / 1e9
-    row = [f"{len(gold):,}", *whole, f"{stored:.2f}", agreement(gold, entities(project))]
+    row = [f"{len(gold):,}", *whole[:3], f"{stored:.2f}", agreement(gold, entities(project))]
     return [row, growth(folder, whole, options, size <= _MOST_COMPARED)]
 
 
@@ -80,7 +80,7 @@ def real_text(folder: Path, options: argparse.Namespace) -> list[list]:
     del lines[::100]
     (folder / "first.jsonl").write_bytes(b"".join(lines))
     whole = run(folder / "project", options, folder / "first.jsonl")
-    row = [f"{len(entities(folder / 'project')):,}", *whole, None, None]
+    row = [f"{len(entities(folder / 'project')):,}", *whole[:3], None, None]
     return [row, growth(folder, whole, options, True)]
 
 

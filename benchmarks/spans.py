@@ -1,19 +1,16 @@
 """Measure finding mentions: spans, chains, kinds and speed."""
 
 import argparse
-import gzip
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from resource import RUSAGE_SELF, getrusage
 from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import orjson
 import pyarrow as pa
-from common import gold_set, percent, print_table, project_parser, sample_kb, timed
+from common import gold_set, percent, plain_texts, print_table, project_parser, sample_kb, timed
 
 from namesakes.evaluate import GoldDocument, read_gold
 from namesakes.evaluate.measures import b_cubed, set_match
@@ -144,11 +141,6 @@ def is_bare_name(text: str, lang: str) -> bool:
     return not opened and all(part[0].isupper() for part in parts)
 
 
-def _texts(options: argparse.Namespace, lang: str) -> Iterator[str]:
-    with gzip.open(options.data / "text" / f"{lang}.jsonl.gz") as file:
-        yield from (orjson.loads(line)["text"] for line in file)
-
-
 def _seconds(records: list[dict[str, Any]], kbs: Sequence[KnowledgeBase]) -> float:
     documents = pa.Table.from_pylist([row | {"doc": "d"} for row in records], DOCUMENTS)
     with timed() as seconds:
@@ -166,7 +158,9 @@ def speed_table(options: argparse.Namespace) -> None:
         return 1e6 * _seconds(rest, kbs) / sum(size(row["text"]) for row in rest)
 
     kbs = open_stack(["starter"])
-    en, zh = ([{"text": t} for t in islice(_texts(options, lang), TIMED)] for lang in ("en", "zh"))
+    en, zh = (
+        [{"text": t} for t in plain_texts(options.data, lang, TIMED)] for lang in ("en", "zh")
+    )
     with TemporaryDirectory() as folder:
         write_documents(options.data, {(path := Path(folder, "short.jsonl")): TIMED_SHORT})
         short = [{"text": g.document.text, "spans": g.document.spans} for g in read_gold(path)]
@@ -179,7 +173,8 @@ def speed_table(options: argparse.Namespace) -> None:
 
 
 def long_table(options: argparse.Namespace) -> None:
-    english, chinese = "\n".join(_texts(options, "en")), "".join(_texts(options, "zh"))
+    english = "\n".join(plain_texts(options.data, "en"))
+    chinese = "".join(plain_texts(options.data, "zh"))
     texts = {
         "English": english,
         "English on one line with no spaces": "".join(english.split()),

@@ -5,7 +5,6 @@ spaCy reads every n-th document, in one process for each core, and its loading i
 """
 
 import argparse
-import gzip
 import multiprocessing
 import os
 import sys
@@ -14,10 +13,9 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import orjson
 import peers_spacy
 import spacy
-from common import gold_set, measured, print_table, project_parser, sample_kb
+from common import gold_set, measured, plain_texts, print_table, project_parser, sample_kb
 from spacy.tokens import Doc, Span
 
 from namesakes.language.pipelines import load_tagger, locate_model
@@ -84,8 +82,7 @@ def main() -> None:
         measured([*command, "--example", "-o", Path(scratch, "example")])  # builds and compiles
         for lang in options.languages:
             path = options.data / "text" / f"{lang}.jsonl.gz"
-            with gzip.open(path) as lines:
-                texts = [orjson.loads(line)["text"] for line in lines]
+            texts = plain_texts(options.data, lang)
             size, some = sum(map(len, texts)), texts[:: options.every]
             speeds = {f"spaCy, stock `{lang}_core_web_sm`": (peer_speed(stock, some, lang), None)}
             if lang == "en":
