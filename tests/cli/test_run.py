@@ -176,6 +176,17 @@ def test_documents_are_removed_by_id_or_path(run, cli):
     assert held() == {}
 
 
+def test_the_list_and_exports_among_the_documents_are_not_read(cli):
+    write("in/notes/a.txt", LETTER)
+    write("in/list.csv", "name,notes\nJo Benk,a private remark about a source of ours")
+    assert cli("run", "in", "-o", "out", "--kb", "in/list.csv").status == 0
+    for format in ("csv", "mentions-csv"):
+        cli("export", "out", "--format", format, "-o", f"in/{format}.csv")
+    assert cli("run", "in", "-o", "out").err.count("it is an export") == 2
+    assert list(held()) == ["notes/a.txt"]
+    assert "but it has 'notes/a.txt'" in cli("remove", "out", "a.txt").err
+
+
 def test_a_project_inside_the_input_is_not_read(run):
     write("a.txt", LETTER)
     assert [run(".").status, run(".").status] == [0, 0]

@@ -83,8 +83,8 @@ def test_bad_rows_are_named_and_the_rest_are_read(read):
     assert list(documents) == ["1", "4"]
     assert [message[:24] for message in messages] == [
         "a.csv, line 3: more cell",
-        "a.csv, line 4: the docum",
         "a.csv, line 6: a cell op",
+        "a.csv, line 4: the cell ",
     ]
     assert "takes in lines 6-7" in messages[2]
 
@@ -107,3 +107,9 @@ def test_texts_survive_a_round_trip(read, texts, delimiter):
     saved = io.StringIO()
     csv.writer(saved, delimiter=delimiter).writerows([("id", "text"), *enumerate(texts)])
     assert [document.text for document in read("a.csv", saved.getvalue())[0].values()] == texts
+
+
+def test_rows_with_no_text_get_one_message(read):
+    documents, messages = read("a.csv", "id,Text\n1,\n2,Ada\n3, \n4,")
+    assert list(documents) == ["2"]
+    assert messages == ["a.csv, line 2: the cell under 'Text' is empty, as in 2 later rows"]

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any, BinaryIO
 
+from namesakes.printable import counted
 from namesakes.read.dates import iso_date
 from namesakes.read.encodings import Text
 from namesakes.read.inputs import Input
@@ -19,6 +20,8 @@ from namesakes.records import Document, Span
 _PROSE = 30  # characters in a cell, on average
 _STANDS_OUT = 3  # times as long as any other column
 _CHOSEN = 100  # the user's word outweighs any headings
+# Headings of our own exports, which people save beside their documents.
+_EXPORTED = ({"quotation", "document_count"}, {"context", "entity", "confidence", "doc"})
 
 _field = partial(heading_field, topic="document_columns")
 
@@ -83,7 +86,9 @@ def read_table(input: Input, stream: BinaryIO, ending: str) -> Iterator[Item | S
     tables = read_tables(stream, ending, input.where, weigh, input.encoding, input.room)
     for table in tables:
         sheet = input.part(f":{table.sheet}", f"sheet {table.sheet}") if table.sheet else input
-        if (column := _text_column(table, sheet)) is None:
+        if not input.text_column and any(some <= {*table.header} for some in _EXPORTED):
+            yield Skipped(sheet.where, "it is an export of results; keep it in another folder")
+        elif (column := _text_column(table, sheet)) is None:
             advice = 'head it "text", or name it with --text-column'
             yield Skipped(sheet.where, f"no column{table.among} is clearly the text; {advice}")
         else:
@@ -133,11 +138,14 @@ def _documents(table: Table, column: int, sheet: Input, file: str) -> Iterator[I
     """Many tables number their rows from 1, so a row's id is its own only within its table."""
     places = {_field(name): place for place, name in reversed(list(enumerate(table.header)))}
     wanted = [places.get(field, column) for field in ("id", "title", "date", "lang")]
-    dates = _Dates()
+    dates, empty, first = _Dates(), 0, ""
     for number, cells in table.rows:
         where = f"{file}, {table.place(number)}"
         if isinstance(cells, str):
             yield Skipped(where, cells)
+            continue
+        if not cells[column].strip():
+            empty, first = empty + 1, first or where
             continue
         id, title, date, lang = [cells[at].strip() if at != column else "" for at in wanted]
         source = f"{sheet.source}/{id}" if id else f"{sheet.source}:{number}"
@@ -149,3 +157,6 @@ def _documents(table: Table, column: int, sheet: Input, file: str) -> Iterator[I
             date=dates.read(date, where),
         )
         yield accept(document, where, source)
+    if empty:
+        later = f", as in {counted(empty - 1, 'later row')}" * (empty > 1)
+        yield Skipped(first, f"the cell under {table.header[column]!r} is empty{later}")

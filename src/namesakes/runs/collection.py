@@ -100,7 +100,7 @@ class Collection:
                 by_path = self._with_parts("source", source_of(Path(name)))
                 ids = by_path if not ids or ids & by_path else ids
             if not ids:
-                raise NotFoundError(f"The project has no document {name!r}")
+                raise NotFoundError(f"The project has no document {name!r}{self._alike(id)}")
             self._intake.removed |= ids
 
     def give_up(self, shards: Shards, errors: Mapping[str, str]) -> Shards:
@@ -172,6 +172,11 @@ class Collection:
         """The id and source of a file's part are those of the file, then ":" or "/", and more."""
         tests = file, slice(f"{file}:", f"{file};"), slice(f"{file}/", f"{file}0")
         return {id for t in tests for (id,) in self._store.find("documents", ["doc"], {column: t})}
+
+    def _alike(self, name: str) -> str:
+        """For a message: an id that has this name in a folder."""
+        ids = (id for (id,) in self._store.find("documents", ["doc"], {"part": 0}))
+        return next((f", but it has {id!r}" for id in ids if id.endswith(f"/{name}")), "")
 
     def _id_of(self, source: str) -> str | None:
         return next(

@@ -1,5 +1,6 @@
 """One run: check the options, lock the project, take in the documents, and bring it up to date."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -9,10 +10,13 @@ from namesakes.errors import NamesakesError
 from namesakes.options import Options
 from namesakes.project.folder import Folder, is_project
 from namesakes.read import File, Item, Skipped, accept, find_files, read_file
+from namesakes.read.files import source_of
 from namesakes.records import Document
 from namesakes.runs.collection import Collection, Intake
 from namesakes.runs.run import Run, checked_stack
 from namesakes.work import Crashed, Progress, WorkFiles, open_executor
+
+log = logging.getLogger(__name__)
 
 
 def run_job(
@@ -30,6 +34,10 @@ def run_job(
         options = Options().choosing(store.head.get("options", {})).choosing(choices)
         is_new = not store.head
     files, missing = find_files(paths, is_project)
+    lists = {source_of(kb) for kb in map(Path, options.kb) if kb.is_absolute()}
+    for kb in [file for file in files if file.source in lists and file.path not in paths]:
+        log.info("Left out %s: it is the knowledge base", kb.path)
+        files.remove(kb)
     for skipped in missing:
         intake.skip(skipped)
     if not (files or documents) and (paths or is_new):
