@@ -86,7 +86,7 @@ def test_bad_rows_are_named_and_the_rest_are_read(read):
         "a.csv, line 6: a cell op",
         "a.csv, line 4: the cell ",
     ]
-    assert "takes in lines 6-7" in messages[2]
+    assert "takes in lines 6-7" in messages[1]
 
 
 def test_a_cut_off_table_keeps_its_first_rows(read):
