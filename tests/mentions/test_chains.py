@@ -38,6 +38,12 @@ def check(read_marked, numbered, lang=None):
         "{Sam Hale Jr.|1} sued {Sam Hale Sr.|2} last year.",
         "{Denise Boston|1} has never lived in {Boston|2}.",
         "From {Salem|1}, {Oregon|2}, we flew to {Salem|3}, {Massachusetts|4}.",
+        "{Quarn Motor Company|1} cut jobs, as {Quarn|1} had warned. Chairman {Otto Quarn|2} left "
+        "{Quarn|1} in May.",
+        "{Quarn Mining CEO|1} {Ana Brekke|1} spoke for {Quarn Mining|2}.",
+        "The {Canadian Tidal Institute|1} hired a {Canadian|2} diver.",
+        "The {Republican Tidal Convention|1} heard a {Republican|2} senator.",
+        "{Ana against Tobias|1} is a film. {Tobias|2} liked it.",
         "{Google Ventures|1} is part of {Google|2}.",
         "The {Tea Export Council|1} ({TEC|1}) sued the {Tidal Energy Council|2} ({TEC|2}).",
         "{安娜·科瓦奇|1}（{Anna Kovacs|1}）到了{宁波市|2}。{科瓦奇|1}喜欢{宁波|2}。",

@@ -135,6 +135,8 @@ def _join(form: list[Name], rivals: dict[Chain, Relation], said: set[str]) -> li
     """
     labelled = Counter(name.label for name in form if name.label)
     usual_kind = max(labelled, key=labelled.__getitem__, default=None)
+    if {"person", "organization"} <= {chain.kind for chain in rivals}:  # a firm and its founder
+        usual_kind = min(rivals, key=lambda chain: _distance(form[0], chain)).kind
     alone = []
     uses: dict[Chain, list[int]] = defaultdict(list)
     for name in form:

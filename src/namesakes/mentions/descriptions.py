@@ -225,6 +225,7 @@ def _attach(page: Page, left: Name, right: Name, role_start: int) -> None:
         if is_region and not left.titled and not listed:
             left.region = right
             right.votes["location"] += 3
+            right.placed = True
             left.qualifiers.append(right)
             right.qualifiers.append(left)
             left.phrases.append(page.form(left.start, right.end))

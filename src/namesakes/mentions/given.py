@@ -12,6 +12,7 @@ from namesakes.mentions.name import Name
 from namesakes.mentions.page import Page
 from namesakes.mentions.spans.boundaries import without_opener, without_titles
 from namesakes.mentions.tagger import Guess
+from namesakes.mentions.words import is_tail, is_title
 from namesakes.records import Span
 
 _PLAIN_NAME = re.compile(r"([A-Z][a-z]++)(?: [A-Z][a-z]++)?")
@@ -26,8 +27,9 @@ def given_names(page: Page, spans: Iterable[Span], found: Sequence[Guess]) -> li
     touched: dict[Guess, list[Name]] = {}
     for span in sorted(set(spans)):
         start, end = _name_inside(page, span)
-        if page.lang == "en" and page.text.count(" ", start, end) > 1:
-            start = without_titles(page, Guess(start, end, ""), True).start
+        if page.lang == "en" and " " in page.text[start:end]:
+            following = bisect_left(starts, end)
+            start, end = _person_meant(page, start, end, found[following : following + 1])
         names.append(Name(start, end, "", span))
         for guess in found[bisect_right(ends, start) : bisect_left(starts, end)]:
             touched.setdefault(guess, []).append(names[-1])
@@ -35,6 +37,18 @@ def given_names(page: Page, spans: Iterable[Span], found: Sequence[Guess]) -> li
         for name in inside:
             _compare(page, name, guess, alone=len(inside) == 1)
     return names + [Name(*guess, None) for guess in found if guess not in touched]
+
+
+def _person_meant(page: Page, start: int, end: int, following: Sequence[Guess]) -> Span:
+    """The "Ann Lee" of "Acme Chairman Ann Lee", whether the span has it all or only her post."""
+    written = page.text[start:end].split()
+    if len(written) < 2 or is_tail(written[-1]):
+        return start, end
+    if is_title(written[-1]):
+        for name in following:
+            if name.label == "person" and page.text[end : name.start].strip() in ("", ","):
+                return name.start, name.end
+    return without_titles(page, Guess(start, end, ""), True).start if written[2:] else start, end
 
 
 def _compare(page: Page, name: Name, guess: Guess, alone: bool) -> None:

@@ -9,7 +9,7 @@ from namesakes.language.long_forms import expanded
 from namesakes.language.rulebook import words
 from namesakes.mentions.kinds import probabilities, verdict
 from namesakes.mentions.name import Name
-from namesakes.mentions.words import is_demonym, is_title
+from namesakes.mentions.words import is_demonym, is_party, is_title
 from namesakes.records import Kind
 
 _LONGEST_NAME = 8  # words
@@ -47,8 +47,7 @@ def short_forms(form: Sequence[Name]) -> ShortForms:
     if not 0 < len(parts) <= _LONGEST_NAME:
         return
     kinds = {kind for kind, share in probabilities(form).items() if share > _POSSIBLE}
-    ends_as_phrase = name.form[0].isupper() and name.form.rpartition(" ")[2].islower()
-    if "person" in kinds and len(parts) > 1 and not ends_as_phrase:
+    if "person" in kinds and len(parts) > 1 and not _is_phrase(name.form):
         yield from _personal_forms(parts)
     if has_han(name.form):
         yield from _chinese_forms("".join(parts), kinds)
@@ -66,6 +65,13 @@ def short_forms(form: Sequence[Name]) -> ShortForms:
         simple = all(word.isalpha() and word[0].isupper() for word in name.form.rstrip(".").split())
         divisible = simple and name.stems == name.words and verdict(form) is not None
         yield from _corporate_forms(parts, name.words, divisible)
+
+
+def _is_phrase(form: str) -> bool:
+    """Whether a name runs on in small words that are no particles: "Ann meets Bob"."""
+    *opening, last = form.split()
+    small = (word for word in opening if word[3:] and word.islower() and word.isalpha())
+    return form[0].isupper() and (last.islower() or not words("connectors").issuperset(small))
 
 
 def _personal_forms(parts: list[str]) -> ShortForms:
@@ -176,5 +182,6 @@ def _is_household(name: Name) -> bool:
 
 
 def _is_label(name: Name) -> bool:
-    """Whether it is a title or a nationality, which begins many names and is short for none."""
-    return name.label != "person" and (is_title(name.form) or is_demonym(name.form))
+    """A title, a nationality or a party's adjective begins many names, and is short for none."""
+    form = name.form
+    return name.label != "person" and (is_title(form) or is_demonym(form) or is_party(form))

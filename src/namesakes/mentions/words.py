@@ -121,7 +121,7 @@ def is_demonym(word: str) -> bool:
         return False
     adjectives = wordnet().other_words
     adjective = last in adjectives or singular(last) in adjectives
-    named = filter(wordnet().is_instance, wordnet().senses(last))
+    named = filter(wordnet().is_instance, wordnet().senses(last)[:1])
     is_place = "location" in map(sense_kind, named)  # "Pacific"
     return adjective and lower_share(stem) < 0.2 and not is_place and not is_party(last)
 
