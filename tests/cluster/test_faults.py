@@ -71,11 +71,36 @@ def test_an_acronym_joins_only_its_own_long_form(notes):
     [
         ("Nordic Polar Research Society", "Nordic Research Society", "ab"),
         ("Kvitfjord International Institute", "Kvitfjord Institute", "aa"),
+        ("Kvitfjord Mining", "Kvitfjord", "aa"),
+        ("Kvitfjord Brekke", "Kvitfjord", "aa"),
+        ("Kenyan Polar Survey", "Polar Survey", "aa"),
+        ("School of Glacier Science", "Glacier Science", "ab"),
+        ("Kvitfjord 2000", "Kvitfjord", "ab"),
+        ("Polar Survey", "PS", "ab"),
+        ("Polar Survey Institute", "PSI", "aa"),
     ],
 )
-def test_an_inner_word_makes_another_body_unless_it_is_generic(notes, long, short, pattern):
+def test_which_added_words_make_another_body(notes, long, short, pattern):
     chains = (notes.chain(name, GLACIER, "organization") for name in (long, short))
     assert notes.pattern(*chains) == pattern
+
+
+@pytest.mark.parametrize(
+    ("long", "kind", "pattern"),
+    [
+        ("West Kvitfjord", "location", "ab"),
+        ("Kvitfjord University", "organization", "ab"),
+        ("Kvitfjord Island", "location", "aa"),
+    ],
+)
+def test_what_is_named_after_a_place_is_not_the_place(notes, long, kind, pattern):
+    chains = notes.chain(long, GLACIER, kind), notes.chain("Kvitfjord", GLACIER, "location")
+    assert notes.pattern(*chains) == pattern
+
+
+def test_a_frequent_name_swallows_no_longer_ones(notes):
+    names = [*["Kvitfjord"] * 5, "Kvitfjord Sonar", "Kvitfjord Radar"]
+    assert notes.pattern(*(notes.chain(name, GLACIER, "product") for name in names)) == "aaaaabc"
 
 
 def test_bodies_of_different_countries_stay_apart(notes):

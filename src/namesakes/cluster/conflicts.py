@@ -8,10 +8,11 @@ from zlib import crc32
 from namesakes.cluster.features import MU
 from namesakes.cluster.profiles import Profiles
 from namesakes.cluster.settings import Settings
+from namesakes.cluster.things import Thing, are_two
 from namesakes.language.exonyms import territory
 from namesakes.language.names import Name
 from namesakes.language.romanisation import is_native
-from namesakes.language.rulebook import table, words
+from namesakes.language.rulebook import table
 from namesakes.language.transliteration import looks_foreign
 from namesakes.language.variants import Variation, match
 
@@ -60,16 +61,6 @@ def _is_branch(name: Name, whole: Name) -> bool:
     ours, theirs = ([word.text for word in each.words] for each in (name, whole))
     extends = len(ours) > len(theirs) + 1 and ours[: len(theirs)] == theirs
     return extends and ours[-1] != theirs[-1] and _is_head(ours[-1]) and _is_head(theirs[-1])
-
-
-def _names_one_body(a: Name, b: Name) -> bool:
-    """Whether they match, and no inner word makes another body: Harbour (Pilots) Union."""
-    found = match(a, b)
-    if not found or not found.omitted or found.variations != Variation.NO_MIDDLE:
-        return bool(found)
-    ours, theirs = ({word.text for word in name.words} for name in (a, b))
-    generic = words("trade_words") | words("place_words")
-    return ours ^ theirs <= generic or not any(map(_is_head, ours & theirs))
 
 
 def _says_more(name: Name, other: Name) -> bool:
@@ -122,6 +113,10 @@ class Summary:
         entry, lead = self.traits.get("links", (0, 0))
         return entry if lead > least * self.size else None
 
+    def _as_thing(self) -> Thing:
+        names = [name for _, name in self.names.values() if name.lang == "en" and not name.han]
+        return Thing(names, self.size, self.kind == _PLACE, self._entry(MU), self.candidates)
+
     def absorb(self, other: Self) -> None:
         self.size += other.size
         self.people += other.people
@@ -145,8 +140,7 @@ class Summary:
         ]
         across = [(a, b) for a, b in pairs if a.han != b.han and _is_full(a) and _is_full(b)]
         if full := [pair for pair in comparable if all(map(_is_full, pair))]:
-            alike = starmap(match if personal else _names_one_body, full)
-            return not any(alike) and not any(_bridges(*x, full) for x in across)
+            return not any(starmap(match, full)) and not any(_bridges(*x, full) for x in across)
         if across and personal:
             return not any(starmap(match, across))
         if not established:
@@ -201,4 +195,6 @@ class Summary:
             return "one is only named after the other"
         if countries[0] and countries[0] == countries[1]:
             return None
+        if not personal and are_two(self._as_thing(), other._as_thing()):
+            return "the name of another thing"
         return "another name" if self._names_differ(other, personal, established) else None

@@ -15,11 +15,13 @@ from namesakes.language.rarity import UNSEEN
 from namesakes.language.romanisation import leads_with_surname
 from namesakes.language.rulebook import table
 from namesakes.language.within_chinese import match_within_chinese
+from namesakes.language.wordnet import is_common_noun, is_common_word
 
 __all__ = ["Match", "Variation", "match", "meeting_keys"]
 
 _KNOWN_NAME = UNSEEN - 2  # the greatest rarity of a given name that several people have
 _BODY_RARITY = 4.0
+_SHORTEST_SLIP = 5  # letters
 _LOOSE = (Variation.RESPELLED | Variation.MISREAD).value
 # A man's name's ending, and a woman's.
 _COUNTERPARTS = (
@@ -93,17 +95,20 @@ def _match_words(a: Word, b: Word, given: bool) -> _WordMatch | None:
     return distance, Variation.MISSPELLED.value
 
 
+def _is_known(word: Word) -> bool:
+    return word.rarity < UNSEEN or is_common_word(word.text)
+
+
 def _may_be_slip(a: Word, b: Word, lone: bool) -> bool:
     """Whether one language may spell a word in both ways: with other vowels, or one wrong letter.
 
-    Nothing else bears out a `lone` word, so its two spellings must not each be a name.
+    Nothing else bears out a `lone` word, so its two spellings must be long and not both known,
+    unless they are a noun and its plural.
     """
-    if lone and _are_counterparts(a, b):
-        return False
-    if a.consonants == b.consonants:
-        return True
-    both_known = max(a.rarity, b.rarity) < UNSEEN
-    return OSA.distance(a.sounds[0], b.sounds[0]) == 1 and not (lone and both_known)
+    short, long = sorted((a.text, b.text), key=len)
+    if lone and (len(short) < _SHORTEST_SLIP or (_is_known(a) and _is_known(b))):
+        return long == short + "s" and is_common_noun(short)
+    return a.consonants == b.consonants or OSA.distance(a.sounds[0], b.sounds[0]) == 1
 
 
 def _spell_alike(a: Name, b: Name) -> bool:
@@ -161,7 +166,8 @@ def _match_alphabetic(a: Name, b: Name) -> Match | None:
     if not found or not (found.distance or found.variations & _LOOSE):
         return found
     brief = any(name.acronym and len(name.letters) < 5 for name in (a, b))
-    return None if brief else found  # every letter of an acronym counts
+    brief |= _spell_alike(a, b) and len(a.letters) < _SHORTEST_SLIP
+    return None if brief else found  # every letter of an acronym or a short word counts
 
 
 def _is_body_of(name: Name, country: Name) -> bool:

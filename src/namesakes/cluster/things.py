@@ -1,0 +1,73 @@
+"""When two English names that match are those of two things: Leeds, and East Leeds.
+
+A person keeps their identity under a longer name. A place, body or product seldom does, and the
+documents on it and on what is named after it look alike, so context cannot tell them apart.
+"""
+
+from collections.abc import Collection, Container
+from itertools import product
+from typing import NamedTuple
+
+from namesakes.language.exonyms import nationality
+from namesakes.language.lexicon import fame
+from namesakes.language.matches import Variation
+from namesakes.language.names import Name, parse_name
+from namesakes.language.rulebook import words
+from namesakes.language.variants import match
+from namesakes.language.wordnet import is_common_word
+
+_OUTNUMBERS = 2  # times the chains of a longer name, past which a name is no mere short form
+_SHORTEST_ACRONYM = 3  # letters; fewer fit too many names, unless a document spells them out
+_ENDS = Variation.NO_FIRST | Variation.NO_LAST
+
+
+class Thing(NamedTuple):
+    """A cluster that is no person."""
+
+    names: Collection[Name]  # in English: its main name, its acronym or both
+    size: int  # in chains
+    is_place: bool
+    entry: int | None  # its confident link
+    candidates: Container[int | None]
+
+
+def are_two(a: Thing, b: Thing) -> bool:
+    """Their spelled-out names decide if both have one, and else any of their names."""
+    pairs = list(product(a.names, b.names))
+    spelled_out = [pair for pair in pairs if not any(name.acronym for name in pair)]
+    return bool(pairs) and not any(
+        _may_be_one(x, y, a, b) if len(x.words) <= len(y.words) else _may_be_one(y, x, b, a)
+        for x, y in spelled_out or pairs
+    )
+
+
+def _is_owner(text: str) -> bool:
+    """Whether it is a country, its adjective or a known body."""
+    famous = fame(text.replace(" ", ""))
+    is_body = famous is not None and famous.whole and famous.kind == "organization"
+    return is_body or nationality(parse_name(text.title(), "en")) is not None
+
+
+def _may_be_one(short: Name, long: Name, thing: Thing, other: Thing) -> bool:
+    found = match(short, long)
+    if not found:  # a linked cluster holds more names than its main one
+        return thing.entry in other.candidates or other.entry in thing.candidates
+    if short.ordinals != long.ordinals:
+        return False
+    if found.variations & Variation.ACRONYM:
+        return len(short.letters) >= _SHORTEST_ACRONYM
+    if not found.variations & (_ENDS | Variation.NO_MIDDLE):
+        return True
+    kept = [word.text for word in short.words]
+    added = [word.text for word in long.words if word.text not in kept]
+    if thing.is_place and found.variations & _ENDS:
+        return other.is_place and words("place_words").issuperset(added)
+    if (words("trade_words") | words("place_words")).issuperset(added):
+        return True
+    is_known = thing.entry is not None and thing.entry not in other.candidates
+    if is_known or not found.variations & _ENDS:
+        return False
+    is_plain = all(map(is_common_word, kept))
+    if not found.variations & Variation.NO_LAST and _is_owner(" ".join(added)):
+        return len(kept) > 1 or not is_plain
+    return not is_plain and thing.size <= _OUTNUMBERS * other.size
