@@ -52,11 +52,32 @@ def test_the_next_word_chooses_between_places(link, starter, state):
         ("Darwin said he had studied finches and the evolution of species.", "Darwin"),
         ("John Smith called. No message.", "John Smith"),
         ("Sevilla Inc. reported a loss on sales of paper.", "Sevilla Inc."),
+        ("They stayed at the Quarn Hotel Miami Beach in Florida.", "Quarn Hotel Miami Beach"),
+        ("The European Tidal Cup was held in Europe.", "European Tidal Cup"),
+        ("The Cabinet met on Monday, and the government fell.", "Cabinet"),
+        ("Fasting ends with Lent, the priest said.", "Lent"),
         ("Dentist James Cook pulled the tooth and gave his patient a filling.", "James Cook"),
     ],
 )
 def test_the_starter_leaves_false_friends_alone(link, starter, text, name):
     assert link(text, name, starter)["kb"] is None
+
+
+@pytest.mark.parametrize("name", ["U.S. Census Bureau", "United States Census Bureau"])
+def test_a_body_may_bear_the_name_of_its_country(link, starter, name):
+    found = link(f"The {name} counted the population of the states.", name, starter)
+    assert [entry.name for entry in starter.get(found["candidates"]).values()] == ["Census Bureau"]
+
+
+def test_a_firm_is_not_the_person_that_it_is_named_after(link, make_kb):
+    kb = make_kb(Entry("list:1", "Ingrid Valdemarsen", kind="person"))
+    assert not link("Ingrid Valdemarsen Inc. grew.", "Ingrid Valdemarsen Inc.", kb)["candidates"]
+
+
+def test_initials_link_only_where_the_list_gives_them(link, make_kb):
+    text = "The minister told RT that the talks went well."
+    assert not link(text, "RT", make_kb(Entry("list:1", "Ruth Talbot")))["candidates"]
+    assert link(text, "RT", make_kb(Entry("list:2", "Radio Tromsø", aliases=["RT"])))["kb"]
 
 
 def test_no_syllable_of_a_name_is_a_middle_name(link, make_kb):

@@ -17,6 +17,7 @@ from namesakes.language.terms import terms
 from namesakes.link.queries import GENDER_CODES, KIND_CODES
 from namesakes.link.sets import Floats, Ints, Sets, packed
 from namesakes.link.usage import type_column
+from namesakes.records import Kind
 
 MOST_ALIASES = 12
 MOST_REMEMBERED = 100_000  # entries of one knowledge base; each takes about 2 kB
@@ -33,6 +34,7 @@ _SETS = ("title", "full_title", "definition", "text", "neighbourhood")
 @dataclass(slots=True, eq=False)
 class Dossier:
     id: str
+    kind: Kind | None
     names: tuple[str, ...]  # unqualified, the title first
     folded: list[str]
     opening: str  # where a lead gives its subject's other names, folded
@@ -70,6 +72,7 @@ def _dossier(entry: Entry) -> Dossier:
     )
     return Dossier(
         entry.id,
+        kind,
         names,
         list(map(fold, names)),
         fold(lead[: 60 if has_han(lead[:60]) else 160]),

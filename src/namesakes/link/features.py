@@ -1,5 +1,6 @@
 """What the ranker knows of a candidate once its entry is read, from the chain alone."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from math import nan
 from typing import Any
@@ -8,15 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
-from namesakes.language.forms import core, latin
+from namesakes.language.exonyms import nationality
+from namesakes.language.forms import core, latin, tokens
+from namesakes.language.names import parse_name
+from namesakes.language.rulebook import words
 from namesakes.language.wordnet import is_role
 from namesakes.link.contests import Contests, Features
 from namesakes.link.dossiers import Dossier, Dossiers
 from namesakes.link.names import REMEMBERED, Name, name_words
-from namesakes.link.probes import Probe
+from namesakes.link.probes import POSSESSIVE, Probe
 from namesakes.link.queries import Context, Queries, share
 from namesakes.link.renderings import rendering_fit
 from namesakes.link.sets import Floats, Ints, Mask, dots
+from namesakes.records import Kind
 
 # These are also given as the lead over the best rival.
 CONTESTED = (
@@ -26,7 +31,7 @@ CONTESTED = (
 )  # fmt: skip
 _NAME_MATCH = (
     "name_similarity", "latin_similarity", "same_spelling", "words_unmatched", "capitals_unmatched",
-    "roles_unmatched", "words_unsaid", "name_in_opening",
+    "roles_unmatched", "words_unsaid", "name_in_opening", "says_more",
 )  # fmt: skip
 _GUESSES = [Probe.TRANSLATED, Probe.TRANSLATED_SPELLING, Probe.TRANSLATED_WORD]
 _MOST_VERIFIED = 4
@@ -43,16 +48,40 @@ def _name_match(name: Name, dossier: Dossier) -> tuple[float, ...]:
         in_latin = process.extractOne(latin(folded), spelled, scorer=fuzz.ratio)[1]
     (mine, capitalised), theirs = name_words(name), core(closest.split())
     unmatched = mine.difference(theirs)
+    added = unmatched & capitalised
     return (
         similarity,
         in_latin,
         name.written in dossier.names,
         len(unmatched),
-        len(unmatched & capitalised),
+        len(added),
         sum(map(is_role, unmatched)) / len(unmatched) if unmatched else nan,
         len(set(theirs) - mine),
         folded in dossier.opening if dossier.opening else nan,
+        bool(added) and _says_more(name, theirs, dossier.kind),
     )
+
+
+def _says_more(name: Name, matched: Sequence[str], kind: Kind | None) -> bool:
+    """Whether a name has a word with a capital beside the matched ones, as Hotel Lisbon has.
+
+    Words for what a thing of this kind is, or whose, do not count.
+    """
+    own = POSSESSIVE.split(name.written)[-1]
+    generic = words("stop_words") | words("place_words")
+    if kind != "location":
+        own = _without_country(own)
+        generic |= words("trade_words") | words("modifiers") | words("legal_forms")
+    said = {word.removesuffix("s") for word in matched}
+    capitalised = tokens(" ".join([word for word in own.split() if not word.islower()]))
+    added = (word for word in capitalised if word not in generic)
+    return any(word.removesuffix("s") not in said and not is_role(word) for word in added)
+
+
+def _without_country(text: str) -> str:
+    parts = text.split()
+    sizes = (n for n in (2, 1) if parts[n:] and nationality(parse_name(" ".join(parts[:n]), "en")))
+    return " ".join(parts[next(sizes, 0) :])
 
 
 def _translation_fit(found: Contests, queries: Queries, dossiers: Dossiers) -> Features:

@@ -45,7 +45,7 @@ class Effort(IntEnum):
 KEYS = np.dtype([("hash", "<u8"), ("probe", "u1"), ("likelihood", "<f4")])
 _pack = Struct("<QBf").pack
 
-_POSSESSIVE = re.compile(r"['’]s? ")
+POSSESSIVE = re.compile(r"['’]s? ")
 _SHORTEST_SPELLING = 5
 _LONGEST_PART = 5  # words
 _CHINESE_PARTS = range(8, 1, -1)  # characters
@@ -94,7 +94,7 @@ def _parts(name: Name) -> tuple[list[str], list[str]]:
     if not sizes or (name.kind == "person" and in_syllables(parts)):
         return [], []
     # "X and Y" is neither X nor Y, and "X's Y" is not X.
-    owned = _POSSESSIVE.search(name.written)
+    owned = POSSESSIVE.search(name.written)
     endings = ["".join(parts[-size:]) for size in sizes if parts[-size - 1] != "and"]
     openings = ["".join(parts[:size]) for size in sizes if parts[size] != "and" and not owned]
     return (

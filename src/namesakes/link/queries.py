@@ -141,6 +141,7 @@ class Context:
             "after_article": _share_that(words("articles").__contains__, chains["before"]),
             "after_locative": _share_that(_is_locative, chains["before"]),
             "before_noun": _share_that(_is_plain_noun, chains["after"]) > 0,
+            "in_english": np.asarray(pc.equal(chains["lang"].fill_null(""), "en")),
             "document_size": self.document.sizes,
             "sport_terms": sport.sizes[numbers],
         }

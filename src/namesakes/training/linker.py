@@ -41,7 +41,8 @@ _FAVOURABLE = {
     "probe_dictionary", "strength",
 }  # fmt: skip
 # Counts grow with a knowledge base, and the screen's scores are too good on what it learned from.
-_UNUSED = {"own_anchors", "screen", "sport_terms"}
+# The others serve only refusals.
+_UNUSED = {"own_anchors", "screen", "sport_terms", "in_english"}
 
 
 @dataclass(frozen=True)
