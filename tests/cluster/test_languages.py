@@ -43,6 +43,12 @@ def pattern():
     return of
 
 
+def test_a_common_short_name_joins_no_two_longer_ones(pattern):
+    names = ["星澜大学"] * 7 + ["挪威星澜大学", "瑞典星澜大学"]
+    *_, norwegian, swedish = pattern(*map(FIRM[1].format, names))
+    assert norwegian != swedish
+
+
 @pytest.mark.parametrize(
     ("story", "english", "chinese"),
     [

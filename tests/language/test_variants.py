@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from namesakes.language.exonyms import nationality
+from namesakes.language.meeting import meeting_keys
 from namesakes.language.names import parse_name, plain_key
-from namesakes.language.variants import Variation, match, meeting_keys
+from namesakes.language.variants import Variation, match
 
 
 def name(form):
@@ -13,8 +14,8 @@ def name(form):
 
 
 def meet(a, b):
-    sought = {key for key, _, is_sought in meeting_keys(b) if is_sought}
-    return any(seeks and key in sought for key, seeks, _ in meeting_keys(a))
+    sought = {key.text for key in meeting_keys(b) if key.sought}
+    return any(key.seeks and key.text in sought for key in meeting_keys(a))
 
 
 @pytest.mark.parametrize(
@@ -90,6 +91,11 @@ def test_forms_that_share_a_group(a, b):
         ("悉尼/zh", "雪梨/zh", Variation.REGIONAL),
         ("星大/zh", "星澜大学/zh", Variation.ACRONYM),
         ("巴西队/zh", "巴西/zh", Variation.NO_LAST),
+        ("星澜大学/zh", "挪威星澜大学/zh", Variation.NO_FIRST),
+        ("卡尔森/zh", "彼得卡尔森/zh", Variation.NO_FIRST),
+        ("星澜/zh", "星澜汽车公司/zh", Variation.NO_LAST),
+        ("挪威图书馆/zh", "挪威国家图书馆/zh", Variation.NO_MIDDLE),
+        ("挪威海军/zh", "Navy", Variation.NO_FIRST),
         ("Ibarra/es", "Ana Ibarra Ruiz/es", Variation.NO_LAST),
         ("BCN/es", "Banco Central de Norvania/es", Variation.ACRONYM),
         ("EE. UU./es", "VS/nl", Variation.EXONYM),
@@ -142,6 +148,23 @@ def test_variants_meet_and_match(a, b, variation):
         ("Kenya", "Kenga"),
         ("Slovakia", "Slovenia"),
         ("陈慧兰/zh", "陈惠岚/zh"),
+        ("顺兴里/zh", "福兴里/zh"),  # characters that foreign names have too
+        ("挪威铁路/zh", "瑞典铁路/zh"),
+        ("哈拉尔五世/zh", "哈拉尔一世/zh"),
+        ("卡罗尔/zh", "卡尔森/zh"),
+        ("挪威/zh", "挪威电视台/zh"),  # a place, and what is named after it
+        ("挪威电视台/zh", "Norway"),
+        ("挪威/zh", "Norway Tennis Club"),
+        ("太平洋/zh", "南太平洋/zh"),
+        ("星澜大学/zh", "星澜大学数学研究所/zh"),
+        ("陨石坑/zh", "卡尔森陨石坑/zh"),
+        ("星澜公司/zh", "星澜地区/zh"),
+        ("国会/zh", "国际航运联合会/zh"),  # a word of its own is no abbreviation
+        ("星澜大学/zh", "星澜医科大学/zh"),
+        ("运输/zh", "Translator"),
+        ("路易十四/zh", "Louis XVI"),
+        ("汉朝/zh", "HD"),
+        ("常熟市/zh", "Chang"),
         ("彼得·卡尔森/zh", "Peter Robinson"),
     ],
 )

@@ -6,6 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+from rapidfuzz.fuzz import ratio
+from rapidfuzz.process import cpdist
 from xxhash import xxh3_64_intdigest
 
 from namesakes.arrays import MIX
@@ -13,19 +15,21 @@ from namesakes.cluster.bags import Ints, offsets_of, owners, ranks, runs
 from namesakes.cluster.features import MU, Pairs
 from namesakes.cluster.profiles import Profiles
 from namesakes.cluster.settings import Settings
-from namesakes.language.variants import meeting_keys
+from namesakes.language.meeting import meeting_keys
 from namesakes.ragged import spread
 
 LARGEST = 8  # a profile meets this many of a block's largest profiles
 ALIKE = 2  # and in a fuller block, this many of those that share each of its clues
 CLUES = {"neighbours": 4, "near": 3, "document": 3, "qualifiers": 1, "phrases": 1}
-SEEKS, SOUGHT, BY_LINK, HELD = 1, 2, 4, 8  # the flags of a filing's `role`
+SEEKS, SOUGHT, GUESSED, BY_LINK, HELD = 1, 2, 4, 8, 16  # the flags of a filing's `role`
+_LIKENESS = 55  # per cent, of a guessed spelling and one that is worth weighing
 
 # One form of one profile, filed under a key.
 FILINGS = pa.schema(
     [
         ("key", pa.uint64()),
         ("role", pa.uint8()),
+        ("spelling", pa.string()),  # as in `Key`
         ("profile", pa.int64()),
         ("slot", pa.int8()),  # which of the profile's forms
         ("form", pa.string()),
@@ -33,6 +37,7 @@ FILINGS = pa.schema(
         ("clues", pa.list_(pa.uint32(), sum(CLUES.values()))),  # its most telling evidence, or 0
     ]
 )
+_KEYS = pa.schema(list(FILINGS)[:3])
 PAIRS = pa.schema(
     [("profile", pa.int64()), ("other", pa.int64()), ("slot", pa.int8()), ("other_slot", pa.int8())]
 )
@@ -43,33 +48,38 @@ class _Entries(NamedTuple):
 
     key: NDArray[np.uint64]
     item: Ints
+    row: Ints  # of the filings
 
     def take(self, chosen: NDArray[np.bool_] | Ints) -> "_Entries":
-        return _Entries(self.key[chosen], self.item[chosen])
+        return _Entries(self.key[chosen], self.item[chosen], self.row[chosen])
 
 
-def _name_keys(profiles: Profiles) -> tuple[Ints, NDArray[np.uint64], NDArray[np.uint8]]:
-    """For every key of every item in the bags of forms: the item, the key and its role."""
-    sizes, hashes, roles = [], [], bytearray()
+def _name_keys(profiles: Profiles) -> pa.Table:
+    """For every key of every `item` in the bags of forms, the first columns of FILINGS."""
+    sizes, hashes, roles, spellings = [], [], bytearray(), []
     for name in profiles.names:
         keys = dict.fromkeys(meeting_keys(name))
         sizes.append(len(keys))
-        for key, seeks, sought in keys:
-            hashes.append(xxh3_64_intdigest(key.encode()))
-            roles.append(SEEKS * seeks + SOUGHT * sought)
+        guessed = GUESSED * name.han
+        for text, seeks, sought, spelling in keys:
+            hashes.append(xxh3_64_intdigest(text.encode()))
+            roles.append(SEEKS * seeks + SOUGHT * sought + guessed * bool(spelling))
+            spellings.append(spelling)
     starts, forms = offsets_of(sizes), profiles.bags["forms"].keys
     items, at = spread(starts[forms], np.diff(starts)[forms])
-    return items, np.array(hashes, np.uint64)[at], np.array(roles, np.uint8)[at]
+    keyed = pa.table([hashes, np.array(roles, np.uint8), spellings], schema=_KEYS)
+    return keyed.take(at).append_column("item", pa.array(items))
 
 
-def _link_keys(profiles: Profiles) -> tuple[Ints, NDArray[np.uint64], NDArray[np.uint8]]:
+def _link_keys(profiles: Profiles) -> pa.Table:
     """The same for confident links, under which a profile's main form is filed."""
     forms, links = profiles.bags["forms"], profiles.bags["links"]
     entries, confidence = links.first
     items = np.flatnonzero(forms.keys == profiles.main_form[owners(forms.offsets)])
-    keys = np.array([xxh3_64_intdigest(f"link {id}".encode()) for id in links.labels or ()], "u8")
-    sure = confidence > MU
-    return items[sure], keys[entries[sure]], np.full(sure.sum(), SEEKS | SOUGHT | BY_LINK, np.uint8)
+    hashes = [xxh3_64_intdigest(f"link {id}".encode()) for id in links.labels or ()]
+    roles, sure = [SEEKS | SOUGHT | BY_LINK] * len(hashes), confidence > MU
+    keyed = pa.table([hashes, roles, [""] * len(hashes)], schema=_KEYS)
+    return keyed.take(entries[sure]).append_column("item", pa.array(items[sure]))
 
 
 def _clues(profiles: Profiles) -> NDArray[np.uint32]:
@@ -86,12 +96,13 @@ def filings(profiles: Profiles, settings: Settings, flags: int = 0) -> pa.Table:
     if settings.mode == "link":
         return FILINGS.empty_table()
     found = [_name_keys(profiles), *([_link_keys(profiles)] if settings.link_features else [])]
-    items, keys, roles = map(np.concatenate, zip(*found, strict=True))
-    forms = profiles.bags["forms"]
+    keys, roles, spellings, items = pa.concat_tables(found).columns
+    forms, items = profiles.bags["forms"], items.to_numpy()
     rows, clues = owners(forms.offsets)[items], _clues(profiles)
     columns = [
         keys,
-        roles | np.uint8(flags),
+        roles.to_numpy() | np.uint8(flags),
+        spellings,
         profiles.profile[rows],
         ranks(forms.offsets)[items],
         pa.array(forms.labels, pa.string()).take(forms.keys[items]),
@@ -106,7 +117,9 @@ def _distinct(codes: Ints) -> Ints:
     return codes[runs(codes)[:-1]]
 
 
-def _join(seekers: _Entries, sought: _Entries, limit: int) -> tuple[Ints, NDArray[np.bool_]]:
+def _join(
+    seekers: _Entries, sought: _Entries, limit: int, filed: pa.Table
+) -> tuple[Ints, NDArray[np.bool_]]:
     """Pairs of items under one key, each as a number; and which seekers' blocks held more."""
     sought = sought.take(np.lexsort([sought.item, sought.key]))
     order = np.argsort(seekers.key)
@@ -114,14 +127,25 @@ def _join(seekers: _Entries, sought: _Entries, limit: int) -> tuple[Ints, NDArra
     starts[order] = sought.key.searchsorted(seekers.key[order], "left")
     ends[order] = sought.key.searchsorted(seekers.key[order], "right")
     whose, at = spread(starts, np.minimum(ends - starts, limit))
-    seeking, found = seekers.item[whose], sought.item[at]
+    kept = _are_plausible(seekers.row[whose], sought.row[at], filed)
+    seeking, found = seekers.item[whose[kept]], sought.item[at[kept]]
     return _distinct(seeking << 32 | found), ends - starts > limit
+
+
+def _are_plausible(seeking: Ints, found: Ints, filed: pa.Table) -> NDArray[np.bool_]:
+    """For pairs of rows: a guess must meet a spelling that is no guess, and be at all like it."""
+    guessed = (filed["role"].to_numpy() & GUESSED > 0).astype(np.int8)
+    guesses = guessed[seeking] + guessed[found]
+    sides = (filed["spelling"].take(rows[guesses == 1]).to_numpy() for rows in (seeking, found))
+    plausible: NDArray[np.bool_] = guesses == 0
+    plausible[guesses == 1] = cpdist(*sides, scorer=ratio) >= _LIKENESS
+    return plausible
 
 
 def _with_clues(entries: _Entries, clues: NDArray[np.uint32]) -> _Entries:
     rows, columns = clues[entries.item].nonzero()
-    items = entries.item[rows]
-    return _Entries(entries.key[rows] + clues[items, columns] * MIX, items)
+    key, item, row = entries.take(rows)
+    return _Entries(key + clues[item, columns] * MIX, item, row)
 
 
 def _not_all_held(a: _Entries, b: _Entries, held: NDArray[np.bool_]) -> tuple[_Entries, _Entries]:
@@ -142,14 +166,15 @@ def meetings(filed: pa.Table) -> tuple[Ints, Ints]:
     starts = runs(profile[order], slot[order])
     items, rows = np.empty(len(filed), np.int64), order[starts[:-1]]
     items[order] = owners(starts)
-    seekers, sought = (_Entries(key, items).take(role & flag > 0) for flag in (SEEKS, SOUGHT))
-    largest, crowded = _join(seekers, sought, LARGEST)
+    entries = _Entries(key, items, np.arange(len(filed)))
+    seekers, sought = (entries.take(role & flag > 0) for flag in (SEEKS, SOUGHT))
+    largest, crowded = _join(seekers, sought, LARGEST, filed)
     seekers = seekers.take(crowded)
     sought = sought.take(np.isin(sought.key, seekers.key))
     clues = filed["clues"].take(rows).combine_chunks().flatten().to_numpy()
     clues = clues.reshape(-1, sum(CLUES.values()))
     sides = _with_clues(seekers, clues), _with_clues(sought, clues)
-    alike, _ = _join(*_not_all_held(*sides, held=role[rows] & HELD > 0), ALIKE + 1)
+    alike, _ = _join(*_not_all_held(*sides, held=role[rows] & HELD > 0), ALIKE + 1, filed)
     first, second = rows[np.array(np.divmod(_distinct(np.concatenate([largest, alike])), 1 << 32))]
     kept = (profile[first] != profile[second]) & (role[first] & role[second] & HELD == 0)
     return first[kept], second[kept]

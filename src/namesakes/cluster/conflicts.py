@@ -1,7 +1,9 @@
 """What rules out a merge of two whole clusters, so that A like B like C does not join A to C."""
 
 from dataclasses import dataclass
-from itertools import starmap
+from functools import reduce
+from itertools import compress, starmap
+from operator import or_
 from typing import Self
 from zlib import crc32
 
@@ -15,6 +17,7 @@ from namesakes.language.romanisation import is_native
 from namesakes.language.rulebook import table
 from namesakes.language.transliteration import looks_foreign
 from namesakes.language.variants import Variation, match
+from namesakes.language.within_chinese import shortenings
 
 _TERRITORY = "territory"
 # What each conflict is called, and the share of both clusters that must bear it out.
@@ -33,15 +36,25 @@ _PREFERRED, _CONSIDERED = 0.5, 0.05  # the linker's probabilities of its choice 
 _MOST_NAMES = 12
 _PLACE, _BODY = crc32(b"location"), crc32(b"organization")  # in the bag of kinds
 
-# For each language, the name that best tells a cluster from others and its acronym, with weights.
-_Names = dict[tuple[str, bool], tuple[float, Name]]
+# For each language, the weightiest acronym and name of each fullness. However common a short name
+# is, it so cannot join two longer ones that differ.
+_Names = dict[tuple[str, bool, int], tuple[float, Name]]
 
 
 def _is_full(name: Name) -> bool:
     if len(name.words) + len(name.numbers) > 1:
         return True
-    text = name.text  # a transliteration with no dot is mostly a bare surname
-    return name.han and len(text) > 2 and not looks_foreign(text, strictly=is_native(text))
+    if not name.han:
+        return False
+    text, native = name.text, is_native(name.text)
+    # A transliteration with no dot is mostly a bare surname.
+    return (native or len(text) > 2) and not looks_foreign(text, strictly=native)
+
+
+def _fullness(name: Name) -> int:
+    """0 for Ford and 1 for Ford Motor. A Chinese name has one more for each end that it may drop."""
+    lacks = shortenings(name.text).values() if name.han and len(name.words) == 1 else ()
+    return _is_full(name) + reduce(or_, lacks, 0).bit_count()
 
 
 def _bridges(a: Name, b: Name, differing: list[tuple[Name, Name]]) -> bool:
@@ -89,7 +102,8 @@ class Summary:
         names: _Names = {}
         for form, share in profiles.bags["forms"].row(row).items():
             name = profiles.names[form]
-            parts, slot = len(name.words) + len(name.numbers), (name.lang, name.acronym)
+            parts = len(name.words) + len(name.numbers)
+            slot = name.lang, name.acronym, _fullness(name)
             claim = share * size * (8.0**parts if personal else 3.0 ** (parts > 1)), name
             names[slot] = max(claim, names.get(slot, claim), key=_strength)
         traits = {}
@@ -114,8 +128,11 @@ class Summary:
         return entry if lead > least * self.size else None
 
     def _as_thing(self) -> Thing:
-        names = [name for _, name in self.names.values() if name.lang == "en" and not name.han]
-        return Thing(names, self.size, self.kind == _PLACE, self._entry(MU), self.candidates)
+        ranked = (name for _, name in sorted(self.names.values(), key=_strength))
+        main = {name.acronym: name for name in ranked if name.lang == "en" and not name.han}
+        return Thing(
+            main.values(), self.size, self.kind == _PLACE, self._entry(MU), self.candidates
+        )
 
     def absorb(self, other: Self) -> None:
         self.size += other.size
@@ -139,7 +156,9 @@ class Summary:
             if (a.han == b.han if personal else a.lang == b.lang) and not (a.acronym or b.acronym)
         ]
         across = [(a, b) for a, b in pairs if a.han != b.han and _is_full(a) and _is_full(b)]
-        if full := [pair for pair in comparable if all(map(_is_full, pair))]:
+        levels = [min(map(_fullness, pair)) for pair in comparable]
+        if fullest := max(levels, default=0):
+            full = list(compress(comparable, map(fullest.__eq__, levels)))
             return not any(starmap(match, full)) and not any(_bridges(*x, full) for x in across)
         if across and personal:
             return not any(starmap(match, across))

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, compress, groupby, pairwise
+from operator import not_
 from typing import NamedTuple
 
 from namesakes.language.chinese_names import short_form
-from namesakes.language.forms import core, has_han, latin, tokens
+from namesakes.language.forms import core, fold, has_han, latin, tokens
 from namesakes.language.long_forms import full_names, nicknames
 from namesakes.language.matches import Match, Variation, left_out
 from namesakes.language.name_parts import (
@@ -27,6 +28,7 @@ from namesakes.language.transliteration import (
     looks_foreign,
     transliteration_odds,
 )
+from namesakes.language.within_chinese import is_place, shortenings
 
 _LEAST_ODDS = 3.0  # of a whole name, in nats
 _SLIGHT_ODDS = 1.0  # of an initial or a nickname
@@ -103,6 +105,7 @@ class _Alignment:
     evidence: float = 0.0
     distance: float = 0.0
     guessed: int = 0  # lone characters that were read as words, which other words must bear out
+    common: int = 0  # stretches that were read as one common word
     order: list[tuple[int, int]] = field(default_factory=list)
 
     def take(self, start: int, end: int, taken: list[int], variation: int, odds: float) -> None:
@@ -119,6 +122,7 @@ class _Alignment:
             if all(self.characters[start:end]) and all(at in self.free for at in taken):
                 self.take(start, end, taken, variation, _LEAST_ODDS * 2 * (end - start))
                 self.guessed += end - start == 1 and not whole
+                self.common += len(stems) == 1 and variation == _TRANSLATED
 
     def stretches(self) -> Iterator[tuple[int, str]]:
         """Each stretch of free characters within a run, and where it starts."""
@@ -145,7 +149,7 @@ class _Alignment:
                 yield odds - _JOINING * (at - first), list(range(first, at + 1)), 0
         if self.order and self.free[:1] == [0]:  # a given name, once the surname is found
             given = names[0].letters
-            if any(form[0] == given for form, _ in latin_forms(text)[:3]):
+            if len(given) == 1 and any(form[0] == given for form, _ in latin_forms(text)[:3]):
                 yield _SLIGHT_ODDS, [0], Variation.INITIAL.value
             familiar = full_names(given) | nicknames(given)
             if any(transliteration_odds(text, form) > 2 * _LEAST_ODDS for form in familiar):
@@ -155,11 +159,27 @@ class _Alignment:
         """From the end, where a foreign name has its surname."""
         for start, stretch in reversed([found for found in self.stretches() if has_han(found[1])]):
             text = _without_head(stretch)
-            odds, taken, variation = max(self._sounds(text), default=(0.0, [], 0))
             short = short_form(text)
-            if odds > (0 if looks_foreign(short) else len(text)):
+            foreign = looks_foreign(short)
+            if not (foreign or self.order):  # other characters need another word's support
+                continue
+            odds, taken, variation = max(self._sounds(text), default=(0.0, [], 0))
+            if odds > (0 if foreign else len(text)):
                 self.take(start, start + len(text), taken, variation | _TRANSLITERATED, odds)
                 self.distance = max(self.distance, 0 if variation else doubt(odds / len(short)))
+
+    def _is_telling(self, unread: bool, others: list[str]) -> bool:
+        """Whether what was aligned may stand for both names, given what each has left over."""
+        text = "".join(self.runs)
+        read = "".join(compress(text, map(not_, self.characters)))
+        if self.common and read == text[:-1]:  # English may drop a short head: 民主党, Democrats
+            return True
+        lone_root = self.common == len(self.order) == 1  # which many names have
+        if lone_root and self.other.letters not in map(fold, meanings(read)):
+            return False
+        if unread and len(self.runs) == 1:
+            return short_form(read) in shortenings(text) or looks_foreign(text, strictly=True)
+        return set(others) <= words("place_words") or not is_place(text, fame_above=0)
 
     def result(self) -> Match | None:
         """Only one of the two names may have words left over."""
@@ -168,6 +188,8 @@ class _Alignment:
         names, ours = self.other.words, list(self.stretches())
         theirs = [at for at in self.free if len(names[at].letters) > 1]
         if (ours and theirs) or (2 * self.guessed > len(self.order) and (ours or theirs)):
+            return None
+        if not self._is_telling(bool(ours), [names[at].letters for at in theirs]):
             return None
         size = len(short_form("".join(self.runs)))
         unread = [at for start, text in ours for at in range(start, start + len(text))]
@@ -208,7 +230,8 @@ def match_across_scripts(chinese: Name, other: Name) -> Match | None:
         return Match(Variation.ROMANISED, min(chinese.rarity, other.rarity))
     if other.acronym:
         known = [parse_name(name, "en") for name in dictionary_names(chinese.text)]
-        if any(other.letters in (name.letters, *name.initials) for name in known):
+        derived = {initials for name in known for initials in name.initials if len(initials) > 2}
+        if other.letters in derived or any(other.letters == name.letters for name in known):
             return Match(
                 Variation.ACRONYM | Variation.TRANSLATED, ACRONYM_RARITY * len(other.letters)
             )

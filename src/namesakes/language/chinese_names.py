@@ -12,6 +12,7 @@ def short_form(text: str) -> str:
     return next((text[:end] for end in range(2, len(text)) if text[end:] in endings), text)
 
 
+@lru_cache(maxsize=1 << 16)
 def ending_kind(name: str) -> str | None:
     """The kind that the end of a Chinese name shows: 大学, 市."""
     endings = (name[-size:] for size in (4, 3, 2, 1))

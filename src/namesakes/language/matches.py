@@ -36,6 +36,15 @@ class Match(NamedTuple):
     distance: float = 0.0  # the share of letters that differ in the worst word
 
 
+class Key(NamedTuple):
+    """Under which a name seeks others, or is sought by them."""
+
+    text: str
+    seeks: bool = True
+    sought: bool = True
+    spelling: str = ""  # of the words behind a coarse key, with which a guess at them is compared
+
+
 def left_out(places: Collection[int], size: int) -> int:
     """The variations of a name that lacks the words at these places of a longer one."""
     if not places:

@@ -6,33 +6,41 @@ from namesakes.language.chinese_names import short_form
 from namesakes.language.exonyms import territory
 from namesakes.language.forms import latin
 from namesakes.language.long_forms import full_names
-from namesakes.language.name_parts import dictionary_names
-from namesakes.language.names import Name, Word, as_scanned, parse_name, sound
+from namesakes.language.matches import Key
+from namesakes.language.name_parts import dictionary_names, meanings
+from namesakes.language.names import Name, Word, as_scanned, parse_name, parse_word, sound
 from namesakes.language.romanisation import romanised_keys
 from namesakes.language.rulebook import words
 from namesakes.language.translation import english_names
 from namesakes.language.transliteration import latin_forms, looks_foreign
-
-Key = tuple[str, bool, bool]  # with whether the name seeks others under it and whether it is sought
+from namesakes.language.within_chinese import may_be_abbreviated, may_be_abbreviation, shortenings
 
 _BORROWED = 8  # keys that a Chinese name takes from its English forms
-_OUTLINES = 6
+_OUTLINES, _SOUNDS = 6, 3  # that it takes from its guesses
+_REACH = 6  # characters of a name, among which its abbreviation has its second
 _CLASSES = bytes.maketrans(b"bfmczgd", b"ppnsskt"), b"aeiouhlrv"
 
 
-def _pair(word: Word, other: Word) -> str:
-    return f"pair {word.consonants[:4]} {other.sounds[0][0]}"
+def _pair(word: Word, other: Word, seeks: bool = True) -> Key:
+    text = f"pair {word.consonants[:4]} {other.sounds[0][0]}"
+    return Key(text, seeks, spelling=f"{word.sounds[0]} {other.sounds[0]}")
+
+
+def _end(word: Word, alone: bool) -> Key:
+    """A lone word seeks the longer names that start or end with it."""
+    return Key(f"end {word.consonants[:4]}", alone, not alone, word.sounds[0])
 
 
 @lru_cache(maxsize=1 << 16)
-def _outline(word: Word) -> str:
+def _outline(word: Word) -> Key:
     """The first consonants, so coarsely that a transliteration keeps them."""
     classes = word.sounds[-1].encode(errors="replace").translate(*_CLASSES)
-    return f"outline {bytes(dict.fromkeys(classes))[:3].decode('latin-1')}"
+    text = f"outline {bytes(dict.fromkeys(classes))[:3].decode('latin-1')}"
+    return Key(text, seeks=False, spelling=word.sounds[0])
 
 
-def _letters(letters: str) -> Key:
-    return f"letters {as_scanned(letters).decode()}", True, True
+def _letters(letters: str, sought: bool = True) -> Key:
+    return Key(f"letters {as_scanned(letters).decode()}", sought=sought)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -46,64 +54,84 @@ def _word_keys(name: Name) -> list[Key]:
     """By the consonants of its first and last words."""
     first, last = name.words[0], name.words[-1]
     if len(name.words) == 1:
-        start = first.consonants[:4]
-        return [(f"word {start}", True, True), (f"end {start}", True, False)]
+        return [Key(f"word {first.consonants[:4]}", spelling=first.sounds[0]), _end(first, True)]
     keys = []
     for word, other in ((last, first), (first, last)):
         if len(word.letters) > 1:
-            keys += [(_pair(word, other), True, True), (f"end {word.consonants[:4]}", False, True)]
+            keys += [_pair(word, other), _end(word, False)]
     return keys
 
 
 def _alphabetic_keys(name: Name) -> list[Key]:
     first, last = name.words[0], name.words[-1]
-    keys = [_letters(name.letters), *_word_keys(name), (_outline(last), False, True)]
+    keys = [_letters(name.letters), *_word_keys(name), _outline(last)]
     if len(name.words) == 1:
-        keys.append((f"start {first.sounds[-1][:4]}", True, True))
-        return keys + [(f"initials {first.letters}", True, False)] * name.acronym
-    keys += [(f"initials {initials}", False, True) for initials in sorted(name.initials)]
+        keys.append(Key(f"start {first.sounds[-1][:4]}"))
+        return keys + [Key(f"initials {first.letters}", sought=False)] * name.acronym
+    keys += [Key(f"initials {initials}", seeks=False) for initials in sorted(name.initials)]
     for initial in _formal_initials(first.letters):
-        keys.append((f"pair {last.consonants[:4]} {initial}", True, False))
+        keys.append(Key(f"pair {last.consonants[:4]} {initial}", sought=False))
     if len(name.words) > 2:  # Ford Motor Credit, García Márquez
-        keys.append((_pair(first, name.words[1]), False, True))
-        keys.append((_pair(last, name.words[-2]), False, True))
+        keys += [_pair(first, name.words[1], False), _pair(last, name.words[-2], False)]
         if name.lang in words("double_surnames", "mul"):
-            keys.append((f"end {name.words[-2].consonants[:4]}", False, True))
+            keys.append(_end(name.words[-2], False))
     return keys
 
 
-def _outlines(characters: str) -> list[str]:
-    """Those that a transliteration's original may have. A French one may end in a silent letter."""
-    short = short_form(characters)
-    forms = [form for form, _ in latin_forms(short)] if looks_foreign(short) else []
-    french = [form + ending for form in forms[:1] for ending in "ts"]
-    found = (_outline(parse_name(form, "en").words[-1]) for form in [*forms, *french])
-    return list(dict.fromkeys(found))[:_OUTLINES]
+def _originals(name: Name) -> list[str]:
+    """Those that its last word may have, if that is a transliteration."""
+    short = short_form(name.words[-1].text)
+    return [form for form, _ in latin_forms(short)] if looks_foreign(short) else []
+
+
+def _keys_within_chinese(name: Name) -> list[Key]:
+    text, sounds = name.text, [parse_word(form).consonants for form in _originals(name)[:_SOUNDS]]
+    keys = [Key(f"part {short_form(name.words[-1].text)}")]
+    keys += [Key(f"sound {consonants}") for consonants in sounds]
+    if len(name.words) > 1:
+        return [*keys, Key(f"part {name.words[0].text}", seeks=False)]
+    keys += [Key(f"part {part}", sought=False) for part in shortenings(text)]
+    if may_be_abbreviation(text):
+        keys.append(Key(f"abbreviation {text[:2]}", sought=False))
+    if may_be_abbreviated(text):
+        keys += [Key(f"abbreviation {text[0]}{second}", seeks=False) for second in text[1:_REACH]]
+    return keys
+
+
+def _guessed_keys(name: Name) -> list[Key]:
+    """Those of its likely English forms. A French original may end in a silent letter."""
+    borrowed: dict[str, Key] = {}
+    for english in english_names(name.written):
+        if english.source != "pinyin" and len(borrowed) < _BORROWED:
+            for key in _word_keys(parse_name(english.text, "en")):
+                borrowed.setdefault(key.text, key)
+    forms, outlines = _originals(name), dict[str, Key]()
+    for form in forms + [form + ending for form in forms[:1] for ending in "ts"]:
+        key = _outline(parse_word(form))
+        outlines.setdefault(key.text, key)
+    guessed = [key for key in borrowed.values() if key.seeks] + [*outlines.values()][:_OUTLINES]
+    # They only seek, or Chinese names would crowd out others. But a surname must find its bearer.
+    surnames = forms[:_SOUNDS] * (len(name.words) > 1)
+    sought = [_end(parse_word(form), False) for form in surnames]
+    return [Key(key.text, True, False, key.spelling) for key in guessed] + sought
 
 
 def _chinese_keys(name: Name) -> list[Key]:
-    text, short = name.text, short_form(name.text)
-    keys = [
-        *map(_letters, sorted({name.letters, latin(short)})),
-        (f"head {text[:2]}", True, True),
-        (f"tail {short[-2:]}", True, True),
-        (f"abbreviation {text[0]}", len(text) < 5, len(text) > 3),
-    ]
+    text = name.text
+    keys = list(map(_letters, sorted({name.letters, latin(short_form(text))})))
     if 1 < len(text) < 4:  # a person's name in the other order, whatever the surname
-        keys.append(_letters(latin(text[1:] + text[0])))
+        keys.append(_letters(latin(text[1:] + text[0]), sought=False))
     for known in (parse_name(known, "en") for known in dictionary_names(text)[:3]):
         keys.append(_letters(known.letters))
-        keys += [(f"initials {initials}", False, True) for initials in sorted(known.initials)[:1]]
-    borrowed: dict[Key, None] = {}
-    for english in english_names(name.written):
-        if english.source != "pinyin" and len(borrowed) < _BORROWED:
-            borrowed |= dict.fromkeys(_word_keys(parse_name(english.text, "en")))
-    return [*keys, *borrowed, *[(key, True, False) for key in _outlines(name.words[-1].text)]]
+        keys += [Key(f"initials {x}", seeks=False) for x in sorted(known.initials)[:1]]
+    for part in shortenings(text):  # 美国参议院, Senate
+        keys += [_letters(parse_name(x, "en").letters, sought=False) for x in meanings(part)[:2]]
+    return keys + _keys_within_chinese(name) + _guessed_keys(name)
 
 
 def meeting_keys(name: Name) -> list[Key]:
     """A surname seeks full names, but full names do not seek all that share their surname."""
     keys = _chinese_keys(name) if name.han else _alphabetic_keys(name)
     if code := territory(name):
-        keys.append((f"territory {code}", True, True))
+        keys.append(Key(f"territory {code}"))
     return keys + romanised_keys(name)

@@ -32,6 +32,7 @@ def bare_surname(word: str, name: str) -> str | None:
     return name.split()[-1] if is_surname else None
 
 
+@lru_cache(maxsize=1 << 17)
 def dictionary_names(word: str) -> list[str]:
     """The English names of a word. A bare surname comes before its famous bearer."""
     names = [gloss for gloss in glosses(word) if not gloss.islower()]

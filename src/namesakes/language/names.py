@@ -25,6 +25,8 @@ _NUMERAL = re.compile(r"(?<= )X{0,3}(?:IX|IV|V?I{0,3})(?<! )(?=$| of | the )")
 _SYLLABLE = re.compile(
     r"(?:ng|[cgknpstz]h|t[rsz]|hs|[^aeiouy]w?)?[aeiouy]+(?:ng|rk|[cn]h|[chklmnptw])?"
 )
+_DIGITS = "〇一二三四五六七八九"
+_CHINESE_NUMERAL = re.compile(f"(?<=..)(?:[{_DIGITS}十]{{1,3}}(?=世$)|十[{_DIGITS}]$)")
 _NUMERAL_VALUES = {"IX": 9, "IV": 4, "X": 10, "V": 5, "I": 1}
 
 # Spellings of one sound in the languages that use Latin letters, and in romanisations.
@@ -62,7 +64,7 @@ class Name:
     tokens: list[str]
     words: tuple[Word, ...]  # without articles, particles, legal forms and numbers
     numbers: tuple[str, ...]  # "2" of "Nord Stream 2" and of "Sam Hill Jr."
-    ordinals: tuple[str, ...]  # the same, or else a Roman numeral, which stays among the words
+    ordinals: tuple[str, ...]  # the same, or else a ruler's numeral, which stays among the words
     acronym: bool
     han: bool
     text: str  # this and the next two are those of its words together
@@ -124,7 +126,7 @@ def _droppable() -> frozenset[str]:
 
 
 @lru_cache(maxsize=1 << 18)
-def _word(text: str, lang: str | None) -> Word:
+def parse_word(text: str, lang: str | None = None) -> Word:
     """`lang` is the language whose endings the word may carry."""
     letters = latin(text) or text
     if has_han(text):
@@ -143,7 +145,10 @@ def _word(text: str, lang: str | None) -> Word:
 
 
 def _numeral(text: str) -> tuple[str, ...]:
-    """The value of a Roman numeral that ends the name, if any: "14" of "Louis XIV of France"."""
+    """The value of a numeral that ends the name, if any: "14" of "Louis XIV of France"."""
+    if found := _CHINESE_NUMERAL.search(text):  # 路易十四, 查理二世
+        tens, ten, units = found[0].rpartition("十")
+        return (str(10 * len(ten) * max(_DIGITS.find(tens), 1) + _DIGITS.find(units)),)
     if not (found := _NUMERAL.search(text)):
         return ()
     signs = re.findall("|".join(_NUMERAL_VALUES), found[0])
@@ -200,7 +205,7 @@ def parse_name(text: str, lang: str) -> Name:
         small = _particles(lang)
         parts = [parts[0], *[part for part in parts[1:-1] if part not in small], parts[-1]]
     endings = lang if inflects(lang) and not (abbreviated and len(parts[0]) < 5) else None
-    found = tuple([_word(part, endings) for part in parts])
+    found = tuple([parse_word(part, endings) for part in parts])
     joined = "".join(parts)
     letters = joined if joined.isascii() else "".join([word.letters for word in found])
     whole = joined, letters, sum([word.rarity for word in found])

@@ -8,7 +8,8 @@ from itertools import product
 from pathlib import Path
 
 from namesakes.language.forms import HAN_RUN, latin, tokens
-from namesakes.language.matches import Match, Variation
+from namesakes.language.lexicon import character_grades, fame
+from namesakes.language.matches import Key, Match, Variation
 from namesakes.language.names import Name
 from namesakes.language.rarity import rarity
 from namesakes.language.rulebook import choices
@@ -59,9 +60,17 @@ def leads_with_surname(name: Name) -> bool:
     return len(name.words) < 4 and name.words[0].letters in _bearers()
 
 
+def _is_no_person(text: str) -> bool:
+    """Many places and things start like a surname: 常熟市."""
+    famous, (*_, in_given_names, in_places) = fame(text), character_grades(text[-1])
+    is_thing = famous.kind not in ("person", None) if famous else in_places - in_given_names > 2
+    return len(text) > 2 and is_thing
+
+
+@lru_cache(maxsize=1 << 16)
 def _splits(text: str) -> list[tuple[str, str]]:
     """The surname and the given name, if this can be a Chinese person's name."""
-    if len(text) > 4 or not HAN_RUN.fullmatch(text):
+    if len(text) > 4 or not HAN_RUN.fullmatch(text) or _is_no_person(text):
         return []
     if text[:2] in _surnames() or len(text) < 4:
         size = 2 if text[:2] in _surnames() else 1
@@ -117,9 +126,9 @@ def _latin_splits(name: Name) -> Iterator[tuple[str, str, list[str]]]:
 def match_romanised(chinese: Name, other: Name) -> Match | None:
     """A person's name in any system and either order, or a bare surname in either script."""
     shared = min(chinese.rarity, other.rarity)
-    for (surname, given), (last, first, extra) in product(
-        _splits(chinese.text), _latin_splits(other)
-    ):
+    if not (splits := _splits(chinese.text)):
+        return None
+    for (surname, given), (last, first, extra) in product(splits, _latin_splits(other)):
         if not _is_surname(surname, last):
             continue
         if any(_is_spelled(given, first, system) for system in SYSTEMS):
@@ -152,16 +161,16 @@ def _native_keys(name: Name) -> set[tuple[str, str | None]]:
     }
 
 
-def romanised_keys(name: Name) -> list[tuple[str, bool, bool]]:
-    """Keys as `meeting_keys` gives them. Only Chinese seeks, so English alone pays for no pairs."""
+def romanised_keys(name: Name) -> list[Key]:
+    """Only Chinese seeks, so English alone pays for no pairs."""
     if not name.han and _bearers().keys().isdisjoint(name.tokens):
         return []
     keys = set()
     for surname, given in _native_keys(name):
         if given is not None:
-            keys.add((f"given {surname} {given}", name.han, not name.han))
+            keys.add(f"given {surname} {given}")
         if name.han or given is None:  # a bare surname in letters meets any bearer in Chinese
-            keys.add((f"surname {surname}", name.han, not name.han))
+            keys.add(f"surname {surname}")
         if not name.han or given is None:  # and the other way round
-            keys.add((f"bearer {surname}", name.han, not name.han))
-    return sorted(keys)
+            keys.add(f"bearer {surname}")
+    return [Key(text, name.han, not name.han) for text in sorted(keys)]

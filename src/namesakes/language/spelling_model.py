@@ -112,29 +112,43 @@ def options(model: SpellingModel, word: Ints, at: int, least: float) -> tuple[In
 
 
 @compiled  # type: ignore[untyped-decorator]
+def _chance_as_any_name(model: SpellingModel, letters: Ints) -> float:
+    total = float(model.background[piece_of(letters, len(letters) - 2, len(letters)) << 5])
+    for end in range(1, len(letters) + 1):
+        total += model.background[piece_of(letters, end - 3, end)]
+    return float(np.exp(total))
+
+
+@compiled  # type: ignore[untyped-decorator]
 def log_odds(model: SpellingModel, word: Ints, letters: Ints) -> float:
-    """The log chance of the letters over all alignments, less their log chance in any name."""
+    """The log chance of the letters over all alignments, less their log chance in any name.
+
+    An alignment is dropped once it is too unlikely to give odds worth knowing.
+    """
     reached, chances = np.zeros((len(word) + 1, len(letters) + 1)), np.empty(len(model.pieces))
-    reached[0, 0] = 1
+    reached[0, 0], as_any_name = 1, _chance_as_any_name(model, letters)
     for at in range(len(word)):
+        least = max(reached[at].max() * _NEGLIGIBLE**2, as_any_name * _NEGLIGIBLE)
+        if reached[at].max() <= least:
+            break
         rows, priors = options(model, word, at, 0.0)
-        least = reached[at].max() * _NEGLIGIBLE**2
         for start in range(len(letters) + 1):
             if reached[at, start] <= least:
                 continue
-            slots = behind(word, at, piece_of(letters, start - 4, start))
-            weigh(model.weights, slots, rows, priors, chances)
+            weighed = False  # most places start no piece, and need no chances
             for end in range(start, min(start + LONGEST_PIECE, len(letters)) + 1):
                 piece = piece_of(letters, start, end)
                 step = _UNSEEN * _UNSEEN_LETTER ** max(end - start, 1)
                 for choice in range(len(rows)):
-                    if model.pieces[rows[choice]] == piece:
-                        step += chances[choice]
+                    if model.pieces[rows[choice]] != piece:
+                        continue
+                    if not weighed:
+                        slots = behind(word, at, piece_of(letters, start - 4, start))
+                        weigh(model.weights, slots, rows, priors, chances)
+                        weighed = True
+                    step += chances[choice]
                 reached[at + 1, end] += reached[at, start] * step
-    odds: float = np.log(reached[-1, -1] + 1e-99)
-    for end in range(1, len(letters) + 1):
-        odds -= model.background[piece_of(letters, end - 3, end)]
-    return odds - float(model.background[piece_of(letters, len(letters) - 2, len(letters)) << 5])
+    return float(np.log(reached[-1, -1] / as_any_name + 1e-40))
 
 
 @compiled  # type: ignore[untyped-decorator]

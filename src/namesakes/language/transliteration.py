@@ -8,6 +8,7 @@ from math import exp
 import numpy as np
 
 from namesakes.language.forms import latin
+from namesakes.language.lexicon import character_grades
 from namesakes.language.matches import FARTHEST
 from namesakes.language.rarity import UNSEEN, rarity
 from namesakes.language.spelling_model import Ints, SpellingModel, beam_search, log_odds
@@ -15,8 +16,10 @@ from namesakes.paths import WEIGHTS
 from namesakes.weights import load_weights
 
 LONGEST = 12  # characters of a transliterated word
+_POINTS = (-3, 0, 1, 2)  # towards looking foreign, for each grade of a character
 _NEVER = -99.0
 _USUAL_ODDS = 2.8  # for each character of a right transliteration
+_MOST_LETTERS = 4  # for each character
 _MOST = 10
 _BEAM = 24
 _FAMILIARITY = 0.45  # how much it counts that names in Wikipedia have the word
@@ -37,18 +40,21 @@ def as_word(characters: str, syllables: Mapping[str, int]) -> Ints:
 
 
 @cache
-def _model() -> tuple[SpellingModel, dict[str, int], frozenset[str]]:
-    """With the number of each syllable, and the characters that foreign names are written in."""
+def _model() -> tuple[SpellingModel, dict[str, int]]:
+    """With the number of each syllable."""
     arrays = load_weights(WEIGHTS / "transliteration.npz")
     syllables = {sound: number for number, sound in enumerate(arrays.pop("syllables").tolist())}
-    usual = frozenset(map(chr, arrays.pop("characters").tolist()))
-    return SpellingModel(**arrays), syllables, usual
+    return SpellingModel(**arrays), syllables
 
 
+@lru_cache(maxsize=1 << 18)
 def looks_foreign(characters: str, strictly: bool = False) -> bool:
     """Whether the characters are those that spell foreign names. A long word may have one other."""
-    usual, spare = _model()[2], len(characters) > 2 and not strictly
-    return sum([character not in usual for character in characters]) <= spare
+    grades = [character_grades(character)[0] for character in characters]
+    spare = len(grades) > 2 and not strictly
+    points = sum([_POINTS[grade] for grade in grades])
+    needed = 0 if spare else min(len(grades), 1 + strictly)
+    return grades.count(0) <= spare and points >= needed
 
 
 @lru_cache(maxsize=1 << 16)
@@ -68,7 +74,7 @@ def transliteration_odds(characters: str, letters: str) -> float:
     """The log of how much likelier these folded letters are as the original than as any name."""
     if not (0 < len(characters) <= LONGEST and letters.isascii() and letters.isalpha()):
         return _NEVER
-    if _is_other_pinyin(characters, letters):
+    if len(letters) > _MOST_LETTERS * len(characters) + 2 or _is_other_pinyin(characters, letters):
         return _NEVER
     odds = float(log_odds(_model()[0], _word(characters), as_letters(letters)))
     if (

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +33,6 @@ RATE = 0.13
 _LEAST_USES = 2  # of a piece by a syllable; rarer ones come from wrong pairs
 _LEAST_CHANCE = -4.0  # the mean log chance of a piece, under which a pair is taken for a wrong one
 _LEAST_LETTER = 0.015  # as a chance in any name, so that an odd spelling is no evidence in itself
-_USUAL_SHARE = 5e-5  # of all characters in the spellings
 
 _Example = tuple[Ints, Ints]  # a word and its letters
 
@@ -144,17 +142,6 @@ def _untrained(aligned: list[_Example], syllables: list[str]) -> tuple[Ints, Int
     return owners.searchsorted(np.arange(len(syllables) + 1)), choices, distinct
 
 
-def _usual_characters(aligned: list[_Example], joined: list[tuple[str, str]]) -> Ints:
-    """Those of the right pairs that are no pinyin."""
-    foreign = (len(chinese) > 1 and latin(chinese) != letters for chinese, letters in joined)
-    used = np.concatenate(
-        [[0], *(word[: len(steps), 0] for word, steps in compress(aligned, foreign))]
-    )
-    characters, counts = np.unique(used, return_counts=True)
-    usual: Ints = characters[counts >= _USUAL_SHARE * len(used)]
-    return usual
-
-
 def train_transliteration(pairs: Iterable[tuple[str, str]], out: Path) -> None:
     """Learns from pairs of a word in Latin letters and its Chinese spelling."""
     syllables = sorted({"", *(latin(chr(code)) for code in range(0x4E00, 0xA000))})
@@ -173,5 +160,4 @@ def train_transliteration(pairs: Iterable[tuple[str, str]], out: Path) -> None:
         if not epoch:
             squares[squares > 0] = 1e-9
     stored = model._replace(weights=model.weights.round().clip(-127, 127).astype(np.int8))
-    listed = {"syllables": np.array(syllables), "characters": _usual_characters(aligned, joined)}
-    save_weights(out, stored._asdict() | listed)
+    save_weights(out, stored._asdict() | {"syllables": np.array(syllables)})
