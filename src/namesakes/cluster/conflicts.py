@@ -52,7 +52,7 @@ def _is_full(name: Name) -> bool:
 
 
 def _fullness(name: Name) -> int:
-    """0 for Ford and 1 for Ford Motor. A Chinese name has one more for each end that it may drop."""
+    """0 for Ford and 1 for Ford Motor. A Chinese name has more for each end that it may drop."""
     lacks = shortenings(name.text).values() if name.han and len(name.words) == 1 else ()
     return _is_full(name) + reduce(or_, lacks, 0).bit_count()
 

@@ -62,15 +62,16 @@ def leads_with_surname(name: Name) -> bool:
 
 def _is_no_person(text: str) -> bool:
     """Many places and things start like a surname: 常熟市."""
-    famous, (*_, in_given_names, in_places) = fame(text), character_grades(text[-1])
-    is_thing = famous.kind not in ("person", None) if famous else in_places - in_given_names > 2
-    return len(text) > 2 and is_thing
+    if (famous := fame(text)) and famous.kind:
+        return famous.kind != "person"
+    *_, in_given_names, in_places = character_grades(text[-1])
+    return in_places - in_given_names > 1
 
 
 @lru_cache(maxsize=1 << 16)
 def _splits(text: str) -> list[tuple[str, str]]:
     """The surname and the given name, if this can be a Chinese person's name."""
-    if len(text) > 4 or not HAN_RUN.fullmatch(text) or _is_no_person(text):
+    if len(text) > 4 or not HAN_RUN.fullmatch(text) or (text[2:] and _is_no_person(text)):
         return []
     if text[:2] in _surnames() or len(text) < 4:
         size = 2 if text[:2] in _surnames() else 1
