@@ -143,6 +143,20 @@ def test_a_named_spacy_model_finds_the_names(read, tmp_path):
     assert read(text, "en-GB", models={"en": str(tmp_path)}).texts == ["Grain"]
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("The witness: Martin Oyelaran One of the key players is gone.", ["Martin Oyelaran"]),
+        ("She will host Israeli leader Yoram Peretz Wednesday.", ["Yoram Peretz"]),
+        ("It fired Jonas Brekke Brekke had led it.", ["Jonas Brekke", "Brekke"]),
+        ("On Brexit Meanwhile, talks went on.", ["Brexit"]),
+        ("（记者王磊张建华）会议今天召开。", ["王磊", "张建华"]),
+    ],
+)
+def test_a_name_does_not_run_into_what_follows(read, text, names):
+    assert read(text, "en" if text.isascii() else "zh").texts == names
+
+
 def test_spanish_is_read_by_its_lists(read):
     reading = read(
         "El presidente Mariano Rajoy visitó El Salvador. La Boeing vendió aviones.", "es"

@@ -1,11 +1,10 @@
 """How a Chinese name and a name in letters can be one: by romanisation, by sound, or by meaning."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate, compress, groupby, pairwise
-from operator import not_
+from operator import itemgetter, not_
 from typing import NamedTuple
 
 from namesakes.language.chinese_names import short_form
@@ -23,6 +22,7 @@ from namesakes.language.names import ACRONYM_RARITY, Name, parse_name
 from namesakes.language.romanisation import is_native, match_romanised
 from namesakes.language.rulebook import choices, words
 from namesakes.language.transliteration import (
+    USUAL_ODDS,
     doubt,
     latin_forms,
     looks_foreign,
@@ -31,10 +31,14 @@ from namesakes.language.transliteration import (
 from namesakes.language.within_chinese import is_place, shortenings
 
 _LEAST_ODDS = 3.0  # of a whole name, in nats
+_UNSUPPORTED_ODDS = 1.0  # for each character of the first word that is found
 _SLIGHT_ODDS = 1.0  # of an initial or a nickname
 _MOST_JOINED, _JOINING = 3, 2.0  # words that one stretch may spell, and what each more costs
 _CHARACTER_RARITY, _RAREST_WORD = 3.0, 10.0
 _TRANSLATED, _TRANSLITERATED = Variation.TRANSLATED.value, Variation.TRANSLITERATED.value
+
+
+_Meanings = dict[str, list[tuple[tuple[str, ...], int]]]  # stems and variation, by the first stem
 
 
 class _Phrase(NamedTuple):
@@ -54,36 +58,37 @@ def _stem(letters: str, common: bool) -> str:
 
 
 @lru_cache(maxsize=1 << 17)
-def _stems(characters: str) -> list[tuple[tuple[str, ...], int]]:
-    """Each meaning's stems, and its variation."""
-    found: list[tuple[tuple[str, ...], int]]
-    found = [((_stem(latin(characters), False),), Variation.ROMANISED.value)]
+def _stems(characters: str) -> _Meanings:
+    listed: list[tuple[tuple[str, ...], int]]
+    listed = [((_stem(latin(characters), False),), Variation.ROMANISED.value)]
     conventions, small = choices("name_words", "zh").get(characters, ()), words("particles", "en")
     for meaning in meanings(characters):
         common = meaning[0].islower() or meaning in conventions
         kept = [latin(word) for word in core(tokens(meaning)) if word not in small]
         variation = _TRANSLATED if common or len(kept) > 1 else _TRANSLITERATED
-        found.append((tuple(_stem(word, common) for word in kept), variation))
-    return [(stems, variation) for stems, variation in found if stems]
+        listed.append((tuple(_stem(word, common) for word in kept), variation))
+    found: _Meanings = {}
+    for stems, variation in filter(itemgetter(0), listed):
+        found.setdefault(stems[0], []).append((stems, variation))
+    return found
 
 
-@lru_cache(maxsize=1 << 14)
-def _phrases(name: Name) -> tuple[list[str], dict[str, list[_Phrase]]]:
-    """A name's runs of one script, and all their phrases under their first stems."""
-    runs, found = runs_of(word.text for word in name.words), defaultdict(list)
+@lru_cache(maxsize=1 << 15)
+def _stretches(name: Name) -> tuple[list[str], list[tuple[int, int, bool, _Meanings]]]:
+    """A name's runs of one script, and the stretches that may be words, whole or not."""
+    runs = runs_of(word.text for word in name.words)
     text, ends = "".join(runs), list(accumulate(map(len, runs), initial=0))
     spans = {*pairwise(ends), (0, len(text))}
     wholes = spans | {(first, first + len(short_form(text[first:last]))) for first, last in spans}
-    for first, last in pairwise(ends):
-        for start in range(first, last) if has_han(text[first]) else ():
-            stops = range(start + 1, min(last, start + LONGEST_PART) + 1)
-            spans.update(
-                (start, end) for end in stops if end < start + 4 or is_known(text[start:end])
-            )
-    for start, end in sorted(spans):
-        for stems, variation in _stems(text[start:end]):
-            found[stems[0]].append(_Phrase(start, end, stems, variation, (start, end) in wholes))
-    return runs, dict(found)
+    spans.update(
+        (start, end)
+        for first, last in pairwise(ends)
+        if has_han(text[first])
+        for start in range(first, last)
+        for end in range(start + 1, min(last, start + LONGEST_PART) + 1)
+        if end < start + 4 or is_known(text[start:end])
+    )
+    return runs, [(a, b, (a, b) in wholes, _stems(text[a:b])) for a, b in spans]
 
 
 def _without_head(text: str) -> str:
@@ -142,7 +147,7 @@ class _Alignment:
         for first in (at for at in self.free if len(names[at].letters) > 1):
             letters = ""
             for at in range(first, first + (1 if is_native(text) else _MOST_JOINED)):
-                if at not in self.free:
+                if at not in self.free or len(letters) >= 2 * len(text):
                     break
                 letters += names[at].letters
                 odds = max([transliteration_odds(form, letters) for form in forms])
@@ -155,6 +160,12 @@ class _Alignment:
             if any(transliteration_odds(text, form) > 2 * _LEAST_ODDS for form in familiar):
                 yield _SLIGHT_ODDS, [0], Variation.NICKNAME.value
 
+    def _least_odds(self, word: str, foreign: bool) -> float:
+        """Another word's support asks least, and a name with a known original most."""
+        if self.order:
+            return 0 if foreign else len(word)
+        return len(word) * (USUAL_ODDS if dictionary_names(word) else _UNSUPPORTED_ODDS)
+
     def by_sound(self) -> None:
         """From the end, where a foreign name has its surname."""
         for start, stretch in reversed([found for found in self.stretches() if has_han(found[1])]):
@@ -164,7 +175,7 @@ class _Alignment:
             if not (foreign or self.order):  # other characters need another word's support
                 continue
             odds, taken, variation = max(self._sounds(text), default=(0.0, [], 0))
-            if odds > (0 if foreign else len(text)):
+            if odds > self._least_odds(short, foreign):
                 self.take(start, start + len(text), taken, variation | _TRANSLITERATED, odds)
                 self.distance = max(self.distance, 0 if variation else doubt(odds / len(short)))
 
@@ -204,9 +215,14 @@ class _Alignment:
 
 def _match_parts(chinese: Name, other: Name) -> Match | None:
     """Also tries whole words alone, as the 西 of 西蒙·韦斯特 is not the West of Simon West."""
-    runs, phrases = _phrases(chinese)
-    places = _places(other)
-    met = [phrase for stem in places for phrase in phrases.get(stem, ())]
+    (runs, stretches), places = _stretches(chinese), _places(other)
+    met = [
+        _Phrase(start, end, stems, variation, whole)
+        for start, end, whole, meant in stretches
+        for stem in meant
+        if stem in places
+        for stems, variation in meant[stem]
+    ]
     met.sort(key=lambda phrase: (phrase.start - phrase.end, -len(phrase.stems), phrase))
     whole, found = [phrase for phrase in met if phrase.whole], []
     for usable in [whole, met][: 1 + (len(whole) < len(met))]:

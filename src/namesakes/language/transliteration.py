@@ -18,7 +18,7 @@ from namesakes.weights import load_weights
 LONGEST = 12  # characters of a transliterated word
 _POINTS = (-3, 0, 1, 2)  # towards looking foreign, for each grade of a character
 _NEVER = -99.0
-_USUAL_ODDS = 2.8  # for each character of a right transliteration
+USUAL_ODDS = 2.8  # for each character of a right transliteration
 _MOST_LETTERS = 4  # for each character
 _MOST = 10
 _BEAM = 24
@@ -103,4 +103,4 @@ def latin_forms(characters: str) -> tuple[tuple[str, float], ...]:
 
 def doubt(odds_per_character: float) -> float:
     """How far a transliteration falls short of a usual one, on the scale of a match's distance."""
-    return FARTHEST * min(max(1 - odds_per_character / _USUAL_ODDS, 0), 1)
+    return FARTHEST * min(max(1 - odds_per_character / USUAL_ODDS, 0), 1)

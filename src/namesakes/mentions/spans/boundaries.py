@@ -92,6 +92,8 @@ def parted(page: Page, guess: Guess, kbs: Sequence[KnowledgeBase]) -> Iterator[G
         yield from parted(page, Guess(start, start + len(rest.rstrip(" ,")), label), kbs)
     elif " - " not in text and not _is_address(text, label) and known([text], kbs)[0]:
         yield guess
+    elif _runs_on(rest, last, label):
+        yield from parted(page, Guess(start, rest_end, label), kbs)
     elif is_title(last) and WORD.match(page.after(end, 20).lstrip(". ")):  # "Ohio Sen. Ann Lee"
         yield from parted(page, Guess(start, rest_end, ""), kbs)
     elif is_party(last) and _is_place(rest):  # "the Ohio Democrat"
@@ -101,6 +103,14 @@ def parted(page: Page, guess: Guess, kbs: Sequence[KnowledgeBase]) -> Iterator[G
         yield from parted(page, Guess(cut.end(), end, ""), kbs)
     else:
         yield without_titles(page, guess, False) if " " in rest else guess
+
+
+def _runs_on(rest: str, last: str, label: str) -> bool:
+    """Whether a name has run into what follows it, as a heading does that lost its line's end."""
+    if label == "person" and " " in rest:
+        return last in words("run_ons") or (rest.endswith(f" {last}") and len(last) > 4)
+    may_end_name = len(last) < 4 or last.lower() in words("not_names")  # Pendle One, Ash Friday
+    return last in words("run_ons") and not (may_end_name or is_ordinary(rest))
 
 
 def _is_address(text: str, label: str) -> bool:

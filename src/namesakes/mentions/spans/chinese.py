@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import compress, count
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.keys import name_key
@@ -11,7 +12,9 @@ from namesakes.language.chinese_names import ending_kind, short_form
 from namesakes.language.dictionary import senses
 from namesakes.language.forms import HAN, fold, has_han
 from namesakes.language.lexicon import character_grades, fame
+from namesakes.language.romanisation import is_native
 from namesakes.language.rulebook import table, words
+from namesakes.language.transliteration import looks_foreign
 from namesakes.mentions.page import DOTS, Page
 from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.known import found_by, listed
@@ -61,8 +64,20 @@ def parted(page: Page, guess: Guess) -> Iterator[Guess]:
         yield guess
     elif sides and all(fame(side) and not is_plain_word(side) for side in sides.groups()):
         yield from (Guess(*sides.span(side), label) for side in (1, 2))
+    elif label == "person" and not person and (cut := _between_people(page, start, end)):
+        yield from (Guess(start, cut, label), Guess(cut, end, label))
     else:
         yield Guess(start, person.end(1) if person else end, label)
+
+
+def _between_people(page: Page, start: int, end: int) -> int | None:
+    """Where a by-line's two names part, if nothing stands between them: 记者王磊张建华."""
+    text = page.text[start:end]
+    if len(text) < 5 or fame(text) or looks_foreign(text):
+        return None
+    sizes = (size for size in (2, 3) if len(text) - size in (2, 3))
+    cuts = [size for size in sizes if is_native(text[:size]) and is_native(text[size:])]
+    return start + cuts[0] if len(cuts) == 1 else None
 
 
 def add_chinese(
@@ -118,9 +133,9 @@ def _glossed(page: Page, claims: Claims, word_starts: list[int]) -> None:
         start = end = gloss.start()
         index = bisect_left(word_starts, end)
         earlier = word_starts[max(0, index - 12) : index]
-        for count, at in enumerate(reversed(earlier)):
+        for taken, at in enumerate(reversed(earlier)):
             word = page.text[at:start]
-            enough = count >= len(gloss[1].split()) and end - start > 1
+            enough = taken >= len(gloss[1].split()) and end - start > 1
             if enough or not HAN_NAME.fullmatch(word) or word in words("function_words"):
                 break
             start = at
@@ -161,12 +176,9 @@ def _repeats(page: Page, claims: Claims, word_starts: list[int]) -> None:
     lengths: dict[str, set[int]] = {}
     for form in labels:
         lengths.setdefault(form[0], set()).add(len(form))
-    if not lengths:
-        return
     edges = {*word_starts, len(page.text)}
-    for opening in re.finditer(f"[{re.escape(''.join(lengths))}]", page.text):
-        start = opening.start()
-        for length in sorted(lengths[opening[0]], reverse=True):
+    for start in compress(count(), map(lengths.__contains__, page.text)):
+        for length in sorted(lengths[page.text[start]], reverse=True):
             form, end = page.text[start : start + length], start + length
             whole = length > 2 or (start in edges and end in edges)
             if (

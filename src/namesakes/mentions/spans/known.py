@@ -3,26 +3,32 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import compress, islice
 
+import numpy as np
+
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
-from namesakes.kb.keys import name_key
+from namesakes.kb.keys import key_hash, name_key
 from namesakes.language.lexicon import fame
 from namesakes.mentions.page import Page
+from namesakes.ragged import ranks_within
 from namesakes.records import Span
 
 _MOST_LOOKUPS = 10_000  # at once
+_BEST = 4  # hits of a key
 _NAMING = (Source.TITLE | Source.ALIAS | Source.UNQUALIFIED).value
 
 
 def listed(texts: Sequence[str], kbs: Sequence[KnowledgeBase]) -> list[bool]:
     """Whether each is a title or an alias in a knowledge base."""
-    found = [False] * len(texts)
-    keys = [name_key(text) for text in texts] if kbs else []
-    for kb in kbs if keys else ():
-        for index, hits in enumerate(kb.lookup(keys)):
-            if hits and any(hit.row >= 0 and hit.sources & _NAMING for hit in hits[:4]):
-                found[index] = True
-    return found
+    found = np.zeros(len(texts), bool)
+    if not (kbs and texts):
+        return list(found)
+    hashes = np.fromiter(map(key_hash, map(name_key, texts)), np.uint64, len(texts))
+    for kb in kbs:
+        owners, hits = kb.hits(hashes)
+        naming = (hits["row"] >= 0) & (hits["sources"] & _NAMING > 0)
+        found[owners[naming & (ranks_within(owners) < _BEST)]] = True
+    return list(found)
 
 
 def known(texts: Sequence[str], kbs: Sequence[KnowledgeBase]) -> list[bool]:

@@ -3,6 +3,7 @@
 import re
 
 from namesakes.kb.keys import name_key
+from namesakes.language.forms import HAN_RUN
 from namesakes.language.lexicon import fame, is_given_name, lower_share
 from namesakes.language.rulebook import words
 from namesakes.mentions.page import WORD, Page
@@ -33,22 +34,26 @@ _OFFICE_BEFORE = re.compile(rf"\b(?:{_OFFICE.title()}) (?:of|for) (?:the )?\Z")
 
 
 def drop_non_names(page: Page, claims: Claims) -> None:
-    for name in claims:
+    for name in _lettered(page, claims):
         if _is_unit(page, name) or _is_portfolio(page, name) or _is_people(page, name):
             claims.drop(name)
     certain = set()
-    for start, end, label in claims:
+    for start, end, label in _lettered(page, claims):
         text = page.text[start:end]
         if is_full_name(text, label):
-            certain |= {text.split()[0], text.split()[-1]}
+            certain |= {text.split()[0], text.split()[-1]} - words("run_ons")
         named = not is_role_word(text) if label else _may_stand_alone(page, text)
         if named and capital_tells(page, start) and not is_no_name(text):
             certain.add(text)
-    for name in claims:
+    for name in _lettered(page, claims):
         if not _is_name(page, name, certain):
             claims.drop(name)
         elif " " in (text := page.text[name.start : name.end]) and text not in certain:
             _trim_headline(page, claims, name, certain)
+
+
+def _lettered(page: Page, claims: Claims) -> list[Guess]:
+    return [name for name in claims if not HAN_RUN.fullmatch(page.text, name.start, name.end)]
 
 
 def _is_unit(page: Page, name: Guess) -> bool:
@@ -98,6 +103,8 @@ def _trim_headline(page: Page, claims: Claims, name: Guess, certain: set[str]) -
 def _is_name(page: Page, guess: Guess, certain: set[str]) -> bool:
     """Whether an English guess stands. `certain` are the words that the page uses as names."""
     text = page.text[guess.start : guess.end]
+    if not any(map(str.isalnum, text)):
+        return False
     parts = WORD.findall(text)
     titled = follows_title(page, guess.start)
     if len(parts) != 1 or parts[0] != text:
