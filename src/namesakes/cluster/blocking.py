@@ -22,7 +22,7 @@ LARGEST = 8  # a profile meets this many of a block's largest profiles
 ALIKE = 2  # and in a fuller block, this many of those that share each of its clues
 CLUES = {"neighbours": 4, "near": 3, "document": 3, "qualifiers": 1, "phrases": 1}
 SEEKS, SOUGHT, GUESSED, BY_LINK, HELD = 1, 2, 4, 8, 16  # the flags of a filing's `role`
-_LIKENESS = 55  # per cent, of a guessed spelling and one that is worth weighing
+_LIKENESS = 60  # per cent, of a guessed spelling and one that is worth weighing
 
 # One form of one profile, filed under a key.
 FILINGS = pa.schema(
