@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesakes.language.exonyms import nationality
+from namesakes.language.exonyms import nationality, territory
 from namesakes.language.meeting import meeting_keys
 from namesakes.language.names import parse_name, plain_key
 from namesakes.language.variants import Variation, match
@@ -194,3 +194,7 @@ def test_any_names_match_alike_in_either_order(a, b):
     assert match(a, b) == match(b, a)
     assert match(a, a) is not None
     assert list(meeting_keys(a))
+
+
+def test_a_word_that_only_sounds_like_a_country_is_none():
+    assert [territory(name(x)) for x in ("Canada", "Kannada", "Kanady/pl")] == ["CA", None, "CA"]

@@ -86,3 +86,14 @@ def test_an_empty_list_of_spans_reports_nothing(read):
 def test_a_term_that_a_contract_defines(read):
     reading = read('They sued Lyra Freight, Inc. ("Lyra") for damages, and Lyra paid.')
     assert reading.groups() == [["Lyra Freight, Inc.", "Lyra", "Lyra"]]
+
+
+def test_a_country_is_not_whatever_stands_in_brackets_after_it(read):
+    reading = read("他曾在挪威（Harbour Hotel）任职，后来去了瑞典（Sweden）。", "zh")
+    assert reading.chain("挪威")["names"] == ["挪威"]
+    assert reading.chain("瑞典")["names"] == ["瑞典", "Sweden"]
+
+
+def test_a_chinese_word_is_no_abbreviation_of_a_name_with_its_characters(read):
+    reading = read("国际航运联合会发表了报告。随后，国会讨论了这份报告。", "zh")
+    assert reading.chain("国际航运联合会")["names"] == ["国际航运联合会"]

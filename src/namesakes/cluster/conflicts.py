@@ -11,6 +11,7 @@ from namesakes.cluster.features import MU
 from namesakes.cluster.profiles import Profiles
 from namesakes.cluster.settings import Settings
 from namesakes.cluster.things import Thing, are_two
+from namesakes.language.chinese_names import short_form
 from namesakes.language.exonyms import territory
 from namesakes.language.names import Name
 from namesakes.language.romanisation import is_native
@@ -53,8 +54,10 @@ def _is_full(name: Name) -> bool:
 
 def _fullness(name: Name) -> int:
     """0 for Ford and 1 for Ford Motor. A Chinese name has more for each end that it may drop."""
-    lacks = shortenings(name.text).values() if name.han and len(name.words) == 1 else ()
-    return _is_full(name) + reduce(or_, lacks, 0).bit_count()
+    if not name.han or len(name.words) > 1:
+        return int(_is_full(name))
+    lacks = reduce(or_, shortenings(name.text).values(), 0)
+    return (_is_full(name) or short_form(name.text) != name.text) + lacks.bit_count()
 
 
 def _bridges(a: Name, b: Name, differing: list[tuple[Name, Name]]) -> bool:

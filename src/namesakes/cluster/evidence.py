@@ -26,6 +26,7 @@ from namesakes.cluster.profiles import (
 )
 from namesakes.cluster.settings import Settings
 from namesakes.cluster.terms import term_evidence, term_weights, topics_of
+from namesakes.language.chinese_names import short_form
 from namesakes.language.exonyms import nationality, territory
 from namesakes.language.forms import fold
 from namesakes.language.names import Name, parse_name, plain_key
@@ -109,6 +110,8 @@ def _is_alias(form: str, other: str) -> bool:
             bool(found.variations & (Variation.ACRONYM | Variation.REGIONAL))
             or name.han != alias.han
         )
+    if name.han and alias.han and short_form(alias.text) in name.text:
+        return False
     return not {word.text for word in name.words} & {word.text for word in alias.words}
 
 

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from babel import Locale, UnknownLocaleError
 
-from namesakes.language.names import Name, parse_name, plain_key
+from namesakes.language.names import Name, inflects, parse_name, plain_key
 from namesakes.language.rulebook import table, words
 
 _OPENING = 5
@@ -22,11 +22,21 @@ def _names(lang: str) -> dict[str, Name]:
     return {code: parse_name(name, lang) for code, name in sorted(names.items())}
 
 
+def _key(name: Name) -> str:
+    """One word that does not inflect must be spelled right: Kannada is not Canada."""
+    exact = len(name.words) == 1 and not (name.han or name.numbers or inflects(name.lang))
+    return name.letters if exact else plain_key(name)
+
+
+@cache
+def _listed(lang: str) -> list[tuple[str, Name]]:
+    short = table("territory_abbreviations", lang).items()
+    return [*_names(lang).items(), *[(code, parse_name(text, lang)) for text, code in short]]
+
+
 @cache
 def _territories(lang: str) -> dict[str, str]:
-    short = table("territory_abbreviations", lang).items()
-    names = [*_names(lang).items(), *[(code, parse_name(text, lang)) for text, code in short]]
-    return {plain_key(name): code for code, name in names}
+    return {_key(name): code for code, name in _listed(lang)}
 
 
 @cache
@@ -38,7 +48,7 @@ def _acronyms(lang: str) -> dict[str, str]:
 @lru_cache(maxsize=1 << 18)
 def territory(name: Name) -> str | None:
     """The code of the country or region that has this name in its own language."""
-    code = _territories(name.lang).get(plain_key(name))
+    code = _territories(name.lang).get(_key(name))
     if code or not name.acronym or name.lang == "en":
         return code
     english = parse_name(name.written, "en")  # abbreviations such as USA travel
@@ -49,7 +59,7 @@ def territory(name: Name) -> str | None:
 def _openings(lang: str) -> dict[str, str | None]:
     """The first letters of each one-word name; None where several share them."""
     found: dict[str, str | None] = {}
-    for key, code in _territories(lang).items():
+    for key, code in {plain_key(name): code for code, name in _listed(lang)}.items():
         if " " not in key:
             found[key[:_OPENING]] = None if key[:_OPENING] in found else code
     return found

@@ -9,7 +9,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from namesakes.language.exonyms import territory
 from namesakes.language.forms import has_han, is_acronym
+from namesakes.language.names import parse_name
+from namesakes.language.variants import match
 from namesakes.mentions.context import pronouns
 from namesakes.mentions.kinds import verdict
 from namesakes.mentions.name import Name
@@ -210,4 +213,7 @@ def _glosses(page: Page, gloss: Name, name: Name) -> bool:
         return True
     if gloss.key in name.key and page.before(gloss.start, 1) in ('"', "“", "「"):
         return True  # a contract's term: Vega Freight, Inc. ("Vega")
-    return has_han(name.form) != has_han(gloss.form)
+    if has_han(name.form) == has_han(gloss.form):
+        return False
+    ours, theirs = (parse_name(x.form, "zh") for x in (name, gloss))
+    return not territory(ours) or bool(match(ours, theirs))  # 英国（Harbour Hotel） lost its name

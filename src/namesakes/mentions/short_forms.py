@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
+from namesakes.language.dictionary import glosses
 from namesakes.language.forms import acronym, has_han, is_acronym, tokens
 from namesakes.language.lexicon import fame, is_given_name
 from namesakes.language.long_forms import expanded
@@ -108,7 +109,8 @@ def _chinese_forms(key: str, kinds: set[Kind]) -> ShortForms:
         return
     if "organization" in kinds and len(key) > 3:
         for short in (key[0] + key[2], key[0] + key[2] + key[4:], key[0] + key[-1]):
-            yield short, Relation.PART  # 北大, 世卫组织, 欧盟
+            if not glosses(short) or set(glosses(short)) & set(glosses(key)):
+                yield short, Relation.PART  # 北大, 世卫组织, 欧盟
         yield from ((key[start:], Relation.PART) for start in range(2, len(key) - 2))
     endings = words("generic_endings", "zh") | words("trade_words", "zh")
     while size := next((n for n in range(len(key) - 2, 0, -1) if key[-n:] in endings), 0):

@@ -58,6 +58,8 @@ def stands_as_surname(page: Page, at: int) -> bool:
 def parted(page: Page, guess: Guess) -> Iterator[Guess]:
     """The two names of 北大和清华, the one of 王建国周二 and 陈先生, or else the guess itself."""
     start, end, label = guess
+    if page.text[start:end] in words("generic_endings", "zh"):  # 有限公司
+        return
     sides = _PAIR.fullmatch(page.text, start, end)
     person = label == "person" and _AFTER_PERSON.fullmatch(page.text, start, end)
     if (sides or person) and fame(page.text[start:end]):
