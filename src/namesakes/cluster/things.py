@@ -16,7 +16,6 @@ from namesakes.language.rulebook import words
 from namesakes.language.variants import match
 from namesakes.language.wordnet import is_common_word
 
-_OUTNUMBERS = 2  # times the chains of a longer name, past which a name is no mere short form
 _SHORTEST_ACRONYM = 3  # letters; fewer fit too many names, unless a document spells them out
 _ENDS = Variation.NO_FIRST | Variation.NO_LAST
 
@@ -62,7 +61,8 @@ def _may_be_one(short: Name, long: Name, thing: Thing, other: Thing) -> bool:
     added = [word.text for word in long.words if word.text not in kept]
     if thing.is_place and found.variations & _ENDS:
         return other.is_place and words("place_words").issuperset(added)
-    if (words("trade_words") | words("place_words")).issuperset(added):
+    generic = words("trade_words") | words("place_words")
+    if not found.variations & Variation.NO_FIRST and generic.issuperset(added):
         return True
     is_known = thing.entry is not None and thing.entry not in other.candidates
     if is_known or not found.variations & _ENDS:
@@ -70,4 +70,4 @@ def _may_be_one(short: Name, long: Name, thing: Thing, other: Thing) -> bool:
     is_plain = all(map(is_common_word, kept))
     if not found.variations & Variation.NO_LAST and _is_owner(" ".join(added)):
         return len(kept) > 1 or not is_plain
-    return not is_plain and thing.size <= _OUTNUMBERS * other.size
+    return not is_plain and thing.size <= other.size + 1  # a frequent name is no mere short form
