@@ -23,6 +23,12 @@ def hashes(column: pa.ChunkedArray) -> NDArray[np.uint64]:
     return np.fromiter(distinct, np.uint64).take(np.asarray(encoded.indices, np.int64))
 
 
+def flattened(lists: pa.ChunkedArray) -> tuple[NDArray[np.int64], pa.Array]:
+    """For each item of a column of lists: its row, and the item."""
+    sizes = np.asarray(pc.list_value_length(lists))
+    return np.repeat(np.arange(len(sizes)), sizes), lists.combine_chunks().flatten()
+
+
 def matching(table: pa.Table, other: pa.Table, key: str) -> pa.Table:
     """For each row of `table`, the first of `other` with its key, or nulls."""
     return other.take(pc.index_in(table[key], other[key].combine_chunks()))

@@ -115,7 +115,8 @@ def test_a_model_never_replaces_its_labels(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content", [b"plain\ttext", gzip.compress(b"no tab"), gzip.compress(b"\xff\t\xfe")]
+    "content",
+    [gzip.compress(b"cut\toff")[:-9], gzip.compress(b"no tab"), gzip.compress(b"\xff\t\xfe")],
 )
 def test_bad_spellings_are_refused_before_any_table_is_written(cli, tmp_path, content):
     spellings = tmp_path / "spellings.tsv.gz"

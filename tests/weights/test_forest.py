@@ -15,7 +15,7 @@ def test_a_saved_forest_predicts_as_scikit_learn_does(tmp_path):
     save_weights(tmp_path / "model", Forest.fit(rows, labels, max_iter=20).to_arrays("trees"))
     forest = Forest.from_arrays(load_weights(tmp_path / "model"), "trees")
     reference = HistGradientBoostingClassifier(max_iter=20, random_state=0).fit(rows, labels)
-    assert forest.probabilities(rows) == pytest.approx(reference.predict_proba(rows)[:, 1], 1e-4)
+    assert forest.log_odds(rows) == pytest.approx(reference.decision_function(rows), abs=1e-4)
 
 
 @pytest.mark.parametrize("content", [b"", b"not a model", b"PK\x03\x04cut off"])

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from namesakes.cli import OK, Subparsers
+from namesakes.cli import OK, Subparsers, add_command
 from namesakes.cli.terminal import say
 from namesakes.errors import NamesakesError
 
@@ -11,7 +11,7 @@ from namesakes.errors import NamesakesError
 def register(subparsers: Subparsers) -> None:
     """Add to the subcommands of `train`."""
     summary = "typed mentions from Wikipedia's anchors and categories, for `train typer`"
-    parser = subparsers.add_parser("type-corpus", help=summary, description=f"Make {summary}")
+    parser = add_command(subparsers, "type-corpus", f"make {summary}", _build)
     add = parser.add_argument
     add("dumps", type=Path, nargs="+", metavar="DUMPS", help="a folder of dumps, or dump files")
     add("-o", "--output", type=Path, required=True, metavar="FOLDER")
@@ -31,7 +31,6 @@ def register(subparsers: Subparsers) -> None:
         help="use the product's inventory, and add the subjects of leads to the training split",
     )
     add("--workers", type=int, metavar="N", help="processes that read (one for each core)")
-    parser.set_defaults(handler=_build)
 
 
 def _build(options: argparse.Namespace) -> int:

@@ -3,16 +3,17 @@
 import argparse
 from pathlib import Path
 
-from namesakes.cli import OK, Subparsers
+from namesakes.cli import OK, Subparsers, add_command
 from namesakes.cli.output import check_output
 from namesakes.cli.terminal import say
 from namesakes.errors import NamesakesError
+from namesakes.options import model_path
 
 
 def register(subparsers: Subparsers) -> None:
     """Add to the subcommands of `train`."""
     summary = "a model of fine types, for `type --model`"
-    parser = subparsers.add_parser("typer", help=summary, description=f"Train {summary}")
+    parser = add_command(subparsers, "typer", f"make {summary}", _train)
     add = parser.add_argument
     add("train", type=Path, metavar="TRAIN", help='JSON Lines documents; mentions have "types"')
     add("--dev", type=Path, required=True, help="the same, to end training and set the threshold")
@@ -41,7 +42,6 @@ def register(subparsers: Subparsers) -> None:
     add("--no-set-size", action="store_true", help="leave out the feature of a set's size")
     add("--epochs", type=int, metavar="N", help="at most N passes over TRAIN (default: 30)")
     add("--most-weights", type=int, metavar="N", help="prune to N conjunctions, of 2 bytes or so")
-    parser.set_defaults(handler=_train)
 
 
 def _train(options: argparse.Namespace) -> int:
@@ -49,6 +49,7 @@ def _train(options: argparse.Namespace) -> int:
     from namesakes.entity_types.typer import Settings
     from namesakes.entity_types.typer.examples import read_typed
     from namesakes.entity_types.typer.training import inventory, train_typer
+    from namesakes.read.encodings import lines_of
 
     if options.features == "unstructured" and options.constraint != "complete":
         raise NamesakesError("--constraint needs a model of sets: --features pairs or graph")
@@ -58,7 +59,7 @@ def _train(options: argparse.Namespace) -> int:
     check_output(options.output, *filter(None, inputs))
     chosen = {
         "structure": options.features,
-        "encoder": options.encoder and _from_anywhere(options.encoder),
+        "encoder": options.encoder and model_path(options.encoder),
         "constraint": options.constraint,
         "set_size": not options.no_set_size,
         "sources": options.sources and tuple(map(str.strip, options.sources.split(","))),
@@ -67,7 +68,8 @@ def _train(options: argparse.Namespace) -> int:
     }
     settings = Settings(**{name: value for name, value in chosen.items() if value is not None})
     train, dev = read_typed(options.train), read_typed(options.dev)
-    types = inventory(train, _lines(options.types) if options.types else ())
+    more = lines_of(options.types) if options.types else []
+    types = inventory(train, filter(None, map(str.strip, more)))
     edges = read_graph(options.graph) if options.graph else type_graph(types)
     needs_edges = options.graph or options.constraint == "type-graph"
     if needs_edges and not any(map({*types}.issuperset, edges)):
@@ -75,15 +77,3 @@ def _train(options: argparse.Namespace) -> int:
     train_typer(train, dev, settings, edges, types).save(options.output)
     say(f"Wrote {options.output}. Use it with: namesakes type --model {options.output} INPUT")
     return OK
-
-
-def _from_anywhere(encoder: str) -> str:
-    """The model will be used from other folders than this one."""
-    return str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder
-
-
-def _lines(path: Path) -> list[str]:
-    try:
-        return [*filter(None, map(str.strip, path.read_text("utf-8-sig").splitlines()))]
-    except UnicodeError as error:
-        raise NamesakesError(f"{path} is not text in UTF-8") from error

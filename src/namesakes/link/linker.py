@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from namesakes.arrays import matching
+from namesakes.arrays import flattened, matching
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link import rounds
 from namesakes.link.candidates import find_candidates
@@ -46,9 +45,8 @@ def unlinked(chains: pa.Table, route: str) -> pa.Table:
 
 def best_probabilities(links: pa.Table) -> Floats:
     """That of each link's best candidate; 0 if it has none."""
-    lists, best = links["probabilities"], np.zeros(len(links))
-    owners = np.repeat(np.arange(len(links)), np.asarray(pc.list_value_length(lists)))
-    np.maximum.at(best, owners, np.asarray(pc.list_flatten(lists), np.float64))
+    (owners, probabilities), best = flattened(links["probabilities"]), np.zeros(len(links))
+    np.maximum.at(best, owners, np.asarray(probabilities, np.float64))
     return best
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from namesakes.arrays import flattened
 from namesakes.language.forms import has_han
 from namesakes.language.rulebook import words
 from namesakes.language.wordnet import is_common_noun
@@ -61,21 +62,15 @@ def batches(chains: pa.Table) -> Iterator[Queries]:
         yield Queries.of(chains.take(order[start:end]), numbers[start:end] - numbers[start])
 
 
-def _flattened(lists: pa.ChunkedArray) -> tuple[Ints, pa.Array]:
-    """Each item's list, and the item."""
-    sizes = np.asarray(pc.list_value_length(lists))
-    return np.repeat(np.arange(len(sizes)), sizes), lists.combine_chunks().flatten()
-
-
 def _strings(lists: pa.ChunkedArray) -> tuple[Ints, Ints, list[str]]:
     """Each string's list and its number, and the distinct strings."""
-    owners, strings = _flattened(lists)
+    owners, strings = flattened(lists)
     encoded = strings.dictionary_encode()
     return owners, np.asarray(encoded.indices, np.int64), encoded.dictionary.to_pylist()
 
 
 def _terms(lists: pa.ChunkedArray) -> Sets:
-    owners, terms = _flattened(lists)
+    owners, terms = flattened(lists)
     return Sets.of(owners, np.asarray(terms), len(lists))
 
 

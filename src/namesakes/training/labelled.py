@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 import pyarrow as pa
 
+from namesakes.batches import batches
 from namesakes.evaluate.gold import GoldDocument, GoldMention
 from namesakes.mentions import find_mentions
 from namesakes.records import DOCUMENTS
@@ -17,8 +18,7 @@ def labelled_shards(
     gold: Sequence[GoldDocument],
 ) -> Iterator[tuple[pa.Table, dict[int, GoldMention]]]:
     """Shards of CHAINS, and for each reported chain a mention of the entity that it most names."""
-    for start in range(0, len(gold), _SHARD):
-        shard = gold[start : start + _SHARD]
+    for shard in batches(gold, _SHARD):
         rows = [asdict(labelled.document) | {"doc": labelled.document.id} for labelled in shard]
         mentions, chains = find_mentions(pa.Table.from_pylist(rows, DOCUMENTS))
         labels = {

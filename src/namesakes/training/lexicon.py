@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.classes import classify
-from namesakes.kb.entry import BATCH_ROWS, Entry
+from namesakes.kb.entry import Entry
 from namesakes.kb.keys import unqualified
 from namesakes.language.dictionary import senses
 from namesakes.language.forms import core, has_han, simplified, tokens
@@ -153,10 +153,9 @@ def _read(kb: KnowledgeBase) -> tuple[list[Example], Counter[str]]:
     """The names of the entries, and the words within the sentences of their leads."""
     examples: list[Example] = []
     written: Counter[str] = Counter()
-    for start in range(0, len(kb), BATCH_ROWS):
-        for entry in kb.entries(range(start, min(len(kb), start + BATCH_ROWS))).values():
-            examples += _examples(entry)
-            written.update(_WITHIN_SENTENCE.findall(entry.text or ""))
+    for entry in kb:
+        examples += _examples(entry)
+        written.update(_WITHIN_SENTENCE.findall(entry.text or ""))
     return examples, written
 
 

@@ -1,7 +1,5 @@
 """Reads what the tables about names learn from, and counts how rare each word is."""
 
-import gzip
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,6 +11,7 @@ from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.keys import unqualified
 from namesakes.language import rarity
 from namesakes.language.forms import has_han, latin, tokens
+from namesakes.read.encodings import lines_of
 from namesakes.weights import save_weights
 
 
@@ -23,12 +22,8 @@ def names_of(kb: KnowledgeBase) -> Iterator[str]:
 
 
 def read_spellings(path: Path) -> list[tuple[str, str]]:
-    """A gzipped file whose lines have a word, a tab and the word's Chinese spelling."""
-    try:
-        with gzip.open(path, "rt", encoding="utf-8-sig") as lines:
-            rows = [line.split("\t") for line in lines if "\t" in line]
-    except (OSError, EOFError, UnicodeError, zlib.error) as error:
-        raise NamesakesError(f"Cannot read {path} as gzipped text in UTF-8: {error}") from error
+    """A file whose lines have a word, a tab and the word's Chinese spelling."""
+    rows = [line.split("\t") for line in lines_of(path) if "\t" in line]
     if not rows:
         raise NamesakesError(f"{path} has no line with a word, a tab and a spelling")
     return [(word, chinese) for word, chinese, *_ in rows]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes.batches import batches
 from namesakes.language.chinese_names import ending_kind
 from namesakes.language.dictionary import senses
 from namesakes.language.lexicon import Table
@@ -48,10 +49,8 @@ def dictionary_sorts() -> Arrays:
 
 
 def labelled(passages: Sequence[Passage], dictionary: Table) -> Labelled:
-    batches = [
-        _labelled(passages[at : at + _BATCH], dictionary) for at in range(0, len(passages), _BATCH)
-    ]
-    rows, allowed = map(np.concatenate, zip(*batches, strict=True))
+    parts = [_labelled(batch, dictionary) for batch in batches(passages, _BATCH)]
+    rows, allowed = map(np.concatenate, zip(*parts, strict=True))
     return rows, allowed
 
 

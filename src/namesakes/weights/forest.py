@@ -76,10 +76,6 @@ class Forest:
         sums: NDArray[np.float64] = _sum_leaves(self.nodes, self.roots, rows)
         return sums
 
-    def probabilities(self, rows: NDArray[np.float32]) -> NDArray[np.float64]:
-        chances: NDArray[np.float64] = 1 / (1 + np.exp(-self.log_odds(rows)))
-        return chances
-
     def to_arrays(self, name: str) -> Arrays:
         return {f"{name}_nodes": self.nodes, f"{name}_roots": self.roots}
 
