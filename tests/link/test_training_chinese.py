@@ -11,9 +11,9 @@ from namesakes.kb.keys import key_hash
 from namesakes.kb.writer import entry_content, write
 from namesakes.language.terms import terms
 from namesakes.link.model import CHINESE, GENERAL, Model
-from namesakes.training.projection import projected
+from namesakes.training.linker.projection import projected
+from namesakes.training.linker.views import Gazetteer, WithoutAnchors
 from namesakes.training.renaming import namesake
-from namesakes.training.views import Gazetteer, WithoutAnchors
 
 TRADES = {
     "飞行员": "驾驶飞机降落在机场跑道",
@@ -78,12 +78,15 @@ def chain(id, name, **columns):
 def test_projection_gives_a_chain_its_chinese_name_and_context():
     context = terms("hospital zzyzx")
     english = [chain(n, "Varnholt", roles=["doctor"], doc_terms=context) for n in range(20)]
-    chains = projected(english, [Entry("1", "Varnholt", labels={"zh": "瓦恩霍特"})] * 20)
+    entry = Entry("1", "Varnholt", labels={"zh": "瓦恩霍特"})
+    chains = projected(english, [entry] * 20)
     assert {each["name"] for each in chains} == {"瓦恩霍特", "Varnholt"}
     assert chains[0]["lang"] == "zh"
     assert terms("doctor")[0] in terms(chains[0]["roles"][0])
-    assert context[0] in chains[0]["doc_terms"]
-    assert context[1] not in chains[0]["doc_terms"]
+    documents = [projected([english[0] | {"doc": f"d{n}"}], [entry]) for n in range(20)]
+    translations = [chinese["doc_terms"] for (chinese,) in documents]
+    assert 10 < sum(context[0] in translated for translated in translations) < 20
+    assert not any(context[1] in translated for translated in translations)
 
 
 def test_a_namesake_never_takes_a_name_of_its_own_entity():

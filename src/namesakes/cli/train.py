@@ -80,7 +80,7 @@ def _linker(options: argparse.Namespace) -> None:
     from namesakes.kb.stack import open_stack
     from namesakes.link.model import CHINESE, GENERAL
     from namesakes.training.linker import train_linker
-    from namesakes.training.passages import passages
+    from namesakes.training.linker.passages import passages
 
     gold = read_gold(options.train)
     with TemporaryDirectory(dir=options.output.absolute().parent) as scratch:

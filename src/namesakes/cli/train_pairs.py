@@ -6,6 +6,7 @@ from pathlib import Path
 from namesakes.cli import OK, Subparsers, add_command
 from namesakes.cli.output import check_output
 from namesakes.cli.terminal import say
+from namesakes.options import STARTER
 
 
 def register(subparsers: Subparsers) -> None:
@@ -41,7 +42,7 @@ def register(subparsers: Subparsers) -> None:
     parser = add_command(subparsers, "names", f"make {summary}", _train_names)
     parser.add_argument("kb", type=Path, metavar="KB", help="a knowledge base, for its names")
     parser.add_argument(
-        "spellings", type=Path, metavar="TSV_GZ", help="lines of a word and its Chinese spelling"
+        "spellings", type=Path, metavar="TSV", help="lines of a word and its Chinese spelling"
     )
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
 
@@ -51,13 +52,13 @@ def _train_pairs(options: argparse.Namespace) -> int:
     from namesakes.evaluate import read_gold
     from namesakes.kb.stack import open_stack
     from namesakes.training.pairs import labelled_chains, train_pairs
-    from namesakes.training.pairs_excerpts import excerpts
+    from namesakes.training.pairs.excerpts import excerpts
 
     check_output(options.output, options.train, *options.dev)
     gold, dev_gold = read_gold(options.train), list(map(read_gold, options.dev))
     if options.excerpts:
         gold = excerpts(gold, options.excerpts)
-    kb_names = options.kb or ["starter"]
+    kb_names = options.kb or [STARTER]
     kbs, dev_kbs = open_stack(kb_names), open_stack(options.dev_kb or kb_names)
     say(f"Reading {len(gold) + sum(map(len, dev_gold)):,} documents")
     labelled = labelled_chains(gold, kbs)

@@ -1,6 +1,6 @@
 """Anchors mostly spell out a title. These rewrites give chains the names that other texts use."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any
 
@@ -14,12 +14,13 @@ from namesakes.language.rarity import rarity
 Chain = dict[str, Any]  # a row of CHAINS
 
 NAMESAKES = {"person": 0.05, "organization": 0.04, "location": 0.01}
+_WORDS = 0.015  # the share of names that become a common noun
 _OWN_COLUMNS = ("name", "names", "kind", "gender", "roles", "qualifiers", "before", "after")
 _LEGAL_FORMS = ("Inc", "Corp", "Co.", "Ltd")
 
 
-def named(chain: Chain, name: str) -> Chain:
-    return chain | {"name": name, "names": [name]}
+def named(chain: Chain, name: str, *aliases: str) -> Chain:
+    return chain | {"name": name, "names": [name, *aliases]}
 
 
 def with_role(chain: Chain, entry: Entry | None, random: Random) -> Chain:
@@ -45,6 +46,13 @@ def namesake(
         *([entry.name, *entry.labels.values(), *entry.aliases] if entry else []),
     ]
     return None if any(name_key(name) in name_key(form) for form in own) else named(chain, name)
+
+
+def word_as_name(chain: Chain, nouns: Sequence[str], random: Random) -> Chain | None:
+    """Now and then, the chain under a common noun, as firms, films and teams are named."""
+    if not (nouns and chain["kind"]) or chain["name"].islower() or random.random() >= _WORDS:
+        return None
+    return mistyped(named(chain, random.choice(nouns).capitalize()), random)
 
 
 def mistyped(chain: Chain, random: Random) -> Chain:

@@ -11,7 +11,7 @@ from namesakes.evaluate.gold import GoldDocument
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.classes import classify
 from namesakes.link.usage import STEPS, type_key, word_key
-from namesakes.training.passages import passages
+from namesakes.training.linker.passages import passages
 from namesakes.weights import save_weights
 
 WORDS, TYPES = 4000, 200

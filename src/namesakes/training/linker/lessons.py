@@ -14,9 +14,9 @@ from namesakes.kb.keys import name_key
 from namesakes.link.queries import Queries, batches
 from namesakes.records import CHAINS
 from namesakes.training import renaming
-from namesakes.training.projection import Unlabelled, projected
+from namesakes.training.linker.projection import Unlabelled, projected
+from namesakes.training.linker.views import Views, chance
 from namesakes.training.renaming import Chain
-from namesakes.training.views import Views, chance
 
 # The share of the documents that sees each view of the knowledge base.
 SHARES = {"whole": 0.5, "no anchors": 0.08, "gazetteer": 0.2, "short list": 0.15, "long list": 0.07}
@@ -108,6 +108,8 @@ class Course:
         for chain in chains:
             if self._entry(chain):
                 known[chain["kind"]].append(chain)
+        names = (chain["name"] for chain in chains if self._entry(chain))
+        nouns = [name for name in names if name.islower() and name.isalpha()]
 
         def rewritten(chain: Chain) -> Chain:
             id, random, meant = chain["chain"], Random(chain["chain"]), chain
@@ -127,6 +129,9 @@ class Course:
                 return renamed
             if chain["lang"] == "zh":
                 return chain
+            if renamed := renaming.word_as_name(chain, nouns, random):
+                answers[id] = None
+                return renamed
             renamed = renaming.shortened(chain, random)
             if renamed is chain:
                 return renaming.padded(chain, entry, random)

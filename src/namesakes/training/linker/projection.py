@@ -1,8 +1,7 @@
-"""Chinese training chains, projected from English anchors through the language links."""
+"""Which Chinese names the linker's projected chains get, and which its knowledge base lacks."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from random import Random
 
 import numpy as np
@@ -10,22 +9,16 @@ from numpy.typing import NDArray
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry, Source
-from namesakes.kb.keys import index_keys, key_hash, unqualified
-from namesakes.language.background import background
+from namesakes.kb.keys import index_keys, key_hash
 from namesakes.language.chinese_names import short_form
-from namesakes.language.dictionary import senses
 from namesakes.language.forms import has_han
-from namesakes.language.terms import terms
 from namesakes.link.sets import Ints
-from namesakes.training.renaming import Chain, mistyped, named
-from namesakes.training.views import Hits, View, chance, chances
+from namesakes.training.chinese import chinese_names, in_chinese
+from namesakes.training.linker.views import Hits, View, chance, chances
+from namesakes.training.renaming import Chain, mistyped
 
 UNLABELLED = 0.5  # the share of entries whose Chinese names are withheld
 _CLUB = "足球俱乐部"
-
-
-def _chinese_names(entry: Entry) -> list[str]:
-    return [name for name in (entry.labels.get("zh", ""), *entry.aliases) if has_han(name)]
 
 
 class Unlabelled(View):
@@ -47,7 +40,7 @@ class Unlabelled(View):
         withheld = {
             key_hash(key) ^ row
             for row, entry in chosen.items()
-            for name in _chinese_names(entry)
+            for name in filter(has_han, (entry.labels.get("zh", ""), *entry.aliases))
             for key, _ in index_keys(name, Source.TITLE.value)
         }
         self._withheld = np.array([*sorted(withheld), 2**64 - 1], np.uint64)
@@ -80,39 +73,12 @@ def _is_obscure(entry: Entry) -> bool:
     return chance("obscure", entry.id) < 0.7 and (entry.prominence or 0) < 0.99
 
 
-@cache
-def _words() -> dict[int, tuple[str, list[int]]]:
-    """For an English term: the commonest Chinese word that means it, and that word's terms."""
-    found: dict[int, tuple[str, list[int]]] = {}
-    listed = [(word, terms(word)) for word in senses()]
-    listed = [(word, own) for word, own in listed if len(own) > 1]
-    weights = background().weights([own[0] for _, own in listed]).tolist()
-    offers = [
-        (weight + len(own) / 2 + at, term, word, own)
-        for weight, (word, own) in zip(weights, listed, strict=True)
-        for at, term in enumerate(own[1:3])
-    ]
-    for _, term, word, own in sorted(offers):
-        found.setdefault(term, (word, own))
-    return found
-
-
-def _as_translated(english: Iterable[int], most: int) -> list[int]:
-    """The terms that a Chinese text on the same matter would give."""
-    known = _words()
-    found = dict.fromkeys(new for term in english if term in known for new in known[term][1])
-    return list(found)[:most]
-
-
 def _chinese_name(chain: Chain, entry: Entry | None, random: Random) -> str | None:
     """As news would write it: often a surname, or without its generic ending."""
-    names = _chinese_names(entry) if entry else []
+    names = chinese_names(entry) if entry else []
     if not names:
         return None
-    name, luck = (
-        unqualified(random.choice(names) if random.random() < 0.3 else names[0]),
-        random.random(),
-    )
+    name, luck = random.choice(names) if random.random() < 0.3 else names[0], random.random()
     if "·" in name and chain["kind"] == "person":
         parts = name.split("·")
         return parts[-1] if luck < 0.3 else f"{parts[0]}·{parts[-1]}" if luck < 0.6 else name
@@ -137,22 +103,9 @@ def projected(chains: Sequence[Chain], entries: Sequence[Entry | None]) -> list[
             names[chain["chain"]] = [chinese, chain["name"]] if luck > 0.96 else [chinese]
     kept = [chain for chain in chains if chain["chain"] in names]
     called = {chain["name"]: names[chain["chain"]][0] for chain in kept}
-    document = _as_translated(chains[0]["doc_terms"], max(150, len(chains[0]["doc_terms"])))
 
-    def in_chinese(chain: Chain) -> Chain:
-        roles = (term for role in chain["roles"] for term in terms(role)[-1:])
-        own = names[chain["chain"]]
-        chain = named(chain, own[0]) | {
-            "lang": "zh",
-            "names": own,
-            "roles": [_words()[term][0] for term in roles if term in _words()],
-            "qualifiers": [called[name] for name in chain["qualifiers"] if name in called],
-            "neighbours": [called[name] for name in chain["neighbours"] if name in called],
-            "before": [],
-            "after": [],
-            "near_terms": _as_translated(chain["near_terms"], 120),
-            "doc_terms": document,
-        }
-        return mistyped(chain, random) if random.random() < 0.6 else chain
+    def others(english: list[str]) -> list[str]:
+        return [called[name] for name in english if name in called]
 
-    return list(map(in_chinese, kept))
+    translated = (in_chinese(chain, names[chain["chain"]], others) for chain in kept)
+    return [mistyped(chain, random) if random.random() < 0.6 else chain for chain in translated]

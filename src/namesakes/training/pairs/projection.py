@@ -1,68 +1,41 @@
-"""Projects English chains into Chinese, for a corpus that has few Chinese anchors of its own.
-
-Names go through the language links, and terms through the dictionary and back.
-"""
+"""Which documents of a collection become Chinese, and under which names."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 from random import Random
 from zlib import crc32
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
-from namesakes.kb.keys import name_key, unqualified
-from namesakes.language.dictionary import senses
-from namesakes.language.forms import has_han, latin
-from namesakes.language.rarity import rarity
+from namesakes.kb.keys import name_key
+from namesakes.language.forms import latin
 from namesakes.language.romanisation import personal_names
-from namesakes.language.terms import terms
 from namesakes.language.transliteration import looks_foreign
-from namesakes.training.renaming import Chain
+from namesakes.training.chinese import chinese_names, in_chinese
+from namesakes.training.renaming import Chain, named
 
+_NAMED = Source.TITLE | Source.ALIAS | Source.UNQUALIFIED
 _CHINESE_SHARE = 0.5  # of the documents
-_LOST = 0.25  # the share of terms that a translation words quite otherwise
 _QUOTED = 0.15  # the share of names that Chinese text leaves in letters
 _RESPELLED = 0.25  # the share of transliterations that are another region's
 _NATIVE_SHARE = 0.15  # of people, who get a Chinese person's name
 
 
-def chinese_names(names: Iterable[str], kbs: Sequence[KnowledgeBase]) -> dict[str, str]:
+def chinese_forms(names: Iterable[str], kbs: Sequence[KnowledgeBase]) -> dict[str, str]:
     """The Chinese name of the best-known entry that has each of these as its title or an alias."""
     listed, found = sorted(set(names)), dict[str, str]()
     for kb in reversed(kbs):
         hits = zip(listed, kb.lookup(list(map(name_key, listed))), strict=True)
-        known = Source.TITLE | Source.ALIAS | Source.UNQUALIFIED
         rows = {
-            name: h.row for name, its in hits for h in its[::-1] if h.row >= 0 and h.sources & known
+            name: h.row
+            for name, its in hits
+            for h in its[::-1]
+            if h.row >= 0 and h.sources & _NAMED
         }
         entries = kb.entries(rows.values())
-        labels = {
-            name: unqualified(entries[row].labels.get("zh", "")) for name, row in rows.items()
-        }
-        found |= {name: label for name, label in labels.items() if has_han(label)}
+        known = ((name, chinese_names(entries[row])) for name, row in rows.items())
+        found |= {name: chinese[0] for name, chinese in known if chinese}
     return found
-
-
-@cache
-def _round_trips() -> dict[int, list[list[int]]]:
-    """For each English term, the terms of the few Chinese words that chiefly mean it."""
-    found = defaultdict(list)
-    for word in sorted(senses(), key=lambda word: sum(map(rarity, word))):
-        if len(word) < 5:
-            translated = terms(word)
-            for term in translated[1:3]:
-                found[term].append(translated)
-    return {term: listed[:3] for term, listed in found.items()}
-
-
-def _translated(found: list[int], salt: int) -> list[int]:
-    """Each document has its own choice of words."""
-    trips = ((_round_trips().get(term, ()), (term ^ salt) * 2654435761 % 1009) for term in found)
-    kept = (
-        options[luck % len(options)] for options, luck in trips if options and luck > _LOST * 1009
-    )
-    return list(dict.fromkeys(term for word in kept for term in word))[: 2 * len(found)]
 
 
 class Projection:
@@ -110,7 +83,7 @@ class Projection:
             return chain
         pinyin = spelled[1] if given else spelled[1].split()[-1]
         self._chinese[pinyin], self._spellings[spelled[1]] = name if given else name[0], spelled
-        return chain | {"name": pinyin, "names": [pinyin]}
+        return named(chain, pinyin)
 
     def _names(self, names: list[str]) -> list[str]:
         """A name with no known Chinese form stays in letters or is lost, by an even chance."""
@@ -123,18 +96,7 @@ class Projection:
         if salt % 100 >= 100 * _CHINESE_SHARE:
             spelled = self._spellings.get(chain["name"])
             name = self._random.choice(spelled[:1] * 8 + spelled) if spelled else None
-            return chain | {"name": name, "names": [name]} if name else chain
-        name = self._own_name(chain)
-        return chain | {
-            "name": name,
-            "names": [name],
-            "lang": "zh",
-            "gender": chain["gender"] if salt % 3 == 0 else None,
-            "roles": chain["roles"] * (salt % 7 < 4),
-            "qualifiers": self._names(chain["qualifiers"]),
-            "phrases": [],
-            "before": [],
-            "neighbours": self._names(chain["neighbours"]),
-            "near_terms": _translated(chain["near_terms"], salt),
-            "doc_terms": _translated(chain["doc_terms"], salt),
-        }
+            return named(chain, name) if name else chain
+        unsaid = {"gender": None} if salt % 3 else {}
+        stated = chain | unsaid | {"roles": chain["roles"] * (salt % 7 < 4)}
+        return in_chinese(stated, [self._own_name(chain)], self._names)

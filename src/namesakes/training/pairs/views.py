@@ -13,17 +13,13 @@ from namesakes.language.long_forms import nicknames
 from namesakes.language.names import parse_name
 from namesakes.language.romanisation import is_native
 from namesakes.language.rulebook import words
-from namesakes.training.pairs_chinese import Projection
-from namesakes.training.renaming import Chain, shortened
+from namesakes.training.pairs.projection import Projection
+from namesakes.training.renaming import Chain, named, shortened
 
 NO_LINK: Chain = {"kb": None, "confidence": 1.0, "candidates": [], "probabilities": []}
 _FOREIGN = ("pl", "cs", "sl", "hr")
 _SLIPS = (("rn", "m"), ("m", "rn"), ("l", "1"), ("i", "l"), ("o", "0"), ("d", "cl"))
 _RESPELLINGS = (("v", "w"), ("i", "y"), ("c", "k"), ("ph", "f"), ("th", "t"), ("ll", "l"))
-
-
-def _renamed(chain: Chain, name: str, *aliases: str) -> Chain:
-    return chain | {"name": name, "names": [name, *aliases]}
 
 
 def _by_entity(chains: list[Chain]) -> list[list[Chain]]:
@@ -65,7 +61,7 @@ def _as_namesake(chain: Chain, name: str, owners: list[Chain], random: Random) -
     known = random.choice(owners)["kb"]
     if known and (not chain["kb"] or random.random() < 0.6):
         chain = _linked(chain, known, random.triangular(0.05, 0.95, 0.2))
-    return _renamed(chain, name)
+    return named(chain, name)
 
 
 def _less_sure(chain: Chain, renamed: bool, random: Random) -> Chain:
@@ -89,7 +85,7 @@ def with_namesakes(chains: list[Chain], random: Random) -> Iterator[list[Chain]]
             owners = entities.pop()
             name = _fullest(owners)
             if kind == "person":
-                owners = [c if _is_full(c["name"]) else _renamed(c, name) for c in owners]
+                owners = [c if _is_full(c["name"]) else named(c, name) for c in owners]
             yield owners
             expected = _expected_namesakes(name, kind, owners[0]["lang"])
             while entities and random.random() < expected / (1 + expected):
@@ -98,7 +94,7 @@ def with_namesakes(chains: list[Chain], random: Random) -> Iterator[list[Chain]]
             if entities and kind == "person" and " " in name and random.random() < 0.1:
                 entity = entities.pop()
                 relative = f"{_fullest(entity).split()[0]} {name.split()[-1]}"
-                yield [_renamed(chain, relative) for chain in entity]
+                yield [named(chain, relative) for chain in entity]
 
 
 def _swapped(name: str, swaps: tuple[tuple[str, str], ...], random: Random) -> str:
@@ -116,7 +112,7 @@ def _misspelled(name: str, random: Random) -> str:
 
 def _surname_at_times(chain: Chain, random: Random) -> Chain:
     if "·" in chain["name"] and random.random() < 0.2:
-        return _renamed(chain, chain["name"].rpartition("·")[2])
+        return named(chain, chain["name"].rpartition("·")[2])
     return shortened(chain, random) if chain["kind"] == "person" else chain
 
 
@@ -127,22 +123,22 @@ def varied(chain: Chain, random: Random) -> Chain:
         return _surname_at_times(chain, random)
     first, *rest = name.split()
     if luck < 0.01:
-        return _renamed(chain, _swapped(name, _SLIPS, random))
+        return named(chain, _swapped(name, _SLIPS, random))
     if luck < 0.02:
-        return _renamed(chain, _misspelled(name, random))
+        return named(chain, _misspelled(name, random))
     if luck < 0.03:
-        return _renamed(chain, _swapped(name, _RESPELLINGS, random))
+        return named(chain, _swapped(name, _RESPELLINGS, random))
     if chain["kind"] == "person" and len(rest) == 1:
         if luck < 0.07:
-            return _renamed(chain, f"{first[0]}. {rest[0]}")
+            return named(chain, f"{first[0]}. {rest[0]}")
         if luck < 0.09:
-            return _renamed(chain, f"{rest[0]} {first}")
+            return named(chain, f"{rest[0]} {first}")
         if luck < 0.15:
-            return _renamed(chain, f"{first} {ascii_uppercase[chain['entity'] % 26]}. {rest[0]}")
+            return named(chain, f"{first} {ascii_uppercase[chain['entity'] % 26]}. {rest[0]}")
         if luck < 0.22 and (short := sorted(nicknames(first.lower()))):
-            return _renamed(chain, f"{random.choice(short).title()} {rest[0]}")
+            return named(chain, f"{random.choice(short).title()} {rest[0]}")
     if chain["kind"] == "organization" and len(rest) > 1 and luck < 0.2:
-        return _renamed(chain, name, acronym(tokens(name)).upper())
+        return named(chain, name, acronym(tokens(name)).upper())
     return shortened(chain, random)
 
 
@@ -184,7 +180,7 @@ def abroad(chain: Chain, random: Random) -> Chain:
         return [term ^ salt if term % 7 else term for term in terms]
 
     neighbours = [_foreign_spelling(name, lang) for name in chain["neighbours"]]
-    return _renamed(chain, _foreign_name(chain["name"], lang, random), *chain["names"][1:]) | {
+    return named(chain, _foreign_name(chain["name"], lang, random), *chain["names"][1:]) | {
         "lang": lang,
         "kind": chain["kind"]
         if random.random() < 0.8

@@ -15,9 +15,9 @@ from namesakes.link.model import CHINESE, GENERAL, STEPS, Linker, Model, Scorer
 from namesakes.link.queries import Queries
 from namesakes.link.sets import Floats, Mask
 from namesakes.training.labelled import labelled_shards
-from namesakes.training.lessons import Course, Lesson
+from namesakes.training.linker.lessons import Course, Lesson
+from namesakes.training.linker.views import chance
 from namesakes.training.renaming import Chain
-from namesakes.training.views import chance
 from namesakes.weights.forest import Forest
 
 FEWEST_CONTESTS = 200
@@ -26,6 +26,7 @@ _TREES: dict[str, Any] = {
     "learning_rate": 0.1,
     "min_samples_leaf": 60,
     "l2_regularization": 5.0,
+    "max_features": 0.25,
 }
 _SCREEN = _TREES | {"max_iter": 25, "learning_rate": 0.3}
 _FIRST_PASS = _TREES | {"max_iter": 50, "learning_rate": 0.16}

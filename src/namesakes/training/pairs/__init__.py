@@ -22,9 +22,9 @@ from namesakes.evaluate.measures import b_cubed
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link import link_chains
 from namesakes.training.labelled import labelled_shards
-from namesakes.training.pairs_chinese import chinese_names
-from namesakes.training.pairs_fitting import Examples, calibration, fit
-from namesakes.training.pairs_views import views
+from namesakes.training.pairs.fitting import Examples, calibration, fit
+from namesakes.training.pairs.projection import chinese_forms
+from namesakes.training.pairs.views import views
 
 THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 # Stage 2 starts cautious: stage 3 can undo a split with the evidence of whole clusters.
@@ -62,7 +62,7 @@ def _column_of(table: pa.Table, column: str, chains: Ints | pa.ChunkedArray) -> 
 def _collections(labelled: pa.Table, kbs: Sequence[KnowledgeBase]) -> Iterator[pa.Table]:
     chains = labelled.to_pylist()
     names = (name for c in chains if c["lang"] == "en" for name in (c["name"], *c["neighbours"]))
-    for view in views(chains, chinese_names(names, kbs)):
+    for view in views(chains, chinese_forms(names, kbs)):
         table = pa.Table.from_pylist(view, labelled.schema)
         yield group(table, table)
 
