@@ -74,6 +74,7 @@ def test_an_acronym_joins_only_its_own_long_form(notes):
         ("Kvitfjord Mining", "Kvitfjord", "aa"),
         ("Kvitfjord Brekke", "Kvitfjord", "aa"),
         ("Kenyan Polar Survey", "Polar Survey", "aa"),
+        ("Senate Glacier Committee", "Glacier Committee", "aa"),
         ("School of Glacier Science", "Glacier Science", "ab"),
         ("Kvitfjord 2000", "Kvitfjord", "ab"),
         ("Polar Survey", "PS", "ab"),
@@ -91,11 +92,17 @@ def test_which_added_words_make_another_body(notes, long, short, pattern):
         ("West Kvitfjord", "location", "ab"),
         ("Kvitfjord University", "organization", "ab"),
         ("Kvitfjord Island", "location", "aa"),
+        ("Kvitfjord, N.T.", "location", "aa"),
     ],
 )
 def test_what_is_named_after_a_place_is_not_the_place(notes, long, kind, pattern):
     chains = notes.chain(long, GLACIER, kind), notes.chain("Kvitfjord", GLACIER, "location")
     assert notes.pattern(*chains) == pattern
+
+
+def test_a_weak_link_keeps_a_bare_name_from_another_country(notes):
+    bare = notes.chain("Polar Survey", GLACIER, "organization", link=("Q1", 0.4))
+    assert notes.pattern(bare, notes.chain("Kenyan Polar Survey", GLACIER, "organization")) == "ab"
 
 
 def test_a_frequent_name_swallows_no_longer_ones(notes):

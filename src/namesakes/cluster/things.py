@@ -12,7 +12,7 @@ from namesakes.language.exonyms import nationality
 from namesakes.language.lexicon import fame
 from namesakes.language.matches import Variation
 from namesakes.language.names import Name, parse_name
-from namesakes.language.rulebook import words
+from namesakes.language.rulebook import table, words
 from namesakes.language.variants import match
 from namesakes.language.wordnet import is_common_word
 
@@ -26,7 +26,7 @@ class Thing(NamedTuple):
     names: Collection[Name]  # in English: its main name, its acronym or both
     size: int  # in chains
     is_place: bool
-    entry: int | None  # its confident link
+    entry: int | None  # its link
     candidates: Container[int | None]
 
 
@@ -41,7 +41,9 @@ def are_two(a: Thing, b: Thing) -> bool:
 
 
 def _is_owner(text: str) -> bool:
-    """Whether it is a country, its adjective or a known body."""
+    """Whether it is a country, its adjective, a known body or a word for one, such as Senate."""
+    if table("title_heads", "en").get(text) == "organization":
+        return True
     famous = fame(text.replace(" ", ""))
     is_body = famous is not None and famous.whole and famous.kind == "organization"
     return is_body or nationality(parse_name(text.title(), "en")) is not None
@@ -60,7 +62,8 @@ def _may_be_one(short: Name, long: Name, thing: Thing, other: Thing) -> bool:
     kept = [word.text for word in short.words]
     added = [word.text for word in long.words if word.text not in kept]
     if thing.is_place and found.variations & _ENDS:
-        return other.is_place and words("place_words").issuperset(added)
+        only_initials = not found.omitted  # Washington, D.C.
+        return other.is_place and (only_initials or words("place_words").issuperset(added))
     generic = words("trade_words") | words("place_words")
     if not found.variations & Variation.NO_FIRST and generic.issuperset(added):
         return True

@@ -15,7 +15,7 @@ from namesakes.language.rarity import UNSEEN
 from namesakes.language.romanisation import leads_with_surname
 from namesakes.language.rulebook import table
 from namesakes.language.within_chinese import match_within_chinese
-from namesakes.language.wordnet import is_common_noun, is_common_word
+from namesakes.language.wordnet import is_common_word
 
 __all__ = ["Match", "Variation", "match", "meeting_keys"]
 
@@ -103,11 +103,11 @@ def _may_be_slip(a: Word, b: Word, lone: bool) -> bool:
     """Whether one language may spell a word in both ways: with other vowels, or one wrong letter.
 
     Nothing else bears out a `lone` word, so its two spellings must be long and not both known,
-    unless they are a noun and its plural.
+    unless they are a word and its plural.
     """
     short, long = sorted((a.text, b.text), key=len)
     if lone and (len(short) < _SHORTEST_SLIP or (_is_known(a) and _is_known(b))):
-        return long == short + "s" and is_common_noun(short)
+        return long == short + "s" and is_common_word(short)
     return a.consonants == b.consonants or OSA.distance(a.sounds[0], b.sounds[0]) == 1
 
 
