@@ -71,6 +71,7 @@ def _may_be_one(short: Name, long: Name, thing: Thing, other: Thing) -> bool:
     if is_known or not found.variations & _ENDS:
         return False
     is_plain = all(map(is_common_word, kept))
-    if not found.variations & Variation.NO_LAST and _is_owner(" ".join(added)):
+    is_new_head = long.tokens.count("of") > short.tokens.count("of")  # School of Music
+    if not (found.variations & Variation.NO_LAST or is_new_head) and _is_owner(" ".join(added)):
         return len(kept) > 1 or not is_plain
     return not is_plain and thing.size <= other.size + 1  # a frequent name is no mere short form
