@@ -183,11 +183,10 @@ class _Alignment:
         """Whether what was aligned may stand for both names, given what each has left over."""
         text = "".join(self.runs)
         read = "".join(compress(text, map(not_, self.characters)))
-        if self.common and read == text[:-1]:  # English may drop a short head: 民主党, Democrats
+        if self.common and text.removeprefix(read) in words("silent_heads", "zh"):
             return True
-        lone_root = self.common == len(self.order) == 1  # which many names have
-        if lone_root and self.other.letters not in map(fold, meanings(read)):
-            return False
+        if self.common == len(self.order) == 1:  # many names have one common word, or its root
+            return not unread and self.other.letters in map(fold, meanings(text))
         if unread and len(self.runs) == 1:
             return short_form(read) in shortenings(text) or looks_foreign(text, strictly=True)
         return set(others) <= words("place_words") or not is_place(text, fame_above=0)

@@ -7,7 +7,7 @@ from namesakes.language.exonyms import territory
 from namesakes.language.forms import latin
 from namesakes.language.long_forms import full_names
 from namesakes.language.matches import Key
-from namesakes.language.name_parts import dictionary_names, meanings
+from namesakes.language.name_parts import dictionary_names
 from namesakes.language.names import Name, Word, as_scanned, parse_name, parse_word, sound
 from namesakes.language.romanisation import romanised_keys
 from namesakes.language.rulebook import words
@@ -124,8 +124,6 @@ def _chinese_keys(name: Name) -> list[Key]:
     for known in (parse_name(known, "en") for known in dictionary_names(text)[:3]):
         keys.append(_letters(known.letters))
         keys += [Key(f"initials {x}", seeks=False) for x in sorted(known.initials)[:1]]
-    for part in shortenings(text):  # 美国参议院, Senate
-        keys += [_letters(parse_name(x, "en").letters, sought=False) for x in meanings(part)[:2]]
     return keys + _keys_within_chinese(name) + _guessed_keys(name)
 
 
