@@ -290,3 +290,13 @@ def test_a_note_on_many_files_is_cut_short_and_a_different_one_is_not(run):
     Path("in", "9.txt").write_text("Лётчик Иван Петров встретил адвоката в Москве.", "cp1251")
     err = run("in").err
     assert err.count("Read ") == 4 and "9.txt" in err and err.count("are not shown") == 1
+
+
+@pytest.mark.parametrize("name", ["mentions.jsonl", "entities.jsonl", "mentions-csv.csv"])
+def test_an_export_among_the_documents_is_named_and_not_read(cli, name):
+    write("in/a.txt", LETTER)
+    cli("run", "in", "-o", "out")
+    cli("export", "out", "--format", Path(name).stem, "-o", f"in/{name}")
+    status, _, err = cli("run", "in", "-o", "out")
+    assert status == 3
+    assert err.count("it is an export of results") == 1

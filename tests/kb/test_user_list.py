@@ -156,6 +156,7 @@ def test_namesakes_get_ids_that_do_not_depend_on_their_order(read):
         ('id,name\n1,"A\n2,B\n3,C, D', "x.csv", "line 2: .*quotation mark"),
         ('id,name\n1,"A\n2,B\n3,"C"', "x.csv", "line 2: .*quotation mark"),
         ("who,what\nA,B", "x.csv", 'no column among who, what is headed "name"'),
+        ("person,Jo Benk\ncompany,Quillon", "x.csv", 'is headed "name"'),
         ("Jo Benk,person\nQuillon,company", "x.csv", 'is headed "name"'),
         ("name\n叶瑟".encode("gb18030"), "x.csv", "may be UTF-8 or GBK"),
         ("name\n", "x.csv", "lists no names"),

@@ -164,6 +164,8 @@ def test_variants_meet_and_match(a, b, variation):
         ("运输/zh", "Translator"),
         ("路易十四/zh", "Louis XVI"),
         ("汉朝/zh", "HD"),
+        ("湘菜/zh", "湖南/zh"),
+        ("美军/zh", "United States"),
         ("挪威中学/zh", "School"),
         ("常熟市/zh", "Chang"),
         ("彼得·卡尔森/zh", "Peter Robinson"),

@@ -1,9 +1,10 @@
 """What rules out a merge of two whole clusters, so that A like B like C does not join A to C."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import reduce
 from itertools import compress, starmap
-from operator import or_
+from operator import itemgetter, or_
 from typing import Self
 from zlib import crc32
 
@@ -104,18 +105,20 @@ class Summary:
     def of(cls, profiles: Profiles, row: int, settings: Settings) -> Self:
         size, personal = int(profiles.size[row]), profiles.personal[row] >= 0.5
         names: _Names = {}
+        territories: dict[int, float] = defaultdict(float)
         for form, share in profiles.bags["forms"].row(row).items():
             name = profiles.names[form]
             parts = len(name.words) + len(name.numbers)
             slot = name.lang, name.acronym, _fullness(name)
             claim = share * size * (8.0**parts if personal else 3.0 ** (parts > 1)), name
             names[slot] = max(claim, names.get(slot, claim), key=_strength)
+            if code := territory(name):
+                territories[crc32(code.encode())] += share * size
         traits = {}
         for trait in ("genders", "countries", "regions", "links")[: 3 + settings.link_features]:
             values, shares = profiles.bags[trait].first
             traits[trait] = int(values[row]), float(shares[row]) * size
-        code = territory(profiles.names[profiles.main_form[row]])
-        traits[_TERRITORY] = (crc32(code.encode()), size) if code else (-1, 0)
+        traits[_TERRITORY] = max(territories.items(), key=itemgetter(1, 0), default=(-1, 0))
         kind = int(profiles.bags["kinds"].first[0][row])
         candidates = profiles.bags["links"].row(row) if settings.link_features else {}
         return cls(size, float(profiles.personal[row]) * size, kind, candidates, names, traits)

@@ -16,7 +16,7 @@ from namesakes.read.encodings import Text
 from namesakes.read.json_lines import JSON_ENDINGS, json_objects
 from namesakes.read.problems import Unreadable
 from namesakes.read.streams import ending, reading
-from namesakes.read.tables import TABLE_ENDINGS, read_tables
+from namesakes.read.tables import TABLE_ENDINGS, Table, read_tables
 
 LIST_SUFFIXES = (*TABLE_ENDINGS, *JSON_ENDINGS)
 
@@ -64,12 +64,16 @@ def _json_rows(stream: BinaryIO, path: Path) -> Iterator[Row]:
         yield f"line {line}", record if isinstance(record, str) else record.items()
 
 
+def _names_a_kind(heading: str) -> bool:
+    return fold(heading) in table("kind_names") or field_of(heading) == "affiliation"
+
+
 def _with_name(headings: list[str]) -> list[str]:
     """Failing a column of names, a first one like "Company" serves, or "Person" beside that."""
     fields = list(map(field_of, headings))
     kinds = [table("kind_names").get(fold(heading)) for heading in headings]
     at = next((at for at, heading in enumerate(headings) if heading and fields[at] != "id"), None)
-    if NAMING.intersection(fields) or at is None or not (kinds[at] or fields[at] == "affiliation"):
+    if NAMING.intersection(fields) or at is None or not _names_a_kind(headings[at]):
         return headings
     at = kinds.index("person") if "person" in kinds else at
     return [*headings[:at], "name", *headings[at + 1 :]]
@@ -81,12 +85,19 @@ def _weigh(headings: list[str]) -> int:
     return len(fields) if NAMING.intersection(fields) else 0
 
 
+def _has_names(sheet: Table) -> bool:
+    """A "person" over more kinds is no heading, but the first row of a list that has none."""
+    columns = zip(sheet.header, _with_name(sheet.header), *sheet.early, strict=False)
+    below = [cell for own, taken, *cells in columns if own != taken for cell in cells]
+    return bool(_weigh(sheet.header)) and not any(map(_names_a_kind, below))
+
+
 def _table_rows(stream: BinaryIO, path: Path) -> Iterator[Row]:
     sheets = list(read_tables(stream, ending(path.name), str(path), _weigh))
-    if sheets and not any(_weigh(sheet.header) for sheet in sheets):
+    if sheets and not any(map(_has_names, sheets)):
         raise Unreadable(f'no column{sheets[0].among} is headed "name"; head the names so')
     for sheet in sheets:
-        if not _weigh(sheet.header):
+        if not _has_names(sheet):
             log.warning('Left out sheet %s of %s: no column is headed "name"', sheet.sheet, path)
             continue
         header = _with_name(sheet.header)

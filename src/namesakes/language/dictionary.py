@@ -10,7 +10,10 @@ import orjson
 from namesakes.atomic import atomic
 from namesakes.fingerprints import files_digest
 from namesakes.language.cedict import NAME, REFERENCE, cedict_entries, cedict_file, from_its_name
-from namesakes.language.forms import HAN_RUN, simplified
+from namesakes.language.forms import HAN_RUN, simplified, tokens
+from namesakes.language.lexicon import fame
+from namesakes.language.long_forms import expanded
+from namesakes.language.wordnet import noun_kind
 from namesakes.paths import cache_folder
 
 LONGEST_WORD = 6
@@ -19,9 +22,11 @@ _NO_SENSE = re.compile(r"CL:|surname |(old )?variant of|see |abbr\. |used in|als
 _PHRASE = re.compile(r"(?:(?:to|an?|the|be) )*([a-z][a-z'-]+(?: [a-z'-]+){0,2})")
 _BEFORE_NAME = re.compile(r".{0,14}(?:\bsurname|\bvariant of,|\(bound form\)(?: the)?) ")
 _AFTER_NAME = re.compile(rf" or (?P<other>{NAME.pattern})|.{{0,2}}?\((?P<short>[A-Z]{{2,7}})\)")
+_SEQUEL = re.compile(r"(?: (?!(?:o[rfn]|in|by|at|to|from|near|between|and)\b)[a-z][a-z-]+){1,3}")
 _NOT_A_NAME = re.compile(r"CL:|\w+ (?:pr\.|variant|equivalent|term|name|word|version|spelling)")
 _REGIONAL = re.compile(r"^\w+ (?:equivalent|variant) of")
 _MOST_GLOSSES = 6
+_SOURCES = "language/cedict.py", "weights/lexicon.npz"
 
 Table = dict[str, str]
 
@@ -32,7 +37,7 @@ def _kept(make: Callable[[], Table]) -> Callable[[], Table]:
     @cache
     @wraps(make)
     def table() -> Table:
-        version = files_digest(__file__, "language/cedict.py", cedict_file())[:12]
+        version = files_digest(__file__, *_SOURCES, cedict_file())[:12]
         path = cache_folder() / f"dictionary-{make.__name__}-{version}.json"
         with suppress(OSError, ValueError):
             return dict(orjson.loads(path.read_bytes()))
@@ -57,6 +62,13 @@ def senses() -> Table:
     return found
 
 
+def _is_named_after(name: str, sequel: str) -> bool:
+    """Whether small words make a famous place into something else: "Hunan cuisine"."""
+    famous = fame("".join(tokens(expanded(name))))
+    is_place = famous is not None and famous.kind == "location" and famous.level > 0
+    return is_place and "location" not in map(noun_kind, sequel.split())
+
+
 def _glosses_in(definition: str, proper: bool) -> list[str]:
     """The names that open a definition, or else the definition if it is a short phrase."""
     plain = from_its_name(definition)
@@ -64,6 +76,8 @@ def _glosses_in(definition: str, proper: bool) -> list[str]:
     if _NOT_A_NAME.match(plain):
         return []
     if (name := NAME.match(plain)) and (proper or not plain[name.end() :].split("(")[0].strip()):
+        if (sequel := _SEQUEL.match(plain, name.end())) and _is_named_after(name[0], sequel[0]):
+            return [name[0] + sequel[0]]
         more = _AFTER_NAME.match(plain, name.end())
         return [name[0], *([more["other"] or more["short"]] if more else [])]
     phrase = _PHRASE.fullmatch(_ASIDES.sub("", plain).strip())

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 from namesakes.language.chinese_names import short_form
 from namesakes.language.exonyms import territory
-from namesakes.language.forms import latin
+from namesakes.language.forms import fold, latin
 from namesakes.language.long_forms import full_names
 from namesakes.language.matches import Key
-from namesakes.language.name_parts import dictionary_names
+from namesakes.language.name_parts import dictionary_names, meanings
 from namesakes.language.names import Name, Word, as_scanned, parse_name, parse_word, sound
 from namesakes.language.romanisation import romanised_keys
 from namesakes.language.rulebook import words
@@ -110,9 +110,11 @@ def _guessed_keys(name: Name) -> list[Key]:
         key = _outline(parse_word(form))
         outlines.setdefault(key.text, key)
     guessed = [key for key in borrowed.values() if key.seeks] + [*outlines.values()][:_OUTLINES]
-    # They only seek, or Chinese names would crowd out others. But a surname must find its bearer.
-    surnames = forms[:_SOUNDS] * (len(name.words) > 1)
-    sought = [_end(parse_word(form), False) for form in surnames]
+    # They only seek, or Chinese names would crowd out others. But a lone word must find its bearer.
+    lone = forms[:_SOUNDS] * (len(name.words) > 1)
+    if name.text[-1] in words("silent_heads", "zh"):
+        lone += map(fold, meanings(name.text[:-1])[:_SOUNDS])
+    sought = [_end(parse_word(form), False) for form in lone if form]
     return [Key(key.text, True, False, key.spelling) for key in guessed] + sought
 
 

@@ -1,7 +1,7 @@
 """Files that hold a document in each row: JSON Lines, CSV and spreadsheets."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import zip_longest
@@ -21,7 +21,8 @@ _PROSE = 30  # characters in a cell, on average
 _STANDS_OUT = 3  # times as long as any other column
 _CHOSEN = 100  # the user's word outweighs any headings
 # Headings of our own exports, which people save beside their documents.
-_EXPORTED = ({"quotation", "document_count"}, {"context", "entity", "confidence", "doc"})
+_EXPORTED = ({"quotation", "document_count"}, {"start", "entity", "confidence", "doc"})
+_AN_EXPORT = "it is an export of results; keep it in another folder"
 
 _field = partial(heading_field, topic="document_columns")
 
@@ -52,6 +53,9 @@ def read_json_lines(input: Input, stream: BinaryIO) -> Iterator[Item | Skipped]:
         if isinstance(record, str):
             yield Skipped(where, record)
             continue
+        if number == 1 and _is_export(input, record):
+            yield Skipped(input.where, _AN_EXPORT)
+            return
         text = record.get(chosen if chosen and chosen in record else "text")
         if not isinstance(text, str):
             advice = "; name another field with --text-column" * ("text" not in record)
@@ -72,6 +76,10 @@ def read_json_lines(input: Input, stream: BinaryIO) -> Iterator[Item | Skipped]:
         yield accept(Document(id, text, record.get("lang"), spans, title, date), where, source)
 
 
+def _is_export(input: Input, fields: Iterable[str]) -> bool:
+    return not input.text_column and any(map(set(fields).issuperset, _EXPORTED))
+
+
 def _spans(mentions: Any) -> tuple[Span, ...] | None:
     if mentions is None:
         return None
@@ -86,8 +94,8 @@ def read_table(input: Input, stream: BinaryIO, ending: str) -> Iterator[Item | S
     tables = read_tables(stream, ending, input.where, weigh, input.encoding, input.room)
     for table in tables:
         sheet = input.part(f":{table.sheet}", f"sheet {table.sheet}") if table.sheet else input
-        if not input.text_column and any(some <= {*table.header} for some in _EXPORTED):
-            yield Skipped(sheet.where, "it is an export of results; keep it in another folder")
+        if _is_export(input, table.header):
+            yield Skipped(sheet.where, _AN_EXPORT)
         elif (column := _text_column(table, sheet)) is None:
             advice = 'head it "text", or name it with --text-column'
             yield Skipped(sheet.where, f"no column{table.among} is clearly the text; {advice}")
