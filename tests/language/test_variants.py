@@ -3,9 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from namesakes.language.exonyms import nationality, territory
+from namesakes.language.matches import Variation
 from namesakes.language.meeting import meeting_keys
 from namesakes.language.names import parse_name, plain_key
-from namesakes.language.variants import Variation, match
+from namesakes.language.variants import match
 
 
 def name(form):

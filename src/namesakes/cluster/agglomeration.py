@@ -6,7 +6,9 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from namesakes.cluster.bags import Floats, Ints, compiled, offsets_of, owners, ranks
+from namesakes.cluster.bags import Floats
+from namesakes.compiled import compiled
+from namesakes.ragged import Ints, offsets_of, owners, ranks
 
 NEVER = -np.inf  # as a pair's probability: no cluster may hold both
 
@@ -19,7 +21,7 @@ def all_pairs(parts: Ints) -> tuple[Ints, Ints]:
     return left, left + 1 + ranks(offsets)
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def _cluster(means: Any, threshold: float, labels: Ints) -> None:
     """Follows nearest neighbours until two are each other's: quadratic time, the usual result."""
     count = len(labels)
@@ -50,7 +52,7 @@ def _cluster(means: Any, threshold: float, labels: Ints) -> None:
                 sizes[kept], sizes[gone], depth = sizes[kept] + sizes[gone], 0, depth - 2
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def agglomerate(parts: Ints, probabilities: Floats, thresholds: Floats) -> tuple[Ints, Floats]:
     """Merges while the mean probability between two clusters is above the part's threshold.
 

@@ -6,41 +6,17 @@ from functools import cached_property
 from itertools import chain
 from typing import Any, Self
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
-Ints = NDArray[np.int64]
+from namesakes.compiled import compiled
+from namesakes.ragged import Ints, offsets_of, owners
+
 Floats = NDArray[np.float32]
 Keys = NDArray[np.uint32]
 
 LARGEST = 1 << 9  # keys in a row that is compared
 _SLOTS = LARGEST << 4
-
-compiled: Any = numba.njit(cache=True, nogil=True)
-
-
-def offsets_of(sizes: Iterable[int] | NDArray[Any]) -> Ints:
-    """Where each run starts, and where the last ends."""
-    counts = sizes if isinstance(sizes, np.ndarray) else np.fromiter(sizes, np.int64)
-    return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
-
-
-def owners(offsets: Ints) -> Ints:
-    """For each item of some runs, which run it is in."""
-    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
-
-
-def ranks(offsets: Ints) -> Ints:
-    """For each item of some runs, its place in its run."""
-    return np.arange(offsets[-1]) - np.repeat(offsets[:-1], np.diff(offsets))
-
-
-def runs(*columns: NDArray[Any]) -> Ints:
-    """The offsets of the runs of equal rows."""
-    starts = np.ones(len(columns[0]) + 1, bool)
-    starts[1:-1] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
-    return np.flatnonzero(starts)
 
 
 def frozen(values: Any, dtype: type) -> NDArray[Any]:
@@ -50,7 +26,7 @@ def frozen(values: Any, dtype: type) -> NDArray[Any]:
     return view
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def _overlap(a: Any, b: Any, left: Ints, right: Ints) -> tuple[Floats, Floats]:
     (a_offsets, a_keys, a_weights), (b_offsets, b_keys, b_weights) = a, b
     dots, shared = np.zeros(len(left), np.float32), np.zeros(len(left), np.float32)
@@ -82,7 +58,7 @@ def _overlap(a: Any, b: Any, left: Ints, right: Ints) -> tuple[Floats, Floats]:
     return dots, shared
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def _pool(bag: Any, rows: Ints, shares: Floats, starts: Ints, limit: int) -> Any:
     offsets, keys, weights = bag
     room, widest = 0, 1
@@ -126,7 +102,7 @@ def _pool(bag: Any, rows: Ints, shares: Floats, starts: Ints, limit: int) -> Any
     return ends, kept_keys[: ends[-1]], kept_weights[: ends[-1]]
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def _nth_largest(values: Floats, n: int) -> Any:
     """Quickselect, which compiles in a fraction of the time of `np.partition`."""
     low, high = 0, len(values) - 1

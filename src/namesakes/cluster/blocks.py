@@ -5,12 +5,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from namesakes.arrays import Lookup, matching
-from namesakes.cluster.bags import Ints, compiled
+from namesakes.compiled import compiled
+from namesakes.ragged import Ints
 
 MOST = 40_000  # profiles in a block
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def _unite(count: int, left: Ints, right: Ints, most: int) -> Ints:
     """Kruskal's algorithm, which passes over an edge that would make a set too large."""
     parents, sizes = np.arange(count), np.ones(count, np.int32)

@@ -14,11 +14,12 @@ from namesakes.cluster.settings import Settings
 from namesakes.cluster.things import Thing, are_two
 from namesakes.language.chinese_names import short_form
 from namesakes.language.exonyms import territory
+from namesakes.language.matches import Variation
 from namesakes.language.names import Name
 from namesakes.language.romanisation import is_native
 from namesakes.language.rulebook import table
 from namesakes.language.transliteration import looks_foreign
-from namesakes.language.variants import Variation, match
+from namesakes.language.variants import match
 from namesakes.language.within_chinese import shortenings
 
 _TERRITORY = "territory"

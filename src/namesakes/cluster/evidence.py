@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from namesakes.cluster.bags import Bags, Ints, offsets_of, owners, ranks
+from namesakes.cluster.bags import Bags
 from namesakes.cluster.profiles import (
     LIMITS,
     NIL,
@@ -29,10 +29,12 @@ from namesakes.cluster.terms import term_evidence, term_weights, topics_of
 from namesakes.language.chinese_names import short_form
 from namesakes.language.exonyms import nationality, territory
 from namesakes.language.forms import fold
+from namesakes.language.matches import Variation
 from namesakes.language.names import Name, parse_name, plain_key
 from namesakes.language.terms import terms
 from namesakes.language.translation import english_names
-from namesakes.language.variants import Variation, match
+from namesakes.language.variants import match
+from namesakes.ragged import Ints, offsets_of, owners, ranks
 
 CHINESE, CHINESE_WEIGHT = crc32(b"zh"), 0.6  # in the bag of languages
 _RAREST_NAME = 18.0

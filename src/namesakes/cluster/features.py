@@ -7,14 +7,17 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from namesakes.cluster.bags import Bags, Floats, Ints, compiled, frozen
+from namesakes.cluster.bags import Bags, Floats, frozen
 from namesakes.cluster.evidence import CHINESE, CHINESE_WEIGHT
 from namesakes.cluster.model import Features
 from namesakes.cluster.profiles import Profiles, encode
 from namesakes.cluster.settings import Settings
+from namesakes.compiled import compiled
 from namesakes.language.exonyms import territory
+from namesakes.language.matches import Variation
 from namesakes.language.names import Name, inflects
-from namesakes.language.variants import Variation, match
+from namesakes.language.variants import match
+from namesakes.ragged import Ints
 
 MU = 0.7  # the confidence above which a link is a confident one
 MATCHED = "the names can match"
@@ -108,7 +111,7 @@ def name_features(profiles: Profiles, pairs: Pairs) -> Features:
     return {name: values[rows] for name, values in features.items()}
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def _cosines(topics: NDArray[np.int8], left: Ints, right: Ints) -> Floats:
     cosines = np.zeros(len(left), np.float32)
     for pair in range(len(left)):

@@ -8,11 +8,11 @@ import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
 from namesakes.arrays import matching, with_columns
-from namesakes.cluster.bags import offsets_of
 from namesakes.cluster.evidence import neighbourhood, own_forms
 from namesakes.cluster.features import MU
 from namesakes.cluster.profiles import encode, name_of
 from namesakes.language.names import plain_key
+from namesakes.ragged import offsets_of
 
 _STEPS = np.array(sorted(range(-8, 9), key=abs))  # to the links on either side of a chain
 _LINK_COLUMNS = ("kb", "confidence", "candidates", "probabilities", "route")

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from namesakes.arrays import Lookup, distinct, sorted_by
 from namesakes.cluster.agglomeration import components
-from namesakes.cluster.bags import Floats, Ints, runs
+from namesakes.cluster.bags import Floats
 from namesakes.cluster.blocking import PAIRS, as_pairs, as_rows, filings, meet
 from namesakes.cluster.conflicts import Summary
 from namesakes.cluster.features import (
@@ -26,6 +26,7 @@ from namesakes.cluster.features import (
 from namesakes.cluster.model import Classifier, Features, Model, model_for
 from namesakes.cluster.profiles import NIL, Profiles
 from namesakes.cluster.settings import Settings
+from namesakes.ragged import Ints, runs
 from namesakes.records import SUGGESTIONS
 
 # The pairs that are not hopeless. `support` is as in `_Edges`.

@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from namesakes.cluster.bags import Bags, Floats, Ints, offsets_of, owners, runs
+from namesakes.cluster.bags import Bags, Floats
 from namesakes.language.names import Name, parse_name
+from namesakes.ragged import Ints, offsets_of, owners, runs
 from namesakes.records import KINDS
 
 NIL = ""  # the label of a vote for no entry

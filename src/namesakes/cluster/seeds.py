@@ -10,12 +10,12 @@ import numpy as np
 import pyarrow as pa
 
 from namesakes.arrays import among, matching, sorted_by, with_columns
-from namesakes.cluster.bags import runs
 from namesakes.cluster.blocking import BY_LINK, FILINGS, HELD, filings, meetings
 from namesakes.cluster.evidence import profiles_of
 from namesakes.cluster.profiles import NIL, PROFILES, Profiles, labelled, name_of
 from namesakes.cluster.settings import Settings
 from namesakes.language.variants import match
+from namesakes.ragged import runs
 
 SEEDS = pa.schema(
     [

@@ -4,13 +4,14 @@ import numpy as np
 import pyarrow as pa
 
 from namesakes.cluster.agglomeration import NEVER, agglomerate, all_pairs
-from namesakes.cluster.bags import Floats, Ints, owners
+from namesakes.cluster.bags import Floats
 from namesakes.cluster.blocking import FILINGS, filings
 from namesakes.cluster.features import MATCHED, MU, Pairs, are_personal, pair_features
 from namesakes.cluster.model import Classifier, Model, log_odds, model_for, probability
 from namesakes.cluster.parts import PART, batches
 from namesakes.cluster.profiles import NIL, PROFILES, Profiles
 from namesakes.cluster.settings import Settings
+from namesakes.ragged import Ints, owners
 from namesakes.records import MEMBERS
 
 _PAIRS = 1 << 15  # pairs in memory as features

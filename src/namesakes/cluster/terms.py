@@ -1,16 +1,19 @@
 """The terms around chains as TF-IDF weighted bags of words, and as topic vectors."""
 
 from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from namesakes.cluster.bags import LARGEST, Bags, Floats, Ints, Keys, compiled, frozen
+from namesakes.cluster.bags import LARGEST, Bags, Floats, Keys, frozen
 from namesakes.cluster.profiles import as_topics, encode, flatten
+from namesakes.compiled import compiled
 from namesakes.language.background import background
 from namesakes.language.rulebook import words
 from namesakes.language.terms import terms
+from namesakes.ragged import Ints
 
 _COMMON, _RARE = 2.5, 10.0  # a term counts by how far its idf is above the first, up to the second
 _OWN_TERMS = 4  # of a chain's name, which namesakes share and so prove nothing
@@ -34,7 +37,7 @@ def _own_terms(name: str) -> tuple[int, ...]:
     return (*terms(name), *[0] * _OWN_TERMS)[:_OWN_TERMS]
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def _weigh(
     offsets: Ints,
     keys: Keys,
@@ -72,10 +75,10 @@ def term_evidence(
     rows = table.rows(encoded.dictionary.to_numpy())[encoded.indices.to_numpy()]
     name_rows, names = encode(chains["name"].combine_chunks())
     own = np.array(list(map(_own_terms, names)), np.uint32)[name_rows]
-    fades = (1 + fading * np.arange(limit, dtype=np.float32)) ** -0.5
+    fades: NDArray[Any] = (1 + fading * np.arange(limit, dtype=np.float32)) ** -0.5
     found = frozen(keys.to_numpy(), np.uint32)
-    *bags, sums = _weigh(offsets, found, rows, own, fades, _row_weights(), table.vectors)
-    return Bags(*bags), as_topics(sums)
+    weighed = _weigh(offsets, found, rows, own, fades, _row_weights(), table.vectors)
+    return Bags(*weighed[:3]), as_topics(weighed[3])
 
 
 def topics_of(bags: Bags) -> NDArray[np.int8]:

@@ -3,10 +3,11 @@
 import numpy as np
 import pyarrow as pa
 
-from namesakes.cluster.bags import Bags, Floats, Ints, runs
+from namesakes.cluster.bags import Bags, Floats
 from namesakes.cluster.merging import merged_clusters
 from namesakes.cluster.profiles import LIMITS, NIL, read_bags
 from namesakes.cluster.settings import Settings
+from namesakes.ragged import Ints, runs
 from namesakes.records import PLACEMENTS
 
 VOTING_COLUMNS = ["profile", "size", "votes", "votes_weights", "links", "links_weights"]

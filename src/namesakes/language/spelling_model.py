@@ -7,9 +7,10 @@ A run of letters is one number, five bits a letter, with the last letter lowest.
 
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from namesakes.compiled import compiled
 
 LONGEST_PIECE = 6
 SLOTS = 1 << 21
@@ -20,8 +21,6 @@ _NEGLIGIBLE = 2e-3  # as the chance of a piece, or as a share of the best spelli
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
-compiled: Any = numba.njit(cache=True, nogil=True)
-
 
 class SpellingModel(NamedTuple):
     starts: Ints  # of each syllable's choices
@@ -31,13 +30,13 @@ class SpellingModel(NamedTuple):
     background: NDArray[np.float32]  # the log chance of a letter after two others, in any name
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def slot(kind: int, a: int, b: int) -> int:
     mixed = (((kind * 1000003 + a) * 998244353 + b) * 0x2545F4914F6CDD1D) >> 30
     return mixed & (SLOTS - 1)
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def size_of(piece: int) -> int:
     size = 0
     while piece >> 5 * size:
@@ -45,7 +44,7 @@ def size_of(piece: int) -> int:
     return size
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def piece_of(letters: Ints, start: int, end: int) -> int:
     piece = 0
     for at in range(max(start, 0), end):
@@ -53,7 +52,7 @@ def piece_of(letters: Ints, start: int, end: int) -> int:
     return piece
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def around(word: Ints, at: int) -> tuple[int, ...]:
     """The contexts in the word, which has a row for each character: code, syllable, onset."""
     character, syllable = word[at, 0], word[at, 1]
@@ -73,7 +72,7 @@ def around(word: Ints, at: int) -> tuple[int, ...]:
     )
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def behind(word: Ints, at: int, history: int) -> tuple[int, ...]:
     """The contexts in the last four letters."""
     last = at + 1 == len(word)
@@ -86,7 +85,7 @@ def behind(word: Ints, at: int, history: int) -> tuple[int, ...]:
     )
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def weigh(
     weights: NDArray[Any], slots: tuple[int, ...], rows: Ints, priors: Floats, chances: Floats
 ) -> None:
@@ -102,7 +101,7 @@ def weigh(
         chances[choice] /= total
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def options(model: SpellingModel, word: Ints, at: int, least: float) -> tuple[Ints, Floats]:
     """The pieces that a character may stand for, and their chances by the word alone."""
     rows = model.choices[model.starts[word[at, 1]] : model.starts[word[at, 1] + 1]]
@@ -111,7 +110,7 @@ def options(model: SpellingModel, word: Ints, at: int, least: float) -> tuple[In
     return rows[priors >= least], priors[priors >= least]
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def _chance_as_any_name(model: SpellingModel, letters: Ints) -> float:
     total = float(model.background[piece_of(letters, len(letters) - 2, len(letters)) << 5])
     for end in range(1, len(letters) + 1):
@@ -119,7 +118,7 @@ def _chance_as_any_name(model: SpellingModel, letters: Ints) -> float:
     return float(np.exp(total))
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def log_odds(model: SpellingModel, word: Ints, letters: Ints) -> float:
     """The log chance of the letters over all alignments, less their log chance in any name.
 
@@ -151,7 +150,7 @@ def log_odds(model: SpellingModel, word: Ints, letters: Ints) -> float:
     return float(np.log(reached[-1, -1] / as_any_name + 1e-40))
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def beam_search(model: SpellingModel, word: Ints, width: int) -> tuple[NDArray[np.uint8], Floats]:
     """The likeliest spellings, each as a row of ASCII that spaces fill up, and their chances."""
     spelled = np.full((1, LONGEST_PIECE * len(word) + 1), ord(" "), np.uint8)

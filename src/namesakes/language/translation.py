@@ -1,5 +1,6 @@
 """The default translator: Chinese names and text in English, by dictionary and by sound."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
@@ -147,10 +148,15 @@ def translation_odds(chinese: str, english: str) -> float:
     return max(found.shared - _OMISSION * found.omitted, 0.1) if found else 0.0
 
 
+@lru_cache(maxsize=1 << 16)
+def _first_gloss(word: str) -> str:
+    return "".join(glosses(word)[:1])
+
+
 def english_text(text: str) -> str:
     """A text with its Chinese glossed word by word, in the Chinese order."""
 
-    def glossed(run: str) -> str:
-        return " ".join(gloss for word in chinese_words(run) for gloss in glosses(word)[:1])
+    def glossed(run: re.Match[str]) -> str:
+        return f" {' '.join(map(_first_gloss, chinese_words(run[0])))} "
 
-    return " ".join(HAN_RUN.sub(lambda run: f" {glossed(run[0])} ", text).split())
+    return " ".join(HAN_RUN.sub(glossed, text).split())

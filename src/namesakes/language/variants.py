@@ -9,15 +9,12 @@ from namesakes.language.chinese_names import short_form
 from namesakes.language.exonyms import territory
 from namesakes.language.long_forms import full_names
 from namesakes.language.matches import FARTHEST, Match, Variation, left_out
-from namesakes.language.meeting import meeting_keys
 from namesakes.language.names import ACRONYM_RARITY, Name, Word, in_syllables, inflects
 from namesakes.language.rarity import UNSEEN
 from namesakes.language.romanisation import leads_with_surname
 from namesakes.language.rulebook import table
 from namesakes.language.within_chinese import match_within_chinese
 from namesakes.language.wordnet import is_common_word
-
-__all__ = ["Match", "Variation", "match", "meeting_keys"]
 
 _KNOWN_NAME = UNSEEN - 2  # the greatest rarity of a given name that several people have
 _BODY_RARITY = 4.0

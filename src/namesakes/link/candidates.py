@@ -14,13 +14,13 @@ from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
 from namesakes.language.transliteration import looks_foreign
 from namesakes.link import names
-from namesakes.link.contests import Contests, Features, starts_of
+from namesakes.link.contests import Contests, Features
 from namesakes.link.names import Name
 from namesakes.link.probes import KEYS, Effort, Probe, name_keys, qualified_keys
 from namesakes.link.queries import KIND_CODES, Queries, share
 from namesakes.link.renderings import is_dotted, renderings
 from namesakes.link.sets import Floats, Ints, Mask, totals
-from namesakes.ragged import ranks_within
+from namesakes.ragged import ranks_within, runs
 
 KNOWN_AS = Source.TITLE | Source.ALIAS | Source.ANCHOR | Source.DISAMBIGUATION | Source.UNQUALIFIED
 WHOLE_NAME = KNOWN_AS | Source.SHORT_FORM
@@ -156,7 +156,7 @@ def find_candidates(queries: Queries, kb: KnowledgeBase) -> Contests:
     at = np.flatnonzero(kept)
     pairs = query[at] << 32 | hits["row"][at]
     order = np.argsort(pairs, kind="stable")
-    at, starts = at[order], starts_of(pairs[order])
+    at, starts = at[order], runs(pairs[order])[:-1]
     if not len(at):
         return Contests(at, at, {})
     hits, probe, likelihoods = hits[at], probe[at], likelihoods[at]

@@ -9,13 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namesakes.link.sets import Floats, Ints, Mask
+from namesakes.ragged import runs
 
 Features = dict[str, NDArray[Any]]  # a value for each candidate; NaN is evidence that is missing
-
-
-def starts_of(groups: NDArray[Any]) -> Ints:
-    """Where each run of equal values starts."""
-    return np.flatnonzero(np.append(len(groups) > 0, groups[1:] != groups[:-1]))
 
 
 def table_of(features: Mapping[str, NDArray[Any]], columns: Sequence[str]) -> NDArray[np.float32]:
@@ -36,7 +32,7 @@ class Contests:
     @cached_property
     def starts(self) -> Ints:
         """Where each contest starts."""
-        return starts_of(self.query)
+        return runs(self.query)[:-1]
 
     @cached_property
     def contest(self) -> Ints:

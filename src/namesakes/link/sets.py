@@ -3,12 +3,13 @@
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes.compiled import compiled
 from namesakes.language.background import background
 from namesakes.ragged import spread
 
@@ -22,7 +23,7 @@ def packed(items: Iterable[int]) -> bytes:
     return array("I", sorted(items)).tobytes()
 
 
-@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+@compiled
 def _sift(sets: Any, others: Any, shared: bool) -> Any:
     """The items of each set that its counterpart holds, or those that it lacks."""
     items, starts, sizes = sets
@@ -42,7 +43,7 @@ def _sift(sets: Any, others: Any, shared: bool) -> Any:
     return kept[:total], counts
 
 
-@numba.njit(cache=True, fastmath=True)  # type: ignore[untyped-decorator]
+@partial(compiled, fastmath=True)
 def add_rows(sums: Any, owners: Ints, table: Any, rows: Ints, weights: Any) -> None:
     """Add each of a table's weighted rows to the sum of its owner."""
     for at in range(len(rows)):

@@ -14,6 +14,7 @@ from namesakes.language.background import background
 from namesakes.language.terms import terms
 from namesakes.mentions.page import Page
 from namesakes.mentions.pieces import BATCH, matches, pieces
+from namesakes.ragged import ranks_within, spread
 from namesakes.records import Span
 
 DOC_TERMS, NEAR_TERMS = 150, 120
@@ -67,7 +68,7 @@ class Terms:
         firsts = self._places.searchsorted(offsets + np.maximum(starts - reach, 0))
         limits = offsets + np.minimum(ends, starts + reach) + reach + 1
         sizes = self._places.searchsorted(np.minimum(limits, self._offsets[pages + 1])) - firsts
-        near = np.arange(sizes.sum()) + (firsts - sizes.cumsum() + sizes).repeat(sizes)
+        near = spread(firsts, sizes)[1]
         owners = owners.repeat(sizes) << 32
         distances = np.abs(self._places[near] - (offsets + starts).repeat(sizes))
         pairs = (owners | self._terms[near])[np.argsort(owners | distances, kind="stable")]
@@ -82,7 +83,6 @@ class Terms:
 
 def _lists(pairs: Numbers, count: int, longest: int) -> pa.Array:
     """The first terms of each owner, from pairs of an owner and a term, in the owners' order."""
-    owners = pairs >> 32
-    pairs = pairs[np.arange(len(pairs)) - owners.searchsorted(np.arange(count))[owners] < longest]
+    pairs = pairs[ranks_within(pairs >> 32) < longest]
     offsets = (pairs >> 32).searchsorted(np.arange(count + 1))
     return pa.ListArray.from_arrays(offsets.astype(np.int32), pairs.astype(np.uint32))

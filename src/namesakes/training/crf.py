@@ -1,9 +1,11 @@
 """Fits the tagger's chain as a conditional random field, on labels that may be partial."""
 
-import numba
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes.compiled import compiled
 from namesakes.mentions.tagger.chain import (
     BEGIN,
     END,
@@ -37,7 +39,7 @@ def fit(
     return weights
 
 
-@numba.njit(cache=True, fastmath=True)  # type: ignore[untyped-decorator]
+@partial(compiled, fastmath=True)
 def _descend(
     rows: NDArray[np.int32],
     allowed: NDArray[np.int64],
@@ -66,7 +68,7 @@ def _descend(
                         weights[slot, part] -= scale * errors[at, part]
 
 
-@numba.njit(cache=True, fastmath=True)  # type: ignore[untyped-decorator]
+@partial(compiled, fastmath=True)
 def _expected(odds: NDArray[np.float64], allowed: NDArray[np.int64]) -> NDArray[np.float64]:
     """How likely each score is to count, over the paths of allowed tags: forward and backward."""
     length = len(odds)

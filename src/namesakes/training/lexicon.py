@@ -8,10 +8,10 @@ from math import log, log1p
 from pathlib import Path
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes.compiled import compiled
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.classes import classify
 from namesakes.kb.entry import Entry
@@ -107,7 +107,7 @@ def _characters(examples: Iterable[Example], texts: Iterable[str]) -> dict[str, 
     return dict(codes)
 
 
-@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+@compiled
 def _softmax_regression(
     slots: NDArray[np.int32],
     starts: NDArray[np.int64],

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes.compiled import compiled
 from namesakes.errors import NamesakesError
 from namesakes.language.forms import latin, tokens
 from namesakes.language.spelling_model import (
@@ -18,7 +19,6 @@ from namesakes.language.spelling_model import (
     SpellingModel,
     around,
     behind,
-    compiled,
     options,
     piece_of,
     slot,
@@ -37,7 +37,7 @@ _LEAST_LETTER = 0.015  # as a chance in any name, so that an odd spelling is no 
 _Example = tuple[Ints, Ints]  # a word and its letters
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def _count_uses(word: Ints, letters: Ints, known: Floats, uses: Floats, first: bool) -> None:
     """The forward-backward algorithm. Adds to the uses of each piece, and of each syllable."""
     size = len(letters)
@@ -61,7 +61,7 @@ def _count_uses(word: Ints, letters: Ints, known: Floats, uses: Floats, first: b
                 uses[slot(1, word[at, 1], 0)] += share
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def _best_steps(word: Ints, letters: Ints, known: Floats) -> Ints:
     """Each character's piece and the letters before it; nothing for a wrong pair."""
     best = np.full((len(word) + 1, len(letters) + 1), -np.inf)
@@ -86,7 +86,7 @@ def _best_steps(word: Ints, letters: Ints, known: Floats) -> Ints:
     return steps
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def _learn(model: SpellingModel, squares: Floats, word: Ints, steps: Ints, rate: float) -> None:
     """A step of AdaGrad for each character. Only a weight that was ever right moves."""
     chances = np.empty(len(model.pieces))
@@ -156,7 +156,8 @@ def train_transliteration(pairs: Iterable[tuple[str, str]], out: Path) -> None:
     squares, random = np.zeros(SLOTS), np.random.default_rng(0)
     for epoch in range(EPOCHS + 1):  # the first finds the weights that may move
         for row in random.permutation(len(aligned)).tolist():
-            _learn(model, squares, *aligned[row], RATE * bool(epoch))
+            word, steps = aligned[row]
+            _learn(model, squares, word, steps, RATE * bool(epoch))
         if not epoch:
             squares[squares > 0] = 1e-9
     stored = model._replace(weights=model.weights.round().clip(-127, 127).astype(np.int8))

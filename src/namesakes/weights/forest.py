@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes.compiled import compiled
 from namesakes.weights import Arrays
 
 _NODE = np.dtype(
@@ -21,7 +21,7 @@ _NODE = np.dtype(
 _BLOCK = 256  # rows, which stay in the processor's cache while all the trees pass over them
 
 
-@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+@compiled
 def _sum_leaves(nodes: NDArray[Any], roots: NDArray[Any], rows: NDArray[Any]) -> NDArray[Any]:
     sums = np.zeros(len(rows))
     for start in range(0, len(rows), _BLOCK):

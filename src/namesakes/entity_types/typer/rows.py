@@ -1,24 +1,23 @@
 """Lists of numbers stored end to end, as the compiled loops take them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import chain, pairwise
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes.compiled import Function
+from namesakes.compiled import compiled as compile_with
 from namesakes.ragged import spread
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def compiled(function: Function) -> Function:
     arithmetic = {"reassoc", "contract", "arcp", "afn", "nsz"}  # infinity keeps its meaning
-    compile = numba.njit(cache=True, fastmath=arithmetic, error_model="numpy", forceinline=True)
-    return cast(Function, compile(function))
+    return compile_with(function, fastmath=arithmetic, error_model="numpy", forceinline=True)
 
 
 class Rows(NamedTuple):

@@ -4,10 +4,12 @@ A segment is a plain word or a name of some kind. A token's tag is its segment's
 in that segment. Names of all kinds share the weights for places, and all places those for kinds.
 """
 
-import numba
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes.compiled import compiled
 from namesakes.mentions.tagger.tokens import CHINESE, LINE_END, SHAPE
 from namesakes.records import KINDS
 
@@ -18,7 +20,7 @@ NEVER = -1e9  # a score
 NAME_PLACES, KIND_SCORES, SCORES = 4, 8, 16  # where each part of a token's scores starts, and ends
 
 
-@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+@compiled
 def feature_slots(
     rows: NDArray[np.int32], templates: NDArray[np.int64], first: int, last: int
 ) -> NDArray[np.int32]:
@@ -48,7 +50,7 @@ def feature_slots(
     return slots
 
 
-@numba.njit(cache=True, fastmath=True)  # type: ignore[untyped-decorator]
+@partial(compiled, fastmath=True)
 def add_weights(slots: NDArray[np.int32], weights: NDArray[np.generic]) -> NDArray[np.float32]:
     scores, flat = np.empty((len(slots), SCORES), np.float32), weights.ravel()
     total = np.zeros(SCORES, np.float32)
@@ -70,7 +72,7 @@ def token_scores(
     return scores
 
 
-@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+@compiled
 def best_segments(scores: NDArray[np.float32]) -> NDArray[np.int64]:
     """Viterbi's path, as each segment's first token, the token after its last, and its label."""
     closed = 0.0  # the score of the best path that ends a segment here

@@ -2,10 +2,10 @@
 
 from zlib import crc32
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes.compiled import compiled
 from namesakes.language.lexicon import Table
 from namesakes.mentions.tagger.tokens import (
     CHINESE,
@@ -126,7 +126,7 @@ def observe(
     return rows
 
 
-@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+@compiled
 def _mark_case(rows: NDArray[np.int32], text_ends: NDArray[np.int64]) -> None:
     """Fill in CASE and ECHO."""
     first = 0
@@ -161,7 +161,7 @@ def _mark_case(rows: NDArray[np.int32], text_ends: NDArray[np.int64]) -> None:
         first = last
 
 
-@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+@compiled
 def _style(sentence: NDArray[np.int32]) -> int:
     """0: prose; 1: Chinese; 2 to 4: more and more like a headline; 5: no capital at all."""
     capitals = raised = small = 0
@@ -177,7 +177,7 @@ def _style(sentence: NDArray[np.int32]) -> int:
     return 0 if small > raised // 4 else 2 + (raised > 1) + (raised > 3)
 
 
-@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+@compiled
 def _mark_known(
     rows: NDArray[np.int32],
     keys: NDArray[np.uint8],
@@ -222,7 +222,7 @@ def _mark_known(
                 _mark(rows, longest[1], first, last, sort, SORT)
 
 
-@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+@compiled
 def _find(hashes: NDArray[np.uint32], codes: NDArray[np.uint8], key: int) -> int:
     """Hashes are spread evenly, so a key tells nearly where it is."""
     at = key * len(hashes) >> 32
@@ -235,7 +235,7 @@ def _find(hashes: NDArray[np.uint32], codes: NDArray[np.uint8], key: int) -> int
     return int(np.int64(codes[at]) * (hashes[at] == key))
 
 
-@numba.njit(cache=True)  # type: ignore[untyped-decorator]
+@compiled
 def _mark(
     rows: NDArray[np.int32],
     longest: NDArray[np.int64],

@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from namesakes.cluster import Settings, assign, group, split
-from namesakes.cluster.bags import Ints, owners
 from namesakes.cluster.features import MATCHED, are_personal, merge_features, pair_features
 from namesakes.cluster.merging import are_related, eligible, ordered
 from namesakes.cluster.model import Classifier, Model, log_odds
@@ -21,6 +20,7 @@ from namesakes.evaluate.gold import GoldDocument
 from namesakes.evaluate.measures import b_cubed
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link import link_chains
+from namesakes.ragged import Ints, owners
 from namesakes.training.labelled import labelled_shards
 from namesakes.training.pairs.fitting import Examples, calibration, fit
 from namesakes.training.pairs.projection import chinese_forms

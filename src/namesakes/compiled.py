@@ -1,0 +1,12 @@
+"""Hot loops as machine code, which Numba keeps on disk."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def compiled(function: Function, **options: object) -> Function:
+    return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
