@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from namesakes.language.forms import core, has_han, is_acronym, latin, tokens
 from namesakes.language.long_forms import expanded
 from namesakes.language.rarity import rarity
-from namesakes.language.rulebook import table, words
+from namesakes.language.rulebook import choices, table, words
 from namesakes.language.wordnet import wordnet
 
 ACRONYM_RARITY = 3.0  # for each letter
@@ -23,7 +23,7 @@ _ELIDED = re.compile(r"\b(\w+)['’](?=\w)")
 _SEPARATE_NUMBER = re.compile(r"(?<=[^\W\d]{3})(?=\d+\b)")
 _NUMERAL = re.compile(r"(?<= )X{0,3}(?:IX|IV|V?I{0,3})(?<! )(?=$| of | the )")
 _SYLLABLE = re.compile(
-    r"(?:ng|[cgknpstz]h|t[rsz]|hs|[^aeiouy]w?)?[aeiouy]+(?:ng|rk|[cn]h|[chklmnptw])?"
+    r"(?:ng|[cgknpstz]h|t[rsz]|hs|[^aeiouy]w?)?[aeiouy]+(?:ng|[cn]h|[chklmnptw])?"
 )
 _DIGITS = "〇一二三四五六七八九"
 _CHINESE_NUMERAL = re.compile(f"(?<=..)(?:[{_DIGITS}十]{{1,3}}(?=世$)|十[{_DIGITS}]$)")
@@ -101,11 +101,19 @@ def as_scanned(letters: str) -> bytes:
 
 
 def in_syllables(parts: Sequence[str]) -> bool:
-    """Whether three folded words are each a syllable, as in Tran Van Minh and Park Min-su.
+    """Whether three folded words are a surname and two syllables: Tran Van Minh, Park Min-su.
 
     None is then a particle or a middle name, which may be left out.
     """
-    return len(parts) == 3 and all(map(_SYLLABLE.fullmatch, parts))
+    if len(parts) != 3 or parts[0] not in _leading_surnames():
+        return False
+    return all(part[1:] and _SYLLABLE.fullmatch(part) for part in parts[1:])
+
+
+@cache
+def _leading_surnames() -> frozenset[str]:
+    spellings = chain.from_iterable(choices("surname_spellings", "zh").values())
+    return words("leading_surnames", "mul").union(map(str.lower, spellings))
 
 
 @cache

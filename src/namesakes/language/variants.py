@@ -18,7 +18,7 @@ from namesakes.language.wordnet import is_common_word
 
 _KNOWN_NAME = UNSEEN - 2  # the greatest rarity of a given name that several people have
 _BODY_RARITY = 4.0
-_SHORTEST_SLIP = 5  # letters
+_SHORTEST_WORD, _SHORTEST_SLIP = 4, 5  # letters, for another spelling and for another consonant
 _LOOSE = (Variation.RESPELLED | Variation.MISREAD).value
 # A man's name's ending, and a woman's.
 _COUNTERPARTS = (
@@ -85,27 +85,27 @@ def _match_words(a: Word, b: Word, given: bool) -> _WordMatch | None:
         distance *= 1.5  # a name's first sound changes least, and its vowels most
     elif a.consonants == b.consonants and len(a.consonants) > 2:
         distance *= 0.7
-    if distance > FARTHEST or len(a.letters) < 4 or len(b.letters) < 4:
+    if distance > FARTHEST or min(len(a.letters), len(b.letters)) < _SHORTEST_WORD:
         return None
     if given and not inflected and _are_counterparts(a, b):
         return None
     return distance, Variation.MISSPELLED.value
 
 
-def _is_known(word: Word) -> bool:
-    return word.rarity < UNSEEN or is_common_word(word.text)
-
-
 def _may_be_slip(a: Word, b: Word, lone: bool) -> bool:
-    """Whether one language may spell a word in both ways: with other vowels, or one wrong letter.
+    """Whether one language may spell a word in both ways: with its consonants, or one wrong letter.
 
-    Nothing else bears out a `lone` word, so its two spellings must be long and not both known,
-    unless they are a word and its plural.
+    Nothing else bears out a `lone` word, so neither spelling may be a word in its own right.
     """
+    one_letter = OSA.distance(a.sounds[0], b.sounds[0]) == 1
+    if not lone:
+        return one_letter or a.consonants == b.consonants
     short, long = sorted((a.text, b.text), key=len)
-    if lone and (len(short) < _SHORTEST_SLIP or (_is_known(a) and _is_known(b))):
-        return long == short + "s" and is_common_word(short)
-    return a.consonants == b.consonants or OSA.distance(a.sounds[0], b.sounds[0]) == 1
+    if is_common_word(short) or is_common_word(long):
+        return long == short + "s"
+    if a.consonants == b.consonants:
+        return not _are_counterparts(a, b)
+    return one_letter and len(short) >= _SHORTEST_SLIP and max(a.rarity, b.rarity) >= UNSEEN
 
 
 def _spell_alike(a: Name, b: Name) -> bool:
@@ -163,7 +163,7 @@ def _match_alphabetic(a: Name, b: Name) -> Match | None:
     if not found or not (found.distance or found.variations & _LOOSE):
         return found
     brief = any(name.acronym and len(name.letters) < 5 for name in (a, b))
-    brief |= _spell_alike(a, b) and len(a.letters) < _SHORTEST_SLIP
+    brief |= _spell_alike(a, b) and len(a.letters) < _SHORTEST_WORD
     return None if brief else found  # every letter of an acronym or a short word counts
 
 
