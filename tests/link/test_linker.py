@@ -54,6 +54,8 @@ def test_the_next_word_chooses_between_places(link, starter, state):
         ("Sevilla Inc. reported a loss on sales of paper.", "Sevilla Inc."),
         ("They stayed at the Quarn Hotel Miami Beach in Florida.", "Quarn Hotel Miami Beach"),
         ("The European Tidal Cup was held in Europe.", "European Tidal Cup"),
+        ("He joined the Financial Ombudsman Service.", "Financial Ombudsman Service"),
+        ("She lives in South London.", "South London"),
         ("The Cabinet met on Monday, and the government fell.", "Cabinet"),
         ("Fasting ends with Lent, the priest said.", "Lent"),
         ("Dentist James Cook pulled the tooth and gave his patient a filling.", "James Cook"),

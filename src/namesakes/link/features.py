@@ -13,7 +13,7 @@ from namesakes.language.exonyms import nationality
 from namesakes.language.forms import core, latin, tokens
 from namesakes.language.names import parse_name
 from namesakes.language.rulebook import words
-from namesakes.language.wordnet import is_role
+from namesakes.language.wordnet import is_common_word, is_role
 from namesakes.link.contests import Contests, Features
 from namesakes.link.dossiers import Dossier, Dossiers
 from namesakes.link.names import REMEMBERED, Name, name_words
@@ -31,7 +31,7 @@ CONTESTED = (
 )  # fmt: skip
 _NAME_MATCH = (
     "name_similarity", "latin_similarity", "same_spelling", "words_unmatched", "capitals_unmatched",
-    "roles_unmatched", "words_unsaid", "name_in_opening", "says_more",
+    "roles_unmatched", "words_unsaid", "name_in_opening", "says_more", "other_word",
 )  # fmt: skip
 _GUESSES = [Probe.TRANSLATED, Probe.TRANSLATED_SPELLING, Probe.TRANSLATED_WORD]
 _MOST_VERIFIED = 4
@@ -59,6 +59,7 @@ def _name_match(name: Name, dossier: Dossier) -> tuple[float, ...]:
         len(set(theirs) - mine),
         folded in dossier.opening if dossier.opening else nan,
         bool(added) and _says_more(name, theirs, dossier.kind),
+        bool(added) and all(map(is_common_word, added)),
     )
 
 
@@ -75,7 +76,8 @@ def _says_more(name: Name, matched: Sequence[str], kind: Kind | None) -> bool:
     said = {word.removesuffix("s") for word in matched}
     capitalised = tokens(" ".join([word for word in own.split() if not word.islower()]))
     added = (word for word in capitalised if word not in generic)
-    return any(word.removesuffix("s") not in said and not is_role(word) for word in added)
+    new = [word for word in added if word.removesuffix("s") not in said]
+    return bool(new) and not (kind == "person" and all(map(is_role, new)))
 
 
 def _without_country(text: str) -> str:

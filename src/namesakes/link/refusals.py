@@ -47,7 +47,8 @@ def _too_far(said: Features) -> Mask:
     far: Mask = (said["best_probe"] >= Probe.SPELLING) & (said["latin_similarity"] < _NEAR_SPELLING)
     far &= ~(said["translation_odds"] >= _SOUNDS_ALIKE)
     far &= ~(said["translation_similarity"] >= _NEAR_TRANSLATION)
-    return far
+    another_word = (said["other_word"] > 0) & ~said["lone"]  # South Leeds is not East Leeds
+    return far | (said["best_probe"] == Probe.SPELLING) & another_word
 
 
 def _named_after(said: Features) -> Mask:

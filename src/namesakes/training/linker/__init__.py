@@ -43,7 +43,7 @@ _FAVOURABLE = {
 }  # fmt: skip
 # Counts grow with a knowledge base, and the screen's scores are too good on what it learned from.
 # The others serve only refusals.
-_UNUSED = {"own_anchors", "screen", "sport_terms", "in_english"}
+_UNUSED = {"own_anchors", "screen", "sport_terms", "in_english", "other_word"}
 
 
 @dataclass(frozen=True)
