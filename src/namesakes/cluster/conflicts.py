@@ -21,6 +21,7 @@ from namesakes.language.rulebook import table
 from namesakes.language.transliteration import looks_foreign
 from namesakes.language.variants import match
 from namesakes.language.within_chinese import shortenings
+from namesakes.link.linker import THRESHOLD
 
 _TERRITORY = "territory"
 # What each conflict is called, and the share of both clusters that must bear it out.
@@ -36,7 +37,6 @@ _ESTABLISHED = 3  # chains, from which on a cluster's type and spelling are no s
 _SLIGHT = 0.21  # the share of letters by which two established spellings of a word may differ
 _SURE = 0.85  # the probability of a merge that outweighs a doubtful type
 _PREFERRED, _CONSIDERED = 0.5, 0.05  # the linker's probabilities of its choice and of a rival
-_LINKED = 0.3  # the least of them that makes a link
 _MOST_NAMES = 12
 _PLACE, _BODY = crc32(b"location"), crc32(b"organization")  # in the bag of kinds
 
@@ -138,7 +138,7 @@ class Summary:
     def _as_thing(self) -> Thing:
         ranked = (name for _, name in sorted(self.names.values(), key=_strength))
         main = {name.acronym: name for name in ranked if name.lang == "en" and not name.han}
-        entry = self._entry(_LINKED)
+        entry = self._entry(THRESHOLD)
         return Thing(main.values(), self.size, self.kind == _PLACE, entry, self.candidates)
 
     def absorb(self, other: Self) -> None:

@@ -16,7 +16,7 @@ from namesakes.link.sets import Floats, Mask
 from namesakes.records import LINKS
 
 # Both were chosen on the gold sets; see docs/benchmarks.md.
-THRESHOLD = 0.3  # the least probability that makes a link
+THRESHOLD = 0.35  # the least probability that makes a link
 CEILING = 0.97  # the probability of the surest link
 KEPT = 3
 
