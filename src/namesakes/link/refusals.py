@@ -48,7 +48,8 @@ def _too_far(said: Features) -> Mask:
     far &= ~(said["translation_odds"] >= _SOUNDS_ALIKE)
     far &= ~(said["translation_similarity"] >= _NEAR_TRANSLATION)
     another_word = (said["other_word"] > 0) & ~said["lone"]  # South Leeds is not East Leeds
-    return far | (said["best_probe"] == Probe.SPELLING) & another_word
+    far |= (said["best_probe"] == Probe.SPELLING) & another_word
+    return far
 
 
 def _named_after(said: Features) -> Mask:
