@@ -8,7 +8,7 @@ import pytest
 
 import namesakes
 from namesakes import analysis, cluster
-from namesakes.errors import NotFoundError
+from namesakes.errors import NamesakesError, NotFoundError
 from namesakes.runs import run
 
 
@@ -90,6 +90,46 @@ def test_removing_a_file_removes_its_rows_and_attachments(add, tmp_path, store_u
         add(remove=str(tmp_path))
     assert add(remove=[named(files[0]), "1"]).keys() == {"1/2", "b.csv.txt"}
     assert add(remove=str(files[1])).keys() == {"b.csv.txt"}
+
+
+def save(path, text):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text)
+    return path
+
+
+def test_removing_a_file_spares_the_parts_of_its_namesake(add, tmp_path, store_url):
+    mail = EmailMessage()
+    mail["From"] = "ann@example.org"
+    mail.set_content("The pilot Ada Okafor wrote.")
+    save(tmp_path / "jan/m.eml", str(mail))
+    mail.set_content("The pilot Ada Okafor wrote again.")
+    mail.add_attachment("The tenor Paul Martin sang.", filename="note.txt")
+    save(tmp_path / "feb/m.eml", str(mail))
+    save(tmp_path / "jan/n.csv", "text\nDr. Ada Okafor came.")
+    save(tmp_path / "feb/n.csv", "text\nDr. Ada Okafor left.\nDr. Ada Okafor slept.")
+    add(tmp_path / "jan", store=store_url)
+    february = {"feb/m.eml", "feb/m.eml/note.txt", "feb/n.csv:2", "feb/n.csv:3"}
+    assert add(tmp_path / "feb").keys() == {"m.eml", "n.csv:2", *february}
+    assert add(remove=["m.eml", "n.csv"]).keys() == february
+    assert add(remove=["feb/m.eml", "feb/n.csv:2"]).keys() == {"feb/n.csv:3"}
+
+
+def test_a_name_that_two_tables_share_removes_neither(add, tmp_path):
+    add(save(tmp_path / "jan/n.csv", "text\n\nDr. Ada Okafor came."))
+    add(save(tmp_path / "feb/n.csv", "text\nDr. Ada Okafor left.\nDr. Ada Okafor slept."))
+    with pytest.raises(NamesakesError, match="2 files called"):
+        add(remove="n.csv")
+    assert add(remove=str(tmp_path / "feb/n.csv")).keys() == {"n.csv:3"}
+
+
+def test_an_id_that_begins_another_removes_only_its_own(add, news, tmp_path):
+    table = "id,text\nb.html,Dr. Ada Okafor came.\nb.html/more,Dr. Ada Okafor left."
+    given = [news.about(0, "a.html"), news.about(1, "a.html/more")]
+    add([*given, save(tmp_path / "pages.csv", table)])
+    assert add(remove=["a.html", "b.html"]).keys() == {"a.html/more", "b.html/more"}
+    with pytest.raises(NotFoundError):
+        add(remove="a.html")
 
 
 def test_a_document_that_is_both_given_and_removed_goes(add, news):

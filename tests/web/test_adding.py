@@ -1,5 +1,6 @@
 import json
 import time
+from email.message import EmailMessage
 
 import pytest
 
@@ -77,6 +78,23 @@ def test_a_document_is_removed_by_its_id_and_never_by_a_path(adding):
     assert not adding.names("wolanski") and adding.read("document", id="7")
     for id in ("secret.txt", ".", "/"):
         assert adding.post("/api/documents/remove", json={"id": id}).status_code == 404
+
+
+def test_two_uploads_of_one_name_keep_their_own_attachments(adding):
+    mail = EmailMessage()
+    mail["From"] = "ann@example.org"
+    mail.set_content(PILOT)
+    upload(adding, {"m.eml": bytes(mail)})
+    mail.set_content(BANKER)
+    mail.add_attachment(PILOT, filename="note.txt")
+    assert upload(adding, {"m.eml": bytes(mail)})["documents"] == [
+        "m.eml (2)",
+        "m.eml (2)/note.txt",
+    ]
+    assert upload(adding, {"m.eml": bytes(mail)})["unchanged"] == 2
+    for id, count in [("m.eml", 1), ("m.eml (2)", 2)]:
+        outcome = finished(adding, adding.post("/api/documents/remove", json={"id": id}))
+        assert outcome["removed"] == count
 
 
 def test_the_first_text_makes_a_project_in_mongodb(open_api, mongo, tmp_path):

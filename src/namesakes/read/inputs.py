@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from namesakes.read.limits import MOST_BYTES
+from namesakes.read.sources import part_of
 
 PARAGRAPH = "\n\n"
 
@@ -22,8 +23,8 @@ class Input:
     room: int = MOST_BYTES  # what it may unpack to: attachments share their file's room
 
     def part(self, suffix: str, place: str) -> Self:
-        where = f"{self.where}, {place}"
-        return replace(self, name=self.name + suffix, source=self.source + suffix, where=where)
+        where, source = f"{self.where}, {place}", part_of(self.source, suffix)
+        return replace(self, name=self.name + suffix, source=source, where=where)
 
 
 @dataclass

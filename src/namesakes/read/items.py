@@ -21,7 +21,7 @@ class Item:
 
     document: Document
     where: str  # its file and line, for messages
-    source: str | None = None  # its absolute path, if its id comes from that and not from the user
+    source: str | None = None  # see `sources`; None if its id is the user's, and must stay so
 
 
 def accept(document: Document, where: str, source: str | None = None) -> Item | Skipped:

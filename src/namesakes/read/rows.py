@@ -14,6 +14,7 @@ from namesakes.read.inputs import Input
 from namesakes.read.items import Item, accept
 from namesakes.read.json_lines import json_objects
 from namesakes.read.problems import Skipped
+from namesakes.read.sources import part_of
 from namesakes.read.tables import Table, heading_field, read_tables
 from namesakes.records import Document, Span
 
@@ -69,7 +70,7 @@ def read_json_lines(input: Input, stream: BinaryIO) -> Iterator[Item | Skipped]:
         if "id" in record:
             id, source = record["id"], None
         else:
-            id, source = f"{input.name}:{number}", f"{input.source}:{number}"
+            id, source = f"{input.name}:{number}", part_of(input.source, f":{number}")
         title, date = record.get("title"), dates.read(record.get("date"), where)
         title = title if title and isinstance(title, str) else None
         id = str(id) if type(id) is int else id
@@ -156,7 +157,7 @@ def _documents(table: Table, column: int, sheet: Input, file: str) -> Iterator[I
             empty, first = empty + 1, first or where
             continue
         id, title, date, lang = [cells[at].strip() if at != column else "" for at in wanted]
-        source = f"{sheet.source}/{id}" if id else f"{sheet.source}:{number}"
+        source = part_of(sheet.source, f"/{id}" if id else f":{number}")
         document = Document(
             id or f"{sheet.name}:{number}",
             cells[column],

@@ -4,7 +4,6 @@ New documents are added. A changed one replaces its old text. None is dropped un
 """
 
 import logging
-import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
@@ -19,9 +18,9 @@ from namesakes.arrays import without
 from namesakes.batches import batches
 from namesakes.errors import NamesakesError, NotFoundError
 from namesakes.fingerprints import digest
-from namesakes.read import ENDINGS, Item, Skipped
+from namesakes.read import Item, Skipped
 from namesakes.read.files import source_of
-from namesakes.read.streams import ending
+from namesakes.read.sources import holders, parts_of, stem
 from namesakes.records import Document
 from namesakes.store import Store
 from namesakes.store.tables import HOLDINGS
@@ -83,6 +82,7 @@ def document_shards(work: WorkFiles, rows: Iterable[Row]) -> Shards:
 class Collection:
     def __init__(self, store: Store, work: WorkFiles, intake: Intake) -> None:
         self._store, self._work, self._intake = store, work, intake
+        self._renamed: dict[tuple[str, str], str] = {}  # the last file that was, by name and path
 
     def gather(self, items: Iterable[Item | Skipped]) -> Shards:
         """The shards of the new and changed documents."""
@@ -94,11 +94,10 @@ class Collection:
         """Each is a document's id, or a file's id or path, with its rows and attachments."""
         for name in names:
             id = name.encode(errors="replace").decode()  # an argument may hold stray bytes
-            of_file = ending(re.sub(r":\d+$", "", id)) in ENDINGS  # or of a mailbox's message
-            ids = self._with_parts("doc", id) if of_file else set(self._held([id]))
-            if not Path(name).is_dir():
-                by_path = self._with_parts("source", source_of(Path(name)))
-                ids = by_path if not ids or ids & by_path else ids
+            if held := self._held([id]).get(id):
+                ids = {id} if held.source is None else self._from(held.source)
+            else:
+                ids = self._from(self._file_called(id, source_of(Path(name))))
             if not ids:
                 raise NotFoundError(f"The project has no document {name!r}{self._alike(id)}")
             self._intake.removed |= ids
@@ -158,20 +157,46 @@ class Collection:
         return None
 
     def _id(self, id: str, source: str, content: str) -> str:
-        """A file keeps the id that it had, and never takes that of another file's text."""
-        if (known := self._id_of(source)) and not self._place(known):
-            return known
-        return next(
-            longer
-            for longer in _longer_ids(id, source)
-            if not self._place(longer)
-            and all(held.digest == content for held in self._held([longer]).values())
-        )
+        """A file keeps the id that it had, and never takes that of another file's text.
 
-    def _with_parts(self, column: str, file: str) -> set[str]:
-        """The id and source of a file's part are those of the file, then ":" or "/", and more."""
-        tests = file, slice(f"{file}:", f"{file};"), slice(f"{file}/", f"{file}0")
-        return {id for t in tests for (id,) in self._store.find("documents", ["doc"], {column: t})}
+        Once a file has had to take a longer name, its later parts take that too.
+        """
+        name, path, suffix = stem(id, source)
+        found = self._id_of(source)
+        if not found or self._place(found):
+            names = _longer_ids(self._renamed.get((name, path), name), path)
+            found = next(
+                longer
+                for longer in (each + suffix for each in names)
+                if not self._place(longer)
+                and all(held.digest == content for held in self._held([longer]).values())
+            )
+        if found != id and found.endswith(suffix):
+            self._renamed = {(name, path): found.removesuffix(suffix)}
+        return found
+
+    def _from(self, source: str) -> set[str]:
+        """The documents with this source, and their parts. Ids do not tell whose a part is."""
+        tests = {"source": source}, {"source": parts_of(source)}
+        return {id for test in tests for (id,) in self._store.find("documents", ["doc"], test)}
+
+    def _file_called(self, name: str, as_path: str) -> str:
+        """The source of a file that is no document itself, such as "a.csv" of "a.csv:2"."""
+        files = {
+            holder
+            for ids in (slice(f"{name}:", f"{name};"), slice(f"{name}/", f"{name}0"))
+            for id, source in self._store.find("documents", ["doc", "source"], {"doc": ids})
+            for holder, suffix in holders(source or "")
+            if name + suffix == id
+        }
+        if not files or as_path in files:
+            return as_path
+        if len(files) > 1:
+            raise NamesakesError(
+                f"The project has documents of {len(files)} files called {name!r}. "
+                "Give the path of one, or the ids of its documents"
+            )
+        return files.pop()
 
     def _alike(self, name: str) -> str:
         """For a message: an id that has this name in a folder."""

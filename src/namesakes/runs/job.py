@@ -24,7 +24,7 @@ def run_job(
     choices: Mapping[str, Any],
     *,
     paths: Sequence[Path] = (),
-    documents: Iterable[Document] = (),
+    documents: Iterable[Document | Item] = (),
     remove: Sequence[str] = (),
     progress: Progress | None = None,
 ) -> Intake:
@@ -63,9 +63,9 @@ def run_job(
 
 
 def _read(
-    files: Iterable[File], documents: Iterable[Document], options: Options
+    files: Iterable[File], documents: Iterable[Document | Item], options: Options
 ) -> Iterator[Item | Skipped]:
     for position, document in enumerate(documents):
-        yield accept(document, f"document {position}")
+        yield document if isinstance(document, Item) else accept(document, f"document {position}")
     for file in files:
         yield from read_file(file, text_column=options.text_column, encoding=options.encoding)

@@ -4,9 +4,10 @@ import logging
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import orjson
 
@@ -14,6 +15,7 @@ from namesakes.errors import NamesakesError
 from namesakes.garbage import collecting_rarely
 from namesakes.project.folder import Folder
 from namesakes.read import File, Item, Skipped, read_file
+from namesakes.read.sources import stem
 from namesakes.records import Document
 from namesakes.runs import run_job
 from namesakes.runs.collection import holding
@@ -91,28 +93,34 @@ class _Ids:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._texts: set[tuple[str, str]] = set()
+        self._texts: dict[tuple[str, str], int] = {}  # the number that each was given
         self._given: set[str] = set()
         self._numbers: dict[str, int] = {}
+        self._of_files: dict[str, int] = {}  # a file's parts share its number
 
-    def claim(self, document: Document) -> str | None:
+    def claim(self, document: Document, source: str | None) -> str | None:
         """None if the project has this very document, or is getting it."""
         own, digest = document.id, holding(document)["digest"]
-        if (own, digest) in self._texts:
+        name, file, suffix = stem(own, source) if source else (own, "", "")
+        least = self._of_files.get(file, 1)
+        if (number := self._texts.get((own, digest), 0)) >= least:
+            self._note_number(file, number)
             return None
-        id, number = own, self._numbers.get(own, 1)
-        while True:
+        for number in count(max(self._numbers.get(own, 1), least)):
+            id = own if number == 1 else f"{name} ({number}){suffix}"
             held = self._store.find("documents", ["digest"], {"doc": id, "part": 0})
-            if (digests := [theirs for (theirs,) in held]) == [digest]:
-                return None
-            if not digests and id not in self._given:
+            digests = [theirs for (theirs,) in held]
+            if digests == [digest] or not (digests or id in self._given):
                 break
-            number += 1
-            id = f"{own} ({number})"
-        self._texts.add((own, digest))
+        self._note_number(file, number)
+        if digests:
+            return None
+        self._texts[own, digest] = self._numbers[own] = number
         self._given.add(id)
-        self._numbers[own] = number
         return id
+
+    def _note_number(self, file: str | None, number: int) -> None:
+        self._of_files = {file: number} if file else {}
 
 
 class _Adding(logging.Handler):
@@ -125,20 +133,22 @@ class _Adding(logging.Handler):
         self.outcome = Outcome()
         self.had_all = False  # whether the project had every document already
 
-    def documents(self) -> Iterator[Document]:
+    def documents(self) -> Iterator[Document | Item]:
         """Read while the run holds the project, so that an id which is free stays so."""
         outcome = self.outcome
         with closing(self._folder.open_store()) as store:
             ids = _Ids(store)
-            for document in chain(self._addition.documents, self._read()):
-                if (id := ids.claim(document)) is None:
+            pasted = ((document, None) for document in self._addition.documents)
+            for document, source in chain(pasted, self._read()):
+                if (id := ids.claim(document, source)) is None:
                     outcome.unchanged += 1
                     continue
                 if id != document.id:
                     note = f"Another text has the id {document.id}, so this one is {id}"
                     self._note(outcome.notes, note)
                 self._note(outcome.documents, id)
-                yield replace(document, id=id)
+                document = replace(document, id=id)
+                yield Item(document, id, source) if source else document
         self.had_all = bool(outcome.unchanged and not outcome.documents)
 
     def progress(self, steps: Iterable[Any], stage: str, total: int) -> Iterator[Any]:
@@ -155,13 +165,15 @@ class _Adding(logging.Handler):
         if not any(isinstance(part, Skipped) for part in record.args or ()):
             self._note(self.outcome.notes, record.getMessage())
 
-    def _read(self) -> Iterator[Document]:
+    def _read(self) -> Iterator[tuple[Document, str | None]]:
+        """With their sources. Each upload has its own, since two may have one name."""
         given = self._addition
         for file in self.progress(given.files, "Reading", len(given.files)):
             self._file = file
-            for item in read_file(file, text_column=given.text_column, encoding=given.encoding):
+            own = replace(file, source=f"upload-{uuid4().hex}")
+            for item in read_file(own, text_column=given.text_column, encoding=given.encoding):
                 if isinstance(item, Item):
-                    yield item.document
+                    yield item.document, item.source
                 else:
                     self.skip(item)
 
