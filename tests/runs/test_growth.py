@@ -132,6 +132,20 @@ def test_an_id_that_begins_another_removes_only_its_own(add, news, tmp_path):
         add(remove="a.html")
 
 
+@pytest.mark.parametrize("again", [["in"], []])
+def test_a_file_that_becomes_the_list_stops_being_documents(add, tmp_path, caplog, again):
+    caplog.set_level("INFO")
+    known = save(
+        tmp_path / "in/known.csv", "name,notes\nAda Okafor,She informs on Dr. Paul Zubrik."
+    )
+    save(tmp_path / "in/a.txt", "The pilot Ada Okafor wrote.")
+    assert add(tmp_path / "in").keys() == {"a.txt", "known.csv:2"}
+    assert add([tmp_path / name for name in again], kb=known) == {"a.txt": "list:ada-okafor"}
+    assert "Removing 1 document read earlier from" in caplog.text
+    assert "known.csv:2" in add(known, kb=known)
+    assert "known.csv:2" in add(kb=known)
+
+
 def test_a_document_that_is_both_given_and_removed_goes(add, news):
     add(news.collection(1))
     given = [news.about(0, "0a"), news.about(3, "1a")]

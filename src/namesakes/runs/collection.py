@@ -18,6 +18,7 @@ from namesakes.arrays import without
 from namesakes.batches import batches
 from namesakes.errors import NamesakesError, NotFoundError
 from namesakes.fingerprints import digest
+from namesakes.printable import counted
 from namesakes.read import Item, Skipped
 from namesakes.read.files import source_of
 from namesakes.read.sources import holders, parts_of, stem
@@ -100,6 +101,13 @@ class Collection:
                 ids = self._from(self._file_called(id, source_of(Path(name))))
             if not ids:
                 raise NotFoundError(f"The project has no document {name!r}{self._alike(id)}")
+            self._intake.removed |= ids
+
+    def remove_list(self, source: str) -> None:
+        """What earlier runs read of a file that is now a knowledge base. Call it after `gather`."""
+        if ids := self._from(source) - self._intake.replaced - self._intake.moved.keys():
+            some = counted(len(ids), "document")
+            log.info("Removing %s read earlier from %s: it is the knowledge base", some, source)
             self._intake.removed |= ids
 
     def give_up(self, shards: Shards, errors: Mapping[str, str]) -> Shards:

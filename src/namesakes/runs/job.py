@@ -31,13 +31,15 @@ def run_job(
     """Change the documents of the project at `path`. `choices` override its remembered options."""
     folder, intake = Folder(path, choices.get("store")), Intake()
     with closing(folder.open_store()) as store:
-        options = Options().choosing(store.head.get("options", {})).choosing(choices)
-        is_new = not store.head
+        earlier = Options().choosing(store.head.get("options", {}))
+        options, is_new = earlier.choosing(choices), not store.head
     files, missing = find_files(paths, is_project)
-    lists = {source_of(kb) for kb in map(Path, options.kb) if kb.is_absolute()}
-    for kb in [file for file in files if file.source in lists and file.path not in paths]:
+    lists = _lists(options) - set(map(source_of, paths))  # one given as a file is meant to be read
+    unwanted = lists - _lists(earlier)
+    for kb in [file for file in files if file.source in lists]:
         log.info("Left out %s: it is the knowledge base", kb.path)
         files.remove(kb)
+        unwanted.add(kb.source)
     for skipped in missing:
         intake.skip(skipped)
     if not (files or documents) and (paths or is_new):
@@ -51,6 +53,8 @@ def run_job(
             collection = Collection(store, work, intake)
             collection.remove(remove)
             shards = collection.gather(_read(files, documents, options))
+            for source in sorted(unwanted):
+                collection.remove_list(source)
         while intake.accepted or not (files or documents):
             try:
                 Run(folder, work, options, kbs, intake).bring_up_to_date(shards)
@@ -60,6 +64,10 @@ def run_job(
                 work.remove()
                 return intake
     raise NamesakesError("None of the documents could be read")
+
+
+def _lists(options: Options) -> set[str]:
+    return {source_of(kb) for kb in map(Path, options.kb) if kb.is_absolute()}
 
 
 def _read(
