@@ -158,7 +158,6 @@ def test_namesakes_get_ids_that_do_not_depend_on_their_order(read):
         ("who,what\nA,B", "x.csv", 'no column among who, what is headed "name"'),
         ("person,Jo Benk\ncompany,Quillon", "x.csv", 'is headed "name"'),
         ("Jo Benk,person\nQuillon,company", "x.csv", 'is headed "name"'),
-        ("name\n叶瑟".encode("gb18030"), "x.csv", "may be UTF-8 or GBK"),
         ("name\n", "x.csv", "lists no names"),
         ("name\n奥晨\n".encode() + b"Jos\xe9", "x.csv", "mixes UTF-8 .* line 3"),
         ("name\nJo", "x.xlsx", "x.xlsx: it is damaged"),

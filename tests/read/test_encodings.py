@@ -41,12 +41,17 @@ def test_a_guess_is_reported_and_can_be_overruled(read, caplog):
         read("a.txt", encoding="zip")
 
 
-@pytest.mark.parametrize("name", ["陈静", "叶瑟"])  # the second is valid UTF-8 too
-def test_a_toss_up_is_refused(read, name):
-    documents, (message,) = read("a.txt", name.encode("gb18030"))
+def test_a_toss_up_is_refused(read):
+    documents, (message,) = read("a.txt", "陈静".encode("gb18030"))
     assert not documents
     assert "its encoding may be" in message
-    assert read("a.txt", encoding="gbk")[0]["a.txt"].text == name
+    assert read("a.txt", encoding="gbk")[0]["a.txt"].text == "陈静"
+
+
+@pytest.mark.parametrize("text", ["name\nЯна\nJo Benk\n", "Ян", "Ηλία", "é", "£§", "奥"])
+@pytest.mark.parametrize("encoding", [None, "gbk"])
+def test_valid_utf8_is_read_as_such(read, text, encoding):
+    assert read("a.txt", text, encoding=encoding)[0]["a.txt"].text == text
 
 
 @pytest.mark.parametrize("surname", "王李张刘陈杨黄赵吴周")

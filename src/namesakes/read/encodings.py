@@ -33,8 +33,6 @@ _WIDER = {
     "shift_jis": "cp932",
     "euc_kr": "cp949",
 }
-# One short name in GBK, alone in its cell, may be valid UTF-8 by chance.
-_LONE_NAME = re.compile(rb"[\0-\x7f]*+(?<![ \w])([\xc2-\xdf][\xa1-\xbf]){2,4}(?![ \w])[\0-\x7f]*+")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _ADVICE = "save the file as UTF-8, or for documents give --encoding"
 _BINARY = f"binary data, a NUL, or UTF-16 with no byte order mark; if it is text, {_ADVICE}"
@@ -58,11 +56,6 @@ def detect(sample: bytes, where: str, given: str | None = None) -> str:
 
     if sample.isascii():
         return codec(given or "utf-8")
-    if _LONE_NAME.fullmatch(sample):
-        if given:
-            return codec(given)
-        advice = "save the file as UTF-8 with a byte order mark, or for documents give --encoding"
-        raise Unreadable(f"its encoding may be UTF-8 or GBK; {advice}")
     unmarked = sample.replace(b"<", b" ")  # or a quoted <meta charset> would decide
     best, *others = detect_all(unmarked, Detection(allowed=_TOLD_APART))
     if given and not str(best.encoding).startswith("UTF"):
