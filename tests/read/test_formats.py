@@ -169,7 +169,12 @@ def test_a_message_and_its_attachments(read):
 
 @pytest.mark.parametrize(
     ("sender", "shown"),
-    [("de Benk, Jo (Legal)", "Jo de Benk (Legal)"), ("Quillon, Inc.", "Quillon, Inc.")],
+    [
+        ("de Benk, Jo (Legal)", "Jo de Benk (Legal)"),
+        ("O'Benk, Jo-Ann E.", "Jo-Ann E. O'Benk"),
+        *((name, name) for name in ("Quillon, Inc.", "Quillon, Ltd", "王, 伟", "Benk, Jo [Legal]")),
+        *((f"Benk, {rest}",) * 2 for rest in ("Jo Jr.", "Jo Jr", "PhD", "MD", "Jo - Legal")),
+    ],
 )
 def test_a_senders_surname_goes_last(read, sender, shown):
     text = read("m.eml", f'From: "{sender}" <a@example.org>\nSubject: A\n\nB')[0]["m.eml"].text

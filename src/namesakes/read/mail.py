@@ -10,7 +10,8 @@ from email.utils import getaddresses
 from mimetypes import guess_extension
 from typing import BinaryIO, cast
 
-from namesakes.language.forms import core, tokens
+from namesakes.language.forms import core, fold, tokens
+from namesakes.language.rulebook import words
 from namesakes.read import sandbox
 from namesakes.read.dates import iso_date
 from namesakes.read.encodings import codec, detect
@@ -22,7 +23,10 @@ from namesakes.read.problems import Unreadable
 # The line before each message of a mailbox.
 ENVELOPE = re.compile(rb"From \S* [^\r\n]{0,99}\d:\d\d[^\r\n]{0,20}\d{4}[^\r\n]{0,99}\r?\n")
 _QUOTED_FROM = re.compile(rb">+From ")
-_SURNAME_FIRST = re.compile(r"^((?:[a-z]{2,3} )*[^\s,]+), ([^,(]*[^,( ])(?= \(|$)")
+_WORD = r"[^\W\d]+(?:['’-][^\W\d]+)*"
+_SURNAME_FIRST = re.compile(
+    rf"((?:[a-z]{{2,3}} )*{_WORD}), ({_WORD}(?: {_WORD}| [^\W\d]\.){{0,2}})( \([^()]*\))?"
+)
 _LINE_BYTES = 1 << 16
 _LONGEST_HEADER = 100_000
 _ROLES = ("From", "To", "Cc")
@@ -63,9 +67,19 @@ def read_message(data: bytes, input: Input) -> Content:
 
 
 def _surname_last(name: str) -> str:
-    """Outlook writes "Benk, Jo (Legal)". "Quillon, Inc." stays as it is."""
-    is_firm = core(tokens(name)) != tokens(name)
-    return name if is_firm else _SURNAME_FIRST.sub(r"\2 \1", name)
+    """Outlook writes "Benk, Jo" or "Benk, Jo (Legal)". What is less plain stays as it is."""
+    if not (found := _SURNAME_FIRST.fullmatch(name)):
+        return name
+    surname, given, note = found.groups("")
+    whole = tokens(f"{surname} {given}")
+    plain = core(whole) == whole and all(map(_may_be_given, given.split()))
+    return f"{given} {surname}{note}" if plain else name
+
+
+def _may_be_given(word: str) -> bool:
+    """Not "Jr", "PhD" or "MD", nor a word of a script that has no capitals."""
+    cased = word[0].isupper() and (word[-1].islower() or len(word.rstrip(".")) == 1)
+    return cased and fold(word) not in words("name_suffixes")
 
 
 class _Reader:
