@@ -110,7 +110,7 @@ def test_commas_part_aliases_unless_they_belong_to_one(read, name, cell, aliases
         ("Company name,Ticker\nQuillon,Q", ["Quillon"]),
         ("ID,Person,AKA,Company\n1,Jo Benk,Joey,Quillon", ["Jo Benk", "Joey"]),
         ("Company,Person\nQuillon,Jo Benk", ["Jo Benk"]),
-        ("Company,Ticker\nQuillon,Q", ["Quillon"]),
+        ("ID,Company,AKA,Notes\n1,Quillon,Q,ships", ["Quillon", "Q"]),
         ("中文名,英文名\n奥晨,Ao Chen", ["奥晨", "Ao Chen"]),
         ("name\nQuillon Freight (QFL)", ["Quillon Freight", "QFL"]),
         ("name\n奥晨（Ao Chen）", ["奥晨", "Ao Chen"]),
@@ -128,12 +128,42 @@ def test_a_name_is_found_however_it_is_laid_out(read, content, names):
     assert [entry.name, *entry.aliases] == names
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Company,Contact,Job title\nQuillon Freight,Jo Benk,welder",
+        "单位,联系人,职务\n奥晨物流,王伟,经理",
+        "Location,Company\nLeeds,Quillon Freight",
+        "Company,Employee\nQuillon Freight,Jo Benk",
+        "Event,Person\nTolvik Fair,Jo Benk",
+    ],
+)
+def test_a_list_whose_names_may_be_in_two_columns_is_refused(read, content):
+    with pytest.raises(NamesakesError, match="head the one that holds the names"):
+        read(content)
+
+
+def test_a_column_taken_for_the_names_is_reported(read, caplog):
+    caplog.set_level("INFO")
+    read("Company,Person,Phone\nQuillon,Jo Benk,555")
+    assert "Took the column 'Person'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["name,position\nTolvik Bank,1", "Company name,Contact,Job title\nTolvik Bank,Jo Benk,welder"],
+)
+def test_a_rank_or_a_contacts_job_makes_no_person(read, content):
+    [entry] = read(content)
+    assert (classify(entry)[0], entry.types) == ("organization", [])
+
+
 def test_an_employer_is_context_and_gives_no_type(read):
     [entry] = read("Name,Company\nZuwa Benk,Tolvik Bank")
     assert (entry.text, classify(entry)[0]) == ("Tolvik Bank", None)
 
 
-@pytest.mark.parametrize("heading", ["Job title", "Role"])
+@pytest.mark.parametrize("heading", ["Job title", "Role", "Position"])
 def test_a_secretary_of_state_is_no_state(read, heading):
     [entry] = read(f"Name,{heading}\nZuwa Benk,Secretary of State")
     assert classify(entry)[0] == "person"

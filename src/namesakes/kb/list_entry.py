@@ -13,7 +13,7 @@ from namesakes.language.wordnet import is_role
 from namesakes.read.tables import heading_field
 from namesakes.records import Kind
 
-NAMING = frozenset({"name", "surname", "translation", "subject"})  # a list needs one of these
+NAMING = frozenset({"name", "surname", "translation", "subject", "firm"})  # a list needs one
 
 _SEPARATOR = re.compile(r"[|;；、\r\n]| / ")
 _COMMA = re.compile(r"[,，]")
@@ -40,9 +40,9 @@ def row_entry(cells: Cells) -> Entry:
     id = next(iter(fields.get("id", [])), "")
     if re.match(r"NIL(\b|\d)", id):
         raise ValueError(f"the id {id!r} would pass for an entity that no knowledge base has")
-    jobs = fields.get("job", [])
+    jobs = [] if fields.keys() & NAMING == {"firm"} else fields.get("job", [])  # not its contact's
     types = [*fields.get("types", []), *jobs, *["person"] * bool(jobs)]
-    kinds = {named: table("kind_names").get(fold(named)) for named in types}
+    kinds = {named: table("kind_names").get(fold(named)) for named in types if not named.isdigit()}
     entry = Entry(
         id=id,
         name=name,
@@ -85,8 +85,8 @@ def _cleaned(items: Iterable[object]) -> list[str]:
 
 def _names(fields: Fields) -> list[str]:
     """The main name first. A column such as "Label" names the row only if no other does."""
-    if fields.keys() & NAMING == {"subject"}:
-        return fields["subject"]
+    if fields.keys() & NAMING <= {"subject", "firm"}:
+        return fields.get("subject", []) + fields.get("firm", [])
     names = fields.get("name", [])
     if surname := " ".join(fields.get("surname", [])):
         given = fields.get("given", [])

@@ -21,6 +21,7 @@ from namesakes.read.tables import TABLE_ENDINGS, Table, read_tables
 LIST_SUFFIXES = (*TABLE_ENDINGS, *JSON_ENDINGS)
 
 _MOST_PROBLEMS = 10
+_DETAILS = frozenset({"aliases", "description", "types"})  # these speak of the row's own entity
 
 Row = tuple[str, Cells | str]  # its place, and its cells or why it has none
 
@@ -68,15 +69,22 @@ def _names_a_kind(heading: str) -> bool:
     return fold(heading) in table("kind_names") or field_of(heading) == "affiliation"
 
 
+def _stand_in(headings: list[str]) -> int | None:
+    """Failing a column of names, one like "Person" or "Company", if no other may hold them."""
+    fields = {at: field_of(heading) for at, heading in enumerate(headings) if heading}
+    if NAMING.intersection(fields.values()):
+        return None
+    columns = [at for at, field in fields.items() if field != "id"]
+    first = next((at for at in columns if fields[at] != "affiliation"), None)
+    if first is not None and table("kind_names").get(fold(headings[first])) == "person":
+        return first
+    alone = columns and all(fields[at] in _DETAILS for at in columns[1:])
+    return columns[0] if alone and _names_a_kind(headings[columns[0]]) else None
+
+
 def _with_name(headings: list[str]) -> list[str]:
-    """Failing a column of names, a first one like "Company" serves, or "Person" beside that."""
-    fields = list(map(field_of, headings))
-    kinds = [table("kind_names").get(fold(heading)) for heading in headings]
-    at = next((at for at, heading in enumerate(headings) if heading and fields[at] != "id"), None)
-    if NAMING.intersection(fields) or at is None or not _names_a_kind(headings[at]):
-        return headings
-    at = kinds.index("person") if "person" in kinds else at
-    return [*headings[:at], "name", *headings[at + 1 :]]
+    taken = _stand_in(headings)
+    return ["name" if at == taken else heading for at, heading in enumerate(headings)]
 
 
 def _weigh(headings: list[str]) -> int:
@@ -95,11 +103,14 @@ def _has_names(sheet: Table) -> bool:
 def _table_rows(stream: BinaryIO, path: Path) -> Iterator[Row]:
     sheets = list(read_tables(stream, ending(path.name), str(path), _weigh))
     if sheets and not any(map(_has_names, sheets)):
-        raise Unreadable(f'no column{sheets[0].among} is headed "name"; head the names so')
+        advice = "head the one that holds the names so"
+        raise Unreadable(f'no column{sheets[0].among} is headed "name"; {advice}')
     for sheet in sheets:
         if not _has_names(sheet):
             log.warning('Left out sheet %s of %s: no column is headed "name"', sheet.sheet, path)
             continue
+        if (taken := _stand_in(sheet.header)) is not None:
+            log.info("Took the column %r of %s as the names", sheet.header[taken], path)
         header = _with_name(sheet.header)
         for number, cells in sheet.rows:
             headed = cells if isinstance(cells, str) else zip(header, cells, strict=True)
