@@ -109,6 +109,32 @@ def test_a_chosen_kind_holds_and_takes_the_old_types_away(project, news, later, 
         assert [e.id for e in project.search(facets=[f"type:{kind}"])] == [unlinked]
 
 
+@pytest.mark.parametrize(("choose", "value"), [("set_kind", "event"), ("rename", "Ada")])
+def test_a_choice_that_unlinking_carried_on_is_undone_only_after_that(project, choose, value):
+    fix, before = project.corrections, state(project)
+    choice = getattr(fix, choose)("p7", value)
+    fix.link("p7", None)
+    with pytest.raises(NamesakesError, match="First undo correction 2"):
+        fix.undo(choice.number)
+    fix.undo()
+    fix.undo(choice.number)
+    assert state(project) == before
+
+
+@pytest.mark.parametrize("join", ["link", "merge"])
+def test_a_later_link_outweighs_a_chosen_kind(project, news, later, join):
+    fix, was = project.corrections, news.entities(project)
+    fix.set_kind(was["0a"], "event")
+    fix.merge(was["0a"], into=was["1a"])
+    getattr(fix, join)(was["1a"], "p7")
+    assert project.entity("p7").kind == "person"
+    fix.undo()
+    assert project.entity(was["1a"]).kind == "event"
+    getattr(fix, join)(was["1a"], "p7")
+    for _ in later():
+        assert project.entity("p7").kind == "person"
+
+
 def test_undo_restores_everything(project, news):
     was, fix = news.entities(project), project.corrections
     steps = [

@@ -12,8 +12,10 @@ import pyarrow.compute as pc
 
 from namesakes.arrays import matching, with_columns
 from namesakes.entities.ids import nil_id
+from namesakes.entity_types import type_entry
 from namesakes.errors import NamesakesError, NotFoundError
 from namesakes.kb.entry import Entry
+from namesakes.kb.stack import entries_of
 from namesakes.project.editor import Editor
 from namesakes.project.folder import Folder
 from namesakes.project.log import Action, Correction, Pin, choices, edits_of, pins_of, read_log
@@ -82,6 +84,7 @@ class Revision:
     def commit(self, action: Action, summary: str) -> Correction:
         placed = self._placed.items()
         earlier = [id for _, (rows, _) in placed for id in rows["entity"].unique().to_pylist()]
+        self._yield_kinds({*earlier} - {*self._placed})
         correction = Correction(
             number=self._store.head.get("corrections", 0) + 1,
             time=datetime.now(UTC).isoformat(timespec="seconds"),
@@ -122,7 +125,9 @@ class Revision:
         return [
             other
             for other in self.log
-            if own.intersection(other.before.values()) or held & {pin.label for pin in other.pins}
+            if own.intersection(other.before.values())
+            or held & {pin.label for pin in other.pins}
+            or self._carries_on(other, correction)
         ]
 
     def revert(self, correction: Correction) -> Correction:
@@ -149,6 +154,24 @@ class Revision:
         edited = list(current_ids(self._store, [*correction.names, *correction.kinds]).values())
         self._write(holders, restored, correction.before, edited)
         return replace(correction, entities=list(correction.before or edited))
+
+    def _yield_kinds(self, absorbed: Collection[str]) -> None:
+        """Joining an entry is a later choice than a kind, if the entry has a kind of its own."""
+        linked = [pin.kb for _, pin in self._placed.values() if pin.kb]
+        chosen = current_ids(self._store, {id for c in self.log for id in c.kinds})
+        if outdated := [id for id, now in chosen.items() if now in absorbed]:
+            entries = entries_of(linked, self._results.knowledge_bases()).values()
+            if any(type_entry(entry)[0] for entry in entries):
+                self.kinds |= dict.fromkeys(outdated)
+
+    def _carries_on(self, later: Correction, earlier: Correction) -> bool:
+        """Whether it moved an entity, and copied or ended the name or kind that the other chose."""
+        touched = {*later.names, *later.kinds}
+        if later.number <= earlier.number or not (later.pins and touched):
+            return False
+        chosen = [id for id, value in (*earlier.names.items(), *earlier.kinds.items()) if value]
+        now = current_ids(self._store, {*chosen, *touched})
+        return not {now[id] for id in chosen}.isdisjoint(now[id] for id in touched)
 
     def _write(
         self,
