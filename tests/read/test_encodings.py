@@ -112,3 +112,9 @@ def test_a_quoted_web_page_does_not_decide(read):
     text = "<meta charset=big5> José"
     line = json.dumps({"id": "a", "text": text}, ensure_ascii=False)
     assert read("a.jsonl", line)[0]["a"].text == text
+
+
+def test_what_starts_as_ascii_goes_on_as_utf8(read, monkeypatch):
+    monkeypatch.setattr(encodings, "_SAMPLE_BYTES", 100)
+    text = "Jo Benk left.\n" * 20 + "José came."
+    assert read("a.txt", text)[0]["a.txt"].text == text
