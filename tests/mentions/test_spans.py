@@ -150,11 +150,16 @@ def test_a_named_spacy_model_finds_the_names(read, tmp_path):
         ("She will host Israeli leader Yoram Peretz Wednesday.", ["Yoram Peretz"]),
         ("It fired Jonas Brekke Brekke had led it.", ["Jonas Brekke", "Brekke"]),
         ("On Brexit Meanwhile, talks went on.", ["Brexit"]),
+        ("日本作家田中真纪子昨天表示同意。", ["日本", "田中真纪子"]),
         ("（记者王磊张建华）会议今天召开。", ["王磊", "张建华"]),
     ],
 )
 def test_a_name_does_not_run_into_what_follows(read, text, names):
     assert read(text, "en" if text.isascii() else "zh").texts == names
+
+
+def test_a_head_that_opens_a_sentence_belongs_to_its_name(read):
+    assert read("Bank of Scotland raised its rates on Wednesday.").texts == ["Bank of Scotland"]
 
 
 def test_spanish_is_read_by_its_lists(read):

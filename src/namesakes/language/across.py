@@ -18,7 +18,7 @@ from namesakes.language.name_parts import (
     meanings,
     runs_of,
 )
-from namesakes.language.names import ACRONYM_RARITY, Name, parse_name
+from namesakes.language.names import ACRONYM_RARITY, Name, Word, parse_name
 from namesakes.language.romanisation import is_native, match_romanised
 from namesakes.language.rulebook import choices, words
 from namesakes.language.transliteration import (
@@ -212,6 +212,10 @@ class _Alignment:
         return Match(variations, self.evidence, omitted, self.distance)
 
 
+def _is_numeral(word: Word) -> bool:
+    return not word.letters.strip("ivx")
+
+
 def _match_parts(chinese: Name, other: Name) -> Match | None:
     """Also tries whole words alone, as the 西 of 西蒙·韦斯特 is not the West of Simon West."""
     (runs, stretches), places = _stretches(chinese), _places(other)
@@ -223,10 +227,12 @@ def _match_parts(chinese: Name, other: Name) -> Match | None:
         for stems, variation in meant[stem]
     ]
     met.sort(key=lambda phrase: (phrase.start - phrase.end, -len(phrase.stems), phrase))
+    numbered = () != chinese.numbers == other.ordinals != other.numbers  # 查理三世, Charles III
+    free = [at for at, word in enumerate(other.words) if not (numbered and _is_numeral(word))]
     whole, found = [phrase for phrase in met if phrase.whole], []
     for usable in [whole, met][: 1 + (len(whole) < len(met))]:
         characters = [True] * sum(map(len, runs))
-        alignment = _Alignment(runs, other, characters, list(range(len(other.words))))
+        alignment = _Alignment(runs, other, characters, free)
         alignment.by_meaning(usable, places)
         alignment.by_sound()
         found.append(alignment.result())

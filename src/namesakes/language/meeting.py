@@ -101,7 +101,8 @@ def _keys_within_chinese(name: Name) -> list[Key]:
 def _guessed_keys(name: Name) -> list[Key]:
     """Those of its likely English forms. A French original may end in a silent letter."""
     borrowed: dict[str, Key] = {}
-    for english in english_names(name.written):
+    unnumbered = "·".join(word.text for word in name.words) if name.numbers else name.written
+    for english in english_names(unnumbered):
         if english.source != "pinyin" and len(borrowed) < _BORROWED:
             for key in _word_keys(parse_name(english.text, "en")):
                 borrowed.setdefault(key.text, key)

@@ -26,7 +26,7 @@ _SYLLABLE = re.compile(
     r"(?:ng|[cgknpstz]h|t[rsz]|hs|[^aeiouy]w?)?[aeiouy]+(?:ng|[cn]h|[chklmnptw])?"
 )
 _DIGITS = "〇一二三四五六七八九"
-_CHINESE_NUMERAL = re.compile(f"(?<=..)(?:[{_DIGITS}十]{{1,3}}(?=世$)|十[{_DIGITS}]$)")
+_CHINESE_NUMERAL = re.compile(f"(?<=.[^{_DIGITS}])(?:[{_DIGITS}十]{{1,3}}世|十[{_DIGITS}])$")
 _NUMERAL_VALUES = {"IX": 9, "IV": 4, "X": 10, "V": 5, "I": 1}
 
 # Spellings of one sound in the languages that use Latin letters, and in romanisations.
@@ -64,7 +64,7 @@ class Name:
     tokens: list[str]
     words: tuple[Word, ...]  # without articles, particles, legal forms and numbers
     numbers: tuple[str, ...]  # "2" of "Nord Stream 2" and of "Sam Hill Jr."
-    ordinals: tuple[str, ...]  # the same, or else a ruler's numeral, which stays among the words
+    ordinals: tuple[str, ...]  # the same, or else a Roman numeral, which stays among the words
     acronym: bool
     han: bool
     text: str  # this and the next two are those of its words together
@@ -153,14 +153,17 @@ def parse_word(text: str, lang: str | None = None) -> Word:
 
 
 def _numeral(text: str) -> tuple[str, ...]:
-    """The value of a numeral that ends the name, if any: "14" of "Louis XIV of France"."""
-    if found := _CHINESE_NUMERAL.search(text):  # 路易十四, 查理二世
-        tens, ten, units = found[0].rpartition("十")
-        return (str(10 * len(ten) * max(_DIGITS.find(tens), 1) + _DIGITS.find(units)),)
+    """The value of a Roman numeral that ends the name, if any: "14" of "Louis XIV of France"."""
     if not (found := _NUMERAL.search(text)):
         return ()
     signs = re.findall("|".join(_NUMERAL_VALUES), found[0])
     return (str(sum(_NUMERAL_VALUES[sign] for sign in signs)),)
+
+
+def _in_figures(numeral: re.Match[str]) -> str:
+    """That of 路易十四 or 查理二世, as a word of its own."""
+    tens, ten, units = numeral[0].removesuffix("世").rpartition("十")
+    return f" {10 * len(ten) * max(_DIGITS.find(tens), 1) + _DIGITS.find(units)}"
 
 
 def _spelled_out(text: str, lang: str) -> str:
@@ -203,7 +206,8 @@ def parse_name(text: str, lang: str) -> Name:
         written = text.lower().replace("-", " ").split()[:_MOST_WORDS]
     else:
         text = _spelled_out(text, lang)
-        written = tokens(_SEPARATE_NUMBER.sub(" ", text))[:_MOST_WORDS] or [text.strip() or "?"]
+        parted = _SEPARATE_NUMBER.sub(" ", _CHINESE_NUMERAL.sub(_in_figures, text) if han else text)
+        written = tokens(parted)[:_MOST_WORDS] or [text.strip() or "?"]
     bare = plain and len(written[-1]) > 1 and _droppable().isdisjoint(written)
     parts, numbers = (written, ()) if bare else _parts(written)
     abbreviated = not (plain or han) and is_acronym(text)

@@ -23,7 +23,7 @@ _MOST_LETTERS = 4  # for each character
 _MOST = 10
 _BEAM = 24
 _FAMILIARITY = 0.45  # how much it counts that names in Wikipedia have the word
-_SILENT_GH = re.compile(r"([iu])gh")  # of English
+_SILENT = re.compile(r"(?<=[iu])gh|(?<=[a-z]{4}[glu]e)s$")  # Wright, Charles
 _SYLLABLE = r"(?:[zcs]h|[b-df-hj-np-tw-z])(?:[iu]?(?:a[io]?|ei?|ou?)|iu|ui|[iu])(?:ng?)?"
 _ONLY_IN_PINYIN = re.compile(r"zh|[xq][iu]|[aeo]ng(?![aeiou])|ao")
 
@@ -77,10 +77,7 @@ def transliteration_odds(characters: str, letters: str) -> float:
     if len(letters) > _MOST_LETTERS * len(characters) + 2 or _is_other_pinyin(characters, letters):
         return _NEVER
     odds = float(log_odds(_model()[0], _word(characters), as_letters(letters)))
-    if (
-        "gh" in letters
-        and (sounded := _SILENT_GH.sub(r"\1", letters.replace("augh", "o"))) != letters
-    ):
+    if (sounded := _SILENT.sub("", letters.replace("augh", "o"))) != letters:
         return max(odds, transliteration_odds(characters, sounded))
     return odds
 

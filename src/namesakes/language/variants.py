@@ -199,6 +199,6 @@ def match(a: Name, b: Name) -> Match | None:
         return None
     if not found.omitted and (_is_body_of(a, b) or _is_body_of(b, a)):
         return found._replace(variations=found.variations | Variation.NO_LAST, omitted=_BODY_RARITY)
-    if a.numbers != b.numbers:
+    if a.numbers != b.numbers and a.ordinals != b.ordinals:
         return found._replace(variations=found.variations | Variation.NO_NUMBER)
     return found

@@ -56,6 +56,7 @@ def finish(
     spotting.honoured(page, claims)
     mend_hyphens(page, claims)
     endings.complete(page, claims, kbs)
+    endings.join_heads(page, claims)
     endings.cut_states(page, claims)
     drop_non_names(page, claims)
     spotting.bare_names(page, claims)

@@ -75,7 +75,9 @@ def parted(page: Page, guess: Guess) -> Iterator[Guess]:
 def _between_people(page: Page, start: int, end: int) -> int | None:
     """Where a by-line's two names part, if nothing stands between them: 记者王磊张建华."""
     text = page.text[start:end]
-    if len(text) < 5 or fame(text) or looks_foreign(text):
+    if not page.before(start, 6).rstrip(" :：").endswith(tuple(words("by_lines", "zh"))):
+        return None
+    if fame(text) or looks_foreign(text):
         return None
     sizes = (size for size in (2, 3) if len(text) - size in (2, 3))
     cuts = [size for size in sizes if is_native(text[:size]) and is_native(text[size:])]

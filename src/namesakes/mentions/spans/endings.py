@@ -32,6 +32,7 @@ _PAIRED = re.compile(r" and ([A-Z][a-z]+)")
 _REGNAL = re.compile(
     r" I(?:(?P<closed>[,.;:)]|'s| of | the |$)|(?= (?!am\b|have\b|do\b)))", re.MULTILINE
 )
+_HEAD_OF = re.compile(r"\b([A-Z][a-z]+) of \Z")
 _OF = re.compile(r" (?:of|for|on) (?:the )?")
 
 
@@ -50,6 +51,16 @@ def complete(page: Page, claims: Claims, kbs: Sequence[KnowledgeBase]) -> None:
             end = name.end + 2 if form in owned else _true_end(page, claims, name)
             if end > name.end and claims.covers_whole(name.start, end):
                 claims.claim(name.start, end, "organization" if form in owned else name.label)
+
+
+def join_heads(page: Page, claims: Claims) -> None:
+    """Give a place the head before it, which the tagger misses at a sentence's start."""
+    for start, end, label in claims:
+        if label != "location" or not page.text.endswith(" of ", 0, start):
+            continue
+        head = _HEAD_OF.search(page.text, max(0, start - 24), start)
+        if head and head[1].lower() in words("heads_with_of") and claims.is_free(*head.span()):
+            claims.claim(head.start(), end, "")
 
 
 def cut_states(page: Page, claims: Claims) -> None:
