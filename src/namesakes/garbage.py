@@ -9,7 +9,7 @@ from contextlib import contextmanager
 def collecting_rarely() -> Iterator[None]:
     """At its usual rate, it walks the same models and dictionaries over and over as they load."""
     usual = gc.get_threshold()
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     try:
         yield
     finally:

@@ -1,10 +1,11 @@
 """The keys that bring together names that may be forms of one."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from namesakes.language.chinese_names import short_form
 from namesakes.language.exonyms import territory
-from namesakes.language.forms import fold, latin
+from namesakes.language.forms import core, fold, latin, tokens
 from namesakes.language.long_forms import full_names
 from namesakes.language.matches import Key
 from namesakes.language.name_parts import dictionary_names, meanings
@@ -13,7 +14,12 @@ from namesakes.language.romanisation import romanised_keys
 from namesakes.language.rulebook import words
 from namesakes.language.translation import english_names
 from namesakes.language.transliteration import latin_forms, looks_foreign
-from namesakes.language.within_chinese import may_be_abbreviated, may_be_abbreviation, shortenings
+from namesakes.language.within_chinese import (
+    may_be_abbreviated,
+    may_be_abbreviation,
+    originals,
+    shortenings,
+)
 
 _BORROWED = 8  # keys that a Chinese name takes from its English forms
 _OUTLINES, _SOUNDS = 6, 3  # that it takes from its guesses
@@ -50,10 +56,10 @@ def _formal_initials(given: str) -> list[str]:
     return sorted({sound(full)[0] for full in formal} - {sound(given)[0]}) if formal else []
 
 
-def _word_keys(name: Name) -> list[Key]:
-    """By the consonants of its first and last words."""
-    first, last = name.words[0], name.words[-1]
-    if len(name.words) == 1:
+def _word_keys(parts: Sequence[Word]) -> list[Key]:
+    """By the consonants of a name's first and last words."""
+    first, last = parts[0], parts[-1]
+    if len(parts) == 1:
         return [Key(f"word {first.consonants[:4]}", spelling=first.sounds[0]), _end(first, True)]
     keys = []
     for word, other in ((last, first), (first, last)):
@@ -64,7 +70,7 @@ def _word_keys(name: Name) -> list[Key]:
 
 def _alphabetic_keys(name: Name) -> list[Key]:
     first, last = name.words[0], name.words[-1]
-    keys = [_letters(name.letters), *_word_keys(name), _outline(last)]
+    keys = [_letters(name.letters), *_word_keys(name.words), _outline(last)]
     if len(name.words) == 1:
         keys.append(Key(f"start {first.sounds[-1][:4]}"))
         return keys + [Key(f"initials {first.letters}", sought=False)] * name.acronym
@@ -78,16 +84,9 @@ def _alphabetic_keys(name: Name) -> list[Key]:
     return keys
 
 
-def _originals(name: Name) -> list[str]:
-    """Those that its last word may have, if that is a transliteration."""
-    short = short_form(name.words[-1].text)
-    return [form for form, _ in latin_forms(short)] if looks_foreign(short) else []
-
-
 def _keys_within_chinese(name: Name) -> list[Key]:
-    text, sounds = name.text, [parse_word(form).consonants for form in _originals(name)[:_SOUNDS]]
-    keys = [Key(f"part {short_form(name.words[-1].text)}")]
-    keys += [Key(f"sound {consonants}") for consonants in sounds]
+    text, last = name.text, short_form(name.words[-1].text)
+    keys = [Key(f"part {last}"), *[Key(f"sound {each}") for each in originals(last)]]
     if len(name.words) > 1:
         return [*keys, Key(f"part {name.words[0].text}", seeks=False)]
     keys += [Key(f"part {part}", sought=False) for part in shortenings(text)]
@@ -98,15 +97,22 @@ def _keys_within_chinese(name: Name) -> list[Key]:
     return keys
 
 
+def _guesses(name: Name) -> list[str]:
+    """The originals that its last word may have, if that is a transliteration."""
+    short = short_form(name.words[-1].text)
+    return [form for form, _ in latin_forms(short)] if looks_foreign(short) else []
+
+
 def _guessed_keys(name: Name) -> list[Key]:
     """Those of its likely English forms. A French original may end in a silent letter."""
     borrowed: dict[str, Key] = {}
     unnumbered = "·".join(word.text for word in name.words) if name.numbers else name.written
     for english in english_names(unnumbered):
         if english.source != "pinyin" and len(borrowed) < _BORROWED:
-            for key in _word_keys(parse_name(english.text, "en")):
+            parts = list(map(parse_word, core(tokens(english.text))))
+            for key in _word_keys(parts) if parts else ():
                 borrowed.setdefault(key.text, key)
-    forms, outlines = _originals(name), dict[str, Key]()
+    forms, outlines = _guesses(name), dict[str, Key]()
     for form in forms + [form + ending for form in forms[:1] for ending in "ts"]:
         key = _outline(parse_word(form))
         outlines.setdefault(key.text, key)

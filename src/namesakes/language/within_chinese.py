@@ -23,7 +23,7 @@ _LONGEST_LEAD, _LONGEST_TAIL = 8, 10  # characters that a shorter form may leave
 
 
 @lru_cache(maxsize=1 << 16)
-def _originals(word: str) -> dict[str, str]:
+def originals(word: str) -> dict[str, str]:
     """The likeliest original of each sound that a word may stand for."""
     forms = latin_forms(word) if len(word) > 1 and looks_foreign(word) else ()
     return {sound(form): form for form, _ in reversed(forms)}
@@ -36,7 +36,10 @@ def _distance(a: str, b: str, alone: bool) -> float | None:
     ours, theirs = dictionary_names(a), dictionary_names(b)
     if ours and theirs:
         return None if set(ours).isdisjoint(theirs) else 0.0
-    shared = [_originals(a)[each] for each in _originals(a).keys() & _originals(b).keys()]
+    short, long = sorted((a, b), key=len)
+    if long.startswith(short) and not looks_foreign(long[len(short) :]):  # a word, and no sound
+        return None
+    shared = [originals(a)[each] for each in originals(a).keys() & originals(b).keys()]
     if shared and alone and is_native(a) and is_native(b):  # 李明 and 黎明 only sound alike
         if min(len(a), len(b)) < 3 or not any(looks_foreign(x, strictly=True) for x in (a, b)):
             return None

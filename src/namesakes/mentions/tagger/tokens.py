@@ -12,6 +12,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from namesakes.kb.keys import name_key
@@ -24,6 +25,7 @@ from namesakes.mentions.nouns import noun_kind
 from namesakes.mentions.page import DOTS
 from namesakes.mentions.pieces import matches
 from namesakes.mentions.words import is_demonym, is_role_word
+from namesakes.ragged import offsets_of, spread
 
 # The columns that follow from the token alone. Those of the second line are for Chinese.
 WORD, SHAPE, KEY_LENGTH, SUFFIX, LOWER, USE, LIST, NOUN, FAME, SPELLING = range(10)
@@ -58,9 +60,12 @@ class Tokens(NamedTuple):
 
 def tokenise(texts: Sequence[str]) -> Tokens:
     found, starts, ends = matches(_TOKEN, "\n".join(texts) + "\n")
-    rows, keys = zip(*map(_token, found), strict=True)
-    columns = np.frombuffer(b"".join(rows), np.int32).reshape(-1, OWN_COLUMNS)
-    return Tokens(starts, ends, columns, np.frombuffer(b"".join(keys), np.uint8))
+    encoded = pa.array(found, pa.string()).dictionary_encode()
+    rows, keys = zip(*map(_token, encoded.dictionary.to_pylist()), strict=True)
+    distinct = np.frombuffer(b"".join(rows), np.int32).reshape(-1, OWN_COLUMNS)
+    which, sizes = encoded.indices.to_numpy(), distinct[:, KEY_LENGTH].astype(np.int64)
+    _, places = spread(offsets_of(sizes)[which], sizes[which])
+    return Tokens(starts, ends, distinct[which], np.frombuffer(b"".join(keys), np.uint8)[places])
 
 
 def code(*values: object) -> int:
