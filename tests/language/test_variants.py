@@ -174,6 +174,8 @@ def test_variants_meet_and_match(a, b, variation):
         ("路易十四/zh", "Louis XVI"),
         ("亨利三世/zh", "Charles III"),
         ("汉朝/zh", "HD"),
+        ("North Quillon", "Northeast Quillon"),
+        ("东南亚/zh", "South Asia"),
         ("芬兰政府/zh", "芬兰/zh"),
         ("苏格兰政府/zh", "苏格兰/zh"),
         ("湘菜/zh", "湖南/zh"),

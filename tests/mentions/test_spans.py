@@ -149,6 +149,7 @@ def test_a_named_spacy_model_finds_the_names(read, tmp_path):
         ("The witness: Martin Oyelaran One of the key players is gone.", ["Martin Oyelaran"]),
         ("She will host Israeli leader Yoram Peretz Wednesday.", ["Yoram Peretz"]),
         ("It fired Jonas Brekke Brekke had led it.", ["Jonas Brekke", "Brekke"]),
+        ("Prime Minister Theresa May will trigger it.", ["Theresa May"]),
         ("On Brexit Meanwhile, talks went on.", ["Brexit"]),
         ("日本作家田中真纪子昨天表示同意。", ["日本", "田中真纪子"]),
         ("（记者王磊张建华）会议今天召开。", ["王磊", "张建华"]),

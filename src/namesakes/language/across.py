@@ -53,6 +53,8 @@ class _Phrase(NamedTuple):
 
 def _stem(letters: str, common: bool) -> str:
     """A common word keeps only its root, so that "judicial" meets "Judiciary"."""
+    if letters in words("compass_words"):  # but the south is not the southeast
+        return letters.removesuffix("ern")
     singular = letters.removesuffix("s") if len(letters) > 3 else letters
     return f"{singular[:5]}-" if common else singular
 

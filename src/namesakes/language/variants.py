@@ -12,7 +12,7 @@ from namesakes.language.matches import FARTHEST, Match, Variation, left_out
 from namesakes.language.names import ACRONYM_RARITY, Name, Word, in_syllables, inflects
 from namesakes.language.rarity import UNSEEN
 from namesakes.language.romanisation import leads_with_surname
-from namesakes.language.rulebook import table
+from namesakes.language.rulebook import table, words
 from namesakes.language.within_chinese import match_within_chinese
 from namesakes.language.wordnet import is_common_word
 
@@ -66,6 +66,8 @@ def _match_words(a: Word, b: Word, given: bool) -> _WordMatch | None:
         return _SAME
     if len(a.letters) == 1 or len(b.letters) == 1:
         return _INITIAL if a.letters[0] == b.letters[0] else None
+    if a.letters in words("compass_words") and b.letters in words("compass_words"):
+        return None
     ours, theirs = a.sounds[0], b.sounds[0]
     if ours == theirs:
         return _RESPELLED

@@ -83,7 +83,8 @@ def _is_believable(page: Page, start: int, end: int, inside: list[Guess]) -> boo
         return False  # `endings` tells a ruler's number from the pronoun
     is_personal = famous.kind in ("person", None) if famous else is_title(parts[0])
     office = text.partition(" of ")[0].rpartition(" ")[2]
-    if (is_role_word(parts[0]) and is_personal) or (office != parts[-1] and is_role_word(office)):
+    titled = is_role_word(parts[0]) or (len(parts) > 2 and is_title(parts[1]))  # Prime Minister
+    if (titled and is_personal) or (office != parts[-1] and is_role_word(office)):
         return False
     if parts[0].lower() in words("stop_words"):
         # "The Hague" and "The Times" keep their article; "The Washington Post" does not.
