@@ -1,6 +1,7 @@
 """The learned part of clustering: two logistic regressions and their thresholds."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -83,9 +84,14 @@ class Model:
             raise NamesakesError(f"{path} was not made by `namesakes train pairs`") from error
 
 
+@cache
+def _shipped() -> Model:
+    return Model.load(SHIPPED)
+
+
 def model_for(settings: Settings) -> Model:
-    model = Model.load(settings.pairs or SHIPPED)
-    if settings.pairs and model.merges.weights.keys() != Model.load(SHIPPED).merges.weights.keys():
+    model = Model.load(settings.pairs) if settings.pairs else _shipped()
+    if model.merges.weights.keys() != _shipped().merges.weights.keys():
         raise NamesakesError(f"{settings.pairs} was made by another version; train it again")
     if not settings.favour_precision:
         return model
