@@ -4,6 +4,7 @@ import json
 from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler
 from time import time
+from types import SimpleNamespace
 from urllib.parse import parse_qsl
 
 import pyarrow as pa
@@ -38,7 +39,8 @@ def server(http_server, monkeypatch):
     running = http_server(Handler)
     running.asked, running.faults, running.waits = [], {}, []
     running.site = f"{running.url}/{{lang}}"
-    monkeypatch.setattr(client.time, "sleep", running.waits.append)
+    clock = SimpleNamespace(**vars(client.time) | {"sleep": running.waits.append})
+    monkeypatch.setattr(client, "time", clock)  # other threads sleep too
     return running
 
 

@@ -1,5 +1,6 @@
 """Collections that grow, change and shrink."""
 
+import gc
 import os
 from dataclasses import replace
 from email.message import EmailMessage
@@ -51,7 +52,9 @@ def test_an_edited_document_keeps_its_entity_and_a_rewritten_one_moves(add, news
     assert after == before | {"4a": before["3a"]}
 
 
-def test_removal_leaves_no_trace(add, news, either_way, tmp_path):
+def test_removal_leaves_no_trace(add, news, either_way, tmp_path, request):
+    gc.disable()  # which would close a forgotten reader, sooner or later
+    request.addfinalizer(gc.enable)
     secrets = [news.about(4, "secret", "Quentin Abara"), news.about(1, "x", "Wanda Voss")]
     before = add([*news.collection(), *secrets])
     with namesakes.open_project(tmp_path / "project") as project:

@@ -70,6 +70,10 @@ class SqliteStore(Store):
             self._database.close()
             self._database = None
 
+    def __del__(self) -> None:
+        """A connection outlives its last reference, and its snapshot would keep removed text."""
+        self.close()
+
     def _select(self, query: Query, where: Where) -> Iterator[Values]:
         table, columns, order, limit, skip = query
         condition, values = _condition(table, where)
