@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from namesakes.evaluate import GoldDocument
 from namesakes.kb.base import Hit, KnowledgeBase
 from namesakes.kb.entry import Entry, Source
-from namesakes.kb.keys import name_key
-from namesakes.language.forms import simplified
+from namesakes.language.forms import name_key, simplified
 from namesakes.records import Mention
 
 _STATED = Source.TITLE | Source.ALIAS | Source.ANCHOR

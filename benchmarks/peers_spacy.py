@@ -17,7 +17,7 @@ from spacy.util import filter_spans, fix_random_seed, minibatch
 from namesakes.evaluate import GoldDocument, GoldMention
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry, Source
-from namesakes.kb.keys import name_key
+from namesakes.language.forms import name_key
 from namesakes.language.pipelines import ensure_model, load_tagger
 
 _ALIASES = Source.TITLE | Source.ALIAS | Source.ANCHOR | Source.DISAMBIGUATION | Source.UNQUALIFIED

@@ -16,9 +16,8 @@ from namesakes.evaluate import GoldDocument, read_gold
 from namesakes.evaluate.measures import b_cubed, set_match
 from namesakes.garbage import collecting_rarely
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.keys import name_key
 from namesakes.kb.stack import open_stack
-from namesakes.language.forms import HAN_RUN
+from namesakes.language.forms import HAN_RUN, name_key
 from namesakes.language.rulebook import words
 from namesakes.mentions import find_mentions
 from namesakes.mentions.page import Page

@@ -1,8 +1,8 @@
 import pytest
 
 from namesakes.kb.entry import Source
-from namesakes.kb.keys import name_key
 from namesakes.kb.starter import open_starter
+from namesakes.language.forms import name_key
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from namesakes import NamesakesError
 from namesakes.kb.build import build
 from namesakes.kb.entry import Source
-from namesakes.kb.keys import name_key
+from namesakes.language.forms import name_key
 from namesakes.tac import read_queries, read_task
 from namesakes.tac.markup import Marked
 

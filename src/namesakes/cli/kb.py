@@ -163,7 +163,8 @@ def _describe(entry: "Entry", hit: "Hit") -> list[str]:
 
 def _lookup(options: argparse.Namespace) -> int:
     from namesakes.kb.entry import Source
-    from namesakes.kb.keys import id_key, name_key
+    from namesakes.kb.keys import id_key
+    from namesakes.language.forms import name_key
 
     name, found = " ".join(options.name), False
     for kb in _open(options.kb):

@@ -24,11 +24,6 @@ def id_key(id_or_title: str) -> str:
     return f"#{id_or_title}"
 
 
-def name_key(name: str) -> str:
-    """One key for a name however it is cased, accented, spaced or dotted."""
-    return "".join(tokens(name))
-
-
 def unqualified(title: str) -> str:
     """A title without what tells it from its namesakes: "Mercury (planet)" gives "Mercury"."""
     return _QUALIFIER.sub("", title) or title

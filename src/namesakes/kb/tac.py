@@ -17,11 +17,12 @@ from namesakes.batches import batches
 from namesakes.errors import NamesakesError
 from namesakes.kb.entry import BATCH_ROWS, ENTRIES, Entry, Source
 from namesakes.kb.index import Hits, make_hits
-from namesakes.kb.keys import key_hash, name_key
+from namesakes.kb.keys import key_hash
 from namesakes.kb.wikipedia.entries import MAX_LINKS
 from namesakes.kb.wikipedia.pages import LEAD_CHARACTERS
 from namesakes.kb.wikipedia.scan import Progress
 from namesakes.kb.writer import Content
+from namesakes.language.forms import name_key
 from namesakes.language.rulebook import words
 from namesakes.read.streams import reading
 from namesakes.records import Kind

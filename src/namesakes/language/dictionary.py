@@ -10,7 +10,7 @@ import orjson
 from namesakes.atomic import atomic
 from namesakes.fingerprints import files_digest
 from namesakes.language.cedict import NAME, REFERENCE, cedict_entries, cedict_file, from_its_name
-from namesakes.language.forms import HAN_RUN, simplified, tokens
+from namesakes.language.forms import HAN_RUN, name_key, simplified
 from namesakes.language.lexicon import fame
 from namesakes.language.long_forms import expanded
 from namesakes.language.wordnet import noun_kind
@@ -64,7 +64,7 @@ def senses() -> Table:
 
 def _is_named_after(name: str, sequel: str) -> bool:
     """Whether small words make a famous place into something else: "Hunan cuisine"."""
-    famous = fame("".join(tokens(expanded(name))))
+    famous = fame(name_key(expanded(name)))
     is_place = famous is not None and famous.kind == "location" and famous.level > 0
     return is_place and "location" not in map(noun_kind, sequel.split())
 

@@ -74,6 +74,11 @@ def fold(name: str) -> str:
     return " ".join(tokens(name))
 
 
+def name_key(name: str) -> str:
+    """One key for a name however it is cased, accented, spaced or dotted. Indexes store it."""
+    return "".join(tokens(name))
+
+
 def latin(folded: str) -> str:
     """A folded name in Latin letters, whatever its script: 张启华 gives zhangqihua."""
     return folded if folded.isascii() else folded.translate(_LATIN)

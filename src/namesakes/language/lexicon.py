@@ -14,7 +14,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.language.forms import has_han, latin, tokens
+from namesakes.language.forms import has_han, latin, name_key
 from namesakes.language.rulebook import words
 from namesakes.paths import WEIGHTS
 from namesakes.records import KINDS, Kind
@@ -87,7 +87,7 @@ def known_names() -> Table:
 
 @lru_cache(maxsize=1 << 16)
 def fame(key: str) -> Fame | None:
-    """What the name with this key (see `kb.keys.name_key`) stands for, if it is known."""
+    """What the name with this key (see `forms.name_key`) stands for, if it is known."""
     return _FAMES.get(_table("names").get(key))
 
 
@@ -100,7 +100,7 @@ def lower_share(word: str) -> float:
 @lru_cache(maxsize=1 << 16)
 def is_given_name(word: str) -> bool:
     """Whether people bear a word more often as a first name than as a last."""
-    return bool(_table("given").get("".join(tokens(word))))
+    return bool(_table("given").get(name_key(word)))
 
 
 @cache

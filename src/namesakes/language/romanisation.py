@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import product
 from pathlib import Path
 
-from namesakes.language.forms import HAN_RUN, latin, tokens
+from namesakes.language.forms import HAN_RUN, latin, name_key
 from namesakes.language.lexicon import character_grades, fame
 from namesakes.language.matches import Key, Match, Variation
 from namesakes.language.names import Name
@@ -51,7 +51,7 @@ def _bearers() -> dict[str, list[str]]:
     found = defaultdict(list)
     for surname, spelled in _surnames().items():
         for spelling in spelled:
-            found["".join(tokens(spelling))].append(surname)
+            found[name_key(spelling)].append(surname)
     return dict(found)
 
 

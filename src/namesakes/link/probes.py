@@ -8,8 +8,8 @@ from struct import Struct
 
 import numpy as np
 
-from namesakes.kb.keys import key_hash, name_key, short_keys, spelling_key, unqualified
-from namesakes.language.forms import core, latin, tokens
+from namesakes.kb.keys import key_hash, short_keys, spelling_key, unqualified
+from namesakes.language.forms import core, latin, name_key, tokens
 from namesakes.language.long_forms import expanded, full_names, nicknames
 from namesakes.language.names import in_syllables
 from namesakes.language.rulebook import words

@@ -6,8 +6,7 @@ from typing import NamedTuple, cast
 
 from rapidfuzz import fuzz, process
 
-from namesakes.kb.keys import name_key
-from namesakes.language.forms import has_han
+from namesakes.language.forms import has_han, name_key
 from namesakes.language.name_parts import dictionary_names
 from namesakes.language.translation import english_names, translation_odds
 from namesakes.link.names import REMEMBERED, Name

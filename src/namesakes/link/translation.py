@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from namesakes.kb.base import Hit, KnowledgeBase
 from namesakes.kb.entry import Source
-from namesakes.kb.keys import name_key, unqualified
-from namesakes.language.forms import has_han, latin
+from namesakes.kb.keys import unqualified
+from namesakes.language.forms import has_han, latin, name_key
 from namesakes.language.terms import terms
 from namesakes.language.translation import english_text
 from namesakes.link.candidates import WHOLE_NAME

@@ -5,8 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 
-from namesakes.kb.keys import name_key
-from namesakes.language.forms import has_han
+from namesakes.language.forms import has_han, name_key
 from namesakes.language.lexicon import fame, is_given_name, lower_share
 from namesakes.language.rulebook import table, words
 from namesakes.language.wordnet import is_common_word, sense_kind, singular, wordnet

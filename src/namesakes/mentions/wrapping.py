@@ -5,8 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 
-from namesakes.kb.keys import name_key
-from namesakes.language.forms import HAN
+from namesakes.language.forms import HAN, name_key
 from namesakes.language.lexicon import fame
 from namesakes.language.rulebook import words
 from namesakes.language.wordnet import is_common_word

@@ -6,8 +6,7 @@ from typing import Any
 
 from namesakes.kb.classes import classify
 from namesakes.kb.entry import Entry
-from namesakes.kb.keys import name_key
-from namesakes.language.forms import acronym, is_acronym, tokens
+from namesakes.language.forms import acronym, is_acronym, name_key, tokens
 from namesakes.language.long_forms import nicknames
 from namesakes.language.rarity import rarity
 

@@ -14,8 +14,8 @@ from namesakes.entity_types import type_entry
 from namesakes.export.links import url_of
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry
-from namesakes.kb.keys import id_key, name_key, spelling_key, unqualified
-from namesakes.language.forms import core, fold, has_han, is_acronym, latin, tokens
+from namesakes.kb.keys import id_key, spelling_key, unqualified
+from namesakes.language.forms import core, fold, has_han, is_acronym, latin, name_key, tokens
 from namesakes.language.rarity import COMMON_NAME, rarity
 from namesakes.link.candidates import KNOWN_AS
 from namesakes.project.results import Results

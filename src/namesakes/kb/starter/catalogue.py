@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from namesakes.kb.keys import name_key, short_keys
-from namesakes.language.forms import has_han, is_acronym, latin, tokens
+from namesakes.kb.keys import short_keys
+from namesakes.language.forms import has_han, is_acronym, latin, name_key, tokens
 from namesakes.language.rulebook import table
 from namesakes.records import Kind
 

@@ -4,11 +4,10 @@ import re
 from dataclasses import dataclass
 
 from namesakes.kb.classes import by_ending, by_head, is_place
-from namesakes.kb.keys import name_key
 from namesakes.kb.starter.catalogue import Thing
 from namesakes.kb.starter.names import is_proper, personal_words, without_surnames
 from namesakes.language.cedict import NAME, REFERENCE, WORD, cedict_entries, from_its_name
-from namesakes.language.forms import acronym, has_han, is_acronym, latin, tokens
+from namesakes.language.forms import acronym, has_han, is_acronym, latin, name_key, tokens
 from namesakes.language.heads import Class, described
 from namesakes.language.rulebook import table, words
 from namesakes.language.wordnet import is_common_word, wordnet

@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from namesakes.kb.keys import name_key
 from namesakes.kb.starter.catalogue import Thing
 from namesakes.kb.starter.definitions import Dictionary
 from namesakes.kb.starter.names import is_generic, is_ordinary, is_word
-from namesakes.language.forms import acronym, has_han, is_acronym, simplified, tokens
+from namesakes.language.forms import acronym, has_han, is_acronym, name_key, simplified, tokens
 from namesakes.language.rulebook import table
 from namesakes.language.wordnet import is_common_word
 

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from namesakes.kb.keys import name_key, short_keys, unqualified
+from namesakes.kb.keys import short_keys, unqualified
 from namesakes.kb.web.wiki import Page, Wiki
-from namesakes.language.forms import acronym, core, has_han, is_acronym, tokens
+from namesakes.language.forms import acronym, core, has_han, is_acronym, name_key, tokens
 from namesakes.language.rulebook import table
 
 MOST_RIVALS = 10  # of a disambiguation page's articles, the longest

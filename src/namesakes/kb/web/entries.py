@@ -5,13 +5,14 @@ from math import log1p
 
 from namesakes.kb.entry import Entry, Source
 from namesakes.kb.index import make_hits
-from namesakes.kb.keys import key_hash, name_key
+from namesakes.kb.keys import key_hash
 from namesakes.kb.web.candidates import Found
 from namesakes.kb.web.client import Json
 from namesakes.kb.wikipedia import wikitext
 from namesakes.kb.wikipedia.pages import LEAD_CHARACTERS
 from namesakes.kb.wikipedia.site import ARTICLE, Site
 from namesakes.kb.writer import Content, entry_content
+from namesakes.language.forms import name_key
 
 
 @dataclass

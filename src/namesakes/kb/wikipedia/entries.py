@@ -10,10 +10,11 @@ import pyarrow as pa
 from namesakes.errors import NamesakesError
 from namesakes.kb.entry import BATCH_ROWS, ENTRIES, Entry, Source
 from namesakes.kb.index import Hits, make_hits
-from namesakes.kb.keys import key_hash, name_key
+from namesakes.kb.keys import key_hash
 from namesakes.kb.wikipedia.database import Database, run_script
 from namesakes.kb.wikipedia.scan import Progress
 from namesakes.kb.writer import Content, entry_content
+from namesakes.language.forms import name_key
 from namesakes.printable import counted
 from namesakes.ragged import ranks_within
 from namesakes.records import KINDS

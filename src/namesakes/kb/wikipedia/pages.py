@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from namesakes.errors import NamesakesError
-from namesakes.kb.keys import key_hash, name_key
+from namesakes.kb.keys import key_hash
 from namesakes.kb.wikipedia import variants, wikitext
 from namesakes.kb.wikipedia.files import Piece
 from namesakes.kb.wikipedia.site import ARTICLE, CATEGORY, LANGUAGE, Site, site_of
+from namesakes.language.forms import name_key
 from namesakes.language.rulebook import words
 
 LEAD_CHARACTERS = 1000

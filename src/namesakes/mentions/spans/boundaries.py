@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.keys import name_key
+from namesakes.language.forms import name_key
 from namesakes.language.lexicon import fame, is_given_name, kind_odds, lower_share
 from namesakes.language.rulebook import words
 from namesakes.mentions.page import WORD, Page

@@ -7,10 +7,9 @@ from functools import lru_cache
 from itertools import compress, count
 
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.keys import name_key
 from namesakes.language.chinese_names import ending_kind, short_form
 from namesakes.language.dictionary import senses
-from namesakes.language.forms import HAN, fold, has_han
+from namesakes.language.forms import HAN, fold, has_han, name_key
 from namesakes.language.lexicon import character_grades, fame
 from namesakes.language.romanisation import is_native
 from namesakes.language.rulebook import table, words

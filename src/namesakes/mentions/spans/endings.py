@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.keys import name_key
+from namesakes.language.forms import name_key
 from namesakes.language.lexicon import fame
 from namesakes.language.long_forms import expanded
 from namesakes.language.rulebook import words

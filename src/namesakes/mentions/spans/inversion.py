@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from namesakes.kb.keys import name_key
-from namesakes.language.forms import is_acronym
+from namesakes.language.forms import is_acronym, name_key
 from namesakes.language.lexicon import fame, is_given_name
 from namesakes.language.long_forms import expanded
 from namesakes.mentions.page import Page

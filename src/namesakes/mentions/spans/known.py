@@ -7,7 +7,8 @@ import numpy as np
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
-from namesakes.kb.keys import key_hash, name_key
+from namesakes.kb.keys import key_hash
+from namesakes.language.forms import name_key
 from namesakes.language.lexicon import fame
 from namesakes.mentions.page import Page
 from namesakes.ragged import ranks_within

@@ -1,6 +1,6 @@
 """The other occurrences of a page's names in alphabetic scripts."""
 
-from namesakes.kb.keys import name_key
+from namesakes.language.forms import name_key
 from namesakes.language.lexicon import lower_share
 from namesakes.language.rulebook import words
 from namesakes.mentions.page import WORD, Page

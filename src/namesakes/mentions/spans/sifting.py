@@ -2,8 +2,7 @@
 
 import re
 
-from namesakes.kb.keys import name_key
-from namesakes.language.forms import HAN_RUN
+from namesakes.language.forms import HAN_RUN, name_key
 from namesakes.language.lexicon import fame, is_given_name, lower_share
 from namesakes.language.rulebook import words
 from namesakes.mentions.page import WORD, Page

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.keys import name_key
-from namesakes.language.forms import HAN
+from namesakes.language.forms import HAN, name_key
 from namesakes.language.lexicon import fame, is_given_name, lower_share
 from namesakes.language.rulebook import words
 from namesakes.mentions.page import WORD, Page

@@ -15,9 +15,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from namesakes.kb.keys import name_key
 from namesakes.language.chinese_names import ending_kind
-from namesakes.language.forms import HAN, has_han
+from namesakes.language.forms import HAN, has_han, name_key
 from namesakes.language.lexicon import character_grades, fame, is_given_name, kind_odds, lower_share
 from namesakes.language.rulebook import table, words
 from namesakes.language.wordnet import common_uses, is_common_word

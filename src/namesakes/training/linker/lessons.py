@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry, Source
-from namesakes.kb.keys import name_key
+from namesakes.language.forms import name_key
 from namesakes.link.queries import Queries, batches
 from namesakes.records import CHAINS
 from namesakes.training import renaming

@@ -7,8 +7,7 @@ from zlib import crc32
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
-from namesakes.kb.keys import name_key
-from namesakes.language.forms import latin
+from namesakes.language.forms import latin, name_key
 from namesakes.language.romanisation import personal_names
 from namesakes.language.transliteration import looks_foreign
 from namesakes.training.chinese import chinese_names, in_chinese

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from namesakes.kb.keys import name_key
 from namesakes.language.chinese_names import ending_kind
-from namesakes.language.forms import has_han
+from namesakes.language.forms import has_han, name_key
 from namesakes.language.lexicon import fame
 from namesakes.language.rulebook import words
 from namesakes.mentions.nouns import role_at_end

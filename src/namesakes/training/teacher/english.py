@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import dropwhile, groupby, pairwise
 
-from namesakes.kb.keys import name_key
+from namesakes.language.forms import name_key
 from namesakes.language.lexicon import fame, lower_share
 from namesakes.language.rulebook import words
 from namesakes.mentions.nouns import noun_kind
