@@ -179,6 +179,8 @@ def _repeats(page: Page, claims: Claims, word_starts: list[int]) -> None:
     lengths: dict[str, set[int]] = {}
     for form in labels:
         lengths.setdefault(form[0], set()).add(len(form))
+    if not lengths:
+        return
     edges = {*word_starts, len(page.text)}
     for start in compress(count(), map(lengths.__contains__, page.text)):
         for length in sorted(lengths[page.text[start]], reverse=True):
