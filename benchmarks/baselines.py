@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from namesakes.evaluate import GoldDocument
 from namesakes.kb.base import Hit, KnowledgeBase
 from namesakes.kb.entry import Entry, Source
-from namesakes.language.forms import name_key, simplified
 from namesakes.records import Mention
+from namesakes.text.normalize import name_key, simplified
 
 _STATED = Source.TITLE | Source.ALIAS | Source.ANCHOR
 

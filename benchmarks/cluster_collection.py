@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from namesakes.language.background import background
 from namesakes.records import CHAINS, LINKS
+from namesakes.text.background import background
 
 MENTIONS_PER_NAME = 8
 FIELDS = 200  # topics that entities share

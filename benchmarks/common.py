@@ -16,9 +16,9 @@ from typing import NamedTuple
 import orjson
 
 import namesakes
+from namesakes._util.files import cache_folder
 from namesakes.evaluate import GoldDocument, read_gold
 from namesakes.kb.base import KnowledgeBase
-from namesakes.paths import cache_folder
 from namesakes.records import Mention
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"

@@ -14,11 +14,11 @@ from tempfile import TemporaryDirectory
 from common import folder_bytes, print_table
 from kb_speed import measure_build, sample_files, sample_parser, xml_megabytes
 
+from namesakes._util.files import cache_folder
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.build import build
 from namesakes.kb.wikipedia.entries import MAX_LINKS
 from namesakes.kb.workers import Workers
-from namesakes.paths import cache_folder
 
 # From "Wikipedia:Size of Wikipedia": the bzip2 dump in October 2024, articles in July 2025.
 ENGLISH_BYTES, ENGLISH_ARTICLES = 24.05e9, 7_028_569

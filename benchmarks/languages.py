@@ -9,8 +9,8 @@ from gold import f1, share, without_spans
 
 from namesakes.evaluate import score
 from namesakes.evaluate.scoring import Pair, align
-from namesakes.language.forms import latin, tokens
-from namesakes.language.transliteration import latin_forms
+from namesakes.names.transliterate import latin_forms
+from namesakes.text.normalize import latin, tokens
 from namesakes.training.names import read_spellings
 
 

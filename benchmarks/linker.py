@@ -19,8 +19,8 @@ import pyarrow as pa
 from common import gold_set, percent, print_table, project_parser, sample_kb
 
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.classes import classify
 from namesakes.kb.entry import Entry, Source
+from namesakes.kb.entry_types import classify
 from namesakes.kb.keys import unqualified
 from namesakes.kb.writer import write_entries
 from namesakes.link import candidates, coherence, link_chains, rounds

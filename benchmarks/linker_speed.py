@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 from common import plain_texts, print_table, project_parser, sample_kb
 
-from namesakes.garbage import collecting_rarely
+from namesakes._util.garbage import collecting_rarely
 from namesakes.kb.stack import open_stack
 from namesakes.link import link_chains
 from namesakes.mentions import find_mentions

@@ -17,8 +17,8 @@ from spacy.util import filter_spans, fix_random_seed, minibatch
 from namesakes.evaluate import GoldDocument, GoldMention
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry, Source
-from namesakes.language.forms import name_key
-from namesakes.language.pipelines import ensure_model, load_tagger
+from namesakes.resources.spacy_models import ensure_model, load_tagger
+from namesakes.text.normalize import name_key
 
 _ALIASES = Source.TITLE | Source.ALIAS | Source.ANCHOR | Source.DISAMBIGUATION | Source.UNQUALIFIED
 _LEAD_WORDS = 60

@@ -8,7 +8,7 @@ from common import gold_set, percent, print_table, project_parser, sample_kb
 from fastapi.testclient import TestClient
 
 import namesakes
-from namesakes.batches import batches
+from namesakes._util.batches import batches
 from namesakes.web import Site, create_app
 from namesakes.web.limits import MOST_QUERIES
 

@@ -14,8 +14,8 @@ from common import Cost, Seconds, argument_parser, measured, percent, print_tabl
 from short_documents import write_documents
 
 import namesakes
+from namesakes._util.garbage import collecting_rarely
 from namesakes.evaluate.measures import b_cubed
-from namesakes.garbage import collecting_rarely
 from namesakes.runs import run_job
 
 _PASSED_ON = ("workers", "store", "scheduler")

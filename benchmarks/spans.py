@@ -12,17 +12,17 @@ from typing import Any
 import pyarrow as pa
 from common import gold_set, percent, plain_texts, print_table, project_parser, sample_kb, timed
 
+from namesakes._util.garbage import collecting_rarely
 from namesakes.evaluate import GoldDocument, read_gold
 from namesakes.evaluate.measures import b_cubed, set_match
-from namesakes.garbage import collecting_rarely
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import open_stack
-from namesakes.language.forms import HAN_RUN, name_key
-from namesakes.language.rulebook import words
 from namesakes.mentions import find_mentions
-from namesakes.mentions.page import Page
 from namesakes.mentions.tagging import tag
 from namesakes.records import DOCUMENTS
+from namesakes.resources.wordlists import words
+from namesakes.text.document import DocumentText
+from namesakes.text.normalize import HAN_RUN, name_key
 
 SPAN_SETS = ["bilingual-news.dev:en", "bilingual-news.dev:zh", "msnbc"]
 UNIVERSAL_SETS = ["spans-en.pud", "spans-en.dev", "spans-zh.pud"]  # they mark only three kinds
@@ -65,7 +65,7 @@ def spans_table(options: argparse.Namespace) -> None:
     rows = []
     for name in SPAN_SETS + UNIVERSAL_SETS:
         gold = gold_set(options.data, name)
-        pages = [Page(g.document.text, g.document.lang or "en") for g in gold]
+        pages = [DocumentText(g.document.text, g.document.lang or "en") for g in gold]
         guessed: dict[Place, str | None] = {
             (number, start, end): label
             for number, tagging in enumerate(tag(pages, {}))

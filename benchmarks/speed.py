@@ -18,7 +18,7 @@ import spacy
 from common import gold_set, measured, plain_texts, print_table, project_parser, sample_kb
 from spacy.tokens import Doc, Span
 
-from namesakes.language.pipelines import load_tagger, locate_model
+from namesakes.resources.spacy_models import load_tagger, locate_model
 
 CORES = os.cpu_count() or 1
 _NUMBERS = {"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"}

@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 from common import argument_parser
 
+from namesakes._util.digests import digest
+from namesakes._util.files import cache_folder
 from namesakes.entity_types.graph import read_graph, type_graph
 from namesakes.entity_types.typer import Settings, TypedMention, Typer
 from namesakes.entity_types.typer.examples import read_typed
@@ -17,8 +19,6 @@ from namesakes.entity_types.typer.measures import SetScore, set_score
 from namesakes.entity_types.typer.model import pooled
 from namesakes.entity_types.typer.rows import Floats, Rows
 from namesakes.entity_types.typer.training import Edges, Examples, fit, inventory
-from namesakes.fingerprints import digest
-from namesakes.paths import cache_folder
 
 PAPER = Settings(sources=("words", "parse"))  # the paper's features, and no others
 

@@ -12,11 +12,11 @@ from common import percent, print_table
 from types_common import PAPER, Corpus, typing_parser
 
 from namesakes.entity_types.typer import Settings, Typer
+from namesakes.entity_types.typer.calibration import Judge
 from namesakes.entity_types.typer.decoder import COMPLETE, decode, exhaustive
-from namesakes.entity_types.typer.judge import Judge
 from namesakes.entity_types.typer.measures import set_score
+from namesakes.entity_types.typer.set_features import constraint_graph
 from namesakes.entity_types.typer.settings import CONSTRAINTS
-from namesakes.entity_types.typer.structure import constraint_graph
 from namesakes.entity_types.typer.training import in_numbers
 
 Table = Iterator[list[object]]

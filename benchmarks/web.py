@@ -14,7 +14,7 @@ import namesakes
 from namesakes.evaluate import GoldDocument, score
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry, Source
-from namesakes.language.forms import name_key
+from namesakes.text.normalize import name_key
 
 RIVALS = 6  # for each name, those most linked or most prominent in the sample
 REDIRECTS = 2  # for each page

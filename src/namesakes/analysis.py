@@ -10,12 +10,12 @@ import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
 from namesakes import cluster, link, mentions
-from namesakes.arrays import distinct, matching, places, sorted_by, with_columns
-from namesakes.fingerprints import digest, files_digest
+from namesakes._util.arrow import distinct, matching, places, sorted_by, with_columns
+from namesakes._util.digests import digest, files_digest
 from namesakes.kb.base import KnowledgeBase
-from namesakes.language.detect import detect_language
-from namesakes.language.pipelines import prepare_models
 from namesakes.records import DOCUMENTS, OCCURRENCES
+from namesakes.resources.spacy_models import prepare_models
+from namesakes.text.detect import detect_language
 
 _PACK = 500  # chains
 _SPENT = ["reported", "neighbours", "after"]  # columns that no later stage reads

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Unpack
 import pyarrow as pa
 
 from namesakes import cluster
+from namesakes._util.arrow import matching, with_columns
 from namesakes.analysis import as_evidence, with_languages
-from namesakes.arrays import matching, with_columns
 from namesakes.entities import describe_entities
 from namesakes.entities.ids import nil_id
 from namesakes.errors import NamesakesError
@@ -18,7 +18,7 @@ from namesakes.project import frames, tables
 from namesakes.project.results import SUMMARY, summary_fields
 from namesakes.read import Skipped, accept
 from namesakes.records import Document, Entity, Mention
-from namesakes.runs.collection import holding
+from namesakes.runs.intake import holding
 from namesakes.runs.run import analyser_for, checked_stack
 from namesakes.store.tables import HOLDINGS
 

@@ -17,12 +17,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from namesakes import cluster, entities
+from namesakes._util.arrow import Lookup, matching, with_columns, without
 from namesakes.analysis import Analyser, as_evidence, with_languages
-from namesakes.arrays import Lookup, matching, with_columns, without
 from namesakes.cluster import Settings
 from namesakes.cluster.blocks import blocks, within_blocks
-from namesakes.cluster.merging import MERGES, both_sides
-from namesakes.cluster.seeds import seed
+from namesakes.cluster.incremental import seed
+from namesakes.cluster.stage3_synonymy import MERGES, both_sides
 from namesakes.entities import ids
 from namesakes.kb.base import KnowledgeBase
 from namesakes.records import ASSIGNMENTS

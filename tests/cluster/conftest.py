@@ -2,8 +2,8 @@ import pyarrow as pa
 import pytest
 
 from namesakes.cluster import Settings, assign, group
-from namesakes.language.terms import terms
 from namesakes.records import CHAINS, LINKS
+from namesakes.text.terms import terms
 
 
 class Notes:

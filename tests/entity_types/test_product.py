@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from namesakes.entity_types import Subject, type_entities, type_entry
-from namesakes.entity_types.entities import NAMED
+from namesakes.entity_types.assign import NAMED
 from namesakes.entity_types.inventory import fits, kind_of, lineage
 from namesakes.entity_types.typer import Typer
 from namesakes.kb.entry import Entry
-from namesakes.language.rulebook import table
 from namesakes.records import KINDS
+from namesakes.resources.wordlists import table
 
 
 def scores(name, kind, roles=(), sentence="{}.", lang="en"):

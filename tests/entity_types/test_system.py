@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesakes.entity_types.system import TypeSystem, project
-from namesakes.language.wordnet import wordnet
+from namesakes.entity_types.corpus.type_system import TypeSystem, project
+from namesakes.resources.wordnet import wordnet
 
 
 @pytest.mark.parametrize(

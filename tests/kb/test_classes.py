@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesakes.kb.classes import classify
 from namesakes.kb.entry import Entry
+from namesakes.kb.entry_types import classify
 from namesakes.records import KINDS
 
 

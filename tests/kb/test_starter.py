@@ -2,7 +2,7 @@ import pytest
 
 from namesakes.kb.entry import Source
 from namesakes.kb.starter import open_starter
-from namesakes.language.forms import name_key
+from namesakes.text.normalize import name_key
 
 
 @pytest.fixture(scope="module")

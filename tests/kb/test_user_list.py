@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from namesakes.errors import NamesakesError
-from namesakes.kb.classes import classify
+from namesakes.kb.entry_types import classify
 from namesakes.kb.user_list import read_list
 
 CLEAN = """id,name,aliases,description,types

@@ -8,7 +8,7 @@ import pytest
 from namesakes.errors import NamesakesError
 from namesakes.kb.entry import Source
 from namesakes.kb.web import client, fetch_kb
-from namesakes.language.forms import name_key
+from namesakes.text.normalize import name_key
 
 local = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "local_wiki.py"))
 Page = local["WikiPage"]

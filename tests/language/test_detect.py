@@ -1,6 +1,6 @@
 import pytest
 
-from namesakes.language.detect import detect_language
+from namesakes.text.detect import detect_language
 
 
 @pytest.mark.parametrize(

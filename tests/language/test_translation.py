@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesakes.language import dictionary, transliteration
 from namesakes.language.translation import english_names, english_text, translation_odds
+from namesakes.names import transliterate
+from namesakes.resources import dictionary
 from namesakes.training.transliteration import train_transliteration
 
 
@@ -65,7 +66,7 @@ def test_the_transliterator_learns_to_spell_an_unseen_word(tmp_path, monkeypatch
     words = [a + b + c for a in sounds for b in sounds for c in sounds if a + b + c != "米罗森"]
     pairs = [("".join(map(sounds.get, word)), word) for word in words]
     train_transliteration(pairs, tmp_path / "transliteration.npz")
-    monkeypatch.setattr(transliteration, "WEIGHTS", tmp_path)
-    model = transliteration._model.__wrapped__()
-    monkeypatch.setattr(transliteration, "_model", lambda: model)
-    assert transliteration.latin_forms.__wrapped__("米罗森")[0][0] == "myrhosenn"
+    monkeypatch.setattr(transliterate, "WEIGHTS", tmp_path)
+    model = transliterate._model.__wrapped__()
+    monkeypatch.setattr(transliterate, "_model", lambda: model)
+    assert transliterate.latin_forms.__wrapped__("米罗森")[0][0] == "myrhosenn"

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesakes.language.exonyms import nationality, territory
-from namesakes.language.matches import Variation
-from namesakes.language.meeting import meeting_keys
-from namesakes.language.names import parse_name, plain_key
-from namesakes.language.variants import match
+from namesakes.names.align import match
+from namesakes.names.keys import meeting_keys
+from namesakes.names.matches import Variation
+from namesakes.names.parse import parse_name, plain_key
+from namesakes.resources.countries import nationality, territory
 
 
 def name(form):

@@ -1,9 +1,9 @@
 import pytest
 
-from namesakes.language import wordnet as wn
-from namesakes.language.heads import described
-from namesakes.language.rulebook import table
 from namesakes.records import KINDS
+from namesakes.resources import wordnet as wn
+from namesakes.resources.wordlists import table
+from namesakes.text.noun_phrases import described
 
 
 def test_the_graph_holds_hypernyms_instances_and_wholes():

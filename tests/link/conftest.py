@@ -3,10 +3,10 @@ import pytest
 
 from namesakes.kb.stack import open_stack
 from namesakes.kb.writer import write_entries
-from namesakes.language.detect import detect_language
 from namesakes.link import link_chains
 from namesakes.mentions import find_mentions
 from namesakes.records import DOCUMENTS
+from namesakes.text.detect import detect_language
 
 
 @pytest.fixture(scope="session")

@@ -5,13 +5,13 @@ import pytest
 
 from namesakes.errors import NamesakesError
 from namesakes.kb.entry import Entry
-from namesakes.language.detect import detect_language
-from namesakes.link import dossiers, link_chains, queries
+from namesakes.link import entry_cache, link_chains, queries
 from namesakes.link.model import GENERAL, Model
 from namesakes.mentions import find_mentions
+from namesakes.ml.weights import WEIGHTS
 from namesakes.options import EXAMPLE
-from namesakes.paths import WEIGHTS
 from namesakes.records import DOCUMENTS
+from namesakes.text.detect import detect_language
 
 FOOTBALLER = Entry("list:f", "Tom Reid", description="Scottish footballer who plays as a striker")
 CHEMIST = Entry("list:c", "Tom Reid", description="Professor of chemistry who studies polymers")
@@ -105,7 +105,7 @@ def test_links_do_not_depend_on_the_other_documents(starter, monkeypatch):
     assert together["chain"] == chains["chain"]
     assert together["kb"].null_count < len(together) - 10
     monkeypatch.setattr(queries, "BATCH", 1)
-    monkeypatch.setattr(dossiers, "MOST_REMEMBERED", 3)
+    monkeypatch.setattr(entry_cache, "MOST_REMEMBERED", 3)
     assert link_chains(chains[::-1], [starter])[::-1] == together
     assert len(link_chains(chains[:0], [starter])) == 0
 

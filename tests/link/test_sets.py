@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesakes.link.contests import Contests
+from namesakes.link.candidate_set import CandidateSet
 from namesakes.link.sets import Sets, packed
 
 SMALL_SETS = st.sets(st.integers(0, 12) | st.just(2**32 - 1))
@@ -33,6 +33,6 @@ def test_a_group_has_its_union_and_its_repeats(a, b, c):
 
 def test_a_lead_is_over_the_best_rival_whose_value_is_known():
     values = np.array([3, 1, np.nan, 2, 2, 5])
-    contests = Contests(np.array([0, 0, 0, 1, 1, 4]), np.arange(6), {"x": values})
-    leads = contests.with_leads(["x"]).features["x lead"]
+    contests = CandidateSet(np.array([0, 0, 0, 1, 1, 4]), np.arange(6), {"x": values})
+    leads = contests.with_margins(["x"]).features["x lead"]
     np.testing.assert_array_equal(leads, [2, -2, np.nan, 0, 0, np.nan])

@@ -6,7 +6,7 @@ import pytest
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link.usage import type_key, word_key
-from namesakes.weights import load_weights
+from namesakes.ml.weights import load_weights
 
 TRADES = {
     "pilot": "flew the aircraft to the airport runway",
@@ -76,7 +76,7 @@ def test_usage_learns_which_word_goes_with_which_type(cli, built, tmp_path):
 
 
 def test_the_background_weighs_rare_terms_higher(cli, built, tmp_path):
-    from namesakes.language.terms import terms
+    from namesakes.text.terms import terms
 
     (tmp_path / "zh.jsonl").write_text('{"id": 1, "text": "医院的医生"}', "utf-8")
     out = tmp_path / "background.npz"

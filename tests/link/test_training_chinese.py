@@ -9,11 +9,11 @@ from namesakes.kb.entry import Entry, Source
 from namesakes.kb.index import make_hits
 from namesakes.kb.keys import key_hash
 from namesakes.kb.writer import entry_content, write
-from namesakes.language.terms import terms
 from namesakes.link.model import CHINESE, GENERAL, Model
+from namesakes.text.terms import terms
+from namesakes.training.augment import namesake
+from namesakes.training.kb_views import Gazetteer, WithoutAnchors
 from namesakes.training.linker.projection import projected
-from namesakes.training.linker.views import Gazetteer, WithoutAnchors
-from namesakes.training.renaming import namesake
 
 TRADES = {
     "飞行员": "驾驶飞机降落在机场跑道",

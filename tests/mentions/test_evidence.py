@@ -1,6 +1,6 @@
 import pytest
 
-from namesakes.language.terms import terms
+from namesakes.text.terms import terms
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import pytest
 
 from namesakes.evaluate import read_gold
 from namesakes.kb.stack import open_stack
-from namesakes.language.forms import simplified
-from namesakes.mentions.page import Page
 from namesakes.mentions.spans.boundaries import parted
-from namesakes.mentions.tagger import Guess
+from namesakes.mentions.tagger import LabelledSpan
+from namesakes.text.document import DocumentText
+from namesakes.text.normalize import simplified
 
 
 @pytest.mark.parametrize(
@@ -79,8 +79,8 @@ def test_finds_exactly_the_names(read, text, names):
 
 
 def test_a_guess_is_cut_at_the_end_of_a_sentence():
-    page = Page("They met at the Tidal Energy Commission. Quarn made an offer.", "en")
-    guess = Guess(page.text.index("Tidal"), page.text.index(" made"), "organization")
+    page = DocumentText("They met at the Tidal Energy Commission. Quarn made an offer.", "en")
+    guess = LabelledSpan(page.text.index("Tidal"), page.text.index(" made"), "organization")
     names = [page.text[start:end] for start, end, _ in parted(page, guess, ())]
     assert names == ["Tidal Energy Commission", "Quarn"]
 

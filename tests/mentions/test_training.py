@@ -2,14 +2,14 @@ import orjson
 
 from namesakes.evaluate import read_gold
 from namesakes.kb.stack import open_stack
-from namesakes.language.lexicon import CASING_STEPS, Fame, Table, spelling_slots
-from namesakes.mentions.tagger import Guess, Tagger, shipped_tagger
+from namesakes.mentions.tagger import LabelledSpan, Tagger, shipped_tagger
 from namesakes.mentions.tagger.features import TEMPLATES
+from namesakes.ml.weights import load_weights
 from namesakes.records import KINDS
+from namesakes.resources.lexicon import CASING_STEPS, NamePrior, Table, spelling_slots
 from namesakes.training import lexicon
 from namesakes.training.spans import train_tagger
 from namesakes.training.tagger import Passage, fitted, labelled
-from namesakes.weights import load_weights
 
 
 def test_the_lexicon_learns_names_casing_and_spelling(tmp_path, monkeypatch):
@@ -20,7 +20,7 @@ def test_the_lexicon_learns_names_casing_and_spelling(tmp_path, monkeypatch):
     texts = {"en": ["It is the quiet one, and the quiet one met the Brekke family."], "zh": []}
     lexicon.train_lexicon(open_stack([tmp_path / "list.csv"])[0], texts, tmp_path / "out.npz")
     arrays = load_weights(tmp_path / "out.npz")
-    assert Table.from_arrays(arrays, "names").get("anaosei") == Fame("person", 0, True).code()
+    assert Table.from_arrays(arrays, "names").get("anaosei") == NamePrior("person", 0, True).code()
     assert list(map(Table.from_arrays(arrays, "casing").get, ["quiet", "brekke"])) == [
         CASING_STEPS,
         0,
@@ -30,9 +30,11 @@ def test_the_lexicon_learns_names_casing_and_spelling(tmp_path, monkeypatch):
 
 
 def test_the_tagger_learns_its_examples():
-    english = Passage("Ask Vorn Quill at Tarn.", [Guess(4, 14, "person")], [])
+    english = Passage("Ask Vorn Quill at Tarn.", [LabelledSpan(4, 14, "person")], [])
     chinese = Passage(
-        "陈雅婷昨天到了青岭。", [Guess(0, 3, "person"), Guess(7, 9, "location")], [3, 5, 6]
+        "陈雅婷昨天到了青岭。",
+        [LabelledSpan(0, 3, "person"), LabelledSpan(7, 9, "location")],
+        [3, 5, 6],
     )
     dictionary = shipped_tagger().dictionary
     weights = fitted(*labelled([english, chinese], dictionary), TEMPLATES, epochs=8)

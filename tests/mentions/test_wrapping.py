@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesakes.mentions.wrapping import Closeup
+from namesakes.text.dewrap import DewrappedText
 
 ENGLISH = (
     "The inquiry heard from Oriel Vance, a violin teacher in Lisbon, and then from the chairman of "
@@ -54,12 +54,12 @@ def test_a_chinese_headline_and_a_list_keep_their_lines():
         f"深圳商人陈雅婷周一在香港会见荷兰来的访问教授\n{CHINESE}",
         "陈雅婷\n王建国\n李晓梅",
     ):
-        assert Closeup(text).text == text
+        assert DewrappedText(text).text == text
 
 
 @given(st.lists(st.sampled_from(["a", "\r", "\n", "\r\n", CHINESE[:30], "　"])).map("".join))
 def test_every_character_leads_back_to_itself(stored):
-    closeup = Closeup(stored)
+    closeup = DewrappedText(stored)
     spans = (closeup.stored_span((at, at + 1)) for at in range(len(closeup.text)))
     assert [stored[start:end].strip() for start, end in spans] == list(map(str.strip, closeup.text))
 
@@ -85,4 +85,4 @@ def test_a_short_text_is_unwrapped_too(read, text):
     ],
 )
 def test_a_line_that_only_lacks_its_full_stop_is_kept(text):
-    assert Closeup(text).text == text
+    assert DewrappedText(text).text == text

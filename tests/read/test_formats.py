@@ -21,7 +21,7 @@ from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfgen.canvas import Canvas
 
 from namesakes.read import encodings, find_files, limits, mail, office, sandbox
-from namesakes.read.problems import Unreadable
+from namesakes.read.errors import Unreadable
 
 
 def pdf(*pages, **options):

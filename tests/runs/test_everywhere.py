@@ -7,7 +7,7 @@ import pytest
 
 import namesakes
 from namesakes import Document, NamesakesError, pipeline
-from namesakes.runs import collection, run_job
+from namesakes.runs import intake, run_job
 from namesakes.work import WorkFiles, shards
 
 DOCUMENTS = [Document(f.name, f.read_bytes().decode()) for f in sorted(namesakes.EXAMPLE.iterdir())]
@@ -20,7 +20,7 @@ def expected():
 
 @pytest.fixture(autouse=True)
 def small_shards(expected, monkeypatch):
-    monkeypatch.setattr(collection, "SHARD_CHARACTERS", 2000)
+    monkeypatch.setattr(intake, "SHARD_CHARACTERS", 2000)
     monkeypatch.setattr(shards, "BATCH_BYTES", 100_000)
     monkeypatch.setattr(pipeline, "ROWS", dict.fromkeys(pipeline.ROWS, 60) | {"filings": 400})
 

@@ -9,7 +9,7 @@ import pytest
 
 import namesakes
 from namesakes import NamesakesError, analysis, cluster, entities
-from namesakes.cluster import features, seeds
+from namesakes.cluster import features, incremental
 from namesakes.project.editor import Editor
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and limits")
@@ -178,7 +178,7 @@ def test_a_name_that_crashes_stage_3_is_skipped(add, news, either_way, monkeypat
     before, sound = add(news.collection()), features.match
     features._name_row.cache_clear()
     monkeypatch.setattr(features, "match", fragile)
-    monkeypatch.setattr(seeds, "match", fragile)
+    monkeypatch.setattr(incremental, "match", fragile)
     documents = [news.about(2, "bad", "Thornquist"), news.about(2, "2z")]
     result = namesakes.run(documents, project=tmp_path / "project")
     assert list(map(str, result.skipped)) == [

@@ -9,7 +9,7 @@ import pytest
 
 import namesakes
 from namesakes import NamesakesError
-from namesakes.project.log import pinned_mentions, pins_of, read_log
+from namesakes.project.correction_log import pinned_mentions, pins_of, read_log
 from namesakes.runs import run_job
 from namesakes.store.search import TOTALLED, totals
 

@@ -7,13 +7,13 @@ import pyarrow as pa
 import pytest
 
 import namesakes
+from namesakes._util.digests import digest
 from namesakes.errors import NamesakesError
-from namesakes.fingerprints import digest
 from namesakes.project.editor import Editor
 from namesakes.project.folder import Folder
-from namesakes.project.stored import whole_documents
+from namesakes.project.store_queries import whole_documents
 from namesakes.records import Document
-from namesakes.runs.collection import holding
+from namesakes.runs.intake import holding
 from namesakes.store import address
 from namesakes.store.tables import FORMAT, HOLDINGS, TABLES, unpack
 

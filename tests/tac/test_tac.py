@@ -14,11 +14,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from namesakes import NamesakesError
+from namesakes.integrations.tac import read_queries, read_task
+from namesakes.integrations.tac.markup import Marked
 from namesakes.kb.build import build
 from namesakes.kb.entry import Source
-from namesakes.language.forms import name_key
-from namesakes.tac import read_queries, read_task
-from namesakes.tac.markup import Marked
+from namesakes.text.normalize import name_key
 
 # neleval imports names that Python 3.10 removed from `collections`.
 _MOVED = {name: getattr(collections.abc, name) for name in ("Sequence", "Mapping", "Iterable")}

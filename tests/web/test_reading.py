@@ -3,7 +3,7 @@ import random
 import pytest
 
 import namesakes
-from namesakes.project import finding, texts
+from namesakes.project import search, texts
 from namesakes.records import KINDS, Document
 from namesakes.store.tables import PART
 
@@ -36,7 +36,7 @@ def test_facets_count_and_narrow_the_results(api):
 
 def test_pages_of_results_join_up_beyond_those_counted(api, monkeypatch):
     everyone = api.names()
-    monkeypatch.setattr(finding, "COUNTED", 3)
+    monkeypatch.setattr(search, "COUNTED", 3)
     pages = [api.read("search", facet="status:any", limit=2, skip=n) for n in range(0, 10, 2)]
     assert sorted(e["name"] for page in pages for e in page["entities"]) == sorted(everyone)
     assert [page["more"] for page in pages] == [True] * 4 + [False]

@@ -3,8 +3,8 @@ import pytest
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from namesakes.errors import NamesakesError
-from namesakes.weights import load_weights, save_weights
-from namesakes.weights.forest import Forest
+from namesakes.ml.trees import Forest
+from namesakes.ml.weights import load_weights, save_weights
 
 
 def test_a_saved_forest_predicts_as_scikit_learn_does(tmp_path):

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from namesakes import __version__
+from namesakes._util.garbage import collecting_rarely
 from namesakes.cli.terminal import Messages, say
 from namesakes.errors import NamesakesError
-from namesakes.garbage import collecting_rarely
 
 COMMANDS: list[str] = [
     # One line each, in the order of `--help`.

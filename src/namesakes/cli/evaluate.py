@@ -4,9 +4,9 @@ import argparse
 import json
 from pathlib import Path
 
+from namesakes._util.printable import printable
 from namesakes.cli import OK, Subparsers, add_command, add_project
 from namesakes.cli.terminal import say
-from namesakes.printable import printable
 
 
 def register(subparsers: Subparsers) -> None:

@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from namesakes._util.printable import printable
 from namesakes.cli import OK, Subparsers, add_command, add_project
 from namesakes.errors import NamesakesError
-from namesakes.printable import printable
 
 if TYPE_CHECKING:
     from namesakes.cluster.explanation import Weighing
@@ -32,7 +32,7 @@ def register(subparsers: Subparsers) -> None:
 
 def _candidates(project: "Project", wanted: str) -> Iterator["Mention"]:
     """Names are found whatever their case, accents and line breaks."""
-    from namesakes.language.forms import fold
+    from namesakes.text.normalize import fold
 
     def is_named(mention: "Mention", name: str) -> bool:
         return (fold(mention.text) or mention.text) == (fold(name) or name)

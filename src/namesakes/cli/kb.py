@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from namesakes._util.printable import counted, printable
 from namesakes.cli import FAILED, OK, Subparsers, add_command
 from namesakes.cli.terminal import say
 from namesakes.errors import NamesakesError
-from namesakes.printable import counted, printable
 
 if TYPE_CHECKING:
     from namesakes.kb.base import Hit, KnowledgeBase
@@ -146,8 +146,8 @@ def _info(options: argparse.Namespace) -> int:
 
 
 def _describe(entry: "Entry", hit: "Hit") -> list[str]:
-    from namesakes.kb.classes import classify
     from namesakes.kb.entry import Source
+    from namesakes.kb.entry_types import classify
 
     kind, types = classify(entry)
     reasons = [str(source.name).lower().replace("_", " ") for source in Source(hit.sources)]
@@ -164,7 +164,7 @@ def _describe(entry: "Entry", hit: "Hit") -> list[str]:
 def _lookup(options: argparse.Namespace) -> int:
     from namesakes.kb.entry import Source
     from namesakes.kb.keys import id_key
-    from namesakes.language.forms import name_key
+    from namesakes.text.normalize import name_key
 
     name, found = " ".join(options.name), False
     for kb in _open(options.kb):

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from namesakes.atomic import atomic
+from namesakes._util.files import atomic
 from namesakes.cli.terminal import say
 from namesakes.errors import NamesakesError
 

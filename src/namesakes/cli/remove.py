@@ -2,9 +2,9 @@
 
 import argparse
 
+from namesakes._util.printable import counted
 from namesakes.cli import OK, Subparsers, add_command, add_project
 from namesakes.cli.terminal import say, show_progress
-from namesakes.printable import counted
 
 
 def register(subparsers: Subparsers) -> None:

@@ -12,9 +12,9 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from namesakes._util.printable import counted, printable
 from namesakes.cli.terminal import say
 from namesakes.options import STARTER
-from namesakes.printable import counted, printable
 from namesakes.project import Project, open_project
 from namesakes.runs import Intake
 

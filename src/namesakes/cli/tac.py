@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
+from namesakes._util.printable import counted
 from namesakes.cli import OK, SKIPPED_SOME, Subparsers, add_command
 from namesakes.cli.output import add_output_option, check_output, write_output
 from namesakes.cli.run import add_remembered, choices_of
 from namesakes.cli.terminal import say
-from namesakes.printable import counted
 
 
 def register(subparsers: Subparsers) -> None:
@@ -24,7 +24,7 @@ def register(subparsers: Subparsers) -> None:
 
 def _answer(options: argparse.Namespace) -> int:
     from namesakes.api import run
-    from namesakes.tac import answer_lines, read_task
+    from namesakes.integrations.tac import answer_lines, read_task
 
     check_output(options.output, options.queries, *options.sources)
     task = read_task(options.queries, options.sources)

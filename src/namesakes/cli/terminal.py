@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from namesakes.printable import printable
+from namesakes._util.printable import printable
 
 T = TypeVar("T")
 

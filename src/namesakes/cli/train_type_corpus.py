@@ -36,7 +36,7 @@ def register(subparsers: Subparsers) -> None:
 def _build(options: argparse.Namespace) -> int:
     from dataclasses import fields
 
-    from namesakes.entity_types.corpus import Recipe, build_corpus
+    from namesakes.entity_types.corpus.build import Recipe, build_corpus
 
     for name in ("types", "mentions", "per_entity", "workers"):
         if (count := getattr(options, name)) is not None and count < 1:

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from namesakes.batches import batches
+from namesakes._util.batches import batches
 from namesakes.cli import (
     FAILED,
     OK,

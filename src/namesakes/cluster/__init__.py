@@ -3,16 +3,16 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from namesakes.arrays import matching, with_columns
+from namesakes._util.arrow import matching, with_columns
+from namesakes._util.digests import COMMON_CODE, files_digest
 from namesakes.cluster.blocking import meet
-from namesakes.cluster.grouping import group
-from namesakes.cluster.merging import merge, weigh
 from namesakes.cluster.model import Model
 from namesakes.cluster.parts import PART
 from namesakes.cluster.settings import Settings
-from namesakes.cluster.splitting import split
-from namesakes.cluster.voting import VOTING_COLUMNS, vote
-from namesakes.fingerprints import files_digest
+from namesakes.cluster.stage1_group import group
+from namesakes.cluster.stage2_polysemy import split
+from namesakes.cluster.stage3_synonymy import merge, weigh
+from namesakes.cluster.stage4_vote import VOTING_COLUMNS, vote
 
 __all__ = [
     "VOTING_COLUMNS",
@@ -32,7 +32,7 @@ __all__ = [
 def fingerprint() -> str:
     """Changes whenever the code, rules or shipped weights of clustering do."""
     tables = ("background", "lexicon", "pairs", "rarity", "transliteration")
-    return files_digest("cluster", "language", *(f"weights/{table}.npz" for table in tables))
+    return files_digest("cluster", *COMMON_CODE, *(f"weights/{table}.npz" for table in tables))
 
 
 def assign(

@@ -9,8 +9,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.compiled import compiled
-from namesakes.ragged import Ints, offsets_of, owners
+from namesakes._util.compiled import compiled
+from namesakes._util.ragged import Ints, offsets_of, owners
 
 Floats = NDArray[np.float32]
 Keys = NDArray[np.uint32]

@@ -10,12 +10,12 @@ from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import cpdist
 from xxhash import xxh3_64_intdigest
 
-from namesakes.arrays import MIX
+from namesakes._util.arrow import MIX
+from namesakes._util.ragged import Ints, offsets_of, owners, ranks, runs, spread
 from namesakes.cluster.features import MU, Pairs
 from namesakes.cluster.profiles import Profiles
 from namesakes.cluster.settings import Settings
-from namesakes.language.meeting import meeting_keys
-from namesakes.ragged import Ints, offsets_of, owners, ranks, runs, spread
+from namesakes.names.keys import meeting_keys
 
 LARGEST = 8  # a profile meets this many of a block's largest profiles
 ALIKE = 2  # and in a fuller block, this many of those that share each of its clues

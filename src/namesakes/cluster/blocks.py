@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from namesakes.arrays import Lookup, matching
-from namesakes.compiled import compiled
-from namesakes.ragged import Ints
+from namesakes._util.arrow import Lookup, matching
+from namesakes._util.compiled import compiled
+from namesakes._util.ragged import Ints
 
 MOST = 40_000  # profiles in a block
 

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from namesakes._util.ragged import Ints, offsets_of, owners, ranks
 from namesakes.cluster.bags import Bags
 from namesakes.cluster.profiles import (
     LIMITS,
@@ -26,15 +27,14 @@ from namesakes.cluster.profiles import (
 )
 from namesakes.cluster.settings import Settings
 from namesakes.cluster.terms import term_evidence, term_weights, topics_of
-from namesakes.language.chinese_names import short_form
-from namesakes.language.exonyms import nationality, territory
-from namesakes.language.forms import fold
-from namesakes.language.matches import Variation
-from namesakes.language.names import Name, parse_name, plain_key
-from namesakes.language.terms import terms
 from namesakes.language.translation import english_names
-from namesakes.language.variants import match
-from namesakes.ragged import Ints, offsets_of, owners, ranks
+from namesakes.names.align import match
+from namesakes.names.chinese_endings import short_form
+from namesakes.names.matches import Variation
+from namesakes.names.parse import ParsedName, parse_name, plain_key
+from namesakes.resources.countries import nationality, territory
+from namesakes.text.normalize import fold
+from namesakes.text.terms import terms
 
 CHINESE, CHINESE_WEIGHT = crc32(b"zh"), 0.6  # in the bag of languages
 _RAREST_NAME = 18.0
@@ -59,7 +59,7 @@ def _language(lang: str | None) -> Keyed:
     return {CHINESE: CHINESE_WEIGHT, _key("en"): 0.8} if lang == "zh" else _itself(lang)
 
 
-def _in_letters(form: str) -> list[Name]:
+def _in_letters(form: str) -> list[ParsedName]:
     """A name, or the likeliest English forms of a Chinese one, so that contexts compare."""
     name = name_of(form)
     if not name.han:

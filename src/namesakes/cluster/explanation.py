@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from namesakes.arrays import with_columns
-from namesakes.cluster.conflicts import Summary
+from namesakes._util.arrow import with_columns
+from namesakes.cluster.constraints import Summary
 from namesakes.cluster.features import MATCHED, Pairs, are_personal, merge_features, pair_features
-from namesakes.cluster.merging import are_related
+from namesakes.cluster.incremental import pooled_samples
 from namesakes.cluster.model import model_for
-from namesakes.cluster.seeds import pooled_samples
 from namesakes.cluster.settings import Settings
+from namesakes.cluster.stage3_synonymy import are_related
 
 
 class Weighing(NamedTuple):

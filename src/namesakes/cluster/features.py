@@ -7,17 +7,17 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from namesakes._util.compiled import compiled
+from namesakes._util.ragged import Ints
 from namesakes.cluster.bags import Bags, Floats, frozen
 from namesakes.cluster.evidence import CHINESE, CHINESE_WEIGHT
 from namesakes.cluster.model import Features
 from namesakes.cluster.profiles import Profiles, encode
 from namesakes.cluster.settings import Settings
-from namesakes.compiled import compiled
-from namesakes.language.exonyms import territory
-from namesakes.language.matches import Variation
-from namesakes.language.names import Name, inflects
-from namesakes.language.variants import match
-from namesakes.ragged import Ints
+from namesakes.names.align import match
+from namesakes.names.matches import Variation
+from namesakes.names.parse import ParsedName, inflects
+from namesakes.resources.countries import territory
 
 MU = 0.7  # the confidence above which a link is a confident one
 MATCHED = "the names can match"
@@ -74,7 +74,7 @@ class Pairs(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 16)
-def _name_row(a: Name, b: Name) -> tuple[float, ...]:
+def _name_row(a: ParsedName, b: ParsedName) -> tuple[float, ...]:
     found = match(a, b)
     if not found:
         return (0.0,) * (len(_NAME_FEATURES) + 1)

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from namesakes.cluster.bags import Floats
 from namesakes.cluster.settings import Settings
 from namesakes.errors import NamesakesError
-from namesakes.paths import WEIGHTS
-from namesakes.weights import Arrays, load_weights, save_weights
+from namesakes.ml.weights import WEIGHTS, Arrays, load_weights, save_weights
 
 SHIPPED = WEIGHTS / "pairs.npz"
 PRECISION_MARGIN = 1.0  # log-odds added to each threshold by `favour_precision`

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from namesakes._util.ragged import Ints, offsets_of, runs
 from namesakes.cluster.bags import Floats
 from namesakes.cluster.evidence import profiles_of
 from namesakes.cluster.profiles import LIMITS, Profiles, encode
 from namesakes.cluster.settings import Settings
 from namesakes.cluster.terms import term_evidence
-from namesakes.ragged import Ints, offsets_of, runs
 
 PART = 160  # chains; stage 3 rejoins the parts of a larger group
 _BATCH = 10_000  # chains in memory as profiles

@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from namesakes._util.ragged import Ints, offsets_of, owners, runs
 from namesakes.cluster.bags import Bags, Floats
-from namesakes.language.names import Name, parse_name
-from namesakes.ragged import Ints, offsets_of, owners, runs
+from namesakes.names.parse import ParsedName, parse_name
 from namesakes.records import KINDS
 
 NIL = ""  # the label of a vote for no entry
@@ -53,12 +53,12 @@ PROFILES = pa.schema(
 )
 
 
-def name_of(form: str) -> Name:
+def name_of(form: str) -> ParsedName:
     lang, _, text = form.partition(" ")
     return parse_name(text, lang)
 
 
-def names_of(forms: Bags) -> list[Name]:
+def names_of(forms: Bags) -> list[ParsedName]:
     return list(map(name_of, forms.labels or ()))
 
 
@@ -96,7 +96,7 @@ class Profiles:
     personal: Floats  # how much of its part the tagger took for a person
     bags: dict[str, Bags]
     topics: dict[str, NDArray[np.int8]]
-    names: list[Name]  # for each key of the bags of forms
+    names: list[ParsedName]  # for each key of the bags of forms
 
     def __len__(self) -> int:
         return len(self.profile)

@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from namesakes._util.compiled import compiled
+from namesakes._util.ragged import Ints
 from namesakes.cluster.bags import LARGEST, Bags, Floats, Keys, frozen
 from namesakes.cluster.profiles import as_topics, encode, flatten
-from namesakes.compiled import compiled
-from namesakes.language.background import background
-from namesakes.language.rulebook import words
-from namesakes.language.terms import terms
-from namesakes.ragged import Ints
+from namesakes.resources.wordlists import words
+from namesakes.text.background import background
+from namesakes.text.terms import terms
 
 _COMMON, _RARE = 2.5, 10.0  # a term counts by how far its idf is above the first, up to the second
 _OWN_TERMS = 4  # of a chain's name, which namesakes share and so prove nothing

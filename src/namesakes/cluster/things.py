@@ -8,13 +8,13 @@ from collections.abc import Collection, Container
 from itertools import product
 from typing import NamedTuple
 
-from namesakes.language.exonyms import nationality
-from namesakes.language.lexicon import fame
-from namesakes.language.matches import Variation
-from namesakes.language.names import Name, parse_name
-from namesakes.language.rulebook import table, words
-from namesakes.language.variants import match
-from namesakes.language.wordnet import is_common_word
+from namesakes.names.align import match
+from namesakes.names.matches import Variation
+from namesakes.names.parse import ParsedName, parse_name
+from namesakes.resources.countries import nationality
+from namesakes.resources.lexicon import name_prior
+from namesakes.resources.wordlists import table, words
+from namesakes.resources.wordnet import is_common_word
 
 _SHORTEST_ACRONYM = 3  # letters; fewer fit too many names, unless a document spells them out
 _ENDS = Variation.NO_FIRST | Variation.NO_LAST
@@ -23,7 +23,7 @@ _ENDS = Variation.NO_FIRST | Variation.NO_LAST
 class Thing(NamedTuple):
     """A cluster that is no person."""
 
-    names: Collection[Name]  # in English: its main name, its acronym or both
+    names: Collection[ParsedName]  # in English: its main name, its acronym or both
     size: int  # in chains
     is_place: bool
     entry: int | None  # its link
@@ -44,12 +44,12 @@ def _is_owner(text: str) -> bool:
     """Whether it is a country, its adjective, a known body or a word for one, such as Senate."""
     if table("title_heads", "en").get(text) == "organization":
         return True
-    famous = fame(text.replace(" ", ""))
+    famous = name_prior(text.replace(" ", ""))
     is_body = famous is not None and famous.whole and famous.kind == "organization"
     return is_body or nationality(parse_name(text.title(), "en")) is not None
 
 
-def _may_be_one(short: Name, long: Name, thing: Thing, other: Thing) -> bool:
+def _may_be_one(short: ParsedName, long: ParsedName, thing: Thing, other: Thing) -> bool:
     found = match(short, long)
     if not found:  # a linked cluster holds more names than its main one
         return thing.entry in other.candidates or other.entry in thing.candidates

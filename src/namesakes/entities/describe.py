@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import pyarrow as pa
 
-from namesakes.arrays import Lookup
+from namesakes._util.arrow import Lookup
 from namesakes.entities.ids import is_nil
 from namesakes.entities.names import entry_name, linked_names, one_line, recased, written_names
 from namesakes.entities.quotation import best_quotation
@@ -18,8 +18,8 @@ from namesakes.entity_types.inventory import kind_of
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry
 from namesakes.kb.stack import entries_of
-from namesakes.language.forms import has_han
 from namesakes.records import ENTITIES, Kind
+from namesakes.text.normalize import has_han
 
 _TYPED_MENTIONS = 16
 

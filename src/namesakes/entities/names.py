@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from namesakes.kb.entry import Entry
-from namesakes.language.forms import HAN, has_han, is_acronym, simplified, tokens
+from namesakes.text.normalize import HAN, has_han, is_acronym, simplified, tokens
 
 _PUBLIC_ID = re.compile(r"Q\d+$|(\w*wiki|cedict|wordnet):")
 _CHINESE_WRAP = re.compile(rf"(?<=[{HAN}·])\r?\n(?=[{HAN}·])")

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from namesakes.entities.names import one_line
-from namesakes.language.forms import has_han
+from namesakes.text.normalize import has_han
 
 _SHORTEST_QUOTATION = 60  # bytes beside the name, which makes Chinese and English comparable
 _SHORTEST_SENTENCE = 25

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from namesakes.arrays import Lookup, among, distinct, matching, places
+from namesakes._util.arrow import Lookup, among, distinct, matching, places
 
 CHAIN_COLUMNS = ("chain", "lang", "mentions", "names", "kind", "roles", "qualifiers", "quotes")
 

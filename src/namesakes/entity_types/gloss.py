@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from namesakes.language.dictionary import LONGEST_WORD, chinese_words, glosses
-from namesakes.language.forms import simplified
-from namesakes.language.rulebook import table
-from namesakes.language.wordnet import noun_kind
+from namesakes.resources.dictionary import LONGEST_WORD, chinese_words, glosses
+from namesakes.resources.wordlists import table
+from namesakes.resources.wordnet import noun_kind
+from namesakes.text.normalize import simplified
 
 
 def english_nouns(phrase: str) -> Iterator[str]:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from namesakes.entity_types.gloss import english_noun
 from namesakes.errors import NamesakesError
-from namesakes.language.forms import has_han
-from namesakes.language.rulebook import words
-from namesakes.language.wordnet import noun_kind, sense_kind, singular, wordnet
 from namesakes.read.encodings import lines_of
+from namesakes.resources.wordlists import words
+from namesakes.resources.wordnet import noun_kind, sense_kind, singular, wordnet
+from namesakes.text.normalize import has_han
 
 Edge = tuple[str, str]
 """A child and its parent."""

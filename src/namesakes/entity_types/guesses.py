@@ -7,9 +7,9 @@ from namesakes.entity_types.inventory import kind_clue, suited
 from namesakes.entity_types.typer import TypedMention, Typer
 from namesakes.entity_types.typer.model import Types, pooled
 from namesakes.entity_types.typer.rows import Floats
-from namesakes.language.forms import has_han
 from namesakes.language.translation import english_text
 from namesakes.records import Kind
+from namesakes.text.normalize import has_han
 
 LEAST_CHANCE, LEAST_CHANCE_WITHOUT_KIND = 0.6, 0.9
 LEAST_CHANCE_OF_COMPANY = 0.7  # the model's first guess for a public body, too

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from namesakes.entity_types.graph import Edge, chief_sense, nouns_for
-from namesakes.language.heads import type_kind
-from namesakes.language.rulebook import table, words
-from namesakes.language.wordnet import noun_kind, sense_kind, singular, wordnet
 from namesakes.records import KINDS, Kind
+from namesakes.resources.wordlists import table, words
+from namesakes.resources.wordnet import noun_kind, sense_kind, singular, wordnet
+from namesakes.text.noun_phrases import type_kind
 
 _LONGEST_NAME = 3  # words
 

@@ -15,10 +15,10 @@ from namesakes.entity_types.inventory import (
     suited,
     type_above,
 )
-from namesakes.language.forms import fold, has_han, tokens
-from namesakes.language.rulebook import table, words
-from namesakes.language.wordnet import is_common_noun
 from namesakes.records import KINDS, Kind
+from namesakes.resources.wordlists import table, words
+from namesakes.resources.wordnet import is_common_noun
+from namesakes.text.normalize import fold, has_han, tokens
 
 _NEGATING = re.compile(r"\b(?:non|anti|not for) ")  # roles come without their hyphens
 _SECONDS = ("vice", "deputy")

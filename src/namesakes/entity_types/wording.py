@@ -3,10 +3,10 @@
 import re
 
 from namesakes.entity_types.inventory import kind_of, named_type
-from namesakes.language.heads import conjuncts
-from namesakes.language.rulebook import table, words
-from namesakes.language.wordnet import is_role, singular, wordnet
 from namesakes.records import Kind
+from namesakes.resources.wordlists import table, words
+from namesakes.resources.wordnet import is_role, singular, wordnet
+from namesakes.text.noun_phrases import conjuncts
 
 _REACH = 80  # characters
 _NAME = r"[A-Z][\w.&'’-]*(?: (?:[A-Z][\w.&'’-]*|and|of))*+"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from namesakes.batches import batches
+from namesakes._util.batches import batches
 
 if TYPE_CHECKING:
     from namesakes.project import Project

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from namesakes._util.digests import digest
 from namesakes.export.json_lines import json_line
 from namesakes.export.links import url_of, wikidata_id, wikipedia_url
-from namesakes.fingerprints import digest
 from namesakes.project import Project
 from namesakes.records import Entity
 

@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 import duckdb
 import pyarrow as pa
 
-from namesakes.batches import batches
+from namesakes._util.batches import batches
+from namesakes._util.printable import printable
 from namesakes.errors import NamesakesError
-from namesakes.printable import printable
 from namesakes.project import Project
 from namesakes.store.tables import ENTITY_ORDER
 

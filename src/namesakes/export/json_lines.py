@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import orjson
 
-from namesakes.printable import printable
+from namesakes._util.printable import printable
 from namesakes.project import Project
 
 

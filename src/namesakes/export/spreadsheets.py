@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from namesakes.batches import batches
+from namesakes._util.batches import batches
+from namesakes._util.printable import printable
 from namesakes.entities.names import one_line
 from namesakes.export.links import url_of
-from namesakes.printable import printable
 from namesakes.project import Project
 from namesakes.project.tables import mention_columns
 from namesakes.records import Entity

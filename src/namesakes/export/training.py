@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from namesakes.errors import NamesakesError
 from namesakes.export.json_lines import json_line
 from namesakes.project import Project
-from namesakes.project.log import pinned_mentions, pins_of, read_log
+from namesakes.project.correction_log import pinned_mentions, pins_of, read_log
 
 
 def corrections(project: Project) -> Iterator[bytes]:

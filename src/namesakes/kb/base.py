@@ -16,10 +16,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from namesakes._util.ragged import spread
 from namesakes.errors import NamesakesError, check_format
 from namesakes.kb.entry import BATCH_ROWS, ENTRIES, FORMAT, Entry
 from namesakes.kb.keys import id_key, key_hash
-from namesakes.ragged import spread
 
 HITS = np.dtype([("row", "<i4"), ("sources", "<u2"), ("anchors", "<i4")])
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from namesakes._util.files import locked
 from namesakes.errors import NamesakesError
 from namesakes.kb import tac, writer
 from namesakes.kb.base import KnowledgeBase
@@ -17,7 +18,6 @@ from namesakes.kb.wikipedia.files import Dump
 from namesakes.kb.wikipedia.scan import Progress, no_progress, scan, scope_of
 from namesakes.kb.wikipedia.sources import find_sources, worker_count
 from namesakes.kb.workers import Workers
-from namesakes.locks import locked
 
 # Bytes of disk that a build needs at its peak, for each compressed byte of the dumps. Short
 # articles need the most, and only a small dump is made of them.

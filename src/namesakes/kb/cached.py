@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from namesakes.fingerprints import digest, files_digest
+from namesakes._util.digests import COMMON_CODE, digest, files_digest
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry
 
@@ -21,7 +21,7 @@ def version(*sources: object) -> str:
 
 @cache
 def _code() -> str:
-    return files_digest("kb", "language")
+    return files_digest("kb", *COMMON_CODE)
 
 
 def cached_kb(

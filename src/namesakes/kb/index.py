@@ -10,10 +10,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from namesakes._util.ragged import ranks_within
 from namesakes.kb.base import HITS
 from namesakes.kb.entry import Source
 from namesakes.kb.keys import id_key, index_keys, key_hash
-from namesakes.ragged import ranks_within
 
 KEYED_HITS = np.dtype([("key", "<u8"), *HITS.descr])
 NAME_COLUMNS = ["id", "name", "wikipedia", "labels", "aliases"]

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from xxhash import xxh3_64_intdigest
 
 from namesakes.kb.entry import Source
-from namesakes.language.chinese_names import short_form
-from namesakes.language.forms import acronym, core, has_han, latin, skeleton, tokens
+from namesakes.names.chinese_endings import short_form
+from namesakes.text.normalize import acronym, core, has_han, latin, skeleton, tokens
 
 _QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]$|, .*")
 _TITLE, _ALIAS = Source.TITLE.value, Source.ALIAS.value

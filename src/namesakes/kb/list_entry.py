@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, cast
 
-from namesakes.kb.classes import classify, is_place
 from namesakes.kb.entry import Entry
-from namesakes.language.forms import fold, has_han, is_acronym, tokens
-from namesakes.language.rulebook import table, words
-from namesakes.language.wordnet import is_role
+from namesakes.kb.entry_types import classify, is_place
 from namesakes.read.tables import heading_field
 from namesakes.records import Kind
+from namesakes.resources.wordlists import table, words
+from namesakes.resources.wordnet import is_role
+from namesakes.text.normalize import fold, has_han, is_acronym, tokens
 
 NAMING = frozenset({"name", "surname", "translation", "subject", "firm"})  # a list needs one
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
 
+from namesakes._util.digests import digest, files_digest
+from namesakes._util.files import cache_folder
 from namesakes.errors import NamesakesError
-from namesakes.fingerprints import digest, files_digest
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.cached import cached_kb, version
 from namesakes.kb.entry import Entry
 from namesakes.kb.starter import open_starter
 from namesakes.kb.user_list import LIST_SUFFIXES, read_list
 from namesakes.options import NONE, STARTER
-from namesakes.paths import cache_folder
 from namesakes.read.streams import ending
 
 _SHARED_ID = re.compile(r"Q\d+$|\w+:")  # means one entity, whichever knowledge base uses it

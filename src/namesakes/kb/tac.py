@@ -13,7 +13,7 @@ import pyarrow as pa
 from lxml import etree
 from numpy.typing import NDArray
 
-from namesakes.batches import batches
+from namesakes._util.batches import batches
 from namesakes.errors import NamesakesError
 from namesakes.kb.entry import BATCH_ROWS, ENTRIES, Entry, Source
 from namesakes.kb.index import Hits, make_hits
@@ -22,10 +22,10 @@ from namesakes.kb.wikipedia.entries import MAX_LINKS
 from namesakes.kb.wikipedia.pages import LEAD_CHARACTERS
 from namesakes.kb.wikipedia.scan import Progress
 from namesakes.kb.writer import Content
-from namesakes.language.forms import name_key
-from namesakes.language.rulebook import words
 from namesakes.read.streams import reading
 from namesakes.records import Kind
+from namesakes.resources.wordlists import words
+from namesakes.text.normalize import name_key
 
 KIND_OF_TYPE: dict[str, Kind] = {"PER": "person", "ORG": "organization", "GPE": "location"}
 

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from namesakes._util.digests import digest
 from namesakes.errors import NamesakesError
-from namesakes.fingerprints import digest
 from namesakes.kb.entry import Entry
 from namesakes.kb.list_entry import NAMING, Cells, field_of, put_surnames_last, row_entry
-from namesakes.language.forms import fold, tokens
-from namesakes.language.rulebook import table
 from namesakes.read.encodings import Text
+from namesakes.read.errors import Unreadable
 from namesakes.read.json_lines import JSON_ENDINGS, json_objects
-from namesakes.read.problems import Unreadable
 from namesakes.read.streams import ending, reading
 from namesakes.read.tables import TABLE_ENDINGS, Table, read_tables
+from namesakes.resources.wordlists import table
+from namesakes.text.normalize import fold, tokens
 
 LIST_SUFFIXES = (*TABLE_ENDINGS, *JSON_ENDINGS)
 

@@ -13,8 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from namesakes._util.digests import files_digest
 from namesakes.errors import NamesakesError
-from namesakes.fingerprints import files_digest
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import BATCH_ROWS, ENTRIES, FORMAT, Entry
 from namesakes.kb.index import NAME_COLUMNS, Hits, IndexWriter, name_hits

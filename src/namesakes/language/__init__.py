@@ -1,1 +1,1 @@
-"""All that differs by language. Rules are data, under `rules/<language>/`."""
+"""Translation into English, and the word lists of each language in `rules/`."""

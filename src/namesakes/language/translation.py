@@ -7,16 +7,16 @@ from itertools import product
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
-from namesakes.language.across import match_across_scripts
-from namesakes.language.chinese_names import short_form
-from namesakes.language.dictionary import chinese_words, glosses
-from namesakes.language.forms import HAN_RUN, has_han, latin, tokens
-from namesakes.language.name_parts import Part, dictionary_names, meanings, parts_of, runs_of
-from namesakes.language.names import parse_name
-from namesakes.language.romanisation import personal_names
-from namesakes.language.rulebook import choices
-from namesakes.language.transliteration import latin_forms, looks_foreign
+from namesakes.names.chinese_endings import short_form
+from namesakes.names.chinese_parts import Part, dictionary_names, meanings, parts_of, runs_of
+from namesakes.names.cross_script import match_across_scripts
+from namesakes.names.parse import parse_name
+from namesakes.names.romanize import personal_names
+from namesakes.names.transliterate import latin_forms, looks_foreign
 from namesakes.records import Kind
+from namesakes.resources.dictionary import chinese_words, glosses
+from namesakes.resources.wordlists import choices
+from namesakes.text.normalize import HAN_RUN, has_han, latin, tokens
 
 Source = Literal["dictionary", "pinyin", "transliteration", "parts", "latin"]
 

@@ -1,6 +1,6 @@
 """Links chains to a knowledge base: candidates, ranking and NIL detection, by three routes."""
 
-from namesakes.fingerprints import files_digest
+from namesakes._util.digests import COMMON_CODE, files_digest
 from namesakes.link.routes import check, link_chains
 
 __all__ = ["check", "fingerprint", "link_chains"]
@@ -10,4 +10,4 @@ _WEIGHTS = ("background", "lexicon", "linker", "rarity", "transliteration", "usa
 
 def fingerprint() -> str:
     """Changes whenever the links of the same chains and knowledge base may."""
-    return files_digest("link", "kb", "language", *(f"weights/{name}.npz" for name in _WEIGHTS))
+    return files_digest("link", "kb", *COMMON_CODE, *(f"weights/{name}.npz" for name in _WEIGHTS))

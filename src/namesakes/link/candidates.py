@@ -10,17 +10,17 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
+from namesakes._util.ragged import ranks_within, runs
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
-from namesakes.language.transliteration import looks_foreign
 from namesakes.link import names
-from namesakes.link.contests import Contests, Features
+from namesakes.link.candidate_set import CandidateSet, Features
 from namesakes.link.names import Name
-from namesakes.link.probes import KEYS, Effort, Probe, name_keys, qualified_keys
+from namesakes.link.probes import KEYS, ExpansionLevel, Probe, name_keys, qualified_keys
 from namesakes.link.queries import KIND_CODES, Queries, share
 from namesakes.link.renderings import is_dotted, renderings
 from namesakes.link.sets import Floats, Ints, Mask, totals
-from namesakes.ragged import ranks_within, runs
+from namesakes.names.transliterate import looks_foreign
 
 KNOWN_AS = Source.TITLE | Source.ALIAS | Source.ANCHOR | Source.DISAMBIGUATION | Source.UNQUALIFIED
 WHOLE_NAME = KNOWN_AS | Source.SHORT_FORM
@@ -78,13 +78,17 @@ def _effort(name: Name, sources: int, in_gazetteer: bool) -> int:
     """`sources` are those by which the name's own key leads to entries."""
     titled = sources & _TITLE
     if titled and (len(name.words) > 1 or (name.han and len(name.key) >= _LONG_CHINESE_NAME)):
-        return Effort.SETTLED
+        return ExpansionLevel.SETTLED
     if not name.han or (titled and len(name.key) > _SHORT_CHINESE_NAME):
-        return Effort.USUAL
+        return ExpansionLevel.USUAL
     if in_gazetteer:  # it has the Chinese names of all but its foreign towns and lesser people
         foreign = is_dotted(name) or (name.kind == "location" and looks_foreign(name.key[:-1]))
-        return Effort.GUESSES if foreign and not sources & WHOLE_NAME.value else Effort.USUAL
-    return Effort.GUESSES
+        return (
+            ExpansionLevel.GUESSES
+            if foreign and not sources & WHOLE_NAME.value
+            else ExpansionLevel.USUAL
+        )
+    return ExpansionLevel.GUESSES
 
 
 def _keys(queries: Queries, kb: KnowledgeBase) -> tuple[Ints, NDArray[np.void]]:
@@ -95,7 +99,7 @@ def _keys(queries: Queries, kb: KnowledgeBase) -> tuple[Ints, NDArray[np.void]]:
     in_gazetteer = _is_gazetteer(kb)
     asked = zip(queries.names, sources.tolist(), queries.reported.tolist(), strict=True)
     keys = [
-        name_keys(name, _effort(name, known, in_gazetteer) if reported else Effort.CONTEXT)
+        name_keys(name, _effort(name, known, in_gazetteer) if reported else ExpansionLevel.CONTEXT)
         for name, known, reported in asked
     ]
     # Context completes a title that has a qualifier, or the name of something that has an owner.
@@ -143,7 +147,7 @@ def _of_the_name(queries: Queries, query: Ints, hits: NDArray[np.void]) -> Featu
     }
 
 
-def find_candidates(queries: Queries, kb: KnowledgeBase) -> Contests:
+def find_candidates(queries: Queries, kb: KnowledgeBase) -> CandidateSet:
     owners, keys = _keys(queries, kb)
     key, hits = kb.hits(keys["hash"])
     query, probe = owners[key], keys["probe"][key].astype(np.int64)
@@ -158,7 +162,7 @@ def find_candidates(queries: Queries, kb: KnowledgeBase) -> Contests:
     order = np.argsort(pairs, kind="stable")
     at, starts = at[order], runs(pairs[order])[:-1]
     if not len(at):
-        return Contests(at, at, {})
+        return CandidateSet(at, at, {})
     hits, probe, likelihoods = hits[at], probe[at], likelihoods[at]
     by_name = probe == Probe.NAME
 
@@ -170,7 +174,7 @@ def find_candidates(queries: Queries, kb: KnowledgeBase) -> Contests:
         np.bitwise_or.reduceat(hits["sources"] * by_name, starts),
         _strength(hits["sources"]),
     )
-    found = Contests(query[at][starts], hits["row"][starts].astype(np.int64), {})
+    found = CandidateSet(query[at][starts], hits["row"][starts].astype(np.int64), {})
     features = {name: values[found.query] for name, values in of_name.items()}
     anchors = features["anchors"] if kb.info["anchors"] else np.full(len(found), nan)
     named = [queries.names[one] for one in found.query[found.starts].tolist()]
@@ -190,4 +194,4 @@ def find_candidates(queries: Queries, kb: KnowledgeBase) -> Contests:
         "translated_prior": most(likelihoods * priors[at]) + 0 * anchors,
         "prominence": -np.log(1.0001 - kb.prominences(found.row)),
     }
-    return found.having(features).with_leads(CONTESTED)
+    return found.having(features).with_margins(CONTESTED)

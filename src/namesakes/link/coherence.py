@@ -4,8 +4,8 @@ from math import log, nan
 
 import numpy as np
 
-from namesakes.link.contests import Contests, Features
-from namesakes.link.dossiers import Dossiers
+from namesakes.link.candidate_set import CandidateSet, Features
+from namesakes.link.entry_cache import Dossiers
 from namesakes.link.queries import share
 from namesakes.link.sets import Floats, Ints, Mask, Sets, dots, unit
 
@@ -13,7 +13,7 @@ SURE = 0.8  # the first pass's probability that makes a link low-ambiguity
 CONTESTED = ("direct_links", "shared_links", "linked_topic", "names_linked", "linked_terms")
 
 
-def similarities(found: Contests, documents: Ints, dossiers: Dossiers) -> Features:
+def similarities(found: CandidateSet, documents: Ints, dossiers: Dossiers) -> Features:
     """How each candidate fits them. Its own chain's first guess is left out.
 
     The contests are ranked by the first pass, and `documents` has each query's document.

@@ -9,19 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
-from namesakes.language.exonyms import nationality
-from namesakes.language.forms import core, latin, tokens
-from namesakes.language.names import parse_name
-from namesakes.language.rulebook import words
-from namesakes.language.wordnet import is_common_word, is_role
-from namesakes.link.contests import Contests, Features
-from namesakes.link.dossiers import Dossier, Dossiers
+from namesakes.link.candidate_set import CandidateSet, Features
+from namesakes.link.entry_cache import Dossiers, EntryFeatures
 from namesakes.link.names import REMEMBERED, Name, name_words
 from namesakes.link.probes import POSSESSIVE, Probe
 from namesakes.link.queries import Context, Queries, share
 from namesakes.link.renderings import rendering_fit
 from namesakes.link.sets import Floats, Ints, Mask, dots
+from namesakes.names.parse import parse_name
 from namesakes.records import Kind
+from namesakes.resources.countries import nationality
+from namesakes.resources.wordlists import words
+from namesakes.resources.wordnet import is_common_word, is_role
+from namesakes.text.normalize import core, latin, tokens
 
 # These are also given as the lead over the best rival.
 CONTESTED = (
@@ -38,7 +38,7 @@ _MOST_VERIFIED = 4
 
 
 @lru_cache(REMEMBERED)
-def _name_match(name: Name, dossier: Dossier) -> tuple[float, ...]:
+def _name_match(name: Name, dossier: EntryFeatures) -> tuple[float, ...]:
     """In the order of _NAME_MATCH."""
     folded = name.folded
     closest, similarity, _ = process.extractOne(folded, dossier.folded, scorer=fuzz.ratio)
@@ -86,7 +86,7 @@ def _without_country(text: str) -> str:
     return " ".join(parts[next(sizes, 0) :])
 
 
-def _translation_fit(found: Contests, queries: Queries, dossiers: Dossiers) -> Features:
+def _translation_fit(found: CandidateSet, queries: Queries, dossiers: Dossiers) -> Features:
     """For the first few candidates that only a guess at a Chinese name's English form has found."""
     guessed = np.isin(found.features["best_probe"], _GUESSES) & (found.rank < _MOST_VERIFIED)
     pairs = zip(found.query[guessed], dossiers.places(found.row[guessed]), strict=True)
@@ -105,7 +105,7 @@ def _agree(values: Floats, others: Floats) -> Floats:
     return _where(~np.isnan(values + others), values == others)
 
 
-def _type_fit(found: Contests, context: Context, dossiers: Dossiers, entry: Ints) -> Features:
+def _type_fit(found: CandidateSet, context: Context, dossiers: Dossiers, entry: Ints) -> Features:
     query, facts, text = found.query, dossiers.facts, dossiers.text[entry]
     roles, types = context.roles[query], facts["type"][entry].astype(np.int64)
     comparable = (roles.sizes > 0) & (text.sizes > 0)
@@ -122,7 +122,9 @@ def _type_fit(found: Contests, context: Context, dossiers: Dossiers, entry: Ints
     } | {f"usage_{side}": fits[query, types] for side, fits in context.expected_types.items()}
 
 
-def _context_fit(found: Contests, context: Context, dossiers: Dossiers, entry: Ints) -> Features:
+def _context_fit(
+    found: CandidateSet, context: Context, dossiers: Dossiers, entry: Ints
+) -> Features:
     query = found.query
     name, document = context.name[query], context.document[query]
     qualifiers, neighbours = context.qualifiers[query], context.neighbours[query]
@@ -160,7 +162,7 @@ def _context_fit(found: Contests, context: Context, dossiers: Dossiers, entry: I
     }
 
 
-def described(found: Contests, queries: Queries, dossiers: Dossiers) -> Contests:
+def described(found: CandidateSet, queries: Queries, dossiers: Dossiers) -> CandidateSet:
     """The candidates with their local features."""
     context, entry = Context(queries), dossiers.places(found.row)
     pairs = zip(found.query.tolist(), entry.tolist(), strict=True)

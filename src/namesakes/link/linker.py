@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from namesakes.arrays import flattened, matching
+from namesakes._util.arrow import flattened, matching
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link import rounds
 from namesakes.link.candidates import find_candidates

@@ -8,12 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from namesakes.errors import NamesakesError
-from namesakes.link.contests import Contests, table_of
+from namesakes.link.candidate_set import CandidateSet, table_of
 from namesakes.link.queries import Queries
 from namesakes.link.sets import Floats
-from namesakes.paths import WEIGHTS
-from namesakes.weights import Arrays, load_weights, save_weights
-from namesakes.weights.forest import Forest
+from namesakes.ml.trees import Forest
+from namesakes.ml.weights import WEIGHTS, Arrays, load_weights, save_weights
 
 SHIPPED = WEIGHTS / "linker.npz"
 GENERAL, CHINESE = "general", "chinese"
@@ -27,7 +26,7 @@ class Scorer:
     forest: Forest
     columns: list[str]
 
-    def log_odds(self, contests: Contests) -> Floats:
+    def log_odds(self, contests: CandidateSet) -> Floats:
         try:
             return self.forest.log_odds(table_of(contests.features, self.columns))
         except KeyError as error:
@@ -44,7 +43,7 @@ Linker = Mapping[str, Scorer]  # by step
 class Model:
     linkers: dict[str, Linker]  # GENERAL, CHINESE or both
 
-    def log_odds(self, step: str, queries: Queries, contests: Contests) -> Floats:
+    def log_odds(self, step: str, queries: Queries, contests: CandidateSet) -> Floats:
         """Each candidate's score, by the linker of its chain's language."""
         chinese, odds = queries.chinese[contests.query], np.empty(len(contests))
         for language, own in ((GENERAL, ~chinese), (CHINESE, chinese)):

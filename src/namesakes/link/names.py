@@ -3,13 +3,13 @@
 from functools import lru_cache
 
 from namesakes.kb.keys import key_hash
-from namesakes.language.forms import core, has_han, is_acronym, latin, tokens
-from namesakes.language.long_forms import expanded
-from namesakes.language.rarity import rarity
-from namesakes.language.rulebook import words
-from namesakes.language.terms import terms
-from namesakes.language.wordnet import common_uses
 from namesakes.link.sets import packed
+from namesakes.names.long_forms import expanded
+from namesakes.resources.rarity import rarity
+from namesakes.resources.wordlists import words
+from namesakes.resources.wordnet import common_uses
+from namesakes.text.normalize import core, has_han, is_acronym, latin, tokens
+from namesakes.text.terms import terms
 
 MOST_FORMS = 4
 REMEMBERED = 1 << 16  # names, and other things that are worked out for each

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from namesakes.batches import batches
+from namesakes._util.batches import batches
 from namesakes.errors import NamesakesError
 
 Translate = Callable[[Sequence[str]], list[str]]

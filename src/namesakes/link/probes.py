@@ -9,13 +9,13 @@ from struct import Struct
 import numpy as np
 
 from namesakes.kb.keys import key_hash, short_keys, spelling_key, unqualified
-from namesakes.language.forms import core, latin, name_key, tokens
-from namesakes.language.long_forms import expanded, full_names, nicknames
-from namesakes.language.names import in_syllables
-from namesakes.language.rulebook import words
-from namesakes.language.wordnet import common_uses
 from namesakes.link.names import REMEMBERED, Name
 from namesakes.link.renderings import English, is_dotted, listed_renderings, renderings
+from namesakes.names.long_forms import expanded, full_names, nicknames
+from namesakes.names.parse import in_syllables
+from namesakes.resources.wordlists import words
+from namesakes.resources.wordnet import common_uses
+from namesakes.text.normalize import core, latin, name_key, tokens
 
 
 class Probe(IntEnum):
@@ -32,7 +32,7 @@ class Probe(IntEnum):
     TRANSLATED_WORD = 10  # a first or last word; the rest of a title must be near the translation
 
 
-class Effort(IntEnum):
+class ExpansionLevel(IntEnum):
     """How far a name is followed."""
 
     CONTEXT = 0  # it is not reported, and of use only where its name is plain
@@ -132,13 +132,17 @@ def name_keys(name: Name, effort: int) -> bytes:
     """KEYS for a name, each under the most direct probe that makes it."""
     made: dict[Probe, Iterable[str]] = {Probe.NAME: [name.key]}
     likelihoods: dict[str, float] = {}
-    if effort > Effort.CONTEXT:
-        endings, openings = _parts(name) if name.forms or effort > Effort.SETTLED else ([], [])
+    if effort > ExpansionLevel.CONTEXT:
+        endings, openings = (
+            _parts(name) if name.forms or effort > ExpansionLevel.SETTLED else ([], [])
+        )
         others = map(name_key, name.forms)
         made[Probe.OTHER_FORM] = [key for key in others if key not in endings + openings]
-    if effort > Effort.SETTLED:
+    if effort > ExpansionLevel.SETTLED:
         if name.han:
-            english = renderings(name) if effort == Effort.GUESSES else listed_renderings(name)
+            english = (
+                renderings(name) if effort == ExpansionLevel.GUESSES else listed_renderings(name)
+            )
             likelihoods = {each.key: each.likelihood for each in reversed(english)}
             made |= _translated(name, english)
         made[Probe.REWORDED] = _reworded_keys(name)

@@ -11,14 +11,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from namesakes.arrays import flattened
-from namesakes.language.forms import has_han
-from namesakes.language.rulebook import words
-from namesakes.language.wordnet import is_common_noun
+from namesakes._util.arrow import flattened
 from namesakes.link.names import REMEMBERED, Name, name_of, packed_terms
 from namesakes.link.sets import Floats, Ints, Mask, Sets
 from namesakes.link.usage import SIDES, expected_types
 from namesakes.records import KINDS
+from namesakes.resources.wordlists import words
+from namesakes.resources.wordnet import is_common_noun
+from namesakes.text.normalize import has_han
 
 BATCH = 4000  # chains
 KIND_CODES: dict[str | None, float] = {kind: code for code, kind in enumerate(KINDS)} | {None: nan}

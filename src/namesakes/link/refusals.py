@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from namesakes.language.rarity import COMMON_NAME, UNSEEN
-from namesakes.link.contests import Contests, Features
-from namesakes.link.dossiers import Dossiers
+from namesakes.link.candidate_set import CandidateSet, Features
+from namesakes.link.entry_cache import Dossiers
 from namesakes.link.probes import Probe
 from namesakes.link.queries import KIND_CODES
 from namesakes.link.sets import Mask
+from namesakes.resources.rarity import COMMON_NAME, UNSEEN
 
 _PERSON, _BODY, _PLACE = (KIND_CODES[kind] for kind in ("person", "organization", "location"))
 _SAME_TOPIC = 0.35
@@ -18,7 +18,7 @@ _ABOUT_SPORT = 3  # terms
 _IN_PART = [Probe.REWORDED, Probe.ENDING, Probe.OPENING]
 
 
-def refused(found: Contests, dossiers: Dossiers) -> Mask:
+def refused(found: CandidateSet, dossiers: Dossiers) -> Mask:
     entry, said = dossiers.places(found.row), found.features
     listed = np.isnan(said["prominence"])
     said = said | {

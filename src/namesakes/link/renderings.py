@@ -6,11 +6,11 @@ from typing import NamedTuple, cast
 
 from rapidfuzz import fuzz, process
 
-from namesakes.language.forms import has_han, name_key
-from namesakes.language.name_parts import dictionary_names
 from namesakes.language.translation import english_names, translation_odds
 from namesakes.link.names import REMEMBERED, Name
+from namesakes.names.chinese_parts import dictionary_names
 from namesakes.records import Kind
+from namesakes.text.normalize import has_han, name_key
 
 _FADING = 0.6  # from one choice to the next, and from a translation to its looser forms
 _MOST_LOOSENED = 3  # translations by parts

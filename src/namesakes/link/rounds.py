@@ -10,8 +10,8 @@ import numpy as np
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link import coherence, features
-from namesakes.link.contests import Contests
-from namesakes.link.dossiers import Dossiers
+from namesakes.link.candidate_set import CandidateSet
+from namesakes.link.entry_cache import Dossiers
 from namesakes.link.queries import Queries
 from namesakes.link.refusals import refused
 from namesakes.link.sets import Floats
@@ -26,11 +26,13 @@ class Round:
     """The queries that still have candidates, and the entries that have been read."""
 
     queries: Queries
-    contests: Contests
+    contests: CandidateSet
     dossiers: Dossiers
 
 
-def shortlist(queries: Queries, found: Contests, odds: Floats, kb: KnowledgeBase) -> Round | None:
+def shortlist(
+    queries: Queries, found: CandidateSet, odds: Floats, kb: KnowledgeBase
+) -> Round | None:
     """Read the entries that pass the screen, and compare them with their chains' context."""
     reported = queries.reported[found.query]
     found = found.ranked("screen", odds, np.where(reported, SHORTLIST, FOR_CONTEXT))
@@ -45,7 +47,7 @@ def shortlist(queries: Queries, found: Contests, odds: Floats, kb: KnowledgeBase
     found = found.take(~refused(found, dossiers))
     if not queries.reported[found.query].any():
         return None
-    return Round(queries, found.with_leads(features.CONTESTED), dossiers)
+    return Round(queries, found.with_margins(features.CONTESTED), dossiers)
 
 
 def finals(last: Round, odds: Floats) -> Round:
@@ -53,7 +55,7 @@ def finals(last: Round, odds: Floats) -> Round:
     found = last.contests.ranked("first_pass", odds, FINALISTS)
     found = found.having(coherence.similarities(found, last.queries.documents, last.dossiers))
     found = found.take(last.queries.reported[found.query])
-    return replace(last, contests=found.with_leads([*coherence.CONTESTED, "first_pass"]))
+    return replace(last, contests=found.with_margins([*coherence.CONTESTED, "first_pass"]))
 
 
 def ranking(last: Round, odds: Floats) -> Round:

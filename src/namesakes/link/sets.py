@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.compiled import compiled
-from namesakes.language.background import background
-from namesakes.ragged import spread
+from namesakes._util.compiled import compiled
+from namesakes._util.ragged import spread
+from namesakes.text.background import background
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]

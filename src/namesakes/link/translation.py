@@ -9,14 +9,14 @@ import pyarrow as pa
 from namesakes.kb.base import Hit, KnowledgeBase
 from namesakes.kb.entry import Source
 from namesakes.kb.keys import unqualified
-from namesakes.language.forms import has_han, latin, name_key
-from namesakes.language.terms import terms
 from namesakes.language.translation import english_text
 from namesakes.link.candidates import WHOLE_NAME
 from namesakes.link.names import Name, name_of
 from namesakes.link.neural import Translate, neural_translator
 from namesakes.link.renderings import renderings
 from namesakes.records import CHAINS
+from namesakes.text.normalize import has_han, latin, name_key
+from namesakes.text.terms import terms
 
 Chain = dict[str, Any]  # a row of CHAINS
 

@@ -8,8 +8,7 @@ from zlib import crc32
 import numpy as np
 
 from namesakes.link.sets import Floats, Ints, add_rows
-from namesakes.paths import WEIGHTS
-from namesakes.weights import load_weights
+from namesakes.ml.weights import WEIGHTS, load_weights
 
 SIDES = ("before", "after")
 STEPS = 16  # the table holds associations in sixteenths of a nat

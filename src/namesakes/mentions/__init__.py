@@ -5,24 +5,24 @@ from collections.abc import Mapping, Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from namesakes.fingerprints import files_digest
-from namesakes.garbage import collecting_rarely
+from namesakes._util.digests import COMMON_CODE, files_digest
+from namesakes._util.garbage import collecting_rarely
 from namesakes.kb.base import KnowledgeBase
-from namesakes.language.detect import detect_language
-from namesakes.mentions.chains import make_chains
-from namesakes.mentions.descriptions import describe
+from namesakes.mentions.attributes import describe
+from namesakes.mentions.coarse_type import vote
+from namesakes.mentions.coreference import make_chains
 from namesakes.mentions.given import given_names
-from namesakes.mentions.kinds import vote
-from namesakes.mentions.name import Name
-from namesakes.mentions.page import Page
-from namesakes.mentions.pieces import batches
-from namesakes.mentions.rows import Rows
+from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.spans import context_spans, find_spans
 from namesakes.mentions.spelling import spell
+from namesakes.mentions.tables import Rows
 from namesakes.mentions.tagger import Tagging
 from namesakes.mentions.tagging import tag
-from namesakes.mentions.wrapping import Closeup
 from namesakes.records import CHAINS, MENTIONS, Span
+from namesakes.text.detect import detect_language
+from namesakes.text.dewrap import DewrappedText
+from namesakes.text.document import DocumentText
+from namesakes.text.pieces import batches
 
 _WEIGHTS = ("weights/background.npz", "weights/lexicon.npz", "weights/tagger.npz")
 
@@ -48,9 +48,11 @@ def _read_batch(
     documents: pa.Table, kbs: Sequence[KnowledgeBase], models: Mapping[str, str]
 ) -> tuple[pa.Table, pa.Table]:
     docs, texts, langs, given = (documents[c].to_pylist() for c in ("doc", "text", "lang", "spans"))
-    closeups = [Closeup(text, spans is not None) for text, spans in zip(texts, given, strict=True)]
+    closeups = [
+        DewrappedText(text, spans is not None) for text, spans in zip(texts, given, strict=True)
+    ]
     pages = [
-        Page(closeup.text, lang or detect_language(closeup.text))
+        DocumentText(closeup.text, lang or detect_language(closeup.text))
         for closeup, lang in zip(closeups, langs, strict=True)
     ]
     rows = Rows()
@@ -63,16 +65,16 @@ def _read_batch(
 
 
 def _read_names(
-    page: Page, tagging: Tagging, spans: list[Span] | None, kbs: Sequence[KnowledgeBase]
-) -> list[Name]:
+    page: DocumentText, tagging: Tagging, spans: list[Span] | None, kbs: Sequence[KnowledgeBase]
+) -> list[MentionSpan]:
     if spans is None:
-        names = [Name(*guess, guess[:2]) for guess in find_spans(page, tagging, kbs)]
+        names = [MentionSpan(*guess, guess[:2]) for guess in find_spans(page, tagging, kbs)]
     else:
         names = given_names(page, spans, context_spans(page, tagging))
     return described(page, names)
 
 
-def described(page: Page, names: list[Name]) -> list[Name]:
+def described(page: DocumentText, names: list[MentionSpan]) -> list[MentionSpan]:
     """The names in order, with all that their page says of each."""
     names.sort(key=lambda name: (name.start, name.end))
     spell(page, names)
@@ -83,4 +85,4 @@ def described(page: Page, names: list[Name]) -> list[Name]:
 
 def fingerprint() -> str:
     """Changes whenever the rules, the weights or the code that make mentions do."""
-    return files_digest("mentions", "language", *_WEIGHTS)
+    return files_digest("mentions", *COMMON_CODE, *_WEIGHTS)

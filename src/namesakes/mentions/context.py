@@ -4,10 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from namesakes.language.rulebook import table
-from namesakes.mentions.name import Name
-from namesakes.mentions.page import Page
+from namesakes.mentions.span import MentionSpan
 from namesakes.records import Span
+from namesakes.resources.wordlists import table
+from namesakes.text.document import DocumentText
 
 NEIGHBOURS = 24
 QUOTATION = 320  # characters
@@ -37,7 +37,7 @@ def neighbours(positions: Sequence[int], owners: Sequence[int]) -> list[int]:
     return list(found)[1 : NEIGHBOURS + 1]
 
 
-def pronouns(page: Page, name: Name, people: Sequence[int]) -> list[str]:
+def pronouns(page: DocumentText, name: MentionSpan, people: Sequence[int]) -> list[str]:
     """The genders of pronouns that can only be this name's. `people` start at these offsets."""
     start, end = page.sentence(name.start)
     is_subject = name.start - start < (12 if page.lang == "zh" else 40)
@@ -50,7 +50,7 @@ def pronouns(page: Page, name: Name, people: Sequence[int]) -> list[str]:
     return [genders[word] for word in found if word in genders]
 
 
-def words_beside(page: Page, name: Name) -> tuple[str, str]:
+def words_beside(page: DocumentText, name: MentionSpan) -> tuple[str, str]:
     """The words before and after; in Chinese, two characters."""
     before = _FIRST_WORD.match(page.before(name.start, 24)[::-1])
     after = _WORD_AFTER.match(page.after(name.end, 24))
@@ -60,7 +60,7 @@ def words_beside(page: Page, name: Name) -> tuple[str, str]:
     return left, right
 
 
-def quotation(page: Page, span: Span, mention: str) -> str:
+def quotation(page: DocumentText, span: Span, mention: str) -> str:
     """The sentence around a mention without Markdown's marks, with an ellipsis where it is cut.
 
     The mention stands in it exactly as given.

@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from namesakes.language import wordnet
-from namesakes.language.dictionary import senses
-from namesakes.language.forms import has_han
-from namesakes.language.heads import described
-from namesakes.language.rulebook import table, words
 from namesakes.records import Kind
+from namesakes.resources import wordnet
+from namesakes.resources.dictionary import senses
+from namesakes.resources.wordlists import table, words
+from namesakes.text.normalize import has_han
+from namesakes.text.noun_phrases import described
 
 
 @lru_cache(maxsize=1 << 16)

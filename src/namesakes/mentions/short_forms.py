@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
-from namesakes.language.dictionary import glosses
-from namesakes.language.forms import acronym, has_han, is_acronym, tokens
-from namesakes.language.lexicon import fame, is_given_name
-from namesakes.language.long_forms import expanded
-from namesakes.language.rulebook import words
-from namesakes.mentions.kinds import probabilities, verdict
-from namesakes.mentions.name import Name
+from namesakes.mentions.coarse_type import probabilities, verdict
+from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.words import is_demonym, is_party, is_title
+from namesakes.names.long_forms import expanded
 from namesakes.records import Kind
+from namesakes.resources.dictionary import glosses
+from namesakes.resources.lexicon import is_given_name, name_prior
+from namesakes.resources.wordlists import words
+from namesakes.text.normalize import acronym, has_han, is_acronym, tokens
 
 _LONGEST_NAME = 8  # words
 _POSSIBLE = 0.25  # the probability of a kind at which its short forms are offered
@@ -35,14 +35,14 @@ class Relation(Enum):
 ShortForms = Iterator[tuple[str, Relation]]
 
 
-def may_abbreviate(short: Name, full: Name) -> bool:
+def may_abbreviate(short: MentionSpan, full: MentionSpan) -> bool:
     """A quick test that every short form passes."""
     if not short.key.isascii() or is_acronym(short.form):
         return True
     return any(stem in full.key or stem[1:] in full.stems for stem in short.stems)
 
 
-def short_forms(form: Sequence[Name]) -> ShortForms:
+def short_forms(form: Sequence[MentionSpan]) -> ShortForms:
     """The keys of the short forms of these equal names."""
     name, parts = form[0], list(form[0].stems)
     if not 0 < len(parts) <= _LONGEST_NAME:
@@ -118,7 +118,7 @@ def _chinese_forms(key: str, kinds: set[Kind]) -> ShortForms:
         yield key, Relation.TRADE if "organization" in kinds else Relation.GENERIC
 
 
-def is_initials(short: Name, full: Name) -> bool:
+def is_initials(short: MentionSpan, full: MentionSpan) -> bool:
     """Whether an acronym's letters run through a full name, from its first letter on."""
     letters = "".join(short.words)
     if sum(map(str.isupper, short.form)) < 2 or " " in short.form or len(full.words) < 2:
@@ -129,10 +129,10 @@ def is_initials(short: Name, full: Name) -> bool:
     return in_order and len(set(acronym(written)) & set(letters)) >= 2
 
 
-def abbreviates(form: Sequence[Name], full: Name, relation: Relation) -> bool:
+def abbreviates(form: Sequence[MentionSpan], full: MentionSpan, relation: Relation) -> bool:
     """Whether these equal names are short for a full name that they could be short for."""
     name, shares = form[0], probabilities(form)
-    famous = fame("".join(name.words))
+    famous = name_prior("".join(name.words))
     own_kind = famous.kind if famous and famous.whole and famous.level > 1 else None
     titled, placed = any(name.titled for name in form), any(name.placed for name in form)
     match relation:
@@ -170,20 +170,20 @@ def abbreviates(form: Sequence[Name], full: Name, relation: Relation) -> bool:
     return follows or relation is Relation.TRADE
 
 
-def _names_after(word: Name, full: Name) -> bool:
+def _names_after(word: MentionSpan, full: MentionSpan) -> bool:
     """Whether a famous word that is no first name begins the name of a thing, and not a person."""
-    famous = fame("".join(word.words))
+    famous = name_prior("".join(word.words))
     if word.titled or not famous or not _is_household(word) or is_given_name(word.form):
         return False
     return famous.kind != "person" or verdict([full]) != "person"
 
 
-def _is_household(name: Name) -> bool:
-    famous = fame("".join(name.words))
+def _is_household(name: MentionSpan) -> bool:
+    famous = name_prior("".join(name.words))
     return famous is not None and famous.level > 2
 
 
-def _is_label(name: Name) -> bool:
+def _is_label(name: MentionSpan) -> bool:
     """A title, a nationality or a party's adjective begins many names, and is short for none."""
     form = name.form
     return name.label != "person" and (is_title(form) or is_demonym(form) or is_party(form))

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from namesakes.language.forms import core, is_acronym, tokens
-from namesakes.language.names import inflects, parse_name
-from namesakes.language.rulebook import table, words
-from namesakes.mentions.name import Name
-from namesakes.mentions.page import Page
+from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.spans.inversion import is_inverted
+from namesakes.names.parse import inflects, parse_name
+from namesakes.resources.wordlists import table, words
+from namesakes.text.document import DocumentText
+from namesakes.text.normalize import core, is_acronym, tokens
 
 _DOTTED_END = re.compile(r"(?<= )(?:[A-Z][a-z]?\.){1,2}[A-Z]\.?$")
 
@@ -27,7 +27,7 @@ def _spelled(form: str) -> tuple[tuple[str, ...], tuple[str, ...], str]:
     return kept, stems, written[-1] if written[1:] and written[-1] in words("legal_forms") else ""
 
 
-def spell(page: Page, names: Sequence[Name]) -> None:
+def spell(page: DocumentText, names: Sequence[MentionSpan]) -> None:
     """Fill in each name's form, words and stems."""
     for name in names:
         form = page.form(name.start, name.end) or page.source[name.start : name.end]
@@ -47,7 +47,7 @@ def spell(page: Page, names: Sequence[Name]) -> None:
             name.key = "".join(name.stems)
 
 
-def _is_country(page: Page, name: Name) -> bool:
+def _is_country(page: DocumentText, name: MentionSpan) -> bool:
     """Whether a character such as 美 stands for its country."""
     beside = {page.before(name.start, 1), page.after(name.end, 1)}
     return name.label == "location" or (

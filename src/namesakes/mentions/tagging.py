@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from namesakes.language.pipelines import load_tagger, locate_model, model_for
-from namesakes.mentions.page import Page
-from namesakes.mentions.pieces import batches, pieces
-from namesakes.mentions.tagger import Guess, Tagging, shipped_tagger
+from namesakes.mentions.tagger import LabelledSpan, Tagging, shipped_tagger
+from namesakes.resources.spacy_models import load_tagger, locate_model, model_for
+from namesakes.text.document import DocumentText
+from namesakes.text.pieces import batches, pieces
 
 _LONGEST_PIECE, _LONGEST_SPACY_PIECE = 20_000, 800  # characters
 _WORD = re.compile(r"\S+ ?")
@@ -21,7 +21,7 @@ _SPACY_LABELS = {
 }
 
 
-def tag(pages: Sequence[Page], models: Mapping[str, str]) -> list[Tagging]:
+def tag(pages: Sequence[DocumentText], models: Mapping[str, str]) -> list[Tagging]:
     """`models` names the spaCy model for some languages."""
     by_model: dict[str | None, list[tuple[int, int, str]]] = defaultdict(list)
     for number, page in enumerate(pages):
@@ -37,7 +37,7 @@ def tag(pages: Sequence[Page], models: Mapping[str, str]) -> list[Tagging]:
         for (number, at, _), tagging in zip(wanted, taggings, strict=True):
             if at:
                 guesses, word_starts, _ = found[number]
-                guesses += [Guess(a + at, b + at, label) for a, b, label in tagging.guesses]
+                guesses += [LabelledSpan(a + at, b + at, label) for a, b, label in tagging.guesses]
                 word_starts += [start + at for start in tagging.word_starts]
             else:
                 found[number] = tagging
@@ -53,7 +53,7 @@ def run_spacy(model: str, texts: Sequence[str]) -> list[Tagging]:
     ):
         offsets = [at for word in _WORD.finditer(text) for at in range(*word.span())]
         guesses = [
-            Guess(offsets[name.start_char], offsets[name.end_char - 1] + 1, label)
+            LabelledSpan(offsets[name.start_char], offsets[name.end_char - 1] + 1, label)
             for name in parsed.ents
             if (label := _SPACY_LABELS.get(name.label_)) is not None
         ]

@@ -10,12 +10,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from namesakes.language.background import background
-from namesakes.language.terms import terms
-from namesakes.mentions.page import Page
-from namesakes.mentions.pieces import BATCH, matches, pieces
-from namesakes.ragged import ranks_within, spread
+from namesakes._util.ragged import ranks_within, spread
 from namesakes.records import Span
+from namesakes.text.background import background
+from namesakes.text.document import DocumentText
+from namesakes.text.pieces import BATCH, matches, pieces
+from namesakes.text.terms import terms
 
 DOC_TERMS, NEAR_TERMS = 150, 120
 _UNIT = re.compile(r"([^\s，。；、]{1,40})")  # a word, or a clause of Chinese
@@ -39,7 +39,7 @@ def _terms_of(texts: Sequence[str], owners: Numbers) -> tuple[NDArray[np.uint32]
 
 
 class Terms:
-    def __init__(self, pages: Sequence[Page]) -> None:
+    def __init__(self, pages: Sequence[DocumentText]) -> None:
         text = "\n".join([page.text for page in pages]) + "\n"
         self._offsets = np.array([0, *accumulate(len(page.text) + 1 for page in pages)])
         self._reach = np.array([_CHINESE_REACH if p.lang == "zh" else _REACH for p in pages])

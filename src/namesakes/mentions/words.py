@@ -5,20 +5,20 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 
-from namesakes.language.forms import has_han, name_key
-from namesakes.language.lexicon import fame, is_given_name, lower_share
-from namesakes.language.rulebook import table, words
-from namesakes.language.wordnet import is_common_word, sense_kind, singular, wordnet
 from namesakes.mentions.nouns import noun_kind
-from namesakes.mentions.page import WORD, Page
 from namesakes.records import Span
+from namesakes.resources.lexicon import is_given_name, lower_share, name_prior
+from namesakes.resources.wordlists import table, words
+from namesakes.resources.wordnet import is_common_word, sense_kind, singular, wordnet
+from namesakes.text.document import WORD, DocumentText
+from namesakes.text.normalize import has_han, name_key
 
 _LONGEST_RUN = 12
 _OPENING = re.compile(r"""(?:^|[.!?:|•–—]|\s-|(?:^|[\s,])["'“(])[\s"'“”()\]\-+•]*$""")
 _SMALL_WORD = re.compile(r"(?<![\w'-])[a-z]{4,}")
 
 
-def runs(page: Page, start: int, end: int) -> Iterator[list[Span]]:
+def runs(page: DocumentText, start: int, end: int) -> Iterator[list[Span]]:
     """Capitalised words that stand together, perhaps with "van" or "de" between them."""
     run: list[Span] = []
     first, last = (bisect_left(page.capitals, (offset, 0)) for offset in (start, end))
@@ -35,7 +35,7 @@ def _connects(gap: str) -> bool:
     return len(gap) <= 12 and "\n" not in gap and words("connectors").issuperset(gap.split())
 
 
-def is_headline(page: Page, offset: int) -> bool:
+def is_headline(page: DocumentText, offset: int) -> bool:
     """Whether the sentence capitalises all its words, so that capitals say nothing."""
     start, end = page.sentence(offset)
     return _is_headline(page.text[max(start, offset - 200) : min(end, offset + 200)])
@@ -53,22 +53,22 @@ def _is_headline(sentence: str) -> bool:
     return sum(map(is_ordinary, capitalised)) >= least
 
 
-def opens_sentence(page: Page, offset: int) -> bool:
+def opens_sentence(page: DocumentText, offset: int) -> bool:
     before = page.before(offset, 12)
     if page.lang == "zh" and has_han(before + page.after(offset, 24)):
         return False
     return bool(_OPENING.search(before)) and not follows_title(page, offset)
 
 
-def follows_title(page: Page, offset: int) -> bool:
+def follows_title(page: DocumentText, offset: int) -> bool:
     return is_title(page.word_before(offset))
 
 
-def follows_honorific(page: Page, offset: int) -> bool:
+def follows_honorific(page: DocumentText, offset: int) -> bool:
     return name_key(page.word_before(offset)) in words("honorifics")
 
 
-def capital_tells(page: Page, offset: int) -> bool:
+def capital_tells(page: DocumentText, offset: int) -> bool:
     """Whether an ordinary word would be in lower case here."""
     return not opens_sentence(page, offset) and not is_headline(page, offset)
 
@@ -81,7 +81,7 @@ def is_ordinary(word: str) -> bool:
         return False
     if first.endswith("'t") or first in words("stop_words"):
         return True
-    famous = fame(first)
+    famous = name_prior(first)
     if famous and famous.level > 1 and famous.kind not in (None, "other"):
         return lower_share(first) > 0.7
     return lower_share(first) > 0.4 or (
@@ -105,7 +105,7 @@ def is_role_word(word: str) -> bool:
         return True
     if noun_kind(last) != "person":
         return False
-    rare = not lower_share(last) and not fame(last) and not is_given_name(last)
+    rare = not lower_share(last) and not name_prior(last) and not is_given_name(last)
     return rare or lower_share(last) > (0.9 if is_given_name(last) else 0.7)
 
 

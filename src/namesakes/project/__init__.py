@@ -13,7 +13,7 @@ from namesakes.project.results import Results
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from namesakes.project.reasons import Explanation
+    from namesakes.project.explain_pair import Explanation
 
 __all__ = ["Project", "is_project", "open_project"]
 
@@ -31,7 +31,7 @@ class Project(Results):
 
     def explain(self, mention: Place, other: Place) -> "Explanation":
         """Why two mentions were joined or kept apart."""
-        from namesakes.project.reasons import explain
+        from namesakes.project.explain_pair import explain
 
         return explain(self, *(self.mention_row(*span_of(side)) for side in (mention, other)))
 

@@ -5,11 +5,11 @@ from contextlib import closing, contextmanager
 
 import pyarrow as pa
 
-from namesakes.arrays import without
+from namesakes._util.arrow import without
+from namesakes._util.printable import counted
 from namesakes.errors import NamesakesError, NotFoundError
-from namesakes.printable import counted
+from namesakes.project.correction_log import Correction, Pin, read_log
 from namesakes.project.folder import Folder
-from namesakes.project.log import Correction, Pin, read_log
 from namesakes.project.revision import Named, Revision
 from namesakes.records import KINDS, Kind, Mention
 

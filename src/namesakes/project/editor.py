@@ -8,11 +8,11 @@ from secrets import token_hex
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from namesakes.arrays import Lookup, with_columns, without
-from namesakes.batches import batches
+from namesakes._util.arrow import Lookup, with_columns, without
+from namesakes._util.batches import batches
 from namesakes.entities import CHAIN_COLUMNS, Edit, describe_entities
 from namesakes.kb.base import KnowledgeBase
-from namesakes.project.stored import by_size, current_ids, existing, packed_chains
+from namesakes.project.store_queries import by_size, current_ids, existing, packed_chains
 from namesakes.store import Store
 from namesakes.store.search import TOTALLED, searchable, totals
 from namesakes.store.tables import PART, TABLES, as_packs, unpack

@@ -16,9 +16,8 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
-from namesakes.atomic import PARTIAL, atomic
+from namesakes._util.files import PARTIAL, atomic, locked
 from namesakes.errors import NamesakesError, check_format
-from namesakes.locks import locked
 from namesakes.store import SqliteStore, Store, address
 
 FORMAT = 1

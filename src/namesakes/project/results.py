@@ -7,13 +7,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from namesakes.batches import batches
+from namesakes._util.batches import batches
 from namesakes.errors import NotFoundError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import open_stack, with_web
 from namesakes.options import Options
-from namesakes.project.log import read_log
-from namesakes.project.stored import current_ids, whole_documents
+from namesakes.project.correction_log import read_log
+from namesakes.project.store_queries import current_ids, whole_documents
 from namesakes.records import Document, Entity, EntitySummary, Mention
 from namesakes.store import Store, search
 from namesakes.store.tables import ENTITY_ORDER

@@ -10,17 +10,25 @@ import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from namesakes.arrays import matching, with_columns
+from namesakes._util.arrow import matching, with_columns
 from namesakes.entities.ids import nil_id
 from namesakes.entity_types import type_entry
 from namesakes.errors import NamesakesError, NotFoundError
 from namesakes.kb.entry import Entry
 from namesakes.kb.stack import entries_of
+from namesakes.project.correction_log import (
+    Action,
+    Correction,
+    Pin,
+    choices,
+    edits_of,
+    pins_of,
+    read_log,
+)
 from namesakes.project.editor import Editor
 from namesakes.project.folder import Folder
-from namesakes.project.log import Action, Correction, Pin, choices, edits_of, pins_of, read_log
 from namesakes.project.results import Results
-from namesakes.project.stored import current_ids, existing
+from namesakes.project.store_queries import current_ids, existing
 from namesakes.records import EntitySummary, Kind
 from namesakes.store import Store
 from namesakes.store.tables import TABLES

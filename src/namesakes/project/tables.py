@@ -9,7 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from namesakes.batches import batches
+from namesakes._util.batches import batches
 from namesakes.project.excerpts import in_context
 from namesakes.project.results import Results
 from namesakes.records import ENTITIES, Document, Entity, Mention

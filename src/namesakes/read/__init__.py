@@ -1,9 +1,9 @@
 """Files to documents."""
 
+from namesakes.read.errors import Skipped
 from namesakes.read.files import STANDARD_INPUT, File, find_files
 from namesakes.read.formats import ENDINGS, read_file
 from namesakes.read.items import Item, accept
-from namesakes.read.problems import Skipped
 
 __all__ = [
     "ENDINGS",

@@ -4,9 +4,9 @@ import io
 from datetime import date
 
 from namesakes.read.dates import iso_date
+from namesakes.read.errors import Unreadable
 from namesakes.read.limits import check_size
 from namesakes.read.office import check_package
-from namesakes.read.problems import Unreadable
 
 EXCEL_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 

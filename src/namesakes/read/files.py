@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
 
-from namesakes.read.problems import Skipped
+from namesakes.read.errors import Skipped
 
 STANDARD_INPUT = Path("-")
 

@@ -13,6 +13,7 @@ from typing import BinaryIO
 from namesakes.errors import NamesakesError
 from namesakes.read import sandbox
 from namesakes.read.encodings import Text, as_declared, codec
+from namesakes.read.errors import READ_ERRORS, Skipped, Unreadable, cause
 from namesakes.read.files import STANDARD_INPUT, File
 from namesakes.read.html import declared_encoding, read_html
 from namesakes.read.inputs import Content, Input
@@ -21,9 +22,8 @@ from namesakes.read.json_lines import JSON_ENDINGS
 from namesakes.read.limits import MOST_DEPTH, read_whole
 from namesakes.read.mail import messages, read_message
 from namesakes.read.pdf import read_pdf
-from namesakes.read.problems import READ_ERRORS, Skipped, Unreadable, cause
 from namesakes.read.rows import read_json_lines, read_table
-from namesakes.read.signs import SIGN_BYTES, ending_by_sign
+from namesakes.read.sniff import SIGN_BYTES, ending_by_sign
 from namesakes.read.streams import ending, peek, unpacked
 from namesakes.read.tables import TABLE_ENDINGS
 from namesakes.read.word import read_word

@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from namesakes.read.encodings import Text
-from namesakes.read.problems import Unreadable
+from namesakes.read.errors import Unreadable
 
 JSON_ENDINGS = (".jsonl", ".ndjson")
 

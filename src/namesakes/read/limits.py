@@ -2,7 +2,7 @@
 
 from typing import BinaryIO
 
-from namesakes.read.problems import Unreadable
+from namesakes.read.errors import Unreadable
 
 MOST_CHARACTERS = 60_000_000  # of a document, a line or a cell
 MOST_BYTES = 500_000_000  # of what is read whole, once unpacked

@@ -10,15 +10,15 @@ from email.utils import getaddresses
 from mimetypes import guess_extension
 from typing import BinaryIO, cast
 
-from namesakes.language.forms import core, fold, tokens
-from namesakes.language.rulebook import words
 from namesakes.read import sandbox
 from namesakes.read.dates import iso_date
 from namesakes.read.encodings import codec, detect
+from namesakes.read.errors import Unreadable
 from namesakes.read.html import read_html
 from namesakes.read.inputs import PARAGRAPH, Content, Input
 from namesakes.read.limits import MOST_BYTES, too_large
-from namesakes.read.problems import Unreadable
+from namesakes.resources.wordlists import words
+from namesakes.text.normalize import core, fold, tokens
 
 # The line before each message of a mailbox.
 ENVELOPE = re.compile(rb"From \S* [^\r\n]{0,99}\d:\d\d[^\r\n]{0,20}\d{4}[^\r\n]{0,99}\r?\n")

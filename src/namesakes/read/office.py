@@ -3,8 +3,8 @@
 import io
 from zipfile import BadZipFile, ZipFile
 
+from namesakes.read.errors import Unreadable
 from namesakes.read.limits import check_size
-from namesakes.read.problems import Unreadable
 
 OLD_SIGN = b"\xd0\xcf\x11\xe0"
 _ZIP_SIGN = b"PK\x03\x04"

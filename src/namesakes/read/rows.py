@@ -7,13 +7,13 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any, BinaryIO
 
-from namesakes.printable import counted
+from namesakes._util.printable import counted
 from namesakes.read.dates import iso_date
 from namesakes.read.encodings import Text
+from namesakes.read.errors import Skipped
 from namesakes.read.inputs import Input
 from namesakes.read.items import Item, accept
 from namesakes.read.json_lines import json_objects
-from namesakes.read.problems import Skipped
 from namesakes.read.sources import part_of
 from namesakes.read.tables import Table, heading_field, read_tables
 from namesakes.records import Document, Span

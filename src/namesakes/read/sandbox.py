@@ -14,7 +14,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from namesakes.read import limits
-from namesakes.read.problems import Unreadable
+from namesakes.read.errors import Unreadable
 
 _IDLE_SECONDS = 10
 _TOO_HEAVY = "it is damaged, or takes over the limit of {:g} GB of memory to read"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from namesakes.errors import NamesakesError
-from namesakes.read.problems import READ_ERRORS, cause
+from namesakes.read.errors import READ_ERRORS, cause
 
 _GZIP_SIGN = b"\x1f\x8b"
 _BLOCK = 1 << 16

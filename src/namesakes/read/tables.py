@@ -9,13 +9,13 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import BinaryIO
 
-from namesakes.language import rulebook
-from namesakes.language.forms import fold
 from namesakes.read import sandbox
 from namesakes.read.encodings import Text
+from namesakes.read.errors import READ_ERRORS, Unreadable
 from namesakes.read.excel import EXCEL_ENDINGS, read_sheets
 from namesakes.read.limits import MOST_BYTES, MOST_CHARACTERS, read_whole
-from namesakes.read.problems import READ_ERRORS, Unreadable
+from namesakes.resources import wordlists
+from namesakes.text.normalize import fold
 
 TABLE_ENDINGS = (".csv", ".tsv", *EXCEL_ENDINGS)
 
@@ -166,4 +166,4 @@ def _table(
 def heading_field(heading: str, topic: str) -> str | None:
     """The field that a rule list gives a heading: "Alias 2" and "Alias(es)" are as "alias"."""
     plain = fold(re.sub(r"\([^()]*\)", "", heading)).rstrip("0123456789 ")
-    return rulebook.table(topic).get(plain)
+    return wordlists.table(topic).get(plain)

@@ -10,9 +10,9 @@ from posixpath import basename
 from typing import Any
 
 from namesakes.read.dates import iso_date
+from namesakes.read.errors import Unreadable
 from namesakes.read.inputs import PARAGRAPH, Content
 from namesakes.read.office import OLD_SIGN, check_package
-from namesakes.read.problems import Unreadable
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"

@@ -1,6 +1,6 @@
 """One run on a project: take in documents, run the stages on what is new, and publish."""
 
-from namesakes.runs.collection import Intake
+from namesakes.runs.intake import Intake
 from namesakes.runs.job import run_job
 
 __all__ = ["Intake", "run_job"]

@@ -12,7 +12,7 @@ from namesakes.project.folder import Folder, is_project
 from namesakes.read import File, Item, Skipped, accept, find_files, read_file
 from namesakes.read.files import source_of
 from namesakes.records import Document
-from namesakes.runs.collection import Collection, Intake
+from namesakes.runs.intake import Collection, Intake
 from namesakes.runs.run import Run, checked_stack
 from namesakes.work import Crashed, Progress, WorkFiles, open_executor
 

@@ -11,12 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from namesakes import pipeline
-from namesakes.arrays import Lookup, matching, places, with_columns
+from namesakes._util.arrow import Lookup, matching, places, with_columns
 from namesakes.entities import Edit
 from namesakes.kb.base import KnowledgeBase
+from namesakes.project.correction_log import Correction, choices, edits_of
 from namesakes.project.editor import Editor
-from namesakes.project.log import Correction, choices, edits_of
-from namesakes.runs.collection import Intake
+from namesakes.runs.intake import Intake
 from namesakes.runs.update import Outcome
 from namesakes.store import Store
 from namesakes.store.search import searchable

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from namesakes import cluster, entities, link, pipeline
+from namesakes._util.arrow import among
+from namesakes._util.digests import COMMON_CODE, digest, files_digest
 from namesakes.analysis import Analyser
-from namesakes.arrays import among
 from namesakes.cluster.model import model_for
 from namesakes.errors import NamesakesError
-from namesakes.fingerprints import digest, files_digest
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import fingerprint, open_stack, with_web
 from namesakes.options import Options
 from namesakes.project.editor import Editor
 from namesakes.project.folder import Folder
-from namesakes.project.stored import whole_documents
-from namesakes.runs.collection import Intake, document_shards
-from namesakes.runs.past import Past
+from namesakes.project.store_queries import whole_documents
+from namesakes.runs.intake import Intake, document_shards
+from namesakes.runs.previous_run import PreviousRun
 from namesakes.runs.publishing import Publisher
 from namesakes.runs.update import Update
 from namesakes.store import Store
@@ -65,7 +65,7 @@ class Run:
 
     def bring_up_to_date(self, new: Shards) -> None:
         """Corrections go on while names are found, and wait while entities are worked out."""
-        documents = pipeline.find_languages(self.work.by(files_digest("language")), new)
+        documents = pipeline.find_languages(self.work.by(files_digest(*COMMON_CODE)), new)
         with closing(self.folder.open_store()) as store:
             fetched = self._fetch(documents + self._kept(store)) if self.options.web else None
             fetched = fetched or store.head.get("fetched")
@@ -86,7 +86,7 @@ class Run:
                 return
             names = [path.name for path in mentions], sorted(self.intake.gone)
             work = self.work.by(made_by, store.head.get("generation"), names, afresh)
-            past = Past(store, work, self.intake.gone)
+            past = PreviousRun(store, work, self.intake.gone)
             drift = self._drift(store, mentions)
             afresh = afresh or drift is None or _any_pinned(mentions, past)
             head: dict[str, Any] = {
@@ -149,6 +149,6 @@ class Run:
         return fetch_kb(names, cache=cache, site=self.options.web_site, say=log.info).folder.name
 
 
-def _any_pinned(mentions: Shards, past: Past) -> bool:
+def _any_pinned(mentions: Shards, past: PreviousRun) -> bool:
     """Whether a changed document has corrected mentions."""
     return any(len(among(read_shard(path), "mention", past.pins["mention"])) for path in mentions)

@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from namesakes import pipeline
-from namesakes.arrays import Lookup, among, matching
+from namesakes._util.arrow import Lookup, among, matching
 from namesakes.cluster import Settings
 from namesakes.entities import CHAIN_COLUMNS
 from namesakes.entities.ids import OVERLAPS, PINNED_WEIGHT
 from namesakes.kb.base import KnowledgeBase
-from namesakes.runs.past import Past
+from namesakes.runs.previous_run import PreviousRun
 from namesakes.work import Crashed, Shards, Sorted, WorkFiles, read_shards
 
 
@@ -31,7 +31,7 @@ class Outcome:
 @dataclass(frozen=True)
 class Update:
     work: WorkFiles
-    past: Past
+    past: PreviousRun
     settings: Settings
     kbs: Sequence[KnowledgeBase]
 

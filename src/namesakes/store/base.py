@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from namesakes.batches import batches
+from namesakes._util.batches import batches
 from namesakes.store.tables import TABLES
 
 Where = Mapping[str, Any]

@@ -10,9 +10,9 @@ from typing import Any
 import pyarrow as pa
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
-from namesakes.arrays import with_columns
-from namesakes.language.forms import fold, has_han, latin
+from namesakes._util.arrow import with_columns
 from namesakes.records import kb_source
+from namesakes.text.normalize import fold, has_han, latin
 
 _WORD = re.compile(r"[a-z0-9\x80-\U0010ffff]+")
 _LONGEST = 40  # characters of a term

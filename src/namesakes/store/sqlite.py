@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 import pyarrow as pa
 
-from namesakes.atomic import atomic
+from namesakes._util.files import atomic
 from namesakes.errors import NamesakesError, check_format
 from namesakes.store.base import Query, Store, Values, Where
 from namesakes.store.tables import FORMAT, TABLES

@@ -10,8 +10,8 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from namesakes.language.terms import terms
-from namesakes.weights import save_weights
+from namesakes.ml.weights import save_weights
+from namesakes.text.terms import terms
 
 PASSAGE = {"zh": 250}  # characters; other languages take the default
 DEFAULT_PASSAGE = 700

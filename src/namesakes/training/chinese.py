@@ -10,12 +10,12 @@ from zlib import crc32
 
 from namesakes.kb.entry import Entry
 from namesakes.kb.keys import unqualified
-from namesakes.language.background import background
-from namesakes.language.dictionary import senses
-from namesakes.language.forms import has_han
-from namesakes.language.terms import terms
 from namesakes.mentions.terms import DOC_TERMS, NEAR_TERMS
-from namesakes.training.renaming import Chain, named
+from namesakes.resources.dictionary import senses
+from namesakes.text.background import background
+from namesakes.text.normalize import has_han
+from namesakes.text.terms import terms
+from namesakes.training.augment import Chain, named
 
 _CHOICES = 3  # Chinese words for an English one
 _LOST = 0.25  # the share of terms that a translation words quite otherwise

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.compiled import compiled
-from namesakes.mentions.tagger.chain import (
+from namesakes._util.compiled import compiled
+from namesakes.mentions.tagger.crf import (
     BEGIN,
     END,
     INSIDE,

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
-from namesakes.language.forms import has_han
-from namesakes.language.rulebook import words
-from namesakes.mentions.tagger import Guess
+from namesakes.mentions.tagger import LabelledSpan
 from namesakes.mentions.words import is_ordinary, is_role_word
+from namesakes.resources.wordlists import words
+from namesakes.text.normalize import has_han
 from namesakes.training.tagger import Passage
 
 _NAME_WORD = re.compile(r"\b[A-Z][a-z]{3,}\b")
@@ -45,13 +45,15 @@ def disguised(passages: Sequence[Passage]) -> Iterator[Passage]:
             yield from _recased(passage, *clause.span(), recase)
 
 
-def _rewritten(passage: Passage, rewrite: Callable[[Guess, str], tuple[str, str]]) -> Passage:
+def _rewritten(
+    passage: Passage, rewrite: Callable[[LabelledSpan, str], tuple[str, str]]
+) -> Passage:
     """`rewrite` gives what to put before a name, and its new form."""
     text, names, done = "", [], 0
     for name in passage.names:
         lead, form = rewrite(name, passage.text[name.start : name.end])
         text += passage.text[done : name.start] + lead + form
-        names.append(Guess(len(text) - len(form), len(text), name.label))
+        names.append(LabelledSpan(len(text) - len(form), len(text), name.label))
         done = name.end
     return Passage(text + passage.text[done:], names, [])
 
@@ -73,7 +75,7 @@ def _branded(passage: Passage, pool: Sequence[str], random: Random) -> Passage:
     """Give organisations invented names of one word, which only the words around them betray."""
     brands: dict[str, str] = {}
 
-    def brand(name: Guess, form: str) -> tuple[str, str]:
+    def brand(name: LabelledSpan, form: str) -> tuple[str, str]:
         if name.label != "organization" or passage.text.endswith("he ", 0, name.start):
             return "", form
         return "", brands.setdefault(form, random.choice(pool)[:4] + random.choice(pool)[-3:])
@@ -84,7 +86,7 @@ def _branded(passage: Passage, pool: Sequence[str], random: Random) -> Passage:
 def _titled(passage: Passage, roles: Sequence[str], random: Random) -> Passage:
     """Put "Mr" before some surnames, and a title before some full names."""
 
-    def title(name: Guess, form: str) -> tuple[str, str]:
+    def title(name: LabelledSpan, form: str) -> tuple[str, str]:
         before = passage.text[max(0, name.start - 12) : name.start].split()[-1:]
         bare = not before or before[0] in words("stop_words") or before[0].endswith(",")
         if name.label != "person" or not bare or random.random() < 0.5:
@@ -110,7 +112,7 @@ def _scraps(passage: Passage, random: Random) -> Iterator[Passage]:
         before, _, after = (
             random.choice(sorted(words("letter_lines"))).replace(";", ",").partition("_")
         )
-        guess = Guess(len(before), len(before + name), "person")
+        guess = LabelledSpan(len(before), len(before + name), "person")
         yield Passage(before + name + after, [guess], [])
 
 
@@ -125,7 +127,9 @@ def _recased(
 ) -> Iterator[Passage]:
     text = recase(passage.text[start:end])
     names = [
-        Guess(a - start, b - start, label) for a, b, label in passage.names if a < end and start < b
+        LabelledSpan(a - start, b - start, label)
+        for a, b, label in passage.names
+        if a < end and start < b
     ]
     whole = all(name.start >= 0 and name.end <= len(text) for name in names)
     if whole and len(text) == end - start and not has_han(text):

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import pyarrow as pa
 
-from namesakes.batches import batches
+from namesakes._util.batches import batches
 from namesakes.evaluate.gold import GoldDocument, GoldMention
 from namesakes.mentions import find_mentions
 from namesakes.records import DOCUMENTS

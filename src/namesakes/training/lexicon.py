@@ -11,16 +11,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.compiled import compiled
+from namesakes._util.compiled import compiled
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.classes import classify
 from namesakes.kb.entry import Entry
+from namesakes.kb.entry_types import classify
 from namesakes.kb.keys import unqualified
-from namesakes.language.dictionary import senses
-from namesakes.language.forms import core, has_han, simplified, tokens
-from namesakes.language.lexicon import CASING_STEPS, SCALE, SLOTS, Fame, Table, spelling_slots
+from namesakes.ml.weights import save_weights
 from namesakes.records import KINDS, Kind
-from namesakes.weights import save_weights
+from namesakes.resources.dictionary import senses
+from namesakes.resources.lexicon import CASING_STEPS, SCALE, SLOTS, NamePrior, Table, spelling_slots
+from namesakes.text.normalize import core, has_han, simplified, tokens
 
 LEVELS = (4, 20, 150)  # the links and translations that each level of fame takes
 LEAST_MASS = 2.0
@@ -67,7 +67,7 @@ def _names(examples: Iterable[Example]) -> dict[str, int]:
         if by_kind.total() >= LEAST_MASS:
             level = sum(by_kind.total() >= least for least in LEVELS)
             leading = kind if mass > 0.7 * by_kind.total() else None
-            codes[key] = Fame(leading, level, key in whole).code()
+            codes[key] = NamePrior(leading, level, key in whole).code()
     return codes
 
 

@@ -9,10 +9,10 @@ import numpy as np
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.keys import unqualified
-from namesakes.language import rarity
-from namesakes.language.forms import has_han, latin, tokens
+from namesakes.ml.weights import save_weights
 from namesakes.read.encodings import lines_of
-from namesakes.weights import save_weights
+from namesakes.resources import rarity
+from namesakes.text.normalize import has_han, latin, tokens
 
 
 def names_of(kb: KnowledgeBase) -> Iterator[str]:

@@ -7,20 +7,20 @@ from zlib import crc32
 
 from namesakes.evaluate import GoldDocument
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.classes import classify
+from namesakes.kb.entry_types import classify
 from namesakes.kb.keys import unqualified
-from namesakes.language.lexicon import Table
-from namesakes.mentions.page import Page
-from namesakes.mentions.spans.claims import Claims
-from namesakes.mentions.tagger import Guess
+from namesakes.mentions.spans.span_set import SpanSet
+from namesakes.mentions.tagger import LabelledSpan
 from namesakes.mentions.tagger.features import TEMPLATES
 from namesakes.mentions.words import is_no_name, is_role_word
+from namesakes.ml.weights import save_weights
 from namesakes.records import Kind
+from namesakes.resources.lexicon import Table
+from namesakes.text.document import DocumentText
 from namesakes.training.disguises import disguised
 from namesakes.training.tagger import Passage, dictionary_sorts, fitted, labelled
 from namesakes.training.teacher import taught
 from namesakes.training.teacher.chinese import Corrector
-from namesakes.weights import save_weights
 
 EPOCHS = 3
 CHINESE_DOCUMENTS = 3400
@@ -57,9 +57,11 @@ def train_tagger(
 
 def _gold_passage(gold: GoldDocument) -> Passage:
     names = [
-        Guess(m.start, m.end, _GOLD_KINDS[m.kind]) for m in gold.mentions if m.kind in _GOLD_KINDS
+        LabelledSpan(m.start, m.end, _GOLD_KINDS[m.kind])
+        for m in gold.mentions
+        if m.kind in _GOLD_KINDS
     ]
-    return Passage(Page(gold.document.text, "zh").text, sorted(names), None)
+    return Passage(DocumentText(gold.document.text, "zh").text, sorted(names), None)
 
 
 def english_passages(pages: Iterable[GoldDocument], kb: KnowledgeBase) -> list[Passage]:
@@ -93,9 +95,9 @@ def _excerpt(page: GoldDocument) -> tuple[str, list[Anchor]]:
 
 def _corrected(
     passage: Passage, anchors: list[Anchor], kinds: Mapping[str, tuple[Kind | None, str]]
-) -> Iterator[Guess]:
+) -> Iterator[LabelledSpan]:
     """An anchor gives a name its kind, and its bounds too if it spells out its page's title."""
-    claims = Claims(len(passage.text))
+    claims = SpanSet(len(passage.text))
     for name in passage.names:
         claims.claim(*name)
     linked: dict[str, str] = {}
@@ -110,4 +112,4 @@ def _corrected(
         if spelled and not titled and claims.covers_whole(start, end):
             claims.claim(start, end, kind)
     for start, end, label in claims:
-        yield Guess(start, end, linked.get(passage.text[start:end], label))
+        yield LabelledSpan(start, end, linked.get(passage.text[start:end], label))

@@ -6,18 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.batches import batches
-from namesakes.language.chinese_names import ending_kind
-from namesakes.language.dictionary import senses
-from namesakes.language.lexicon import Table
-from namesakes.language.rulebook import words
+from namesakes._util.batches import batches
 from namesakes.mentions.nouns import noun_kind
-from namesakes.mentions.tagger import STEPS, Guess, read
-from namesakes.mentions.tagger.chain import BEGIN, END, INSIDE, LABELS, SINGLE
+from namesakes.mentions.tagger import STEPS, LabelledSpan, read
+from namesakes.mentions.tagger.crf import BEGIN, END, INSIDE, LABELS, SINGLE
 from namesakes.mentions.tagger.tokens import CHINESE, LINE_END, SHAPE
+from namesakes.ml.weights import Arrays
+from namesakes.names.chinese_endings import ending_kind
 from namesakes.records import KINDS
+from namesakes.resources.dictionary import senses
+from namesakes.resources.lexicon import Table
+from namesakes.resources.wordlists import words
 from namesakes.training import crf
-from namesakes.weights import Arrays
 
 LEAST_WEIGHT = 0.05  # a feature with no greater weight is dropped
 _BATCH = 200  # passages
@@ -32,7 +32,7 @@ class Passage(NamedTuple):
     """A text in which Chinese is simplified, with its names in order."""
 
     text: str
-    names: list[Guess]
+    names: list[LabelledSpan]
     word_starts: list[int] | None  # None: only people, bodies and places are marked, and no words
 
 

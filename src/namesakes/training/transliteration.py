@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.compiled import compiled
+from namesakes._util.compiled import compiled
 from namesakes.errors import NamesakesError
-from namesakes.language.forms import latin, tokens
-from namesakes.language.spelling_model import (
+from namesakes.ml.weights import save_weights
+from namesakes.names.transliterate import as_letters, as_word
+from namesakes.names.transliterate_loops import (
     LONGEST_PIECE,
     SLOTS,
     STEPS,
@@ -24,8 +25,7 @@ from namesakes.language.spelling_model import (
     slot,
     weigh,
 )
-from namesakes.language.transliteration import as_letters, as_word
-from namesakes.weights import save_weights
+from namesakes.text.normalize import latin, tokens
 
 ROUNDS = 6  # of expectation maximisation
 EPOCHS = 4

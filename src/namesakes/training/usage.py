@@ -9,10 +9,10 @@ import numpy as np
 
 from namesakes.evaluate.gold import GoldDocument
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.classes import classify
+from namesakes.kb.entry_types import classify
 from namesakes.link.usage import STEPS, type_key, word_key
+from namesakes.ml.weights import save_weights
 from namesakes.training.linker.passages import passages
-from namesakes.weights import save_weights
 
 WORDS, TYPES = 4000, 200
 SMOOTHING = 2.0

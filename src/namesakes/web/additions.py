@@ -11,14 +11,14 @@ from uuid import uuid4
 
 import orjson
 
+from namesakes._util.garbage import collecting_rarely
 from namesakes.errors import NamesakesError
-from namesakes.garbage import collecting_rarely
 from namesakes.project.folder import Folder
 from namesakes.read import File, Item, Skipped, read_file
 from namesakes.read.sources import stem
 from namesakes.records import Document
 from namesakes.runs import run_job
-from namesakes.runs.collection import holding
+from namesakes.runs.intake import holding
 from namesakes.store import Store
 
 _STEP = "step.json"

@@ -15,11 +15,11 @@ from namesakes.export.links import url_of
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry
 from namesakes.kb.keys import id_key, spelling_key, unqualified
-from namesakes.language.forms import core, fold, has_han, is_acronym, latin, name_key, tokens
-from namesakes.language.rarity import COMMON_NAME, rarity
 from namesakes.link.candidates import KNOWN_AS
 from namesakes.project.results import Results
 from namesakes.records import EntitySummary
+from namesakes.resources.rarity import COMMON_NAME, rarity
+from namesakes.text.normalize import core, fold, has_han, is_acronym, latin, name_key, tokens
 
 MOST_CANDIDATES = 40
 _COMMON_WORD = 10  # the greatest rarity of each word of a name such as "Ministry of Finance"

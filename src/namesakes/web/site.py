@@ -12,7 +12,7 @@ from namesakes.annotator import Annotator, Result
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.project import Project
-from namesakes.project.belonging import compare
+from namesakes.project.explain_mention import compare
 from namesakes.project.folder import Folder
 from namesakes.records import Document
 from namesakes.web.jobs import Jobs

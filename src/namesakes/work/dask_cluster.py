@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from distributed import Client, KilledWorker
 
+from namesakes._util.digests import files_digest
 from namesakes.errors import NamesakesError
-from namesakes.fingerprints import files_digest
 
 T = TypeVar("T")
 R = TypeVar("R")

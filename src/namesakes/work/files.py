@@ -13,8 +13,8 @@ from typing import Any, Self
 
 import pyarrow as pa
 
-from namesakes.fingerprints import digest
-from namesakes.garbage import collecting_rarely
+from namesakes._util.digests import digest
+from namesakes._util.garbage import collecting_rarely
 from namesakes.work.crashes import Crashed, blaming_documents
 from namesakes.work.executor import Executor
 from namesakes.work.shards import (

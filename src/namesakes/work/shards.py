@@ -10,12 +10,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from namesakes.arrays import hashes
-from namesakes.atomic import atomic
-from namesakes.batches import batches
+from namesakes._util.arrow import hashes
+from namesakes._util.batches import batches
+from namesakes._util.digests import digest
+from namesakes._util.files import atomic
+from namesakes._util.ragged import spread
 from namesakes.errors import NamesakesError
-from namesakes.fingerprints import digest
-from namesakes.ragged import spread
 
 Shards = list[Path]
 

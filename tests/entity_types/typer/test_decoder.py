@@ -5,11 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesakes.entity_types.typer import structure as features
+from namesakes.entity_types.typer import set_features as features
 from namesakes.entity_types.typer.decoder import COMPLETE, above, decode, exhaustive, loss_augmented
 from namesakes.entity_types.typer.measures import set_score
 from namesakes.entity_types.typer.rows import Rows
-from namesakes.entity_types.typer.structure import constraint_graph, count_features, make_structure
+from namesakes.entity_types.typer.set_features import (
+    constraint_graph,
+    count_features,
+    make_structure,
+)
 
 TYPES = 6
 EDGES = [(1, 0), (2, 0), (3, 1), (5, 4)]

@@ -10,7 +10,7 @@ from namesakes.entity_types.typer import Settings, Typer
 from namesakes.entity_types.typer.measures import set_score
 from namesakes.entity_types.typer.training import train_typer
 from namesakes.errors import NamesakesError
-from namesakes.weights import load_weights, save_weights
+from namesakes.ml.weights import load_weights, save_weights
 
 
 def f1(typer, mentions):

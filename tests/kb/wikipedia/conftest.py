@@ -9,7 +9,7 @@ import pytest
 
 from namesakes.kb.build import build
 from namesakes.kb.entry import Source
-from namesakes.language.forms import name_key
+from namesakes.text.normalize import name_key
 
 
 class Dumps:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namesakes.entity_types.typer.rows import Floats, Ints, Rows, compiled, row
-from namesakes.entity_types.typer.structure import Structure, add_pair_scores, growth_score
+from namesakes.entity_types.typer.set_features import Structure, add_pair_scores, growth_score
 
 COMPLETE = Rows.of([])  # the constraint graph that allows every set
 _NO_GOLD = Rows.of([])

@@ -7,11 +7,11 @@ from statistics import fmean
 
 import pyarrow as pa
 
+from namesakes._util.digests import digest
 from namesakes.entity_types.typer.examples import in_sentences
 from namesakes.entity_types.typer.model import Typer
-from namesakes.fingerprints import digest
-from namesakes.language.detect import detect_language
 from namesakes.records import DOCUMENTS, Document, Mention, Span
+from namesakes.text.detect import detect_language
 
 log = logging.getLogger(__name__)
 

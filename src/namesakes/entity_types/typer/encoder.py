@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from namesakes.entity_types.typer.examples import TypedMention
 from namesakes.errors import NamesakesError
-from namesakes.language.rulebook import words
+from namesakes.resources.wordlists import words
 
 try:
     import torch

@@ -34,7 +34,7 @@ class TypedMention:
 
 def in_sentences(document: Document, spans: Iterable[Span]) -> list[TypedMention]:
     """A short text with given mentions is taken for one sentence, as typing corpora hold them."""
-    from namesakes.language.detect import detect_language
+    from namesakes.text.detect import detect_language
 
     text, lang = document.text, document.lang or detect_language(document.text)
     if document.spans is not None and len(text) <= SHORT:

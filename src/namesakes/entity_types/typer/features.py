@@ -25,7 +25,7 @@ from namesakes.entity_types.typer.words import (
     tokenize,
     word_features,
 )
-from namesakes.language.wordnet import singular, wordnet
+from namesakes.resources.wordnet import singular, wordnet
 
 if TYPE_CHECKING:
     from spacy.tokens import Span

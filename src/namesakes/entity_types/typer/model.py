@@ -11,18 +11,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.atomic import atomic
-from namesakes.batches import batches
+from namesakes._util.batches import batches
+from namesakes._util.files import atomic
 from namesakes.entity_types.typer import decoder
 from namesakes.entity_types.typer.examples import TypedMention
 from namesakes.entity_types.typer.features import HINTS, Features, Featurizer
 from namesakes.entity_types.typer.rows import Floats, Rows
 from namesakes.entity_types.typer.scorer import QUANTUM, Scorer, Weights, numbered
+from namesakes.entity_types.typer.set_features import SIZES, Structure, pair_support
 from namesakes.entity_types.typer.settings import Settings
-from namesakes.entity_types.typer.structure import SIZES, Structure, pair_support
 from namesakes.errors import NamesakesError
-from namesakes.paths import WEIGHTS
-from namesakes.weights import Arrays, load_weights, save_weights
+from namesakes.ml.weights import WEIGHTS, Arrays, load_weights, save_weights
 
 SHIPPED = WEIGHTS / "typer.npz"
 VERSION = 1  # of the features' names and the arrays below

@@ -9,7 +9,7 @@ import numpy as np
 
 from namesakes.entity_types.typer.examples import TypedMention
 from namesakes.entity_types.typer.rows import Floats
-from namesakes.language.pipelines import ensure_model
+from namesakes.resources.spacy_models import ensure_model
 
 if TYPE_CHECKING:
     from spacy.language import Language

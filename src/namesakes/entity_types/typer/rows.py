@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.compiled import Function
-from namesakes.compiled import compiled as compile_with
-from namesakes.ragged import spread
+from namesakes._util.compiled import Function
+from namesakes._util.compiled import compiled as compile_with
+from namesakes._util.ragged import spread
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]

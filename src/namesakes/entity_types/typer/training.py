@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes.entity_types.typer.calibration import Judge
 from namesakes.entity_types.typer.examples import TypedMention
 from namesakes.entity_types.typer.features import Features, Featurizer
-from namesakes.entity_types.typer.judge import Judge
-from namesakes.entity_types.typer.learner import Learner, blank_scorer
+from namesakes.entity_types.typer.max_margin import Learner, blank_scorer
 from namesakes.entity_types.typer.model import Typer
 from namesakes.entity_types.typer.rows import Ints, Rows
 from namesakes.entity_types.typer.scorer import numbered
+from namesakes.entity_types.typer.set_features import constraint_graph, make_structure
 from namesakes.entity_types.typer.settings import Settings
-from namesakes.entity_types.typer.structure import constraint_graph, make_structure
 from namesakes.errors import NamesakesError
 
 Edges = Sequence[tuple[str, str]]  # of the type graph: (child, parent)

@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from namesakes.entity_types.typer.examples import TypedMention
-from namesakes.language.forms import HAN, simplified
-from namesakes.language.rulebook import words
+from namesakes.resources.wordlists import words
+from namesakes.text.normalize import HAN, simplified
 
 WINDOW = 10  # tokens on each side
 BIGRAM_WINDOW = 3

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from namesakes.kb.keys import short_keys
-from namesakes.language.forms import has_han, is_acronym, latin, name_key, tokens
-from namesakes.language.rulebook import table
 from namesakes.records import Kind
+from namesakes.resources.wordlists import table
+from namesakes.text.normalize import has_han, is_acronym, latin, name_key, tokens
 
 AREAS = ("country", "region")  # the grades of the places that tell namesakes apart
 _FAME_BY_GRADE: dict[str | None, float] = {"country": 8.0, "region": 7.6, "county": 4.8}

@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from namesakes.kb.classes import by_ending, by_head, is_place
+from namesakes.kb.entry_types import by_ending, by_head, is_place
 from namesakes.kb.starter.catalogue import Thing
 from namesakes.kb.starter.names import is_proper, personal_words, without_surnames
-from namesakes.language.cedict import NAME, REFERENCE, WORD, cedict_entries, from_its_name
-from namesakes.language.forms import acronym, has_han, is_acronym, latin, name_key, tokens
-from namesakes.language.heads import Class, described
-from namesakes.language.rulebook import table, words
-from namesakes.language.wordnet import is_common_word, wordnet
+from namesakes.resources.cedict import NAME, REFERENCE, WORD, cedict_entries, from_its_name
+from namesakes.resources.wordlists import table, words
+from namesakes.resources.wordnet import is_common_word, wordnet
+from namesakes.text.normalize import acronym, has_han, is_acronym, latin, name_key, tokens
+from namesakes.text.noun_phrases import Class, described
 
 _CONTAINED = re.compile(r"(.*? (?:District|County|Township|Prefecture|City|Province)) (of .*)")
 _YEARS = re.compile(r" ?\((?:c\. ?)?(?:(\d{1,4})(?: BC)? ?-|-\d)[^()]*\)")

@@ -3,17 +3,17 @@
 import re
 from dataclasses import replace
 
-from namesakes.kb.classes import is_place
 from namesakes.kb.entry import Entry
+from namesakes.kb.entry_types import is_place
 from namesakes.kb.starter.catalogue import Catalogue, Thing
 from namesakes.kb.starter.definitions import read_dictionary
 from namesakes.kb.starter.instances import instances
 from namesakes.kb.starter.names import is_ordinary, personal_words
 from namesakes.kb.starter.places import places
 from namesakes.kb.starter.screening import Screen
-from namesakes.language.forms import has_han, simplified
-from namesakes.language.rulebook import table
-from namesakes.language.wordnet import is_common_noun
+from namesakes.resources.wordlists import table
+from namesakes.resources.wordnet import is_common_noun
+from namesakes.text.normalize import has_han, simplified
 
 _MID_SENTENCE = re.compile(r"(in|on|at|of|near|between|from|[a-z]{3,}ed) |\d+(-\d+)?(,|$)")
 _MOST_TYPES = 3

@@ -5,10 +5,10 @@ from math import log10
 
 from namesakes.kb.starter.catalogue import Thing
 from namesakes.kb.starter.names import is_proper, without_surnames
-from namesakes.language.forms import is_acronym
-from namesakes.language.rulebook import table, words
-from namesakes.language.wordnet import is_role, sense_kind, wordnet
 from namesakes.records import Kind
+from namesakes.resources.wordlists import table, words
+from namesakes.resources.wordnet import is_role, sense_kind, wordnet
+from namesakes.text.normalize import is_acronym
 
 
 def instances() -> Iterator[Thing]:

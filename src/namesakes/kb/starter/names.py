@@ -3,10 +3,10 @@
 import re
 from functools import cache
 
-from namesakes.kb.classes import names_of_people
-from namesakes.language.forms import fold, is_acronym, skeleton, tokens
-from namesakes.language.rulebook import words
-from namesakes.language.wordnet import is_common_word, wordnet
+from namesakes.kb.entry_types import names_of_people
+from namesakes.resources.wordlists import words
+from namesakes.resources.wordnet import is_common_word, wordnet
+from namesakes.text.normalize import fold, is_acronym, skeleton, tokens
 
 _DEPARTMENT = re.compile(r"(Department|Ministry|Bureau|Office) (of|for) |.* (Department|Ministry)$")
 

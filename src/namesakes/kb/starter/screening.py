@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from namesakes.kb.starter.catalogue import Thing
 from namesakes.kb.starter.definitions import Dictionary
 from namesakes.kb.starter.names import is_generic, is_ordinary, is_word
-from namesakes.language.forms import acronym, has_han, is_acronym, name_key, simplified, tokens
-from namesakes.language.rulebook import table
-from namesakes.language.wordnet import is_common_word
+from namesakes.resources.wordlists import table
+from namesakes.resources.wordnet import is_common_word
+from namesakes.text.normalize import acronym, has_han, is_acronym, name_key, simplified, tokens
 
 _WELL_KNOWN = 7.5  # enough for a place to keep a Chinese name that is also a common word
 _MINOR = 6.5  # two characters are more often a surname or a village than so small a town

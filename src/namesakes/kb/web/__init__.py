@@ -9,6 +9,7 @@ from pathlib import Path
 import httpx
 import pyarrow as pa
 
+from namesakes._util.printable import counted
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.cached import cached_kb, version
@@ -17,8 +18,7 @@ from namesakes.kb.web.candidates import find_pages
 from namesakes.kb.web.client import Client, requests_per_minute
 from namesakes.kb.web.entries import Harvest
 from namesakes.kb.web.wiki import Wiki
-from namesakes.language.forms import has_han, tokens
-from namesakes.printable import counted
+from namesakes.text.normalize import has_han, tokens
 
 WIKIPEDIA = "https://{lang}.wikipedia.org/w/api.php"
 LONGEST_NAME = 100  # characters; a longer span is more a piece of the text than a name

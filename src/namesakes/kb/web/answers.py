@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from namesakes.batches import batches
+from namesakes._util.batches import batches
 from namesakes.errors import NamesakesError
 
 FORMAT = 1

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from namesakes.kb.keys import short_keys, unqualified
 from namesakes.kb.web.wiki import Page, Wiki
-from namesakes.language.forms import acronym, core, has_han, is_acronym, name_key, tokens
-from namesakes.language.rulebook import table
+from namesakes.resources.wordlists import table
+from namesakes.text.normalize import acronym, core, has_han, is_acronym, name_key, tokens
 
 MOST_RIVALS = 10  # of a disambiguation page's articles, the longest
 

@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 
 from namesakes.errors import NamesakesError
-from namesakes.kb.access import user_agent
+from namesakes.kb.user_agent import user_agent
 
 Json = dict[str, Any]
 

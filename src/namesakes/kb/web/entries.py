@@ -12,7 +12,7 @@ from namesakes.kb.wikipedia import wikitext
 from namesakes.kb.wikipedia.pages import LEAD_CHARACTERS
 from namesakes.kb.wikipedia.site import ARTICLE, Site
 from namesakes.kb.writer import Content, entry_content
-from namesakes.language.forms import name_key
+from namesakes.text.normalize import name_key
 
 
 @dataclass

@@ -12,9 +12,9 @@ from duckdb.func import PythonUDFType
 from namesakes.errors import NamesakesError
 from namesakes.kb.wikipedia.files import language_of, wiki_of
 from namesakes.kb.wikipedia.scan import SCHEMAS, Scope, labelled
-from namesakes.language.forms import simplified
-from namesakes.language.rulebook import table
 from namesakes.records import KINDS
+from namesakes.resources.wordlists import table
+from namesakes.text.normalize import simplified
 
 MEMORY_MB = 2500
 

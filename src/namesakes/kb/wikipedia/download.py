@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 import httpx
 
 from namesakes.errors import NamesakesError
-from namesakes.kb.access import user_agent
+from namesakes.kb.user_agent import user_agent
 from namesakes.kb.wikipedia.files import wiki_of
 from namesakes.kb.wikipedia.scan import Progress
 

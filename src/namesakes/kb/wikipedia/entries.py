@@ -7,6 +7,8 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
+from namesakes._util.printable import counted
+from namesakes._util.ragged import ranks_within
 from namesakes.errors import NamesakesError
 from namesakes.kb.entry import BATCH_ROWS, ENTRIES, Entry, Source
 from namesakes.kb.index import Hits, make_hits
@@ -14,10 +16,8 @@ from namesakes.kb.keys import key_hash
 from namesakes.kb.wikipedia.database import Database, run_script
 from namesakes.kb.wikipedia.scan import Progress
 from namesakes.kb.writer import Content, entry_content
-from namesakes.language.forms import name_key
-from namesakes.printable import counted
-from namesakes.ragged import ranks_within
 from namesakes.records import KINDS
+from namesakes.text.normalize import name_key
 
 MAX_LINKS = 200  # kept in an entry, in each direction
 STRETCH_ROWS = 2 * BATCH_ROWS

@@ -13,8 +13,8 @@ from namesakes.kb.keys import key_hash
 from namesakes.kb.wikipedia import variants, wikitext
 from namesakes.kb.wikipedia.files import Piece
 from namesakes.kb.wikipedia.site import ARTICLE, CATEGORY, LANGUAGE, Site, site_of
-from namesakes.language.forms import name_key
-from namesakes.language.rulebook import words
+from namesakes.resources.wordlists import words
+from namesakes.text.normalize import name_key
 
 LEAD_CHARACTERS = 1000
 

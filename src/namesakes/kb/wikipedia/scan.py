@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from namesakes.atomic import atomic
+from namesakes._util.digests import digest
+from namesakes._util.files import atomic
+from namesakes._util.garbage import collecting_rarely
 from namesakes.errors import NamesakesError
-from namesakes.fingerprints import digest
-from namesakes.garbage import collecting_rarely
 from namesakes.kb.wikipedia.files import PIECE_BYTES, Dump, Piece, language_of, pieces
 from namesakes.kb.wikipedia.pages import PAGES, page_table
 from namesakes.kb.wikipedia.tables import COLUMNS, definition, sql_table, table_schema

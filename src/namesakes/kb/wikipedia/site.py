@@ -6,7 +6,7 @@ from functools import cache
 from urllib.parse import unquote
 
 from namesakes.kb.wikipedia.files import language_of
-from namesakes.language.rulebook import table, words
+from namesakes.resources.wordlists import table, words
 
 ARTICLE, FILE, CATEGORY = 0, 6, 14
 LANGUAGE, OTHER_PROJECT = -10, -11  # not namespaces, but prefixes that lead to other sites

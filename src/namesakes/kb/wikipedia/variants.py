@@ -3,7 +3,7 @@
 import re
 
 from namesakes.kb.keys import unqualified
-from namesakes.language.forms import name_key
+from namesakes.text.normalize import name_key
 
 _MARKUP = re.compile(r"-\{((?:(?!-\{|\}-).)*+)\}-", re.DOTALL)
 _FLAGS = re.compile(r"\s*+([A-Z;\s-]*+|zh[a-z;\s-]*+)\|")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from namesakes.kb.wikipedia import variants
 from namesakes.kb.wikipedia.site import ARTICLE, CATEGORY, FILE, LANGUAGE, Site, unescape
-from namesakes.language.rulebook import table
+from namesakes.resources.wordlists import table
 
 _UNREAD_TAGS = (
     "ref|references|math|chem|ce|gallery|imagemap|timeline|score|hiero|graph|mapframe"

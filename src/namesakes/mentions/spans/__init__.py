@@ -3,22 +3,24 @@
 from collections.abc import Sequence
 
 from namesakes.kb.base import KnowledgeBase
-from namesakes.language.forms import has_han
-from namesakes.language.rulebook import words
-from namesakes.mentions.page import Page
 from namesakes.mentions.spans import chinese, endings, spotting
 from namesakes.mentions.spans.boundaries import parted, repair
-from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.hyphens import mend_hyphens
 from namesakes.mentions.spans.inversion import inverted_names
 from namesakes.mentions.spans.repeats import repeats
 from namesakes.mentions.spans.sifting import drop_non_names
-from namesakes.mentions.tagger import Guess, Tagging
+from namesakes.mentions.spans.span_set import SpanSet
+from namesakes.mentions.tagger import LabelledSpan, Tagging
+from namesakes.resources.wordlists import words
+from namesakes.text.document import DocumentText
+from namesakes.text.normalize import has_han
 
 _LONGEST_NAME = 120  # characters
 
 
-def find_spans(page: Page, tagging: Tagging, kbs: Sequence[KnowledgeBase]) -> list[Guess]:
+def find_spans(
+    page: DocumentText, tagging: Tagging, kbs: Sequence[KnowledgeBase]
+) -> list[LabelledSpan]:
     """In order and free of overlaps."""
     claims = first_claims(page, tagging, kbs)
     if page.english_rules:
@@ -29,9 +31,9 @@ def find_spans(page: Page, tagging: Tagging, kbs: Sequence[KnowledgeBase]) -> li
     return _names(claims)
 
 
-def first_claims(page: Page, tagging: Tagging, kbs: Sequence[KnowledgeBase]) -> Claims:
+def first_claims(page: DocumentText, tagging: Tagging, kbs: Sequence[KnowledgeBase]) -> SpanSet:
     """The guesses, and the known names of several words."""
-    claims = Claims(len(page.text))
+    claims = SpanSet(len(page.text))
     for guess in tagging.guesses:
         if guess.label == "other":
             continue
@@ -48,8 +50,8 @@ def first_claims(page: Page, tagging: Tagging, kbs: Sequence[KnowledgeBase]) -> 
 
 
 def finish(
-    page: Page, claims: Claims, word_starts: list[int], kbs: Sequence[KnowledgeBase]
-) -> list[Guess]:
+    page: DocumentText, claims: SpanSet, word_starts: list[int], kbs: Sequence[KnowledgeBase]
+) -> list[LabelledSpan]:
     """The rules for English and Chinese, either of which may have names of the other in it."""
     if page.has_han:
         chinese.add_chinese(page, claims, word_starts, kbs)
@@ -69,12 +71,12 @@ def finish(
     return _names(claims)
 
 
-def context_spans(page: Page, tagging: Tagging) -> list[Guess]:
+def context_spans(page: DocumentText, tagging: Tagging) -> list[LabelledSpan]:
     """The names beside given spans. They serve only as context, so the tagger's word is enough."""
     if not tagging.shipped:
         return find_spans(page, tagging, ())
     return [name for name in tagging.guesses if name.end - name.start <= _LONGEST_NAME]
 
 
-def _names(claims: Claims) -> list[Guess]:
+def _names(claims: SpanSet) -> list[LabelledSpan]:
     return [name for name in claims if name.end - name.start <= _LONGEST_NAME]

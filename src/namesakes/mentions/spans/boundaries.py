@@ -4,12 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from namesakes.kb.base import KnowledgeBase
-from namesakes.language.forms import name_key
-from namesakes.language.lexicon import fame, is_given_name, kind_odds, lower_share
-from namesakes.language.rulebook import words
-from namesakes.mentions.page import WORD, Page
 from namesakes.mentions.spans.known import known
-from namesakes.mentions.tagger import Guess
+from namesakes.mentions.tagger import LabelledSpan
 from namesakes.mentions.words import (
     capital_tells,
     is_demonym,
@@ -23,6 +19,10 @@ from namesakes.mentions.words import (
     opens_sentence,
 )
 from namesakes.records import Span
+from namesakes.resources.lexicon import is_given_name, kind_odds, lower_share, name_prior
+from namesakes.resources.wordlists import words
+from namesakes.text.document import WORD, DocumentText
+from namesakes.text.normalize import name_key
 
 _BREAK = re.compile(
     r"""\ ?["“”;()\[\]|/!?=<>{}]+\ ?
@@ -39,7 +39,9 @@ _NUMBER = re.compile(r" \d{1,4}[A-Za-z]?$")
 _NUMERAL = re.compile(r"\b(?:\d+(?:st|nd|rd|th)|\d{4}) $")
 
 
-def repair(page: Page, guess: Guess, kbs: Sequence[KnowledgeBase]) -> Iterator[Guess]:
+def repair(
+    page: DocumentText, guess: LabelledSpan, kbs: Sequence[KnowledgeBase]
+) -> Iterator[LabelledSpan]:
     """The names in a guess, each without articles, titles, possessives and stray marks."""
     start, end, label = guess
     capitalised = list(WORD.finditer(page.text, start, min(len(page.text), end + 12)))
@@ -62,15 +64,19 @@ def repair(page: Page, guess: Guess, kbs: Sequence[KnowledgeBase]) -> Iterator[G
     if english and not cut and not is_known:
         cut = _inner_break(page, start, end, label)
     if cut and not (is_known and cut[0].strip() in (":", "–", "/", "!")):
-        yield from repair(page, Guess(start, cut.start(), label), kbs)
-        yield from repair(page, Guess(cut.end(), end, "location" if cut.re is _OF else label), kbs)
+        yield from repair(page, LabelledSpan(start, cut.start(), label), kbs)
+        yield from repair(
+            page, LabelledSpan(cut.end(), end, "location" if cut.re is _OF else label), kbs
+        )
     elif english:
-        yield without_titles(page, Guess(start, end, label), is_known)
+        yield without_titles(page, LabelledSpan(start, end, label), is_known)
     else:
-        yield Guess(*without_opener(page, start, end), label)
+        yield LabelledSpan(*without_opener(page, start, end), label)
 
 
-def parted(page: Page, guess: Guess, kbs: Sequence[KnowledgeBase]) -> Iterator[Guess]:
+def parted(
+    page: DocumentText, guess: LabelledSpan, kbs: Sequence[KnowledgeBase]
+) -> Iterator[LabelledSpan]:
     """The names in an English guess of the shipped tagger, whose bounds are mostly right."""
     start, end, label = guess
     text = page.text[start:end]
@@ -78,29 +84,32 @@ def parted(page: Page, guess: Guess, kbs: Sequence[KnowledgeBase]) -> Iterator[G
     rest_end = start + len(rest.rstrip())
     if not rest:
         if page.text.endswith(" The ", 0, start) and capital_tells(page, start - 4):
-            yield Guess(start - 4, end, "")  # "told The Hill"
+            yield LabelledSpan(start - 4, end, "")  # "told The Hill"
         elif not page.text.endswith(("@", "#"), 0, start):
             yield guess
     elif last == "I" and label == "person":  # `endings` tells a ruler's number from the pronoun
-        yield Guess(start, rest_end, label)
+        yield LabelledSpan(start, rest_end, label)
     elif stop := FULL_STOP.search(page.text, start, end):
-        yield from parted(page, Guess(start, stop.start(), ""), kbs)
-        yield from parted(page, Guess(stop.end(), end, ""), kbs)
+        yield from parted(page, LabelledSpan(start, stop.start(), ""), kbs)
+        yield from parted(page, LabelledSpan(stop.end(), end, ""), kbs)
     elif "-" in last and is_title(last) and not rest.endswith((" of", " the")):
-        yield from parted(page, Guess(start, rest_end, ""), kbs)  # "UN Secretary-General"
+        yield from parted(page, LabelledSpan(start, rest_end, ""), kbs)  # "UN Secretary-General"
     elif last in words("post_nominals") and label == "person" and " " in rest:
-        yield from parted(page, Guess(start, start + len(rest.rstrip(" ,")), label), kbs)
+        yield from parted(page, LabelledSpan(start, start + len(rest.rstrip(" ,")), label), kbs)
     elif " - " not in text and not _is_address(text, label) and known([text], kbs)[0]:
         yield guess
     elif _runs_on(rest, last, label):
-        yield from parted(page, Guess(start, rest_end, label), kbs)
+        yield from parted(page, LabelledSpan(start, rest_end, label), kbs)
     elif is_title(last) and WORD.match(page.after(end, 20).lstrip(". ")):  # "Ohio Sen. Ann Lee"
-        yield from parted(page, Guess(start, rest_end, ""), kbs)
+        yield from parted(page, LabelledSpan(start, rest_end, ""), kbs)
     elif is_party(last) and _is_place(rest):  # "the Ohio Democrat"
-        yield from (Guess(start, rest_end, "location"), Guess(end - len(last), end, label))
+        yield from (
+            LabelledSpan(start, rest_end, "location"),
+            LabelledSpan(end - len(last), end, label),
+        )
     elif (cut := _loose_joint(page, guess)) and start < cut.start() and cut.end() < end:
-        yield from parted(page, Guess(start, cut.start(), ""), kbs)
-        yield from parted(page, Guess(cut.end(), end, ""), kbs)
+        yield from parted(page, LabelledSpan(start, cut.start(), ""), kbs)
+        yield from parted(page, LabelledSpan(cut.end(), end, ""), kbs)
     else:
         yield without_titles(page, guess, False) if " " in rest else guess
 
@@ -119,11 +128,11 @@ def _is_address(text: str, label: str) -> bool:
 
 
 def _is_place(text: str) -> bool:
-    famous = fame(name_key(text))
+    famous = name_prior(name_key(text))
     return famous is not None and famous.kind == "location"
 
 
-def _loose_joint(page: Page, guess: Guess) -> re.Match[str] | None:
+def _loose_joint(page: DocumentText, guess: LabelledSpan) -> re.Match[str] | None:
     """Where "OSLO - Ann Lee" and "Lund of Sweden" fall in two. "Bank of Sweden" does not."""
     if cut := _JOINT.search(page.text, guess.start, guess.end):
         first = page.text[guess.start : cut.start()]
@@ -133,19 +142,19 @@ def _loose_joint(page: Page, guess: Guess) -> re.Match[str] | None:
     return _inner_break(page, *guess)
 
 
-def without_opener(page: Page, start: int, end: int) -> Span:
+def without_opener(page: DocumentText, start: int, end: int) -> Span:
     """The "Boeing" of "La Boeing", but all of "El Salvador", and of "De Vries" in a sentence."""
     opener = _FIRST_WORD.match(page.text, start, end)
     if not opener or name_key(opener[0]) not in words("openers", page.lang):
         return start, end
-    whole = fame(name_key(page.text[start:end]))
+    whole = name_prior(name_key(page.text[start:end]))
     own = opener[0][0].isupper() and (
         not opens_sentence(page, start) or (whole and whole.kind != "work" and whole.level)
     )
     return start if own else opener.end(), end
 
 
-def _needs_no_capital(page: Page, guess: Guess) -> bool:
+def _needs_no_capital(page: DocumentText, guess: LabelledSpan) -> bool:
     """Whether it is in a script without capitals, or a plain name from a writer who uses none."""
     text = page.text[guess.start : guess.end]
     if not text.replace(" ", "").isalpha() or text != text.strip():
@@ -153,7 +162,7 @@ def _needs_no_capital(page: Page, guess: Guess) -> bool:
     if not page.english_rules:
         return text.lower() == text.upper()
     opening = page.after(page.sentence(guess.start)[0], 8).lstrip()
-    parts, famous = text.split(), fame(name_key(text))
+    parts, famous = text.split(), name_prior(name_key(text))
     if not opening[:1].islower() or all(map(is_ordinary, parts)) or is_no_name(text):
         return False
     if guess.label == "person" and len(parts) == 2 and is_given_name(parts[0]):
@@ -161,12 +170,12 @@ def _needs_no_capital(page: Page, guess: Guess) -> bool:
     return bool(famous and famous.whole and famous.level and famous.kind != "other")
 
 
-def _inner_break(page: Page, start: int, end: int, label: str) -> re.Match[str] | None:
+def _inner_break(page: DocumentText, start: int, end: int, label: str) -> re.Match[str] | None:
     """Where "Oslo's Town Hall", "Lee Quartet of Oslo" and "Lee and Jones" fall in two."""
     cut = _POSSESSIVE.search(page.text, start, end)
     if cut and label != "work":
         owner = page.text[start : cut.start()]
-        famous = fame(name_key(owner))
+        famous = name_prior(name_key(owner))
         if famous and famous.kind in ("location", "organization") and not is_ordinary(owner):
             return cut
     cut = _OF.search(page.text, start, end)
@@ -187,30 +196,30 @@ def _inner_break(page: Page, start: int, end: int, label: str) -> re.Match[str] 
     return None
 
 
-def without_titles(page: Page, guess: Guess, is_known: bool) -> Guess:
+def without_titles(page: DocumentText, guess: LabelledSpan, is_known: bool) -> LabelledSpan:
     """Cut all up to the last title, where a person's name follows: "Acme Chairman Ann Lee"."""
     start, end, label = guess
     parts = list(WORD.finditer(page.text, start, end))
     for index in range(len(parts) - 2, -1, -1):
         word, rest = parts[index][0], page.text[parts[index].end() : end]
         if index and is_title(word) and rest.startswith((" of ", " for ")):
-            return Guess(start, parts[index - 1].end(), "")  # "U.S. Secretary of State"
+            return LabelledSpan(start, parts[index - 1].end(), "")  # "U.S. Secretary of State"
         if not is_role_word(word) or not rest.lstrip()[:1].isupper() or rest[0] not in " .":
             continue
-        famous = fame(name_key(page.text[start:end])) if is_known else None
+        famous = name_prior(name_key(page.text[start:end])) if is_known else None
         if famous and (famous.kind not in ("person", None) or not is_title(word)):
             break
         several = len(parts) - index > 2
         if (is_title(word) and label == "person") or (
             (is_title(word) or several) and looks_personal(rest)
         ):
-            return Guess(parts[index + 1].start(), end, "person")
+            return LabelledSpan(parts[index + 1].start(), end, "person")
     if len(parts) > 1 and not is_known and _is_stray(page, parts[0], label):
-        return without_titles(page, Guess(parts[1].start(), end, label), False)
+        return without_titles(page, LabelledSpan(parts[1].start(), end, label), False)
     return guess
 
 
-def _is_stray(page: Page, word: re.Match[str], label: str) -> bool:
+def _is_stray(page: DocumentText, word: re.Match[str], label: str) -> bool:
     """Whether a name's first word is a nationality, or has a capital only as a sentence's first."""
     if label == "person" and is_demonym(word[0]):
         return not looks_personal(page.after(word.start(), 30).split(",")[0])

@@ -7,18 +7,18 @@ from functools import lru_cache
 from itertools import compress, count
 
 from namesakes.kb.base import KnowledgeBase
-from namesakes.language.chinese_names import ending_kind, short_form
-from namesakes.language.dictionary import senses
-from namesakes.language.forms import HAN, fold, has_han, name_key
-from namesakes.language.lexicon import character_grades, fame
-from namesakes.language.romanisation import is_native
-from namesakes.language.rulebook import table, words
-from namesakes.language.transliteration import looks_foreign
-from namesakes.mentions.page import DOTS, Page
-from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.known import found_by, listed
-from namesakes.mentions.tagger import Guess
+from namesakes.mentions.spans.span_set import SpanSet
+from namesakes.mentions.tagger import LabelledSpan
+from namesakes.names.chinese_endings import ending_kind, short_form
+from namesakes.names.romanize import is_native
+from namesakes.names.transliterate import looks_foreign
 from namesakes.records import Span
+from namesakes.resources.dictionary import senses
+from namesakes.resources.lexicon import character_grades, name_prior
+from namesakes.resources.wordlists import table, words
+from namesakes.text.document import DOTS, DocumentText
+from namesakes.text.normalize import HAN, fold, has_han, name_key
 
 HAN_NAME = re.compile(f"[{HAN}](?:[{DOTS}0-9-]*+[{HAN}])*+")
 _PAIR = re.compile("(..+?)[和与及](..+)")
@@ -45,7 +45,7 @@ def sounds_foreign(text: str, least_grade: int = 2) -> bool:
     return all(character_grades(character)[0] >= least_grade for character in text)
 
 
-def stands_as_surname(page: Page, at: int) -> bool:
+def stands_as_surname(page: DocumentText, at: int) -> bool:
     """Whether one character is a person: 王先生, or 李 as the subject of a clause."""
     if page.after(at + 1, 2) in words("roles", "zh"):
         return True
@@ -54,29 +54,29 @@ def stands_as_surname(page: Page, at: int) -> bool:
     return leads and not has_han(page.before(at, 1)) and page.after(at, 2) not in senses()
 
 
-def parted(page: Page, guess: Guess) -> Iterator[Guess]:
+def parted(page: DocumentText, guess: LabelledSpan) -> Iterator[LabelledSpan]:
     """The two names of 北大和清华, the one of 王建国周二 and 陈先生, or else the guess itself."""
     start, end, label = guess
     if page.text[start:end] in words("generic_endings", "zh"):  # 有限公司
         return
     sides = _PAIR.fullmatch(page.text, start, end)
     person = label == "person" and _AFTER_PERSON.fullmatch(page.text, start, end)
-    if (sides or person) and fame(page.text[start:end]):
+    if (sides or person) and name_prior(page.text[start:end]):
         yield guess
-    elif sides and all(fame(side) and not is_plain_word(side) for side in sides.groups()):
-        yield from (Guess(*sides.span(side), label) for side in (1, 2))
+    elif sides and all(name_prior(side) and not is_plain_word(side) for side in sides.groups()):
+        yield from (LabelledSpan(*sides.span(side), label) for side in (1, 2))
     elif label == "person" and not person and (cut := _between_people(page, start, end)):
-        yield from (Guess(start, cut, label), Guess(cut, end, label))
+        yield from (LabelledSpan(start, cut, label), LabelledSpan(cut, end, label))
     else:
-        yield Guess(start, person.end(1) if person else end, label)
+        yield LabelledSpan(start, person.end(1) if person else end, label)
 
 
-def _between_people(page: Page, start: int, end: int) -> int | None:
+def _between_people(page: DocumentText, start: int, end: int) -> int | None:
     """Where a by-line's two names part, if nothing stands between them: 记者王磊张建华."""
     text = page.text[start:end]
     if not page.before(start, 6).rstrip(" :：").endswith(tuple(words("by_lines", "zh"))):
         return None
-    if fame(text) or looks_foreign(text):
+    if name_prior(text) or looks_foreign(text):
         return None
     sizes = (size for size in (2, 3) if len(text) - size in (2, 3))
     cuts = [size for size in sizes if is_native(text[:size]) and is_native(text[size:])]
@@ -84,7 +84,7 @@ def _between_people(page: Page, start: int, end: int) -> int | None:
 
 
 def add_chinese(
-    page: Page, claims: Claims, word_starts: list[int], kbs: Sequence[KnowledgeBase]
+    page: DocumentText, claims: SpanSet, word_starts: list[int], kbs: Sequence[KnowledgeBase]
 ) -> None:
     if kbs:
         _listed_names(page, claims, word_starts, kbs)
@@ -96,7 +96,7 @@ def add_chinese(
     _repeats(page, claims, word_starts)
 
 
-def word_sequences(page: Page, word_starts: list[int], shortest: int) -> Iterator[Span]:
+def word_sequences(page: DocumentText, word_starts: list[int], shortest: int) -> Iterator[Span]:
     """The runs of a few whole words that could be a name, the longest first at each start."""
     for run in HAN_NAME.finditer(page.text):
         first, last = (bisect_left(word_starts, offset) for offset in run.span())
@@ -108,16 +108,16 @@ def word_sequences(page: Page, word_starts: list[int], shortest: int) -> Iterato
 
 
 def _listed_names(
-    page: Page, claims: Claims, word_starts: list[int], kbs: Sequence[KnowledgeBase]
+    page: DocumentText, claims: SpanSet, word_starts: list[int], kbs: Sequence[KnowledgeBase]
 ) -> None:
     """Claim a knowledge base's names. The tagger has weighed those that the lexicon knows."""
     for start, end in found_by(listed, page, word_sequences(page, word_starts, 3), kbs):
         text = page.text[start:end]
-        if not fame(name_key(text)) and not is_plain_word(text):
+        if not name_prior(name_key(text)) and not is_plain_word(text):
             claims.extend(start, end, "")
 
 
-def _countries(page: Page, claims: Claims) -> None:
+def _countries(page: DocumentText, claims: SpanSet) -> None:
     """Claim each country of 中美关系 on its own."""
     for found in _COUNTRIES.finditer(page.text):
         start, end = found.span()
@@ -130,7 +130,7 @@ def _countries(page: Page, claims: Claims) -> None:
                 claims.claim(at, at + 1, "location")
 
 
-def _glossed(page: Page, claims: Claims, word_starts: list[int]) -> None:
+def _glossed(page: DocumentText, claims: SpanSet, word_starts: list[int]) -> None:
     """Claim as many words before a name in brackets as it has: 微软研究 (Microsoft Research)."""
     for gloss in _GLOSS.finditer(page.text):
         start = end = gloss.start()
@@ -146,7 +146,7 @@ def _glossed(page: Page, claims: Claims, word_starts: list[int]) -> None:
             claims.extend(start, end, "")
 
 
-def _dotted(page: Page, claims: Claims) -> None:
+def _dotted(page: DocumentText, claims: SpanSet) -> None:
     """Join the parts of a foreign name that a dot or a hyphen links."""
     for name in claims:
         before = claims.touching(name.start - 2, name.start - 1) if name.start > 1 else []
@@ -159,7 +159,7 @@ def _dotted(page: Page, claims: Claims) -> None:
             claims.claim(before[0].start, name.end, "person")
 
 
-def _repeats(page: Page, claims: Claims, word_starts: list[int]) -> None:
+def _repeats(page: DocumentText, claims: SpanSet, word_starts: list[int]) -> None:
     """Claim the other occurrences of the page's names, and of the parts of people's."""
     labels: dict[str, str] = {}
     for start, end, label in claims:
@@ -195,7 +195,7 @@ def _repeats(page: Page, claims: Claims, word_starts: list[int]) -> None:
                 break
 
 
-def join_endings(page: Page, claims: Claims) -> None:
+def join_endings(page: DocumentText, claims: SpanSet) -> None:
     """Give a name in Latin letters its Chinese head: "Titicaca 湖"."""
     for start, end, _ in claims:
         if not page.text[start:end].isascii():

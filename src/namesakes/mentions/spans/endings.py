@@ -5,14 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from namesakes.kb.base import KnowledgeBase
-from namesakes.language.forms import name_key
-from namesakes.language.lexicon import fame
-from namesakes.language.long_forms import expanded
-from namesakes.language.rulebook import words
-from namesakes.mentions.page import Page
-from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.known import known
-from namesakes.mentions.tagger import Guess
+from namesakes.mentions.spans.span_set import SpanSet
+from namesakes.mentions.tagger import LabelledSpan
 from namesakes.mentions.words import (
     is_head,
     is_headline,
@@ -22,6 +17,11 @@ from namesakes.mentions.words import (
     is_tail,
     runs,
 )
+from namesakes.names.long_forms import expanded
+from namesakes.resources.lexicon import name_prior
+from namesakes.resources.wordlists import words
+from namesakes.text.document import DocumentText
+from namesakes.text.normalize import name_key
 
 _LEGAL_FORM = re.compile(r",? ((?:[A-Z]\.){2,3}|[A-Za-z]{2,12}\b)(\.?)")
 _NEXT_WORD = re.compile(r" +([\w']+)")
@@ -36,7 +36,7 @@ _HEAD_OF = re.compile(r"\b([A-Z][a-z]+) of \Z")
 _OF = re.compile(r" (?:of|for|on) (?:the )?")
 
 
-def complete(page: Page, claims: Claims, kbs: Sequence[KnowledgeBase]) -> None:
+def complete(page: DocumentText, claims: SpanSet, kbs: Sequence[KnowledgeBase]) -> None:
     """Add what belongs at a name's ends: legal forms, "Jr.", "-in", "of ...", and its own "'s"."""
     names = list(claims)
     forms = [page.text[name.start : name.end] for name in names]
@@ -53,7 +53,7 @@ def complete(page: Page, claims: Claims, kbs: Sequence[KnowledgeBase]) -> None:
                 claims.claim(name.start, end, "organization" if form in owned else name.label)
 
 
-def join_heads(page: Page, claims: Claims) -> None:
+def join_heads(page: DocumentText, claims: SpanSet) -> None:
     """Give a place the head before it, which the tagger misses at a sentence's start."""
     for start, end, label in claims:
         if label != "location" or not page.text.endswith(" of ", 0, start):
@@ -63,7 +63,7 @@ def join_heads(page: Page, claims: Claims) -> None:
             claims.claim(head.start(), end, "")
 
 
-def cut_states(page: Page, claims: Claims) -> None:
+def cut_states(page: DocumentText, claims: SpanSet) -> None:
     """Part a state from the next sentence's first name: "in Huron, S.D. Brekke denied it"."""
     for town, name in pairwise(list(claims)):
         state, _, rest = page.text[name.start : name.end].partition(". ")
@@ -75,14 +75,16 @@ def cut_states(page: Page, claims: Claims) -> None:
             claims.claim(name.end - len(rest.lstrip()), name.end, name.label)
 
 
-def _has_s(page: Page, name: Guess) -> bool:
+def _has_s(page: DocumentText, name: LabelledSpan) -> bool:
     return page.text.startswith(("'s", "'S"), name.end)
 
 
-def _is_own_possessive(page: Page, name: Guess, kbs: Sequence[KnowledgeBase]) -> bool:
+def _is_own_possessive(
+    page: DocumentText, name: LabelledSpan, kbs: Sequence[KnowledgeBase]
+) -> bool:
     """Whether nothing follows that the name could own, or a known body is so called."""
     form = page.text[name.start : name.end]
-    plain, whole = fame(name_key(form)), fame(name_key(form + "s"))
+    plain, whole = name_prior(name_key(form)), name_prior(name_key(form + "s"))
     if plain and plain.whole and plain.kind in ("location", "organization"):
         return False
     if name.label != "person" and whole and whole.kind == "organization":
@@ -94,7 +96,7 @@ def _is_own_possessive(page: Page, name: Guess, kbs: Sequence[KnowledgeBase]) ->
     return unowned and (name.label != "person" or known([form + "s"], kbs)[0])
 
 
-def _true_end(page: Page, claims: Claims, name: Guess) -> int:
+def _true_end(page: DocumentText, claims: SpanSet, name: LabelledSpan) -> int:
     last = page.text[name.start : name.end].rpartition(" ")[2]
     syllable = _SYLLABLE.match(page.text, name.end)
     if syllable and name.label in ("person", "") and last != page.text[name.start : name.end]:
@@ -117,20 +119,20 @@ def _true_end(page: Page, claims: Claims, name: Guess) -> int:
     return _phrase_end(page, claims, name, last)
 
 
-def _is_first_ruler(page: Page, name: Guess) -> bool:
+def _is_first_ruler(page: DocumentText, name: LabelledSpan) -> bool:
     """Whether the "I" after a name is a number, and not the writer."""
     if not (numeral := _REGNAL.match(page.text, name.end)):
         return False
     form = page.text[name.start : name.end]
     titles = {name_key(page.word_before(name.start)), name_key(form.partition(" ")[0])}
-    famous = fame(name_key(form + "I"))
+    famous = name_prior(name_key(form + "I"))
     if not titles.isdisjoint(words("speech_verbs")):  # "told Peter I was late"
         return False
     reigns = titles & words("ruler_titles") or (famous and famous.whole and famous.kind == "person")
     return bool(reigns) or numeral["closed"] is not None
 
 
-def _phrase_end(page: Page, claims: Claims, name: Guess, last: str) -> int:
+def _phrase_end(page: DocumentText, claims: SpanSet, name: LabelledSpan, last: str) -> int:
     """Where a name ends that goes on after a small word."""
     owned = _OWNED.match(page.text, name.end)
     if owned and is_ordinary(last) and not is_head(last):

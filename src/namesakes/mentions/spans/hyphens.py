@@ -2,17 +2,17 @@
 
 import re
 
-from namesakes.language.rulebook import words
-from namesakes.mentions.page import Page
-from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.known import known
+from namesakes.mentions.spans.span_set import SpanSet
 from namesakes.mentions.words import is_no_name, is_ordinary
+from namesakes.resources.wordlists import words
+from namesakes.text.document import DocumentText
 
 _JOINT = re.compile(rf"-(?:{'|'.join(sorted(words('hyphen_joints')))})-([A-Z][a-z]+)\b")
 _PAIR = re.compile(r"([A-Z][a-z]+)-([A-Z][a-z]+) ([a-z]+)")
 
 
-def mend_hyphens(page: Page, claims: Claims) -> None:
+def mend_hyphens(page: DocumentText, claims: SpanSet) -> None:
     """Join "Stoke-on-Trent", and part "the Brekke-Vance talks"."""
     for joint in _JOINT.finditer(page.text):
         for first in claims.touching(max(0, joint.start() - 1), joint.start()):

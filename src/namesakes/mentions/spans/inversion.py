@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from namesakes.language.forms import is_acronym, name_key
-from namesakes.language.lexicon import fame, is_given_name
-from namesakes.language.long_forms import expanded
-from namesakes.mentions.page import Page
-from namesakes.mentions.spans.claims import Claims
+from namesakes.mentions.spans.span_set import SpanSet
 from namesakes.mentions.words import capital_tells, is_no_name, is_ordinary, is_tail, is_title
+from namesakes.names.long_forms import expanded
+from namesakes.resources.lexicon import is_given_name, name_prior
+from namesakes.text.document import DocumentText
+from namesakes.text.normalize import is_acronym, name_key
 
 _SURNAME = r"(?:(?:van|von|de|der|den|di|da|la|le|al) ){0,2}[^\W\d_a-z][\w'-]{1,30}+"
 _GIVEN = r"(?:[^\W\d_a-z][\w'-]{1,30}+|[A-Z]\.)(?: ?[A-Z]\b\.?(?<! I)){0,2}"
@@ -22,7 +22,7 @@ _LIST_GOES_ON = re.compile(r",? (?:and|or) |, [A-Z][a-z]+(?:,| and)")
 _OPENS_ENTRY = re.compile(r"(?:^|[:;|•(-]|\d[.)]) *$")
 
 
-def inverted_names(page: Page, claims: Claims) -> None:
+def inverted_names(page: DocumentText, claims: SpanSet) -> None:
     """Join "Kowalczyk, Marta", but neither "Paris, Texas" nor the items of a list."""
     found = (_INVERTED.match(page.text, start) for start in _starts(page))
     for match in filter(None, found):
@@ -41,7 +41,7 @@ def inverted_names(page: Page, claims: Claims) -> None:
             claims.claim(start, end, "person")
 
 
-def _starts(page: Page) -> Iterator[int]:
+def _starts(page: DocumentText) -> Iterator[int]:
     """Where the surname would start, at each comma that is followed by a capital."""
     for comma in _COMMA.finditer(page.text):
         if surname := _LAST_SURNAME.search(page.text, max(0, comma.start() - 40), comma.start()):
@@ -63,5 +63,5 @@ def is_inverted(surname: str, given: str, likely: bool = False) -> bool:
 
 
 def _is_no_person(word: str) -> bool:
-    famous = fame(name_key(word))
+    famous = name_prior(name_key(word))
     return bool(famous and famous.level > 1 and famous.whole and famous.kind in _BODIES)

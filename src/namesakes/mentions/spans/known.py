@@ -5,14 +5,14 @@ from itertools import compress, islice
 
 import numpy as np
 
+from namesakes._util.ragged import ranks_within
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
 from namesakes.kb.keys import key_hash
-from namesakes.language.forms import name_key
-from namesakes.language.lexicon import fame
-from namesakes.mentions.page import Page
-from namesakes.ragged import ranks_within
 from namesakes.records import Span
+from namesakes.resources.lexicon import name_prior
+from namesakes.text.document import DocumentText
+from namesakes.text.normalize import name_key
 
 _MOST_LOOKUPS = 10_000  # at once
 _BEST = 4  # hits of a key
@@ -34,7 +34,7 @@ def listed(texts: Sequence[str], kbs: Sequence[KnowledgeBase]) -> list[bool]:
 
 def known(texts: Sequence[str], kbs: Sequence[KnowledgeBase]) -> list[bool]:
     """Whether each is some thing's whole name. The lexicon vetoes what it knows as a concept."""
-    famous = [fame(name_key(text)) for text in texts]
+    famous = [name_prior(name_key(text)) for text in texts]
     unknown = [
         text for text, found in zip(texts, famous, strict=True) if not (found and found.whole)
     ]
@@ -44,7 +44,7 @@ def known(texts: Sequence[str], kbs: Sequence[KnowledgeBase]) -> list[bool]:
 
 def found_by(
     test: Callable[[Sequence[str], Sequence[KnowledgeBase]], list[bool]],
-    page: Page,
+    page: DocumentText,
     spans: Iterator[Span],
     kbs: Sequence[KnowledgeBase],
 ) -> Iterator[Span]:

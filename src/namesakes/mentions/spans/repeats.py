@@ -1,20 +1,20 @@
 """The other occurrences of a page's names in alphabetic scripts."""
 
-from namesakes.language.forms import name_key
-from namesakes.language.lexicon import lower_share
-from namesakes.language.rulebook import words
-from namesakes.mentions.page import WORD, Page
 from namesakes.mentions.spans.boundaries import is_full_name
-from namesakes.mentions.spans.claims import Claims
+from namesakes.mentions.spans.span_set import SpanSet
 from namesakes.mentions.words import (
     capital_tells,
     follows_title,
     is_demonym,
     is_people,
 )
+from namesakes.resources.lexicon import lower_share
+from namesakes.resources.wordlists import words
+from namesakes.text.document import WORD, DocumentText
+from namesakes.text.normalize import name_key
 
 
-def repeats(page: Page, claims: Claims) -> None:
+def repeats(page: DocumentText, claims: SpanSet) -> None:
     """Claim the other occurrences of the page's names, and of its people's first and last names."""
     labels: dict[str, str] = {}
     for start, end, label in claims:
@@ -38,7 +38,7 @@ def repeats(page: Page, claims: Claims) -> None:
                 break
 
 
-def _recurs(page: Page, form: str, start: int) -> bool:
+def _recurs(page: DocumentText, form: str, start: int) -> bool:
     if " " in form or not page.english_rules:
         return True
     following = WORD.match(page.text, start + len(form) + 1)

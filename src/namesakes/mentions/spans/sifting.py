@@ -2,14 +2,10 @@
 
 import re
 
-from namesakes.language.forms import HAN_RUN, name_key
-from namesakes.language.lexicon import fame, is_given_name, lower_share
-from namesakes.language.rulebook import words
-from namesakes.mentions.page import WORD, Page
 from namesakes.mentions.spans.boundaries import is_full_name
-from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.known import known
-from namesakes.mentions.tagger import Guess
+from namesakes.mentions.spans.span_set import SpanSet
+from namesakes.mentions.tagger import LabelledSpan
 from namesakes.mentions.words import (
     capital_tells,
     follows_honorific,
@@ -23,6 +19,10 @@ from namesakes.mentions.words import (
     is_role_word,
     is_title,
 )
+from namesakes.resources.lexicon import is_given_name, lower_share, name_prior
+from namesakes.resources.wordlists import words
+from namesakes.text.document import WORD, DocumentText
+from namesakes.text.normalize import HAN_RUN, name_key
 
 _LETTERED = re.compile(r"(?:Class|Group|Type|Plan|Figure|Table|Section|Chapter|Part|Page) \w{1,2}")
 _ZONE, _CURRENCY = re.compile(r"[A-Z]{1,3}[SD]T"), re.compile(r"[A-Z]{1,3}[\d.,]*")
@@ -32,7 +32,7 @@ _OFFICE_AFTER = re.compile(rf" +(?:{_OFFICE.title()})\b")
 _OFFICE_BEFORE = re.compile(rf"\b(?:{_OFFICE.title()}) (?:of|for) (?:the )?\Z")
 
 
-def drop_non_names(page: Page, claims: Claims) -> None:
+def drop_non_names(page: DocumentText, claims: SpanSet) -> None:
     for name in _lettered(page, claims):
         if _is_unit(page, name) or _is_portfolio(page, name) or _is_people(page, name):
             claims.drop(name)
@@ -51,11 +51,11 @@ def drop_non_names(page: Page, claims: Claims) -> None:
             _trim_headline(page, claims, name, certain)
 
 
-def _lettered(page: Page, claims: Claims) -> list[Guess]:
+def _lettered(page: DocumentText, claims: SpanSet) -> list[LabelledSpan]:
     return [name for name in claims if not HAN_RUN.fullmatch(page.text, name.start, name.end)]
 
 
-def _is_unit(page: Page, name: Guess) -> bool:
+def _is_unit(page: DocumentText, name: LabelledSpan) -> bool:
     """Whether it is the time zone of "4pm AEDT" or the currency of "$US20"."""
     if page.text.endswith("$", 0, name.start):
         return bool(_CURRENCY.fullmatch(page.text, name.start, name.end))
@@ -63,7 +63,7 @@ def _is_unit(page: Page, name: Guess) -> bool:
     return bool(zone and _CLOCK.search(page.before(name.start, 12)))
 
 
-def _is_portfolio(page: Page, name: Guess) -> bool:
+def _is_portfolio(page: DocumentText, name: LabelledSpan) -> bool:
     """Whether it is the topic of "Foreign Affairs Minister" or "Minister for the Environment"."""
     led = page.text.endswith((" of ", " for ", " the "), 0, name.start)
     if not _OFFICE_AFTER.match(page.text, name.end) and not (
@@ -71,25 +71,27 @@ def _is_portfolio(page: Page, name: Guess) -> bool:
     ):
         return False
     text = page.text[name.start : name.end]
-    parts, famous = text.split(), fame(name_key(text))
+    parts, famous = text.split(), name_prior(name_key(text))
     if famous and famous.whole and famous.kind in ("location", "organization"):
         return False
     is_body = is_party(text) or (len(parts) > 1 and any(map(is_head, parts)))
     return not is_body and not text.isupper() and all(map(is_ordinary, parts))
 
 
-def _is_people(page: Page, name: Guess) -> bool:
+def _is_people(page: DocumentText, name: LabelledSpan) -> bool:
     """Whether it is a nationality that `is_no_name` misses, and no surname, paper or team."""
     text = page.text[name.start : name.end]
     if not is_people(text) or (text.endswith("s") and " " not in text):  # "the Vikings"
         return False
-    famous = fame(name_key(text))
+    famous = name_prior(name_key(text))
     return not (famous and famous.kind not in (None, "other")) and not follows_title(
         page, name.start
     )
 
 
-def _trim_headline(page: Page, claims: Claims, name: Guess, certain: set[str]) -> None:
+def _trim_headline(
+    page: DocumentText, claims: SpanSet, name: LabelledSpan, certain: set[str]
+) -> None:
     """Leave "Brekke" of "Brekke Scandal" in a headline, if the page has that name alone."""
     first, _, last = page.text[name.start : name.end].partition(" ")
     for kept, other, start in ((first, last, name.start), (last, first, name.end - len(last))):
@@ -99,7 +101,7 @@ def _trim_headline(page: Page, claims: Claims, name: Guess, certain: set[str]) -
                 claims.claim(start, start + len(kept), "")
 
 
-def _is_name(page: Page, guess: Guess, certain: set[str]) -> bool:
+def _is_name(page: DocumentText, guess: LabelledSpan, certain: set[str]) -> bool:
     """Whether an English guess stands. `certain` are the words that the page uses as names."""
     text = page.text[guess.start : guess.end]
     if not any(map(str.isalnum, text)):
@@ -125,13 +127,13 @@ def _is_name(page: Page, guess: Guess, certain: set[str]) -> bool:
     if is_given_name(text) and name_key(page.word_before(guess.start)) in words("greetings"):
         return True
     if not capital_tells(page, guess.start):
-        famous = fame(name_key(text))
+        famous = name_prior(name_key(text))
         body = famous is not None and famous.kind in ("organization", "location")
         return body and bool(guess.label) and lower_share(text) < 0.95
     return bool(guess.label) or _may_stand_alone(page, text)
 
 
-def _may_stand_alone(page: Page, word: str) -> bool:
+def _may_stand_alone(page: DocumentText, word: str) -> bool:
     """Whether an ordinary word with a capital is a name, and no "Government" or "Island"."""
     return page.lang == "zh" or not (
         is_role_word(word) or is_head(word) or lower_share(word) > 0.97

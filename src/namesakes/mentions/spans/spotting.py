@@ -4,14 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from namesakes.kb.base import KnowledgeBase
-from namesakes.language.forms import HAN, name_key
-from namesakes.language.lexicon import fame, is_given_name, lower_share
-from namesakes.language.rulebook import words
-from namesakes.mentions.page import WORD, Page
 from namesakes.mentions.spans.boundaries import FULL_STOP
-from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.known import found_by, known
-from namesakes.mentions.tagger import Guess
+from namesakes.mentions.spans.span_set import SpanSet
+from namesakes.mentions.tagger import LabelledSpan
 from namesakes.mentions.words import (
     capital_tells,
     is_demonym,
@@ -23,6 +19,10 @@ from namesakes.mentions.words import (
     opens_sentence,
 )
 from namesakes.records import Span
+from namesakes.resources.lexicon import is_given_name, lower_share, name_prior
+from namesakes.resources.wordlists import words
+from namesakes.text.document import WORD, DocumentText
+from namesakes.text.normalize import HAN, name_key
 
 _MOST_WORDS = 7
 _INSIDE = re.compile(r"(?:'s?|\.|:)? +(?:(?:[a-z]{1,4}\.?|&) +){0,2}")
@@ -39,7 +39,7 @@ _ENCLOSED = re.compile(
 )
 
 
-def known_names(page: Page, claims: Claims, kbs: Sequence[KnowledgeBase]) -> None:
+def known_names(page: DocumentText, claims: SpanSet, kbs: Sequence[KnowledgeBase]) -> None:
     """Claim the longest known names of several words, where they cut no other name in two."""
     found = found_by(known, page, _word_sequences(page), kbs)
     for start, end in sorted(found, key=lambda span: span[0] - span[1]):
@@ -51,7 +51,7 @@ def known_names(page: Page, claims: Claims, kbs: Sequence[KnowledgeBase]) -> Non
             claims.claim(start, end, inside[0].label if same else "")
 
 
-def _word_sequences(page: Page) -> Iterator[Span]:
+def _word_sequences(page: DocumentText) -> Iterator[Span]:
     """Stretches from one capitalised word to another, with only small words between them."""
     starts: list[int] = []
     previous_end = 0
@@ -65,11 +65,11 @@ def _word_sequences(page: Page) -> Iterator[Span]:
             yield from ((first, number.end()) for first in starts[-3:])
 
 
-def _is_believable(page: Page, start: int, end: int, inside: list[Guess]) -> bool:
+def _is_believable(page: DocumentText, start: int, end: int, inside: list[LabelledSpan]) -> bool:
     """Nearly every phrase is the title of some song, or of an office."""
     text = page.text[start:end]
     parts = WORD.findall(text)
-    famous = fame(name_key(text))
+    famous = name_prior(name_key(text))
     if text[0].isdigit() and len(parts) == 1:
         return bool(famous and famous.kind in ("work", "event")) and not is_no_name(parts[0])
     if all(map(is_no_name, parts)) or is_title(parts[-1]) or is_demonym(parts[-1]):
@@ -97,7 +97,7 @@ def _is_believable(page: Page, start: int, end: int, inside: list[Guess]) -> boo
     return not is_headline(page, start) and (len(parts) > 1 or not opens_sentence(page, start))
 
 
-def known_words(page: Page, claims: Claims, kbs: Sequence[KnowledgeBase]) -> None:
+def known_words(page: DocumentText, claims: SpanSet, kbs: Sequence[KnowledgeBase]) -> None:
     """Claim the known names of one word within a sentence."""
     spans = (s for s in page.capitals if claims.is_free(*s) and not opens_sentence(page, s[0]))
     for start, end in found_by(known, page, spans, kbs):
@@ -105,23 +105,23 @@ def known_words(page: Page, claims: Claims, kbs: Sequence[KnowledgeBase]) -> Non
             claims.claim(start, end, "")
 
 
-def honoured(page: Page, claims: Claims) -> None:
+def honoured(page: DocumentText, claims: SpanSet) -> None:
     """Claim the word after "Mr", however ordinary it is."""
     for match in _HONOURED.finditer(page.text):
         if claims.is_free(*match.span(1)) and not is_title(match[1]):
             claims.claim(*match.span(1), "person")
 
 
-def bare_names(page: Page, claims: Claims) -> None:
+def bare_names(page: DocumentText, claims: SpanSet) -> None:
     """Claim a given name and a common surname that fill a line or a cell: "Mark Brown"."""
     for match in _BARE_NAME.finditer(page.text):
-        given, surname = match[2], fame(name_key(match[3]))
+        given, surname = match[2], name_prior(name_key(match[3]))
         common = surname and surname.kind == "person" and surname.level > 1
         if common and is_given_name(given) and not is_title(given):
             claims.extend(*match.span(1), "person")
 
 
-def initialled(page: Page, claims: Claims) -> None:
+def initialled(page: DocumentText, claims: SpanSet) -> None:
     """Claim the "A." of "seconded by A. Okafor", which the tagger takes for an article."""
     for match in _INITIAL_A.finditer(page.text):
         start, end = match.span()
@@ -132,7 +132,7 @@ def initialled(page: Page, claims: Claims) -> None:
                     claims.extend(start, name.end, "person")
 
 
-def enclosed(page: Page, claims: Claims) -> None:
+def enclosed(page: DocumentText, claims: SpanSet) -> None:
     """Claim a title in quotes, and the English in brackets after a Chinese name, as a whole."""
     for match in _ENCLOSED.finditer(page.text):
         start, end = match.span(match.lastindex or 0)

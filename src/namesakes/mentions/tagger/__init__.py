@@ -12,8 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.language.lexicon import Table, known_names
-from namesakes.mentions.tagger.chain import (
+from namesakes.mentions.tagger.crf import (
     END,
     INSIDE,
     KIND_SCORES,
@@ -24,9 +23,9 @@ from namesakes.mentions.tagger.chain import (
 )
 from namesakes.mentions.tagger.features import TEMPLATES, observe
 from namesakes.mentions.tagger.tokens import Tokens, tokenise
-from namesakes.paths import WEIGHTS
+from namesakes.ml.weights import WEIGHTS, Arrays, load_weights
 from namesakes.records import KINDS
-from namesakes.weights import Arrays, load_weights
+from namesakes.resources.lexicon import Table, known_names
 
 STEPS = 40  # of a stored weight in one nat
 LEAD = 1.5  # in nats, by which a kind must beat the next to be a label
@@ -34,7 +33,7 @@ _LABELS = ("", *KINDS)
 _COLUMN_GAP = 3  # spaces that no name holds
 
 
-class Guess(NamedTuple):
+class LabelledSpan(NamedTuple):
     """A span with the tagger's label: one of KINDS, or empty where it cannot tell."""
 
     start: int
@@ -43,7 +42,7 @@ class Guess(NamedTuple):
 
 
 class Tagging(NamedTuple):
-    guesses: list[Guess]
+    guesses: list[LabelledSpan]
     word_starts: list[int]  # only of Chinese, where spaces do not show them
     shipped: bool = True  # false: the guesses are spaCy's, and need repairs
 
@@ -86,7 +85,7 @@ def decode(
     rival, best = np.sort(by_kind)[:, -2:].T
     sure = best - rival >= LEAD * STEPS
     kinds = [_LABELS[label] for label in (labels[named] * sure).tolist()]
-    guesses = list(map(Guess, starts[named].tolist(), ends[named].tolist(), kinds))
+    guesses = list(map(LabelledSpan, starts[named].tolist(), ends[named].tolist(), kinds))
     names, words = (pairwise(cuts.tolist()) for cuts in (named.searchsorted(bounds), bounds))
     return [
         Tagging(guesses[a:b], [] if text.isascii() else starts[c : d - 1].tolist())

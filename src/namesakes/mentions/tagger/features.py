@@ -5,8 +5,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.compiled import compiled
-from namesakes.language.lexicon import Table
+from namesakes._util.compiled import compiled
 from namesakes.mentions.tagger.tokens import (
     CHINESE,
     FAME,
@@ -29,6 +28,7 @@ from namesakes.mentions.tagger.tokens import (
     YEAR,
     Tokens,
 )
+from namesakes.resources.lexicon import Table
 
 (
     GAP,  # whether a space stands before it

@@ -6,6 +6,7 @@ A token is a word, a mark, a line's end or one Chinese character.
 import re
 import unicodedata
 from collections.abc import Sequence
+from collections import namedtuple
 from functools import lru_cache
 from struct import Struct
 from typing import NamedTuple
@@ -15,16 +16,22 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from namesakes.language.chinese_names import ending_kind
-from namesakes.language.forms import HAN, has_han, name_key
-from namesakes.language.lexicon import character_grades, fame, is_given_name, kind_odds, lower_share
-from namesakes.language.rulebook import table, words
-from namesakes.language.wordnet import common_uses, is_common_word
+from namesakes._util.ragged import offsets_of, spread
 from namesakes.mentions.nouns import noun_kind
-from namesakes.mentions.page import DOTS
-from namesakes.mentions.pieces import matches
 from namesakes.mentions.words import is_demonym, is_role_word
-from namesakes.ragged import offsets_of, spread
+from namesakes.names.chinese_endings import ending_kind
+from namesakes.resources.lexicon import (
+    character_grades,
+    is_given_name,
+    kind_odds,
+    lower_share,
+    name_prior,
+)
+from namesakes.resources.wordlists import table, words
+from namesakes.resources.wordnet import common_uses, is_common_word
+from namesakes.text.document import DOTS
+from namesakes.text.normalize import HAN, has_han, name_key
+from namesakes.text.pieces import matches
 
 # The columns that follow from the token alone. Those of the second line are for Chinese.
 WORD, SHAPE, KEY_LENGTH, SUFFIX, LOWER, USE, LIST, NOUN, FAME, SPELLING = range(10)
@@ -67,6 +74,10 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     return Tokens(starts, ends, distinct[which], np.frombuffer(b"".join(keys), np.uint8)[places])
 
 
+# The shipped weights hash this repr.
+_Hashed = namedtuple("Fame", "kind level whole")  # type: ignore[name-match]
+
+
 def code(*values: object) -> int:
     return crc32(repr(values).encode()) >> 1
 
@@ -105,7 +116,8 @@ def _shape(token: str) -> int:
 @lru_cache(maxsize=1 << 15)
 def _word(key: str) -> tuple[int, ...]:
     """SUFFIX to SPELLING, whatever the word's case."""
-    share, famous, odds = lower_share(key), fame(key), kind_odds((key or "?",))
+    share, prior, odds = lower_share(key), name_prior(key), kind_odds((key or "?",))
+    famous = prior and _Hashed(*prior)
     lower = sum(share > least for least in (0, 0.2, 0.5, 0.8, 0.97))
     common = is_common_word(key)
     noun = noun_kind(key) if common else None

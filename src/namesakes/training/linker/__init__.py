@@ -10,15 +10,15 @@ from namesakes.errors import NamesakesError
 from namesakes.evaluate.gold import GoldDocument
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link import candidates, coherence, features, rounds
-from namesakes.link.contests import Contests, table_of
+from namesakes.link.candidate_set import CandidateSet, table_of
 from namesakes.link.model import CHINESE, GENERAL, STEPS, Linker, Model, Scorer
 from namesakes.link.queries import Queries
 from namesakes.link.sets import Floats, Mask
+from namesakes.ml.trees import Forest
+from namesakes.training.augment import Chain
+from namesakes.training.kb_views import chance
 from namesakes.training.labelled import labelled_shards
-from namesakes.training.linker.lessons import Course, Lesson
-from namesakes.training.linker.views import chance
-from namesakes.training.renaming import Chain
-from namesakes.weights.forest import Forest
+from namesakes.training.linker.lessons import TrainingBatch, TrainingSet
 
 FEWEST_CONTESTS = 200
 _TREES: dict[str, Any] = {
@@ -50,13 +50,13 @@ _UNUSED = {"own_anchors", "screen", "sport_terms", "in_english", "other_word"}
 class _Marked:
     """A lesson's candidates, and which of them are right, labelled and in the first fold."""
 
-    contests: Contests
+    contests: CandidateSet
     right: Mask
     labelled: Mask
     fold: Mask
 
 
-def _marked(lesson: Lesson, queries: Queries, contests: Contests) -> _Marked:
+def _marked(lesson: TrainingBatch, queries: Queries, contests: CandidateSet) -> _Marked:
     chains, query = queries.chains, contests.query
     answers = np.array([lesson.answers.get(id) for id in chains["chain"].to_pylist()], float)
     folds = np.array([chance("fold", doc) < 0.5 for doc in chains["doc"].to_pylist()])
@@ -89,7 +89,7 @@ def _fit(
     return Scorer(forest, columns), np.split(scores, ends[:-1])
 
 
-def fit_linker(lessons: Iterable[Lesson]) -> Linker | None:
+def fit_linker(lessons: Iterable[TrainingBatch]) -> Linker | None:
     """Each step learns from what the steps before leave. None if the labels are too few."""
     found = [(each, candidates.find_candidates(each.queries, each.kb)) for each in lessons]
     found = [(lesson, contests) for lesson, contests in found if len(contests)]
@@ -130,7 +130,7 @@ def train_linker(gold: Sequence[GoldDocument], kb: KnowledgeBase) -> Model:
     for shard, labels in labelled_shards(gold):
         chains += shard.to_pylist()
         titles |= {chain: mention.kb for chain, mention in labels.items()}
-    course = Course(chains, titles, kb)
+    course = TrainingSet(chains, titles, kb)
     fitted = {GENERAL: fit_linker(course.general()), CHINESE: fit_linker(course.chinese())}
     if not any(fitted.values()):
         raise NamesakesError(

@@ -10,13 +10,13 @@ import pyarrow as pa
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry, Source
-from namesakes.language.forms import name_key
 from namesakes.link.queries import Queries, batches
 from namesakes.records import CHAINS
-from namesakes.training import renaming
+from namesakes.text.normalize import name_key
+from namesakes.training import augment
+from namesakes.training.augment import Chain
+from namesakes.training.kb_views import Views, chance
 from namesakes.training.linker.projection import Unlabelled, projected
-from namesakes.training.linker.views import Views, chance
-from namesakes.training.renaming import Chain
 
 # The share of the documents that sees each view of the knowledge base.
 SHARES = {"whole": 0.5, "no anchors": 0.08, "gazetteer": 0.2, "short list": 0.15, "long list": 0.07}
@@ -30,13 +30,13 @@ Document = list[Chain]
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingBatch:
     queries: Queries
     kb: KnowledgeBase
     answers: Mapping[int, int | None]  # by chain: the row of its entry, None for NIL
 
 
-class Course:
+class TrainingSet:
     """The lessons that some labelled chains give. `titles` has each labelled chain's entry."""
 
     def __init__(
@@ -50,11 +50,11 @@ class Course:
             by_id[chain["doc"]].append({**chain, "reported": chain["chain"] in titles})
         self._documents = [by_id[id] for id in sorted(by_id, key=lambda id: chance("order", id))]
 
-    def general(self) -> Iterator[Lesson]:
+    def general(self) -> Iterator[TrainingBatch]:
         documents = [chains for chains in self._documents if chains[0]["lang"] != "zh"]
         return self._lessons(documents, self._kb)
 
-    def chinese(self) -> Iterator[Lesson]:
+    def chinese(self) -> Iterator[TrainingBatch]:
         """From the Chinese documents, and if those are few, from English ones projected."""
         documents = [chains for chains in self._documents if chains[0]["lang"] == "zh"]
         labelled = sum(chain["reported"] for chains in documents for chain in chains)
@@ -84,7 +84,7 @@ class Course:
         titled = [hit.row for hit in hits if hit.row >= 0 and hit.sources & Source.TITLE]
         return [*self._kb.rows(ids).values(), *titled]
 
-    def _lessons(self, documents: Sequence[Document], kb: KnowledgeBase) -> Iterator[Lesson]:
+    def _lessons(self, documents: Sequence[Document], kb: KnowledgeBase) -> Iterator[TrainingBatch]:
         hidden, meant = self._own_pages(documents), list(self._entries)
         views = Views(kb, np.array(hidden, np.int64), np.array(meant, np.int64))
         bounds = np.cumsum(list(SHARES.values()))
@@ -99,7 +99,7 @@ class Course:
             name = list(SHARES)[bounds.searchsorted(number * _GOLDEN % 1 * bounds[-1])]
             view = views.view(name, np.array(named, np.int64))
             for queries in batches(pa.Table.from_pylist(chains, CHAINS)):
-                yield Lesson(queries, view, answers)
+                yield TrainingBatch(queries, view, answers)
 
     def _rewritten(self, chains: Sequence[Chain]) -> tuple[list[Chain], dict[int, int | None]]:
         """The chains as other texts would name them, and their answers then."""
@@ -117,24 +117,24 @@ class Course:
             moved = CHINESE_IN_PASSING if chain["lang"] == "zh" else IN_PASSING
             if others and random.random() < moved:
                 meant = random.choice(others)
-                chain = renaming.in_passing(chain, meant)
+                chain = augment.in_passing(chain, meant)
             answers[id], entry = self._rows[meant["chain"]], self._entry(meant)
 
             def is_stranger(other: Chain) -> bool:
                 return other["doc"] != chain["doc"] and self._rows[other["chain"]] != answers[id]
 
-            chain = renaming.with_role(chain, entry, random)
-            if renamed := renaming.namesake(chain, entry, filter(is_stranger, others), random):
+            chain = augment.with_role(chain, entry, random)
+            if renamed := augment.namesake(chain, entry, filter(is_stranger, others), random):
                 answers[id] = None
                 return renamed
             if chain["lang"] == "zh":
                 return chain
-            if renamed := renaming.word_as_name(chain, nouns, random):
+            if renamed := augment.word_as_name(chain, nouns, random):
                 answers[id] = None
                 return renamed
-            renamed = renaming.shortened(chain, random)
+            renamed = augment.shortened(chain, random)
             if renamed is chain:
-                return renaming.padded(chain, entry, random)
-            return renaming.mistyped(renamed, random)
+                return augment.padded(chain, entry, random)
+            return augment.mistyped(renamed, random)
 
         return [rewritten(chain) if chain["reported"] else chain for chain in chains], answers

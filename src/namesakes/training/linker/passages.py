@@ -8,7 +8,7 @@ from random import Random
 
 from namesakes.evaluate.gold import GoldDocument, GoldMention
 from namesakes.kb.keys import unqualified
-from namesakes.training.linker.views import chance
+from namesakes.training.kb_views import chance
 
 MOST = 8000  # in each language
 LONGEST_PAGE = 12_000  # characters; holding a longer page out would cost too many anchors

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry, Source
 from namesakes.kb.keys import index_keys, key_hash
-from namesakes.language.chinese_names import short_form
-from namesakes.language.forms import has_han
 from namesakes.link.sets import Ints
+from namesakes.names.chinese_endings import short_form
+from namesakes.text.normalize import has_han
+from namesakes.training.augment import Chain, mistyped
 from namesakes.training.chinese import chinese_names, in_chinese
-from namesakes.training.linker.views import Hits, View, chance, chances
-from namesakes.training.renaming import Chain, mistyped
+from namesakes.training.kb_views import Hits, View, chance, chances
 
 UNLABELLED = 0.5  # the share of entries whose Chinese names are withheld
 _CLUB = "足球俱乐部"

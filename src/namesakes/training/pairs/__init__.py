@@ -9,18 +9,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from namesakes._util.ragged import Ints, owners
 from namesakes.cluster import Settings, assign, group, split
 from namesakes.cluster.features import MATCHED, are_personal, merge_features, pair_features
-from namesakes.cluster.merging import are_related, eligible, ordered
 from namesakes.cluster.model import Classifier, Model, log_odds
 from namesakes.cluster.parts import batches
-from namesakes.cluster.splitting import pairs_within
+from namesakes.cluster.stage2_polysemy import pairs_within
+from namesakes.cluster.stage3_synonymy import are_related, eligible, ordered
 from namesakes.errors import NamesakesError
 from namesakes.evaluate.gold import GoldDocument
 from namesakes.evaluate.measures import b_cubed
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link import link_chains
-from namesakes.ragged import Ints, owners
 from namesakes.training.labelled import labelled_shards
 from namesakes.training.pairs.fitting import Examples, calibration, fit
 from namesakes.training.pairs.projection import chinese_forms

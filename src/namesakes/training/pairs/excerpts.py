@@ -8,9 +8,9 @@ from random import Random
 
 from namesakes.evaluate.gold import GoldDocument, GoldMention
 from namesakes.kb.keys import unqualified
-from namesakes.language.forms import simplified
-from namesakes.language.romanisation import is_native
+from namesakes.names.romanize import is_native
 from namesakes.records import Document, Span
+from namesakes.text.normalize import simplified
 
 LENGTHS = {130: 35, 500: 30, 1800: 23, 5000: 12}  # in characters, each with its share
 _PER_ENTITY = (2, 2, 3, 3, 4, 5, 6, 8, 12)

@@ -7,11 +7,11 @@ from zlib import crc32
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
-from namesakes.language.forms import latin, name_key
-from namesakes.language.romanisation import personal_names
-from namesakes.language.transliteration import looks_foreign
+from namesakes.names.romanize import personal_names
+from namesakes.names.transliterate import looks_foreign
+from namesakes.text.normalize import latin, name_key
+from namesakes.training.augment import Chain, named
 from namesakes.training.chinese import chinese_names, in_chinese
-from namesakes.training.renaming import Chain, named
 
 _NAMED = Source.TITLE | Source.ALIAS | Source.UNQUALIFIED
 _CHINESE_SHARE = 0.5  # of the documents

@@ -8,13 +8,13 @@ from random import Random
 from string import ascii_lowercase, ascii_uppercase
 from zlib import crc32
 
-from namesakes.language.forms import acronym, has_han, is_acronym, tokens
-from namesakes.language.long_forms import nicknames
-from namesakes.language.names import parse_name
-from namesakes.language.romanisation import is_native
-from namesakes.language.rulebook import words
+from namesakes.names.long_forms import nicknames
+from namesakes.names.parse import parse_name
+from namesakes.names.romanize import is_native
+from namesakes.resources.wordlists import words
+from namesakes.text.normalize import acronym, has_han, is_acronym, tokens
+from namesakes.training.augment import Chain, named, shortened
 from namesakes.training.pairs.projection import Projection
-from namesakes.training.renaming import Chain, named, shortened
 
 NO_LINK: Chain = {"kb": None, "confidence": 1.0, "candidates": [], "probabilities": []}
 _FOREIGN = ("pl", "cs", "sl", "hr")

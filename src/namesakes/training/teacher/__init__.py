@@ -5,17 +5,17 @@ It is far slower than its pupil.
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from namesakes.language.pipelines import MODELS
 from namesakes.mentions import described
-from namesakes.mentions.chains import make_chains
-from namesakes.mentions.kinds import verdict
-from namesakes.mentions.name import Name
-from namesakes.mentions.page import Page
-from namesakes.mentions.pieces import batches
+from namesakes.mentions.coarse_type import verdict
+from namesakes.mentions.coreference import make_chains
+from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.spans import finish, first_claims
-from namesakes.mentions.tagger import Guess, Tagging
+from namesakes.mentions.tagger import LabelledSpan, Tagging
 from namesakes.mentions.tagging import tag
 from namesakes.mentions.words import is_party
+from namesakes.resources.spacy_models import MODELS
+from namesakes.text.document import DocumentText
+from namesakes.text.pieces import batches
 from namesakes.training.tagger import Passage
 from namesakes.training.teacher import english
 from namesakes.training.teacher.chinese import Corrector
@@ -26,14 +26,14 @@ def taught(
 ) -> Iterator[Passage]:
     """Chinese needs a corrector."""
     for batch in batches(map(len, texts)):
-        pages = [Page(text, lang) for text in texts[batch]]
+        pages = [DocumentText(text, lang) for text in texts[batch]]
         taggings: Iterable[Tagging] = tag(pages, MODELS)
         if corrector:
             taggings = corrector(pages, list(taggings))
         yield from map(_passage, pages, taggings)
 
 
-def _passage(page: Page, tagging: Tagging) -> Passage:
+def _passage(page: DocumentText, tagging: Tagging) -> Passage:
     claims = first_claims(page, tagging, ())
     nationalities = {
         (start, end)
@@ -44,7 +44,7 @@ def _passage(page: Page, tagging: Tagging) -> Passage:
     english.capitalised(page, claims, nationalities)
     english.cut_offices(page, claims)
     guesses = finish(page, claims, tagging.word_starts, ())
-    names = described(page, [Name(*guess, guess[:2]) for guess in guesses])
+    names = described(page, [MentionSpan(*guess, guess[:2]) for guess in guesses])
     kinds = {name: verdict(chain) for chain in make_chains(page, names) for name in chain}
-    labelled = [Guess(name.start, name.end, kinds[name] or name.label) for name in names]
+    labelled = [LabelledSpan(name.start, name.end, kinds[name] or name.label) for name in names]
     return Passage(page.text, labelled, tagging.word_starts)

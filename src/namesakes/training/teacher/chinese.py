@@ -7,20 +7,20 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.language.chinese_names import ending_kind
-from namesakes.language.dictionary import senses
-from namesakes.language.lexicon import Table, fame, kind_odds
-from namesakes.language.pipelines import MODELS
-from namesakes.language.rulebook import words
 from namesakes.mentions.nouns import role_at_end
-from namesakes.mentions.page import Page
 from namesakes.mentions.spans.chinese import HAN_NAME, is_plain_word, word_sequences
-from namesakes.mentions.spans.claims import Claims
+from namesakes.mentions.spans.span_set import SpanSet
 from namesakes.mentions.tagger import Tagging, decode, read
-from namesakes.mentions.tagger.chain import token_scores
+from namesakes.mentions.tagger.crf import token_scores
 from namesakes.mentions.tagger.features import KNOWN, NOTHING, SORT, templates
 from namesakes.mentions.tagger.tokens import FOREIGN, GIVEN, SURNAME, WORD, code
 from namesakes.mentions.tagging import tag
+from namesakes.names.chinese_endings import ending_kind
+from namesakes.resources.dictionary import senses
+from namesakes.resources.lexicon import Table, kind_odds, name_prior
+from namesakes.resources.spacy_models import MODELS
+from namesakes.resources.wordlists import words
+from namesakes.text.document import DocumentText
 from namesakes.training.tagger import Passage, fitted, labelled
 from namesakes.training.teacher.chinese_boundaries import repaired
 
@@ -41,19 +41,21 @@ class Corrector:
         """Learn from sentences in which people marked the people, bodies and places."""
         self._dictionary = dictionary
         texts = [passage.text for passage in gold]
-        hints = tag([Page(text, "zh") for text in texts], MODELS)
+        hints = tag([DocumentText(text, "zh") for text in texts], MODELS)
         cut = [p._replace(word_starts=h.word_starts) for p, h in zip(gold, hints, strict=True)]
         tokens, rows, _ = read(texts, dictionary)
         rows = np.hstack([rows, _hint_columns(texts, hints)[tokens.starts]])
         self._weights = fitted(rows, labelled(cut, dictionary)[1], _TEMPLATES, _EPOCHS)
 
-    def __call__(self, pages: Sequence[Page], hints: Sequence[Tagging]) -> Iterator[Tagging]:
+    def __call__(
+        self, pages: Sequence[DocumentText], hints: Sequence[Tagging]
+    ) -> Iterator[Tagging]:
         texts = [page.text for page in pages]
         tokens, rows, offsets = read(texts, self._dictionary)
         rows = np.hstack([rows, _hint_columns(texts, hints)[tokens.starts]])
         taggings = decode(texts, tokens, offsets, token_scores(rows, _TEMPLATES, self._weights))
         for page, hint, tagging in zip(pages, hints, taggings, strict=True):
-            claims = Claims(len(page.text))
+            claims = SpanSet(len(page.text))
             for guess in tagging.guesses:
                 for name in repaired(page, guess):
                     claims.claim(*name)
@@ -99,7 +101,7 @@ def _word(word: str) -> tuple[int, int]:
 
 def _is_known(text: str) -> bool:
     """Whether to believe the lexicon that some whole words are a name."""
-    if not (famous := fame(text)):
+    if not (famous := name_prior(text)):
         return False
     if text[-1] in words("demonym_endings") or role_at_end(text) in words("roles", "zh"):
         return False

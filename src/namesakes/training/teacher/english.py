@@ -3,15 +3,11 @@
 from collections.abc import Iterator
 from itertools import dropwhile, groupby, pairwise
 
-from namesakes.language.forms import name_key
-from namesakes.language.lexicon import fame, lower_share
-from namesakes.language.rulebook import words
 from namesakes.mentions.nouns import noun_kind
-from namesakes.mentions.page import WORD, Page
 from namesakes.mentions.spans.boundaries import repair
-from namesakes.mentions.spans.claims import Claims
 from namesakes.mentions.spans.known import known
-from namesakes.mentions.tagger import Guess
+from namesakes.mentions.spans.span_set import SpanSet
+from namesakes.mentions.tagger import LabelledSpan
 from namesakes.mentions.words import (
     capital_tells,
     follows_honorific,
@@ -28,16 +24,20 @@ from namesakes.mentions.words import (
     runs,
 )
 from namesakes.records import Span
+from namesakes.resources.lexicon import lower_share, name_prior
+from namesakes.resources.wordlists import words
+from namesakes.text.document import WORD, DocumentText
+from namesakes.text.normalize import name_key
 
 
-def widen(page: Page, claims: Claims) -> None:
+def widen(page: DocumentText, claims: SpanSet) -> None:
     """Give each English name the capitalised words beside it that can only be its own."""
     for run in runs(page, 0, len(page.text)):
         for left, right in pairwise(run):
             _join(page, claims, left, right)
 
 
-def _join(page: Page, claims: Claims, left: Span, right: Span) -> None:
+def _join(page: DocumentText, claims: SpanSet, left: Span, right: Span) -> None:
     before, after = claims.touching(*left), claims.touching(*right)
     if (before and after and before[-1] == after[0]) or not (before or after):
         return
@@ -59,7 +59,7 @@ def _join(page: Page, claims: Claims, left: Span, right: Span) -> None:
             claims.claim(before[-1].start, right[1], "" if head else before[-1].label)
 
 
-def _belongs(page: Page, span: Span, label: str) -> bool:
+def _belongs(page: DocumentText, span: Span, label: str) -> bool:
     word = page.text[slice(*span)]
     if is_role_word(word) or is_party(word) or (is_no_name(word) and not word.endswith(".")):
         return False
@@ -71,13 +71,13 @@ def _belongs(page: Page, span: Span, label: str) -> bool:
     return not (word.isupper() and label == "person" and len(word) > 2)
 
 
-def _starts_title(page: Page, span: Span) -> bool:
+def _starts_title(page: DocumentText, span: Span) -> bool:
     """Whether a word opens a title, as in "Kenya Defence Minister"."""
     following = WORD.match(page.text, span[1] + 1)
     return bool(following and is_role_word(following[0]) and is_ordinary(page.form(*span)))
 
 
-def cut_offices(page: Page, claims: Claims) -> None:
+def cut_offices(page: DocumentText, claims: SpanSet) -> None:
     """Leave "Senate" of "Senate Majority" before "Leader", and nothing of "Interior"."""
     for name in claims:
         following = WORD.match(page.text, name.end + 1)
@@ -99,7 +99,7 @@ def cut_offices(page: Page, claims: Claims) -> None:
             claims.claim(name.start, parts[-1].end(), name.label)
 
 
-def capitalised(page: Page, claims: Claims, explained: set[Span]) -> None:
+def capitalised(page: DocumentText, claims: SpanSet, explained: set[Span]) -> None:
     """Claim what has capitals for no other reason than being a name, and is not `explained`."""
     for run in runs(page, 0, len(page.text)):
         if not any(claims.is_free(*span) for span in run):
@@ -116,7 +116,7 @@ def capitalised(page: Page, claims: Claims, explained: set[Span]) -> None:
             free = []
 
 
-def _parts_names(page: Page, span: Span) -> bool:
+def _parts_names(page: DocumentText, span: Span) -> bool:
     """Whether a capitalised word stands between names: a title, a weekday, a handle."""
     word = page.text[slice(*span)]
     if is_title(word) or page.before(span[0], 1) in ("@", "#"):
@@ -126,7 +126,7 @@ def _parts_names(page: Page, span: Span) -> bool:
     return name_key(word) in words("not_names") and not excused
 
 
-def _free_names(page: Page, free: list[Span], before_title: bool) -> Iterator[Guess]:
+def _free_names(page: DocumentText, free: list[Span], before_title: bool) -> Iterator[LabelledSpan]:
     """The names in a run of words that no name holds yet."""
     first, groups = page.form(*free[0]), [free]
     if len(free) > 1 or not first.isupper():
@@ -137,10 +137,10 @@ def _free_names(page: Page, free: list[Span], before_title: bool) -> Iterator[Gu
     for group in filter(None, groups):
         parts = [page.form(*span) for span in group]
         if not is_demonym(parts[-1]) and not (before_title and all(map(is_ordinary, parts))):
-            yield Guess(group[0][0], group[-1][1], "")
+            yield LabelledSpan(group[0][0], group[-1][1], "")
 
 
-def _headline_names(page: Page, free: list[Span]) -> Iterator[list[Span]]:
+def _headline_names(page: DocumentText, free: list[Span]) -> Iterator[list[Span]]:
     """Where capitals say nothing, a name is unusual words, perhaps with a head or a legal form."""
 
     def may_belong(span: Span) -> bool:
@@ -149,7 +149,7 @@ def _headline_names(page: Page, free: list[Span]) -> Iterator[list[Span]]:
 
     for belongs, spans in groupby(free, may_belong):
         group = list(dropwhile(lambda span: is_ordinary(page.form(*span)), spans))
-        if belongs and group and (group[1:] or fame(name_key(page.form(*group[0])))):
+        if belongs and group and (group[1:] or name_prior(name_key(page.form(*group[0])))):
             yield group
 
 

@@ -10,9 +10,9 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Form, UploadFile
 from pydantic import BaseModel, Field
 
+from namesakes._util.digests import digest
+from namesakes._util.printable import counted
 from namesakes.errors import NamesakesError, NotFoundError
-from namesakes.fingerprints import digest
-from namesakes.printable import counted
 from namesakes.read import ENDINGS, File, Skipped, accept
 from namesakes.read.streams import ending
 from namesakes.records import Document, Entity, Mention

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Body, Depends
 from pydantic import BaseModel, Field
 
 from namesakes.errors import NotFoundError
+from namesakes.project.correction_log import Action, Correction
 from namesakes.project.corrections import Corrections
-from namesakes.project.log import Action, Correction
 from namesakes.records import Kind
 from namesakes.web.limits import LAST_OFFSET, MOST_SPLIT, Limit, Offset
 from namesakes.web.site import Opened

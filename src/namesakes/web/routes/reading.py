@@ -8,8 +8,9 @@ from fastapi import APIRouter, Query
 
 from namesakes.errors import NamesakesError
 from namesakes.export.links import url_of
-from namesakes.project import belonging, company, finding, review, texts
+from namesakes.project import explain_mention, related, review, texts
 from namesakes.project.samples import mention_rows
+from namesakes.project.search import Findings, find
 from namesakes.records import EntitySummary, Kind
 from namesakes.store.tables import ENTITY_ORDER
 from namesakes.web.limits import Limit, Offset, Words
@@ -39,7 +40,7 @@ class Profile:
     source: str | None  # who knows it, such as "Wikipedia" or "your list"
     url: str | None
     checked: bool  # whether a correction holds its mentions together
-    namesakes: list[company.Namesake]
+    namesakes: list[related.Namesake]
 
 
 @router.get("/project")
@@ -64,13 +65,13 @@ def search(
     facet: Annotated[list[str], Query(max_length=20)] = [],  # noqa: B006
     limit: Limit = 30,
     skip: Annotated[int, Query(ge=0, le=100_000)] = 0,
-) -> finding.Findings:
+) -> Findings:
     """Entities by the beginnings of words in any of their names, in any script.
 
     Facets look like `type:person`, `language:zh`, `source:your list`, and `status:linked`, `new`
     or `ignored`.
     """
-    return finding.find(project, q, facet, limit, skip)
+    return find(project, q, facet, limit, skip)
 
 
 @router.get("/entity")
@@ -78,7 +79,7 @@ def entity(project: Opened, id: str) -> Profile:
     """An entity, with the address of its entry, and its namesakes."""
     found = project.entity(id)
     ((pin,),) = project.store.find("entities", ["pin"], {"id": found.id})
-    namesakes = company.namesakes(project, found)
+    namesakes = related.namesakes(project, found)
     return Profile(found, found.source, url_of(found), pin is not None, namesakes)
 
 
@@ -98,26 +99,28 @@ def doubts(project: Opened, id: str, limit: Limit = 5) -> list[texts.Quotes]:
 
 
 @router.get("/entity/companions")
-def companions(project: Opened, id: str) -> company.Company:
+def companions(project: Opened, id: str) -> related.Company:
     """The entities within 1,000 characters of this one, in up to 60 of its passages."""
-    return company.company(project, project.entity(id))
+    return related.company(project, project.entity(id))
 
 
 @router.get("/entity/comparison")
-def comparison(project: Opened, id: str, other: str) -> belonging.Comparison:
+def comparison(project: Opened, id: str, other: str) -> explain_mention.Comparison:
     """Why two entities were kept apart."""
-    return belonging.compare(project, id, other)
+    return explain_mention.compare(project, id, other)
 
 
 @router.get("/why")
-def why(site: Served, project: Opened, doc: str, start: Offset, end: Offset) -> belonging.Belonging:
+def why(
+    site: Served, project: Opened, doc: str, start: Offset, end: Offset
+) -> explain_mention.Belonging:
     """Why a mention belongs to its entity."""
     mention = project.mention_row(doc, start, end)
     try:
         kbs = site.knowledge_bases(project)
     except NamesakesError:  # they have been moved, and only the candidates' names need them
         kbs = []
-    return belonging.belonging(project, mention, kbs)
+    return explain_mention.belonging(project, mention, kbs)
 
 
 @router.get("/documents")

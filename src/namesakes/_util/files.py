@@ -1,0 +1,53 @@
+"""The cache folder, atomic writes and lock files."""
+
+import os
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from namesakes.errors import BusyError, NamesakesError
+
+PARTIAL = ".partial"
+
+
+def cache_folder() -> Path:
+    """The user's cache: language models, the starter knowledge base, downloads."""
+    return Path(os.environ.get("NAMESAKES_CACHE") or platformdirs.user_cache_dir("namesakes"))
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """A scratch file, private to the user, that becomes `path` when the block ends well."""
+    path.parent.mkdir(mode=0o700, exist_ok=True)
+    handle, name = tempfile.mkstemp(PARTIAL, dir=path.parent)
+    os.close(handle)
+    scratch = Path(name)
+    try:
+        yield scratch
+        with scratch.open("r+b") as written:
+            os.fsync(written.fileno())
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(path: Path, busy: str, patience: float = 0) -> Iterator[None]:
+    """Hold a lock file, or fail with the message `busy` after some seconds of waiting.
+
+    SQLite's lock works on every system, and ends with the process however that dies.
+    """
+    if not path.exists():
+        path.touch(0o600)
+    with closing(sqlite3.connect(path, timeout=patience)) as lock:
+        try:
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise BusyError(busy) from error
+            raise NamesakesError(f"Cannot write into {path.parent}: {error}") from error
+        yield

@@ -1,0 +1,226 @@
+"""What rules out a merge of two whole clusters, so that A like B like C does not join A to C."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import reduce
+from itertools import compress, starmap
+from operator import itemgetter, or_
+from typing import Self
+from zlib import crc32
+
+from namesakes.cluster.features import MU
+from namesakes.cluster.profiles import Profiles
+from namesakes.cluster.settings import Settings
+from namesakes.cluster.things import Thing, are_two
+from namesakes.link.linker import THRESHOLD
+from namesakes.names.align import match
+from namesakes.names.chinese import shortenings
+from namesakes.names.chinese_endings import short_form
+from namesakes.names.matches import Variation
+from namesakes.names.parse import ParsedName
+from namesakes.names.romanize import is_native
+from namesakes.names.transliterate import looks_foreign
+from namesakes.resources.countries import territory
+from namesakes.resources.wordlists import table
+
+_TERRITORY = "territory"
+# What each conflict is called, and the share of both clusters that must bear it out.
+_TRAITS = {
+    "links": ("another confident link", MU),
+    "genders": ("another gender", 0.4),
+    "countries": ("another country", 0.3),
+    "regions": ("another region", 0.3),
+    _TERRITORY: ("the name of another country", 0.1),
+}
+_LEAST_SUPPORT = 0.03  # of the smaller cluster
+_ESTABLISHED = 3  # chains, from which on a cluster's type and spelling are no slip
+_SLIGHT = 0.21  # the share of letters by which two established spellings of a word may differ
+_SURE = 0.85  # the probability of a merge that outweighs a doubtful type
+_PREFERRED, _CONSIDERED = 0.5, 0.05  # the linker's probabilities of its choice and of a rival
+_MOST_NAMES = 12
+_PLACE, _BODY = crc32(b"location"), crc32(b"organization")  # in the bag of kinds
+
+# For each language, the weightiest acronym and name of each fullness. However common a short name
+# is, it so cannot join two longer ones that differ.
+_Names = dict[tuple[str, bool, int], tuple[float, ParsedName]]
+
+
+def _is_full(name: ParsedName) -> bool:
+    if len(name.words) + len(name.numbers) > 1:
+        return True
+    if not name.han:
+        return False
+    text, native = name.text, is_native(name.text)
+    # A transliteration with no dot is mostly a bare surname.
+    return (native or len(text) > 2) and not looks_foreign(text, strictly=native)
+
+
+def _fullness(name: ParsedName) -> int:
+    """0 for Ford and 1 for Ford Motor. A Chinese name has more for each end that it may drop."""
+    if not name.han or len(name.words) > 1:
+        return int(_is_full(name))
+    lacks = reduce(or_, shortenings(name.text).values(), 0)
+    return (_is_full(name) or short_form(name.text) != name.text) + lacks.bit_count()
+
+
+def _bridges(a: ParsedName, b: ParsedName, differing: list[tuple[ParsedName, ParsedName]]) -> bool:
+    """Whether a name in each script shows two spellings to be one. Homophones stay apart."""
+    found = match(a, b)
+    if not found or found.omitted:
+        return False
+    return not (found.variations & Variation.ROMANISED and any(x.han for x, _ in differing))
+
+
+def _is_head(word: str) -> bool:
+    return word in table("title_heads", "en") or word in table("heads", "en")
+
+
+def _is_branch(name: ParsedName, whole: ParsedName) -> bool:
+    """Words and another head after a whole name: Harbour Council, Harbour Council Audit Office."""
+    ours, theirs = ([word.text for word in each.words] for each in (name, whole))
+    extends = len(ours) > len(theirs) + 1 and ours[: len(theirs)] == theirs
+    return extends and ours[-1] != theirs[-1] and _is_head(ours[-1]) and _is_head(theirs[-1])
+
+
+def _says_more(name: ParsedName, other: ParsedName) -> bool:
+    found = match(name, other)
+    return bool(found and found.omitted and found.variations & Variation.NO_LAST)
+
+
+def _strength(claim: tuple[float, ParsedName]) -> tuple[float, str]:
+    return claim[0], claim[1].written
+
+
+@dataclass(slots=True)
+class Summary:
+    """A growing cluster. Counts are in chains."""
+
+    size: int
+    people: float
+    kind: int  # this and the next are those of its leading profile
+    candidates: dict[int, float]  # the linker's probabilities
+    names: _Names
+    traits: dict[str, tuple[int, float]]  # the commonest value of each, and its lead over others
+
+    @classmethod
+    def of(cls, profiles: Profiles, row: int, settings: Settings) -> Self:
+        size, personal = int(profiles.size[row]), profiles.personal[row] >= 0.5
+        names: _Names = {}
+        territories: dict[int, float] = defaultdict(float)
+        for form, share in profiles.bags["forms"].row(row).items():
+            name = profiles.names[form]
+            parts = len(name.words) + len(name.numbers)
+            slot = name.lang, name.acronym, _fullness(name)
+            claim = share * size * (8.0**parts if personal else 3.0 ** (parts > 1)), name
+            names[slot] = max(claim, names.get(slot, claim), key=_strength)
+            if code := territory(name):
+                territories[crc32(code.encode())] += share * size
+        traits = {}
+        for trait in ("genders", "countries", "regions", "links")[: 3 + settings.link_features]:
+            values, shares = profiles.bags[trait].first
+            traits[trait] = int(values[row]), float(shares[row]) * size
+        traits[_TERRITORY] = max(territories.items(), key=itemgetter(1, 0), default=(-1, 0))
+        kind = int(profiles.bags["kinds"].first[0][row])
+        candidates = profiles.bags["links"].row(row) if settings.link_features else {}
+        return cls(size, float(profiles.personal[row]) * size, kind, candidates, names, traits)
+
+    @property
+    def territory(self) -> int | None:
+        """The country whose name a good part of the cluster bears."""
+        value, lead = self.traits[_TERRITORY]
+        return value if lead > _TRAITS[_TERRITORY][1] * self.size else None
+
+    def _entry(self, least: float) -> int | None:
+        """The entry that it links to with more than this mean probability."""
+        entry, lead = self.traits.get("links", (0, 0))
+        return entry if lead > least * self.size else None
+
+    def _as_thing(self) -> Thing:
+        ranked = (name for _, name in sorted(self.names.values(), key=_strength))
+        main = {name.acronym: name for name in ranked if name.lang == "en" and not name.han}
+        entry = self._entry(THRESHOLD)
+        return Thing(main.values(), self.size, self.kind == _PLACE, entry, self.candidates)
+
+    def absorb(self, other: Self) -> None:
+        self.size += other.size
+        self.people += other.people
+        for slot, claim in other.names.items():
+            if slot in self.names or len(self.names) < _MOST_NAMES:
+                self.names[slot] = max(claim, self.names.get(slot, claim), key=_strength)
+        for trait, (value, lead) in self.traits.items():  # a running majority vote
+            theirs, their_lead = other.traits[trait]
+            if value == theirs:
+                self.traits[trait] = value, lead + their_lead
+            else:
+                self.traits[trait] = value if lead >= their_lead else theirs, abs(lead - their_lead)
+
+    def _names_differ(self, other: Self, personal: bool, established: bool) -> bool:
+        """Other things have unrelated names in different languages; people do not."""
+        pairs = [(a, b) for _, a in self.names.values() for _, b in other.names.values()]
+        comparable = [
+            (a, b)
+            for a, b in pairs
+            if (a.han == b.han if personal else a.lang == b.lang) and not (a.acronym or b.acronym)
+        ]
+        across = [(a, b) for a, b in pairs if a.han != b.han and _is_full(a) and _is_full(b)]
+        levels = [min(map(_fullness, pair)) for pair in comparable]
+        if fullest := max(levels, default=0):
+            full = list(compress(comparable, map(fullest.__eq__, levels)))
+            return not any(starmap(match, full)) and not any(_bridges(*x, full) for x in across)
+        if across and personal:
+            return not any(starmap(match, across))
+        if not established:
+            return False
+        if comparable and not personal:
+            return not any(m and m.distance <= _SLIGHT for m in starmap(match, comparable))
+        return not any(starmap(match, pairs))
+
+    def _may_be_mistyped(self, other: Self) -> bool:
+        """In Chinese text, a lone foreign word says little of its kind. Its link would say more."""
+        thing = min(self, other, key=lambda side: side.people / side.size)
+        if thing.territory or thing._entry(MU) is not None:
+            return False
+        lone = (name for side in (self, other) if side.size == 1 for _, name in side.names.values())
+        return any(name.han and not _is_full(name) for name in lone)
+
+    def _prefers_another_entry(self, other: Self) -> bool:
+        """Whether the linker weighed the other's entry for this one, and chose against it."""
+        ours, theirs = self._entry(_PREFERRED), other._entry(_PREFERRED)
+        if ours is None or theirs is None or ours == theirs:
+            return False
+        return self.candidates.get(theirs, 0) > _CONSIDERED
+
+    def _is_named_after(self, other: Self) -> bool:
+        """Whether it is a body that bears the name of a larger one, or of a linked place."""
+        entry = other._entry(MU)
+        if entry in self.candidates:
+            return False
+        in_place = entry is not None and (self.kind, other.kind) == (_BODY, _PLACE)
+        pairs = [(a, b) for _, a in self.names.values() for _, b in other.names.values()]
+        return all(starmap(_says_more, pairs)) if in_place else any(starmap(_is_branch, pairs))
+
+    def conflict(self, other: Self, support: float, chance: float = 0.0) -> str | None:
+        """Why the two cannot be one, if they cannot. `support` counts chains whose names meet."""
+        if support < _LEAST_SUPPORT * min(self.size, other.size):
+            return "only a few stray mentions bridge them"
+        shares = self.people / self.size, other.people / other.size
+        established = min(self.size, other.size) >= _ESTABLISHED
+        countries = [side.territory for side in (self, other)]
+        unlike = abs(shares[0] - shares[1]) > (0.6 if any(countries) and established else 0.9)
+        if unlike and not (chance > _SURE and self._may_be_mistyped(other)):
+            return "a person and something else"
+        for trait, (value, lead) in self.traits.items():
+            theirs, their_lead = other.traits[trait]
+            reason, least = _TRAITS[trait]
+            if value != theirs and min(lead / self.size, their_lead / other.size) > least:
+                return reason
+        if self._prefers_another_entry(other) and other._prefers_another_entry(self):
+            return "the linker told them apart"
+        personal = sum(shares) >= 1
+        if not personal and (self._is_named_after(other) or other._is_named_after(self)):
+            return "one is only named after the other"
+        if countries[0] and countries[0] == countries[1]:
+            return None
+        if not personal and are_two(self._as_thing(), other._as_thing()):
+            return "the name of another thing"
+        return "another name" if self._names_differ(other, personal, established) else None

@@ -1,0 +1,229 @@
+"""Stage 3: resolve synonymy by merging clusters across groups.
+
+In a round, only profiles that lead their clusters may merge. The clusters are then summed up anew
+and weighed again, so every merge rests on a comparison of both whole clusters.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from namesakes._util.arrow import Lookup, distinct, sorted_by
+from namesakes._util.ragged import Ints, runs
+from namesakes.cluster.agglomeration import components
+from namesakes.cluster.bags import Floats
+from namesakes.cluster.blocking import PAIRS, as_pairs, as_rows, filings, meet
+from namesakes.cluster.constraints import Summary
+from namesakes.cluster.features import (
+    MATCHED,
+    Pairs,
+    are_personal,
+    identity_features,
+    merge_features,
+)
+from namesakes.cluster.model import Classifier, Features, Model, model_for
+from namesakes.cluster.profiles import NIL, Profiles
+from namesakes.cluster.settings import Settings
+from namesakes.records import SUGGESTIONS
+
+# The pairs that are not hopeless. `support` is as in `_Edges`.
+EDGES = pa.schema([*PAIRS, ("probability", pa.float32()), ("support", pa.float32())])
+
+# Each pair of clusters that passed lambda, in the order of decision.
+MERGES = pa.schema(
+    [
+        ("profile", pa.int64()),  # leads the larger cluster
+        ("other", pa.int64()),  # leads the smaller
+        ("round", pa.int8()),
+        ("probability", pa.float32()),
+        ("conflict", pa.string()),  # why they stayed apart; null: they were merged
+    ]
+)
+
+# What each round demands beyond lambda, in log-odds: the surest merges come first.
+MARGINS = (2.0, 1.0, 0.5, 0.0, 0.0, 0.0, 0.0)
+CORRECTED = "corrections keep them apart"
+NEAR_MISS = 0.1  # the least probability of a suggestion
+_HOPELESS = 0.02  # a pair below this is not weighed again
+_PAIRS = 1 << 15  # in memory as features
+
+
+class _Edges(NamedTuple):
+    pairs: Pairs
+    probability: Floats
+    support: Floats  # how many chains on the lesser side bear the form that was compared
+
+    def take(self, chosen: NDArray[np.bool_] | Ints) -> "_Edges":
+        return _Edges(self.pairs.take(chosen), self.probability[chosen], self.support[chosen])
+
+    def distinct(self, combine: np.ufunc) -> "_Edges":
+        """Each pair of profiles once, by its likeliest edge. `combine` gives its support."""
+        codes = self.pairs.left << 32 | self.pairs.right
+        order = np.lexsort((-self.probability, codes))
+        best = runs(codes[order])[:-1]
+        return self.take(order[best])._replace(support=combine.reduceat(self.support[order], best))
+
+    def between(self, clusters: Ints) -> "_Edges":
+        """The edges that lead from one cluster to another, with the lower cluster on the left."""
+        apart = clusters[self.pairs.left] != clusters[self.pairs.right]
+        edges = self.take(apart)
+        left, right = clusters[edges.pairs.left], clusters[edges.pairs.right]
+        swap, (_, _, left_form, right_form) = left > right, edges.pairs
+        for first, second in ((left, right), (left_form, right_form)):
+            first[swap], second[swap] = second[swap], first[swap]
+        return edges._replace(pairs=Pairs(left, right, left_form, right_form)).distinct(np.add)
+
+
+def ordered(profiles: pa.Table) -> Profiles:
+    """Profiles in an order that does not depend on how the work was divided."""
+    return Profiles.from_table(profiles.sort_by("profile"))
+
+
+def both_sides(pairs: pa.Table, profiles: Lookup) -> pa.Table:
+    """The profiles of some pairs."""
+    return profiles(pa.concat_tables(pa.table({"profile": pairs[end]}) for end in PAIRS.names[:2]))
+
+
+def eligible(profiles: Profiles, settings: Settings) -> Pairs:
+    """The candidates that the mode allows to merge."""
+    return _allowed(profiles, meet(filings(profiles, settings)), settings)
+
+
+def _allowed(profiles: Profiles, candidates: pa.Table, settings: Settings) -> Pairs:
+    pairs = as_pairs(profiles, distinct(candidates, *PAIRS.names))
+    if settings.mode == "inductive":
+        return pairs
+    votes = profiles.bags["votes"]
+    nil = np.array([label == NIL for label in votes.labels or ()])[votes.first[0]]
+    return pairs.take(nil[pairs.left] & nil[pairs.right])
+
+
+def are_related(features: Features) -> NDArray[np.bool_]:
+    """Context alone never merges: the names must match, or a link must join them."""
+    return features[MATCHED] + features.get("same confident link", 0) > 0
+
+
+def _weigh(profiles: Profiles, pairs: Pairs, classifier: Classifier, settings: Settings) -> Floats:
+    chances = np.zeros(len(pairs.left), np.float32)
+    order = np.argsort(pairs.left_form, kind="stable")  # so that two forms are compared once
+    for start in range(0, len(order), _PAIRS):
+        chosen = order[start : start + _PAIRS]
+        chosen = chosen[are_related(identity_features(profiles, pairs.take(chosen), settings))]
+        some = pairs.take(chosen)
+        features = merge_features(profiles, some, settings)
+        chances[chosen] = classifier.probabilities(features, are_personal(profiles, some))
+    return chances
+
+
+def weigh(
+    candidates: pa.Table, table: pa.Table, settings: Settings, model: Model | None = None
+) -> pa.Table:
+    """The EDGES among some PAIRS. `table` has their profiles."""
+    if not len(candidates):
+        return EDGES.empty_table()
+    profiles = ordered(table)
+    pairs, forms = _allowed(profiles, candidates, settings), profiles.bags["forms"]
+    chances = _weigh(profiles, pairs, (model or model_for(settings)).merges, settings)
+    pairs, chances = pairs.take(chances >= _HOPELESS), chances[chances >= _HOPELESS]
+    scale = profiles.size / forms.first[1]  # the commonest form stands for all its inflections
+    sides = (pairs.left, pairs.left_form), (pairs.right, pairs.right_form)
+    support = np.minimum(*(forms.weight_of(*side) * scale[side[0]] for side in sides))
+    edges = _Edges(pairs, chances, support.astype(np.float32)).distinct(np.maximum)
+    return pa.table([*as_rows(profiles, edges.pairs), *edges[1:]], schema=EDGES)
+
+
+def _decisions(
+    profiles: Profiles, edges: _Edges, pinned: NDArray[np.bool_], settings: Settings
+) -> Iterator[tuple[int, int, float, str | None]]:
+    """One round over edges that passed lambda, the likeliest first.
+
+    The larger profile leads, and is marked as pinned if it absorbs one that is.
+    """
+    edges = edges.take(np.argsort(-edges.probability, kind="stable"))
+    left, right = edges.pairs[:2]
+    swap = profiles.size[right] > profiles.size[left]
+    columns = np.where(swap, right, left), np.where(swap, left, right), *edges[1:]
+    absorbed: set[int] = set()
+    grown: dict[int, Summary] = {}
+    for leader, other, chance, support in zip(*(x.data for x in columns), strict=True):
+        if leader in absorbed or other in absorbed:
+            continue
+        ours, theirs = (
+            grown.get(row) or Summary.of(profiles, row, settings) for row in (leader, other)
+        )
+        conflict = (
+            CORRECTED
+            if pinned[leader] and pinned[other]
+            else ours.conflict(theirs, support, chance)
+        )
+        if not conflict:
+            pinned[leader] |= pinned[other]
+            ours.absorb(theirs)
+            absorbed.add(other)
+            grown[leader] = ours
+            grown.pop(other, None)
+        yield leader, other, chance, conflict
+
+
+def _still_open(clusters: Ints, edges: _Edges) -> tuple[Ints, _Edges]:
+    """Numbers anew the clusters that have an edge. The rest are finished, and get -1."""
+    left, right, *forms = edges.pairs
+    is_open = np.zeros(len(clusters), bool)
+    is_open[left] = is_open[right] = True
+    numbers = np.where(is_open, is_open.cumsum() - 1, -1)
+    return numbers[clusters], edges._replace(pairs=Pairs(numbers[left], numbers[right], *forms))
+
+
+def merge(
+    weighed: pa.Table, table: pa.Table, settings: Settings, model: Model | None = None
+) -> tuple[pa.Table, pa.Table]:
+    """The merges along some EDGES, and the near misses. `table` has their profiles."""
+    if not len(weighed):
+        return MERGES.empty_table(), SUGGESTIONS.empty_table()
+    classifier, profiles = (model or model_for(settings)).merges, ordered(table)
+    weighed, leaders = sorted_by(weighed, "profile", "other"), profiles.profile
+    edges = _Edges(as_pairs(profiles, weighed), *map(np.array, weighed.columns[4:6]))
+    pinned = np.isin(leaders, table.filter(table["pin"].is_valid())["profile"])
+    merges = [MERGES.empty_table()]
+    for number, margin in enumerate(MARGINS):
+        needed = classifier.stricter(margin).thresholds[
+            are_personal(profiles, edges.pairs).astype(int)
+        ]
+        passed = edges.take(edges.probability > needed)
+        decided = list(_decisions(profiles, passed, pinned, settings))
+        if not decided:
+            continue
+        firsts, seconds, chances, conflicts = zip(*decided, strict=True)
+        ends, merged = np.array([firsts, seconds]), np.array([not found for found in conflicts])
+        columns = *leaders[ends], np.full(len(decided), number, np.int8), chances, conflicts
+        merges.append(pa.table(list(columns), schema=MERGES))
+        if not merged.any():
+            continue
+        clusters = components(len(profiles), *ends[:, merged])
+        edges = edges.between(clusters)
+        if not len(edges.probability):
+            break
+        clusters, edges = _still_open(clusters, edges)
+        leading = np.setdiff1d(np.flatnonzero(clusters >= 0), ends[1, merged])
+        leading = leading[np.argsort(clusters[leading])]
+        leaders, pinned = leaders[leading], pinned[leading]
+        changed = np.bincount(clusters[clusters >= 0]) > 1
+        stale = changed[edges.pairs.left] | changed[edges.pairs.right]
+        profiles = profiles.pooled(clusters)
+        edges.probability[stale] = _weigh(profiles, edges.pairs.take(stale), classifier, settings)
+        edges = edges.take(edges.probability >= _HOPELESS)
+    decided_by_user = pinned[edges.pairs.left] & pinned[edges.pairs.right]
+    near = edges.take((edges.probability >= NEAR_MISS) & ~decided_by_user)
+    near = near.take(np.argsort(-near.probability, kind="stable"))
+    columns = leaders[near.pairs.left], leaders[near.pairs.right], near.probability
+    return pa.concat_tables(merges), pa.table(list(columns), schema=SUGGESTIONS)
+
+
+def merged_clusters(ids: Ints, merges: pa.Table) -> tuple[Ints, Ints, Floats]:
+    """For sorted profile ids: each one's cluster; and the absorbed ones, with how surely."""
+    merges = merges.filter(merges["conflict"].is_null())
+    leaders, others = ids.searchsorted([merges["profile"].to_numpy(), merges["other"].to_numpy()])
+    return components(len(ids), leaders, others), others, merges["probability"].to_numpy()

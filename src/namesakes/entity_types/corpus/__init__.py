@@ -1,0 +1,1 @@
+"""The typing corpus of Rabinovich and Klein (2017), section 3."""

@@ -1,0 +1,223 @@
+"""Chains: one entity's names within a document. No later stage undoes one, so doubt keeps apart.
+
+Equal names start together. Then each form, the fullest first, joins a chain that it abbreviates.
+"""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from namesakes.mentions.coarse_type import verdict
+from namesakes.mentions.context import pronouns
+from namesakes.mentions.short_forms import (
+    Relation,
+    abbreviates,
+    is_initials,
+    may_abbreviate,
+    short_forms,
+)
+from namesakes.mentions.span import MentionSpan
+from namesakes.names.align import match
+from namesakes.names.parse import parse_name
+from namesakes.records import Kind
+from namesakes.resources.countries import territory
+from namesakes.text.document import DocumentText
+from namesakes.text.normalize import has_han, is_acronym
+
+_MOST_RIVALS = 12  # fuller names that one short form is compared with
+_FEW = 8  # forms, among which it is quicker to try each pair for a short form first
+_SETTLED = 2  # uses after which a short form stays with its bearer when a namesake comes in
+_SAME_STORY = 600  # characters
+
+
+@dataclass(slots=True, eq=False)
+class Chain:
+    """`names[0]` has the fullest form."""
+
+    names: list[MentionSpan]
+    kind: Kind | None
+    gender: str | None
+    starts: list[int]  # of the fullest form's occurrences
+
+
+def make_chains(page: DocumentText, names: Sequence[MentionSpan]) -> list[list[MentionSpan]]:
+    """Partition a page's names, which are in order. Each chain has its fullest form first."""
+    equal: dict[str, list[MentionSpan]] = defaultdict(list)
+    for name in names:
+        equal[name.key or name.form].append(name)
+    forms = [part for form in equal.values() for part in (_senses(form) if form[1:] else [form])]
+    forms.sort(key=lambda form: (is_acronym(form[0].form), -len(form[0].key)))
+    if len(forms) <= _FEW and not any(
+        may_abbreviate(b[0], a[0]) for a, b in combinations(forms, 2)
+    ):
+        return [_given_first(names) for names in _glossed(page, forms)]
+    people = [name.start for name in names if name.label == "person"]
+    chains: list[Chain] = []
+    fuller: dict[str, list[tuple[Chain, Relation]]] = defaultdict(list)
+    for form in forms:
+        alone = form
+        if offers := fuller.get(form[0].key, [])[:_MOST_RIVALS]:
+            rivals = {chain: how for chain, how in offers if abbreviates(form, chain.names[0], how)}
+            said = {g for name in form if len(rivals) > 1 for g in pronouns(page, name, people)}
+            alone = _join(form, rivals, said)
+        if alone:
+            chains.append(_new_chain(alone))
+            for key, relation in short_forms(alone):
+                fuller[key].append((chains[-1], relation))
+    return [_given_first(names) for names in _glossed(page, [chain.names for chain in chains])]
+
+
+def _given_first(names: list[MentionSpan]) -> list[MentionSpan]:
+    """A given full name leads, unless the longer one that was found only adds middle names."""
+    if names[0].reported or len(names) == 1:
+        return names
+    lead = next((name for name in names if name.reported and len(name.stems) > 1), None)
+    if not lead or is_acronym(lead.form):
+        return names
+    if (lead.stems[0], lead.stems[-1]) == (names[0].stems[0], names[0].stems[-1]):
+        return names
+    return [lead, *(name for name in names if name is not lead)]
+
+
+def _new_chain(form: list[MentionSpan]) -> Chain:
+    gender = next((name.gender for name in form if name.gender), None)
+    return Chain(form, verdict(form), gender, [name.start for name in form])
+
+
+def _senses(form: list[MentionSpan]) -> Iterator[list[MentionSpan]]:
+    """Part equal names where the text shows that they are not one thing."""
+    for sign in (_region, _long_form, _person_or_place, _gender):
+        if len({sign(name) for name in form} - {None}) > 1:
+            yield from _parted(form, sign)
+            return
+    yield form
+
+
+def _region(name: MentionSpan) -> str | None:
+    """Three letters, because "Ill." and "Illinois" are one region."""
+    region = name.region
+    if not region or is_acronym(region.form) or name.label != "location":
+        return None
+    return "".join(region.words)[:3]
+
+
+def _long_form(name: MentionSpan) -> str | None:
+    glossed = (other for other in name.qualifiers if other.gloss is name)
+    return next(("".join(other.words) for other in glossed if is_initials(name, other)), None)
+
+
+def _person_or_place(name: MentionSpan) -> str | None:
+    if len(name.words) > 1:
+        return None
+    if name.titled:
+        return "person"
+    return "place" if name.placed and name.label == "location" else None
+
+
+def _gender(name: MentionSpan) -> str | None:
+    """Of "Mr Lee" and "Mrs Lee"."""
+    return name.gender if len(name.words) == 1 else None
+
+
+def _parted(
+    form: list[MentionSpan], sign: Callable[[MentionSpan], str | None]
+) -> Iterator[list[MentionSpan]]:
+    """A name with no sign of its own goes with the last one that had."""
+    parts: dict[str | None, list[MentionSpan]] = defaultdict(list)
+    current = next(filter(None, map(sign, form)))
+    for name in form:
+        current = sign(name) or current
+        parts[current].append(name)
+    yield from parts.values()
+
+
+def _join(
+    form: list[MentionSpan], rivals: dict[Chain, Relation], said: set[str]
+) -> list[MentionSpan]:
+    """Add each name to the nearest chain that it fits, and return those that fit none.
+
+    `said` are the genders of the pronouns that stand for these names.
+    """
+    labelled = Counter(name.label for name in form if name.label)
+    usual_kind = max(labelled, key=labelled.__getitem__, default=None)
+    if {"person", "organization"} <= {chain.kind for chain in rivals}:  # a firm and its founder
+        usual_kind = min(rivals, key=lambda chain: _distance(form[0], chain)).kind
+    alone = []
+    uses: dict[Chain, list[int]] = defaultdict(list)
+    for name in form:
+        kind = "person" if name.titled else usual_kind
+        ranks = {
+            chain: (
+                chain.kind != kind,
+                relation is Relation.GIVEN_NAME,
+                _disagrees(name, chain, said),
+                chain.names[0].relative,
+                not _is_settled(name, uses[chain]),
+                _distance(name, chain),
+            )
+            for chain, relation in rivals.items()
+            if _fits(name, chain)
+        }
+        if ranks:
+            chain = min(ranks, key=ranks.__getitem__)
+            chain.names.append(name)
+            uses[chain].append(name.start)
+            chain.gender = chain.gender or name.gender
+        else:
+            alone.append(name)
+    return alone
+
+
+def _fits(name: MentionSpan, chain: Chain) -> bool:
+    """Neither "Mrs Lee" nor "his brother Lee" is the Mr John Lee of the story."""
+    if name.gender and chain.gender and name.gender != chain.gender:
+        return False
+    return chain.names[0].relative or not name.relative or len(name.words) > 1
+
+
+def _disagrees(name: MentionSpan, chain: Chain, said: set[str]) -> bool:
+    """A known woman is the likelier "Mrs Lee", and the less likely "Lee" of "Lee said he"."""
+    if name.gender:
+        return chain.gender != name.gender
+    return bool(said and chain.gender and chain.gender not in said)
+
+
+def _is_settled(name: MentionSpan, uses: list[int]) -> bool:
+    """Writers keep a bare surname for the one who has had it, and name the other in full."""
+    return len(uses) >= _SETTLED and name.start - uses[-1] < _SAME_STORY
+
+
+def _distance(name: MentionSpan, chain: Chain) -> tuple[bool, int]:
+    """A full name that came before is nearer than any that comes after."""
+    index = bisect_left(chain.starts, name.start)
+    return not index, abs(name.start - chain.starts[max(0, index - 1)])
+
+
+def _glossed(page: DocumentText, chains: list[list[MentionSpan]]) -> list[list[MentionSpan]]:
+    """Join "World Health Organization (WHO)" and 马丁·亨德森（Martin Hendersen）."""
+    if not any(name.gloss for chain in chains for name in chain):
+        return chains
+    chain_of = {name: chain for chain in chains for name in chain}
+    for name in list(chain_of):
+        gloss = name.gloss
+        if gloss and chain_of[name] is not chain_of[gloss] and _glosses(page, gloss, name):
+            kept, moved = chain_of[name], chain_of[gloss]
+            if is_acronym(kept[0].form):
+                kept, moved = moved, kept
+            kept += moved
+            chain_of.update(dict.fromkeys(moved, kept))
+            moved.clear()
+    return [chain for chain in chains if chain]
+
+
+def _glosses(page: DocumentText, gloss: MentionSpan, name: MentionSpan) -> bool:
+    if is_initials(gloss, name) or is_initials(name, gloss):
+        return True
+    if gloss.key in name.key and page.before(gloss.start, 1) in ('"', "“", "「"):
+        return True  # a contract's term: Vega Freight, Inc. ("Vega")
+    if has_han(name.form) == has_han(gloss.form):
+        return False
+    ours, theirs = (parse_name(x.form, "zh") for x in (name, gloss))
+    return not territory(ours) or bool(match(ours, theirs))  # 英国（Harbour Hotel） lost its name

@@ -1,0 +1,1 @@
+"""Learning machinery that several models share."""

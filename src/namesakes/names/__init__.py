@@ -1,0 +1,1 @@
+"""Names: parsed, aligned, romanised and keyed."""

@@ -1,0 +1,152 @@
+"""How two Chinese names can be forms of one: shortened, abbreviated, or from another region."""
+
+from functools import lru_cache
+
+from namesakes.names.chinese_endings import ending_kind, short_form
+from namesakes.names.chinese_parts import dictionary_names, is_known
+from namesakes.names.matches import Match, Variation, left_out
+from namesakes.names.parse import ParsedName, sound
+from namesakes.names.romanize import is_native
+from namesakes.names.transliterate import (
+    doubt,
+    latin_forms,
+    looks_foreign,
+    transliteration_odds,
+)
+from namesakes.resources.lexicon import name_prior
+from namesakes.resources.rarity import UNSEEN, rarity
+from namesakes.resources.wordlists import words
+
+LONGEST_ABBREVIATION = 5
+_LEAST_ODDS = 2.0  # for each character, of an original that two transliterations share
+_LONGEST_LEAD, _LONGEST_TAIL = 8, 10  # characters that a shorter form may leave out
+
+
+@lru_cache(maxsize=1 << 16)
+def originals(word: str) -> dict[str, str]:
+    """The likeliest original of each sound that a word may stand for."""
+    forms = latin_forms(word) if len(word) > 1 and looks_foreign(word) else ()
+    return {sound(form): form for form, _ in reversed(forms)}
+
+
+def _distance(a: str, b: str, alone: bool) -> float | None:
+    """How doubtful it is that two words spell one foreign name, as 奥巴马 and 欧巴马 do."""
+    if a == b:
+        return 0.0
+    ours, theirs = dictionary_names(a), dictionary_names(b)
+    if ours and theirs:
+        return None if set(ours).isdisjoint(theirs) else 0.0
+    short, long = sorted((a, b), key=len)
+    if long.startswith(short) and not looks_foreign(long[len(short) :]):  # a word, and no sound
+        return None
+    shared = [originals(a)[each] for each in originals(a).keys() & originals(b).keys()]
+    if shared and alone and is_native(a) and is_native(b):  # 李明 and 黎明 only sound alike
+        if min(len(a), len(b)) < 3 or not any(looks_foreign(x, strictly=True) for x in (a, b)):
+            return None
+        shared = [form for form in shared if rarity(form) < UNSEEN - 2]
+    odds = [min(transliteration_odds(word, form) / len(word) for word in (a, b)) for form in shared]
+    return doubt(max(odds)) if odds and max(odds) > _LEAST_ODDS else None
+
+
+def _match_words(a: ParsedName, b: ParsedName) -> Match | None:
+    """Foreign names word by word, where `a` has no more words than `b`."""
+    taken: list[int] = []
+    distances = []
+    for word in a.words:
+        later = range(taken[-1] + 1 if taken else 0, len(b.words))
+        pairs = ((short_form(word.text), short_form(b.words[at].text), at) for at in later)
+        options = ((_distance(ours, theirs, len(b.words) == 1), at) for ours, theirs, at in pairs)
+        found = [(distance, at) for distance, at in options if distance is not None]
+        if not found:
+            return None
+        distances.append(min(found)[0])
+        taken.append(min(found)[1])
+    left = [at for at in range(len(b.words)) if at not in taken]
+    same = all(word.text == b.words[at].text for word, at in zip(a.words, taken, strict=True))
+    variations = left_out(left, len(b.words)) | Variation.REGIONAL.value * (not same)
+    omitted = sum(b.words[at].rarity for at in left)
+    return Match(variations, min(a.rarity, b.rarity - omitted), omitted, max(distances))
+
+
+def is_place(text: str, fame_above: int = -1) -> bool:
+    known = filter(None, map(name_prior, (text, short_form(text))))
+    return any(famous.kind == "location" and famous.level > fame_above for famous in known)
+
+
+def _may_lead(lead: str, rest: str) -> bool:
+    """A place says whose it is: 美国国会. Or the two are a person's names: 唐纳德特朗普."""
+    if not dictionary_names(short_form(lead)):
+        return False
+    if is_place(lead):
+        return not looks_foreign(lead + rest) or bool(dictionary_names(rest))
+    return not ending_kind(rest) and (bool(dictionary_names(rest)) or not is_known(rest))
+
+
+def _may_trail(start: str, rest: str) -> bool:
+    """Words of trade follow a body's own name: 福特汽车公司. But 香港电台 is not 香港."""
+    if len(rest) == 1:  # 人民日报社
+        return ending_kind(start) == "organization" and not ending_kind(rest)
+    if ending_kind(rest) != "organization" or not is_known(rest[:2]):
+        return False
+    return not (is_place(start) or ending_kind(start) == "organization")
+
+
+@lru_cache(maxsize=1 << 17)
+def shortenings(text: str) -> dict[str, int]:
+    """The parts of a name that may stand for all of it, in short form, and what each leaves out."""
+    starts = range(2, min(len(text) - 1, _LONGEST_LEAD + 1))
+    rests = [text[at:] for at in starts if _may_lead(text[:at], text[at:])]
+    found = dict.fromkeys(map(short_form, rests), Variation.NO_FIRST.value)
+    for word in words("inner_words", "zh"):
+        if text.find(word, 2, -1) > 0:
+            found[short_form(text.replace(word, ""))] = Variation.NO_MIDDLE.value
+    for rest in [text, *rests] if len(text) > 3 else ():
+        lacks = Variation.NO_LAST.value | Variation.NO_FIRST.value * (rest != text)
+        for end in range(max(2, len(rest) - _LONGEST_TAIL), len(rest)):
+            if _may_trail(rest[:end], rest[end:]):
+                found.setdefault(short_form(rest[:end]), lacks)
+    return found
+
+
+def may_be_abbreviation(text: str) -> bool:
+    """The dictionary says what its own words stand for: 国会 is not the 国际天文联合会."""
+    return 1 < len(text) <= LONGEST_ABBREVIATION and not is_known(short_form(text))
+
+
+def may_be_abbreviated(text: str) -> bool:
+    return len(text) > 3 and ending_kind(text) in ("organization", "event")
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    """It takes characters from several words, as 北大 does of 北京大学, and keeps enough."""
+    if short[0] != long[0] or len(short_form(long)) > 3 * len(short) + 1:
+        return False
+    gaps = at = 0
+    for character in short:
+        if (place := long.find(character, at)) < 0:
+            return False
+        gaps, at = gaps + (place > at), place + 1
+    return gaps + (at < len(long)) > 1 and may_be_abbreviation(short) and may_be_abbreviated(long)
+
+
+def _are_unlike(ending: str, other: str) -> bool:
+    """Whether each says that it is another kind of thing: 纽约州 and 纽约市, a firm and a town."""
+    if len(ending) == len(other) == 1:
+        return ending != other
+    kinds = {ending_kind(ending), ending_kind(other)}
+    return len(kinds) > 1 and None not in kinds
+
+
+def match_within_chinese(a: ParsedName, b: ParsedName) -> Match | None:
+    """`a` has no more words than `b`, and is no longer if it has as many."""
+    ours, theirs = short_form(a.text), short_form(b.text)
+    if _are_unlike(a.text[len(ours) :], b.text[len(theirs) :]):
+        return None
+    if ours == theirs:
+        return Match(0 if a.text == b.text else Variation.RESPELLED, min(a.rarity, b.rarity))
+    if len(b.words) == 1:
+        if lacks := shortenings(b.text).get(ours):
+            return Match(lacks, a.rarity, max(b.rarity - a.rarity, 0))
+        if _abbreviates(a.text, b.text):
+            return Match(Variation.ACRONYM, a.rarity)
+    return _match_words(a, b)

@@ -1,0 +1,144 @@
+"""The keys that bring together names that may be forms of one."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from namesakes.language.translation import english_names
+from namesakes.names.chinese import (
+    may_be_abbreviated,
+    may_be_abbreviation,
+    originals,
+    shortenings,
+)
+from namesakes.names.chinese_endings import short_form
+from namesakes.names.chinese_parts import dictionary_names, meanings
+from namesakes.names.long_forms import full_names
+from namesakes.names.matches import Key
+from namesakes.names.parse import ParsedName, Word, as_scanned, parse_name, parse_word, sound
+from namesakes.names.romanize import romanised_keys
+from namesakes.names.transliterate import latin_forms, looks_foreign
+from namesakes.resources.countries import territory
+from namesakes.resources.wordlists import words
+from namesakes.text.normalize import core, fold, latin, tokens
+
+_BORROWED = 8  # keys that a Chinese name takes from its English forms
+_OUTLINES, _SOUNDS = 6, 3  # that it takes from its guesses
+_REACH = 6  # characters of a name, among which its abbreviation has its second
+_CLASSES = bytes.maketrans(b"bfmczgd", b"ppnsskt"), b"aeiouhlrv"
+
+
+def _pair(word: Word, other: Word, seeks: bool = True) -> Key:
+    text = f"pair {word.consonants[:4]} {other.sounds[0][0]}"
+    return Key(text, seeks, spelling=f"{word.sounds[0]} {other.sounds[0]}")
+
+
+def _end(word: Word, alone: bool) -> Key:
+    """A lone word seeks the longer names that start or end with it."""
+    return Key(f"end {word.consonants[:4]}", alone, not alone, word.sounds[0])
+
+
+@lru_cache(maxsize=1 << 16)
+def _outline(word: Word) -> Key:
+    """The first consonants, so coarsely that a transliteration keeps them."""
+    classes = word.sounds[-1].encode(errors="replace").translate(*_CLASSES)
+    text = f"outline {bytes(dict.fromkeys(classes))[:3].decode('latin-1')}"
+    return Key(text, seeks=False, spelling=word.sounds[0])
+
+
+def _letters(letters: str, sought: bool = True) -> Key:
+    return Key(f"letters {as_scanned(letters).decode()}", sought=sought)
+
+
+@lru_cache(maxsize=1 << 16)
+def _formal_initials(given: str) -> list[str]:
+    """How the names begin that this one may be short for, if not as it does: Bill, William."""
+    formal = full_names(given)
+    return sorted({sound(full)[0] for full in formal} - {sound(given)[0]}) if formal else []
+
+
+def _word_keys(parts: Sequence[Word]) -> list[Key]:
+    """By the consonants of a name's first and last words."""
+    first, last = parts[0], parts[-1]
+    if len(parts) == 1:
+        return [Key(f"word {first.consonants[:4]}", spelling=first.sounds[0]), _end(first, True)]
+    keys = []
+    for word, other in ((last, first), (first, last)):
+        if len(word.letters) > 1:
+            keys += [_pair(word, other), _end(word, False)]
+    return keys
+
+
+def _alphabetic_keys(name: ParsedName) -> list[Key]:
+    first, last = name.words[0], name.words[-1]
+    keys = [_letters(name.letters), *_word_keys(name.words), _outline(last)]
+    if len(name.words) == 1:
+        keys.append(Key(f"start {first.sounds[-1][:4]}"))
+        return keys + [Key(f"initials {first.letters}", sought=False)] * name.acronym
+    keys += [Key(f"initials {initials}", seeks=False) for initials in sorted(name.initials)]
+    for initial in _formal_initials(first.letters):
+        keys.append(Key(f"pair {last.consonants[:4]} {initial}", sought=False))
+    if len(name.words) > 2:  # Ford Motor Credit, García Márquez
+        keys += [_pair(first, name.words[1], False), _pair(last, name.words[-2], False)]
+        if name.lang in words("double_surnames", "mul"):
+            keys.append(_end(name.words[-2], False))
+    return keys
+
+
+def _keys_within_chinese(name: ParsedName) -> list[Key]:
+    text, last = name.text, short_form(name.words[-1].text)
+    keys = [Key(f"part {last}"), *[Key(f"sound {each}") for each in originals(last)]]
+    if len(name.words) > 1:
+        return [*keys, Key(f"part {name.words[0].text}", seeks=False)]
+    keys += [Key(f"part {part}", sought=False) for part in shortenings(text)]
+    if may_be_abbreviation(text):
+        keys.append(Key(f"abbreviation {text[:2]}", sought=False))
+    if may_be_abbreviated(text):
+        keys += [Key(f"abbreviation {text[0]}{second}", seeks=False) for second in text[1:_REACH]]
+    return keys
+
+
+def _guesses(name: ParsedName) -> list[str]:
+    """The originals that its last word may have, if that is a transliteration."""
+    short = short_form(name.words[-1].text)
+    return [form for form, _ in latin_forms(short)] if looks_foreign(short) else []
+
+
+def _guessed_keys(name: ParsedName) -> list[Key]:
+    """Those of its likely English forms. A French original may end in a silent letter."""
+    borrowed: dict[str, Key] = {}
+    unnumbered = "·".join(word.text for word in name.words) if name.numbers else name.written
+    for english in english_names(unnumbered):
+        if english.source != "pinyin" and len(borrowed) < _BORROWED:
+            parts = list(map(parse_word, core(tokens(english.text))))
+            for key in _word_keys(parts) if parts else ():
+                borrowed.setdefault(key.text, key)
+    forms, outlines = _guesses(name), dict[str, Key]()
+    for form in forms + [form + ending for form in forms[:1] for ending in "ts"]:
+        key = _outline(parse_word(form))
+        outlines.setdefault(key.text, key)
+    guessed = [key for key in borrowed.values() if key.seeks] + [*outlines.values()][:_OUTLINES]
+    # They only seek, or Chinese names would crowd out others. But a lone word must find its bearer.
+    lone = forms[:_SOUNDS] * (len(name.words) > 1)
+    if name.text[-1] in words("silent_heads", "zh"):
+        lone += map(fold, meanings(name.text[:-1])[:_SOUNDS])
+    sought = [_end(parse_word(form), False) for form in lone if form]
+    return [Key(key.text, True, False, key.spelling) for key in guessed] + sought
+
+
+def _chinese_keys(name: ParsedName) -> list[Key]:
+    text = name.text
+    keys = list(map(_letters, sorted({name.letters, latin(short_form(text))})))
+    if 1 < len(text) < 4:  # a person's name in the other order, whatever the surname
+        keys.append(_letters(latin(text[1:] + text[0]), sought=False))
+    for known in (parse_name(known, "en") for known in dictionary_names(text)[:3]):
+        keys.append(_letters(known.letters))
+        keys += [Key(f"initials {x}", seeks=False) for x in sorted(known.initials)[:1]]
+    return keys + _keys_within_chinese(name) + _guessed_keys(name)
+
+
+def meeting_keys(name: ParsedName) -> list[Key]:
+    """A surname seeks full names, but full names do not seek all that share their surname."""
+    keys = _chinese_keys(name) if name.han else _alphabetic_keys(name)
+    if code := territory(name):
+        keys.append(Key(f"territory {code}"))
+    return keys + romanised_keys(name)

@@ -1,0 +1,238 @@
+"""A name taken apart into words, each with the spellings under which it can meet another."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import chain, takewhile
+
+from namesakes.names.long_forms import expanded
+from namesakes.resources.rarity import rarity
+from namesakes.resources.wordlists import choices, table, words
+from namesakes.resources.wordnet import wordnet
+from namesakes.text.normalize import core, has_han, is_acronym, latin, tokens
+
+ACRONYM_RARITY = 3.0  # for each letter
+_LONGEST_ENDING = 5
+_SHORTEST_STEM = 3
+_MOST_WORDS = 12
+_RAREST_CHARACTER = 7.0  # about a thousand characters make up most Chinese names
+_PLAIN = re.compile(r"(?:[A-Z]?[a-z]+(?:[ -]|$))+")  # no abbreviation, number or inversion
+_INVERTED = re.compile(r"([^,\s]+), ([^,]+)")
+_ELIDED = re.compile(r"\b(\w+)['’](?=\w)")
+_SEPARATE_NUMBER = re.compile(r"(?<=[^\W\d]{3})(?=\d+\b)")
+_NUMERAL = re.compile(r"(?<= )X{0,3}(?:IX|IV|V?I{0,3})(?<! )(?=$| of | the )")
+_SYLLABLE = re.compile(
+    r"(?:ng|[cgknpstz]h|t[rsz]|hs|[^aeiouy]w?)?[aeiouy]+(?:ng|[cn]h|[chklmnptw])?"
+)
+_DIGITS = "〇一二三四五六七八九"
+_CHINESE_NUMERAL = re.compile(f"(?<=.[^{_DIGITS}])(?:[{_DIGITS}十]{{1,3}}世|十[{_DIGITS}])$")
+_NUMERAL_VALUES = {"IX": 9, "IV": 4, "X": 10, "V": 5, "I": 1}
+
+# Spellings of one sound in the languages that use Latin letters, and in romanisations.
+_SPELLINGS = {
+    **dict.fromkeys(["shch", "szcz", "sch", "sh", "sz"], "s"),
+    **dict.fromkeys(["tch", "ch", "cz", "ts", "tz"], "c"),
+    **dict.fromkeys(["dzh", "j", "y", "ee"], "i"),
+    **dict.fromkeys(["ck", "q", "c"], "k"),
+    **{"zh": "z", "kh": "h", "ph": "f", "th": "t", "w": "v", "x": "ks", "ou": "u", "oo": "u"},
+    **{"eu": "ev", "au": "av"},
+}
+_SPELLED = re.compile("|".join(sorted(_SPELLINGS.keys() - {"c"}, key=len)[::-1]) + "|c(?![eiy]|$)")
+_CONSONANTS = bytes.maketrans(b"cqgxzwd", b"kkkssvt"), b"aeiouyhj"  # as in `forms.skeleton`
+_SILENT = re.compile(r"(?<=[aeiou])h(?![aeiou])|(\D)(?=\1)")
+_DOUBLED = re.compile(r"(\D)(?=\1)")
+_MISREADINGS = bytes.maketrans(b"1i058", b"llosb")
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    text: str  # folded
+    letters: str  # the same in Latin letters
+    scanned: bytes  # the same, with one spelling for the letters that OCR confuses
+    sounds: tuple[str, ...]  # how it sounds whole, then without each ending; the shortest last
+    consonants: str  # of the shortest stem
+    rarity: float
+
+
+@dataclass(slots=True, eq=False)
+class ParsedName:
+    """Equal only to itself, which makes it a quick key for caches. It is never changed."""
+
+    written: str
+    lang: str
+    tokens: list[str]
+    words: tuple[Word, ...]  # without articles, particles, legal forms and numbers
+    numbers: tuple[str, ...]  # "2" of "Nord Stream 2" and of "Sam Hill Jr."
+    ordinals: tuple[str, ...]  # the same, or else a Roman numeral, which stays among the words
+    acronym: bool
+    han: bool
+    text: str  # this and the next two are those of its words together
+    letters: str
+    rarity: float
+
+    @property
+    def initials(self) -> set[str]:
+        """The acronyms that it could have, with particles or a legal form: DOJ, FBI, BBC."""
+        if len(self.tokens) < 2 or self.han or self.acronym:
+            return set()
+        if len(self.tokens) == len(self.words) < 4 and _particles(self.lang).isdisjoint(
+            self.tokens
+        ):
+            return {latin("".join([token[0] for token in self.tokens]))}
+        small, parts = _particles(self.lang), _parts(self.tokens)[0]
+        plain = [part[0] for part in parts if part not in small]
+        found = [plain, [part[0] for part in parts], [x[0] for x in self.tokens if x not in small]]
+        if len(parts) > 3:  # without whose it is: Kenyan Civil Aviation Board, or the same of Kenya
+            head = [part[0] for part in takewhile(lambda part: part not in small, parts)]
+            found += [short for short in (plain[1:], head) if len(short) > 2]
+        return {latin("".join(initials)) for initials in found if len(initials) > 1}
+
+
+def sound(letters: str) -> str:
+    """One spelling for letters that sound alike: Johnson and Dzhonson both give "ionson"."""
+    return _SILENT.sub("", _SPELLED.sub(lambda spelled: _SPELLINGS[spelled[0]], letters)) or letters
+
+
+def as_scanned(letters: str) -> bytes:
+    """One spelling for the letters that OCR confuses."""
+    joined = letters.replace("rn", "m").replace("cl", "d").replace("vv", "w")
+    return joined.encode(errors="replace").translate(_MISREADINGS)
+
+
+def in_syllables(parts: Sequence[str]) -> bool:
+    """Whether three folded words are a surname and two syllables: Tran Van Minh, Park Min-su.
+
+    None is then a particle or a middle name, which may be left out.
+    """
+    if len(parts) != 3 or parts[0] not in _leading_surnames():
+        return False
+    return all(part[1:] and _SYLLABLE.fullmatch(part) for part in parts[1:])
+
+
+@cache
+def _leading_surnames() -> frozenset[str]:
+    spellings = chain.from_iterable(choices("surname_spellings", "zh").values())
+    return words("leading_surnames", "mul").union(map(str.lower, spellings))
+
+
+@cache
+def inflects(lang: str) -> bool:
+    return bool(words("inflections", lang))
+
+
+@cache
+def _particles(lang: str) -> frozenset[str]:
+    """Those of English travel with its names."""
+    return words("particles", "en") | words("name_particles", lang)
+
+
+@cache
+def _droppable() -> frozenset[str]:
+    """The words that `_parts` may take out."""
+    return words("articles", "en").union(words("legal_forms"), table("generations"))
+
+
+@lru_cache(maxsize=1 << 18)
+def parse_word(text: str, lang: str | None = None) -> Word:
+    """`lang` is the language whose endings the word may carry."""
+    letters = latin(text) or text
+    if has_han(text):
+        rarities = [min(rarity(character), _RAREST_CHARACTER) for character in text]
+        return Word(text, letters, b"", (letters,), "", sum(rarities))
+    sounds, least = [sound(letters)], rarity(letters)
+    if lang:
+        endings = words("inflections", lang)
+        sizes = range(1, min(_LONGEST_ENDING, len(text) - _SHORTEST_STEM) + 1)
+        stems = [latin(text[:-size]) or letters for size in sizes if text[-size:] in endings]
+        sounds += map(sound, stems)
+        least = min([least, *map(rarity, stems)])
+    consonants = sounds[-1].encode(errors="replace").translate(*_CONSONANTS).decode()
+    consonants = _DOUBLED.sub("", consonants)
+    return Word(text, letters, as_scanned(letters), tuple(sounds), consonants, least)
+
+
+def _numeral(text: str) -> tuple[str, ...]:
+    """The value of a Roman numeral that ends the name, if any: "14" of "Louis XIV of France"."""
+    if not (found := _NUMERAL.search(text)):
+        return ()
+    signs = re.findall("|".join(_NUMERAL_VALUES), found[0])
+    return (str(sum(_NUMERAL_VALUES[sign] for sign in signs)),)
+
+
+def _in_figures(numeral: re.Match[str]) -> str:
+    """That of 路易十四 or 查理二世, as a word of its own."""
+    tens, ten, units = numeral[0].removesuffix("世").rpartition("十")
+    return f" {10 * len(ten) * max(_DIGITS.find(tens), 1) + _DIGITS.find(units)}"
+
+
+def _spelled_out(text: str, lang: str) -> str:
+    """In its natural order, and without elisions or the common abbreviations of English."""
+    if lang == "en":
+        text = " ".join([expanded(w) if "." in w or w.isupper() else w for w in text.split()])
+    if elisions := words("name_elisions", lang):
+        text = _ELIDED.sub(lambda found: "" if found[1] in elisions else found[0], text)
+    if inverted := _INVERTED.fullmatch(text):
+        suffix = "".join(tokens(inverted[2]))
+        if suffix not in words("legal_forms") and suffix not in table("generations"):
+            return f"{inverted[2]} {inverted[1]}"
+    return text
+
+
+def _parts(written: list[str]) -> tuple[list[str], tuple[str, ...]]:
+    """The tokens without an article or a legal form, and apart from them the numbers."""
+    if len(written) == 1:
+        return written, tuple(filter(str.isdigit, written))
+    first, *rest = core(written)
+    generations = table("generations")
+    numbered = [first, *[generations.get(part, part) for part in rest]]
+    numbers = tuple(filter(str.isdigit, numbered))
+    parts = [part for part in numbered if not part.isdigit()] if numbers else numbered
+    return parts or numbered, numbers
+
+
+@lru_cache(maxsize=1 << 18)
+def parse_name(text: str, lang: str) -> ParsedName:
+    """The parts of a name as a document in this language spells it."""
+    han = has_han(text)
+    if lang == "zh" and not han:  # Chinese text quotes English names
+        return parse_name(text, "en")
+    lang = lang if lang.isalpha() else "und"  # it names a folder of rules
+    if articles := words("name_articles", lang):
+        article, _, rest = text.partition(" ")
+        if rest and article.lower() in articles and text.lower() not in wordnet():
+            text = rest  # but Los Angeles keeps its article in every language
+    if plain := len(text) < 99 and _PLAIN.fullmatch(text):
+        written = text.lower().replace("-", " ").split()[:_MOST_WORDS]
+    else:
+        text = _spelled_out(text, lang)
+        parted = _SEPARATE_NUMBER.sub(" ", _CHINESE_NUMERAL.sub(_in_figures, text) if han else text)
+        written = tokens(parted)[:_MOST_WORDS] or [text.strip() or "?"]
+    bare = plain and len(written[-1]) > 1 and _droppable().isdisjoint(written)
+    parts, numbers = (written, ()) if bare else _parts(written)
+    abbreviated = not (plain or han) and is_acronym(text)
+    if abbreviated or len(max(parts, key=len)) == 1:
+        parts = ["".join(parts)]
+    if len(parts) > 2 and not in_syllables(parts):
+        small = _particles(lang)
+        parts = [parts[0], *[part for part in parts[1:-1] if part not in small], parts[-1]]
+    endings = lang if inflects(lang) and not (abbreviated and len(parts[0]) < 5) else None
+    found = tuple([parse_word(part, endings) for part in parts])
+    joined = "".join(parts)
+    letters = joined if joined.isascii() else "".join([word.letters for word in found])
+    whole = joined, letters, sum([word.rarity for word in found])
+    ordinals = numbers if numbers or plain else _numeral(text)
+    return ParsedName(text, lang, written, found, numbers, ordinals, abbreviated, han, *whole)
+
+
+def plain_key(name: ParsedName) -> str:
+    """One key for a name in any order, case or inflection, with or without middle initials."""
+    if name.han:
+        return " ".join([*[word.text for word in name.words], *name.numbers])
+    if len(name.words) == 1 and not name.numbers:
+        return name.words[0].sounds[-1]
+    if len(name.words) > 2:
+        first, *middle, last = name.words
+        kept = [first, *[word for word in middle if len(word.text) > 1], last]
+        return " ".join([*sorted([word.sounds[-1] for word in kept]), *name.numbers])
+    return " ".join([*sorted([word.sounds[-1] for word in name.words]), *name.numbers])

@@ -1,0 +1,177 @@
+"""Chinese personal names in letters: 陈志明 is Chen Zhiming, Chan Chi-ming or Tan Chee Beng."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import product
+from pathlib import Path
+
+from namesakes.ml.weights import load_weights
+from namesakes.names.matches import Key, Match, Variation
+from namesakes.names.parse import ParsedName
+from namesakes.resources.lexicon import character_grades, name_prior
+from namesakes.resources.rarity import rarity
+from namesakes.resources.wordlists import choices
+from namesakes.text.normalize import HAN_RUN, latin, name_key
+
+TABLE = Path(__file__).parents[1] / "resources" / "data" / "readings.npz"
+SYSTEMS = ("mandarin", "cantonese", "hokkien", "korean")
+_SYLLABLE = re.compile(r"([^aeiouy]*)(.*)")
+_SIBILANTS = re.compile(r"t[sz]|[cjqxz]")
+_CLASSES = str.maketrans("bdgv", "ptkw", "aeiouyhwlr")
+_REPEATS = re.compile(r"(.)\1+")
+
+
+@cache
+def _readings() -> dict[str, dict[str, str]]:
+    lines = {system: text.tobytes().decode() for system, text in load_weights(TABLE).items()}
+    return {system: {row[0]: row[1:] for row in lines[system].split("\n")} for system in SYSTEMS}
+
+
+@lru_cache(maxsize=1 << 16)
+def spellings(character: str, system: str) -> tuple[str, ...]:
+    """The customary spellings of a character in one of `SYSTEMS`, the commonest first."""
+    customs, found = choices(f"spellings_{system}", "zh"), list[str]()
+    for reading in _readings()[system].get(character, "").split():
+        initial, final = _SYLLABLE.findall(reading)[0]
+        parts = customs.get(f"{initial}-", [initial]), customs.get(f"-{final}", [final])
+        found += customs.get(reading) or map("".join, product(*parts))
+        found += [reading] * (system == "mandarin")
+    return tuple(dict.fromkeys(found))
+
+
+def _surnames() -> dict[str, list[str]]:
+    return choices("surname_spellings", "zh")
+
+
+@cache
+def _bearers() -> dict[str, list[str]]:
+    """The common surnames that each folded spelling may stand for."""
+    found = defaultdict(list)
+    for surname, spelled in _surnames().items():
+        for spelling in spelled:
+            found[name_key(spelling)].append(surname)
+    return dict(found)
+
+
+def leads_with_surname(name: ParsedName) -> bool:
+    """Whether a name in letters is in the Chinese order, as Kim Min-su is."""
+    return len(name.words) < 4 and name.words[0].letters in _bearers()
+
+
+def _is_no_person(text: str) -> bool:
+    """Many places and things start like a surname: 常熟市."""
+    if (famous := name_prior(text)) and famous.kind:
+        return famous.kind != "person"
+    *_, in_given_names, in_places = character_grades(text[-1])
+    return in_places - in_given_names > 1
+
+
+@lru_cache(maxsize=1 << 16)
+def _splits(text: str) -> list[tuple[str, str]]:
+    """The surname and the given name, if this can be a Chinese person's name."""
+    if len(text) > 4 or not HAN_RUN.fullmatch(text) or (text[2:] and _is_no_person(text)):
+        return []
+    if text[:2] in _surnames() or len(text) < 4:
+        size = 2 if text[:2] in _surnames() else 1
+        return [(text[:size], text[size:])]
+    married = text[0] in _surnames() and text[1] in _surnames()  # her husband's, then her own
+    return [(text[1], text[2:]), (text[0], text[2:])] * married
+
+
+def is_native(text: str) -> bool:
+    """Whether this has the shape of a Chinese person's full name."""
+    return any(given and surname in _surnames() for surname, given in _splits(text))
+
+
+def personal_names(text: str) -> list[str]:
+    """The usual spellings of a name with a common surname: pinyin in both orders, then others."""
+    found = []
+    for surname, given in _splits(text)[:1] * is_native(text):
+        pinyin = _surnames()[surname][0], latin(given).title()
+        found += [" ".join(pinyin), " ".join(reversed(pinyin))]
+        for system in SYSTEMS:
+            own = (x for x in _surnames()[surname] if x.lower() in spellings(surname, system))
+            usual = [x for character in given for x in spellings(character, system)[:1]]
+            if len(usual) == len(given) and (spelled := [*own][-(system == "mandarin") :][:1]):
+                found.append(f"{spelled[0]} {'-'.join(usual).capitalize()}")
+    return list(dict.fromkeys(found))
+
+
+def _is_spelled(characters: str, letters: str, system: str) -> bool:
+    if not characters:
+        return not letters
+    starts = (x for x in spellings(characters[0], system) if letters.startswith(x))
+    return any(_is_spelled(characters[1:], letters[len(x) :], system) for x in starts)
+
+
+def _is_surname(surname: str, letters: str) -> bool:
+    return surname in _bearers().get(letters, ()) or _is_spelled(surname, letters, "mandarin")
+
+
+def _latin_splits(name: ParsedName) -> Iterator[tuple[str, str, list[str]]]:
+    """Each way to read a surname, a given name and other words: Peter Chan Tai-man."""
+    written = list(map(latin, name.tokens))
+    if len(written) > 5:
+        return
+    for start, size in product(range(len(written)), (1, 2)):
+        before, after = written[:start], written[start + size :]
+        surname = "".join(written[start : start + size])
+        if after:
+            yield surname, "".join(after), before
+        elif start + size == len(written):
+            yield from ((surname, "".join(before[at:]), before[:at]) for at in range(start or 1))
+
+
+def match_romanised(chinese: ParsedName, other: ParsedName) -> Match | None:
+    """A person's name in any system and either order, or a bare surname in either script."""
+    shared = min(chinese.rarity, other.rarity)
+    if not (splits := _splits(chinese.text)):
+        return None
+    for (surname, given), (last, first, extra) in product(splits, _latin_splits(other)):
+        if not _is_surname(surname, last):
+            continue
+        if any(_is_spelled(given, first, system) for system in SYSTEMS):
+            return Match(Variation.ROMANISED, shared - min(sum(map(rarity, extra)), shared) / 2)
+        if not (given and first) and surname in _bearers().get(last, ()):
+            whole, shared = max(chinese.rarity, other.rarity), min(shared, rarity(last))
+            return Match(Variation.ROMANISED | Variation.NO_FIRST, shared, whole - shared)
+    return None
+
+
+def _outline(letters: str) -> str:
+    """The consonants that all spellings in one system share."""
+    return _REPEATS.sub(r"\1", _SIBILANTS.sub("s", letters.replace("ck", "k")).translate(_CLASSES))
+
+
+def _native_keys(name: ParsedName) -> set[tuple[str, str | None]]:
+    """Each common surname that a name may have, with the outline of its given name, if any."""
+    if name.han:
+        return {
+            (surname, _outline("".join(spelled)) if given else None)
+            for surname, given in _splits(name.text)
+            if surname in _surnames()
+            for system in SYSTEMS
+            for spelled in product(*(spellings(character, system)[:3] for character in given))
+        }
+    return {
+        (surname, _outline(first) if first else None)
+        for last, first, _ in _latin_splits(name)
+        for surname in _bearers().get(last, ())
+    }
+
+
+def romanised_keys(name: ParsedName) -> list[Key]:
+    """Only Chinese seeks, so English alone pays for no pairs."""
+    if not name.han and _bearers().keys().isdisjoint(name.tokens):
+        return []
+    keys = set()
+    for surname, given in _native_keys(name):
+        if given is not None:
+            keys.add(f"given {surname} {given}")
+        if name.han or given is None:  # a bare surname in letters meets any bearer in Chinese
+            keys.add(f"surname {surname}")
+        if not name.han or given is None:  # and the other way round
+            keys.add(f"bearer {surname}")
+    return [Key(text, name.han, not name.han) for text in sorted(keys)]

@@ -1,0 +1,62 @@
+"""Readings of a store that runs, corrections and queries share."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
+from typing import Any
+
+import pyarrow as pa
+
+from namesakes._util.arrow import among
+from namesakes._util.batches import batches
+from namesakes.store import Store
+from namesakes.store.tables import unpack
+
+_MENTIONS_AT_ONCE = 500_000
+_THREADS = 4
+
+
+def current_ids(store: Store, ids: Iterable[str]) -> dict[str, str]:
+    """Each id, or that of its last heir. Redirects cannot loop: an id in use has none."""
+    leads = {id: id for id in ids}
+    asked = list(leads)
+    while heirs := store.mapping("redirects", "old", "new", {"old": asked}):
+        leads = {id: heirs.get(lead, lead) for id, lead in leads.items()}
+        asked = list(heirs.values())
+    return leads
+
+
+def existing(store: Store, ids: Iterable[str]) -> set[str]:
+    return {id for (id,) in store.find("entities", ["id"], {"id": list(ids)})}
+
+
+def by_size(store: Store, ids: Iterable[str]) -> Iterator[list[str]]:
+    """Entities in batches whose mentions are few enough to hold. There is at least one batch."""
+    ids = sorted(ids)
+    sizes = store.mapping("entities", "id", "mentions", {"id": ids})
+    return batches(ids, _MENTIONS_AT_ONCE, lambda id: sizes.get(id, 0) + 20) if ids else iter([[]])
+
+
+def packed_chains(
+    store: Store, wanted: pa.Table, columns: Sequence[str] = ()
+) -> Iterator[pa.Table]:
+    """The chains of rows that have a `chain` and its `pack`, a pack at a time."""
+    wanted = wanted.select(["pack", "chain"]).group_by("pack").aggregate([("chain", "list")])
+    chains = dict(zip(wanted["pack"].to_pylist(), wanted["chain_list"], strict=True))
+    packs = store.find("chains", ["pack", "data"], {"pack": list(chains)})
+
+    def chosen(pack: Sequence[Any]) -> pa.Table:
+        return among(unpack(pack[1], columns), "chain", chains[pack[0]].values)
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _THREADS)) as threads:  # Arrow frees the GIL
+        for some in batches(packs, 16 * _THREADS):
+            yield from threads.map(chosen, some)
+
+
+def whole_documents(store: Store, ids: Iterable[str] | None = None) -> Iterator[dict[str, Any]]:
+    """HOLDINGS rows, with their parts joined."""
+    where = None if ids is None else {"doc": sorted(ids)}
+    rows = store.rows("documents", where, order=["doc", "part"])
+    for _, (first, *others) in groupby(rows, lambda row: row["doc"]):
+        yield first | {"text": "".join([first["text"], *(row["text"] for row in others)])}

@@ -1,0 +1,1 @@
+"""Word lists, dictionaries and fixed tables."""

@@ -1,0 +1,128 @@
+"""Chinese words and their English senses, from CC-CEDICT. Its tables are kept in the cache."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, wraps
+
+import orjson
+
+from namesakes._util.digests import files_digest
+from namesakes._util.files import atomic, cache_folder
+from namesakes.names.long_forms import expanded
+from namesakes.resources.cedict import NAME, REFERENCE, cedict_entries, cedict_file, from_its_name
+from namesakes.resources.lexicon import name_prior
+from namesakes.resources.wordnet import noun_kind
+from namesakes.text.normalize import HAN_RUN, name_key, simplified
+
+LONGEST_WORD = 6
+_ASIDES = re.compile(r"\(.*?\)|\S*\[.*?\]")
+_NO_SENSE = re.compile(r"CL:|surname |(old )?variant of|see |abbr\. |used in|also (pr|written)")
+_PHRASE = re.compile(r"(?:(?:to|an?|the|be) )*([a-z][a-z'-]+(?: [a-z'-]+){0,2})")
+_BEFORE_NAME = re.compile(r".{0,14}(?:\bsurname|\bvariant of,|\(bound form\)(?: the)?) ")
+_AFTER_NAME = re.compile(rf" or (?P<other>{NAME.pattern})|.{{0,2}}?\((?P<short>[A-Z]{{2,7}})\)")
+_SEQUEL = re.compile(r"(?: (?!(?:o[rfn]|in|by|at|to|from|near|between|and)\b)[a-z][a-z-]+){1,3}")
+_NOT_A_NAME = re.compile(r"CL:|\w+ (?:pr\.|variant|equivalent|term|name|word|version|spelling)")
+_REGIONAL = re.compile(r"^\w+ (?:equivalent|variant) of")
+_MOST_GLOSSES = 6
+_SOURCES = "resources/cedict.py", "weights/lexicon.npz"
+
+Table = dict[str, str]
+
+
+def _kept(make: Callable[[], Table]) -> Callable[[], Table]:
+    """Reading the dictionary takes a second, and reading a table of it a twentieth."""
+
+    @cache
+    @wraps(make)
+    def table() -> Table:
+        version = files_digest(__file__, *_SOURCES, cedict_file())[:12]
+        path = cache_folder() / f"dictionary-{make.__name__}-{version}.json"
+        with suppress(OSError, ValueError):
+            return dict(orjson.loads(path.read_bytes()))
+        made = make()
+        with suppress(OSError):  # a cache that cannot be written costs only time
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with atomic(path) as scratch:
+                scratch.write_bytes(orjson.dumps(made))
+        return made
+
+    return table
+
+
+@_kept
+def senses() -> Table:
+    """Each simplified word of two or more characters, with its first two English senses."""
+    found: Table = {}
+    for word, _, definitions in cedict_entries():
+        if 2 <= len(word) <= LONGEST_WORD:
+            meant = [sense for sense in definitions if not _NO_SENSE.match(sense)]
+            found.setdefault(simplified(word), _ASIDES.sub("", " ".join(meant[:2])))
+    return found
+
+
+def _is_named_after(name: str, sequel: str) -> bool:
+    """Whether small words make a famous place into something else: "Hunan cuisine"."""
+    famous = name_prior(name_key(expanded(name)))
+    is_place = famous is not None and famous.kind == "location" and famous.level > 0
+    return is_place and "location" not in map(noun_kind, sequel.split())
+
+
+def _glosses_in(definition: str, proper: bool) -> list[str]:
+    """The names that open a definition, or else the definition if it is a short phrase."""
+    plain = from_its_name(definition)
+    plain = plain[lead.end() :] if (lead := _BEFORE_NAME.match(plain)) else plain
+    if _NOT_A_NAME.match(plain):
+        return []
+    if (name := NAME.match(plain)) and (proper or not plain[name.end() :].split("(")[0].strip()):
+        if (sequel := _SEQUEL.match(plain, name.end())) and _is_named_after(name[0], sequel[0]):
+            return [name[0] + sequel[0]]
+        more = _AFTER_NAME.match(plain, name.end())
+        return [name[0], *([more["other"] or more["short"]] if more else [])]
+    phrase = _PHRASE.fullmatch(_ASIDES.sub("", plain).strip())
+    return [phrase[1]] if phrase and not _NO_SENSE.match(definition) else []
+
+
+@_kept
+def glosses_table() -> Table:
+    """Each word's glosses, parted by slashes."""
+    found: dict[str, list[str]] = {}
+    references = []
+    for word, pinyin, definitions in cedict_entries():
+        word = simplified(word).replace("·", "")
+        for definition in map(str.strip, definitions):
+            found.setdefault(word, []).extend(_glosses_in(definition, pinyin[0].isupper()))
+            if len(word) > 1 and (reference := REFERENCE.match(_REGIONAL.sub("see", definition))):
+                references.append((word, reference[1].replace("·", "")))
+    for word, other in references:
+        found[word] += found.get(other, [])
+    kept = {word: list(dict.fromkeys(listed))[:_MOST_GLOSSES] for word, listed in found.items()}
+    return {word: "/".join(listed) for word, listed in kept.items() if listed}
+
+
+def glosses(word: str) -> list[str]:
+    """A simplified word's English names, which have capitals, and its short senses."""
+    listed = glosses_table().get(word)
+    return listed.split("/") if listed else []
+
+
+@cache
+def _longest_words() -> dict[str, int]:
+    """The length of the longest word that starts with each pair of characters."""
+    return {word[:2]: len(word) for word in sorted(senses(), key=len)}
+
+
+def chinese_words(text: str) -> list[str]:
+    """The dictionary's words in a text, by longest match, in simplified script."""
+    known, longest = senses(), _longest_words()
+    found = []
+    for run in HAN_RUN.findall(simplified(text)):
+        start = 0
+        while start < len(run) - 1:
+            size = longest.get(run[start : start + 2], 1)
+            while size > 1 and run[start : start + size] not in known:
+                size -= 1
+            if size > 1:
+                found.append(run[start : start + size])
+            start += size
+    return found

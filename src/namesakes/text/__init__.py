@@ -1,0 +1,1 @@
+"""Running text: normal forms, sentences, languages and terms."""

@@ -1,0 +1,107 @@
+"""A document as the tagger and the rules see it: with marks blanked and Chinese simplified.
+
+Every character keeps its offset.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+
+from namesakes.records import Span
+from namesakes.resources.spacy_models import SHIPPED, plain_language
+from namesakes.resources.wordlists import table, words
+from namesakes.text.normalize import HAN, has_han, simplified
+
+DOTS = "·‧・•．"  # between the parts of a foreign name in Chinese
+_MARKS = re.compile(
+    r"""(?:https?://|www\.)[!#-(*-;=?-~]+             # addresses
+      | \]\([^\s()]{1,300}\) | (?<![\w.+-])[\w.+-]{1,64}@[a-z0-9-]+\.[a-z.]*[a-z]
+      | </?[A-Za-z][A-Za-z0-9]*(?:\s[\w-]+="[^"\n]*")*\s?/?>
+      | ^[#>]+ | [*`\[] | (?<![A-Za-z0-9])_+ | (?<!_)_++(?![A-Za-z0-9])   # Markdown
+      | [\x00-\x08\x0e-\x1f\r\ufeff\u200b\u200e\u200f\xa0\u2000-\u200a\u202f]""",
+    re.MULTILINE | re.VERBOSE,
+)
+_MAY_MARK = re.compile(r"[#>@*`\[_\x00-\x08\x0e-\x1f\r\ufeff\xa0\u2000-\u200f\u202f]")
+_PLAINER = {
+    **dict.fromkeys("’‘", "'"),
+    **dict.fromkeys("\t\v\f\x85\u2028\u2029", "\n"),
+    **{chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF10, 0xFF5B) if chr(wide).isalnum()},
+}
+_UNPLAIN = re.compile(f"[{''.join(_PLAINER)}]")
+_WITHIN_CHINESE = re.compile(f"(?<=[{HAN}{DOTS}]) (?=[{HAN}{DOTS}])")
+_SENTENCE_END = re.compile(r"""\n|[。！？]["”」』）]*|[.!?]["'”)]*(?= +["'“(]?[^\sa-z])""")
+_LAST_WORD = re.compile(r"[A-Za-z]*\Z")
+_LETTER = rf"(?:[^\W_{HAN}]|[\u0300-\u036f])"
+_CAPITALS = "".join(filter(str.isupper, map(chr, range(0x2000))))
+_CAPITALISED = f"[{_CAPITALS}]{_LETTER}{{0,40}}+"
+_ABBREVIATION = "|".join(map(str.capitalize, sorted(words("abbreviations"))))
+WORD = re.compile(
+    rf"""(?<![A-Za-z]) (?=[a-z]?l?[-']?[{_CAPITALS}]) (?<!{_LETTER})
+    (?: (?:[{_CAPITALS}]\.){{1,8}}(?:[{_CAPITALS}](?!{_LETTER}))?      # U.S.
+      | (?:{_ABBREVIATION})\.
+      | (?![RD]-[A-Z]) (?:(?:al|el|d|l)[-']|[a-z](?=[A-Z][a-z]))?       # al-Faroon, eBay
+        {_CAPITALISED}(?!{_LETTER})
+        (?:[-&]{_CAPITALISED} | '(?!S\b){_CAPITALISED} | \.(?:com|org)\b
+          | '(?!s\b|ll|ve|re|d\b)[a-z]{{1,12}}){{0,6}} \+{{0,2}} )""",
+    re.VERBOSE,
+)
+
+
+class DocumentText:
+    """`plain` keeps the writer's script; `text` is the same with Chinese simplified."""
+
+    def __init__(self, source: str, lang: str) -> None:
+        self.source = source
+        self.lang = plain_language(lang)
+        self.english_rules = self.lang in SHIPPED  # Chinese text has English names in it
+        self.plain = source
+        if _MAY_MARK.search(source) or "](" in source or "://" in source or "www." in source:
+            self.plain = _MARKS.sub(lambda mark: " " * len(mark[0]), source)
+        self.plain = _UNPLAIN.sub(lambda odd: _PLAINER[odd[0]], self.plain)
+        self.has_han = has_han(source)
+        self.text = simplified(self.plain) if self.has_han else self.plain
+        ends = (end.end() for end in _SENTENCE_END.finditer(self.text) if not _is_clipping(end))
+        self._stops = [0, *ends, len(source)]
+
+    @cached_property
+    def capitals(self) -> list[Span]:
+        """The words that have a capital."""
+        return [word.span() for word in WORD.finditer(self.text)]
+
+    def form(self, start: int, end: int) -> str:
+        """A name as written, on one line."""
+        form = " ".join(self.plain[start:end].split())
+        return _WITHIN_CHINESE.sub("", form) if self.has_han else form
+
+    def before(self, offset: int, size: int = 80) -> str:
+        """The text that leads up to an offset, within its line."""
+        return self.text[max(0, offset - size) : offset].rpartition("\n")[2]
+
+    def word_before(self, offset: int) -> str:
+        return "".join(self.before(offset, 20).split()[-1:])
+
+    def after(self, offset: int, size: int = 80) -> str:
+        return self.text[offset : offset + size].partition("\n")[0]
+
+    def sentence(self, offset: int) -> Span:
+        index = min(bisect_right(self._stops, offset), len(self._stops) - 1)
+        return self._stops[index - 1], self._stops[index]
+
+    def lines(self) -> Iterator[Span]:
+        start = 0
+        for line in self.text.split("\n"):
+            yield start, start + len(line)
+            start += len(line) + 1
+
+
+def _is_clipping(stop: re.Match[str]) -> bool:
+    """Whether a full stop is that of an initial or an abbreviation, and so ends no sentence."""
+    if stop[0] != ".":
+        return False
+    word = "".join(_LAST_WORD.findall(stop.string[max(0, stop.start() - 8) : stop.start()]))
+    clipped = any(
+        word.lower() in listed for listed in (words("abbreviations"), table("title_words"))
+    )
+    numbered = word.istitle() and len(word) <= 4 and stop.string[stop.end() + 1].isdigit()  # Oct. 3
+    return word[:1].isupper() and (len(word) == 1 or clipped or numbered)
