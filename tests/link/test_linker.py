@@ -1,14 +1,16 @@
 import os
 
+import numpy as np
 import pyarrow as pa
 import pytest
 
+from namesakes._util.digests import digest
 from namesakes.errors import NamesakesError
 from namesakes.kb.entry import Entry
-from namesakes.link import entry_cache, link_chains, queries
-from namesakes.link.model import GENERAL, Model
+from namesakes.link import check, entry_cache, link_chains, queries
+from namesakes.link.model import FEATURE_SET, GENERAL, Model, Scorer
 from namesakes.mentions import find_mentions
-from namesakes.ml.weights import WEIGHTS
+from namesakes.ml.weights import WEIGHTS, load_weights, save_weights
 from namesakes.options import EXAMPLE
 from namesakes.records import DOCUMENTS
 from namesakes.text.detect import detect_language
@@ -136,3 +138,31 @@ def test_the_first_knowledge_base_that_links_wins(link, make_kb, starter):
 def test_a_model_of_another_part_is_refused(link, make_kb):
     with pytest.raises(NamesakesError, match="train linker"):
         link("Tom Reid left.", "Tom Reid", make_kb(CHEMIST), model=WEIGHTS / "background.npz")
+
+
+def test_a_linker_with_other_features_links_and_gets_a_note(link, starter, tmp_path, caplog):
+    path = tmp_path / "linker.npz"
+    Model.load(None).save(path)
+    check(path)
+    assert not caplog.text
+    arrays = load_weights(path)
+    columns = arrays["general_ranker_columns"]
+    arrays["general_ranker_columns"] = np.where(columns == "near_topic", "retired", columns)
+    save_weights(path, arrays | {"feature_set": np.array(FEATURE_SET - 1)})
+    check(path)
+    assert link("They flew to Portugal.", "Portugal", starter, model=path)["kb"] is not None
+    assert caplog.text.count("retraining") == 1
+
+
+def test_a_change_of_features_is_a_new_feature_set(link, starter, monkeypatch):
+    computed, log_odds = set(), Scorer.log_odds
+
+    def recording(scorer, candidates):
+        computed.update(candidates.features)
+        return log_odds(scorer, candidates)
+
+    monkeypatch.setattr(Scorer, "log_odds", recording)
+    link("They flew to Portugal.", "Portugal", starter)
+    assert (FEATURE_SET, digest(sorted(computed))[:8]) == (1, "44652527")
+    for linker in Model.load(None).linkers.values():
+        assert all(computed.issuperset(scorer.columns) for scorer in linker.values())

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from namesakes._util.arrow import with_columns
 from namesakes.cluster.constraints import Summary
-from namesakes.cluster.features import MATCHED, Pairs, are_personal, merge_features, pair_features
+from namesakes.cluster.features import FEATURES, Pairs, are_personal, merge_features, pair_features
 from namesakes.cluster.incremental import pooled_samples
 from namesakes.cluster.model import model_for
 from namesakes.cluster.settings import Settings
@@ -20,7 +20,7 @@ class Weighing(NamedTuple):
     names: tuple[str, str]
     probability: float
     threshold: float
-    evidence: dict[str, float]  # each feature's part in the log-odds
+    evidence: dict[str, float]  # each feature's part in the log-odds, by its label
     conflict: str | None  # what would rule out a merge in stage 3
 
 
@@ -45,7 +45,10 @@ def weigh_sides(sides: list[pa.Table], settings: Settings, stage: int) -> Weighi
     best, labels = int(chances.argmax()), profiles.bags["forms"].labels or []
     left, right = (labels[side[best]].partition(" ")[2] for side in pairs[2:])
     parts = classifier.contributions(features, personal)
-    parts["before any evidence"] = parts.pop("bias") + parts.pop(MATCHED)
+    prior = parts.pop("bias") + parts.pop("names_match")
+    parts = {FEATURES[id].label: part for id, part in parts.items()} | {
+        "before any evidence": prior
+    }
     ours, theirs = (Summary.of(profiles, row, settings) for row in (0, 1))
     return Weighing(
         (left, right),

@@ -1,4 +1,4 @@
-"""What the classifiers know of a pair of profiles. `explain` shows these names to the user."""
+"""The features of a pair of profiles, which the classifiers of stages 2 and 3 read."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,7 +11,6 @@ from namesakes._util.compiled import compiled
 from namesakes._util.ragged import Ints
 from namesakes.cluster.bags import Bags, Floats, frozen
 from namesakes.cluster.evidence import CHINESE, CHINESE_WEIGHT
-from namesakes.cluster.model import Features
 from namesakes.cluster.profiles import Profiles, encode
 from namesakes.cluster.settings import Settings
 from namesakes.names.align import match
@@ -20,45 +19,102 @@ from namesakes.names.parse import ParsedName, inflects
 from namesakes.resources.countries import territory
 
 MU = 0.7  # the confidence above which a link is a confident one
-MATCHED = "the names can match"
 
-_VARIATIONS = {
-    Variation.REORDERED: "words in another order",
-    Variation.INFLECTED: "another ending",
-    Variation.RESPELLED: "another spelling of the same sound",
-    Variation.MISREAD: "letters that OCR confuses",
-    Variation.MISSPELLED: "some other letters",
-    Variation.NICKNAME: "a nickname",
-    Variation.INITIAL: "an initial",
-    Variation.NO_MIDDLE: "no middle name",
-    Variation.NO_FIRST: "only the end of the name",
-    Variation.NO_LAST: "only the start of the name",
-    Variation.NO_NUMBER: "a number in only one name",
-    Variation.ACRONYM: "an acronym and its long form",
-    Variation.ROMANISED: "pinyin or another romanisation",
-    Variation.TRANSLITERATED: "a transliteration",
-    Variation.TRANSLATED: "a translation",
-    Variation.REGIONAL: "two Chinese forms of one foreign name",
-    Variation.EXONYM: "a country's name in another language",
+Features = dict[str, Floats]  # by id, a value for each pair
+
+
+class Feature(NamedTuple):
+    """What `explain` calls a feature, and the bounds on its weight in training."""
+
+    label: str
+    least: float | None = None
+    most: float | None = None
+
+
+# Models store the ids, so a feature whose meaning changes needs a new one. A bound of 0 lets
+# evidence count only in the direction that its label says. A negative bound is the least that a
+# conflict counts against a merge, where it is too rare in training to learn.
+FEATURES = {
+    "bias": Feature("bias"),
+    "near_share": Feature("share of words nearby in common", least=0),
+    "near_amount": Feature("amount of words nearby in common", least=0),
+    "document_share": Feature("share of words in the document in common", least=0),
+    "document_amount": Feature("amount of words in the document in common", least=0),
+    "neighbours_share": Feature("share of other names in common", least=0),
+    "neighbours_amount": Feature("amount of other names in common", least=0),
+    "neighbour_words_share": Feature("share of words of other names in common", least=0),
+    "neighbour_words_amount": Feature("amount of words of other names in common", least=0),
+    "other_language": Feature("another language"),
+    "near_topic": Feature("topic of the passages", least=0),
+    "document_topic": Feature("topic of the documents", least=0),
+    "document_size": Feature("text to compare"),
+    "neighbours_size": Feature("other names to compare"),
+    "same_roles": Feature("same role", least=0),
+    "echoed_roles": Feature("role found in the other's document", least=0),
+    "other_roles": Feature("another role", most=0),
+    "same_qualifiers": Feature("same affiliation or place", least=0),
+    "echoed_qualifiers": Feature("affiliation or place found in the other's document", least=0),
+    "other_qualifiers": Feature("another affiliation or place", most=0),
+    "same_phrase": Feature("embedded in the same phrase", least=0),
+    "same_word_before": Feature("same word before", least=0),
+    "other_occupation": Feature("another line of work", most=-2),
+    "other_country": Feature("another country", most=-9),
+    "other_region": Feature("another region", most=-9),
+    "other_kind": Feature("another type", most=0),
+    "other_gender": Feature("another gender", most=-10),
+    "same_document": Feature("same document", most=0),
+    "told_apart": Feature("told apart within a document", most=-12),
+    "same_link": Feature("same link", least=0),
+    "same_confident_link": Feature("same confident link", least=0),
+    "other_link": Feature("different links", most=0),
+    "one_linked": Feature("only one is linked", most=0),
+    "names_match": Feature("the names can match"),
+    "name_rarity": Feature("rarity of the name"),
+    "word_rarity": Feature("rarity of the name's rarest word"),
+    "one_word": Feature("a name of one word"),
+    "bare_acronym": Feature("a bare acronym"),
+    "omitted_words": Feature("words left out", most=0),
+    "edit_distance": Feature("share of letters that differ"),
+    "edit_in_one_language": Feature("letters differ within one language", most=0),
+    "edited_country": Feature("only one is a country's name", most=0),
+    "embedded_country": Feature("a country's name within another name", most=-4),
+    "reordered": Feature("words in another order"),
+    "inflected": Feature("another ending"),
+    "respelled": Feature("another spelling of the same sound"),
+    "misread": Feature("letters that OCR confuses", most=0),
+    "misspelled": Feature("some other letters", most=0),
+    "nickname": Feature("a nickname"),
+    "initial": Feature("an initial"),
+    "no_middle": Feature("no middle name"),
+    "no_first": Feature("only the end of the name", most=0),
+    "no_last": Feature("only the start of the name", most=0),
+    "no_number": Feature("a number in only one name"),
+    "acronym": Feature("an acronym and its long form"),
+    "romanised": Feature("pinyin or another romanisation"),
+    "transliterated": Feature("a transliteration"),
+    "translated": Feature("a translation"),
+    "regional": Feature("two Chinese forms of one foreign name"),
+    "exonym": Feature("a country's name in another language"),
+    "linked_neighbours_amount": Feature("amount of linked names in common", least=0),
+    "linked_neighbours_size": Feature("linked names to compare"),
+    "both_zh": Feature("both in Chinese"),
+    "one_zh": Feature("one in Chinese"),
+    "same_part": Feature("kept apart within their group"),
+    "by_alias": Feature("met by an alias"),
+    "smaller_size": Feature("size of the smaller cluster"),
+    "larger_size": Feature("size of the larger cluster"),
 }
+_ADJUSTED_FOR_CHINESE = ("document_share", "neighbour_words_share", "document_topic", "name_rarity")
+FEATURES |= {
+    f"{side}_{id}": Feature(f"{FEATURES[side].label}: {FEATURES[id].label}")
+    for side in ("both_zh", "one_zh")
+    for id in _ADJUSTED_FOR_CHINESE
+}
+_VARIATIONS = {id: Variation[id.upper()] for id in FEATURES if id.upper() in Variation.__members__}
 _NAME_FEATURES = (
-    MATCHED,
-    "rarity of the name",
-    "rarity of the name's rarest word",
-    "a name of one word",
-    "a bare acronym",
-    "words left out",
-    "share of letters that differ",
-    "letters differ within one language",
-    "only one is a country's name",
-    "a country's name within another name",
-)
-_ADJUSTED = (
-    "share of words in the document in common",
-    "share of words of other names in common",
-    "topic of the documents",
-    "rarity of the name",
-)
+    "names_match", "name_rarity", "word_rarity", "one_word", "bare_acronym", "omitted_words",
+    "edit_distance", "edit_in_one_language", "edited_country", "embedded_country",
+)  # fmt: skip
 
 
 class Pairs(NamedTuple):
@@ -106,8 +162,8 @@ def name_features(profiles: Profiles, pairs: Pairs) -> Features:
     variations, *columns = np.array(table, np.float32).reshape(-1, len(_NAME_FEATURES) + 1).T
     flags = variations.astype(np.int64)
     features = dict(zip(_NAME_FEATURES, columns, strict=True))
-    for variation, name in _VARIATIONS.items():
-        features[name] = (flags & variation.value > 0).astype(np.float32)
+    for id, variation in _VARIATIONS.items():
+        features[id] = (flags & variation.value > 0).astype(np.float32)
     return {name: values[rows] for name, values in features.items()}
 
 
@@ -138,25 +194,20 @@ def _agreement(profiles: Profiles, bag: str, left: Ints, right: Ints) -> tuple[F
 def _term_similarity(profiles: Profiles, left: Ints, right: Ints) -> Features:
     """TF-IDF similarity. Much text with little in common counts against, within one language."""
     features = {}
-    for bag, scale, name in (
-        ("near", 4, "words nearby"),
-        ("document", 4, "words in the document"),
-        ("neighbours", 12, "other names"),
-        ("neighbour_words", 12, "words of other names"),
-    ):
+    for bag, scale in (("near", 4), ("document", 4), ("neighbours", 12), ("neighbour_words", 12)):
         bags = profiles.bags[bag]
         dots, shared = bags.overlap(left, right)
         sizes = np.sqrt(bags.totals * np.float32(scale)) + np.float32(1e-6)
-        features[f"share of {name} in common"] = np.sqrt(dots / (sizes[left] * sizes[right]))
-        features[f"amount of {name} in common"] = np.log1p(shared / scale)
+        features[f"{bag}_share"] = np.sqrt(dots / (sizes[left] * sizes[right]))
+        features[f"{bag}_amount"] = np.log1p(shared / scale)
     same = profiles.bags["languages"].overlap(left, right)[0]
-    features["another language"] = 1 - same
-    for bag, name in (("near", "the passages"), ("document", "the documents")):
-        features[f"topic of {name}"] = _topic_similarity(profiles, bag, left, right)
-    for bag, name in (("document", "text"), ("neighbours", "other names")):
+    features["other_language"] = 1 - same
+    for bag in ("near", "document"):
+        features[f"{bag}_topic"] = _topic_similarity(profiles, bag, left, right)
+    for bag in ("document", "neighbours"):
         amounts = np.log1p(profiles.bags[bag].totals / 20)
         least = np.minimum(amounts[left], amounts[right])
-        features[f"{name} to compare"] = least * same if bag == "document" else least
+        features[f"{bag}_size"] = least * same if bag == "document" else least
     return features
 
 
@@ -168,26 +219,23 @@ def _echo(stated: Bags, context: Bags, left: Ints, right: Ints) -> Floats:
 def _local_context(profiles: Profiles, left: Ints, right: Ints) -> Features:
     """What the text says of each. A statement conflicts if the other side has no trace of it."""
     bags, features = profiles.bags, {}
-    for bag, context, scale, name in (
-        ("roles", "document", 3, "role"),
-        ("qualifiers", "neighbours", 1, "affiliation or place"),
-    ):
+    for bag, context, scale in (("roles", "document", 3), ("qualifiers", "neighbours", 1)):
         stated = np.minimum(bags[bag].totals / scale, 1)
         same = np.minimum(bags[bag].overlap(left, right)[1] / scale, 1)
         echoed = np.minimum(_echo(bags[bag], bags[context], left, right) / scale, 1)
-        features[f"same {name}"] = same
-        features[f"{name} found in the other's document"] = echoed
-        features[f"another {name}"] = stated[left] * stated[right] * (1 - np.maximum(same, echoed))
-    features["embedded in the same phrase"] = np.minimum(bags["phrases"].overlap(left, right)[1], 1)
-    features["same word before"] = np.log1p(bags["beside"].overlap(left, right)[1] / 3)
+        features[f"same_{bag}"] = same
+        features[f"echoed_{bag}"] = echoed
+        features[f"other_{bag}"] = stated[left] * stated[right] * (1 - np.maximum(same, echoed))
+    features["same_phrase"] = np.minimum(bags["phrases"].overlap(left, right)[1], 1)
+    features["same_word_before"] = np.log1p(bags["beside"].overlap(left, right)[1] / 3)
     kinship = _topic_similarity(profiles, "roles", left, right)
-    features["another line of work"] = features["another role"] * (1 - 2 * kinship).clip(0, 1)
-    features["another country"] = _agreement(profiles, "countries", left, right)[1]
+    features["other_occupation"] = features["other_roles"] * (1 - 2 * kinship).clip(0, 1)
+    features["other_country"] = _agreement(profiles, "countries", left, right)[1]
     unnamed = _echo(bags["regions"], bags["neighbours"], left, right) == 0
-    features["another region"] = _agreement(profiles, "regions", left, right)[1] * unnamed
-    features["another type"] = _agreement(profiles, "kinds", left, right)[1]
-    features["another gender"] = _agreement(profiles, "genders", left, right)[1]
-    features["same document"] = bags["documents"].overlap(left, right)[1]
+    features["other_region"] = _agreement(profiles, "regions", left, right)[1] * unnamed
+    features["other_kind"] = _agreement(profiles, "kinds", left, right)[1]
+    features["other_gender"] = _agreement(profiles, "genders", left, right)[1]
+    features["same_document"] = bags["documents"].overlap(left, right)[1]
     return features
 
 
@@ -195,10 +243,10 @@ def _entity_links(profiles: Profiles, left: Ints, right: Ints) -> Features:
     same, different = _agreement(profiles, "links", left, right)
     linked = profiles.bags["links"].totals
     return {
-        "same link": same,
-        "same confident link": (same > MU * MU).astype(np.float32),
-        "different links": different,
-        "only one is linked": np.abs(linked[left] - linked[right]),
+        "same_link": same,
+        "same_confident_link": (same > MU * MU).astype(np.float32),
+        "other_link": different,
+        "one_linked": np.abs(linked[left] - linked[right]),
     }
 
 
@@ -211,9 +259,9 @@ def _in_chinese(profiles: Profiles, left: Ints, right: Ints, features: Features)
     )
     both = ours * theirs
     added = {}
-    for label, share in (("both in Chinese", both), ("one in Chinese", ours + theirs - 2 * both)):
-        added[label] = share
-        added |= {f"{label}: {name}": share * features[name] for name in _ADJUSTED}
+    for side, share in (("both_zh", both), ("one_zh", ours + theirs - 2 * both)):
+        added[side] = share
+        added |= {f"{side}_{id}": share * features[id] for id in _ADJUSTED_FOR_CHINESE}
     return added
 
 
@@ -223,8 +271,8 @@ def _shared_entities(profiles: Profiles, left: Ints, right: Ints) -> Features:
     shared = company.overlap(left, right)[1]
     least = np.minimum(company.totals[left], company.totals[right])
     return {
-        "amount of linked names in common": np.log1p(shared),
-        "linked names to compare": np.log1p(least),
+        "linked_neighbours_amount": np.log1p(shared),
+        "linked_neighbours_size": np.log1p(least),
     }
 
 
@@ -240,10 +288,10 @@ def pair_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Featu
     features = {"bias": np.ones(len(left), np.float32)}
     features |= _term_similarity(profiles, left, right) | _local_context(profiles, left, right)
     same_form = pairs.left_form == pairs.right_form
-    features["told apart within a document"] = features["same document"] * same_form
+    features["told_apart"] = features["same_document"] * same_form
     features |= identity_features(profiles, pairs, settings)
     features |= _shared_entities(profiles, left, right) if settings.link_features else {}
-    features["same document"] *= 1 - features[_VARIATIONS[Variation.ACRONYM]]
+    features["same_document"] *= 1 - features["acronym"]
     return features | _in_chinese(profiles, left, right, features)
 
 
@@ -253,12 +301,11 @@ def merge_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Feat
     sizes = np.log(np.minimum(profiles.size, 30), dtype=np.float32)
     main = profiles.main_form
     return pair_features(profiles, pairs, settings) | {
-        "kept apart within their group": np.float32(1)
-        * (profiles.part[left] == profiles.part[right]),
-        "met by an alias": np.float32(1)
+        "same_part": np.float32(1) * (profiles.part[left] == profiles.part[right]),
+        "by_alias": np.float32(1)
         * ((main[left] != pairs.left_form) | (main[right] != pairs.right_form)),
-        "size of the smaller cluster": np.minimum(sizes[left], sizes[right]),
-        "size of the larger cluster": np.maximum(sizes[left], sizes[right]),
+        "smaller_size": np.minimum(sizes[left], sizes[right]),
+        "larger_size": np.maximum(sizes[left], sizes[right]),
     }
 
 

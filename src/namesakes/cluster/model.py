@@ -1,5 +1,6 @@
 """The learned part of clustering: two logistic regressions and their thresholds."""
 
+import logging
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namesakes.cluster.bags import Floats
+from namesakes.cluster.features import Features
 from namesakes.cluster.settings import Settings
 from namesakes.errors import NamesakesError
 from namesakes.ml.weights import WEIGHTS, Arrays, load_weights, save_weights
@@ -16,7 +18,24 @@ from namesakes.ml.weights import WEIGHTS, Arrays, load_weights, save_weights
 SHIPPED = WEIGHTS / "pairs.npz"
 PRECISION_MARGIN = 1.0  # log-odds added to each threshold by `favour_precision`
 
-Features = dict[str, Floats]
+FORMAT = 2
+# Format 1 stored labels in place of these ids, always in this order. The last four are stage 3's.
+_IDS_OF_FORMAT_1 = """
+    bias near_share near_amount document_share document_amount neighbours_share neighbours_amount
+    neighbour_words_share neighbour_words_amount other_language near_topic document_topic
+    document_size neighbours_size same_roles echoed_roles other_roles same_qualifiers
+    echoed_qualifiers other_qualifiers same_phrase same_word_before other_occupation other_country
+    other_region other_kind other_gender same_document told_apart same_link same_confident_link
+    other_link one_linked names_match name_rarity word_rarity one_word bare_acronym omitted_words
+    edit_distance edit_in_one_language edited_country embedded_country reordered inflected respelled
+    misread misspelled nickname initial no_middle no_first no_last no_number acronym romanised
+    transliterated translated regional exonym linked_neighbours_amount linked_neighbours_size
+    both_zh both_zh_document_share both_zh_neighbour_words_share both_zh_document_topic
+    both_zh_name_rarity one_zh one_zh_document_share one_zh_neighbour_words_share
+    one_zh_document_topic one_zh_name_rarity same_part by_alias smaller_size larger_size
+"""
+
+log = logging.getLogger(__name__)
 
 
 def probability(log_odds: NDArray[np.floating]) -> Floats:
@@ -32,7 +51,7 @@ def log_odds(chance: NDArray[np.floating]) -> Floats:
 class Classifier:
     """Weights and a threshold for other things, and for people."""
 
-    weights: dict[str, Floats]  # by feature
+    weights: dict[str, Floats]  # by feature id
     thresholds: Floats  # the least probability at which to merge
 
     def contributions(self, features: Features, personal: NDArray[np.bool_]) -> Features:
@@ -48,6 +67,11 @@ class Classifier:
         for name, values in features.items():
             sums += self.weights[name][:, None] * values
         return probability(np.where(personal, sums[1], sums[0]))
+
+    def with_features_of(self, other: Self) -> Self:
+        """The same over the other's features, with the other's weights for those that it lacks."""
+        weights = {id: self.weights.get(id, theirs) for id, theirs in other.weights.items()}
+        return replace(self, weights=weights)
 
     def stricter(self, margin: float) -> Self:
         return replace(self, thresholds=probability(log_odds(self.thresholds) + margin))
@@ -67,20 +91,25 @@ class Model:
             arrays[f"{stage}_features"] = np.array(list(classifier.weights))
             arrays[f"{stage}_weights"] = np.array(list(classifier.weights.values()))
             arrays[f"{stage}_thresholds"] = classifier.thresholds
-        save_weights(path, arrays)
+        save_weights(path, arrays, FORMAT)
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        arrays = load_weights(path)
-
         def classifier(stage: str) -> Classifier:
-            names, weights = arrays[f"{stage}_features"].tolist(), arrays[f"{stage}_weights"]
-            return Classifier(dict(zip(names, weights, strict=True)), arrays[f"{stage}_thresholds"])
+            ids, weights = arrays[f"{stage}_features"].tolist(), arrays[f"{stage}_weights"]
+            return Classifier(dict(zip(ids, weights, strict=True)), arrays[f"{stage}_thresholds"])
 
         try:
+            arrays = load_weights(path, [_with_ids])
             return cls(classifier("pairs"), classifier("merges"), arrays["membership"])
-        except KeyError as error:
+        except (KeyError, ValueError) as error:
             raise NamesakesError(f"{path} was not made by `namesakes train pairs`") from error
+
+
+def _with_ids(arrays: Arrays) -> Arrays:
+    """A model of format 1 in format 2."""
+    ids = np.array(_IDS_OF_FORMAT_1.split())
+    return arrays | {"pairs_features": ids[:-4], "merges_features": ids}
 
 
 @cache
@@ -88,10 +117,27 @@ def _shipped() -> Model:
     return Model.load(SHIPPED)
 
 
+def check_model(path: Path | None) -> None:
+    """Refuses a file that is no pair model, and logs a note if its features are not today's."""
+    if path and Model.load(path).merges.weights.keys() != _shipped().merges.weights.keys():
+        log.warning(
+            "%s was trained on the features of another version. It still works, but retraining "
+            "it with `namesakes train pairs` will do better.",
+            path,
+        )
+
+
 def model_for(settings: Settings) -> Model:
-    model = Model.load(settings.pairs) if settings.pairs else _shipped()
-    if model.merges.weights.keys() != _shipped().merges.weights.keys():
-        raise NamesakesError(f"{settings.pairs} was made by another version; train it again")
+    """The user's model, or else the shipped one.
+
+    A feature that the user's model lacks has its shipped weight, from which training starts.
+    So a conflict such as another gender counts in every model.
+    """
+    model = _shipped()
+    if settings.pairs:
+        own = Model.load(settings.pairs)
+        pairs = own.pairs.with_features_of(model.pairs)
+        model = replace(own, pairs=pairs, merges=own.merges.with_features_of(model.merges))
     if not settings.favour_precision:
         return model
     pairs, merges = model.pairs.stricter(PRECISION_MARGIN), model.merges.stricter(PRECISION_MARGIN)

@@ -7,7 +7,7 @@ from namesakes._util.ragged import Ints, owners
 from namesakes.cluster.agglomeration import NEVER, agglomerate, all_pairs
 from namesakes.cluster.bags import Floats
 from namesakes.cluster.blocking import FILINGS, filings
-from namesakes.cluster.features import MATCHED, MU, Pairs, are_personal, pair_features
+from namesakes.cluster.features import MU, Pairs, are_personal, pair_features
 from namesakes.cluster.model import Classifier, Model, log_odds, model_for, probability
 from namesakes.cluster.parts import PART, batches
 from namesakes.cluster.profiles import NIL, PROFILES, Profiles
@@ -31,7 +31,7 @@ def pair_probabilities(
         some = pairs.take(slice(start, start + _PAIRS))
         features = pair_features(profiles, some, settings)
         chances = classifier.probabilities(features, are_personal(profiles, some))
-        chances[features[MATCHED] == 0] = NEVER
+        chances[features["names_match"] == 0] = NEVER
         found[start : start + _PAIRS] = chances
     if settings.link_features:
         entries, belief = profiles.bags["links"].first

@@ -18,13 +18,13 @@ from namesakes.cluster.bags import Floats
 from namesakes.cluster.blocking import PAIRS, as_pairs, as_rows, filings, meet
 from namesakes.cluster.constraints import Summary
 from namesakes.cluster.features import (
-    MATCHED,
+    Features,
     Pairs,
     are_personal,
     identity_features,
     merge_features,
 )
-from namesakes.cluster.model import Classifier, Features, Model, model_for
+from namesakes.cluster.model import Classifier, Model, model_for
 from namesakes.cluster.profiles import NIL, Profiles
 from namesakes.cluster.settings import Settings
 from namesakes.records import SUGGESTIONS
@@ -103,7 +103,7 @@ def _allowed(profiles: Profiles, candidates: pa.Table, settings: Settings) -> Pa
 
 def are_related(features: Features) -> NDArray[np.bool_]:
     """Context alone never merges: the names must match, or a link must join them."""
-    return features[MATCHED] + features.get("same confident link", 0) > 0
+    return features["names_match"] + features.get("same_confident_link", 0) > 0
 
 
 def _weigh(profiles: Profiles, pairs: Pairs, classifier: Classifier, settings: Settings) -> Floats:

@@ -1,5 +1,6 @@
 """The linker's learned parts: four forests for Chinese, and four for all other languages."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,6 +18,11 @@ from namesakes.ml.weights import WEIGHTS, Arrays, load_weights, save_weights
 SHIPPED = WEIGHTS / "linker.npz"
 GENERAL, CHINESE = "general", "chinese"
 STEPS = ("screen", "first_pass", "ranker", "nil_detector")
+# Raise it when a feature comes, goes or changes its meaning. A model's own columns cannot tell,
+# since it keeps only the features that varied in its training.
+FEATURE_SET = 1
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -27,13 +33,9 @@ class Scorer:
     columns: list[str]
 
     def log_odds(self, contests: CandidateSet) -> Floats:
-        try:
-            return self.forest.log_odds(table_of(contests.features, self.columns))
-        except KeyError as error:
-            raise NamesakesError(
-                f"The linker's model needs the feature {error}, which this version lacks. "
-                "Train it again with `namesakes train linker`."
-            ) from None
+        """Each candidate's score. A feature that is no longer computed is missing: NaN."""
+        missing = dict.fromkeys(self.columns, np.full(len(contests), np.nan))
+        return self.forest.log_odds(table_of(missing | contests.features, self.columns))
 
 
 Linker = Mapping[str, Scorer]  # by step
@@ -54,7 +56,7 @@ class Model:
         return odds
 
     def save(self, path: Path) -> None:
-        arrays: Arrays = {}
+        arrays: Arrays = {"feature_set": np.array(FEATURE_SET)}
         for language, linker in self.linkers.items():
             for step, scorer in linker.items():
                 arrays |= scorer.forest.to_arrays(f"{language}_{step}")
@@ -67,6 +69,17 @@ class Model:
         changed = path.stat().st_mtime_ns if path and path.exists() else None
         own = _linkers(path, changed) if path else {}
         return Model(own if len(own) == 2 else _linkers(SHIPPED, None) | own)
+
+
+def check_model(path: Path) -> None:
+    """Refuses a file that is no linker, and logs a note if its features are not today's."""
+    Model.load(path)
+    if load_weights(path).get("feature_set", 1) != FEATURE_SET:
+        log.warning(
+            "%s was trained on the features of another version. It still works, but retraining "
+            "it with `namesakes train linker` will do better.",
+            path,
+        )
 
 
 @lru_cache(maxsize=4)

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link.linker import THRESHOLD, best_probabilities, in_order, link, replaced, unlinked
-from namesakes.link.model import Model
+from namesakes.link.model import Model, check_model
 from namesakes.link.neural import neural_translator
 from namesakes.link.translation import in_english
 from namesakes.options import ROUTES
@@ -24,7 +24,7 @@ def check(
     """Refuse, before any work is done, what `link_chains` could not use."""
     _chosen(route, translator)
     if model:
-        Model.load(model)
+        check_model(model)
     if translator:
         neural_translator(translator)
 

@@ -9,7 +9,7 @@ from namesakes import cluster, entities, link, pipeline
 from namesakes._util.arrow import among
 from namesakes._util.digests import COMMON_CODE, digest, files_digest
 from namesakes.analysis import Analyser
-from namesakes.cluster.model import model_for
+from namesakes.cluster.model import check_model
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import fingerprint, open_stack, with_web
@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 
 def checked_stack(options: Options) -> list[KnowledgeBase]:
     """The knowledge bases. Bad options fail now, and not after the slow stages."""
-    model_for(cluster.Settings.of(options))
+    check_model(cluster.Settings.of(options).pairs)
     link.check(options.linker, options.route, options.translator)
     if options.web_site is not None:
         from namesakes.kb.web import site_url

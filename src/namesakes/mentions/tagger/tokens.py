@@ -5,8 +5,8 @@ A token is a word, a mark, a line's end or one Chinese character.
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from collections import namedtuple
+from collections.abc import Sequence
 from functools import lru_cache
 from struct import Struct
 from typing import NamedTuple

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from namesakes._util.ragged import Ints, owners
 from namesakes.cluster import Settings, assign, group, split
-from namesakes.cluster.features import MATCHED, are_personal, merge_features, pair_features
+from namesakes.cluster.features import are_personal, merge_features, pair_features
 from namesakes.cluster.model import Classifier, Model, log_odds
 from namesakes.cluster.parts import batches
 from namesakes.cluster.stage2_polysemy import pairs_within
@@ -73,7 +73,7 @@ def _pair_examples(collection: pa.Table) -> Iterator[Examples]:
         pairs = pairs_within(profiles, parts)
         features = pair_features(profiles, pairs, _SETTINGS)
         entities = _column_of(collection, "entity", pa.array(profiles.profile))
-        weight = 2 / np.diff(parts)[owners(parts)][pairs.left] * features[MATCHED]
+        weight = 2 / np.diff(parts)[owners(parts)][pairs.left] * features["names_match"]
         same = entities[pairs.left] == entities[pairs.right]
         yield Examples(features, are_personal(profiles, pairs), same, weight)
 

@@ -8,25 +8,13 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from namesakes.cluster.model import Classifier, Features
+from namesakes.cluster.features import FEATURES, Features
+from namesakes.cluster.model import Classifier
 
 Numbers = NDArray[np.floating]
 
 _PULL = 1.0  # towards the starting weights
 _PULL_TOGETHER = 1.0  # of the weights for people and for other things
-# Evidence may only count in the direction that its name says, so that explanations make sense.
-_FOR = ("share of w", "share of o", "amount of", "topic of", "same ", "embedded")
-_AGAINST = ("another ", "different", "only ", "same document", "words left", "letters", "some ")
-# Conflicts that are too rare in training to learn, and the least that each counts against a merge.
-_CONFLICTS = {
-    "another line of work": -2.0,
-    "a country's name within another name": -4.0,
-    "another gender": -10.0,
-    "another country": -9.0,
-    "another region": -9.0,
-    "told apart within a document": -12.0,
-}
-_EITHER = ("another language", "another ending", "another spelling")
 
 
 class Examples(NamedTuple):
@@ -34,16 +22,6 @@ class Examples(NamedTuple):
     personal: NDArray[np.bool_]
     same: NDArray[np.bool_]
     weight: Numbers
-
-
-def _bounds(feature: str) -> tuple[float | None, float | None]:
-    if feature in _CONFLICTS:
-        return None, _CONFLICTS[feature]
-    if feature.startswith(_EITHER):
-        return None, None
-    if feature.startswith(_AGAINST):
-        return None, 0.0
-    return 0.0 if feature.startswith(_FOR) or "found in" in feature else None, None
 
 
 def _loss(scores: Numbers, same: NDArray[np.bool_], weight: Numbers) -> tuple[float, Numbers]:
@@ -103,7 +81,7 @@ def fit(
             gradient[:, at] += slopes.astype(np.float32) @ rows[at]
         return total, gradient.ravel()
 
-    bounds = [_bounds(name) for name in names for _ in sides]
+    bounds = [(FEATURES[name].least, FEATURES[name].most) for name in names for _ in sides]
     found = minimize(
         objective,
         origin.ravel(),
