@@ -8,5 +8,5 @@ import numba
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def compiled(function: Function, **options: object) -> Function:
-    return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
+def compiled(function: Function, cache: bool = True, **options: object) -> Function:
+    return cast(Function, numba.njit(cache=cache, nogil=True, **options)(function))

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes._util.compiled import compiled
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry
 from namesakes.kb.entry_types import classify
 from namesakes.kb.keys import unqualified
+from namesakes.ml.linear import softmax_regression
 from namesakes.ml.weights import save_weights
 from namesakes.records import KINDS, Kind
 from namesakes.resources.dictionary import senses
@@ -107,43 +107,19 @@ def _characters(examples: Iterable[Example], texts: Iterable[str]) -> dict[str, 
     return dict(codes)
 
 
-@compiled
-def _softmax_regression(
-    slots: NDArray[np.int32],
-    starts: NDArray[np.int64],
-    labels: NDArray[np.int64],
-    importance: NDArray[np.float64],
-    order: NDArray[np.int64],
-    weights: NDArray[np.float64],
-) -> None:
-    """AdaGrad, on examples whose features are `slots[starts[i]:starts[i + 1]]`."""
-    squares = np.full(len(weights), 1.0)
-    for example in order:
-        own = slots[starts[example] : starts[example + 1]]
-        scores = weights[own].sum(axis=0)
-        gradient = np.exp(scores - scores.max())
-        gradient /= gradient.sum()
-        gradient[labels[example]] -= 1
-        gradient *= importance[example]
-        size = (gradient**2).sum()
-        for slot in own:
-            squares[slot] += size
-            weights[slot] -= 0.25 / np.sqrt(squares[slot]) * gradient
-
-
 def _spelling(examples: Iterable[Example]) -> NDArray[np.int8]:
     labelled = [(example, example.kind) for example in examples if example.kind]
     slots = [spelling_slots(example.words) for example, _ in labelled]
     importance = [log1p(example.mass) / 2 * KIND_WEIGHTS.get(kind, 1) for example, kind in labelled]
-    weights = np.zeros((SLOTS, len(KINDS)))
     random = np.random.default_rng(0)
-    _softmax_regression(
+    weights = softmax_regression(
         np.fromiter(chain.from_iterable(slots), np.int32),
         np.cumsum([0, *map(len, slots)]),
         np.array([KINDS.index(kind) for _, kind in labelled]),
         np.array(importance),
         np.concatenate([random.permutation(len(slots)) for _ in range(2)]),
-        weights,
+        shape=(SLOTS, len(KINDS)),
+        rate=0.25,
     )
     weights[np.abs(weights) < 0.08] = 0
     return np.rint(weights * SCALE).clip(-127, 127).astype(np.int8)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from namesakes._util.batches import batches
 from namesakes.mentions.nouns import noun_kind
 from namesakes.mentions.tagger import STEPS, LabelledSpan, read
-from namesakes.mentions.tagger.crf import BEGIN, END, INSIDE, LABELS, SINGLE
 from namesakes.mentions.tagger.tokens import CHINESE, LINE_END, SHAPE
+from namesakes.ml.crf import BEGIN, END, INSIDE, LABELS, SINGLE
 from namesakes.ml.weights import Arrays
 from namesakes.names.chinese_endings import ending_kind
 from namesakes.records import KINDS

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from namesakes._util.compiled import compiled
 from namesakes.errors import NamesakesError
+from namesakes.ml import linear
 from namesakes.ml.weights import save_weights
 from namesakes.names.transliterate import as_letters, as_word
 from namesakes.names.transliterate_loops import (
@@ -30,6 +32,7 @@ from namesakes.text.normalize import latin, tokens
 ROUNDS = 6  # of expectation maximisation
 EPOCHS = 4
 RATE = 0.13
+_FIRST_SQUARE = 0.1  # where AdaGrad's sum starts; it stays zero for a weight that may not move
 _LEAST_USES = 2  # of a piece by a syllable; rarer ones come from wrong pairs
 _LEAST_CHANCE = -4.0  # the mean log chance of a piece, under which a pair is taken for a wrong one
 _LEAST_LETTER = 0.015  # as a chance in any name, so that an odd spelling is no evidence in itself
@@ -86,7 +89,7 @@ def _best_steps(word: Ints, letters: Ints, known: Floats) -> Ints:
     return steps
 
 
-@compiled
+@partial(compiled, cache=False)
 def _learn(model: SpellingModel, squares: Floats, word: Ints, steps: Ints, rate: float) -> None:
     """A step of AdaGrad for each character. Only a weight that was ever right moves."""
     chances = np.empty(len(model.pieces))
@@ -98,12 +101,13 @@ def _learn(model: SpellingModel, squares: Floats, word: Ints, steps: Ints, rate:
         slots = behind(word, at, steps[at, 1])
         weigh(model.weights, slots, rows, priors, chances)
         for choice in range(len(rows)):
-            error = right[choice] - chances[choice]
+            gradient = chances[choice] - right[choice]
             for context in around(word, at) + slots:
                 place = (context + rows[choice]) & (SLOTS - 1)
-                if right[choice] or squares[place]:
-                    squares[place] += error * error + 1e-9
-                    model.weights[place] += STEPS * rate * error / np.sqrt(squares[place] + 0.1)
+                if right[choice] and not squares[place]:
+                    squares[place] = _FIRST_SQUARE
+                if squares[place]:
+                    linear.step(model.weights, squares, place, gradient, STEPS * rate)
 
 
 def _align(examples: list[_Example]) -> list[_Example]:
@@ -159,6 +163,6 @@ def train_transliteration(pairs: Iterable[tuple[str, str]], out: Path) -> None:
             word, steps = aligned[row]
             _learn(model, squares, word, steps, RATE * bool(epoch))
         if not epoch:
-            squares[squares > 0] = 1e-9
+            squares[squares > 0] = _FIRST_SQUARE
     stored = model._replace(weights=model.weights.round().clip(-127, 127).astype(np.int8))
     save_weights(out, stored._asdict() | {"syllables": np.array(syllables)})

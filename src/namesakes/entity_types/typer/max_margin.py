@@ -4,13 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from namesakes.entity_types.typer import adagrad
 from namesakes.entity_types.typer.decoder import COMPLETE, loss_augmented
 from namesakes.entity_types.typer.features import HINTS, Features
 from namesakes.entity_types.typer.rows import Floats, Ints, Rows
-from namesakes.entity_types.typer.scorer import Batch, Scorer, Weights
+from namesakes.entity_types.typer.scorer import (
+    Batch,
+    Scorer,
+    Weights,
+    conjunction_gradient,
+    hint_gradient,
+)
 from namesakes.entity_types.typer.set_features import COMMON_TYPES, Structure, count_features
 from namesakes.entity_types.typer.settings import Settings
+from namesakes.ml.linear import step_dense, step_sparse
 
 MARGIN = 10.0  # that the true set should have over one that shares no type with it
 BATCH = 64
@@ -91,24 +97,17 @@ class Learner:
         kept = (self._random.random(hidden.shape, np.float32) >= DROPOUT) / np.float32(1 - DROPOUT)
         hidden *= kept
         errors = self._errors(scorer.scores(features, batch, hidden), self.gold.take(batch))
-        adagrad.step_conjunctions(
-            features.indicators,
-            batch,
-            scorer.conjoined,
-            weights.conjunctions,
-            squares.conjunctions,
-            errors,
-            CONJUNCTION_RATE,
-        )
-        hints = adagrad.hint_gradient(features.hints, features.strengths, batch, errors)
-        adagrad.step(weights.hints, squares.hints, hints, HINT_RATE)
-        adagrad.step(weights.bias, squares.bias, errors.sum(0), BIAS_RATE)
+        places, values = conjunction_gradient(features.indicators, batch, scorer.conjoined, errors)
+        step_sparse(weights.conjunctions, squares.conjunctions, places, values, CONJUNCTION_RATE)
+        hints = hint_gradient(features.hints, features.strengths, batch, errors)
+        step_dense(weights.hints, squares.hints, hints, HINT_RATE)
+        step_dense(weights.bias, squares.bias, errors.sum(0), BIAS_RATE)
         if hidden.size:
             hidden_errors = errors @ weights.output.T
             hidden_errors *= kept * (hidden > 0)
             rate = HIDDEN_RATE * min(1, WIDE / inputs.shape[1])
-            adagrad.step(weights.output, squares.output, hidden.T @ errors, OUTPUT_RATE)
-            adagrad.step(weights.hidden, squares.hidden, inputs.T @ hidden_errors, rate)
+            step_dense(weights.output, squares.output, hidden.T @ errors, OUTPUT_RATE)
+            step_dense(weights.hidden, squares.hidden, inputs.T @ hidden_errors, rate)
 
     def _errors(self, scores: Floats, gold: Rows) -> Floats:
         """The hinge's gradient: the most violating set less the true one. Pairs learn here."""
@@ -121,5 +120,5 @@ class Learner:
             counts = np.zeros_like(structure.weights)
             count_features(structure, rival, 1.0, counts)
             count_features(structure, gold, -1.0, counts)
-            adagrad.step(structure.weights, self._structure_squares, counts, STRUCTURE_RATE)
+            step_dense(structure.weights, self._structure_squares, counts, STRUCTURE_RATE)
         return errors

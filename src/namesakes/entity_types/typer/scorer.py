@@ -108,7 +108,7 @@ def _spread(old: Rows, weights: Floats, new: Rows) -> Floats:
 
 
 @compiled
-def leading_run(types: Ints) -> int:
+def _leading_run(types: Ints) -> int:
     """How many of some sorted types are 0, 1, 2 and so on: a loop over these is vectorised."""
     low, high = 0, len(types)
     if high and types[high - 1] == high - 1:
@@ -128,7 +128,7 @@ def _add_conjunctions(
         for indicator in row(indicators, mention):
             types = row(conjoined, indicator)
             its_weights = weights[conjoined.starts[indicator] :]
-            run = leading_run(types)
+            run = _leading_run(types)
             for type in range(run):
                 its_scores[type] += its_weights[type]
             for place in range(run, len(types)):
@@ -143,3 +143,38 @@ def _add_hints(
         for place in range(hints.starts[mention], hints.starts[mention + 1]):
             type, hint = divmod(hints.items[place], HINTS)
             scores[index, type] += weights[hint] * strengths[place]
+
+
+@compiled
+def conjunction_gradient(
+    indicators: Rows, batch: Batch, conjoined: Rows, errors: Floats
+) -> tuple[NDArray[np.int64], Floats]:
+    """The places and values of a sparse gradient, given `errors`, that of the batch's scores."""
+    most = count = 0
+    for index, mention in enumerate(batch):
+        most += len(row(indicators, mention)) * len(np.flatnonzero(errors[index]))
+    places, gradient = np.empty(most, np.int64), np.empty(most, np.float32)
+    for index, mention in enumerate(batch):
+        wrong = np.flatnonzero(errors[index])
+        if not len(wrong):
+            continue
+        for indicator in row(indicators, mention):
+            types, start = row(conjoined, indicator), conjoined.starts[indicator]
+            run = _leading_run(types)
+            for type in wrong:
+                place = type if type < run else run + np.searchsorted(types[run:], type)
+                if type < run or (place < len(types) and types[place] == type):
+                    places[count], gradient[count] = start + place, errors[index, type]
+                    count += 1
+    return places[:count], gradient[:count]
+
+
+@compiled
+def hint_gradient(hints: Rows, strengths: Floats, batch: Batch, errors: Floats) -> Floats:
+    """The gradient of the hints' weights, given `errors`, that of the batch's scores."""
+    gradient = np.zeros(HINTS, np.float32)
+    for index, mention in enumerate(batch):
+        for place in range(hints.starts[mention], hints.starts[mention + 1]):
+            type, hint = divmod(hints.items[place], HINTS)
+            gradient[hint] += errors[index, type] * strengths[place]
+    return gradient

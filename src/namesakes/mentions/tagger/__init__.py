@@ -12,17 +12,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.mentions.tagger.crf import (
-    END,
-    INSIDE,
-    KIND_SCORES,
-    NAME_PLACES,
-    NEVER,
-    best_segments,
-    token_scores,
-)
 from namesakes.mentions.tagger.features import TEMPLATES, observe
+from namesakes.mentions.tagger.scores import token_scores
 from namesakes.mentions.tagger.tokens import Tokens, tokenise
+from namesakes.ml.crf import END, INSIDE, KIND_SCORES, NAME_PLACES, NEVER, best_segments
 from namesakes.ml.weights import WEIGHTS, Arrays, load_weights
 from namesakes.records import KINDS
 from namesakes.resources.lexicon import Table, known_names

@@ -11,8 +11,8 @@ from namesakes.mentions.nouns import role_at_end
 from namesakes.mentions.spans.chinese import HAN_NAME, is_plain_word, word_sequences
 from namesakes.mentions.spans.span_set import SpanSet
 from namesakes.mentions.tagger import Tagging, decode, read
-from namesakes.mentions.tagger.crf import token_scores
 from namesakes.mentions.tagger.features import KNOWN, NOTHING, SORT, templates
+from namesakes.mentions.tagger.scores import token_scores
 from namesakes.mentions.tagger.tokens import FOREIGN, GIVEN, SURNAME, WORD, code
 from namesakes.mentions.tagging import tag
 from namesakes.names.chinese_endings import ending_kind
