@@ -1,32 +1,45 @@
-"""Word lists by language: `rules/<language>/<topic>.txt`, an entry a line, `#` for comments."""
+"""The word lists and tables of `language/rules/<language>.toml`.
 
+Each function gives those of one language, or of all for "*". A language may lack a list, but a
+name that no language has raises KeyError.
+"""
+
+import tomllib
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-_RULES = Path(__file__).parents[1] / "language" / "rules"
-
-
-def _lines(topic: str, lang: str) -> list[str]:
-    files = sorted(_RULES.glob(f"{lang}/{topic}.txt"))
-    lines = (line.strip() for file in files for line in file.read_text("utf-8").splitlines())
-    return [line for line in lines if line and not line.startswith("#")]
+RULES = Path(__file__).parents[1] / "language" / "rules"
 
 
 @cache
-def words(topic: str, lang: str = "*") -> frozenset[str]:
-    """The entries of a list, in one language or in all. Commas part those of one line."""
-    return frozenset(word.strip() for line in _lines(topic, lang) for word in line.split(","))
+def _rules() -> dict[str, dict[str, Any]]:
+    """Every list and table, by its name and then its language."""
+    rules: dict[str, dict[str, Any]] = {}
+    for file in sorted(RULES.glob("*.toml")):
+        for name, entries in tomllib.loads(file.read_text("utf-8")).items():
+            rules.setdefault(name, {})[file.name.partition(".")[0]] = entries
+    return rules
+
+
+def _entries(name: str, lang: str) -> list[Any]:
+    return [entries for code, entries in _rules()[name].items() if lang in (code, "*")]
 
 
 @cache
-def table(topic: str, lang: str = "*") -> dict[str, str]:
-    """A list whose lines read `value: word, word, ...`, as a map from each word to its value."""
-    rows = (line.split(":", 1) for line in _lines(topic, lang))
-    return {word.strip(): value.strip() for value, listed in rows for word in listed.split(",")}
+def words(name: str, lang: str = "*") -> frozenset[str]:
+    """The words of a list."""
+    return frozenset().union(*_entries(name, lang))
 
 
 @cache
-def choices(topic: str, lang: str = "*") -> dict[str, list[str]]:
-    """A list of entries that read `word: choice, choice`. Semicolons part those of one line."""
-    rows = (entry.split(":") for line in _lines(topic, lang) for entry in line.split(";"))
-    return {word.strip(): list(map(str.strip, listed.split(","))) for word, listed in rows}
+def table(name: str, lang: str = "*") -> dict[str, str]:
+    """A table as a map from each word to its key: `female = ["she"]` gives {"she": "female"}."""
+    rows = (row for entries in _entries(name, lang) for row in entries.items())
+    return {word: key for key, listed in rows for word in listed}
+
+
+@cache
+def choices(name: str, lang: str) -> dict[str, list[str]]:
+    """A table as it is written: a map from each key to its words, in order."""
+    return {key: listed for entries in _entries(name, lang) for key, listed in entries.items()}
