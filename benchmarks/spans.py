@@ -69,7 +69,7 @@ def spans_table(options: argparse.Namespace) -> None:
         guessed: dict[Place, str | None] = {
             (number, start, end): label
             for number, tagging in enumerate(tag(pages, {}))
-            for start, end, label in tagging.guesses
+            for start, end, label in tagging.spans
         }
         ours = (chains_by_place(gold, False, kbs) for kbs in stacks)
         found = [guessed, *({at: chain["kind"] for at, chain in run.items()} for run in ours)]

@@ -39,7 +39,7 @@ def test_the_tagger_learns_its_examples():
     dictionary = shipped_tagger().dictionary
     weights = fitted(*labelled([english, chinese], dictionary), TEMPLATES, epochs=8)
     found = Tagger(weights, dictionary)([english.text, chinese.text])
-    assert [tagging.guesses for tagging in found] == [english.names, chinese.names]
+    assert [tagging.spans for tagging in found] == [english.names, chinese.names]
     assert found[1].word_starts == [0, 3, 5, 6, 7, 9]
 
 
@@ -59,5 +59,5 @@ def test_a_pupil_learns_from_the_teacher_and_from_anchors(tmp_path):
     marks = [{"start": 0, "end": 3, "kind": "PER"}, {"start": 7, "end": 9, "kind": "LOC"}]
     train_tagger(anchors, kb, [chinese], gold(chinese, "zh", marks), tmp_path / "out.npz")
     found = Tagger.from_arrays(load_weights(tmp_path / "out.npz"))([english, chinese])
-    assert found[0].guesses == [(13, 26, "person"), (44, 61, "work"), (65, 71, "location")]
-    assert found[1].guesses == [(0, 3, "person"), (7, 9, "location")]
+    assert found[0].spans == [(13, 26, "person"), (44, 61, "work"), (65, 71, "location")]
+    assert found[1].spans == [(0, 3, "person"), (7, 9, "location")]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from namesakes.resources.dictionary import LONGEST_WORD, chinese_words, glosses
+from namesakes.resources.cedict import LONGEST_WORD, chinese_words, glosses
 from namesakes.resources.wordlists import table
 from namesakes.resources.wordnet import noun_kind
 from namesakes.text.normalize import simplified

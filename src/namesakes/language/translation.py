@@ -14,7 +14,7 @@ from namesakes.names.parse import parse_name
 from namesakes.names.romanize import personal_names
 from namesakes.names.transliterate import latin_forms, looks_foreign
 from namesakes.records import Kind
-from namesakes.resources.dictionary import chinese_words, glosses
+from namesakes.resources.cedict import chinese_words, glosses
 from namesakes.resources.wordlists import choices
 from namesakes.text.normalize import HAN_RUN, has_han, latin, tokens
 

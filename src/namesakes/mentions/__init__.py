@@ -9,7 +9,7 @@ from namesakes._util.digests import COMMON_CODE, files_digest
 from namesakes._util.garbage import collecting_rarely
 from namesakes.kb.base import KnowledgeBase
 from namesakes.mentions.attributes import describe
-from namesakes.mentions.coarse_type import vote
+from namesakes.mentions.coarse_type import score
 from namesakes.mentions.coreference import make_chains
 from namesakes.mentions.given import given_names
 from namesakes.mentions.span import MentionSpan
@@ -47,39 +47,41 @@ def find_mentions(
 def _read_batch(
     documents: pa.Table, kbs: Sequence[KnowledgeBase], models: Mapping[str, str]
 ) -> tuple[pa.Table, pa.Table]:
-    docs, texts, langs, given = (documents[c].to_pylist() for c in ("doc", "text", "lang", "spans"))
-    closeups = [
+    doc_ids, texts, langs, given = (
+        documents[c].to_pylist() for c in ("doc", "text", "lang", "spans")
+    )
+    dewrapped_texts = [
         DewrappedText(text, spans is not None) for text, spans in zip(texts, given, strict=True)
     ]
-    pages = [
-        DocumentText(closeup.text, lang or detect_language(closeup.text))
-        for closeup, lang in zip(closeups, langs, strict=True)
+    docs = [
+        DocumentText(dewrapped.text, lang or detect_language(dewrapped.text))
+        for dewrapped, lang in zip(dewrapped_texts, langs, strict=True)
     ]
     rows = Rows()
-    for doc, spans, closeup, page, tagging in zip(
-        docs, given, closeups, pages, tag(pages, models), strict=True
+    for doc_id, spans, dewrapped, doc, tagging in zip(
+        doc_ids, given, dewrapped_texts, docs, tag(docs, models), strict=True
     ):
-        names = _read_names(page, tagging, spans and [(a, b) for a, b in spans], kbs)
-        rows.add(doc, closeup, page, names, make_chains(page, names))
+        names = _read_names(doc, tagging, spans and [(a, b) for a, b in spans], kbs)
+        rows.add(doc_id, dewrapped, doc, names, make_chains(doc, names))
     return rows.tables()
 
 
 def _read_names(
-    page: DocumentText, tagging: Tagging, spans: list[Span] | None, kbs: Sequence[KnowledgeBase]
+    doc: DocumentText, tagging: Tagging, spans: list[Span] | None, kbs: Sequence[KnowledgeBase]
 ) -> list[MentionSpan]:
     if spans is None:
-        names = [MentionSpan(*guess, guess[:2]) for guess in find_spans(page, tagging, kbs)]
+        names = [MentionSpan(*tagged, tagged[:2]) for tagged in find_spans(doc, tagging, kbs)]
     else:
-        names = given_names(page, spans, context_spans(page, tagging))
-    return described(page, names)
+        names = given_names(doc, spans, context_spans(doc, tagging))
+    return described(doc, names)
 
 
-def described(page: DocumentText, names: list[MentionSpan]) -> list[MentionSpan]:
-    """The names in order, with all that their page says of each."""
+def described(doc: DocumentText, names: list[MentionSpan]) -> list[MentionSpan]:
+    """The names in text order, with their normal forms, attributes and coarse type scores."""
     names.sort(key=lambda name: (name.start, name.end))
-    spell(page, names)
-    describe(page, names)
-    vote(page, names)
+    spell(doc, names)
+    describe(doc, names)
+    score(doc, names)
     return names
 
 

@@ -9,7 +9,7 @@ from operator import attrgetter
 from namesakes.mentions.nouns import is_plain_noun, noun_kind, role_at_end
 from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.words import is_ordinary, is_title
-from namesakes.resources.dictionary import chinese_words
+from namesakes.resources.cedict import chinese_words
 from namesakes.resources.lexicon import name_prior
 from namesakes.resources.wordlists import table, words
 from namesakes.text.document import DocumentText
@@ -39,31 +39,31 @@ _END = attrgetter("end")
 _ADJECTIVAL = ("al", "ic", "ive", "ary", "ing")
 
 
-def describe(page: DocumentText, names: Sequence[MentionSpan]) -> None:
-    """Fill in what stands around each of a page's names, which are in order."""
+def describe(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
+    """Set the roles, gender and qualifiers of a document's names, which are in text order."""
     for index, name in enumerate(names):
         nearest = max(names[max(0, index - 3) : index], key=_END) if index else None
         previous = nearest if nearest and nearest.end <= name.start else None
-        lead = page.before(name.start, min(60, name.start - (previous.end if previous else 0)))
-        if page.lang == "zh":
-            modifiers = _chinese_roles(page, name, lead)
-        elif page.lang == "en":
+        lead = doc.before(name.start, min(60, name.start - (previous.end if previous else 0)))
+        if doc.lang == "zh":
+            modifiers = _chinese_roles(doc, name, lead)
+        elif doc.lang == "en":
             modifiers = _modifiers(name, lead)
-            _apposition(page, name, names[index + 1 : index + 4])
+            _apposition(doc, name, names[index + 1 : index + 4])
         else:
-            modifiers = _translated_roles(page, name, lead)
+            modifiers = _translated_roles(doc, name, lead)
         if previous:
-            _attach(page, previous, name, name.start - modifiers)
+            _attach(doc, previous, name, name.start - modifiers)
 
 
 def _add_role(name: MentionSpan, role: str, head: str, weight: float) -> None:
     kind = noun_kind(head)
     if head in words("people_or_firms"):
-        name.votes["person"] += weight
-        name.votes["organization"] += weight + 1
+        name.scores["person"] += weight
+        name.scores["organization"] += weight + 1
         kind = None
     if kind:
-        name.votes[kind] += weight
+        name.scores[kind] += weight
     name.titled |= kind == "person" and weight >= 2
     name.relative |= head in words("relatives")
     name.gender = name.gender or table("genders").get(head)
@@ -84,7 +84,7 @@ def _may_end_role(word: str) -> bool:
 
 
 def _modifiers(name: MentionSpan, lead: str) -> int:
-    """Note "finance chief" of "finance chief Li Wei", and return how far back it reaches."""
+    """Add the role before a name ("finance chief Li Wei"), and return its length."""
     last = lead.rstrip("'\"“ ").rpartition(" ")[2]
     match = (last == "of" or _may_end_role(last)) and _MODIFIERS.search(lead)
     if not match:
@@ -124,51 +124,51 @@ def _modifies(word: str, head: str) -> bool:
     return is_plain_noun(lower) or lower in words("modifiers") or lower.endswith(_ADJECTIVAL)
 
 
-def _apposition(page: DocumentText, name: MentionSpan, following: Sequence[MentionSpan]) -> None:
-    """Note "a chemistry professor" and "Wuhan" of "Zhang, a chemistry professor in Wuhan"."""
-    match = _APPOSITION.match(page.text, name.end, name.end + 160)
+def _apposition(doc: DocumentText, name: MentionSpan, following: Sequence[MentionSpan]) -> None:
+    """Add the role and qualifiers of an apposition: "Zhang, a chemistry professor in Wuhan"."""
+    match = _APPOSITION.match(doc.text, name.end, name.end + 160)
     if not match:
         return
     start, end = match.start("phrase"), match.start("phrase") + len(match["phrase"].split("\n")[0])
     inside = [other for other in following if start <= other.start < end]
     if inside and inside[0].start == start:  # "Ann Lee, Acme's chairman"
-        if not (match["article"] or match["verb"] or page.after(inside[0].end, 2) == "'s"):
+        if not (match["article"] or match["verb"] or doc.after(inside[0].end, 2) == "'s"):
             return
-        start = inside[0].end + 2 * (page.after(inside[0].end, 2) == "'s")
+        start = inside[0].end + 2 * (doc.after(inside[0].end, 2) == "'s")
     stop = next((other.start for other in inside if other.start >= start), end)
-    phrase = _content_words(page.text[start:stop].lower().split()[:5])
+    phrase = _content_words(doc.text[start:stop].lower().split()[:5])
     nouns = [fold(word).rpartition(" ")[2] for word in phrase]
     heads = [at for at, noun in enumerate(nouns) if noun_kind(noun) and is_plain_noun(noun)]
     if not heads:
         return
     sure = match["article"] or match["verb"]
-    if not sure and stop < end and heads[-1] == len(page.text[start:stop].split()) - 1:
+    if not sure and stop < end and heads[-1] == len(doc.text[start:stop].split()) - 1:
         return  # "At Acme, chairman Ann Lee said"
     role = fold(" ".join(phrase[max(0, heads[-1] - 2) : heads[-1] + 1]).rpartition("'s ")[2])
     kind = noun_kind(role.rpartition(" ")[2])
     # After "in Oslo," a new clause may begin, and an apposition may belong to an earlier name.
     if (
-        page.before(name.start).endswith(("in ", "In ", "at ", "At ", "of ", "from ", "for "))
+        doc.before(name.start).endswith(("in ", "In ", "at ", "At ", "of ", "from ", "for "))
         and kind == "person"
         and name.label != "person"
     ):
         return
     _add_role(name, role, role.rpartition(" ")[2], 2 if sure else 1.5)
     name.relative &= match["article"] not in ("a ", "an ")  # "a father of two"
-    verbs = (page.text.find(f" {verb} ", start, end) for verb in words("speech_verbs"))
+    verbs = (doc.text.find(f" {verb} ", start, end) for verb in words("speech_verbs"))
     end = min([end, *(at for at in verbs if at >= 0)])
     name.qualifiers += [other for other in inside if other.start < end]
 
 
-def _translated_roles(page: DocumentText, name: MentionSpan, lead: str) -> int:
-    """Note, in English, the roles of "el presidente Ana Ruiz" and "Ana Ruiz, la ministra"."""
-    if (said := _ASIDE.match(page.text, name.end)) and name.label == "person":
-        aside = [word for word in tokens(said[1]) if word not in words("openers", page.lang)]
-        if role := _in_english(aside[:2], page.lang) or _in_english(aside[:1], page.lang):
+def _translated_roles(doc: DocumentText, name: MentionSpan, lead: str) -> int:
+    """Add, in English, the roles in "el presidente Ana Ruiz" and "Ana Ruiz, la ministra"."""
+    if (said := _ASIDE.match(doc.text, name.end)) and name.label == "person":
+        aside = [word for word in tokens(said[1]) if word not in words("openers", doc.lang)]
+        if role := _in_english(aside[:2], doc.lang) or _in_english(aside[:1], doc.lang):
             _add_role(name, role, role.rpartition(" ")[2], 1.5)
     before = tokens(lead)[-2:] if lead[-2:-1].isalpha() or lead.endswith(". ") else []
     for size in (2, 1):
-        if role := _in_english(before[-size:], page.lang):
+        if role := _in_english(before[-size:], doc.lang):
             if lead.endswith(". ") and role not in words("honorifics"):
                 break
             _add_role(name, role, role.rpartition(" ")[2], 3)
@@ -182,9 +182,9 @@ def _in_english(folded: list[str], lang: str) -> str | None:
     return role if role and noun_kind(role.rpartition(" ")[2]) else None
 
 
-def _chinese_roles(page: DocumentText, name: MentionSpan, lead: str) -> int:
-    """Note the roles of 财务总监李晨 and 张启华教授, and return how far back they reach."""
-    after = page.after(name.end)
+def _chinese_roles(doc: DocumentText, name: MentionSpan, lead: str) -> int:
+    """Add the roles in 财务总监李晨 and 张启华教授, and return the length of the one before."""
+    after = doc.after(name.end)
     if name.label in ("person", ""):
         titles = (after[:size] for size in (3, 2))
         if title := next((title for title in titles if title in words("roles", "zh")), ""):
@@ -205,36 +205,36 @@ def _with_modifier(run: str, head: str) -> str:
     return modifier + head if rest.endswith(modifier) else head
 
 
-def _attach(page: DocumentText, left: MentionSpan, right: MentionSpan, role_start: int) -> None:
-    """Relate two names that stand side by side."""
+def _attach(doc: DocumentText, left: MentionSpan, right: MentionSpan, role_start: int) -> None:
+    """Make one of two adjacent names the qualifier, region or gloss of the other."""
     if role_start - left.end > 12:
         return
-    gap = page.text[left.end : max(left.end, role_start)]
+    gap = doc.text[left.end : max(left.end, role_start)]
     if role_start < right.start:  # "Acme chairman Ann Lee"
         if _OWNER_GAP.fullmatch(gap):
             right.qualifiers.append(left)
     elif _BRACKET_GAP.fullmatch(gap):
-        if _BRACKET_END.match(page.text, right.end):
+        if _BRACKET_END.match(doc.text, right.end):
             left.gloss = right
             left.qualifiers.append(right)
     elif _COMMA_GAP.fullmatch(gap):
-        listed = _LIST_GOES_ON.match(page.after(right.end)) or _is_region(left)
-        famous = name_prior("".join(right.words))
+        listed = _LIST_GOES_ON.match(doc.after(right.end)) or _is_region(left)
+        prior = name_prior("".join(right.words))
         clipped = right.form.endswith(".") and right.form[:-1].lower() in words("abbreviations")
-        is_region = (right.label == "location" and famous) or (clipped and left.label == "location")
+        is_region = (right.label == "location" and prior) or (clipped and left.label == "location")
         if is_region and not left.titled and not listed:
             left.region = right
-            right.votes["location"] += 3
+            right.scores["location"] += 3
             right.placed = True
             left.qualifiers.append(right)
             right.qualifiers.append(left)
-            left.phrases.append(page.form(left.start, right.end))
+            left.phrases.append(doc.form(left.start, right.end))
     elif _OWNED_GAP.fullmatch(gap):
         left.qualifiers.append(right)
-        left.phrases.append(page.form(left.start, right.end))
+        left.phrases.append(doc.form(left.start, right.end))
     elif _OWNER_GAP.fullmatch(gap) and not (_is_region(left) and right.label == "person"):
         right.qualifiers.append(left)
-        right.phrases.append(page.form(left.start, right.end))
+        right.phrases.append(doc.form(left.start, right.end))
 
 
 def _is_region(name: MentionSpan) -> bool:

@@ -1,4 +1,4 @@
-"""The coarse type of a name: its spelling and fame, the tagger's label, and the words beside it.
+"""The coarse type of a name: from its spelling and prior, the tagger's label and its context.
 
 Evidence is in nats, so that it adds up.
 """
@@ -23,7 +23,7 @@ _TAGGER_TRUST = {"en": 2.2, "zh": 2.5}
 _OTHER_TAGGER_TRUST = 3.0
 _BASE = (0, 0.3, 0, 0, -0.7, -0.3, -1.5)  # how news differs from Wikipedia, by kind
 _SPELLING_TRUST, _WEAK_SPELLING_TRUST = 0.8, 0.4  # weak: one word, or another language
-_FAME_TRUST = (1.3, 2.2, 3.0, 3.8)  # by level
+_PRIOR_TRUST = (1.3, 2.2, 3.0, 3.8)  # by level
 _HEAD_TRUST = 2.0
 _LEAD = log(5)  # by which a kind must beat the next
 _SPORT_WORDS = 3
@@ -32,41 +32,41 @@ _CUE_WORD = re.compile(r"'?\w+|\S")
 _SCORE_AFTER, _SCORE_BEFORE = re.compile(r" \d{1,3} ?[-–:] ?\d"), re.compile(r"\d ?[-–:] ?\d+ $")
 
 
-def vote(page: DocumentText, names: Sequence[MentionSpan]) -> None:
-    """Give each name its prior, and the votes of the tagger and of the words beside it."""
+def score(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
+    """Set each name's `prior`, and its `scores` from the tagger's label and its context."""
     for name in names:
         name.prior = _prior(
-            name.form, name.words, name.legal_form, page.lang, name.label == "person"
+            name.form, name.words, name.legal_form, doc.lang, name.label == "person"
         )
     towns = {name for name in names if name.prior[_LOCATION] == max(name.prior)}
-    sport = bool(towns) and _is_about_sport(page)
+    sport = bool(towns) and _is_about_sport(doc)
     trust, locatives = (
-        _TAGGER_TRUST.get(page.lang, _OTHER_TAGGER_TRUST),
-        words("locatives", page.lang),
+        _TAGGER_TRUST.get(doc.lang, _OTHER_TAGGER_TRUST),
+        words("locatives", doc.lang),
     )
     for name in names:
-        famous = name_prior("".join(name.words))
-        place = famous and famous.kind == "location" and famous.level > 1
+        prior = name_prior("".join(name.words))
+        place = prior and prior.kind == "location" and prior.level > 1
         # The tagger takes the town of "the Leeds bakery" for a firm.
         if (kind := name.label) and not (place and kind == "organization" and not sport):
-            name.votes[kind] += trust
-        before, after = page.before(name.start, 16), page.after(name.end, 20)
+            name.scores[kind] += trust
+        before, after = doc.before(name.start, 16), doc.after(name.end, 20)
         if before.endswith(("《", "〈")):
-            name.votes["organization" if name.form[-1] in "报報" else "work"] += 5
-        previous = before[-1:] if page.lang == "zh" else "".join(before.split()[-1:]).lower()
+            name.scores["organization" if name.form[-1] in "报報" else "work"] += 5
+        previous = before[-1:] if doc.lang == "zh" else "".join(before.split()[-1:]).lower()
         following = "".join(after.split()[:1]).rstrip(".,:")
         single = len(name.words) == 1 and not place and not name.titled
         if single and _stands_as_firm(name, before, after):
-            name.votes["organization"] += 4 if name.label == "person" else 6
+            name.scores["organization"] += 4 if name.label == "person" else 6
         elif name.region or previous in locatives:
-            name.votes["location"] += 1.5
+            name.scores["location"] += 1.5
             name.placed = True
         if following in words("speech_verbs") and previous != "the":
-            name.votes["person"] += 0.7
+            name.scores["person"] += 0.7
         if previous == "the" and after[:2] not in (" f", "'s"):
-            name.votes["person"] -= 1.5
+            name.scores["person"] -= 1.5
         if sport and not name.placed and name in towns:
-            _vote_for_team(name, before, after, previous)
+            _score_as_team(name, before, after, previous)
 
 
 def _stands_as_firm(name: MentionSpan, before: str, after: str) -> bool:
@@ -77,40 +77,40 @@ def _stands_as_firm(name: MentionSpan, before: str, after: str) -> bool:
     return "after" in sides or "before" in map(cues.get, (" ".join(leading[-2:]), *leading[-1:]))
 
 
-def _is_about_sport(page: DocumentText) -> bool:
-    opening = page.text[:5000]
-    terms = words("sport_words", page.lang)
+def _is_about_sport(doc: DocumentText) -> bool:
+    opening = doc.text[:5000]
+    terms = words("sport_words", doc.lang)
     found = (
         [t for t in terms if t in opening]
-        if page.lang == "zh"
+        if doc.lang == "zh"
         else terms.intersection(tokens(opening))
     )
     return len(found) >= _SPORT_WORDS
 
 
-def _vote_for_team(name: MentionSpan, before: str, after: str, previous: str) -> None:
+def _score_as_team(name: MentionSpan, before: str, after: str, previous: str) -> None:
     """In sport, a town's name is its team's unless the sentence puts something there."""
     if len(name.words) > 1 and name.words[-1] in table("title_heads"):
         return
-    score = _SCORE_AFTER.match(after) or _SCORE_BEFORE.search(before)
-    playing = score or previous in words("rivalry_words") or after.startswith("队")
+    result = _SCORE_AFTER.match(after) or _SCORE_BEFORE.search(before)
+    playing = result or previous in words("rivalry_words") or after.startswith("队")
     name.prior = (*name.prior[:_ORGANIZATION], max(name.prior), *name.prior[_ORGANIZATION + 1 :])
-    name.votes["organization"] += (3 if playing else 0.5) + name.votes.pop("location", 0)
+    name.scores["organization"] += (3 if playing else 0.5) + name.scores.pop("location", 0)
 
 
 @lru_cache(maxsize=1 << 16)
 def _prior(
     form: str, parts: tuple[str, ...], legal_form: str, lang: str, personal: bool
 ) -> tuple[float, ...]:
-    """`personal` is whether the tagger takes the name for a person's."""
+    """The score of each coarse type from the form. `personal`: the tagger says person."""
     if not parts:
         return _BASE
     telling = has_han(form) or (lang in SHIPPED and len(parts) > 1)
     trust = _SPELLING_TRUST if telling else _WEAK_SPELLING_TRUST
     prior = [base + trust * odds for base, odds in zip(_BASE, kind_odds(parts), strict=True)]
-    famous = name_prior("".join(parts))
-    if famous and famous.kind and famous.kind != "other":
-        prior[KINDS.index(famous.kind)] += _FAME_TRUST[famous.level]
+    known = name_prior("".join(parts))
+    if known and known.kind and known.kind != "other":
+        prior[KINDS.index(known.kind)] += _PRIOR_TRUST[known.level]
     if head := _head_kind(parts):
         prior[KINDS.index(head)] += _HEAD_TRUST * (1.5 if telling else 1)
     elif 1 < len(parts) < 4 and is_given_name(parts[0]):
@@ -150,10 +150,10 @@ def _head_kind(parts: tuple[str, ...]) -> str | None:
 
 
 def _scores(names: Sequence[MentionSpan]) -> list[float]:
-    """Of each kind, for names of one thing, the fullest first. Repeated evidence counts less."""
+    """The score of each coarse type for a chain's names, fullest first. Repeats count less."""
     scores, damping = list(names[0].prior), len(names) ** 0.6
     for name in names:
-        for kind, weight in name.votes.items():
+        for kind, weight in name.scores.items():
             scores[KINDS.index(kind)] += weight / damping
     return scores
 
@@ -166,8 +166,8 @@ def probabilities(names: Sequence[MentionSpan]) -> dict[Kind, float]:
     return {kind: share / total for kind, share in zip(KINDS, odds, strict=True)}
 
 
-def verdict(names: Sequence[MentionSpan]) -> Kind | None:
-    """The kind that leads clearly. Later stages trust it, so a close vote gives none."""
+def predict(names: Sequence[MentionSpan]) -> Kind | None:
+    """A chain's coarse type. Later stages trust it, so a narrow margin gives None."""
     scores = _scores(names)
     rival, best = sorted(scores)[-2:]
     kind = KINDS[scores.index(best)]

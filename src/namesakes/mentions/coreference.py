@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from namesakes.mentions.coarse_type import verdict
+from namesakes.mentions.coarse_type import predict
 from namesakes.mentions.context import pronouns
 from namesakes.mentions.short_forms import (
     Relation,
@@ -42,8 +42,8 @@ class Chain:
     starts: list[int]  # of the fullest form's occurrences
 
 
-def make_chains(page: DocumentText, names: Sequence[MentionSpan]) -> list[list[MentionSpan]]:
-    """Partition a page's names, which are in order. Each chain has its fullest form first."""
+def make_chains(doc: DocumentText, names: Sequence[MentionSpan]) -> list[list[MentionSpan]]:
+    """Partition a document's names, which are in order. Each chain has its fullest form first."""
     equal: dict[str, list[MentionSpan]] = defaultdict(list)
     for name in names:
         equal[name.key or name.form].append(name)
@@ -52,7 +52,7 @@ def make_chains(page: DocumentText, names: Sequence[MentionSpan]) -> list[list[M
     if len(forms) <= _FEW and not any(
         may_abbreviate(b[0], a[0]) for a, b in combinations(forms, 2)
     ):
-        return [_given_first(names) for names in _glossed(page, forms)]
+        return [_given_first(names) for names in _glossed(doc, forms)]
     people = [name.start for name in names if name.label == "person"]
     chains: list[Chain] = []
     fuller: dict[str, list[tuple[Chain, Relation]]] = defaultdict(list)
@@ -60,13 +60,13 @@ def make_chains(page: DocumentText, names: Sequence[MentionSpan]) -> list[list[M
         alone = form
         if offers := fuller.get(form[0].key, [])[:_MOST_RIVALS]:
             rivals = {chain: how for chain, how in offers if abbreviates(form, chain.names[0], how)}
-            said = {g for name in form if len(rivals) > 1 for g in pronouns(page, name, people)}
+            said = {g for name in form if len(rivals) > 1 for g in pronouns(doc, name, people)}
             alone = _join(form, rivals, said)
         if alone:
             chains.append(_new_chain(alone))
             for key, relation in short_forms(alone):
                 fuller[key].append((chains[-1], relation))
-    return [_given_first(names) for names in _glossed(page, [chain.names for chain in chains])]
+    return [_given_first(names) for names in _glossed(doc, [chain.names for chain in chains])]
 
 
 def _given_first(names: list[MentionSpan]) -> list[MentionSpan]:
@@ -83,7 +83,7 @@ def _given_first(names: list[MentionSpan]) -> list[MentionSpan]:
 
 def _new_chain(form: list[MentionSpan]) -> Chain:
     gender = next((name.gender for name in form if name.gender), None)
-    return Chain(form, verdict(form), gender, [name.start for name in form])
+    return Chain(form, predict(form), gender, [name.start for name in form])
 
 
 def _senses(form: list[MentionSpan]) -> Iterator[list[MentionSpan]]:
@@ -195,14 +195,14 @@ def _distance(name: MentionSpan, chain: Chain) -> tuple[bool, int]:
     return not index, abs(name.start - chain.starts[max(0, index - 1)])
 
 
-def _glossed(page: DocumentText, chains: list[list[MentionSpan]]) -> list[list[MentionSpan]]:
+def _glossed(doc: DocumentText, chains: list[list[MentionSpan]]) -> list[list[MentionSpan]]:
     """Join "World Health Organization (WHO)" and 马丁·亨德森（Martin Hendersen）."""
     if not any(name.gloss for chain in chains for name in chain):
         return chains
     chain_of = {name: chain for chain in chains for name in chain}
     for name in list(chain_of):
         gloss = name.gloss
-        if gloss and chain_of[name] is not chain_of[gloss] and _glosses(page, gloss, name):
+        if gloss and chain_of[name] is not chain_of[gloss] and _glosses(doc, gloss, name):
             kept, moved = chain_of[name], chain_of[gloss]
             if is_acronym(kept[0].form):
                 kept, moved = moved, kept
@@ -212,10 +212,10 @@ def _glossed(page: DocumentText, chains: list[list[MentionSpan]]) -> list[list[M
     return [chain for chain in chains if chain]
 
 
-def _glosses(page: DocumentText, gloss: MentionSpan, name: MentionSpan) -> bool:
+def _glosses(doc: DocumentText, gloss: MentionSpan, name: MentionSpan) -> bool:
     if is_initials(gloss, name) or is_initials(name, gloss):
         return True
-    if gloss.key in name.key and page.before(gloss.start, 1) in ('"', "“", "「"):
+    if gloss.key in name.key and doc.before(gloss.start, 1) in ('"', "“", "「"):
         return True  # a contract's term: Vega Freight, Inc. ("Vega")
     if has_han(name.form) == has_han(gloss.form):
         return False

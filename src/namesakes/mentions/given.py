@@ -21,66 +21,66 @@ _ASIDE = re.compile(r" ?, (?:[a-z]|C[EFOT]O\b)| \( | (?:who|which|that) | ?'s?$(
 
 
 def given_names(
-    page: DocumentText, spans: Iterable[Span], found: Sequence[LabelledSpan]
+    doc: DocumentText, spans: Iterable[Span], found: Sequence[LabelledSpan]
 ) -> list[MentionSpan]:
-    """`found` is in order and free of overlaps."""
-    starts, ends = [guess.start for guess in found], [guess.end for guess in found]
+    """The given spans, then the tagger's other names. `found` is sorted and has no overlaps."""
+    starts, ends = [tagged.start for tagged in found], [tagged.end for tagged in found]
     names = []
     touched: dict[LabelledSpan, list[MentionSpan]] = {}
     for span in sorted(set(spans)):
-        start, end = _name_inside(page, span)
-        if page.lang == "en" and " " in page.text[start:end]:
+        start, end = _name_inside(doc, span)
+        if doc.lang == "en" and " " in doc.text[start:end]:
             following = bisect_left(starts, end)
-            start, end = _person_meant(page, start, end, found[following : following + 1])
+            start, end = _person_meant(doc, start, end, found[following : following + 1])
         names.append(MentionSpan(start, end, "", span))
-        for guess in found[bisect_right(ends, start) : bisect_left(starts, end)]:
-            touched.setdefault(guess, []).append(names[-1])
-    for guess, inside in touched.items():
+        for tagged in found[bisect_right(ends, start) : bisect_left(starts, end)]:
+            touched.setdefault(tagged, []).append(names[-1])
+    for tagged, inside in touched.items():
         for name in inside:
-            _compare(page, name, guess, alone=len(inside) == 1)
-    return names + [MentionSpan(*guess, None) for guess in found if guess not in touched]
+            _adopt(doc, name, tagged, alone=len(inside) == 1)
+    return names + [MentionSpan(*tagged, None) for tagged in found if tagged not in touched]
 
 
 def _person_meant(
-    page: DocumentText, start: int, end: int, following: Sequence[LabelledSpan]
+    doc: DocumentText, start: int, end: int, following: Sequence[LabelledSpan]
 ) -> Span:
-    """The "Ann Lee" of "Acme Chairman Ann Lee", whether the span has it all or only her post."""
-    written = page.text[start:end].split()
+    """The span of the person in a given span, or right after a given title: "Chair Ann Lee"."""
+    written = doc.text[start:end].split()
     if len(written) < 2 or is_tail(written[-1]):
         return start, end
     if is_title(written[-1]):
         for name in following:
-            if name.label == "person" and page.text[end : name.start].strip() in ("", ","):
+            if name.label == "person" and doc.text[end : name.start].strip() in ("", ","):
                 return name.start, name.end
-    return without_titles(page, LabelledSpan(start, end, ""), True).start if written[
-        2:
-    ] else start, end
+    if len(written) > 2:
+        start = without_titles(doc, LabelledSpan(start, end, ""), True).start
+    return start, end
 
 
-def _compare(page: DocumentText, name: MentionSpan, guess: LabelledSpan, alone: bool) -> None:
-    """Learn from a found name that overlaps a given one."""
-    shared = min(name.end, guess.end) - max(name.start, guess.start)
-    if shared > 0.7 * max(name.end - name.start, guess.end - guess.start):
-        name.label = guess.label
-    if shared == name.end - name.start < guess.end - guess.start:
-        whole = page.form(guess.start, guess.end)
-        surname = name.end == guess.end and " " not in page.text[name.start : name.end]
-        sure = guess.label == "person" and page.lang in SHIPPED and len(whole.split()) <= 3
+def _adopt(doc: DocumentText, name: MentionSpan, tagged: LabelledSpan, alone: bool) -> None:
+    """Take the label, or the fuller name, from a tagger's span that overlaps a given one."""
+    shared = min(name.end, tagged.end) - max(name.start, tagged.start)
+    if shared > 0.7 * max(name.end - name.start, tagged.end - tagged.start):
+        name.label = tagged.label
+    if shared == name.end - name.start < tagged.end - tagged.start:
+        whole = doc.form(tagged.start, tagged.end)
+        surname = name.end == tagged.end and " " not in doc.text[name.start : name.end]
+        sure = tagged.label == "person" and doc.lang in SHIPPED and len(whole.split()) <= 3
         if sure and alone and surname:
-            name.start, name.end, name.label = guess
+            name.start, name.end, name.label = tagged
         else:
             name.phrases.append(whole)
 
 
-def _name_inside(page: DocumentText, span: Span) -> Span:
+def _name_inside(doc: DocumentText, span: Span) -> Span:
     """The "Airbus" of "European airframer Airbus", and "Ann Lee" of "Dr Ann Lee, a surgeon"."""
     start, end = span
-    plain = page.lang == "en" and _PLAIN_NAME.fullmatch(page.text, start, end)
+    plain = doc.lang == "en" and _PLAIN_NAME.fullmatch(doc.text, start, end)
     if plain and plain[1].lower() not in words("honorifics"):
         return span
-    if not page.text[start:end].istitle() and (aside := _ASIDE.search(page.text, start + 1, end)):
+    if not doc.text[start:end].istitle() and (aside := _ASIDE.search(doc.text, start + 1, end)):
         end = aside.start()
-    parts = list(_WORD.finditer(page.text, start, end))
+    parts = list(_WORD.finditer(doc.text, start, end))
     if not parts:
         return span
     first = len(parts)
@@ -88,25 +88,25 @@ def _name_inside(page: DocumentText, span: Span) -> Span:
         first -= 1
     if (
         not 0 < first < len(parts)
-        or not _describes(page, parts[0][0], parts[first - 1][0])
+        or not _describes(doc, parts[0][0], parts[first - 1][0])
         or _is_particle(parts[first][0])
     ):
         first = 0
     while first < len(parts) - 1 and _is_prefix(parts[first][0], parts[first + 1][0]):
         first += 1
-    return without_opener(page, parts[first].start(), parts[-1].end())
+    return without_opener(doc, parts[first].start(), parts[-1].end())
 
 
 def _is_particle(word: str) -> bool:
     return word in words("particles")
 
 
-def _describes(page: DocumentText, opening: str, noun: str) -> bool:
-    """Whether the small word before a name describes it, and is not part of a longer name."""
-    if page.lang == "en":
+def _describes(doc: DocumentText, opening: str, noun: str) -> bool:
+    """Whether the lower-case word before a name describes it, and is not part of a longer name."""
+    if doc.lang == "en":
         return noun not in words("stop_words") | words("compass_words") and len(noun) > 3
-    opens = opening.islower() or fold(opening) in words("openers", page.lang)
-    return opens and len(noun) > 4 and not inflects(page.lang)
+    opens = opening.islower() or fold(opening) in words("openers", doc.lang)
+    return opens and len(noun) > 4 and not inflects(doc.lang)
 
 
 def _is_prefix(word: str, following: str) -> bool:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from namesakes.records import Kind
 from namesakes.resources import wordnet
-from namesakes.resources.dictionary import senses
+from namesakes.resources.cedict import senses
 from namesakes.resources.wordlists import table, words
 from namesakes.text.normalize import has_han
 from namesakes.text.noun_phrases import described

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
-from namesakes.mentions.coarse_type import probabilities, verdict
+from namesakes.mentions.coarse_type import predict, probabilities
 from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.words import is_demonym, is_party, is_title
 from namesakes.names.long_forms import expanded
 from namesakes.records import Kind
-from namesakes.resources.dictionary import glosses
+from namesakes.resources.cedict import glosses
 from namesakes.resources.lexicon import is_given_name, name_prior
 from namesakes.resources.wordlists import words
 from namesakes.text.normalize import acronym, has_han, is_acronym, tokens
@@ -64,7 +64,7 @@ def short_forms(form: Sequence[MentionSpan]) -> ShortForms:
             yield initials, Relation.ACRONYM
     if kinds & {"organization", "event"}:
         simple = all(word.isalpha() and word[0].isupper() for word in name.form.rstrip(".").split())
-        divisible = simple and name.stems == name.words and verdict(form) is not None
+        divisible = simple and name.stems == name.words and predict(form) is not None
         yield from _corporate_forms(parts, name.words, divisible)
 
 
@@ -132,8 +132,8 @@ def is_initials(short: MentionSpan, full: MentionSpan) -> bool:
 def abbreviates(form: Sequence[MentionSpan], full: MentionSpan, relation: Relation) -> bool:
     """Whether these equal names are short for a full name that they could be short for."""
     name, shares = form[0], probabilities(form)
-    famous = name_prior("".join(name.words))
-    own_kind = famous.kind if famous and famous.whole and famous.level > 1 else None
+    prior = name_prior("".join(name.words))
+    own_kind = prior.kind if prior and prior.whole and prior.level > 1 else None
     titled, placed = any(name.titled for name in form), any(name.placed for name in form)
     match relation:
         case Relation.ACRONYM:
@@ -154,7 +154,7 @@ def abbreviates(form: Sequence[MentionSpan], full: MentionSpan, relation: Relati
             if titled or sum(name.label == "person" for name in form) > 0.3 * len(form):
                 return True
             if relation is Relation.GIVEN_NAME:
-                is_town = famous and famous.whole and all(n.label == "location" for n in form)
+                is_town = prior and prior.whole and all(n.label == "location" for n in form)
                 return not is_town and shares["person"] > 0.1 and name.stems == name.words
             if has_han(name.form) and len(full.words) > 1:  # the end of a dotted, foreign name
                 return not placed
@@ -172,15 +172,15 @@ def abbreviates(form: Sequence[MentionSpan], full: MentionSpan, relation: Relati
 
 def _names_after(word: MentionSpan, full: MentionSpan) -> bool:
     """Whether a famous word that is no first name begins the name of a thing, and not a person."""
-    famous = name_prior("".join(word.words))
-    if word.titled or not famous or not _is_household(word) or is_given_name(word.form):
+    prior = name_prior("".join(word.words))
+    if word.titled or not prior or not _is_household(word) or is_given_name(word.form):
         return False
-    return famous.kind != "person" or verdict([full]) != "person"
+    return prior.kind != "person" or predict([full]) != "person"
 
 
 def _is_household(name: MentionSpan) -> bool:
-    famous = name_prior("".join(name.words))
-    return famous is not None and famous.level > 2
+    prior = name_prior("".join(name.words))
+    return prior is not None and prior.level > 2
 
 
 def _is_label(name: MentionSpan) -> bool:

@@ -1,4 +1,4 @@
-"""One occurrence of a name, with what the words around it say."""
+"""One occurrence of a name, with the attributes that its context gives."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ class MentionSpan:
     key: str = ""  # the stems as one string
     legal_form: str = ""  # folded: "ltd", "bv"
     prior: tuple[float, ...] = (0.0,) * len(KINDS)  # by kind, from the form
-    votes: dict[str, float] = field(default_factory=partial(defaultdict, float))  # from context
+    scores: dict[str, float] = field(default_factory=partial(defaultdict, float))  # from context
     placed: bool = False  # a preposition or a region shows it to be a place's
     titled: bool = False  # a title or a role shows it to be a person's
     gender: str | None = None  # from such a title or role

@@ -1,4 +1,4 @@
-"""The forms under which a page's names are compared."""
+"""The forms under which a document's names are compared."""
 
 import re
 from collections.abc import Sequence
@@ -27,36 +27,36 @@ def _spelled(form: str) -> tuple[tuple[str, ...], tuple[str, ...], str]:
     return kept, stems, written[-1] if written[1:] and written[-1] in words("legal_forms") else ""
 
 
-def spell(page: DocumentText, names: Sequence[MentionSpan]) -> None:
+def spell(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
     """Fill in each name's form, words and stems."""
     for name in names:
-        form = page.form(name.start, name.end) or page.source[name.start : name.end]
+        form = doc.form(name.start, name.end) or doc.source[name.start : name.end]
         surname, _, given = form.partition(", ")
         if given and is_inverted(surname, given, name.label == "person"):
             form = f"{given} {surname}"
-        elif len(form) == 1 and _is_country(page, name):
+        elif len(form) == 1 and _is_country(doc, name):
             form = table("country_letters").get(form, form)
         name.form = form
         name.words, name.stems, name.legal_form = _spelled(form)
         name.key = "".join(name.stems)
-    if inflects(page.lang):
+    if inflects(doc.lang):
         inflected = [name for name in names if not is_acronym(name.form)]
-        stems = _stems({word for name in inflected for word in name.words}, page.lang)
+        stems = _stems({word for name in inflected for word in name.words}, doc.lang)
         for name in inflected:
             name.stems = tuple(stems[word] for word in name.words)
             name.key = "".join(name.stems)
 
 
-def _is_country(page: DocumentText, name: MentionSpan) -> bool:
+def _is_country(doc: DocumentText, name: MentionSpan) -> bool:
     """Whether a character such as 美 stands for its country."""
-    beside = {page.before(name.start, 1), page.after(name.end, 1)}
+    beside = {doc.before(name.start, 1), doc.after(name.end, 1)}
     return name.label == "location" or (
         name.label != "person" and not beside.isdisjoint(table("country_letters"))
     )
 
 
 def _stems(vocabulary: set[str], lang: str) -> dict[str, str]:
-    """Each word's stand-in: the shortest word that differs from it only by an ending."""
+    """Each word's stem: the shortest word of the vocabulary that differs only in inflection."""
     by_sound: dict[str, str] = {}
     stems = {}
     for word in sorted(vocabulary, key=lambda word: (len(word), word)):

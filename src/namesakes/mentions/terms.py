@@ -1,4 +1,4 @@
-"""The terms of a batch of pages: each page's most telling ones, and those near each chain."""
+"""The terms of a batch of documents: each one's top terms, and those near each chain."""
 
 import re
 from array import array
@@ -23,7 +23,7 @@ _REACH, _CHINESE_REACH = 160, 55  # characters: about 25 words
 _MOST_CHAINS = 1000  # whose terms are sorted at once
 
 Numbers = NDArray[np.int64]
-Surroundings = tuple[int, Sequence[Span], Sequence[str]]  # a chain's page, some spans, its forms
+Surroundings = tuple[int, Sequence[Span], Sequence[str]]  # a chain's document, spans and forms
 
 
 @lru_cache(maxsize=1 << 17)
@@ -39,35 +39,35 @@ def _terms_of(texts: Sequence[str], owners: Numbers) -> tuple[NDArray[np.uint32]
 
 
 class Terms:
-    def __init__(self, pages: Sequence[DocumentText]) -> None:
-        text = "\n".join([page.text for page in pages]) + "\n"
-        self._offsets = np.array([0, *accumulate(len(page.text) + 1 for page in pages)])
-        self._reach = np.array([_CHINESE_REACH if p.lang == "zh" else _REACH for p in pages])
+    def __init__(self, docs: Sequence[DocumentText]) -> None:
+        text = "\n".join([doc.text for doc in docs]) + "\n"
+        self._offsets = np.array([0, *accumulate(len(doc.text) + 1 for doc in docs)])
+        self._reach = np.array([_CHINESE_REACH if p.lang == "zh" else _REACH for p in docs])
         found = []
         for start, end in pieces(text, 0, len(text), BATCH):
             units, starts, _ = matches(_UNIT, text[start:end])
             found.append(_terms_of(units, starts + start))
         self._terms, self._places = map(np.concatenate, zip(*found, strict=True))
 
-    def telling(self) -> pa.Array:
-        """Each page's best by tf-idf."""
-        pages = self._offsets.searchsorted(self._places, "right") - 1
-        pairs, counts = np.unique(pages << 32 | self._terms, return_counts=True)
+    def top(self) -> pa.Array:
+        """Each document's top terms by tf-idf."""
+        docs = self._offsets.searchsorted(self._places, "right") - 1
+        pairs, counts = np.unique(docs << 32 | self._terms, return_counts=True)
         weights = (1 + np.log(counts)) * background().weights(pairs.astype(np.uint32))
         return _lists(pairs[np.lexsort((-weights, pairs >> 32))], len(self._reach), DOC_TERMS)
 
     def near(self, chains: Sequence[Surroundings]) -> pa.Array:
-        """Each chain's, the nearest first, less those of its own forms."""
+        """The terms near each chain, nearest first, without those of its own forms."""
         parts = range(0, len(chains), _MOST_CHAINS)
         return pa.concat_arrays([self._near(chains[at : at + _MOST_CHAINS]) for at in parts])
 
     def _near(self, chains: Sequence[Surroundings]) -> pa.Array:
-        spans = [(n, page, *span) for n, (page, own, _) in enumerate(chains) for span in own]
-        owners, pages, starts, ends = np.array(spans).T
-        offsets, reach = self._offsets[pages], self._reach[pages]
+        spans = [(n, doc, *span) for n, (doc, own, _) in enumerate(chains) for span in own]
+        owners, docs, starts, ends = np.array(spans).T
+        offsets, reach = self._offsets[docs], self._reach[docs]
         firsts = self._places.searchsorted(offsets + np.maximum(starts - reach, 0))
         limits = offsets + np.minimum(ends, starts + reach) + reach + 1
-        sizes = self._places.searchsorted(np.minimum(limits, self._offsets[pages + 1])) - firsts
+        sizes = self._places.searchsorted(np.minimum(limits, self._offsets[docs + 1])) - firsts
         near = spread(firsts, sizes)[1]
         owners = owners.repeat(sizes) << 32
         distances = np.abs(self._places[near] - (offsets + starts).repeat(sizes))

@@ -18,12 +18,12 @@ _OPENING = re.compile(r"""(?:^|[.!?:|•–—]|\s-|(?:^|[\s,])["'“(])[\s"'“
 _SMALL_WORD = re.compile(r"(?<![\w'-])[a-z]{4,}")
 
 
-def runs(page: DocumentText, start: int, end: int) -> Iterator[list[Span]]:
+def runs(doc: DocumentText, start: int, end: int) -> Iterator[list[Span]]:
     """Capitalised words that stand together, perhaps with "van" or "de" between them."""
     run: list[Span] = []
-    first, last = (bisect_left(page.capitals, (offset, 0)) for offset in (start, end))
-    for word in page.capitals[first:last]:
-        if run and (len(run) == _LONGEST_RUN or not _connects(page.text[run[-1][1] : word[0]])):
+    first, last = (bisect_left(doc.capitals, (offset, 0)) for offset in (start, end))
+    for word in doc.capitals[first:last]:
+        if run and (len(run) == _LONGEST_RUN or not _connects(doc.text[run[-1][1] : word[0]])):
             yield run
             run = []
         run.append(word)
@@ -35,10 +35,10 @@ def _connects(gap: str) -> bool:
     return len(gap) <= 12 and "\n" not in gap and words("connectors").issuperset(gap.split())
 
 
-def is_headline(page: DocumentText, offset: int) -> bool:
+def is_headline(doc: DocumentText, offset: int) -> bool:
     """Whether the sentence capitalises all its words, so that capitals say nothing."""
-    start, end = page.sentence(offset)
-    return _is_headline(page.text[max(start, offset - 200) : min(end, offset + 200)])
+    start, end = doc.sentence(offset)
+    return _is_headline(doc.text[max(start, offset - 200) : min(end, offset + 200)])
 
 
 @lru_cache(maxsize=1 << 8)
@@ -53,24 +53,24 @@ def _is_headline(sentence: str) -> bool:
     return sum(map(is_ordinary, capitalised)) >= least
 
 
-def opens_sentence(page: DocumentText, offset: int) -> bool:
-    before = page.before(offset, 12)
-    if page.lang == "zh" and has_han(before + page.after(offset, 24)):
+def opens_sentence(doc: DocumentText, offset: int) -> bool:
+    before = doc.before(offset, 12)
+    if doc.lang == "zh" and has_han(before + doc.after(offset, 24)):
         return False
-    return bool(_OPENING.search(before)) and not follows_title(page, offset)
+    return bool(_OPENING.search(before)) and not follows_title(doc, offset)
 
 
-def follows_title(page: DocumentText, offset: int) -> bool:
-    return is_title(page.word_before(offset))
+def follows_title(doc: DocumentText, offset: int) -> bool:
+    return is_title(doc.word_before(offset))
 
 
-def follows_honorific(page: DocumentText, offset: int) -> bool:
-    return name_key(page.word_before(offset)) in words("honorifics")
+def follows_honorific(doc: DocumentText, offset: int) -> bool:
+    return name_key(doc.word_before(offset)) in words("honorifics")
 
 
-def capital_tells(page: DocumentText, offset: int) -> bool:
-    """Whether an ordinary word would be in lower case here."""
-    return not opens_sentence(page, offset) and not is_headline(page, offset)
+def capital_tells(doc: DocumentText, offset: int) -> bool:
+    """Whether a capital here marks a name: it opens no sentence and is in no headline."""
+    return not opens_sentence(doc, offset) and not is_headline(doc, offset)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -81,11 +81,11 @@ def is_ordinary(word: str) -> bool:
         return False
     if first.endswith("'t") or first in words("stop_words"):
         return True
-    famous = name_prior(first)
-    if famous and famous.level > 1 and famous.kind not in (None, "other"):
+    prior = name_prior(first)
+    if prior and prior.level > 1 and prior.kind not in (None, "other"):
         return lower_share(first) > 0.7
     return lower_share(first) > 0.4 or (
-        is_common_word(first) and not famous and not is_demonym(first)
+        is_common_word(first) and not prior and not is_demonym(first)
     )
 
 
@@ -127,7 +127,7 @@ def is_demonym(word: str) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def is_people(name: str) -> bool:
-    """Whether it is first a word for the people of some place: "Chechen", "Sri Lankans"."""
+    """Whether a word's first sense is the people of a place: "Chechen", "Sri Lankans"."""
     graph, noun = wordnet(), singular(name)
     senses = graph.senses(noun)
     if not senses or any(map(graph.is_instance, senses)) or is_party(name) or is_given_name(name):

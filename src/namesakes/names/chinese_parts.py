@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from namesakes.names.transliterate import looks_foreign, transliteration_odds
-from namesakes.resources.dictionary import glosses, glosses_table
+from namesakes.resources.cedict import glosses, glosses_table
 from namesakes.resources.wordlists import choices, words
 from namesakes.text.normalize import HAN, has_han, latin, tokens
 

@@ -23,7 +23,7 @@ def _names(lang: str) -> dict[str, ParsedName]:
 
 
 def _key(name: ParsedName) -> str:
-    """One word that does not inflect must be spelled right: Kannada is not Canada."""
+    """The lookup key of a name: exact for one uninflected word, so that Kannada is not Canada."""
     exact = len(name.words) == 1 and not (name.han or name.numbers or inflects(name.lang))
     return name.letters if exact else plain_key(name)
 

@@ -25,7 +25,7 @@ CASING_STEPS = 200
 
 
 class NamePrior(NamedTuple):
-    """What a name mostly stands for."""
+    """The usual coarse type of a name in Wikipedia, and its popularity."""
 
     kind: Kind | None  # None: no kind leads; "other": a concept, not a named thing
     level: int  # from 0 for an obscure name to 3 for a household one
@@ -35,7 +35,7 @@ class NamePrior(NamedTuple):
         return (*KINDS, None).index(self.kind) | self.level << 3 | self.whole << 5 | 1 << 6
 
 
-_FAMES = {
+_PRIORS = {
     prior.code(): prior
     for kind in (*KINDS, None)
     for level in range(4)
@@ -45,7 +45,7 @@ _FAMES = {
 
 @dataclass(frozen=True)
 class Table:
-    """A byte for each of many strings; 0 for any other."""
+    """A map from strings to bytes that keeps only their sorted CRC-32s. A missing key gives 0."""
 
     hashes: NDArray[np.uint32]
     values: NDArray[np.uint8]
@@ -86,13 +86,13 @@ def known_names() -> Table:
 
 @lru_cache(maxsize=1 << 16)
 def name_prior(key: str) -> NamePrior | None:
-    """What the name with this key (see `forms.name_key`) stands for, if it is known."""
-    return _FAMES.get(_table("names").get(key))
+    """The prior of the name with this `name_key`; None for an unknown name."""
+    return _PRIORS.get(_table("names").get(key))
 
 
 @lru_cache(maxsize=1 << 16)
 def lower_share(word: str) -> float:
-    """How often an English word is in lower case among small words: 0 for a name, 1 for "when"."""
+    """The share of an English word's uses in running text that are lower case: 0 for a name."""
     return _table("casing").get(word.lower()) / CASING_STEPS
 
 
@@ -104,7 +104,7 @@ def is_given_name(word: str) -> bool:
 
 @cache
 def character_grades(character: str) -> tuple[int, ...]:
-    """From 0 to 3, how typical it is of foreign names, surnames, given names and places' ends."""
+    """Grades from 0 to 3 for its use in foreign names, surnames, given names and place endings."""
     code = _table("characters").get(character)
     return tuple(code >> shift & 3 for shift in (0, 2, 4, 6))
 

@@ -86,7 +86,7 @@ def locate_model(name: str) -> str | Path:
 
 
 def _fetch(name: str, folder: Path) -> None:
-    """The model appears whole or not at all, also when two processes fetch it at once."""
+    """Download a model into a folder atomically, even if two processes do so at once."""
     import asyncio
     from concurrent.futures import ThreadPoolExecutor
 

@@ -166,10 +166,10 @@ def noun_kind(word: str) -> Kind | None:
     if noun in table("noun_kinds"):
         return cast(Kind, table("noun_kinds")[noun])
     uses = _common_uses(noun)
-    votes: dict[Kind, float] = {}
+    scores: dict[Kind, float] = {}
     for rank, (sense, times) in enumerate(uses.items(), 1):
-        votes[sense_kind(sense)] = votes.get(sense_kind(sense), 0) + times + 1 / rank**2
-    return max(votes, key=votes.__getitem__, default=None)
+        scores[sense_kind(sense)] = scores.get(sense_kind(sense), 0) + times + 1 / rank**2
+    return max(scores, key=scores.__getitem__, default=None)
 
 
 def is_role(word: str) -> bool:

@@ -1,4 +1,4 @@
-"""The fixed background table: how telling each term is, and which terms go together.
+"""The fixed background table: the idf and the topic vector of each term.
 
 It ships with the package, so a term weighs the same in three documents as in a million.
 """

@@ -42,7 +42,7 @@ def detect_language(text: str) -> str:
 
 
 def _is_plain_english(sample: str) -> bool:
-    """The quick test that settles most texts: nearly all ASCII, with many of the telltale words."""
+    """Whether a text is nearly all ASCII and rich in English function words, as most are."""
     if len(sample.encode(errors="replace")) > 1.05 * len(sample):
         return False
     found = sample.split()
@@ -60,7 +60,7 @@ def _has_english_words(counts: Counter[str]) -> bool:
 
 
 def _sample(text: str) -> str:
-    """Stretches from all over the text, so that a cover page does not decide."""
+    """Evenly spaced excerpts of a text, so that a cover page does not decide its language."""
     if len(text) <= _SAMPLE_LENGTH:
         return text
     step = max(_SAMPLE_LENGTH, len(text) // _SAMPLES)

@@ -1,4 +1,4 @@
-"""Line breaks that only keep running text within a margin."""
+"""Joins the lines of hard-wrapped text, and maps offsets back to the original."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -29,13 +29,13 @@ _LINE = re.compile(r"[ \t>]*+((?:[ \t]*+[^ \t\r\n]++)*+)[ \t]*+(?:\r?\n|\r|$)") 
 _WORD = re.compile(r"[^\W\d_]+")
 _SYLLABLE = 4  # letters, on each side of the hyphen in "Ji-won"
 
-Joint = tuple[int, int, str]  # a stretch of the text, and what is read in its place
+Replacement = tuple[int, int, str]  # a span of the text, and what takes its place
 
 
 class DewrappedText:
-    """A text with its wrapped lines joined and no carriage returns, and the way back.
+    """A text with its wrapped lines joined and no carriage returns.
 
-    With `same_offsets`, spaces make up for what is left out.
+    With `same_offsets`, removed characters become spaces, so that offsets do not move.
     """
 
     def __init__(self, stored: str, same_offsets: bool = False) -> None:
@@ -43,8 +43,8 @@ class DewrappedText:
         self._places: list[int] = []  # where characters are missing
         self._missing = [0]  # how many, up to each of those places
         parts, done = [], 0
-        for start, end, joint in _joints(stored) if "\n" in stored or "\r" in stored else ():
-            parts += [stored[done:start], joint.rjust(end - start) if same_offsets else joint]
+        for start, end, new in _replacements(stored) if "\n" in stored or "\r" in stored else ():
+            parts += [stored[done:start], new.rjust(end - start) if same_offsets else new]
             if cut := end - start - len(parts[-1]):
                 self._places.append(end - cut - self._missing[-1])
                 self._missing.append(self._missing[-1] + cut)
@@ -52,6 +52,7 @@ class DewrappedText:
         self.text = "".join([*parts, stored[done:]])
 
     def stored_span(self, span: Span) -> Span:
+        """The span of the original text for a span of `text`."""
         if not self._places:
             return span
         start, end = span
@@ -59,7 +60,7 @@ class DewrappedText:
         return start + self._missing[before], end + self._missing[within]
 
 
-def _joints(text: str) -> Iterator[Joint]:
+def _replacements(text: str) -> Iterator[Replacement]:
     lines = [line[1] for line in _LINE.finditer(text)]
     margin = _margin(lines)
     vocabulary: set[str] = set()
@@ -80,7 +81,7 @@ def _joints(text: str) -> Iterator[Joint]:
 
 
 def _margin(lines: list[str]) -> int:
-    """The width at which a text is wrapped, if its longest lines stop within sentences."""
+    """The width at which a text is wrapped; 0 unless its longest lines end within sentences."""
     widths = [_width(line) for line in lines]
     written = sorted(filter(None, widths))
     margin = written[len(written) * 9 // 10] if written else 0
@@ -132,8 +133,8 @@ def _stops_in_prose(line: str, following: str) -> bool:
     if not (_SMALL_WORD.search(following) and _CLAUSE.search(following)):
         return False
     last, first = line.rpartition(" ")[2], following.partition(" ")[0]
-    famous = last.istitle() and last.isalpha() and name_prior(name_key(f"{last} {first}"))
-    return bool(_NEW_SENTENCE.search(line) or (famous and famous.whole and famous.kind != "other"))
+    prior = last.istitle() and last.isalpha() and name_prior(name_key(f"{last} {first}"))
+    return bool(_NEW_SENTENCE.search(line) or (prior and prior.whole and prior.kind != "other"))
 
 
 def _parts_word(line: str, following: str, vocabulary: set[str]) -> bool:

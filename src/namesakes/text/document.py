@@ -1,4 +1,4 @@
-"""A document as the tagger and the rules see it: with marks blanked and Chinese simplified.
+"""A document as the tagger and the rules see it: with markup blanked and Chinese simplified.
 
 Every character keeps its offset.
 """
@@ -66,7 +66,7 @@ class DocumentText:
 
     @cached_property
     def capitals(self) -> list[Span]:
-        """The words that have a capital."""
+        """The spans of capitalised words."""
         return [word.span() for word in WORD.finditer(self.text)]
 
     def form(self, start: int, end: int) -> str:

@@ -15,14 +15,14 @@ _MOST_TOKENS = 24
 
 
 class Class(NamedTuple):
-    """What kind of thing something is."""
+    """A coarse type and fine types."""
 
     kind: Kind | None
     types: list[str]
 
 
 def without_asides(text: str) -> str:
-    """A text less what stands in brackets, two levels deep."""
+    """A text without its bracketed parts, two levels deep."""
     return _ASIDE.sub("", _ASIDE.sub("", text)) if "(" in text or "[" in text else text
 
 
@@ -96,7 +96,7 @@ def type_kind(name: str) -> Kind | None:
 
 
 def _without_adjectives(parts: list[list[str]]) -> list[list[str]]:
-    """Drop "secular" of "secular, non-political body", though it is a noun for a person too."""
+    """The conjuncts that are no adjectives: not "secular" of "secular, non-political body"."""
     last = parts[-1] if parts else []
     if len(parts) < 2 or len(last) < 2 or last[-1] in words("people_or_firms"):
         return parts
@@ -106,7 +106,7 @@ def _without_adjectives(parts: list[list[str]]) -> list[list[str]]:
 
 
 def described(phrase: str) -> Class:
-    """What a description says: "American actor and singer (born 1968)" is a person of two types."""
+    """The types in a description: "American actor and singer" gives person; actor, singer."""
     parts = conjuncts(without_asides(phrase))
     heads = [head for part in _without_adjectives(parts) if (head := _type(tuple(part)))]
     heads[1:] = [head for head in heads[1:] if head not in words("afterthoughts")]

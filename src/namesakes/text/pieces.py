@@ -15,7 +15,7 @@ _CUTS = [
 
 
 def pieces(text: str, start: int, end: int, longest: int) -> Iterator[Span]:
-    """A stretch of a text, cut at the ends of lines or sentences, or else where possible."""
+    """Spans of at most `longest` that cover a range, cut after a line or sentence if possible."""
     while start < end:
         stop = min(end, start + longest)
         if stop < end:
@@ -26,7 +26,7 @@ def pieces(text: str, start: int, end: int, longest: int) -> Iterator[Span]:
 
 
 def batches(lengths: Iterable[int]) -> Iterator[slice]:
-    """Runs of texts that fit a batch when joined. A longer text is a batch of its own."""
+    """Slices of consecutive texts that fit BATCH when joined. A longer text gets its own."""
     first = last = size = 0
     for length in lengths:
         if size and size + length >= BATCH:

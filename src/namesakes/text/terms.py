@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import chain
 from zlib import crc32
 
-from namesakes.resources.dictionary import chinese_words, senses
+from namesakes.resources.cedict import chinese_words, senses
 from namesakes.resources.wordlists import words
 from namesakes.text.normalize import HAN_RUN, has_han, latin, tokens
 

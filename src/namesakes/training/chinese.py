@@ -11,7 +11,7 @@ from zlib import crc32
 from namesakes.kb.entry import Entry
 from namesakes.kb.keys import unqualified
 from namesakes.mentions.terms import DOC_TERMS, NEAR_TERMS
-from namesakes.resources.dictionary import senses
+from namesakes.resources.cedict import senses
 from namesakes.text.background import background
 from namesakes.text.normalize import has_han
 from namesakes.text.terms import terms

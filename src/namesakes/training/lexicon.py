@@ -18,7 +18,7 @@ from namesakes.kb.keys import unqualified
 from namesakes.ml.linear import softmax_regression
 from namesakes.ml.weights import save_weights
 from namesakes.records import KINDS, Kind
-from namesakes.resources.dictionary import senses
+from namesakes.resources.cedict import senses
 from namesakes.resources.lexicon import CASING_STEPS, SCALE, SLOTS, NamePrior, Table, spelling_slots
 from namesakes.text.normalize import core, has_han, simplified, tokens
 

@@ -14,7 +14,7 @@ from namesakes.ml.crf import BEGIN, END, INSIDE, LABELS, SINGLE
 from namesakes.ml.weights import Arrays
 from namesakes.names.chinese_endings import ending_kind
 from namesakes.records import KINDS
-from namesakes.resources.dictionary import senses
+from namesakes.resources.cedict import senses
 from namesakes.resources.lexicon import Table
 from namesakes.resources.wordlists import words
 from namesakes.training import crf

@@ -1,4 +1,4 @@
-"""From the tagger's guesses to a page's names."""
+"""From the tagger's spans to a document's names."""
 
 from collections.abc import Sequence
 
@@ -19,63 +19,63 @@ _LONGEST_NAME = 120  # characters
 
 
 def find_spans(
-    page: DocumentText, tagging: Tagging, kbs: Sequence[KnowledgeBase]
+    doc: DocumentText, tagging: Tagging, kbs: Sequence[KnowledgeBase]
 ) -> list[LabelledSpan]:
     """In order and free of overlaps."""
-    claims = first_claims(page, tagging, kbs)
-    if page.english_rules:
-        return finish(page, claims, tagging.word_starts, kbs)
-    if page.lang not in words("noun_capitals"):
-        spotting.known_words(page, claims, kbs)
-    repeats(page, claims)
+    claims = first_claims(doc, tagging, kbs)
+    if doc.english_rules:
+        return finish(doc, claims, tagging.word_starts, kbs)
+    if doc.lang not in words("noun_capitals"):
+        spotting.known_words(doc, claims, kbs)
+    repeats(doc, claims)
     return _names(claims)
 
 
-def first_claims(page: DocumentText, tagging: Tagging, kbs: Sequence[KnowledgeBase]) -> SpanSet:
-    """The guesses, and the known names of several words."""
-    claims = SpanSet(len(page.text))
-    for guess in tagging.guesses:
-        if guess.label == "other":
+def first_claims(doc: DocumentText, tagging: Tagging, kbs: Sequence[KnowledgeBase]) -> SpanSet:
+    """The tagger's spans, and the known names of several words."""
+    claims = SpanSet(len(doc.text))
+    for tagged in tagging.spans:
+        if tagged.label == "other":
             continue
-        if page.english_rules and has_han(page.text[guess.start : guess.end]):
-            names = chinese.parted(page, guess)
-        elif tagging.shipped and page.lang == "en":
-            names = parted(page, guess, kbs)
+        if doc.english_rules and has_han(doc.text[tagged.start : tagged.end]):
+            names = chinese.parted(doc, tagged)
+        elif tagging.shipped and doc.lang == "en":
+            names = parted(doc, tagged, kbs)
         else:
-            names = repair(page, guess, kbs)
+            names = repair(doc, tagged, kbs)
         for name in names:
             claims.claim(*name)
-    spotting.known_names(page, claims, kbs)
+    spotting.known_names(doc, claims, kbs)
     return claims
 
 
 def finish(
-    page: DocumentText, claims: SpanSet, word_starts: list[int], kbs: Sequence[KnowledgeBase]
+    doc: DocumentText, claims: SpanSet, word_starts: list[int], kbs: Sequence[KnowledgeBase]
 ) -> list[LabelledSpan]:
     """The rules for English and Chinese, either of which may have names of the other in it."""
-    if page.has_han:
-        chinese.add_chinese(page, claims, word_starts, kbs)
-    spotting.honoured(page, claims)
-    mend_hyphens(page, claims)
-    endings.complete(page, claims, kbs)
-    endings.join_heads(page, claims)
-    endings.cut_states(page, claims)
-    drop_non_names(page, claims)
-    spotting.bare_names(page, claims)
-    spotting.initialled(page, claims)
-    spotting.enclosed(page, claims)
-    inverted_names(page, claims)
-    repeats(page, claims)
-    if page.lang == "zh":
-        chinese.join_endings(page, claims)
+    if doc.has_han:
+        chinese.add_chinese(doc, claims, word_starts, kbs)
+    spotting.honoured(doc, claims)
+    mend_hyphens(doc, claims)
+    endings.complete(doc, claims, kbs)
+    endings.join_heads(doc, claims)
+    endings.cut_states(doc, claims)
+    drop_non_names(doc, claims)
+    spotting.bare_names(doc, claims)
+    spotting.initialled(doc, claims)
+    spotting.enclosed(doc, claims)
+    inverted_names(doc, claims)
+    repeats(doc, claims)
+    if doc.lang == "zh":
+        chinese.join_endings(doc, claims)
     return _names(claims)
 
 
-def context_spans(page: DocumentText, tagging: Tagging) -> list[LabelledSpan]:
+def context_spans(doc: DocumentText, tagging: Tagging) -> list[LabelledSpan]:
     """The names beside given spans. They serve only as context, so the tagger's word is enough."""
     if not tagging.shipped:
-        return find_spans(page, tagging, ())
-    return [name for name in tagging.guesses if name.end - name.start <= _LONGEST_NAME]
+        return find_spans(doc, tagging, ())
+    return [name for name in tagging.spans if name.end - name.start <= _LONGEST_NAME]
 
 
 def _names(claims: SpanSet) -> list[LabelledSpan]:

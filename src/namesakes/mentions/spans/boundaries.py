@@ -40,78 +40,78 @@ _NUMERAL = re.compile(r"\b(?:\d+(?:st|nd|rd|th)|\d{4}) $")
 
 
 def repair(
-    page: DocumentText, guess: LabelledSpan, kbs: Sequence[KnowledgeBase]
+    doc: DocumentText, tagged: LabelledSpan, kbs: Sequence[KnowledgeBase]
 ) -> Iterator[LabelledSpan]:
     """The names in a guess, each without articles, titles, possessives and stray marks."""
-    start, end, label = guess
-    capitalised = list(WORD.finditer(page.text, start, min(len(page.text), end + 12)))
+    start, end, label = tagged
+    capitalised = list(WORD.finditer(doc.text, start, min(len(doc.text), end + 12)))
     capitalised = [word for word in capitalised if word.start() < end]
     if not capitalised:
-        if _needs_no_capital(page, guess):
-            yield guess
+        if _needs_no_capital(doc, tagged):
+            yield tagged
         return
-    english = page.english_rules
-    if english and page.text.startswith(("The ", "A ", "An "), start) and len(capitalised) > 1:
+    english = doc.english_rules
+    if english and doc.text.startswith(("The ", "A ", "An "), start) and len(capitalised) > 1:
         capitalised.pop(0)
-    numeral = _NUMERAL.search(page.text, start, capitalised[0].start())
+    numeral = _NUMERAL.search(doc.text, start, capitalised[0].start())
     start = numeral.start() if numeral and label != "person" else capitalised[0].start()
-    if english or not _SMALL_WORDS.fullmatch(page.text, capitalised[-1].end(), end):
-        numbered = _NUMBER.fullmatch(page.text, capitalised[-1].end(), end)
+    if english or not _SMALL_WORDS.fullmatch(doc.text, capitalised[-1].end(), end):
+        numbered = _NUMBER.fullmatch(doc.text, capitalised[-1].end(), end)
         end = end if numbered and label != "person" else capitalised[-1].end()
-    text = page.text[start:end]
+    text = doc.text[start:end]
     is_known = len(capitalised) > 1 and known([text], kbs)[0]
-    cut = _BREAK.search(page.text, start, end)
+    cut = _BREAK.search(doc.text, start, end)
     if english and not cut and not is_known:
-        cut = _inner_break(page, start, end, label)
+        cut = _inner_break(doc, start, end, label)
     if cut and not (is_known and cut[0].strip() in (":", "–", "/", "!")):
-        yield from repair(page, LabelledSpan(start, cut.start(), label), kbs)
+        yield from repair(doc, LabelledSpan(start, cut.start(), label), kbs)
         yield from repair(
-            page, LabelledSpan(cut.end(), end, "location" if cut.re is _OF else label), kbs
+            doc, LabelledSpan(cut.end(), end, "location" if cut.re is _OF else label), kbs
         )
     elif english:
-        yield without_titles(page, LabelledSpan(start, end, label), is_known)
+        yield without_titles(doc, LabelledSpan(start, end, label), is_known)
     else:
-        yield LabelledSpan(*without_opener(page, start, end), label)
+        yield LabelledSpan(*without_opener(doc, start, end), label)
 
 
 def parted(
-    page: DocumentText, guess: LabelledSpan, kbs: Sequence[KnowledgeBase]
+    doc: DocumentText, tagged: LabelledSpan, kbs: Sequence[KnowledgeBase]
 ) -> Iterator[LabelledSpan]:
     """The names in an English guess of the shipped tagger, whose bounds are mostly right."""
-    start, end, label = guess
-    text = page.text[start:end]
+    start, end, label = tagged
+    text = doc.text[start:end]
     rest, _, last = text.rpartition(" ")
     rest_end = start + len(rest.rstrip())
     if not rest:
-        if page.text.endswith(" The ", 0, start) and capital_tells(page, start - 4):
+        if doc.text.endswith(" The ", 0, start) and capital_tells(doc, start - 4):
             yield LabelledSpan(start - 4, end, "")  # "told The Hill"
-        elif not page.text.endswith(("@", "#"), 0, start):
-            yield guess
+        elif not doc.text.endswith(("@", "#"), 0, start):
+            yield tagged
     elif last == "I" and label == "person":  # `endings` tells a ruler's number from the pronoun
         yield LabelledSpan(start, rest_end, label)
-    elif stop := FULL_STOP.search(page.text, start, end):
-        yield from parted(page, LabelledSpan(start, stop.start(), ""), kbs)
-        yield from parted(page, LabelledSpan(stop.end(), end, ""), kbs)
+    elif stop := FULL_STOP.search(doc.text, start, end):
+        yield from parted(doc, LabelledSpan(start, stop.start(), ""), kbs)
+        yield from parted(doc, LabelledSpan(stop.end(), end, ""), kbs)
     elif "-" in last and is_title(last) and not rest.endswith((" of", " the")):
-        yield from parted(page, LabelledSpan(start, rest_end, ""), kbs)  # "UN Secretary-General"
+        yield from parted(doc, LabelledSpan(start, rest_end, ""), kbs)  # "UN Secretary-General"
     elif last in words("post_nominals") and label == "person" and " " in rest:
-        yield from parted(page, LabelledSpan(start, start + len(rest.rstrip(" ,")), label), kbs)
+        yield from parted(doc, LabelledSpan(start, start + len(rest.rstrip(" ,")), label), kbs)
     elif " - " not in text and not _is_address(text, label) and known([text], kbs)[0]:
-        yield guess
+        yield tagged
     elif _runs_on(rest, last, label):
-        yield from parted(page, LabelledSpan(start, rest_end, label), kbs)
-    elif is_title(last) and WORD.match(page.after(end, 20).lstrip(". ")):  # "Ohio Sen. Ann Lee"
-        yield from parted(page, LabelledSpan(start, rest_end, ""), kbs)
+        yield from parted(doc, LabelledSpan(start, rest_end, label), kbs)
+    elif is_title(last) and WORD.match(doc.after(end, 20).lstrip(". ")):  # "Ohio Sen. Ann Lee"
+        yield from parted(doc, LabelledSpan(start, rest_end, ""), kbs)
     elif is_party(last) and _is_place(rest):  # "the Ohio Democrat"
         yield from (
             LabelledSpan(start, rest_end, "location"),
             LabelledSpan(end - len(last), end, label),
         )
-    elif (cut := _loose_joint(page, guess)) and start < cut.start() and cut.end() < end:
-        yield from parted(page, LabelledSpan(start, cut.start(), ""), kbs)
-        yield from parted(page, LabelledSpan(cut.end(), end, ""), kbs)
+    elif (cut := _loose_joint(doc, tagged)) and start < cut.start() and cut.end() < end:
+        yield from parted(doc, LabelledSpan(start, cut.start(), ""), kbs)
+        yield from parted(doc, LabelledSpan(cut.end(), end, ""), kbs)
     else:
-        yield without_titles(page, guess, False) if " " in rest else guess
+        yield without_titles(doc, tagged, False) if " " in rest else tagged
 
 
 def _runs_on(rest: str, last: str, label: str) -> bool:
@@ -128,104 +128,104 @@ def _is_address(text: str, label: str) -> bool:
 
 
 def _is_place(text: str) -> bool:
-    famous = name_prior(name_key(text))
-    return famous is not None and famous.kind == "location"
+    prior = name_prior(name_key(text))
+    return prior is not None and prior.kind == "location"
 
 
-def _loose_joint(page: DocumentText, guess: LabelledSpan) -> re.Match[str] | None:
+def _loose_joint(doc: DocumentText, tagged: LabelledSpan) -> re.Match[str] | None:
     """Where "OSLO - Ann Lee" and "Lund of Sweden" fall in two. "Bank of Sweden" does not."""
-    if cut := _JOINT.search(page.text, guess.start, guess.end):
-        first = page.text[guess.start : cut.start()]
+    if cut := _JOINT.search(doc.text, tagged.start, tagged.end):
+        first = doc.text[tagged.start : cut.start()]
         loose = cut[1] == "in" or _is_place(first)
         if not cut[1].isalpha() or (loose and not is_ordinary(first.rpartition(" ")[2])):
             return cut
-    return _inner_break(page, *guess)
+    return _inner_break(doc, *tagged)
 
 
-def without_opener(page: DocumentText, start: int, end: int) -> Span:
+def without_opener(doc: DocumentText, start: int, end: int) -> Span:
     """The "Boeing" of "La Boeing", but all of "El Salvador", and of "De Vries" in a sentence."""
-    opener = _FIRST_WORD.match(page.text, start, end)
-    if not opener or name_key(opener[0]) not in words("openers", page.lang):
+    opener = _FIRST_WORD.match(doc.text, start, end)
+    if not opener or name_key(opener[0]) not in words("openers", doc.lang):
         return start, end
-    whole = name_prior(name_key(page.text[start:end]))
+    whole = name_prior(name_key(doc.text[start:end]))
     own = opener[0][0].isupper() and (
-        not opens_sentence(page, start) or (whole and whole.kind != "work" and whole.level)
+        not opens_sentence(doc, start) or (whole and whole.kind != "work" and whole.level)
     )
     return start if own else opener.end(), end
 
 
-def _needs_no_capital(page: DocumentText, guess: LabelledSpan) -> bool:
+def _needs_no_capital(doc: DocumentText, tagged: LabelledSpan) -> bool:
     """Whether it is in a script without capitals, or a plain name from a writer who uses none."""
-    text = page.text[guess.start : guess.end]
+    text = doc.text[tagged.start : tagged.end]
     if not text.replace(" ", "").isalpha() or text != text.strip():
         return False
-    if not page.english_rules:
+    if not doc.english_rules:
         return text.lower() == text.upper()
-    opening = page.after(page.sentence(guess.start)[0], 8).lstrip()
-    parts, famous = text.split(), name_prior(name_key(text))
+    opening = doc.after(doc.sentence(tagged.start)[0], 8).lstrip()
+    parts, prior = text.split(), name_prior(name_key(text))
     if not opening[:1].islower() or all(map(is_ordinary, parts)) or is_no_name(text):
         return False
-    if guess.label == "person" and len(parts) == 2 and is_given_name(parts[0]):
+    if tagged.label == "person" and len(parts) == 2 and is_given_name(parts[0]):
         return True
-    return bool(famous and famous.whole and famous.level and famous.kind != "other")
+    return bool(prior and prior.whole and prior.level and prior.kind != "other")
 
 
-def _inner_break(page: DocumentText, start: int, end: int, label: str) -> re.Match[str] | None:
+def _inner_break(doc: DocumentText, start: int, end: int, label: str) -> re.Match[str] | None:
     """Where "Oslo's Town Hall", "Lee Quartet of Oslo" and "Lee and Jones" fall in two."""
-    cut = _POSSESSIVE.search(page.text, start, end)
+    cut = _POSSESSIVE.search(doc.text, start, end)
     if cut and label != "work":
-        owner = page.text[start : cut.start()]
-        famous = name_prior(name_key(owner))
-        if famous and famous.kind in ("location", "organization") and not is_ordinary(owner):
+        owner = doc.text[start : cut.start()]
+        prior = name_prior(name_key(owner))
+        if prior and prior.kind in ("location", "organization") and not is_ordinary(owner):
             return cut
-    cut = _OF.search(page.text, start, end)
+    cut = _OF.search(doc.text, start, end)
     if cut and label == "organization":
-        modifiers, _, head = page.text[start : cut.start()].lower().rpartition(" ")
+        modifiers, _, head = doc.text[start : cut.start()].lower().rpartition(" ")
         if (
             modifiers
-            and _is_place(page.text[cut.end() : end])
+            and _is_place(doc.text[cut.end() : end])
             and head not in words("heads_with_of")
         ):
             return cut
-    cut = _AND.search(page.text, start, end)
-    if cut and "&" not in cut[0] and not is_tail(page.text[cut.end() : end]):
-        sides = known([page.text[start : cut.start()], page.text[cut.end() : end]], ())
-        last = page.text[start:end].rpartition(" ")[2]
+    cut = _AND.search(doc.text, start, end)
+    if cut and "&" not in cut[0] and not is_tail(doc.text[cut.end() : end]):
+        sides = known([doc.text[start : cut.start()], doc.text[cut.end() : end]], ())
+        last = doc.text[start:end].rpartition(" ")[2]
         if label in ("person", "location") or (all(sides) and not is_ordinary(last)):
             return cut
     return None
 
 
-def without_titles(page: DocumentText, guess: LabelledSpan, is_known: bool) -> LabelledSpan:
+def without_titles(doc: DocumentText, tagged: LabelledSpan, is_known: bool) -> LabelledSpan:
     """Cut all up to the last title, where a person's name follows: "Acme Chairman Ann Lee"."""
-    start, end, label = guess
-    parts = list(WORD.finditer(page.text, start, end))
+    start, end, label = tagged
+    parts = list(WORD.finditer(doc.text, start, end))
     for index in range(len(parts) - 2, -1, -1):
-        word, rest = parts[index][0], page.text[parts[index].end() : end]
+        word, rest = parts[index][0], doc.text[parts[index].end() : end]
         if index and is_title(word) and rest.startswith((" of ", " for ")):
             return LabelledSpan(start, parts[index - 1].end(), "")  # "U.S. Secretary of State"
         if not is_role_word(word) or not rest.lstrip()[:1].isupper() or rest[0] not in " .":
             continue
-        famous = name_prior(name_key(page.text[start:end])) if is_known else None
-        if famous and (famous.kind not in ("person", None) or not is_title(word)):
+        prior = name_prior(name_key(doc.text[start:end])) if is_known else None
+        if prior and (prior.kind not in ("person", None) or not is_title(word)):
             break
         several = len(parts) - index > 2
         if (is_title(word) and label == "person") or (
             (is_title(word) or several) and looks_personal(rest)
         ):
             return LabelledSpan(parts[index + 1].start(), end, "person")
-    if len(parts) > 1 and not is_known and _is_stray(page, parts[0], label):
-        return without_titles(page, LabelledSpan(parts[1].start(), end, label), False)
-    return guess
+    if len(parts) > 1 and not is_known and _is_stray(doc, parts[0], label):
+        return without_titles(doc, LabelledSpan(parts[1].start(), end, label), False)
+    return tagged
 
 
-def _is_stray(page: DocumentText, word: re.Match[str], label: str) -> bool:
+def _is_stray(doc: DocumentText, word: re.Match[str], label: str) -> bool:
     """Whether a name's first word is a nationality, or has a capital only as a sentence's first."""
     if label == "person" and is_demonym(word[0]):
-        return not looks_personal(page.after(word.start(), 30).split(",")[0])
+        return not looks_personal(doc.after(word.start(), 30).split(",")[0])
     small = word[0].lower() in words("stop_words") and lower_share(word[0]) > 0.9
     plain = small or (label == "person" and lower_share(word[0]) > 0.9)
-    return plain and not capital_tells(page, word.start())
+    return plain and not capital_tells(doc, word.start())
 
 
 def looks_personal(text: str) -> bool:

@@ -36,38 +36,38 @@ _HEAD_OF = re.compile(r"\b([A-Z][a-z]+) of \Z")
 _OF = re.compile(r" (?:of|for|on) (?:the )?")
 
 
-def complete(page: DocumentText, claims: SpanSet, kbs: Sequence[KnowledgeBase]) -> None:
+def complete(doc: DocumentText, claims: SpanSet, kbs: Sequence[KnowledgeBase]) -> None:
     """Add what belongs at a name's ends: legal forms, "Jr.", "-in", "of ...", and its own "'s"."""
     names = list(claims)
-    forms = [page.text[name.start : name.end] for name in names]
-    bare = {form for form, name in zip(forms, names, strict=True) if not _has_s(page, name)}
+    forms = [doc.text[name.start : name.end] for name in names]
+    bare = {form for form, name in zip(forms, names, strict=True) if not _has_s(doc, name)}
     owned = {
         form
         for form, name in zip(forms, names, strict=True)
-        if form not in bare and _is_own_possessive(page, name, kbs)
+        if form not in bare and _is_own_possessive(doc, name, kbs)
     }
     for form, name in zip(forms, names, strict=True):
         if name in claims.touching(name.start, name.end):
-            end = name.end + 2 if form in owned else _true_end(page, claims, name)
+            end = name.end + 2 if form in owned else _true_end(doc, claims, name)
             if end > name.end and claims.covers_whole(name.start, end):
                 claims.claim(name.start, end, "organization" if form in owned else name.label)
 
 
-def join_heads(page: DocumentText, claims: SpanSet) -> None:
+def join_heads(doc: DocumentText, claims: SpanSet) -> None:
     """Give a place the head before it, which the tagger misses at a sentence's start."""
     for start, end, label in claims:
-        if label != "location" or not page.text.endswith(" of ", 0, start):
+        if label != "location" or not doc.text.endswith(" of ", 0, start):
             continue
-        head = _HEAD_OF.search(page.text, max(0, start - 24), start)
+        head = _HEAD_OF.search(doc.text, max(0, start - 24), start)
         if head and head[1].lower() in words("heads_with_of") and claims.is_free(*head.span()):
             claims.claim(head.start(), end, "")
 
 
-def cut_states(page: DocumentText, claims: SpanSet) -> None:
+def cut_states(doc: DocumentText, claims: SpanSet) -> None:
     """Part a state from the next sentence's first name: "in Huron, S.D. Brekke denied it"."""
     for town, name in pairwise(list(claims)):
-        state, _, rest = page.text[name.start : name.end].partition(". ")
-        follows_town = town.label != "person" and page.text[town.end : name.start] == ", "
+        state, _, rest = doc.text[name.start : name.end].partition(". ")
+        follows_town = town.label != "person" and doc.text[town.end : name.start] == ", "
         if follows_town and rest and "." in state and expanded(state) != state:
             end = name.start + len(state) + 1
             claims.drop(name)
@@ -75,15 +75,13 @@ def cut_states(page: DocumentText, claims: SpanSet) -> None:
             claims.claim(name.end - len(rest.lstrip()), name.end, name.label)
 
 
-def _has_s(page: DocumentText, name: LabelledSpan) -> bool:
-    return page.text.startswith(("'s", "'S"), name.end)
+def _has_s(doc: DocumentText, name: LabelledSpan) -> bool:
+    return doc.text.startswith(("'s", "'S"), name.end)
 
 
-def _is_own_possessive(
-    page: DocumentText, name: LabelledSpan, kbs: Sequence[KnowledgeBase]
-) -> bool:
+def _is_own_possessive(doc: DocumentText, name: LabelledSpan, kbs: Sequence[KnowledgeBase]) -> bool:
     """Whether nothing follows that the name could own, or a known body is so called."""
-    form = page.text[name.start : name.end]
+    form = doc.text[name.start : name.end]
     plain, whole = name_prior(name_key(form)), name_prior(name_key(form + "s"))
     if plain and plain.whole and plain.kind in ("location", "organization"):
         return False
@@ -91,65 +89,65 @@ def _is_own_possessive(
         return True
     if name.label != "organization" and " " in form and not form.startswith("St"):
         return False
-    following = _NEXT_WORD.match(page.text, name.end + 2)
+    following = _NEXT_WORD.match(doc.text, name.end + 2)
     unowned = not following or following[1] in words("verbs_of_bodies")
     return unowned and (name.label != "person" or known([form + "s"], kbs)[0])
 
 
-def _true_end(page: DocumentText, claims: SpanSet, name: LabelledSpan) -> int:
-    last = page.text[name.start : name.end].rpartition(" ")[2]
-    syllable = _SYLLABLE.match(page.text, name.end)
-    if syllable and name.label in ("person", "") and last != page.text[name.start : name.end]:
+def _true_end(doc: DocumentText, claims: SpanSet, name: LabelledSpan) -> int:
+    last = doc.text[name.start : name.end].rpartition(" ")[2]
+    syllable = _SYLLABLE.match(doc.text, name.end)
+    if syllable and name.label in ("person", "") and last != doc.text[name.start : name.end]:
         short = len(last) <= 6 and syllable[1] not in words("hyphen_words")
         return syllable.end() if short else name.end
-    sequel = _DOUBLED.match(page.text, name.end)
+    sequel = _DOUBLED.match(doc.text, name.end)
     if sequel and name.label == "person" and claims.is_free(*sequel.span()):
         return sequel.end()
-    if page.after(name.end, 1) == "." and last.istitle() and last.lower() in words("abbreviations"):
+    if doc.after(name.end, 1) == "." and last.istitle() and last.lower() in words("abbreviations"):
         return name.end + 1
-    if name.label == "event" and _YEAR.match(page.text, name.end):
+    if name.label == "event" and _YEAR.match(doc.text, name.end):
         return name.end + 5
-    legal = _LEGAL_FORM.match(page.text, name.end)
+    legal = _LEGAL_FORM.match(doc.text, name.end)
     if legal and is_tail(legal[1]) and (not legal[1].islower() or legal[1] == "plc"):
         dotted = legal[1].lower() in words("abbreviations")
         if "," not in legal[0] or dotted or legal[1].isupper():
             return legal.end() if dotted else legal.end(1)
-    if name.label == "person" and _is_first_ruler(page, name):
+    if name.label == "person" and _is_first_ruler(doc, name):
         return name.end + 2
-    return _phrase_end(page, claims, name, last)
+    return _phrase_end(doc, claims, name, last)
 
 
-def _is_first_ruler(page: DocumentText, name: LabelledSpan) -> bool:
+def _is_first_ruler(doc: DocumentText, name: LabelledSpan) -> bool:
     """Whether the "I" after a name is a number, and not the writer."""
-    if not (numeral := _REGNAL.match(page.text, name.end)):
+    if not (numeral := _REGNAL.match(doc.text, name.end)):
         return False
-    form = page.text[name.start : name.end]
-    titles = {name_key(page.word_before(name.start)), name_key(form.partition(" ")[0])}
-    famous = name_prior(name_key(form + "I"))
+    form = doc.text[name.start : name.end]
+    titles = {name_key(doc.word_before(name.start)), name_key(form.partition(" ")[0])}
+    prior = name_prior(name_key(form + "I"))
     if not titles.isdisjoint(words("speech_verbs")):  # "told Peter I was late"
         return False
-    reigns = titles & words("ruler_titles") or (famous and famous.whole and famous.kind == "person")
+    reigns = titles & words("ruler_titles") or (prior and prior.whole and prior.kind == "person")
     return bool(reigns) or numeral["closed"] is not None
 
 
-def _phrase_end(page: DocumentText, claims: SpanSet, name: LabelledSpan, last: str) -> int:
+def _phrase_end(doc: DocumentText, claims: SpanSet, name: LabelledSpan, last: str) -> int:
     """Where a name ends that goes on after a small word."""
-    owned = _OWNED.match(page.text, name.end)
+    owned = _OWNED.match(doc.text, name.end)
     if owned and is_ordinary(last) and not is_head(last):
         following = claims.touching(owned.end() - 1, owned.end())
         if following and is_ordinary(owned[1]) and not is_role_word(owned[1]):
             return following[0].end  # "Children's Hospital"
-    paired = _PAIRED.match(page.text, name.end)
+    paired = _PAIRED.match(doc.text, name.end)
     if paired and all(map(is_ordinary, (last, paired[1]))) and not is_head(last):
         following = claims.touching(paired.end() - 1, paired.end())
-        if following and is_head(page.form(*following[0][:2]).rpartition(" ")[2]):
+        if following and is_head(doc.form(*following[0][:2]).rpartition(" ")[2]):
             return following[0].end  # "Fish and Wildlife Commission"
-    link = _OF.match(page.text, name.end)
-    if link and last.lower() in words("heads_with_of") and not is_headline(page, name.start):
-        run = next(runs(page, link.end(), link.end() + 80), None)
-        if run and run[0][0] == link.end() and not is_no_name(page.form(*run[0])):
+    link = _OF.match(doc.text, name.end)
+    if link and last.lower() in words("heads_with_of") and not is_headline(doc, name.start):
+        run = next(runs(doc, link.end(), link.end() + 80), None)
+        if run and run[0][0] == link.end() and not is_no_name(doc.form(*run[0])):
             following = claims.touching(*run[0])
-            topic = is_ordinary(page.form(*run[0])) or " of " in link[0]
+            topic = is_ordinary(doc.form(*run[0])) or " of " in link[0]
             if topic and not (following and following[0].label == "person"):
                 return following[0].end if following else run[-1][1]
     return name.end

@@ -22,29 +22,29 @@ _LIST_GOES_ON = re.compile(r",? (?:and|or) |, [A-Z][a-z]+(?:,| and)")
 _OPENS_ENTRY = re.compile(r"(?:^|[:;|•(-]|\d[.)]) *$")
 
 
-def inverted_names(page: DocumentText, claims: SpanSet) -> None:
+def inverted_names(doc: DocumentText, claims: SpanSet) -> None:
     """Join "Kowalczyk, Marta", but neither "Paris, Texas" nor the items of a list."""
-    found = (_INVERTED.match(page.text, start) for start in _starts(page))
+    found = (_INVERTED.match(doc.text, start) for start in _starts(doc))
     for match in filter(None, found):
         (start, end), (surname, given) = match.span(), match.group(1, 2)
-        before = page.before(start, 12)
-        if before.endswith(", ") or _LIST_GOES_ON.match(page.text, end):
+        before = doc.before(start, 12)
+        if before.endswith(", ") or _LIST_GOES_ON.match(doc.text, end):
             continue
         entry = bool(_OPENS_ENTRY.search(before))
         if (match["more"] and not entry) or not claims.covers_whole(start, end):
             continue
         inside = claims.touching(start, end)
         people = bool(inside) and all(name.label == "person" for name in inside)
-        opener = is_ordinary(surname) and not capital_tells(page, start) and bool(match["more"])
+        opener = is_ordinary(surname) and not capital_tells(doc, start) and bool(match["more"])
         alone = entry and people and not match["more"] and not is_ordinary(given)
         if not opener and not is_no_name(surname) and is_inverted(surname, given, alone):
             claims.claim(start, end, "person")
 
 
-def _starts(page: DocumentText) -> Iterator[int]:
+def _starts(doc: DocumentText) -> Iterator[int]:
     """Where the surname would start, at each comma that is followed by a capital."""
-    for comma in _COMMA.finditer(page.text):
-        if surname := _LAST_SURNAME.search(page.text, max(0, comma.start() - 40), comma.start()):
+    for comma in _COMMA.finditer(doc.text):
+        if surname := _LAST_SURNAME.search(doc.text, max(0, comma.start() - 40), comma.start()):
             yield surname.start()
 
 
@@ -63,5 +63,5 @@ def is_inverted(surname: str, given: str, likely: bool = False) -> bool:
 
 
 def _is_no_person(word: str) -> bool:
-    famous = name_prior(name_key(word))
-    return bool(famous and famous.level > 1 and famous.whole and famous.kind in _BODIES)
+    prior = name_prior(name_key(word))
+    return bool(prior and prior.level > 1 and prior.whole and prior.kind in _BODIES)

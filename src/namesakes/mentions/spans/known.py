@@ -34,20 +34,20 @@ def listed(texts: Sequence[str], kbs: Sequence[KnowledgeBase]) -> list[bool]:
 
 def known(texts: Sequence[str], kbs: Sequence[KnowledgeBase]) -> list[bool]:
     """Whether each is some thing's whole name. The lexicon vetoes what it knows as a concept."""
-    famous = [name_prior(name_key(text)) for text in texts]
+    prior = [name_prior(name_key(text)) for text in texts]
     unknown = [
-        text for text, found in zip(texts, famous, strict=True) if not (found and found.whole)
+        text for text, found in zip(texts, prior, strict=True) if not (found and found.whole)
     ]
     answers = iter(listed(unknown, kbs))
-    return [found.kind != "other" if found and found.whole else next(answers) for found in famous]
+    return [found.kind != "other" if found and found.whole else next(answers) for found in prior]
 
 
 def found_by(
     test: Callable[[Sequence[str], Sequence[KnowledgeBase]], list[bool]],
-    page: DocumentText,
+    doc: DocumentText,
     spans: Iterator[Span],
     kbs: Sequence[KnowledgeBase],
 ) -> Iterator[Span]:
     """The spans whose text is `listed`, or `known`."""
     while some := list(islice(spans, _MOST_LOOKUPS)):
-        yield from compress(some, test([page.text[start:end] for start, end in some], kbs))
+        yield from compress(some, test([doc.text[start:end] for start, end in some], kbs))

@@ -1,4 +1,4 @@
-"""The names found on a page so far. They never overlap."""
+"""The names found on a document so far. They never overlap."""
 
 from collections.abc import Iterator
 

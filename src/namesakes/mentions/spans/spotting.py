@@ -39,48 +39,48 @@ _ENCLOSED = re.compile(
 )
 
 
-def known_names(page: DocumentText, claims: SpanSet, kbs: Sequence[KnowledgeBase]) -> None:
+def known_names(doc: DocumentText, claims: SpanSet, kbs: Sequence[KnowledgeBase]) -> None:
     """Claim the longest known names of several words, where they cut no other name in two."""
-    found = found_by(known, page, _word_sequences(page), kbs)
+    found = found_by(known, doc, _word_sequences(doc), kbs)
     for start, end in sorted(found, key=lambda span: span[0] - span[1]):
         inside = claims.touching(start, end)
         if [name[:2] for name in inside] == [(start, end)] or not claims.covers_whole(start, end):
             continue
-        if _is_believable(page, start, end, inside):
+        if _is_believable(doc, start, end, inside):
             same = len(inside) == 1 and inside[0].end == end
             claims.claim(start, end, inside[0].label if same else "")
 
 
-def _word_sequences(page: DocumentText) -> Iterator[Span]:
+def _word_sequences(doc: DocumentText) -> Iterator[Span]:
     """Stretches from one capitalised word to another, with only small words between them."""
     starts: list[int] = []
     previous_end = 0
-    for start, end in page.capitals:
-        if not _INSIDE.fullmatch(page.text, previous_end, start):
-            number = _NUMBER_BEFORE.search(page.text, max(0, start - 6), start)
+    for start, end in doc.capitals:
+        if not _INSIDE.fullmatch(doc.text, previous_end, start):
+            number = _NUMBER_BEFORE.search(doc.text, max(0, start - 6), start)
             starts = [number.start()] if number else []
         yield from ((first, end) for first in starts)
         starts, previous_end = [*starts[-_MOST_WORDS:], start], end
-        if number := _NUMBER_AFTER.match(page.text, end):
+        if number := _NUMBER_AFTER.match(doc.text, end):
             yield from ((first, number.end()) for first in starts[-3:])
 
 
-def _is_believable(page: DocumentText, start: int, end: int, inside: list[LabelledSpan]) -> bool:
+def _is_believable(doc: DocumentText, start: int, end: int, inside: list[LabelledSpan]) -> bool:
     """Nearly every phrase is the title of some song, or of an office."""
-    text = page.text[start:end]
+    text = doc.text[start:end]
     parts = WORD.findall(text)
-    famous = name_prior(name_key(text))
+    prior = name_prior(name_key(text))
     if text[0].isdigit() and len(parts) == 1:
-        return bool(famous and famous.kind in ("work", "event")) and not is_no_name(parts[0])
+        return bool(prior and prior.kind in ("work", "event")) and not is_no_name(parts[0])
     if all(map(is_no_name, parts)) or is_title(parts[-1]) or is_demonym(parts[-1]):
         return False
     if FULL_STOP.search(text):
         return False
-    if parts[0].lower() in words("greetings") and opens_sentence(page, start):
+    if parts[0].lower() in words("greetings") and opens_sentence(doc, start):
         return False  # "Dear John"
-    if parts[-1] == "I" and famous and famous.kind == "person":
+    if parts[-1] == "I" and prior and prior.kind == "person":
         return False  # `endings` tells a ruler's number from the pronoun
-    is_personal = famous.kind in ("person", None) if famous else is_title(parts[0])
+    is_personal = prior.kind in ("person", None) if prior else is_title(parts[0])
     office = text.partition(" of ")[0].rpartition(" ")[2]
     titled = is_role_word(parts[0]) or (len(parts) > 2 and is_title(parts[1]))  # Prime Minister
     if (titled and is_personal) or (office != parts[-1] and is_role_word(office)):
@@ -88,56 +88,56 @@ def _is_believable(page: DocumentText, start: int, end: int, inside: list[Labell
     if parts[0].lower() in words("stop_words"):
         # "The Hague" and "The Times" keep their article; "The Washington Post" does not.
         short = len(parts) == 2 and text.startswith("The ")
-        is_place = famous is not None and famous.kind == "location"
-        return short and (is_place or lower_share(parts[1]) > 0.2) and capital_tells(page, start)
+        is_place = prior is not None and prior.kind == "location"
+        return short and (is_place or lower_share(parts[1]) > 0.2) and capital_tells(doc, start)
     if len(inside) > 1 and (" and " in text or " in " in text):
-        return bool(famous and famous.kind in ("location", "organization") and " in " not in text)
+        return bool(prior and prior.kind in ("location", "organization") and " in " not in text)
     if not all(map(is_ordinary, parts)):
         return True
-    return not is_headline(page, start) and (len(parts) > 1 or not opens_sentence(page, start))
+    return not is_headline(doc, start) and (len(parts) > 1 or not opens_sentence(doc, start))
 
 
-def known_words(page: DocumentText, claims: SpanSet, kbs: Sequence[KnowledgeBase]) -> None:
+def known_words(doc: DocumentText, claims: SpanSet, kbs: Sequence[KnowledgeBase]) -> None:
     """Claim the known names of one word within a sentence."""
-    spans = (s for s in page.capitals if claims.is_free(*s) and not opens_sentence(page, s[0]))
-    for start, end in found_by(known, page, spans, kbs):
-        if end - start > 2 and not is_ordinary(page.text[start:end]):
+    spans = (s for s in doc.capitals if claims.is_free(*s) and not opens_sentence(doc, s[0]))
+    for start, end in found_by(known, doc, spans, kbs):
+        if end - start > 2 and not is_ordinary(doc.text[start:end]):
             claims.claim(start, end, "")
 
 
-def honoured(page: DocumentText, claims: SpanSet) -> None:
+def honoured(doc: DocumentText, claims: SpanSet) -> None:
     """Claim the word after "Mr", however ordinary it is."""
-    for match in _HONOURED.finditer(page.text):
+    for match in _HONOURED.finditer(doc.text):
         if claims.is_free(*match.span(1)) and not is_title(match[1]):
             claims.claim(*match.span(1), "person")
 
 
-def bare_names(page: DocumentText, claims: SpanSet) -> None:
+def bare_names(doc: DocumentText, claims: SpanSet) -> None:
     """Claim a given name and a common surname that fill a line or a cell: "Mark Brown"."""
-    for match in _BARE_NAME.finditer(page.text):
+    for match in _BARE_NAME.finditer(doc.text):
         given, surname = match[2], name_prior(name_key(match[3]))
         common = surname and surname.kind == "person" and surname.level > 1
         if common and is_given_name(given) and not is_title(given):
             claims.extend(*match.span(1), "person")
 
 
-def initialled(page: DocumentText, claims: SpanSet) -> None:
+def initialled(doc: DocumentText, claims: SpanSet) -> None:
     """Claim the "A." of "seconded by A. Okafor", which the tagger takes for an article."""
-    for match in _INITIAL_A.finditer(page.text):
+    for match in _INITIAL_A.finditer(doc.text):
         start, end = match.span()
-        before = page.word_before(start)
+        before = doc.word_before(start)
         if before.endswith((":", ",", ";")) or before in words("stop_words"):
             for name in claims.touching(end, end + 1):
                 if name.label in ("person", ""):
                     claims.extend(start, name.end, "person")
 
 
-def enclosed(page: DocumentText, claims: SpanSet) -> None:
+def enclosed(doc: DocumentText, claims: SpanSet) -> None:
     """Claim a title in quotes, and the English in brackets after a Chinese name, as a whole."""
-    for match in _ENCLOSED.finditer(page.text):
+    for match in _ENCLOSED.finditer(doc.text):
         start, end = match.span(match.lastindex or 0)
         inside = claims.touching(start, end)
-        parts = page.text[start:end].split()
+        parts = doc.text[start:end].split()
         small = [part for part in parts if part.islower()]
         if len(parts) > 12 or parts[-1] in small or not words("stop_words").issuperset(small):
             continue
@@ -146,5 +146,5 @@ def enclosed(page: DocumentText, claims: SpanSet) -> None:
         elif not all(map(is_no_name, parts)) and claims.covers_whole(start, end):
             if match.lastindex == 2 and "," not in match[2].partition(":")[0]:
                 claims.claim(start, end, "")
-            elif match.lastindex == 1 and not is_headline(page, start) and not match[1].isupper():
+            elif match.lastindex == 1 and not is_headline(doc, start) and not match[1].isupper():
                 claims.claim(start, end, "work")

@@ -1,4 +1,4 @@
-"""The shipped tagger of English words and Chinese characters: a linear chain over hashed features.
+"""The shipped tagger of English words and Chinese characters: a CRF over hashed features.
 
 `training.tagger` learns its weights.
 """
@@ -35,13 +35,13 @@ class LabelledSpan(NamedTuple):
 
 
 class Tagging(NamedTuple):
-    guesses: list[LabelledSpan]
+    spans: list[LabelledSpan]
     word_starts: list[int]  # only of Chinese, where spaces do not show them
-    shipped: bool = True  # false: the guesses are spaCy's, and need repairs
+    shipped: bool = True  # false: the spans are spaCy's, and need repairs
 
 
 def read(texts: Sequence[str], dictionary: Table) -> tuple[Tokens, NDArray[np.int32], list[int]]:
-    """The tokens of some texts, all that is known of each, and where each text starts."""
+    """The tokens of some texts, their rows of attributes, and the offset of each text."""
     tokens = tokenise(texts)
     offsets = [0, *accumulate(len(text) + 1 for text in texts)]
     rows = observe(tokens, tokens.starts.searchsorted(offsets[1:]), known_names(), dictionary)
@@ -58,7 +58,7 @@ class Tagger:
         return cls(arrays["weights"], Table.from_arrays(arrays, "dictionary"))
 
     def __call__(self, texts: Sequence[str]) -> list[Tagging]:
-        """Each text is read on its own. Chinese must be simplified."""
+        """The tagging of each text. Chinese must be simplified."""
         tokens, rows, offsets = read(texts, self.dictionary)
         return decode(texts, tokens, offsets, token_scores(rows, TEMPLATES, self.weights))
 
@@ -66,7 +66,7 @@ class Tagger:
 def decode(
     texts: Sequence[str], tokens: Tokens, offsets: list[int], scores: NDArray[np.float32]
 ) -> list[Tagging]:
-    """The best names and words of each text, by its tokens' scores."""
+    """The Viterbi tagging of each text, from its tokens' scores."""
     parted = np.flatnonzero(tokens.starts[1:] - tokens.ends[:-1] >= _COLUMN_GAP) + 1
     scores[parted, NAME_PLACES + INSIDE] = scores[parted, NAME_PLACES + END] = NEVER
     first, last, labels = best_segments(scores).T
@@ -78,10 +78,10 @@ def decode(
     rival, best = np.sort(by_kind)[:, -2:].T
     sure = best - rival >= LEAD * STEPS
     kinds = [_LABELS[label] for label in (labels[named] * sure).tolist()]
-    guesses = list(map(LabelledSpan, starts[named].tolist(), ends[named].tolist(), kinds))
+    spans = list(map(LabelledSpan, starts[named].tolist(), ends[named].tolist(), kinds))
     names, words = (pairwise(cuts.tolist()) for cuts in (named.searchsorted(bounds), bounds))
     return [
-        Tagging(guesses[a:b], [] if text.isascii() else starts[c : d - 1].tolist())
+        Tagging(spans[a:b], [] if text.isascii() else starts[c : d - 1].tolist())
         for text, (a, b), (c, d) in zip(texts, names, words, strict=True)
     ]
 

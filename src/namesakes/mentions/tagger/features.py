@@ -1,4 +1,4 @@
-"""What is known of each token from the text around it, and the features that join such facts."""
+"""The attributes that a token gets from its context, and the tagger's feature templates."""
 
 from zlib import crc32
 
@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from namesakes._util.compiled import compiled
 from namesakes.mentions.tagger.tokens import (
     CHINESE,
-    FAME,
     FOREIGN,
     GIVEN,
     KEY_LENGTH,
@@ -18,6 +17,7 @@ from namesakes.mentions.tagger.tokens import (
     NOUN,
     OWN_COLUMNS,
     PLACE_END,
+    PRIOR,
     SHAPE,
     SMALL,
     SPELLING,
@@ -54,9 +54,9 @@ Template = list[tuple[int, int]]  # up to three columns, each at an offset from 
 _ALPHABETIC = [
     *([(WORD, at)] for at in (-1, 0, 1)),
     *([(WORD, at), (SHAPE, 0)] for at in (-2, -1, 1, 2)),
-    *([(column, 0), (CASE, 0)] for column in (WORD, SUFFIX, LIST, NOUN, FAME, SPELLING, KNOWN)),
+    *([(column, 0), (CASE, 0)] for column in (WORD, SUFFIX, LIST, NOUN, PRIOR, SPELLING, KNOWN)),
     *([(column, at), (SHAPE, at), (SHAPE, 0)] for column in (LIST, USE) for at in (-1, 1)),
-    *([(column, at), (SHAPE, at), (SHAPE, 0)] for column in (NOUN, FAME) for at in (-1, 1)),
+    *([(column, at), (SHAPE, at), (SHAPE, 0)] for column in (NOUN, PRIOR) for at in (-1, 1)),
     *([(WORD, at), (WORD, at + 1), (SHAPE, 0)] for at in (-2, 1)),
     *([(WORD, 0), (WORD, at)] for at in (-1, 1)),
     *([(SHAPE, at), (SHAPE, at + 1), (SHAPE, at + 2)] for at in (-2, -1, 0)),
@@ -64,13 +64,13 @@ _ALPHABETIC = [
     *([(LIST, at), (LIST, 0), (SHAPE, 0)] for at in (-1, 1)),
     *([(WORD, at), (LIST, 2 * at), (SHAPE, 2 * at)] for at in (-1, 1)),
     *([(WORD, at), (LIST, 0), (SHAPE, 2 * at)] for at in (-1, 1)),
-    *([(column, 0), (CASE, 0), (USE, 0)] for column in (ECHO, FAME, GAP)),
+    *([(column, 0), (CASE, 0), (USE, 0)] for column in (ECHO, PRIOR, GAP)),
     *([(column, 0), (SHAPE, 0), (LIST, 0)] for column in (OPENS, CLOSES)),
     [(OPENS, 1), (SHAPE, 1), (SHAPE, 0)],
     [(CLOSES, -1), (SHAPE, -1), (SHAPE, 0)],
     [(GAP, 0), (GAP, 1), (SHAPE, 0)],
     [(GAP, 0), (SHAPE, -1), (CASE, 0)],
-    [(WORD, 0), (LIST, -1), (FAME, 1)],
+    [(WORD, 0), (LIST, -1), (PRIOR, 1)],
     [(SUFFIX, 1), (SHAPE, 1), (CASE, 0)],
     [(SUFFIX, -1), (SHAPE, -1), (CASE, 0)],
 ]
@@ -102,7 +102,7 @@ _CHINESE = [
 
 
 def templates(*more_chinese: Template) -> NDArray[np.int64]:
-    """By script, feature and part: a column and an offset."""
+    """The feature templates as an array of (column, offset), by script, feature and part."""
     scripts = _ALPHABETIC, [*_CHINESE, *more_chinese]
     table = np.full((2, max(map(len, scripts)), 3, 2), (NOTHING, 0))
     for script, listed in enumerate(scripts):
@@ -117,7 +117,7 @@ TEMPLATES = templates()
 def observe(
     tokens: Tokens, text_ends: NDArray[np.int64], names: Table, dictionary: Table
 ) -> NDArray[np.int32]:
-    """All the columns. `text_ends` counts the tokens up to the end of each text."""
+    """A row of all attributes for each token. `text_ends` gives each text's end, in tokens."""
     rows = np.zeros((len(tokens.rows), NOTHING + 1), np.int32)
     rows[:, :OWN_COLUMNS] = tokens.rows
     rows[1:, GAP] = tokens.starts[1:] > tokens.ends[:-1]
@@ -163,7 +163,7 @@ def _mark_case(rows: NDArray[np.int32], text_ends: NDArray[np.int64]) -> None:
 
 @compiled
 def _style(sentence: NDArray[np.int32]) -> int:
-    """0: prose; 1: Chinese; 2 to 4: more and more like a headline; 5: no capital at all."""
+    """A sentence's casing: 0 prose, 1 Chinese, 2 to 4 ever more like a headline, 5 no capital."""
     capitals = raised = small = 0
     for row in sentence:
         if row[SHAPE] == CHINESE:
@@ -224,7 +224,7 @@ def _mark_known(
 
 @compiled
 def _find(hashes: NDArray[np.uint32], codes: NDArray[np.uint8], key: int) -> int:
-    """Hashes are spread evenly, so a key tells nearly where it is."""
+    """The code stored under a hash, or 0, by interpolation search."""
     at = key * len(hashes) >> 32
     for _ in range(3):
         at = min(max(at + ((key - hashes[at]) * len(hashes) >> 32), 0), len(hashes) - 1)

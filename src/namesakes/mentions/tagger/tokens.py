@@ -1,4 +1,4 @@
-"""Texts as tokens, with a row of numbers for what is known of each.
+"""Texts as tokens, each with a row of attributes.
 
 A token is a word, a mark, a line's end or one Chinese character.
 """
@@ -34,7 +34,7 @@ from namesakes.text.normalize import HAN, has_han, name_key
 from namesakes.text.pieces import matches
 
 # The columns that follow from the token alone. Those of the second line are for Chinese.
-WORD, SHAPE, KEY_LENGTH, SUFFIX, LOWER, USE, LIST, NOUN, FAME, SPELLING = range(10)
+WORD, SHAPE, KEY_LENGTH, SUFFIX, LOWER, USE, LIST, NOUN, PRIOR, SPELLING = range(10)
 FOREIGN, SURNAME, GIVEN, PLACE_END = range(10, 14)
 OWN_COLUMNS = 14
 # Shapes. That of a mark is its code point.
@@ -56,7 +56,7 @@ _LISTS = (
 
 
 class Tokens(NamedTuple):
-    """Of several texts, each closed by a line's end. Offsets count in their concatenation."""
+    """The tokens of several texts, each closed by a newline. Offsets count in the joined text."""
 
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
@@ -115,7 +115,7 @@ def _shape(token: str) -> int:
 
 @lru_cache(maxsize=1 << 15)
 def _word(key: str) -> tuple[int, ...]:
-    """SUFFIX to SPELLING, whatever the word's case."""
+    """The columns from SUFFIX to SPELLING for a folded word."""
     share, prior, odds = lower_share(key), name_prior(key), kind_odds((key or "?",))
     famous = prior and _Hashed(*prior)
     lower = sum(share > least for least in (0, 0.2, 0.5, 0.8, 0.97))

@@ -6,7 +6,7 @@ It is far slower than its pupil.
 from collections.abc import Iterable, Iterator, Sequence
 
 from namesakes.mentions import described
-from namesakes.mentions.coarse_type import verdict
+from namesakes.mentions.coarse_type import predict
 from namesakes.mentions.coreference import make_chains
 from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.spans import finish, first_claims
@@ -37,7 +37,7 @@ def _passage(page: DocumentText, tagging: Tagging) -> Passage:
     claims = first_claims(page, tagging, ())
     nationalities = {
         (start, end)
-        for start, end, label in tagging.guesses
+        for start, end, label in tagging.spans
         if label == "other" and not is_party(page.text[start:end])
     }
     english.widen(page, claims)
@@ -45,6 +45,6 @@ def _passage(page: DocumentText, tagging: Tagging) -> Passage:
     english.cut_offices(page, claims)
     guesses = finish(page, claims, tagging.word_starts, ())
     names = described(page, [MentionSpan(*guess, guess[:2]) for guess in guesses])
-    kinds = {name: verdict(chain) for chain in make_chains(page, names) for name in chain}
+    kinds = {name: predict(chain) for chain in make_chains(page, names) for name in chain}
     labelled = [LabelledSpan(name.start, name.end, kinds[name] or name.label) for name in names]
     return Passage(page.text, labelled, tagging.word_starts)

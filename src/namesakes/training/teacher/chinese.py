@@ -16,7 +16,7 @@ from namesakes.mentions.tagger.scores import token_scores
 from namesakes.mentions.tagger.tokens import FOREIGN, GIVEN, SURNAME, WORD, code
 from namesakes.mentions.tagging import tag
 from namesakes.names.chinese_endings import ending_kind
-from namesakes.resources.dictionary import senses
+from namesakes.resources.cedict import senses
 from namesakes.resources.lexicon import Table, kind_odds, name_prior
 from namesakes.resources.spacy_models import MODELS
 from namesakes.resources.wordlists import words
@@ -56,17 +56,17 @@ class Corrector:
         taggings = decode(texts, tokens, offsets, token_scores(rows, _TEMPLATES, self._weights))
         for page, hint, tagging in zip(pages, hints, taggings, strict=True):
             claims = SpanSet(len(page.text))
-            for guess in tagging.guesses:
+            for guess in tagging.spans:
                 for name in repaired(page, guess):
                     claims.claim(*name)
             for start, end in word_sequences(page, hint.word_starts, 2):
                 if _is_known(page.text[start:end]):
                     claims.extend(start, end, "")
-            for start, end, label in hint.guesses:
+            for start, end, label in hint.spans:
                 text = page.text[start:end]
                 if label == "event" and HAN_NAME.fullmatch(text) and not is_plain_word(text):
                     claims.extend(start, end, label)
-            yield hint._replace(guesses=list(claims))
+            yield hint._replace(spans=list(claims))
 
 
 def _hint_columns(texts: Sequence[str], hints: Sequence[Tagging]) -> NDArray[np.int32]:
@@ -74,7 +74,7 @@ def _hint_columns(texts: Sequence[str], hints: Sequence[Tagging]) -> NDArray[np.
     rows: list[tuple[int, int, int, int, int]] = []
     guessed = []
     for text, hint in zip(texts, hints, strict=True):
-        guessed += [(len(rows) + a, len(rows) + b, label) for a, b, label in hint.guesses]
+        guessed += [(len(rows) + a, len(rows) + b, label) for a, b, label in hint.spans]
         edges = sorted({0, *hint.word_starts, len(text), len(text) + 1})
         codes = [(0, 0), *(_word(text[a:b]) for a, b in pairwise(edges)), (0, 0)]
         for index, (start, end) in enumerate(pairwise(edges)):
