@@ -10,8 +10,9 @@ from functools import cached_property
 
 from namesakes.records import Span
 from namesakes.resources.spacy_models import SHIPPED, plain_language
-from namesakes.resources.wordlists import table, words
+from namesakes.resources.wordlists import words
 from namesakes.text.normalize import HAN, has_han, simplified
+from namesakes.text.sentences import sentence_ends
 
 DOTS = "·‧・•．"  # between the parts of a foreign name in Chinese
 _MARKS = re.compile(
@@ -30,8 +31,6 @@ _PLAINER = {
 }
 _UNPLAIN = re.compile(f"[{''.join(_PLAINER)}]")
 _WITHIN_CHINESE = re.compile(f"(?<=[{HAN}{DOTS}]) (?=[{HAN}{DOTS}])")
-_SENTENCE_END = re.compile(r"""\n|[。！？]["”」』）]*|[.!?]["'”)]*(?= +["'“(]?[^\sa-z])""")
-_LAST_WORD = re.compile(r"[A-Za-z]*\Z")
 _LETTER = rf"(?:[^\W_{HAN}]|[\u0300-\u036f])"
 _CAPITALS = "".join(filter(str.isupper, map(chr, range(0x2000))))
 _CAPITALISED = f"[{_CAPITALS}]{_LETTER}{{0,40}}+"
@@ -61,8 +60,7 @@ class DocumentText:
         self.plain = _UNPLAIN.sub(lambda odd: _PLAINER[odd[0]], self.plain)
         self.has_han = has_han(source)
         self.text = simplified(self.plain) if self.has_han else self.plain
-        ends = (end.end() for end in _SENTENCE_END.finditer(self.text) if not _is_clipping(end))
-        self._stops = [0, *ends, len(source)]
+        self._stops = [0, *sentence_ends(self.text), len(source)]
 
     @cached_property
     def capitals(self) -> list[Span]:
@@ -93,15 +91,3 @@ class DocumentText:
         for line in self.text.split("\n"):
             yield start, start + len(line)
             start += len(line) + 1
-
-
-def _is_clipping(stop: re.Match[str]) -> bool:
-    """Whether a full stop is that of an initial or an abbreviation, and so ends no sentence."""
-    if stop[0] != ".":
-        return False
-    word = "".join(_LAST_WORD.findall(stop.string[max(0, stop.start() - 8) : stop.start()]))
-    clipped = any(
-        word.lower() in listed for listed in (words("abbreviations"), table("title_words"))
-    )
-    numbered = word.istitle() and len(word) <= 4 and stop.string[stop.end() + 1].isdigit()  # Oct. 3
-    return word[:1].isupper() and (len(word) == 1 or clipped or numbered)
