@@ -47,22 +47,16 @@ def find_mentions(
 def _read_batch(
     documents: pa.Table, kbs: Sequence[KnowledgeBase], models: Mapping[str, str]
 ) -> tuple[pa.Table, pa.Table]:
-    doc_ids, texts, langs, given = (
-        documents[c].to_pylist() for c in ("doc", "text", "lang", "spans")
-    )
-    dewrapped_texts = [
-        DewrappedText(text, spans is not None) for text, spans in zip(texts, given, strict=True)
-    ]
+    ids, texts, langs, given = (documents[c].to_pylist() for c in ("doc", "text", "lang", "spans"))
+    joined = list(map(DewrappedText, texts, [spans is not None for spans in given]))
     docs = [
         DocumentText(dewrapped.text, lang or detect_language(dewrapped.text))
-        for dewrapped, lang in zip(dewrapped_texts, langs, strict=True)
+        for dewrapped, lang in zip(joined, langs, strict=True)
     ]
-    rows = Rows()
-    for doc_id, spans, dewrapped, doc, tagging in zip(
-        doc_ids, given, dewrapped_texts, docs, tag(docs, models), strict=True
-    ):
+    rows, taggings = Rows(), tag(docs, models)
+    for id, spans, dewrapped, doc, tagging in zip(ids, given, joined, docs, taggings, strict=True):
         names = _read_names(doc, tagging, spans and [(a, b) for a, b in spans], kbs)
-        rows.add(doc_id, dewrapped, doc, names, make_chains(doc, names))
+        rows.add(id, dewrapped, doc, names, make_chains(doc, names))
     return rows.tables()
 
 

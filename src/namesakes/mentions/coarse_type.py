@@ -40,10 +40,7 @@ def score(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
         )
     towns = {name for name in names if name.prior[_LOCATION] == max(name.prior)}
     sport = bool(towns) and _is_about_sport(doc)
-    trust, locatives = (
-        _TAGGER_TRUST.get(doc.lang, _OTHER_TAGGER_TRUST),
-        words("locatives", doc.lang),
-    )
+    trust = _TAGGER_TRUST.get(doc.lang, _OTHER_TAGGER_TRUST)
     for name in names:
         prior = name_prior("".join(name.words))
         place = prior and prior.kind == "location" and prior.level > 1
@@ -58,7 +55,7 @@ def score(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
         single = len(name.words) == 1 and not place and not name.titled
         if single and _stands_as_firm(name, before, after):
             name.scores["organization"] += 4 if name.label == "person" else 6
-        elif name.region or previous in locatives:
+        elif name.region or previous in words("locatives", doc.lang):
             name.scores["location"] += 1.5
             name.placed = True
         if following in words("speech_verbs") and previous != "the":

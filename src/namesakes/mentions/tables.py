@@ -51,9 +51,8 @@ class Rows:
         for index, (own, kind) in enumerate(zip(positions.values(), kinds, strict=True)):
             chain = [names[position] for position in own]
             spans = sorted([name.reported for name in chain if name.reported])
-            start, end = dewrapped.stored_span(
-                spans[0] if spans else (chain[0].start, chain[0].end)
-            )
+            first = spans[0] if spans else (chain[0].start, chain[0].end)
+            start, end = dewrapped.stored_span(first)
             key = xxh3_64_intdigest(f"{doc_id}\0{text_hash}\0{start}\0{end}".encode()) >> 1
             step = -(-len(chain) // _SAMPLE)
             sample = chain[::step]

@@ -92,9 +92,8 @@ def is_ordinary(word: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def is_title(word: str) -> bool:
     """Whether it is a title, or a compound of titles such as "Secretary-General"."""
-    return name_key(word) in words("titles") or (
-        "-" in word and all(map(is_title, word.split("-")))
-    )
+    compound = "-" in word and all(map(is_title, word.split("-")))
+    return compound or name_key(word) in words("titles")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -154,9 +153,8 @@ def is_party(word: str) -> bool:
 def is_no_name(word: str) -> bool:
     """Whether a word that stands alone names nothing: a month, "CEO", a nationality."""
     key = name_key(word)
-    if key in words("not_names") or (
-        word[:-1].isupper() and key.removesuffix("s") in words("not_names")
-    ):
+    stem = key.removesuffix("s") if word[:-1].isupper() else key  # "DVDs"
+    if key in words("not_names") or stem in words("not_names"):
         return True
     if word.lower() in words("stop_words") and word.istitle():
         return True

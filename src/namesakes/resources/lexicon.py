@@ -7,7 +7,6 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from math import exp, log
 from typing import NamedTuple, Self
 from zlib import crc32
 
@@ -135,6 +134,5 @@ def spelling_slots(name_words: Sequence[str]) -> list[int]:
 @lru_cache(maxsize=1 << 16)
 def kind_odds(name_words: tuple[str, ...]) -> tuple[float, ...]:
     """The log probability of each of KINDS, from a name's spelling alone."""
-    scores = _arrays()["spelling"].take(spelling_slots(name_words), axis=0).sum(axis=0).tolist()
-    total = log(sum([exp(score / SCALE) for score in scores]))
-    return tuple([score / SCALE - total for score in scores])
+    scores = _arrays()["spelling"].take(spelling_slots(name_words), axis=0).sum(axis=0) / SCALE
+    return tuple((scores - np.logaddexp.reduce(scores)).tolist())

@@ -10,6 +10,7 @@ from typing import cast
 
 import numpy as np
 
+from namesakes._util.ragged import offsets_of
 from namesakes.ml.weights import Arrays, load_weights
 from namesakes.records import Kind
 from namesakes.resources.wordlists import table
@@ -23,7 +24,7 @@ class _Rows:
     """Lists of numbers, stored end to end."""
 
     def __init__(self, arrays: Arrays, name: str) -> None:
-        starts = np.concatenate([[0], arrays[f"{name}_sizes"].cumsum(dtype=np.int64)])
+        starts = offsets_of(arrays[f"{name}_sizes"])
         self._values, self._starts = arrays[name].data, starts.data  # memoryviews index faster
 
     def __getitem__(self, row: int) -> list[int]:

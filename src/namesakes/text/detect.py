@@ -53,9 +53,7 @@ def _has_english_words(counts: Counter[str]) -> bool:
     telltales = sum(counts[word] for word in words("telltale_words", "en"))
     if telltales > _TELLTALES * counts.total():
         return True
-    known = sum(
-        n for word, n in counts.items() if word in words("stop_words") or is_common_word(word)
-    )
+    known = sum(counts[w] for w in counts if w in words("stop_words") or is_common_word(w))
     return known > 0.75 * counts.total()
 
 

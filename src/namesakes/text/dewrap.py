@@ -19,9 +19,8 @@ _UNCLIPPED = r"(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St))(?<!\bMrs)"
 _CLOSED = re.compile(_UNCLIPPED + r"""[.!?:;|。！？：]["'”」』）)]*$""")
 _ITEM = re.compile(r"[-+•|#*] |\d+[.)] |[A-Z][\w-]+: |$")
 _SMALL_WORD = re.compile(r"(?:^| )[a-z]{2}")
-_NEW_SENTENCE = re.compile(
-    r"\b[a-z]{2,}[.!?] +(?:[A-Z].* [a-z]+ )?[A-Z][a-z]+$"
-)  # to a lone capital
+# A new sentence that reaches the end of the line with one capitalised word.
+_NEW_SENTENCE = re.compile(r"\b[a-z]{2,}[.!?] +(?:[A-Z].* [a-z]+ )?[A-Z][a-z]+$")
 _CLAUSE = re.compile(r"[a-z][,.;](?: |$)")
 _WIDE = re.compile(f"[{HAN}\u3000-\u303f\uff01-\uff60·“”]")
 _CLAUSE_END = re.compile("[，。；]")

@@ -87,7 +87,4 @@ class DocumentText:
         return self._stops[index - 1], self._stops[index]
 
     def lines(self) -> Iterator[Span]:
-        start = 0
-        for line in self.text.split("\n"):
-            yield start, start + len(line)
-            start += len(line) + 1
+        return (line.span() for line in re.finditer("(?m)^.*", self.text))

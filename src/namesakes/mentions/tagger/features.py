@@ -48,6 +48,7 @@ _LONGEST_KNOWN = 10  # tokens
 _SENTENCE_ENDS = (LINE_END, *map(ord, ".!?:。"))
 _NAME_BREAKS = (LINE_END, *map(ord, ",。、("))
 _QUOTES = (ord('"'), ord("“"))
+# zlib's own table, for compiled code. Calling zlib for each run costs Chinese a quarter more time.
 _CRC_STEPS = np.array([crc32(bytes([byte]), 0xFFFFFFFF) ^ 0xFFFFFFFF for byte in range(256)])
 
 Template = list[tuple[int, int]]  # up to three columns, each at an offset from the token
@@ -152,10 +153,8 @@ def _mark_case(rows: NDArray[np.int32], text_ends: NDArray[np.int64]) -> None:
                 opening = shape >= 0 and (opening or shape in _QUOTES)
             start = stop + 1
         for at in range(last - first):
-            capitals, small = (
-                uses[slots[at], 0] - (own[at] == 0),
-                uses[slots[at], 1] - (own[at] == 1),
-            )
+            capitals = uses[slots[at], 0] - (own[at] == 0)
+            small = uses[slots[at], 1] - (own[at] == 1)
             if rows[first + at, SHAPE] < YEAR:
                 rows[first + at, ECHO] = 1 + min(capitals, 2) + 3 * (small > 0)
         first = last
@@ -203,12 +202,8 @@ def _mark_known(
             if last == first or not rows[last, KEY_LENGTH]:
                 continue
             small = rows[last, SHAPE] == SMALL
-            if (
-                small
-                and shape > SMALL
-                and rows[last, KEY_LENGTH] > 4
-                and rows[last - 1, SHAPE] == SMALL
-            ):
+            both_small = small and rows[last - 1, SHAPE] == SMALL
+            if both_small and shape > SMALL and rows[last, KEY_LENGTH] > 4:
                 break  # the sentence has gone on
             key = crc ^ 0xFFFFFFFF
             name = _find(name_hashes, name_codes, key)
