@@ -11,13 +11,13 @@ from common import argument_parser
 
 from namesakes._util.digests import digest
 from namesakes._util.files import cache_folder
+from namesakes._util.ragged import Floats, Ragged
 from namesakes.entity_types.graph import read_graph, type_graph
 from namesakes.entity_types.typer import Settings, TypedMention, Typer
 from namesakes.entity_types.typer.examples import read_typed
 from namesakes.entity_types.typer.features import Features, Featurizer
 from namesakes.entity_types.typer.measures import SetScore, set_score
 from namesakes.entity_types.typer.model import pooled
-from namesakes.entity_types.typer.rows import Floats, Rows
 from namesakes.entity_types.typer.training import Edges, Examples, fit, inventory
 
 PAPER = Settings(sources=("words", "parse"))  # the paper's features, and no others
@@ -84,9 +84,9 @@ class Corpus:
         mentions, path = self.mentions(split), self._kept(split, settings.sources, settings.encoder)
         if not path.exists():
             found = Featurizer(self.types, settings.sources, self.lang, settings.encoder)(mentions)
-            np.savez(path, *found.indicators, *found.hints, found.strengths, found.vectors)
+            np.savez(path, *found.indicators[:2], *found.hints[:2], found.strengths, found.vectors)
         parts = list(np.load(path).values())
-        features = Features(Rows(*parts[:2]), Rows(*parts[2:4]), *parts[4:])
+        features = Features(Ragged(*parts[:2]), Ragged(*parts[2:4]), *parts[4:])
         return Examples(features, [mention.types for mention in mentions])
 
     def typer(self, settings: Settings, **changes: object) -> Typer:

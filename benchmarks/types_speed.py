@@ -11,12 +11,12 @@ from common import percent, print_table, timed
 from types_common import PAPER, Corpus, typing_parser
 from types_paper import decoded_a_second
 
+from namesakes._util.ragged import Ragged
 from namesakes.entity_types.typer import Typer
 from namesakes.entity_types.typer.decoder import above
 from namesakes.entity_types.typer.features import Features
 from namesakes.entity_types.typer.measures import set_score
 from namesakes.entity_types.typer.model import SHIPPED
-from namesakes.entity_types.typer.rows import Rows
 from namesakes.entity_types.typer.scorer import numbered
 from namesakes.entity_types.typer.training import Examples, fit, frequent, in_numbers
 
@@ -42,7 +42,7 @@ def against_scikit_learn(corpus: Corpus) -> Table:
 
     def matrix(examples: Examples) -> object:
         found = numbered(examples.features, hashes).indicators
-        return Rows(found.starts.astype(np.int32), found.items).matrix(len(hashes))
+        return Ragged(found.offsets.astype(np.int32), found.items).matrix(len(hashes))
 
     def f1(scores: np.ndarray, threshold: float, examples: Examples) -> float:
         found = [[corpus.types[type] for type in row] for row in above(scores, threshold).lists()]
@@ -66,9 +66,9 @@ def at_the_papers_size(corpus: Corpus) -> Table:
     _, places, counts = np.unique(indicators.items, return_inverse=True, return_counts=True)
     copies = -(-PAPER_SIZE // len(train.gold))
     hashes = [indicators.items ^ np.int32(copy) * (counts < RARE)[places] for copy in range(copies)]
-    many = Rows.of_sizes(np.tile(indicators.sizes, copies), np.concatenate(hashes))
+    many = Ragged.of_sizes(np.tile(indicators.sizes, copies), np.concatenate(hashes))
     gold, nothing = [*train.gold] * copies, np.zeros(0, np.float32)
-    hints, vectors = Rows.of([()] * len(gold)), np.zeros((len(gold), 0), np.float16)
+    hints, vectors = Ragged.of([()] * len(gold)), np.zeros((len(gold), 0), np.float16)
     with timed() as ours:
         large = Examples(Features(many, hints, nothing, vectors), gold)
         fit(large, dev, corpus.types, "en", PAIRS)

@@ -7,7 +7,6 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from namesakes.cluster import Settings, assign, meet, merge, split, vote, weigh
 from namesakes.cluster.agglomeration import NEVER, agglomerate
-from namesakes.cluster.bags import Bags
 from namesakes.cluster.blocks import blocks
 from namesakes.cluster.profiles import LIMITS
 from namesakes.errors import NamesakesError
@@ -82,23 +81,6 @@ def test_agglomeration_is_average_link(count, seed):
 def test_a_forbidden_pair_is_never_joined():
     clusters = agglomerate(np.array([0, 3]), np.float32([0.9, NEVER, 0.99]), np.float32([0.1]))[0]
     assert clusters.tolist() == [0, 1, 1]
-
-
-bags = st.lists(
-    st.dictionaries(st.integers(0, 8).map(lambda key: key << 13), st.integers(1, 4)), min_size=1
-)
-
-
-@given(bags, st.integers(1, 9))
-def test_bags_agree_with_dictionaries(listed, limit):
-    made, everything = Bags.of(listed), np.arange(len(listed))
-    dots = made.overlap(everything, everything[::-1])[0]
-    pairs = zip(listed, listed[::-1], strict=True)
-    assert dots.tolist() == [sum(a[key] * b.get(key, 0) for key in a) for a, b in pairs]
-    pooled = made.pool(everything, np.ones(len(listed)), np.array([0, len(listed)]), limit).row(0)
-    sums = {key: sum(bag.get(key, 0) for bag in listed) for bag in listed for key in bag}
-    assert sorted(pooled.values()) == sorted(sums.values())[-limit:]
-    assert pooled.items() <= sums.items()
 
 
 def test_a_very_common_name_is_rejoined_and_its_profiles_are_bounded(notes):

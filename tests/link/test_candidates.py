@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from namesakes.kb.entry import Entry
+from namesakes.link.candidate_set import CandidateSet
 
 ENTRIES = [
     Entry("list:1", "Ramón Quiñones"),
@@ -52,3 +54,10 @@ def test_a_name_that_nothing_resembles_is_nil(link, make_kb, name):
 @pytest.mark.parametrize("name", ["Dunmarrow and Kelderby", "Dunmarrow's Lantern Works"])
 def test_a_partner_or_an_owner_is_not_the_entity(link, make_kb, name):
     assert link(f"We wrote to {name} in March.", name, make_kb(*ENTRIES))["candidates"] == []
+
+
+def test_a_lead_is_over_the_best_rival_whose_value_is_known():
+    values = np.array([3, 1, np.nan, 2, 2, 5])
+    contests = CandidateSet(np.array([0, 0, 0, 1, 1, 4]), np.arange(6), {"x": values})
+    leads = contests.with_margins(["x"]).features["x lead"]
+    np.testing.assert_array_equal(leads, [2, -2, np.nan, 0, 0, np.nan])

@@ -1,12 +1,15 @@
 """Operations on Arrow tables that several stages need."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
+
+from namesakes._util.ragged import Ints, offsets_of, ranks
 
 Lookup = Callable[[pa.Table], pa.Table]
 """The rows of a table too large to hold that share its key column with the rows given."""
@@ -23,10 +26,16 @@ def hashes(column: pa.ChunkedArray) -> NDArray[np.uint64]:
     return np.fromiter(distinct, np.uint64).take(np.asarray(encoded.indices, np.int64))
 
 
-def flattened(lists: pa.ChunkedArray) -> tuple[NDArray[np.int64], pa.Array]:
-    """For each item of a column of lists: its row, and the item."""
-    sizes = np.asarray(pc.list_value_length(lists))
-    return np.repeat(np.arange(len(sizes)), sizes), lists.combine_chunks().flatten()
+def flatten(column: pa.ChunkedArray) -> tuple[Ints, pa.Array]:
+    """The offsets and the items of a column of lists."""
+    lists = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    return offsets_of(pc.list_value_length(lists).fill_null(0).to_numpy()), lists.flatten()
+
+
+def encode(values: pa.Array) -> tuple[NDArray[np.int32], list[Any]]:
+    """Each value as an index into the distinct values, and those values."""
+    encoded = values.dictionary_encode(null_encoding="encode")
+    return encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
 
 
 def matching(table: pa.Table, other: pa.Table, key: str) -> pa.Table:
@@ -53,7 +62,7 @@ def sorted_by(table: pa.Table, *columns: str) -> pa.Table:
     return table.sort_by([(column, "ascending") for column in columns])
 
 
-def places(table: pa.Table, *columns: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def places(table: pa.Table, *columns: str) -> tuple[Ints, Ints]:
     """In a table sorted by these columns: each row's place among its equals, and their number."""
     starts = np.zeros(len(table) + 1, bool)
     starts[[0, -1]] = True
@@ -61,7 +70,7 @@ def places(table: pa.Table, *columns: str) -> tuple[NDArray[np.int64], NDArray[n
         starts[1:-1] |= np.asarray(pc.not_equal(column[1:], column[:-1]))
     edges = np.flatnonzero(starts)
     sizes = np.diff(edges)
-    return np.arange(len(table)) - np.repeat(edges[:-1], sizes), np.repeat(sizes, sizes)
+    return ranks(edges), np.repeat(sizes, sizes)
 
 
 def distinct(table: pa.Table, *columns: str) -> pa.Table:

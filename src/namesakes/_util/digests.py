@@ -5,7 +5,7 @@ from pathlib import Path
 from xxhash import xxh3_128
 
 # The code and rules that every stage builds on.
-COMMON_CODE = ("language", "ml", "names", "resources", "text")
+COMMON_CODE = ("_util", "language", "ml", "names", "resources", "text")
 
 _PACKAGE = Path(__file__).parents[1]
 _BLOCK = 1 << 20

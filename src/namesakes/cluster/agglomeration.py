@@ -7,8 +7,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from namesakes._util.compiled import compiled
-from namesakes._util.ragged import Ints, offsets_of, owners, ranks
-from namesakes.cluster.bags import Floats
+from namesakes._util.ragged import Floats, Ints, offsets_of, owners, ranks
 
 NEVER = -np.inf  # as a pair's probability: no cluster may hold both
 

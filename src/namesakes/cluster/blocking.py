@@ -64,7 +64,7 @@ def _name_keys(profiles: Profiles) -> pa.Table:
             hashes.append(xxh3_64_intdigest(text.encode()))
             roles.append(SEEKS * seeks + SOUGHT * sought + guessed * bool(spelling))
             spellings.append(spelling)
-    starts, forms = offsets_of(sizes), profiles.bags["forms"].keys
+    starts, forms = offsets_of(sizes), profiles.bags["forms"].items
     items, at = spread(starts[forms], np.diff(starts)[forms])
     keyed = pa.table([hashes, np.array(roles, np.uint8), spellings], schema=_KEYS)
     return keyed.take(at).append_column("item", pa.array(items))
@@ -74,7 +74,7 @@ def _link_keys(profiles: Profiles) -> pa.Table:
     """The same for confident links, under which a profile's main form is filed."""
     forms, links = profiles.bags["forms"], profiles.bags["links"]
     entries, confidence = links.first
-    items = np.flatnonzero(forms.keys == profiles.main_form[owners(forms.offsets)])
+    items = np.flatnonzero(forms.items == profiles.main_form[forms.owners])
     hashes = [xxh3_64_intdigest(f"link {id}".encode()) for id in links.labels or ()]
     roles, sure = [SEEKS | SOUGHT | BY_LINK] * len(hashes), confidence > MU
     keyed = pa.table([hashes, roles, [""] * len(hashes)], schema=_KEYS)
@@ -86,7 +86,7 @@ def _clues(profiles: Profiles) -> NDArray[np.uint32]:
     for number, (bag, count) in enumerate(CLUES.items()):
         best = profiles.bags[bag].heaviest(count)
         columns.append(np.zeros((len(profiles), count), np.uint32))
-        columns[-1][owners(best.offsets), ranks(best.offsets)] = best.keys + np.uint32(number)
+        columns[-1][best.owners, ranks(best.offsets)] = best.items + np.uint32(number)
     return np.hstack(columns)
 
 
@@ -97,14 +97,14 @@ def filings(profiles: Profiles, settings: Settings, flags: int = 0) -> pa.Table:
     found = [_name_keys(profiles), *([_link_keys(profiles)] if settings.link_features else [])]
     keys, roles, spellings, items = pa.concat_tables(found).columns
     forms, items = profiles.bags["forms"], items.to_numpy()
-    rows, clues = owners(forms.offsets)[items], _clues(profiles)
+    rows, clues = forms.owners[items], _clues(profiles)
     columns = [
         keys,
         roles.to_numpy() | np.uint8(flags),
         spellings,
         profiles.profile[rows],
         ranks(forms.offsets)[items],
-        pa.array(forms.labels, pa.string()).take(forms.keys[items]),
+        pa.array(forms.labels, pa.string()).take(forms.items[items]),
         profiles.size[rows],
         pa.FixedSizeListArray.from_arrays(clues[rows].ravel(), clues.shape[1]),
     ]
@@ -193,14 +193,14 @@ def as_pairs(profiles: Profiles, table: pa.Table) -> Pairs:
     forms = profiles.bags["forms"]
     left, right = (profiles.profile.searchsorted(table[end]) for end in ("profile", "other"))
     sides = (left, table["slot"]), (right, table["other_slot"])
-    keys = (forms.keys[forms.offsets[rows] + slots.to_numpy()] for rows, slots in sides)
+    keys = (forms.items[forms.offsets[rows] + slots.to_numpy()] for rows, slots in sides)
     return Pairs(left, right, *(found.astype(np.int64) for found in keys))
 
 
 def as_rows(profiles: Profiles, pairs: Pairs) -> list[Ints]:
     """The reverse: the columns of PAIRS."""
     forms = profiles.bags["forms"]
-    codes = owners(forms.offsets) << 32 | forms.keys
+    codes = forms.owners << 32 | forms.items
     order = codes.argsort()
     sides = (pairs.left, pairs.left_form), (pairs.right, pairs.right_form)
     items = (order[codes.searchsorted(rows << 32 | keys, sorter=order)] for rows, keys in sides)

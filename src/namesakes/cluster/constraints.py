@@ -107,7 +107,7 @@ class Summary:
         size, personal = int(profiles.size[row]), profiles.personal[row] >= 0.5
         names: _Names = {}
         territories: dict[int, float] = defaultdict(float)
-        for form, share in profiles.bags["forms"].row(row).items():
+        for form, share in profiles.bags["forms"].bag(row).items():
             name = profiles.names[form]
             parts = len(name.words) + len(name.numbers)
             slot = name.lang, name.acronym, _fullness(name)
@@ -121,7 +121,7 @@ class Summary:
             traits[trait] = int(values[row]), float(shares[row]) * size
         traits[_TERRITORY] = max(territories.items(), key=itemgetter(1, 0), default=(-1, 0))
         kind = int(profiles.bags["kinds"].first[0][row])
-        candidates = profiles.bags["links"].row(row) if settings.link_features else {}
+        candidates = profiles.bags["links"].bag(row) if settings.link_features else {}
         return cls(size, float(profiles.personal[row]) * size, kind, candidates, names, traits)
 
     @property

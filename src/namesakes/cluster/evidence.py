@@ -1,7 +1,6 @@
 """Turns chains into profiles of one. Whatever needs Python is done once per distinct string."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 from zlib import crc32
@@ -11,15 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from namesakes._util.ragged import Ints, offsets_of, owners, ranks
-from namesakes.cluster.bags import Bags
+from namesakes._util.arrow import encode, flatten
+from namesakes._util.ragged import Ints, Ragged, offsets_of, owners, ranks
 from namesakes.cluster.profiles import (
     LIMITS,
     NIL,
     Profiles,
     bag_columns,
-    encode,
-    flatten,
     labelled,
     name_of,
     names_of,
@@ -129,14 +126,14 @@ def own_forms(chains: pa.Table) -> pa.Array:
 
 def _keyed(
     name: str, offsets: Ints, texts: pa.Array, keys_of: Callable[[str], Keyed], fading: float = 0
-) -> Bags:
+) -> Ragged:
     """Each row's strings as keys. With `fading`, later strings weigh less."""
     rows, distinct = encode(texts)
     shares = (1 + fading * ranks(offsets)) ** -0.5
-    return Bags.of(map(keys_of, distinct)).pool(rows, shares, offsets, LIMITS[name])
+    return Ragged.of_bags(list(map(keys_of, distinct))).pool(rows, shares, offsets, LIMITS[name])
 
 
-def _forms(chains: pa.Table) -> Bags:
+def _forms(chains: pa.Table) -> Ragged:
     main = own_forms(chains)
     offsets, names = flatten(chains["names"])
     others, rows = _in_language(chains, offsets, names), owners(offsets)
@@ -150,13 +147,13 @@ def _forms(chains: pa.Table) -> Bags:
     return labelled(offsets_of(np.bincount(rows)), forms, weights)
 
 
-def _company(chains: pa.Table) -> Bags:
+def _company(chains: pa.Table) -> Ragged:
     offsets, keys = flatten(chains["company"])
-    bags = Bags(offsets, keys.to_numpy(), (1 + 0.1 * ranks(offsets)).astype(np.float32) ** -0.5)
+    bags = Ragged(offsets, keys.to_numpy(), (1 + 0.1 * ranks(offsets)).astype(np.float32) ** -0.5)
     return bags.heaviest(LIMITS["company"])  # which sums an entry that comes twice
 
 
-def _votes(chains: pa.Table, settings: Settings) -> Bags:
+def _votes(chains: pa.Table, settings: Settings) -> Ragged:
     confidence = chains["confidence"].to_numpy()
     weights = np.where(chains["kb"].is_valid().to_numpy(), confidence, _NIL_VOTE * confidence)
     answers = chains["kb"].fill_null(NIL).combine_chunks()
@@ -181,12 +178,12 @@ def profiles_of(chains: pa.Table, parts: Ints, settings: Settings) -> Profiles:
     """A profile for each chain. `chains` are as `group` gives them; `parts` are offsets into it."""
     each, qualifiers = np.arange(len(chains) + 1), _names(chains, "qualifiers")
 
-    def single(bag: str, column: str) -> Bags:
+    def single(bag: str, column: str) -> Ragged:
         return _keyed(bag, each, chains[column].combine_chunks(), _itself)
 
-    def first_qualifier(bag: str, keys_of: Callable[[str], Keyed], wanted: NDArray[Any]) -> Bags:
+    def first_qualifier(bag: str, keys_of: Callable[[str], Keyed], wanted: NDArray[Any]) -> Ragged:
         found = _keyed(bag, *qualifiers, keys_of, fading=1).heaviest(1)
-        return replace(found, weights=wanted[owners(found.offsets)].astype(np.float32))
+        return found._replace(weights=wanted[found.owners].astype(np.float32))
 
     def per_part(reduce: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
         return np.repeat(reduce.reduceat(values, parts[:-1]), np.diff(parts))

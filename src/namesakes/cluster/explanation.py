@@ -33,7 +33,7 @@ def weigh_sides(sides: list[pa.Table], settings: Settings, stage: int) -> Weighi
     profiles, model = pooled_samples(chains, settings), model_for(settings)
     if set(sides[0]["group"].to_pylist()) & set(sides[1]["group"].to_pylist()):
         profiles.part[:] = 0
-    forms = np.meshgrid(*(list(profiles.bags["forms"].row(row)) for row in (0, 1)))
+    forms = np.meshgrid(*(list(profiles.bags["forms"].bag(row)) for row in (0, 1)))
     rows = np.zeros(forms[0].size, np.int64)
     pairs = Pairs(rows, rows + 1, forms[0].ravel(), forms[1].ravel())
     classifier = model.pairs if stage == 2 else model.merges

@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from namesakes._util.compiled import compiled
-from namesakes._util.ragged import Ints
-from namesakes.cluster.bags import Bags, Floats, frozen
+from namesakes._util.arrow import encode
+from namesakes._util.compiled import compiled, frozen
+from namesakes._util.ragged import Floats, Ints, Ragged
 from namesakes.cluster.evidence import CHINESE, CHINESE_WEIGHT
-from namesakes.cluster.profiles import Profiles, encode
+from namesakes.cluster.profiles import Profiles
 from namesakes.cluster.settings import Settings
 from namesakes.names.align import match
 from namesakes.names.matches import Variation
@@ -211,7 +211,7 @@ def _term_similarity(profiles: Profiles, left: Ints, right: Ints) -> Features:
     return features
 
 
-def _echo(stated: Bags, context: Bags, left: Ints, right: Ints) -> Floats:
+def _echo(stated: Ragged, context: Ragged, left: Ints, right: Ints) -> Floats:
     """How much of what is stated of either side is in the other's context."""
     return context.overlap(left, right, stated)[1] + stated.overlap(left, right, context)[1]
 

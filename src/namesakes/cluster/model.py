@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.cluster.bags import Floats
+from namesakes._util.ragged import Floats
 from namesakes.cluster.features import Features
 from namesakes.cluster.settings import Settings
 from namesakes.errors import NamesakesError

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from namesakes._util.ragged import Ints, offsets_of, runs
-from namesakes.cluster.bags import Floats
+from namesakes._util.arrow import encode
+from namesakes._util.ragged import Floats, Ints, offsets_of, runs
 from namesakes.cluster.evidence import profiles_of
-from namesakes.cluster.profiles import LIMITS, Profiles, encode
+from namesakes.cluster.profiles import LIMITS, Profiles
 from namesakes.cluster.settings import Settings
 from namesakes.cluster.terms import term_evidence
 

@@ -5,12 +5,11 @@ from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from namesakes._util.ragged import Ints, offsets_of, owners, runs
-from namesakes.cluster.bags import Bags, Floats
+from namesakes._util.arrow import encode, flatten
+from namesakes._util.ragged import Floats, Ints, Ragged, owners, runs
 from namesakes.names.parse import ParsedName, parse_name
 from namesakes.records import KINDS
 
@@ -58,25 +57,13 @@ def name_of(form: str) -> ParsedName:
     return parse_name(text, lang)
 
 
-def names_of(forms: Bags) -> list[ParsedName]:
+def names_of(forms: Ragged) -> list[ParsedName]:
     return list(map(name_of, forms.labels or ()))
 
 
-def flatten(column: pa.ChunkedArray) -> tuple[Ints, pa.Array]:
-    """The offsets and the items of a column of lists."""
-    lists = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-    return offsets_of(pc.list_value_length(lists).fill_null(0).to_numpy()), lists.flatten()
-
-
-def encode(values: pa.Array) -> tuple[NDArray[np.int32], list[Any]]:
-    """Each value as an index into the distinct values."""
-    encoded = values.dictionary_encode(null_encoding="encode")
-    return encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
-
-
-def labelled(offsets: Ints, labels: pa.Array, weights: Floats) -> Bags:
+def labelled(offsets: Ints, labels: pa.Array, weights: Floats) -> Ragged:
     keys, distinct = encode(labels)
-    return Bags(offsets, keys.astype(np.uint32), weights, distinct)
+    return Ragged(offsets, keys.astype(np.uint32), weights, distinct)
 
 
 def as_topics(vectors: Floats) -> NDArray[np.int8]:
@@ -94,7 +81,7 @@ class Profiles:
     part: Ints  # the least chain of those that stage 2 compared it with
     size: Ints  # in chains
     personal: Floats  # how much of its part the tagger took for a person
-    bags: dict[str, Bags]
+    bags: dict[str, Ragged]
     topics: dict[str, NDArray[np.int8]]
     names: list[ParsedName]  # for each key of the bags of forms
 
@@ -149,17 +136,17 @@ class Profiles:
         return cls(**plain, bags=bags, topics=topics, names=names_of(bags["forms"]))
 
 
-def bag_columns(name: str, bags: Bags) -> dict[str, pa.Array]:
-    keys = pa.array(bags.keys)
+def bag_columns(name: str, bags: Ragged) -> dict[str, pa.Array]:
+    keys = pa.array(bags.items)
     if name in LABELLED:
         keys = pa.array(bags.labels, pa.string()).take(keys)
     weights = pa.ListArray.from_arrays(bags.offsets, bags.weights)
     return {name: pa.ListArray.from_arrays(bags.offsets, keys), f"{name}_weights": weights}
 
 
-def read_bags(profiles: pa.Table, name: str) -> Bags:
+def read_bags(profiles: pa.Table, name: str) -> Ragged:
     offsets, keys = flatten(profiles[name])
     weights = flatten(profiles[f"{name}_weights"])[1].to_numpy()
     if name in LABELLED:
         return labelled(offsets, keys, weights)
-    return Bags(offsets, keys.to_numpy(), weights)
+    return Ragged(offsets, keys.to_numpy(), weights)

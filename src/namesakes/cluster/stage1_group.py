@@ -7,11 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
-from namesakes._util.arrow import matching, with_columns
+from namesakes._util.arrow import encode, matching, with_columns
 from namesakes._util.ragged import offsets_of
 from namesakes.cluster.evidence import neighbourhood, own_forms
 from namesakes.cluster.features import MU
-from namesakes.cluster.profiles import encode, name_of
+from namesakes.cluster.profiles import name_of
 from namesakes.names.parse import plain_key
 
 _STEPS = np.array(sorted(range(-8, 9), key=abs))  # to the links on either side of a chain

@@ -3,9 +3,8 @@
 import numpy as np
 import pyarrow as pa
 
-from namesakes._util.ragged import Ints, owners
+from namesakes._util.ragged import Floats, Ints, owners
 from namesakes.cluster.agglomeration import NEVER, agglomerate, all_pairs
-from namesakes.cluster.bags import Floats
 from namesakes.cluster.blocking import FILINGS, filings
 from namesakes.cluster.features import MU, Pairs, are_personal, pair_features
 from namesakes.cluster.model import Classifier, Model, log_odds, model_for, probability
@@ -45,7 +44,7 @@ def _clusters(
 ) -> tuple[Ints, Floats]:
     """Each chain's cluster, and the confidence that it belongs there."""
     votes = profiles.bags["votes"]
-    linked = np.array([label != NIL for label in votes.labels or ()])[votes.keys]
+    linked = np.array([label != NIL for label in votes.labels or ()])[votes.items]
     by_link = np.where(linked, parts[owners(parts)], np.arange(len(profiles)))
     if settings.mode == "link":
         return by_link, np.ones(len(profiles), np.float32)

@@ -12,9 +12,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from namesakes._util.arrow import Lookup, distinct, sorted_by
-from namesakes._util.ragged import Ints, runs
+from namesakes._util.ragged import Floats, Ints, runs
 from namesakes.cluster.agglomeration import components
-from namesakes.cluster.bags import Floats
 from namesakes.cluster.blocking import PAIRS, as_pairs, as_rows, filings, meet
 from namesakes.cluster.constraints import Summary
 from namesakes.cluster.features import (

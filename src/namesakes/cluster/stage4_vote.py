@@ -3,8 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from namesakes._util.ragged import Ints, runs
-from namesakes.cluster.bags import Bags, Floats
+from namesakes._util.ragged import Floats, Ints, Ragged, runs
 from namesakes.cluster.profiles import LIMITS, NIL, read_bags
 from namesakes.cluster.settings import Settings
 from namesakes.cluster.stage3_synonymy import merged_clusters
@@ -13,14 +12,14 @@ from namesakes.records import PLACEMENTS
 VOTING_COLUMNS = ["profile", "size", "votes", "votes_weights", "links", "links_weights"]
 
 
-def _per_cluster(bags: Bags, clusters: Ints, sizes: Ints) -> Bags:
+def _per_cluster(bags: Ragged, clusters: Ints, sizes: Ints) -> Ragged:
     """The mean over each cluster's chains. Clusters are numbered from 0."""
     rows = np.argsort(clusters, kind="stable")
     shares = sizes / np.bincount(clusters, sizes)[clusters]
     return bags.pool(rows, shares[rows], runs(clusters[rows]), 2 * LIMITS["links"])
 
 
-def _belief(links: Bags, answers: list[str]) -> Floats:
+def _belief(links: Ragged, answers: list[str]) -> Floats:
     """The linker's probability for each row's answer, an id or NIL."""
     keys = {label: key for key, label in enumerate(links.labels or ())}
     wanted = np.array([keys.get(answer, len(keys)) for answer in answers])

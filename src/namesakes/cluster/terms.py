@@ -7,13 +7,16 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from namesakes._util.compiled import compiled
-from namesakes._util.ragged import Ints
-from namesakes.cluster.bags import LARGEST, Bags, Floats, Keys, frozen
-from namesakes.cluster.profiles import as_topics, encode, flatten
+from namesakes._util.arrow import encode, flatten
+from namesakes._util.compiled import compiled, frozen
+from namesakes._util.ragged import Floats, Ints, Ragged
+from namesakes._util.ragged_loops import LARGEST
+from namesakes.cluster.profiles import as_topics
 from namesakes.resources.wordlists import words
 from namesakes.text.background import background
 from namesakes.text.terms import terms
+
+Keys = NDArray[np.uint32]
 
 _COMMON, _RARE = 2.5, 10.0  # a term counts by how far its idf is above the first, up to the second
 _OWN_TERMS = 4  # of a chain's name, which namesakes share and so prove nothing
@@ -68,7 +71,7 @@ def _weigh(
 
 def term_evidence(
     chains: pa.Table, column: str, limit: int, fading: float
-) -> tuple[Bags, NDArray[np.int8]]:
+) -> tuple[Ragged, NDArray[np.int8]]:
     """A column's terms come nearest or most frequent first, so later ones fade."""
     offsets, keys = flatten(chains[column])
     encoded, table = keys.dictionary_encode(), background()
@@ -78,12 +81,12 @@ def term_evidence(
     fades: NDArray[Any] = (1 + fading * np.arange(limit, dtype=np.float32)) ** -0.5
     found = frozen(keys.to_numpy(), np.uint32)
     weighed = _weigh(offsets, found, rows, own, fades, _row_weights(), table.vectors)
-    return Bags(*weighed[:3]), as_topics(weighed[3])
+    return Ragged(*weighed[:3]), as_topics(weighed[3])
 
 
-def topics_of(bags: Bags) -> NDArray[np.int8]:
+def topics_of(bags: Ragged) -> NDArray[np.int8]:
     """The topic of each row of terms."""
     table, own = background(), np.zeros((len(bags.offsets) - 1, 0), np.uint32)
-    keys, fades = frozen(bags.keys, np.uint32), np.ones(LARGEST, np.float32)
+    keys, fades = frozen(bags.items, np.uint32), np.ones(LARGEST, np.float32)
     rows = table.rows(keys)
     return as_topics(_weigh(bags.offsets, keys, rows, own, fades, _row_weights(), table.vectors)[3])

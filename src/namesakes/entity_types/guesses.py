@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from namesakes._util.ragged import Floats
 from namesakes.entity_types.inventory import kind_clue, suited
 from namesakes.entity_types.typer import TypedMention, Typer
 from namesakes.entity_types.typer.model import Types, pooled
-from namesakes.entity_types.typer.rows import Floats
 from namesakes.language.translation import english_text
 from namesakes.records import Kind
 from namesakes.text.normalize import has_han

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes._util.ragged import runs
-from namesakes.link.sets import Floats, Ints, Mask
+from namesakes._util.ragged import Ints, Mask, owners, runs
+from namesakes.link.vectors import Floats
 
 Features = dict[str, NDArray[Any]]  # a value for each candidate; NaN is evidence that is missing
 
@@ -37,7 +37,7 @@ class CandidateSet:
     @cached_property
     def contest(self) -> Ints:
         """The number of each candidate's contest."""
-        return np.repeat(np.arange(len(self.starts)), np.diff(self.starts, append=len(self)))
+        return owners(np.append(self.starts, len(self)))
 
     @property
     def rank(self) -> Ints:

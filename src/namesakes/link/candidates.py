@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
-from namesakes._util.ragged import ranks_within, runs
+from namesakes._util.ragged import Ints, Mask, ranks_within, runs
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
 from namesakes.link import names
@@ -19,7 +19,7 @@ from namesakes.link.names import Name
 from namesakes.link.probes import KEYS, ExpansionLevel, Probe, name_keys, qualified_keys
 from namesakes.link.queries import KIND_CODES, Queries, share
 from namesakes.link.renderings import is_dotted, renderings
-from namesakes.link.sets import Floats, Ints, Mask, totals
+from namesakes.link.vectors import Floats, totals
 from namesakes.names.transliterate import looks_foreign
 
 KNOWN_AS = Source.TITLE | Source.ALIAS | Source.ANCHOR | Source.DISAMBIGUATION | Source.UNQUALIFIED

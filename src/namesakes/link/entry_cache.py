@@ -7,13 +7,14 @@ from math import log1p, nan
 
 import numpy as np
 
+from namesakes._util.ragged import Ints, Ragged, packed
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry
 from namesakes.kb.entry_types import classify
 from namesakes.kb.keys import unqualified
 from namesakes.link.queries import GENDER_CODES, KIND_CODES
-from namesakes.link.sets import Floats, Ints, Sets, packed
 from namesakes.link.usage import type_column
+from namesakes.link.vectors import Floats, topics
 from namesakes.records import Kind
 from namesakes.resources.wordlists import table, words
 from namesakes.text.normalize import fold, has_han
@@ -92,8 +93,8 @@ def _gender(lead: str) -> str | None:
 
 def _read(kb: KnowledgeBase, rows: list[int]) -> dict[int, EntryFeatures]:
     read = {row: _dossier(entry) for row, entry in kb.entries(rows).items()}
-    weights, topics = Sets.unpacked([each.text or each.title for each in read.values()]).topics()
-    for dossier, weight, topic in zip(read.values(), weights.tolist(), topics, strict=True):
+    weights, vectors = topics(Ragged.unpacked([each.text or each.title for each in read.values()]))
+    for dossier, weight, topic in zip(read.values(), weights.tolist(), vectors, strict=True):
         dossier.weight, dossier.topic = weight, topic.tobytes()
     return read
 
@@ -122,11 +123,11 @@ class Dossiers:
         facts = np.array([dossier.facts for dossier in listed], np.float32)
         self.facts: dict[str, Floats] = dict(zip(_FACTS, facts.T, strict=True))
         self.title, self.full_title, self.definition, self.text, self.neighbourhood = (
-            Sets.unpacked([getattr(dossier, field) for dossier in listed]) for field in _SETS
+            Ragged.unpacked([getattr(dossier, field) for dossier in listed]) for field in _SETS
         )
         self.weight = np.array([dossier.weight for dossier in listed])
-        topics = bytearray().join([dossier.topic for dossier in listed])
-        self.topic = np.frombuffer(topics, np.float32).reshape(len(listed), -1)
+        vectors = bytearray().join([dossier.topic for dossier in listed])
+        self.topic = np.frombuffer(vectors, np.float32).reshape(len(listed), -1)
 
     def places(self, rows: Ints) -> Ints:
         """Where these rows' entries are among the columns."""

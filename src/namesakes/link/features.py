@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
+from namesakes._util.ragged import Ints, Mask
 from namesakes.link.candidate_set import CandidateSet, Features
 from namesakes.link.entry_cache import Dossiers, EntryFeatures
 from namesakes.link.names import REMEMBERED, Name, name_words
 from namesakes.link.probes import POSSESSIVE, Probe
 from namesakes.link.queries import Context, Queries, share
 from namesakes.link.renderings import rendering_fit
-from namesakes.link.sets import Floats, Ints, Mask, dots
+from namesakes.link.vectors import Floats, dots, highest_idf, total_idf
 from namesakes.names.parse import parse_name
 from namesakes.records import Kind
 from namesakes.resources.countries import nationality
@@ -106,18 +107,17 @@ def _agree(values: Floats, others: Floats) -> Floats:
 
 
 def _type_fit(found: CandidateSet, context: Context, dossiers: Dossiers, entry: Ints) -> Features:
-    query, facts, text = found.query, dossiers.facts, dossiers.text[entry]
-    roles, types = context.roles[query], facts["type"][entry].astype(np.int64)
-    comparable = (roles.sizes > 0) & (text.sizes > 0)
+    query, facts = found.query, dossiers.facts
+    roles, types = context.roles.take(query), facts["type"][entry].astype(np.int64)
+    comparable = (roles.sizes > 0) & (dossiers.text.sizes[entry] > 0)
+    in_text = total_idf(roles.intersection(dossiers.text, entry))
     return {
         "entry_kind": facts["kind"][entry],
         "entry_is_common": facts["is_common"][entry],
         "entry_is_town": facts["is_town"][entry],
         "kind_fits": _agree(found.features["chain_kind"], facts["kind"][entry]),
         "gender_fits": _agree(context.gender[query], facts["gender"][entry]),
-        "role_terms": _where(
-            comparable, share((roles & text).weights(), context.role_weight[query])
-        ),
+        "role_terms": _where(comparable, share(in_text, context.role_weight[query])),
         "role_topic": _where(comparable, dots(context.role_topic[query], dossiers.topic[entry])),
     } | {f"usage_{side}": fits[query, types] for side, fits in context.expected_types.items()}
 
@@ -126,15 +126,13 @@ def _context_fit(
     found: CandidateSet, context: Context, dossiers: Dossiers, entry: Ints
 ) -> Features:
     query = found.query
-    name, document = context.name[query], context.document[query]
-    qualifiers, neighbours = context.qualifiers[query], context.neighbours[query]
-    text, definition, topic = (
-        dossiers.text[entry],
-        dossiers.definition[entry],
-        dossiers.topic[entry],
-    )
-    unmatched = (name - dossiers.title[entry]).only(found.features["words_unmatched"] > 0)
-    unsaid = dossiers.full_title[entry] - name
+    name, document = context.name.take(query), context.document.take(query)
+    qualifiers, neighbours = context.qualifiers.take(query), context.neighbours.take(query)
+    text, definition = dossiers.text.take(entry), dossiers.definition.take(entry)
+    topic, near = dossiers.topic[entry], text.intersection(context.near, query)
+    unmatched = name.difference(dossiers.title, entry)
+    unmatched = unmatched.where(found.features["words_unmatched"][unmatched.owners] > 0)
+    unsaid = dossiers.full_title.take(entry) - name
     in_document = (text & document) - name
 
     def cosine(shared: Floats, weight: Floats) -> Floats:
@@ -142,11 +140,11 @@ def _context_fit(
         return damped
 
     by_text = {
-        "document_terms": cosine(in_document.weights(), context.document_weight),
-        "rarest_shared_term": in_document.heaviest(),
-        "near_terms": cosine((text & context.near[query]).weights(), context.near_weight),
+        "document_terms": cosine(total_idf(in_document), context.document_weight),
+        "rarest_shared_term": highest_idf(in_document),
+        "near_terms": cosine(total_idf(near), context.near_weight),
         "definition_in_document": share((definition & document).sizes, definition.sizes),
-        "neighbour_terms": _where(neighbours.sizes > 0, (text & neighbours).weights()),
+        "neighbour_terms": _where(neighbours.sizes > 0, total_idf(text & neighbours)),
         "qualifier_in_definition": share((qualifiers & definition).sizes, qualifiers.sizes),
         "qualifier_in_text": share((qualifiers & text).sizes, qualifiers.sizes),
     }

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from namesakes._util.arrow import flattened, matching
+from namesakes._util.arrow import flatten, matching
+from namesakes._util.ragged import Mask, offsets_of, owners
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link import rounds
 from namesakes.link.candidates import find_candidates
 from namesakes.link.model import Model
 from namesakes.link.queries import Queries, batches
 from namesakes.link.rounds import Round
-from namesakes.link.sets import Floats, Mask
+from namesakes.link.vectors import Floats
 from namesakes.records import LINKS
 
 # Both were chosen on the gold sets; see docs/benchmarks.md.
@@ -45,8 +46,8 @@ def unlinked(chains: pa.Table, route: str) -> pa.Table:
 
 def best_probabilities(links: pa.Table) -> Floats:
     """That of each link's best candidate; 0 if it has none."""
-    (owners, probabilities), best = flattened(links["probabilities"]), np.zeros(len(links))
-    np.maximum.at(best, owners, np.asarray(probabilities, np.float64))
+    (offsets, probabilities), best = flatten(links["probabilities"]), np.zeros(len(links))
+    np.maximum.at(best, owners(offsets), np.asarray(probabilities, np.float64))
     return best
 
 
@@ -78,7 +79,7 @@ def _links(last: Round, nil: Floats, route: str) -> pa.Table:
     known = pa.array([dossier.id for dossier in last.dossiers.listed], pa.string())
     entry, best = last.dossiers.places(found.row), probabilities[found.starts]
     linked = best >= THRESHOLD
-    offsets = np.append(0, np.cumsum(np.bincount(found.contest[kept]))).astype(np.int32)
+    offsets = offsets_of(np.bincount(found.contest[kept]))
     columns = {
         "chain": last.queries.chains["chain"].take(found.query[found.starts]),
         "kb": known.take(pa.array(entry[found.starts], mask=~linked)),

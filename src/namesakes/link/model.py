@@ -11,7 +11,7 @@ import numpy as np
 from namesakes.errors import NamesakesError
 from namesakes.link.candidate_set import CandidateSet, table_of
 from namesakes.link.queries import Queries
-from namesakes.link.sets import Floats
+from namesakes.link.vectors import Floats
 from namesakes.ml.trees import Forest
 from namesakes.ml.weights import WEIGHTS, Arrays, load_weights, save_weights
 

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
+from namesakes._util.ragged import packed
 from namesakes.kb.keys import key_hash
-from namesakes.link.sets import packed
 from namesakes.names.long_forms import expanded
 from namesakes.resources.rarity import rarity
 from namesakes.resources.wordlists import words

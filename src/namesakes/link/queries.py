@@ -11,10 +11,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from namesakes._util.arrow import flattened
+from namesakes._util.arrow import encode, flatten
+from namesakes._util.ragged import Ints, Mask, Ragged, owners
 from namesakes.link.names import REMEMBERED, Name, name_of, packed_terms
-from namesakes.link.sets import Floats, Ints, Mask, Sets
 from namesakes.link.usage import SIDES, expected_types
+from namesakes.link.vectors import Floats, topics, total_idf
 from namesakes.records import KINDS
 from namesakes.resources.wordlists import words
 from namesakes.resources.wordnet import is_common_noun
@@ -54,7 +55,7 @@ class Queries:
 
 def batches(chains: pa.Table) -> Iterator[Queries]:
     """The chains as queries, some whole documents at a time."""
-    numbers = np.asarray(chains["doc"].combine_chunks().dictionary_encode().indices, np.int64)
+    numbers = encode(chains["doc"].combine_chunks())[0].astype(np.int64)
     order = np.argsort(numbers, kind="stable")
     numbers = numbers[order]
     cuts = np.unique(numbers.searchsorted(numbers[::BATCH])).tolist()
@@ -64,25 +65,27 @@ def batches(chains: pa.Table) -> Iterator[Queries]:
 
 def _strings(lists: pa.ChunkedArray) -> tuple[Ints, Ints, list[str]]:
     """Each string's list and its number, and the distinct strings."""
-    owners, strings = flattened(lists)
-    encoded = strings.dictionary_encode()
-    return owners, np.asarray(encoded.indices, np.int64), encoded.dictionary.to_pylist()
+    offsets, strings = flatten(lists)
+    numbers, distinct = encode(strings)
+    return owners(offsets), numbers.astype(np.int64), distinct
 
 
-def _terms(lists: pa.ChunkedArray) -> Sets:
-    owners, terms = flattened(lists)
-    return Sets.of(owners, np.asarray(terms), len(lists))
+def _terms(lists: pa.ChunkedArray) -> Ragged:
+    offsets, terms = flatten(lists)
+    return Ragged.of_sets(owners(offsets), np.asarray(terms), len(lists))
 
 
-def _terms_of_strings(lists: pa.ChunkedArray) -> Sets:
-    owners, numbers, distinct = _strings(lists)
-    return Sets.unpacked(list(map(packed_terms, distinct)))[numbers].united(owners, len(lists))
+def _terms_of_strings(lists: pa.ChunkedArray) -> Ragged:
+    rows, numbers, distinct = _strings(lists)
+    return (
+        Ragged.unpacked(list(map(packed_terms, distinct))).take(numbers).union_by(rows, len(lists))
+    )
 
 
 def _share_that(test: Callable[[str], bool], lists: pa.ChunkedArray) -> Floats:
-    owners, numbers, distinct = _strings(lists)
+    rows, numbers, distinct = _strings(lists)
     passed = np.fromiter(map(test, distinct), bool, len(distinct))[numbers]
-    return share(*(np.bincount(owners, counted, len(lists)) for counted in (passed, None)))
+    return share(*(np.bincount(rows, counted, len(lists)) for counted in (passed, None)))
 
 
 def share(part: Floats | Ints, whole: Floats | Ints) -> Floats:
@@ -100,8 +103,8 @@ def _is_plain_noun(word: str) -> bool:
 
 
 @cache
-def _sport_terms() -> Sets:
-    return Sets.unpacked([packed_terms(" ".join(sorted(words("sport_words", "en"))))])
+def _sport_terms() -> Ragged:
+    return Ragged.unpacked([packed_terms(" ".join(sorted(words("sport_words", "en"))))])
 
 
 class Context:
@@ -109,7 +112,7 @@ class Context:
 
     def __init__(self, queries: Queries) -> None:
         chains = queries.chains
-        self.name = Sets.unpacked([packed_terms(name.written) for name in queries.names])
+        self.name = Ragged.unpacked([packed_terms(name.written) for name in queries.names])
         stated = zip(queries.names, chains["qualifiers"].to_pylist(), strict=True)
         qualifiers = pa.array(
             [name.places + listed for name, listed in stated], chains["roles"].type
@@ -117,20 +120,20 @@ class Context:
         self.qualifiers = _terms_of_strings(pa.chunked_array([qualifiers])) - self.name
         self.neighbours = _terms_of_strings(chains["neighbours"]) - self.name
         self.roles = _terms_of_strings(chains["roles"]) - self.name
-        self.role_weight, self.role_topic = self.roles.topics()
+        self.role_weight, self.role_topic = topics(self.roles)
         self.near = _terms(chains["near_terms"]) - self.name
-        self.near_weight, self.near_topic = self.near.topics()
+        self.near_weight, self.near_topic = topics(self.near)
         _, firsts, numbers = np.unique(queries.documents, return_index=True, return_inverse=True)
         documents = _terms(chains["doc_terms"].take(firsts))
-        self.document = documents[numbers]
-        self.document_weight, self.document_topic = (part[numbers] for part in documents.topics())
+        self.document = documents.take(numbers)
+        self.document_weight, self.document_topic = (part[numbers] for part in topics(documents))
         self.gender = np.array([GENDER_CODES[gender] for gender in chains["gender"].to_pylist()])
         self.expected_types = {
             side: expected_types(side, *_strings(chains[side]), len(queries)) for side in SIDES
         }
-        sport = _sport_terms()[np.zeros_like(firsts)] & documents
+        sport = _sport_terms().take(np.zeros_like(firsts)) & documents
         self.features: dict[str, Floats | Ints | Mask] = {
-            "name_weight": self.name.weights(),
+            "name_weight": total_idf(self.name),
             "has_role": self.roles.sizes > 0,
             "has_qualifier": self.qualifiers.sizes > 0,
             "after_article": _share_that(words("articles").__contains__, chains["before"]),

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from namesakes._util.ragged import Mask
 from namesakes.link.candidate_set import CandidateSet, Features
 from namesakes.link.entry_cache import Dossiers
 from namesakes.link.probes import Probe
 from namesakes.link.queries import KIND_CODES
-from namesakes.link.sets import Mask
 from namesakes.resources.rarity import COMMON_NAME, UNSEEN
 
 _PERSON, _BODY, _PLACE = (KIND_CODES[kind] for kind in ("person", "organization", "location"))

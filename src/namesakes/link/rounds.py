@@ -14,7 +14,7 @@ from namesakes.link.candidate_set import CandidateSet
 from namesakes.link.entry_cache import Dossiers
 from namesakes.link.queries import Queries
 from namesakes.link.refusals import refused
-from namesakes.link.sets import Floats
+from namesakes.link.vectors import Floats
 
 SHORTLIST, FOR_CONTEXT, FINALISTS = 12, 3, 6  # candidates
 # The least log odds for which an entry is read: any, a chain's best, and one that is only context.

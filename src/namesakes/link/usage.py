@@ -6,8 +6,10 @@ from math import nan
 from zlib import crc32
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from namesakes.link.sets import Floats, Ints, add_rows
+from namesakes._util.ragged import Ints, offsets_of
+from namesakes.link.vectors import Floats
 from namesakes.ml.weights import WEIGHTS, load_weights
 
 SIDES = ("before", "after")
@@ -47,7 +49,7 @@ def expected_types(side: str, owners: Ints, numbers: Ints, seen: list[str], coun
     rows = np.array([known.get(word_key(side, word), -1) for word in seen], np.int64)[numbers]
     owners, rows = owners[rows >= 0], rows[rows >= 0]
     sizes = np.bincount(owners, minlength=count)
-    means = np.zeros((count, associations.shape[1]), np.float32)
-    add_rows(means, owners, associations, rows, (1 / sizes[owners]).astype(np.float32))
+    shares = (1 / sizes[owners]).astype(np.float32), rows, offsets_of(sizes)
+    means: Floats = csr_array(shares, (count, len(associations))) @ associations
     means[sizes == 0] = nan
     return means

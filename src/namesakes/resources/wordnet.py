@@ -10,7 +10,7 @@ from typing import cast
 
 import numpy as np
 
-from namesakes._util.ragged import offsets_of
+from namesakes._util.ragged import Ragged
 from namesakes.ml.weights import Arrays, load_weights
 from namesakes.records import Kind
 from namesakes.resources.wordlists import table
@@ -20,25 +20,16 @@ TABLE = Path(__file__).parent / "data" / "wordnet.npz"
 _PLURALS = [("s", ""), ("ies", "y"), ("ses", "s"), ("xes", "x"), ("hes", "h"), ("men", "man")]
 
 
-class _Rows:
-    """Lists of numbers, stored end to end."""
-
-    def __init__(self, arrays: Arrays, name: str) -> None:
-        starts = offsets_of(arrays[f"{name}_sizes"])
-        self._values, self._starts = arrays[name].data, starts.data  # memoryviews index faster
-
-    def __getitem__(self, row: int) -> list[int]:
-        return self._values[self._starts[row] : self._starts[row + 1]].tolist()
-
-
 class WordNet:
     """Words are looked up in lower case, with spaces: "prime minister"."""
 
     def __init__(self, arrays: Arrays) -> None:
         self._arrays = arrays
         self._words = dict(zip(self._lines("words"), count()))
-        self._senses, self._uses = _Rows(arrays, "senses"), _Rows(arrays, "uses")
-        self._hypernyms, self._wholes = _Rows(arrays, "hypernyms"), _Rows(arrays, "wholes")
+        self._senses, self._uses, self._hypernyms, self._wholes = (
+            Ragged.of_sizes(arrays[f"{name}_sizes"], arrays[name])
+            for name in ("senses", "uses", "hypernyms", "wholes")
+        )
         self._lemmas = self._lines("lemmas")
         self.irregular_plurals = dict(line.split("|") for line in self._lines("irregular"))
 
@@ -59,11 +50,11 @@ class WordNet:
 
     def senses(self, word: str) -> list[int]:
         """The senses of a noun, the most frequent first."""
-        return self._senses[self._words[word]] if word in self._words else []
+        return self._senses.row(self._words[word]) if word in self._words else []
 
     def uses(self, word: str) -> dict[int, int]:
         """How often the sense-tagged texts use a noun in each of its senses."""
-        counts = self._uses[self._words[word]] if word in self._words else []
+        counts = self._uses.row(self._words[word]) if word in self._words else []
         return dict(zip(self.senses(word), counts, strict=True))
 
     def sense(self, label: str) -> int:
@@ -88,11 +79,11 @@ class WordNet:
 
     def hypernyms(self, sense: int) -> list[int]:
         """What it is a kind, or an instance, of."""
-        return self._hypernyms[sense]
+        return self._hypernyms.row(sense)
 
     def wholes(self, sense: int) -> list[int]:
         """What it is a part of."""
-        return self._wholes[sense]
+        return self._wholes.row(sense)
 
     def ancestors(self, sense: int) -> list[int]:
         """The sense itself and all its hypernyms, the nearest first."""

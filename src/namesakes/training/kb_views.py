@@ -7,11 +7,12 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes._util.ragged import Ints, Mask
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry, Source
 from namesakes.kb.entry_types import classify
 from namesakes.kb.keys import unqualified
-from namesakes.link.sets import Floats, Ints, Mask
+from namesakes.link.vectors import Floats
 
 _ANCHOR, _DISAMBIGUATION = Source.ANCHOR.value, Source.DISAMBIGUATION.value
 _UNQUALIFIED, _TITLE, _ALIAS = Source.UNQUALIFIED.value, Source.TITLE.value, Source.ALIAS.value

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from namesakes._util.ragged import Ragged
 from namesakes.entity_types.typer import set_features as features
 from namesakes.entity_types.typer.decoder import COMPLETE, above, decode, exhaustive, loss_augmented
 from namesakes.entity_types.typer.measures import set_score
-from namesakes.entity_types.typer.rows import Rows
 from namesakes.entity_types.typer.set_features import (
     constraint_graph,
     count_features,
@@ -22,7 +22,7 @@ seeds = st.integers(0, 10**6)
 
 
 def blank():
-    return make_structure(Rows.of([range(TYPES)]), TYPES, EDGES, sized=True)
+    return make_structure(Ragged.of([range(TYPES)]), TYPES, EDGES, sized=True)
 
 
 def drawn(seed, spread):
@@ -34,7 +34,7 @@ def drawn(seed, spread):
 
 def counts(structure, chosen):
     found = np.zeros_like(structure.weights)
-    count_features(structure, Rows.of([chosen]), 1.0, found)
+    count_features(structure, Ragged.of([chosen]), 1.0, found)
     return found
 
 
@@ -88,7 +88,7 @@ def test_patience_finds_types_that_pay_only_together():
     [("complete", [0, 4, 3, 1]), ("type-graph", [0, 1, 3]), ("co-occurrence", [0, 4])],
 )
 def test_a_connected_set_stays_within_its_graph(graph, expected):
-    constraint = constraint_graph(graph, Rows.of([[0, 4], [1, 3]]), TYPES, EDGES)
+    constraint = constraint_graph(graph, Ragged.of([[0, 4], [1, 3]]), TYPES, EDGES)
     scores = np.array([[4, 1, -1, 2, 3, -1]], np.float32)
     assert decode(scores, blank(), constraint, 3).lists() == [expected]
 
@@ -100,7 +100,7 @@ def test_loss_augmented_decoding_adds_the_set_f1_loss(seed, gold):
     def augmented(chosen):
         return total(scores, structure, chosen) + 3 * (1 - set_score([chosen], [gold]).f1)
 
-    (found,) = loss_augmented(scores, structure, COMPLETE, 0, Rows.of([gold]), 3.0).lists()
+    (found,) = loss_augmented(scores, structure, COMPLETE, 0, Ragged.of([gold]), 3.0).lists()
     for other in {*range(TYPES)} - {*found}:
         assert augmented([*found, other]) <= augmented(found) + 1e-5
     assert all(augmented(found[:size]) <= augmented(found) + 1e-5 for size in range(1, len(found)))

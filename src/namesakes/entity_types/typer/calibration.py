@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes._util.ragged import Floats, Ragged
 from namesakes.entity_types.typer.model import Typer
-from namesakes.entity_types.typer.rows import Floats, Rows
 
 
 class Judge:
@@ -15,13 +15,13 @@ class Judge:
 
     def __init__(self, gold: Sequence[Collection[str]], types: Sequence[str]) -> None:
         numbers = {type: number for number, type in enumerate(types)}
-        known = Rows.of([[numbers[type] for type in true if type in numbers] for true in gold])
+        known = Ragged.of([[numbers[type] for type in true if type in numbers] for true in gold])
         self._true = np.zeros((len(gold), len(types)), np.bool_)
         self._true[known.owners, known.items] = True
         self._sizes = np.array([len({*true}) for true in gold])
 
-    def _right(self, sets: Rows) -> NDArray[np.bool_]:
-        return self._true[sets.owners, sets.items]
+    def _right(self, sets: Ragged) -> NDArray[np.bool_]:
+        return np.asarray(self._true[sets.owners, sets.items])
 
     def _f1(self, typer: Typer, scores: Floats) -> float:
         sets = typer.decode(scores)

@@ -3,14 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes.entity_types.typer.rows import Floats, Ints, Rows, compiled, row
+from namesakes._util.ragged import Floats, Ragged
+from namesakes.entity_types.typer.loops import Ints, compiled, row
 from namesakes.entity_types.typer.set_features import Structure, add_pair_scores, growth_score
 
-COMPLETE = Rows.of([])  # the constraint graph that allows every set
-_NO_GOLD = Rows.of([])
+COMPLETE = Ragged.of([])  # the constraint graph that allows every set
+_NO_GOLD = Ragged.of([])
 
 
-def decode(scores: Floats, structure: Structure, graph: Rows, patience: int) -> Rows:
+def decode(scores: Floats, structure: Structure, graph: Ragged, patience: int) -> Ragged:
     """The best set that greedy search finds for each row of scores, connected in `graph`.
 
     The paper's decoder stops as soon as the score would fall. With `patience`, it tries that many
@@ -20,23 +21,23 @@ def decode(scores: Floats, structure: Structure, graph: Rows, patience: int) -> 
 
 
 def loss_augmented(
-    scores: Floats, structure: Structure, graph: Rows, patience: int, gold: Rows, margin: float
-) -> Rows:
+    scores: Floats, structure: Structure, graph: Ragged, patience: int, gold: Ragged, margin: float
+) -> Ragged:
     """As `decode`, where a set also scores `margin` times its loss: one less its F1 with `gold`."""
     types, sizes = _greedy(scores, structure, graph, patience, gold, margin)
-    return Rows.of_sizes(sizes, types[np.arange(structure.largest) < sizes[:, None]])
+    return Ragged.of_sizes(sizes, types[np.arange(structure.largest) < sizes[:, None]])
 
 
-def above(scores: Floats, threshold: float) -> Rows:
+def above(scores: Floats, threshold: float) -> Ragged:
     """The unstructured prediction: each type that reaches the threshold, and always the best."""
     kept = scores >= threshold
     kept[np.arange(len(scores)), scores.argmax(1)] = True
-    return Rows.of_sizes(kept.sum(1), kept.nonzero()[1])
+    return Ragged.of_sizes(kept.sum(1), kept.nonzero()[1].astype(np.int32))
 
 
 @compiled
 def _greedy(
-    scores: Floats, structure: Structure, graph: Rows, patience: int, gold: Rows, margin: float
+    scores: Floats, structure: Structure, graph: Ragged, patience: int, gold: Ragged, margin: float
 ) -> tuple[Ints, NDArray[np.int64]]:
     count, types = scores.shape
     chosen, sizes = np.zeros((count, structure.largest), np.int32), np.zeros(count, np.int64)
@@ -68,7 +69,7 @@ def _greedy(
                 break
             gains[type] = -np.inf
             add_pair_scores(structure, type, gains)
-            if len(graph.starts) > 1:
+            if len(graph.offsets) > 1:
                 for neighbour in row(graph, type):
                     if not reached[neighbour]:
                         reached[neighbour], frontier[frontier_size] = True, neighbour

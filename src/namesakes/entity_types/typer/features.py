@@ -14,9 +14,9 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes._util.ragged import Floats, Ragged
 from namesakes.entity_types.typer import parsing
 from namesakes.entity_types.typer.examples import TypedMention
-from namesakes.entity_types.typer.rows import Floats, Rows
 from namesakes.entity_types.typer.words import (
     Tokens,
     TypeNames,
@@ -54,8 +54,8 @@ HINTS = len(Hint)
 class Features(NamedTuple):
     """A row for each mention."""
 
-    indicators: Rows  # hashes
-    hints: Rows  # type * HINTS + hint
+    indicators: Ragged  # hashes
+    hints: Ragged  # type * HINTS + hint
     strengths: Floats  # one for each hint
     vectors: NDArray[np.float16]
 
@@ -100,8 +100,8 @@ class Featurizer:
             hint_starts.append(len(hints))
         width = len(vectors) // max(len(mentions), 1)
         return Features(
-            Rows(np.array(hash_starts), np.frombuffer(hashes, np.int32)),
-            Rows(np.array(hint_starts), np.frombuffer(hints, np.int32)),
+            Ragged(np.array(hash_starts), np.frombuffer(hashes, np.int32)),
+            Ragged(np.array(hint_starts), np.frombuffer(hints, np.int32)),
             np.frombuffer(strengths, np.float32),
             np.frombuffer(vectors, np.float16).reshape(len(mentions), width),
         )

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from namesakes._util.ragged import Floats, Ragged
 from namesakes.entity_types.typer.decoder import COMPLETE, loss_augmented
 from namesakes.entity_types.typer.features import HINTS, Features
-from namesakes.entity_types.typer.rows import Floats, Ints, Rows
+from namesakes.entity_types.typer.loops import Ints
 from namesakes.entity_types.typer.scorer import (
     Batch,
     Scorer,
@@ -28,12 +29,12 @@ DROPOUT = 0.3
 COMMON_WEIGHTS = 40_000_000  # at most, for conjunctions with common types, seen or not
 
 
-def blank_scorer(features: Features, hashes: Ints, gold: Rows, types: int) -> Scorer:
+def blank_scorer(features: Features, hashes: Ints, gold: Ragged, types: int) -> Scorer:
     """An untrained scorer for the indicators in `hashes`, by which `features` are numbered."""
     conjoined = _conjoined(features.indicators, len(hashes), gold, types)
     sample = features.vectors[:: 1 + len(features.vectors) // 10_000].astype(np.float32)
     inputs, hidden = sample.shape[1] + 1, HIDDEN if sample.size else 0
-    shares = (np.bincount(gold.items, minlength=types) + 0.5) / len(gold.starts)
+    shares = (np.bincount(gold.items, minlength=types) + 0.5) / len(gold.offsets)
     random = np.random.default_rng(0)
     weights = Weights(
         conjunctions=np.zeros(len(conjoined.items), np.float32),
@@ -45,16 +46,16 @@ def blank_scorer(features: Features, hashes: Ints, gold: Rows, types: int) -> Sc
     return Scorer(hashes, conjoined, sample.mean(0), 1 / (sample.std(0) + 1e-3), weights)
 
 
-def _conjoined(indicators: Rows, count: int, gold: Rows, types: int) -> Rows:
+def _conjoined(indicators: Ragged, count: int, gold: Ragged, types: int) -> Ragged:
     """For each indicator, as many common types as fit, and the others that it occurs with."""
     from scipy.sparse import hstack
 
     common = min(types, COMMON_TYPES, COMMON_WEIGHTS // max(count, 1))
-    full = Rows(np.arange(count + 1) * common, np.tile(np.arange(common, dtype=np.int32), count))
+    full = Ragged(np.arange(count + 1) * common, np.tile(np.arange(common, dtype=np.int32), count))
     if common == types:
         return full
     rare = indicators.matrix(count).T @ gold.matrix(types)[:, common:]
-    return Rows.of_matrix(hstack([full.matrix(common), rare.tocsr().sorted_indices()], "csr"))
+    return Ragged.of_matrix(hstack([full.matrix(common), rare.tocsr().sorted_indices()], "csr"))
 
 
 class Learner:
@@ -65,7 +66,7 @@ class Learner:
         scorer: Scorer,
         structure: Structure,
         features: Features,
-        gold: Rows,
+        gold: Ragged,
         settings: Settings,
     ) -> None:
         self.scorer, self.structure, self.features, self.gold = scorer, structure, features, gold
@@ -109,7 +110,7 @@ class Learner:
             step_dense(weights.output, squares.output, hidden.T @ errors, OUTPUT_RATE)
             step_dense(weights.hidden, squares.hidden, inputs.T @ hidden_errors, rate)
 
-    def _errors(self, scores: Floats, gold: Rows) -> Floats:
+    def _errors(self, scores: Floats, gold: Ragged) -> Floats:
         """The hinge's gradient: the most violating set less the true one. Pairs learn here."""
         structure = self.structure
         rival = loss_augmented(scores, structure, COMPLETE, self.settings.patience, gold, MARGIN)

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from namesakes._util.batches import batches
 from namesakes._util.files import atomic
+from namesakes._util.ragged import Floats, Ragged
 from namesakes.entity_types.typer import decoder
 from namesakes.entity_types.typer.examples import TypedMention
 from namesakes.entity_types.typer.features import HINTS, Features, Featurizer
-from namesakes.entity_types.typer.rows import Floats, Rows
 from namesakes.entity_types.typer.scorer import QUANTUM, Scorer, Weights, numbered
 from namesakes.entity_types.typer.set_features import SIZES, Structure, pair_support
 from namesakes.entity_types.typer.settings import Settings
@@ -38,7 +38,7 @@ class Typer:
     settings: Settings
     scorer: Scorer
     structure: Structure
-    constraint: Rows
+    constraint: Ragged
     threshold: float = 0.0  # what each type in a set costs; chosen on the development set
     calibration: Floats = field(default_factory=lambda: np.zeros(EVIDENCE, np.float32))
 
@@ -69,13 +69,13 @@ class Typer:
             raise NamesakesError("The model's encoder or word vectors have changed; train it again")
         return self._filled.all_scores(numbered(features, self.scorer.hashes))
 
-    def decode(self, scores: Floats) -> Rows:
+    def decode(self, scores: Floats) -> Ragged:
         if self.settings.structure == "unstructured":
             return decoder.above(scores, self.threshold)
         scores = scores - np.float32(self.threshold)
         return decoder.decode(scores, self.structure, self.constraint, self.settings.patience)
 
-    def evidence(self, scores: Floats, sets: Rows) -> Floats:
+    def evidence(self, scores: Floats, sets: Ragged) -> Floats:
         """For each type in each set, what tells whether it is right."""
         owners, sizes = sets.owners, sets.sizes
         own = scores[owners, sets.items]
@@ -136,17 +136,17 @@ def pooled(scores: Floats, counts: Sequence[int]) -> Floats:
     return np.asarray(sums / np.array(counts, np.float32)[:, None])
 
 
-def _packed(name: str, rows: Rows) -> Arrays:
+def _packed(name: str, rows: Ragged) -> Arrays:
     parts: Arrays = {name: rows.items, f"{name}_sizes": rows.sizes}
     return {
         key: part.astype(np.min_scalar_type(part.max(initial=0))) for key, part in parts.items()
     }
 
 
-def _unpacked(name: str, arrays: Arrays, count: int, below: int) -> Rows:
+def _unpacked(name: str, arrays: Arrays, count: int, below: int) -> Ragged:
     """Compiled loops check no index, so whatever they will use as one is checked here."""
-    rows = Rows.of_sizes(arrays[f"{name}_sizes"], arrays[name])
-    _check(len(rows.sizes) == count and rows.starts[-1] == len(rows.items), name)
+    rows = Ragged.of_sizes(arrays[f"{name}_sizes"], arrays[name].astype(np.int32))
+    _check(len(rows.sizes) == count and rows.offsets[-1] == len(rows.items), name)
     _check(_within(rows.items, below) and _within(rows.sizes, 1 << 31), name)
     return rows
 

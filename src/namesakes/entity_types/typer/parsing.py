@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from namesakes._util.ragged import Floats
 from namesakes.entity_types.typer.examples import TypedMention
-from namesakes.entity_types.typer.rows import Floats
 from namesakes.resources.spacy_models import ensure_model
 
 if TYPE_CHECKING:

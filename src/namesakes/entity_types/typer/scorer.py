@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes._util.ragged import Floats, Ragged
 from namesakes.entity_types.typer.features import HINTS, Features
-from namesakes.entity_types.typer.rows import Floats, Ints, Rows, compiled, row
+from namesakes.entity_types.typer.loops import Ints, compiled, row
 
 Batch = NDArray[np.int64]  # rows of Features
 QUANTUM = np.float32(1 / 64)  # a finished model's conjunctions are multiples of this, in one byte
@@ -25,10 +26,10 @@ class Weights(NamedTuple):
 
 def numbered(features: Features, hashes: Ints) -> Features:
     """The same with each indicator as its place in the sorted `hashes`, and no unknown one."""
-    starts, found = features.indicators
+    offsets, found = features.indicators[:2]
     places = hashes.searchsorted(found).astype(np.int32)
     known = (places < len(hashes)) & (np.append(hashes, np.int32(0))[places] == found)
-    return features._replace(indicators=Rows(starts, places).where(known))
+    return features._replace(indicators=Ragged(offsets, places).where(known))
 
 
 @dataclass
@@ -36,7 +37,7 @@ class Scorer:
     """An indicator has a weight only for its `conjoined` types, so any inventory fits in memory."""
 
     hashes: Ints  # of the known indicators, sorted
-    conjoined: Rows
+    conjoined: Ragged
     centre: Floats  # of the vectors
     scale: Floats
     weights: Weights
@@ -71,7 +72,7 @@ class Scorer:
         """The same scores, sooner: a long row gets zeros for its missing types, and so is a run."""
         sizes, types = self.conjoined.sizes, len(self.weights.bias)
         sizes[sizes > types // 5] = types
-        conjoined = Rows.of_sizes(sizes, np.empty(sizes.sum(), np.int32))
+        conjoined = Ragged.of_sizes(sizes, np.empty(sizes.sum(), np.int32))
         weights = _spread(self.conjoined, self.weights.conjunctions, conjoined)
         return replace(
             self, conjoined=conjoined, weights=self.weights._replace(conjunctions=weights)
@@ -87,23 +88,23 @@ class Scorer:
         return replace(
             self,
             hashes=self.hashes[used],
-            conjoined=Rows.of_sizes(conjoined.sizes[used], conjoined.items),
+            conjoined=Ragged.of_sizes(conjoined.sizes[used], conjoined.items),
             weights=self.weights._replace(conjunctions=weights[kept]),
         )
 
 
 @compiled
-def _spread(old: Rows, weights: Floats, new: Rows) -> Floats:
+def _spread(old: Ragged, weights: Floats, new: Ragged) -> Floats:
     """Write the types of `new`, whose rows are as in `old` or else full, and give its weights."""
     spread = np.zeros(len(new.items), np.float32)
-    for index in range(len(old.starts) - 1):
+    for index in range(len(old.offsets) - 1):
         types, room = row(old, index), row(new, index)
         for place in range(len(room)):
             room[place] = place
         for place, type in enumerate(types):
             moved = type if len(room) > len(types) else place
             room[moved] = type
-            spread[new.starts[index] + moved] = weights[old.starts[index] + place]
+            spread[new.offsets[index] + moved] = weights[old.offsets[index] + place]
     return spread
 
 
@@ -121,13 +122,13 @@ def _leading_run(types: Ints) -> int:
 
 @compiled
 def _add_conjunctions(
-    indicators: Rows, batch: Batch, conjoined: Rows, weights: Floats, scores: Floats
+    indicators: Ragged, batch: Batch, conjoined: Ragged, weights: Floats, scores: Floats
 ) -> None:
     for index, mention in enumerate(batch):
         its_scores = scores[index]
         for indicator in row(indicators, mention):
             types = row(conjoined, indicator)
-            its_weights = weights[conjoined.starts[indicator] :]
+            its_weights = weights[conjoined.offsets[indicator] :]
             run = _leading_run(types)
             for type in range(run):
                 its_scores[type] += its_weights[type]
@@ -137,17 +138,17 @@ def _add_conjunctions(
 
 @compiled
 def _add_hints(
-    hints: Rows, strengths: Floats, batch: Batch, weights: Floats, scores: Floats
+    hints: Ragged, strengths: Floats, batch: Batch, weights: Floats, scores: Floats
 ) -> None:
     for index, mention in enumerate(batch):
-        for place in range(hints.starts[mention], hints.starts[mention + 1]):
+        for place in range(hints.offsets[mention], hints.offsets[mention + 1]):
             type, hint = divmod(hints.items[place], HINTS)
             scores[index, type] += weights[hint] * strengths[place]
 
 
 @compiled
 def conjunction_gradient(
-    indicators: Rows, batch: Batch, conjoined: Rows, errors: Floats
+    indicators: Ragged, batch: Batch, conjoined: Ragged, errors: Floats
 ) -> tuple[NDArray[np.int64], Floats]:
     """The places and values of a sparse gradient, given `errors`, that of the batch's scores."""
     most = count = 0
@@ -159,7 +160,7 @@ def conjunction_gradient(
         if not len(wrong):
             continue
         for indicator in row(indicators, mention):
-            types, start = row(conjoined, indicator), conjoined.starts[indicator]
+            types, start = row(conjoined, indicator), conjoined.offsets[indicator]
             run = _leading_run(types)
             for type in wrong:
                 place = type if type < run else run + np.searchsorted(types[run:], type)
@@ -170,11 +171,11 @@ def conjunction_gradient(
 
 
 @compiled
-def hint_gradient(hints: Rows, strengths: Floats, batch: Batch, errors: Floats) -> Floats:
+def hint_gradient(hints: Ragged, strengths: Floats, batch: Batch, errors: Floats) -> Floats:
     """The gradient of the hints' weights, given `errors`, that of the batch's scores."""
     gradient = np.zeros(HINTS, np.float32)
     for index, mention in enumerate(batch):
-        for place in range(hints.starts[mention], hints.starts[mention + 1]):
+        for place in range(hints.offsets[mention], hints.offsets[mention + 1]):
             type, hint = divmod(hints.items[place], HINTS)
             gradient[hint] += errors[index, type] * strengths[place]
     return gradient

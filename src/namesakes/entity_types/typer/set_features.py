@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from namesakes.entity_types.typer.rows import Floats, Ints, Rows, compiled, row
+from namesakes._util.ragged import Floats, Ragged
+from namesakes.entity_types.typer.loops import Ints, compiled, row
 
 # The first weights. Those of the sizes follow, and then those of particular pairs.
 ANY_PAIR, PARENT_AND_CHILD, SIBLINGS, ANCESTOR, SIZES = range(5)
@@ -16,14 +17,14 @@ LARGEST_FAMILY = 300  # siblings in a larger one have little in common
 class Structure(NamedTuple):
     """A type's `partners` are those that it has a feature with, each in a slot of `weights`."""
 
-    partners: Rows
+    partners: Ragged
     slots: Ints
     weights: Floats
     largest: int  # the size of the largest set that is predicted
     sized: bool  # whether the set's size is a feature
 
 
-def _co_occurrence(gold: Rows, types: int) -> Any:
+def _co_occurrence(gold: Ragged, types: int) -> Any:
     """Which types share a set, as a SciPy matrix."""
     sets = gold.matrix(types)
     return sets.T @ sets
@@ -32,7 +33,7 @@ def _co_occurrence(gold: Rows, types: int) -> Any:
 def _parents(edges: Sequence[tuple[int, int]], types: int) -> Any:
     """A SciPy matrix with a row for each child."""
     pairs = np.array(sorted(set(edges)), np.int32).reshape(-1, 2)
-    return Rows.of_pairs(pairs[:, 0], pairs[:, 1], types).matrix(types)
+    return Ragged.of_pairs(pairs[:, 0], pairs[:, 1], types).matrix(types)
 
 
 def _pairs(matrix: Any) -> Ints:
@@ -41,20 +42,22 @@ def _pairs(matrix: Any) -> Ints:
     return np.asarray(pairs[pairs[:, 0] < pairs[:, 1]], np.int32)
 
 
-def constraint_graph(name: str, gold: Rows, types: int, edges: Sequence[tuple[int, int]]) -> Rows:
+def constraint_graph(
+    name: str, gold: Ragged, types: int, edges: Sequence[tuple[int, int]]
+) -> Ragged:
     """Each type's neighbours, for the connected decoder. The complete graph has no rows."""
     if name == "complete":
-        return Rows.of([])
+        return Ragged.of([])
     matrix = _co_occurrence(gold, types) if name == "co-occurrence" else _parents(edges, types)
-    return Rows.of_matrix((matrix + matrix.T).tocsr())
+    return Ragged.of_matrix((matrix + matrix.T).tocsr())
 
 
 def make_structure(
-    gold: Rows, types: int, edges: Sequence[tuple[int, int]], sized: bool
+    gold: Ragged, types: int, edges: Sequence[tuple[int, int]], sized: bool
 ) -> Structure:
     """With zero weights. Types are numbered by falling frequency; `edges` are (child, parent)."""
     common = range(min(types, COMMON_TYPES))
-    own = _pairs(_co_occurrence(gold, types) + _co_occurrence(Rows.of([common]), types))
+    own = _pairs(_co_occurrence(gold, types) + _co_occurrence(Ragged.of([common]), types))
     above = _parents(edges, types)
     families = above.multiply(above.sum(0) <= LARGEST_FAMILY).tocsr()
     patterns = {
@@ -69,7 +72,7 @@ def make_structure(
     slots = np.tile(np.concatenate([first_own + np.arange(len(own)), *shared]), 2)
     pairs = np.concatenate([pairs, pairs[:, ::-1]])
     order = pairs[:, 0].argsort(kind="stable")
-    partners = Rows.of_pairs(pairs[order, 0], pairs[order, 1], types)
+    partners = Ragged.of_pairs(pairs[order, 0], pairs[order, 1], types)
     weights = np.zeros(first_own + len(own), np.float32)
     return Structure(partners, slots[order].astype(np.int32), weights, largest, sized)
 
@@ -78,7 +81,7 @@ def make_structure(
 def add_pair_scores(structure: Structure, type: int, gains: Floats) -> None:
     """Add what each other type would earn beside `type`, apart from the weight of any pair."""
     partners = structure.partners
-    for place in range(partners.starts[type], partners.starts[type + 1]):
+    for place in range(partners.offsets[type], partners.offsets[type + 1]):
         gains[partners.items[place]] += structure.weights[structure.slots[place]]
 
 
@@ -90,16 +93,16 @@ def growth_score(structure: Structure, size: int) -> float:
 
 
 @compiled
-def count_features(structure: Structure, sets: Rows, sign: float, counts: Floats) -> None:
+def count_features(structure: Structure, sets: Ragged, sign: float, counts: Floats) -> None:
     """Add the features of some sets, times `sign`, to `counts`."""
     partners = structure.partners
-    inside = np.zeros(len(partners.starts) - 1, np.bool_)
-    for index in range(len(sets.starts) - 1):
+    inside = np.zeros(len(partners.offsets) - 1, np.bool_)
+    for index in range(len(sets.offsets) - 1):
         types = row(sets, index)
         for size, type in enumerate(types):
             counts[ANY_PAIR] += sign * size
             counts[SIZES + size + 1] += sign * structure.sized  # "has more than `size` types"
-            for place in range(partners.starts[type], partners.starts[type + 1]):
+            for place in range(partners.offsets[type], partners.offsets[type + 1]):
                 if inside[partners.items[place]]:
                     counts[structure.slots[place]] += sign
             inside[type] = True
@@ -107,15 +110,15 @@ def count_features(structure: Structure, sets: Rows, sign: float, counts: Floats
 
 
 @compiled
-def pair_support(structure: Structure, sets: Rows) -> Floats:
+def pair_support(structure: Structure, sets: Ragged) -> Floats:
     """For each type in each set, what it earns beside the others."""
     support = np.empty(len(sets.items), np.float32)
-    for index in range(len(sets.starts) - 1):
+    for index in range(len(sets.offsets) - 1):
         types = row(sets, index)
-        gains = np.zeros(len(structure.partners.starts) - 1, np.float32)
+        gains = np.zeros(len(structure.partners.offsets) - 1, np.float32)
         for type in types:
             add_pair_scores(structure, type, gains)
         growth = growth_score(structure, len(types) - 1)
         for place, type in enumerate(types):
-            support[sets.starts[index] + place] = gains[type] + growth
+            support[sets.offsets[index] + place] = gains[type] + growth
     return support

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes._util.ragged import Ragged
 from namesakes.entity_types.typer.calibration import Judge
 from namesakes.entity_types.typer.examples import TypedMention
 from namesakes.entity_types.typer.features import Features, Featurizer
+from namesakes.entity_types.typer.loops import Ints
 from namesakes.entity_types.typer.max_margin import Learner, blank_scorer
 from namesakes.entity_types.typer.model import Typer
-from namesakes.entity_types.typer.rows import Ints, Rows
 from namesakes.entity_types.typer.scorer import numbered
 from namesakes.entity_types.typer.set_features import constraint_graph, make_structure
 from namesakes.entity_types.typer.settings import Settings
@@ -104,14 +105,14 @@ def fit(
 
 def in_numbers(
     sets: Sequence[Sequence[str]], edges: Edges, types: Sequence[str]
-) -> tuple[Rows, list[tuple[int, int]]]:
+) -> tuple[Ragged, list[tuple[int, int]]]:
     """Some sets, and the edges that join two of `types`, with each type as its number."""
     numbers = {type: number for number, type in enumerate(types)}
-    gold = Rows.of([[numbers[type] for type in dict.fromkeys(true)] for true in sets])
+    gold = Ragged.of([[numbers[type] for type in dict.fromkeys(true)] for true in sets])
     return gold, [(numbers[a], numbers[b]) for a, b in edges if a in numbers and b in numbers]
 
 
-def frequent(indicators: Rows) -> tuple[Ints, NDArray[np.int64]]:
+def frequent(indicators: Ragged) -> tuple[Ints, NDArray[np.int64]]:
     """The hashes that get weights, and their counts. Only a small corpus keeps those seen once."""
     hashes, counts = np.unique(indicators.items, return_counts=True)
     least = 1 if len(hashes) < MOST_INDICATORS // 10 else 2

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from namesakes._util.ragged import Mask
 from namesakes.errors import NamesakesError
 from namesakes.evaluate.gold import GoldDocument
 from namesakes.kb.base import KnowledgeBase
@@ -13,7 +14,7 @@ from namesakes.link import candidates, coherence, features, rounds
 from namesakes.link.candidate_set import CandidateSet, table_of
 from namesakes.link.model import CHINESE, GENERAL, STEPS, Linker, Model, Scorer
 from namesakes.link.queries import Queries
-from namesakes.link.sets import Floats, Mask
+from namesakes.link.vectors import Floats
 from namesakes.ml.trees import Forest
 from namesakes.training.augment import Chain
 from namesakes.training.kb_views import chance

@@ -7,10 +7,10 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes._util.ragged import Ints
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry, Source
 from namesakes.kb.keys import index_keys, key_hash
-from namesakes.link.sets import Ints
 from namesakes.names.chinese_endings import short_form
 from namesakes.text.normalize import has_han
 from namesakes.training.augment import Chain, mistyped
