@@ -1,8 +1,9 @@
 """The stages that see each document on its own: language, mentions, chains, links and group."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -13,11 +14,14 @@ from namesakes import cluster, link, mentions
 from namesakes._util.arrow import distinct, matching, places, sorted_by, with_columns
 from namesakes._util.digests import digest, files_digest
 from namesakes.kb.base import KnowledgeBase
+from namesakes.mentions.never_names import NeverNames
+from namesakes.options import Options
 from namesakes.records import DOCUMENTS, OCCURRENCES
 from namesakes.resources.spacy_models import prepare_models
 from namesakes.text.detect import detect_language
 
 _PACK = 500  # chains
+_READ = (*DOCUMENTS.names, "corrected")
 _SPENT = ["reported", "neighbours", "after"]  # columns that no later stage reads
 
 
@@ -38,6 +42,15 @@ class Analyser:
     route: str | None = None
     translator: str | None = None
     spacy_models: dict[str, str] = field(default_factory=dict)
+    never: NeverNames = field(default_factory=NeverNames)
+
+    @classmethod
+    def of(
+        cls, options: Options, kbs: Sequence[KnowledgeBase], link_kbs: Sequence[KnowledgeBase]
+    ) -> Self:
+        never = NeverNames.read(options.never_names) if options.never_names else NeverNames()
+        chosen = options.linker, options.route, options.translator, options.spacy_models
+        return cls(kbs, link_kbs, *chosen, never)
 
     def fingerprint(self) -> str:
         return digest(
@@ -47,7 +60,7 @@ class Analyser:
             link.fingerprint(),
             [[kb.fingerprint for kb in stack] for stack in (self.kbs, self.link_kbs)],
             self.linker and files_digest(self.linker),
-            (self.route, self.translator, sorted(self.spacy_models.items())),
+            (self.route, self.translator, sorted(self.spacy_models.items()), self.never),
         )
 
     def prepare(self, languages: Iterable[str]) -> None:
@@ -55,18 +68,15 @@ class Analyser:
         prepare_models(sorted(languages), self.spacy_models)
 
     def find(self, documents: pa.Table) -> tuple[pa.Table, pa.Table]:
-        return mentions.find_mentions(
-            documents.select(DOCUMENTS.names), self.kbs, self.spacy_models
-        )
+        return mentions.find_mentions(_as_read(documents), self.kbs, self.spacy_models, self.never)
 
     def __call__(self, documents: pa.Table) -> tuple[pa.Table, pa.Table]:
         """The OCCURRENCES of documents that have their languages, and their reported chains.
 
         A chain has its link, `group`, `quotes`, `pack`, and the `content` hash of its document.
         """
-        documents = documents.select(DOCUMENTS.names)
-        read = documents.drop_columns("doc").to_pydict().values()
-        contents = pa.array(map(digest, *read), pa.string())
+        documents = _as_read(documents)
+        contents = pa.array(map(_content, documents.to_pylist()), pa.string())
         found, chains = self.find(distinct(with_columns(documents, doc=contents), "doc"))
         links = link.link_chains(
             chains, self.link_kbs, self.linker, self.route, self.translator, found
@@ -78,6 +88,17 @@ class Analyser:
         chains = _packed(_for_each_copy(chains, ids))
         found = _for_each_copy(found.drop_columns("quotation"), ids)
         return _occurrences(found, chains), chains
+
+
+def _as_read(documents: pa.Table) -> pa.Table:
+    """Only the columns that the finder reads."""
+    return documents.select([c for c in documents.column_names if c in _READ])
+
+
+def _content(document: Mapping[str, Any]) -> str:
+    """A hash that copies share, unless they were corrected differently."""
+    plain = digest(*(document[column] for column in DOCUMENTS.names[1:]))
+    return digest(plain, document["corrected"]) if document.get("corrected") else plain
 
 
 def _quotes(chains: pa.Table, found: pa.Table) -> pa.ChunkedArray:

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from namesakes import cluster
 from namesakes._util.arrow import matching, with_columns
-from namesakes.analysis import as_evidence, with_languages
+from namesakes.analysis import Analyser, as_evidence, with_languages
 from namesakes.entities import describe_entities
 from namesakes.entities.ids import nil_id
 from namesakes.errors import NamesakesError
@@ -19,7 +19,7 @@ from namesakes.project.results import SUMMARY, summary_fields
 from namesakes.read import Skipped, accept
 from namesakes.records import Document, Entity, Mention
 from namesakes.runs.intake import holding
-from namesakes.runs.run import analyser_for, checked_stack
+from namesakes.runs.run import checked_stack
 from namesakes.store.tables import HOLDINGS
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Annotator:
     def __init__(self, **choices: Unpack[Choices]) -> None:
         options = Options().choosing(choices)
         self.kbs: Sequence[KnowledgeBase] = (kbs := checked_stack(options))
-        self._analyse = analyser_for(options, kbs, kbs)
+        self._analyse = Analyser.of(options, kbs, kbs)
         self._settings = cluster.Settings.of(options)
 
     def __call__(self, *texts: str | Document) -> Result:

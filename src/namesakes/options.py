@@ -30,6 +30,7 @@ class Choices(TypedDict, total=False):
     favour_precision: bool
     pairs: StrPath | None
     linker: StrPath | None
+    never_names: StrPath | None
     web: bool
     web_site: str | None
     workers: int | None
@@ -54,6 +55,7 @@ class _Remembered:
     favour_precision: bool = False
     pairs: Path | None = None  # the user's own pair classifier
     linker: Path | None = None  # the user's own link model
+    never_names: Path | None = None  # a file of strings and patterns that are never a name
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -80,6 +82,7 @@ class Options(_Remembered):
             spacy_models={lang: model_path(it) for lang, it in dict(chosen.spacy_models).items()},
             pairs=_absolute(chosen.pairs) if chosen.pairs else None,
             linker=_absolute(chosen.linker) if chosen.linker else None,
+            never_names=_absolute(chosen.never_names) if chosen.never_names else None,
         )
 
     def remembered(self) -> dict[str, Any]:

@@ -108,6 +108,11 @@ DOCUMENTS = pa.schema(
     ]
 )
 
+# What the user decided of a document's spans: which of their entities each is a mention of,
+# numbered within the document, or that it is none.
+CORRECTED_SPANS = pa.list_(pa.struct(dict.fromkeys(("start", "end", "entity"), pa.int32())))
+FORBIDDEN = -1
+
 MENTIONS = pa.schema(
     [
         ("doc", pa.string()),

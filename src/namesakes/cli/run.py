@@ -61,6 +61,11 @@ def add_remembered(parser: argparse.ArgumentParser) -> None:
         metavar="LANG=NAME",
         help="the spaCy model that finds names in a language",
     )
+    add(
+        "--never-names",
+        metavar="FILE",
+        help="strings and /patterns/, one a line, that are never a name; '' for none",
+    )
     add("--favour-precision", action=switch, help="demand more evidence for every merge")
     add("--link-features", action=switch, help="let clustering look at links (the default)")
     add("--weighted-votes", action=switch, help="weigh a link's vote by confidence (the default)")

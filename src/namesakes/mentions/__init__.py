@@ -11,7 +11,9 @@ from namesakes.kb.base import KnowledgeBase
 from namesakes.mentions.attributes import describe
 from namesakes.mentions.coarse_type import score
 from namesakes.mentions.coreference import make_chains
+from namesakes.mentions.corrected import dewrapped_with_spans, without_never_names
 from namesakes.mentions.given import given_names
+from namesakes.mentions.never_names import NeverNames
 from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.spans import context_spans, find_spans
 from namesakes.mentions.spelling import spell
@@ -20,7 +22,6 @@ from namesakes.mentions.tagger import Tagging
 from namesakes.mentions.tagging import tag
 from namesakes.records import CHAINS, MENTIONS, Span
 from namesakes.text.detect import detect_language
-from namesakes.text.dewrap import DewrappedText
 from namesakes.text.document import DocumentText
 from namesakes.text.pieces import batches
 
@@ -28,16 +29,20 @@ _WEIGHTS = ("weights/background.npz", "weights/lexicon.npz", "weights/tagger.npz
 
 
 def find_mentions(
-    documents: pa.Table, kbs: Sequence[KnowledgeBase] = (), models: Mapping[str, str] | None = None
+    documents: pa.Table,
+    kbs: Sequence[KnowledgeBase] = (),
+    models: Mapping[str, str] | None = None,
+    never: NeverNames | None = None,
 ) -> tuple[pa.Table, pa.Table]:
     """The MENTIONS and CHAINS of a table of DOCUMENTS. Each document is read on its own.
 
-    `models` names the spaCy model to use for some languages.
+    `models` names the spaCy model to use for some languages. The table may have a column
+    `corrected` of CORRECTED_SPANS, which overrule the finder and `never`.
     """
     lengths = pc.utf8_length(documents["text"]).to_pylist()
     found = [(MENTIONS.empty_table(), CHAINS.empty_table())]
     with collecting_rarely():
-        found += [_read_batch(documents[batch], kbs, models or {}) for batch in batches(lengths)]
+        found += [_read_batch(documents[at], kbs, models or {}, never) for at in batches(lengths)]
     mentions, chains = (
         pa.concat_tables(parts).combine_chunks() for parts in zip(*found, strict=True)
     )
@@ -45,29 +50,43 @@ def find_mentions(
 
 
 def _read_batch(
-    documents: pa.Table, kbs: Sequence[KnowledgeBase], models: Mapping[str, str]
+    documents: pa.Table,
+    kbs: Sequence[KnowledgeBase],
+    models: Mapping[str, str],
+    never: NeverNames | None,
 ) -> tuple[pa.Table, pa.Table]:
-    ids, texts, langs, given = (documents[c].to_pylist() for c in ("doc", "text", "lang", "spans"))
-    joined = list(map(DewrappedText, texts, [spans is not None for spans in given]))
-    docs = [
-        DocumentText(dewrapped.text, lang or detect_language(dewrapped.text))
-        for dewrapped, lang in zip(joined, langs, strict=True)
+    batch = documents.to_pylist()
+    joined = [
+        dewrapped_with_spans(row["text"], row["spans"] is not None, row.get("corrected"))
+        for row in batch
     ]
-    rows, taggings = Rows(), tag(docs, models)
-    for id, spans, dewrapped, doc, tagging in zip(ids, given, joined, docs, taggings, strict=True):
-        names = _read_names(doc, tagging, spans and [(a, b) for a, b in spans], kbs)
-        rows.add(id, dewrapped, doc, names, make_chains(doc, names))
+    docs = [
+        DocumentText(dewrapped.text, row["lang"] or detect_language(dewrapped.text))
+        for row, (dewrapped, _) in zip(batch, joined, strict=True)
+    ]
+    found = [
+        _find_names(doc, tagging, row["spans"] and [(a, b) for a, b in row["spans"]], kbs)
+        for row, doc, tagging in zip(batch, docs, tag(docs, models), strict=True)
+    ]
+    if never:
+        found = without_never_names(never, [dewrapped.text for dewrapped, _ in joined], found)
+    rows = Rows()
+    for row, (dewrapped, corrected), doc, names in zip(batch, joined, docs, found, strict=True):
+        if corrected:
+            names = corrected.applied(names, given=row["spans"] is not None)
+        chains = make_chains(doc, described(doc, names))
+        rows.add(
+            row["doc"], dewrapped, doc, names, corrected.parted(chains) if corrected else chains
+        )
     return rows.tables()
 
 
-def _read_names(
+def _find_names(
     doc: DocumentText, tagging: Tagging, spans: list[Span] | None, kbs: Sequence[KnowledgeBase]
 ) -> list[MentionSpan]:
     if spans is None:
-        names = [MentionSpan(*tagged, tagged[:2]) for tagged in find_spans(doc, tagging, kbs)]
-    else:
-        names = given_names(doc, spans, context_spans(doc, tagging))
-    return described(doc, names)
+        return [MentionSpan(*tagged, tagged[:2]) for tagged in find_spans(doc, tagging, kbs)]
+    return given_names(doc, spans, context_spans(doc, tagging))
 
 
 def described(doc: DocumentText, names: list[MentionSpan]) -> list[MentionSpan]:

@@ -37,7 +37,7 @@ def run_job(
     lists = _lists(options) - set(map(source_of, paths))  # one given as a file is meant to be read
     unwanted = lists - _lists(earlier)
     for kb in [file for file in files if file.source in lists]:
-        log.info("Left out %s: it is the knowledge base", kb.path)
+        log.info("Left out %s: it is one of the project's lists", kb.path)
         files.remove(kb)
         unwanted.add(kb.source)
     for skipped in missing:
@@ -67,7 +67,9 @@ def run_job(
 
 
 def _lists(options: Options) -> set[str]:
-    return {source_of(kb) for kb in map(Path, options.kb) if kb.is_absolute()}
+    """The sources of the files that the options name."""
+    paths = [*map(Path, options.kb), *filter(None, [options.never_names])]
+    return {source_of(path) for path in paths if path.is_absolute()}
 
 
 def _read(

@@ -13,6 +13,7 @@ from namesakes.cluster.model import check_model
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import fingerprint, open_stack, with_web
+from namesakes.mentions.never_names import NeverNames
 from namesakes.options import Options
 from namesakes.project.editor import Editor
 from namesakes.project.folder import Folder
@@ -38,6 +39,8 @@ def checked_stack(options: Options) -> list[KnowledgeBase]:
     """The knowledge bases. Bad options fail now, and not after the slow stages."""
     check_model(cluster.Settings.of(options).pairs)
     link.check(options.linker, options.route, options.translator)
+    if options.never_names:
+        NeverNames.read(options.never_names)
     if options.web_site is not None:
         from namesakes.kb.web import site_url
 
@@ -45,14 +48,6 @@ def checked_stack(options: Options) -> list[KnowledgeBase]:
             raise NamesakesError("--web-site needs --web, which allows names to be sent")
         site_url(options.web_site)
     return open_stack(options.kb)
-
-
-def analyser_for(
-    options: Options, kbs: list[KnowledgeBase], stack: list[KnowledgeBase]
-) -> Analyser:
-    return Analyser(
-        kbs, stack, options.linker, options.route, options.translator, options.spacy_models
-    )
 
 
 @dataclass(frozen=True)
@@ -71,7 +66,7 @@ class Run:
             fetched = fetched or store.head.get("fetched")
             web = self.folder.path / "web"
             stack = open_stack(with_web(self.options.kb, web / fetched)) if fetched else self.kbs
-            analyser = analyser_for(self.options, self.kbs, stack)
+            analyser = Analyser.of(self.options, self.kbs, stack)
             made_by = {"analysis": analyser.fingerprint(), "clustering": self._clustering()}
             anew = store.head.get("made_by", {}).get("analysis") != made_by["analysis"]
             if anew and store.head:
@@ -141,7 +136,7 @@ class Run:
         """Look the names up. What was found stays in the private project, under this name."""
         from namesakes.kb.web import chain_names, fetch_kb
 
-        finder = analyser_for(self.options, self.kbs, self.kbs)
+        finder = Analyser.of(self.options, self.kbs, self.kbs)
         work, cache = self.work.by(finder.fingerprint()), self.folder.path / "web"
         _, chains = work.map(finder.find, documents, into=["found", "names"], label="Finding names")
         cache.mkdir(mode=0o700, exist_ok=True)

@@ -1,0 +1,105 @@
+"""The user's last word on a document's mentions, whatever the finder found."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from namesakes.mentions.never_names import NeverNames
+from namesakes.mentions.span import MentionSpan
+from namesakes.records import FORBIDDEN, Span
+from namesakes.text.dewrap import DewrappedText
+
+Chain = list[MentionSpan]
+
+
+@dataclass(frozen=True, slots=True)
+class CorrectedSpans:
+    """Spans of a dewrapped text."""
+
+    forced: dict[Span, int]  # each is a mention, and its number says which of the user's entities
+    forbidden: set[Span]
+
+    @classmethod
+    def within(cls, dewrapped: DewrappedText, stored: Sequence[Mapping[str, int]]) -> Self | None:
+        """From CORRECTED_SPANS. None if one begins or ends in what dewrapping left out."""
+        entities = {}
+        for row in stored:
+            span = _dewrapped_span(dewrapped, row["start"], row["end"])
+            if dewrapped.stored_span(span) != (row["start"], row["end"]) or span[0] >= span[1]:
+                return None
+            entities[span] = row["entity"]
+        forced = {span: entity for span, entity in entities.items() if entity != FORBIDDEN}
+        return cls(forced, entities.keys() - forced.keys())
+
+    def applied(self, names: list[MentionSpan], given: bool) -> list[MentionSpan]:
+        """With every forced span, and no forbidden one. Only given spans may overlap."""
+        missing = self.forced.keys() - {name.reported for name in names}
+        added = [MentionSpan(*span, "", span) for span in sorted(missing)]
+        owners = {at: name for name in added for at in range(name.start, name.end)}
+        kept = []
+        for name in names:
+            places = range(*name.reported or (name.start, name.end))
+            overlapped = {owners[at] for at in places if at in owners}
+            for forced in overlapped:
+                forced.label = forced.label or name.label
+            may_overlap = name.reported in self.forced or (given and name.reported)
+            if name.reported not in self.forbidden and (may_overlap or not overlapped):
+                kept.append(name)
+        return kept + added
+
+    def parted(self, chains: list[Chain]) -> list[Chain]:
+        """No chain holds two of the user's entities."""
+        return [part for chain in chains for part in self._parts(chain)]
+
+    def _parts(self, chain: Chain) -> Iterator[Chain]:
+        """Another mention goes with the only entity that has its form, or else with none."""
+        placed = {n: self.forced[n.reported] for n in chain if n.reported in self.forced}
+        if len(set(placed.values())) < 2:
+            yield chain
+            return
+        bearers = defaultdict(set)
+        for name, entity in placed.items():
+            bearers[name.key].add(entity)
+        sole = {key: min(entities) for key, entities in bearers.items() if len(entities) == 1}
+        parts = defaultdict(list)
+        for name in chain:
+            parts[placed.get(name, sole.get(name.key))].append(name)
+        yield from parts.values()
+
+
+def dewrapped_with_spans(
+    text: str, given: bool, stored: Sequence[Mapping[str, int]] | None
+) -> tuple[DewrappedText, CorrectedSpans | None]:
+    """A document's dewrapped text, with its corrected spans if it has any."""
+    dewrapped = DewrappedText(text, given)
+    if not stored:
+        return dewrapped, None
+    if spans := CorrectedSpans.within(dewrapped, stored):
+        return dewrapped, spans
+    dewrapped = DewrappedText(text, same_offsets=True)
+    return dewrapped, CorrectedSpans.within(dewrapped, stored)
+
+
+def without_never_names(
+    never: NeverNames, texts: Sequence[str], found: list[list[MentionSpan]]
+) -> list[list[MentionSpan]]:
+    """The names of each text, less those that a rule matches."""
+    written = [
+        [text[slice(*name.reported or (name.start, name.end))] for name in names]
+        for text, names in zip(texts, found, strict=True)
+    ]
+    matched = never.matching(list({form for forms in written for form in forms}))
+    return [
+        [name for name, form in zip(names, forms, strict=True) if form not in matched]
+        for names, forms in zip(found, written, strict=True)
+    ]
+
+
+def _dewrapped_span(dewrapped: DewrappedText, start: int, end: int) -> Span:
+    places = range(len(dewrapped.text) + 1)
+    return (
+        bisect_left(places, start, key=lambda at: dewrapped.stored_span((at, at))[0]),
+        bisect_left(places, end, key=lambda at: dewrapped.stored_span((at, at))[1]),
+    )
