@@ -15,10 +15,10 @@ from common import folder_bytes, print_table
 from kb_speed import measure_build, sample_files, sample_parser, xml_megabytes
 
 from namesakes._util.files import cache_folder
+from namesakes._util.workers import Pool
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.build import build
 from namesakes.kb.wikipedia.entries import MAX_LINKS
-from namesakes.kb.workers import Workers
 
 # From "Wikipedia:Size of Wikipedia": the bzip2 dump in October 2024, articles in July 2025.
 ENGLISH_BYTES, ENGLISH_ARTICLES = 24.05e9, 7_028_569
@@ -76,7 +76,7 @@ def main() -> None:
     options = parser.parse_args()
     sample, copies = sample_files(options), options.work / f"wikipedia-x{options.times}"
     copies.mkdir(parents=True, exist_ok=True)
-    with Workers(options.workers) as pool:
+    with Pool(options.workers) as pool:
         large = list(pool.map(_multiply, [(p, copies / p.name, options.times) for p in sample]))
     if options.generate_only:
         return

@@ -1,6 +1,4 @@
 import os
-import subprocess
-import sys
 from collections import Counter
 
 import pyarrow as pa
@@ -10,11 +8,11 @@ from hypothesis import strategies as st
 
 from namesakes.errors import NamesakesError
 from namesakes.work import Crashed, WorkFiles, read_shard, shards
-from namesakes.work.executor import Pool
+from namesakes.work.executor import LocalExecutor
 
 
 def start(folder, *lists, column="n"):
-    work = WorkFiles(folder, Pool(1))
+    work = WorkFiles(folder, LocalExecutor(1))
     tables = (pa.table({column: values, "at": range(len(values))}) for values in lists)
     return work, [work.put("input", table.to_pylist(), table) for table in tables]
 
@@ -87,22 +85,4 @@ def test_a_damaged_file_is_named(tmp_path):
 
 
 def test_little_work_stays_in_this_process():
-    assert set(Pool().map(lambda _: os.getpid(), range(3))) == {os.getpid()}
-
-
-def test_a_pool_keeps_order_needs_no_main_guard_and_reports_a_dead_worker(tmp_path):
-    script = tmp_path / "unguarded.py"
-    script.write_text(
-        "import os\n"
-        "from namesakes import NamesakesError\n"
-        "from namesakes.work.executor import Pool\n"
-        "print('started', flush=True)\n"
-        "main, pool = os.getpid(), Pool(2)\n"
-        "print(list(pool.map(lambda n: n * (os.getpid() != main), [3, 1, 2])))\n"
-        "try:\n"
-        "    list(pool.map(os._exit, [1, 1]))\n"
-        "except NamesakesError as error:\n"
-        "    print(str(error)[:13])\n"
-    )
-    done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
-    assert done.stdout.splitlines() == ["started", "[3, 1, 2]", "A worker died"]
+    assert set(LocalExecutor().map(lambda _: os.getpid(), range(3))) == {os.getpid()}

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, Protocol
 
 from namesakes import __version__
 from namesakes._util.garbage import collecting_rarely
@@ -36,10 +36,11 @@ COMMANDS: list[str] = [
 OK, FAILED, SKIPPED_SOME, INTERRUPTED, BROKEN_PIPE = 0, 1, 3, 130, 141
 STATUSES = "exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some input was skipped"
 
-if TYPE_CHECKING:
-    Subparsers: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
-else:
-    Subparsers = argparse._SubParsersAction
+
+class Subparsers(Protocol):
+    """What `ArgumentParser.add_subparsers` returns."""
+
+    def add_parser(self, name: str, **options: Any) -> argparse.ArgumentParser: ...
 
 
 def add_command(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from html import escape
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import duckdb
@@ -9,6 +10,7 @@ import pyarrow as pa
 
 from namesakes._util.batches import batches
 from namesakes._util.printable import printable
+from namesakes._util.sql import open_database
 from namesakes.errors import NamesakesError
 from namesakes.project import Project
 from namesakes.store.tables import ENTITY_ORDER
@@ -64,9 +66,8 @@ def co_occurrence(project: Project) -> Iterator[bytes]:
     """A node for each entity. An edge weighs the documents in which two are mentioned near."""
     with (
         TemporaryDirectory(prefix="namesakes-") as spill,
-        duckdb.connect(config={"memory_limit": _MEMORY, "temp_directory": spill}) as database,
+        open_database(_MEMORY, Path(spill), threads=1) as database,
     ):
-        database.execute("SET enable_progress_bar = false; SET threads = 1")
         yield _HEAD.encode()
         yield from _nodes(project, database)
         yield b"</nodes>\n<edges>\n"

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from namesakes._util.files import locked
+from namesakes._util.workers import Pool
 from namesakes.errors import NamesakesError
 from namesakes.kb import tac, writer
 from namesakes.kb.base import KnowledgeBase
@@ -17,7 +18,6 @@ from namesakes.kb.wikipedia.entries import content
 from namesakes.kb.wikipedia.files import Dump
 from namesakes.kb.wikipedia.scan import Progress, no_progress, scan, scope_of
 from namesakes.kb.wikipedia.sources import find_sources, worker_count
-from namesakes.kb.workers import Workers
 
 # Bytes of disk that a build needs at its peak, for each compressed byte of the dumps. Short
 # articles need the most, and only a small dump is made of them.
@@ -111,14 +111,14 @@ def build(
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir(parents=True)
         count = worker_count(dumps, workers)
-        with Workers(count) as readers:
+        with Pool(count) as readers:
             parts = scan(dumps, scope, parts_folder, readers, progress)
         progress("Joining pages", 0, 0)
         date = max(
             dump.date for dump in [dump for dump in dumps if dump.layout == "pages"] or dumps
         )
         count = min(count, _WORKERS_BESIDE_DATABASE)
-        with joined_pages(parts, scope, scratch, count) as database, Workers(count) as indexers:
+        with joined_pages(parts, scope, scratch, count) as database, Pool(count) as indexers:
             entries = content(
                 database, date=date, listed=listed, hold_out=hold_out, progress=progress
             )

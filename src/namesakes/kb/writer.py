@@ -14,11 +14,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from namesakes._util.digests import files_digest
+from namesakes._util.workers import Pool
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import BATCH_ROWS, ENTRIES, FORMAT, Entry
 from namesakes.kb.index import NAME_COLUMNS, Hits, IndexWriter, name_hits
-from namesakes.kb.workers import Workers
 
 MAX_ALIASES = 50  # kept in an entry; the index holds them all
 _FILES = {"entries.arrow", "keys.npy", "hits.npy", "info.json"}
@@ -72,7 +72,7 @@ def write(
     content: Content,
     *,
     name: str,
-    workers: Workers | None = None,
+    workers: Pool | None = None,
     scratch: Path | None = None,
 ) -> KnowledgeBase:
     """Write a knowledge base aside, then move it into place whole.
@@ -88,7 +88,7 @@ def write(
         prominence = _shares(content.prominence)
         index = IndexWriter(Path(temporary))
         names = _write_batches(draft / "entries.arrow", content.tables, prominence)
-        for hits in (workers or Workers()).map(name_hits, names):
+        for hits in (workers or Pool()).map(name_hits, names):
             index.add(hits)
         for hits in content.hits:
             index.add(hits)

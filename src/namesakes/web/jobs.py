@@ -3,15 +3,16 @@
 import shutil
 import time
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from secrets import token_hex
 from threading import Lock
-from typing import Any, Literal
+from typing import Literal
 
-from namesakes.errors import BusyError, NamesakesError, NotFoundError
+from namesakes._util.workers import Worker, WorkerDied
+from namesakes.errors import BusyError, NotFoundError
 from namesakes.project.folder import Folder, is_project
 from namesakes.web.additions import Outcome, Step, last_step
 from namesakes.web.limits import MOST_WAITING_JOBS
@@ -39,8 +40,8 @@ class Jobs:
         self._uploads = self._project / "uploads"
         self._jobs: dict[str, Job] = {}
         self._queue = ThreadPoolExecutor(1)
-        self._worker: Any = None
-        self._lock, self._closed = Lock(), False
+        self._worker = Worker(_IDLE_SECONDS)
+        self._lock = Lock()
 
     def submit(self, label: str, prepare: Callable[[Path], Task]) -> Job:
         """`prepare` gets a private folder in the project, which lasts as long as the job."""
@@ -70,10 +71,7 @@ class Jobs:
 
     def close(self) -> None:
         """A run that is cut short publishes nothing."""
-        with self._lock:
-            self._closed = True
-            if self._worker:
-                self._worker.shutdown(kill_workers=True)
+        self._worker.close()
         self._queue.shutdown()
 
     def _with_step(self, job: Job) -> Job:
@@ -96,18 +94,10 @@ class Jobs:
         return self._uploads / id
 
     def _run(self, job: Job, task: Task) -> None:
-        from joblib.externals.loky import ProcessPoolExecutor
-
         job.state = "running"
         try:
-            with self._lock:
-                if self._closed:
-                    raise NamesakesError("The server has stopped")
-                self._worker = self._worker or ProcessPoolExecutor(1, timeout=_IDLE_SECONDS)
-                running = self._worker.submit(task, self._project, self._store)
-            job.outcome = running.result()
-        except BrokenExecutor:
-            self._worker = None
+            job.outcome = self._worker.call(task, self._project, self._store)
+        except WorkerDied:
             job.outcome = Outcome(error="The run died, perhaps for lack of memory")
         except Exception as error:
             job.outcome = Outcome(error=f"The run failed: {error!r}")

@@ -1,17 +1,16 @@
 """Maps a function over tasks: in this process, in a pool, or on Dask. It knows nothing else."""
 
-import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Protocol, TypeVar
 
+from namesakes._util.workers import Pool
 from namesakes.errors import NamesakesError
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_IDLE_SECONDS = 120
 _TASKS_THAT_REPAY_A_WORKER = 2  # each has to start Python and load the models
 
 
@@ -26,7 +25,9 @@ class Executor(Protocol):
 @contextmanager
 def open_executor(workers: int | None, scheduler: str | None) -> Iterator[Executor]:
     if scheduler is None:
-        yield Pool(workers)
+        local = LocalExecutor(workers)
+        with local.pool:
+            yield local
         return
     try:
         from namesakes.work.dask_cluster import DaskCluster
@@ -36,50 +37,24 @@ def open_executor(workers: int | None, scheduler: str | None) -> Iterator[Execut
         yield cluster
 
 
-def _in_worker(function: Callable[[T], R], task: T) -> R:
-    """Our caches are bounded, so loky need neither walk them nor take them for a leak."""
-    from joblib.externals.loky import process_executor
-
-    process_executor._MAX_MEMORY_LEAK_SIZE = 1 << 62
-    result = function(task)
-    gc.collect()
-    gc.freeze()
-    return result
-
-
-class Pool:
+class LocalExecutor:
     """With `workers=None`, it grows with the work from this process alone to all cores."""
 
     def __init__(self, workers: int | None = None) -> None:
         if workers is not None and workers < 1:
             raise NamesakesError(f"The number of workers must be 1 or more, not {workers}")
         self._automatic = workers is None
-        self._workers = workers or 1
+        self.pool = Pool(workers or 1)
 
     def map(self, function: Callable[[T], R], tasks: Sequence[T]) -> Iterator[R]:
-        if self._automatic and (repaid := len(tasks) // _TASKS_THAT_REPAY_A_WORKER) > self._workers:
+        if len(tasks) < 2:
+            return map(function, tasks)
+        repaid = len(tasks) // _TASKS_THAT_REPAY_A_WORKER
+        if self._automatic and repaid > self.pool.size:
             from joblib import cpu_count
 
-            self._workers = min(repaid, cpu_count())
-        if self._workers == 1 or len(tasks) < 2:
-            return map(function, tasks)
-        return self._map_in_pool(function, tasks)
+            self.pool.size = min(repaid, cpu_count())
+        return self.pool.map(function, tasks, ahead=len(tasks))
 
     def check_shared(self, folders: Sequence[Path]) -> None:
-        """They are on this machine."""
-
-    def _map_in_pool(self, function: Callable[[T], R], tasks: Sequence[T]) -> Iterator[R]:
-        """loky's workers do not import the caller's script, which so needs no main guard."""
-        from concurrent.futures.process import BrokenProcessPool
-
-        from joblib import Parallel, delayed, parallel_config
-
-        with parallel_config("loky", inner_max_num_threads=1, idle_worker_timeout=_IDLE_SECONDS):
-            pool = Parallel(self._workers, return_as="generator", batch_size=1, max_nbytes=None)
-        try:
-            yield from pool(delayed(_in_worker)(function, task) for task in tasks)
-        except BrokenProcessPool as error:
-            raise NamesakesError(
-                "A worker died, perhaps for lack of memory. "
-                "Run again with fewer workers: finished work is kept."
-            ) from error
+        """Nothing to check: the workers are on this machine."""

@@ -128,14 +128,13 @@ class WorkFiles:
 
     def query(self, table: str, sql: str, key: str, **inputs: Sequence[Path]) -> Sorted:
         """What an SQL query makes of whole tables, in bounded memory."""
-        import duckdb
         from pyarrow.dataset import dataset
+
+        from namesakes._util.sql import open_database
 
         path = self._path(table, [sql, [_name(list(shards)) for shards in inputs.values()]])
         if not path.exists():
-            limits = {"memory_limit": _QUERY_MEMORY, "temp_directory": str(self.folder / "spill")}
-            with duckdb.connect(config=dict(limits)) as database:
-                database.execute("SET enable_progress_bar = false")
+            with open_database(_QUERY_MEMORY, self.folder / "spill") as database:
                 for name, shards in inputs.items():
                     database.register(name, dataset(shards, format="arrow"))
                 batches = database.sql(sql).to_arrow_reader(_QUERY_ROWS)

@@ -123,7 +123,7 @@ class Encoder:
 
 def _precision(device: "torch.device | str") -> "torch.dtype":
     """Half precision doubles the speed of a CPU that has it, and ruins that of any other."""
-    native = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    native = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
     return torch.bfloat16 if native else torch.float32
 
 

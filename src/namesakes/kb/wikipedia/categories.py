@@ -5,8 +5,9 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from namesakes._util.sql import Database
 from namesakes.kb.entry import Entry
-from namesakes.kb.wikipedia.database import Database, run_script
+from namesakes.kb.wikipedia.database import run_script
 
 _ROWS_AT_ONCE = 1 << 14
 _EDGES = "SELECT title, category FROM filing JOIN filed_pages USING (page) WHERE is_category"

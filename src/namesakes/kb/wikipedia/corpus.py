@@ -11,15 +11,16 @@ from typing import Any
 import orjson
 import pyarrow as pa
 
+from namesakes._util.sql import Database
+from namesakes._util.workers import Pool
 from namesakes.errors import NamesakesError
 from namesakes.kb.wikipedia import wikitext
-from namesakes.kb.wikipedia.database import Database, joined_pages
+from namesakes.kb.wikipedia.database import joined_pages
 from namesakes.kb.wikipedia.files import Dump, Piece, pieces
 from namesakes.kb.wikipedia.pages import read_pages
 from namesakes.kb.wikipedia.scan import scan, scope_of
 from namesakes.kb.wikipedia.site import ARTICLE, Site, site_of
 from namesakes.kb.wikipedia.sources import find_sources, worker_count
-from namesakes.kb.workers import Workers
 
 _DESTINATIONS = """
     CREATE TABLE destinations AS
@@ -102,7 +103,7 @@ class Wikis:
     names: tuple[str, ...]  # English first
     dumps: Sequence[Dump]
     database: Database
-    pool: Workers
+    pool: Pool
     scratch: Path
 
     def documents(self, wikis: Collection[str]) -> Iterator[Article]:
@@ -123,7 +124,7 @@ def open_wikis(sources: Sequence[str | Path], out: Path, workers: int | None) ->
     out.parent.mkdir(parents=True, exist_ok=True)
     with (
         TemporaryDirectory(prefix=f".{out.name}-", dir=out.parent) as scratch,
-        Workers(worker_count(dumps, workers)) as pool,
+        Pool(worker_count(dumps, workers)) as pool,
         joined_pages(scan(dumps, scope, Path(scratch), pool), scope, Path(scratch), 2) as database,
     ):
         database.execute(_DESTINATIONS)

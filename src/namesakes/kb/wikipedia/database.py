@@ -9,6 +9,7 @@ import duckdb
 import pyarrow as pa
 from duckdb.func import PythonUDFType
 
+from namesakes._util.sql import Database, open_database
 from namesakes.errors import NamesakesError
 from namesakes.kb.wikipedia.files import language_of, wiki_of
 from namesakes.kb.wikipedia.scan import SCHEMAS, Scope, labelled
@@ -17,8 +18,6 @@ from namesakes.resources.wordlists import table
 from namesakes.text.normalize import simplified
 
 MEMORY_MB = 2500
-
-Database = duckdb.DuckDBPyConnection
 
 
 def run_script(database: Database, name: str, **variables: object) -> None:
@@ -60,15 +59,9 @@ def joined_pages(
     parts: dict[str, list[Path]], scope: Scope, scratch: Path, threads: int
 ) -> Iterator[Database]:
     """A database in which titles lead to pages, and the articles about one thing are joined."""
-    config: dict[str, str | bool | int | float | list[str]] = {
-        "memory_limit": f"{MEMORY_MB}MB",
-        "threads": threads,
-        "temp_directory": str(scratch / "spill"),
-        "autoinstall_known_extensions": False,
-    }
     try:
-        with duckdb.connect(config=config) as database:
-            database.execute("SET enable_progress_bar = false; SET parquet_metadata_cache = true")
+        with open_database(f"{MEMORY_MB}MB", scratch / "spill", threads=threads) as database:
+            database.execute("SET parquet_metadata_cache = true")
             _declare(database, parts, scope)
             run_script(database, "titles", first_wiki=next(iter(scope.wikis), ""))
             for rank, wiki in enumerate(scope.wikis):

@@ -9,11 +9,12 @@ import pyarrow as pa
 
 from namesakes._util.printable import counted
 from namesakes._util.ragged import ranks_within
+from namesakes._util.sql import Database
 from namesakes.errors import NamesakesError
 from namesakes.kb.entry import BATCH_ROWS, ENTRIES, Entry, Source
 from namesakes.kb.index import Hits, make_hits
 from namesakes.kb.keys import key_hash
-from namesakes.kb.wikipedia.database import Database, run_script
+from namesakes.kb.wikipedia.database import run_script
 from namesakes.kb.wikipedia.scan import Progress
 from namesakes.kb.writer import Content, entry_content
 from namesakes.records import KINDS

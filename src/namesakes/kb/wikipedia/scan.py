@@ -12,12 +12,12 @@ import pyarrow.parquet as pq
 from namesakes._util.digests import digest
 from namesakes._util.files import atomic
 from namesakes._util.garbage import collecting_rarely
+from namesakes._util.workers import Pool
 from namesakes.errors import NamesakesError
 from namesakes.kb.wikipedia.files import PIECE_BYTES, Dump, Piece, language_of, pieces
 from namesakes.kb.wikipedia.pages import PAGES, page_table
 from namesakes.kb.wikipedia.tables import COLUMNS, definition, sql_table, table_schema
 from namesakes.kb.wikipedia.wikidata import ITEMS, item_table
-from namesakes.kb.workers import Workers
 
 PARTS_FORMAT = 2  # raise it when parts change, so that no build resumes from older ones
 SCHEMAS = {"pages": PAGES, "wikidata": ITEMS} | {name: table_schema(name) for name in COLUMNS}
@@ -83,7 +83,7 @@ def scan(
     dumps: Sequence[Dump],
     scope: Scope,
     folder: Path,
-    workers: Workers,
+    workers: Pool,
     progress: Progress = no_progress,
 ) -> dict[str, list[Path]]:
     """The parts of each table in SCHEMAS."""
