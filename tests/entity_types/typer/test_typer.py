@@ -8,6 +8,7 @@ import pytest
 
 from namesakes.entity_types.typer import Settings, Typer
 from namesakes.entity_types.typer.measures import set_score
+from namesakes.entity_types.typer.settings import SOURCES
 from namesakes.entity_types.typer.training import train_typer
 from namesakes.errors import NamesakesError
 from namesakes.ml.weights import load_weights, save_weights
@@ -169,6 +170,33 @@ def test_an_old_or_damaged_model_is_refused(model, name, change, message):
     save_weights(model, arrays | {name: change(arrays[name])})
     with pytest.raises(NamesakesError, match=message):
         Typer.load(model)
+
+
+def test_a_model_runs_on_the_sources_that_have_not_changed(model, invented, monkeypatch, caplog):
+    assert not Typer.load(model).lost_sources and not caplog.messages
+    monkeypatch.setitem(SOURCES, "spelling", 2)
+    monkeypatch.delitem(SOURCES, "wordnet")
+    typer = Typer.load(model)
+    assert typer.settings.sources == ("words", "sentence")
+    assert f1(typer, invented.mentions(30, 2)) > 0.9
+    (note,) = caplog.messages
+    assert "(spelling, wordnet). Retraining will do better" in note
+    for source in typer.settings.sources:
+        monkeypatch.delitem(SOURCES, source)
+    with pytest.raises(NamesakesError, match="train it again"):
+        Typer.load(model)
+
+
+def test_a_model_runs_without_the_vectors_of_a_changed_parser(invented, tmp_path, monkeypatch):
+    settings = replace(invented.settings, sources=("words", "parse", "vectors"))
+    trained = train_typer(invented.mentions(200, 0), invented.mentions(30, 1), settings)
+    trained.save(tmp_path / "model")
+    monkeypatch.setitem(SOURCES, "parse", 2)
+    typer = Typer.load(tmp_path / "model")
+    assert typer.lost_sources == ("parse", "vectors") and len(typer.scorer.centre)
+    unseen = invented.mentions(30, 2)
+    best = [next(iter(types)) for types in typer.predict(unseen)]
+    assert all(type in mention.types for type, mention in zip(best, unseen, strict=True))
 
 
 def test_bad_training_input_is_named(cli, invented, tmp_path):

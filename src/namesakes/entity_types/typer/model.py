@@ -1,6 +1,7 @@
 """A trained typer: what it predicts, and its file."""
 
 import json
+import logging
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -19,16 +20,18 @@ from namesakes.entity_types.typer.examples import TypedMention
 from namesakes.entity_types.typer.features import HINTS, Features, Featurizer
 from namesakes.entity_types.typer.scorer import QUANTUM, Scorer, Weights, numbered
 from namesakes.entity_types.typer.set_features import SIZES, Structure, pair_support
-from namesakes.entity_types.typer.settings import Settings
+from namesakes.entity_types.typer.settings import SOURCES, Settings
 from namesakes.errors import NamesakesError
 from namesakes.ml.weights import WEIGHTS, Arrays, load_weights, save_weights
 
 SHIPPED = WEIGHTS / "typer.npz"
-VERSION = 1  # of the features' names and the arrays below
+VERSION = 1  # of the arrays below
 AT_ONCE = 4096  # mentions
 EVIDENCE = 6  # the columns of `Typer.evidence`, which `calibration` weighs
 
 Types = dict[str, float]  # with their probabilities, the likeliest first
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -41,6 +44,7 @@ class Typer:
     constraint: Ragged
     threshold: float = 0.0  # what each type in a set costs; chosen on the development set
     calibration: Floats = field(default_factory=lambda: np.zeros(EVIDENCE, np.float32))
+    lost_sources: tuple[str, ...] = ()  # changed or gone since training
 
     @cached_property
     def featurizer(self) -> Featurizer:
@@ -65,7 +69,8 @@ class Typer:
 
     def scores(self, features: Features) -> Floats:
         """Each mention's score for each single type."""
-        if features.vectors.shape[1] != len(self.scorer.centre):
+        same_width = features.vectors.shape[1] == len(self.scorer.centre)
+        if not (same_width or "vectors" in self.lost_sources):
             raise NamesakesError("The model's encoder or word vectors have changed; train it again")
         return self._filled.all_scores(numbered(features, self.scorer.hashes))
 
@@ -76,7 +81,7 @@ class Typer:
         return decoder.decode(scores, self.structure, self.constraint, self.settings.patience)
 
     def evidence(self, scores: Floats, sets: Ragged) -> Floats:
-        """For each type in each set, what tells whether it is right."""
+        """The calibration features of each type in each set."""
         owners, sizes = sets.owners, sets.sizes
         own = scores[owners, sets.items]
         gain = own + pair_support(self.structure, sets)
@@ -96,7 +101,7 @@ class Typer:
         scorer, structure = self.scorer, self.structure
         about = {"version": VERSION, "types": self.types, "lang": self.lang}
         about |= {"settings": asdict(self.settings), "threshold": self.threshold}
-        about |= {"largest": structure.largest}
+        about |= {"largest": structure.largest, "source_versions": SOURCES}
         arrays: Arrays = {
             "typer": np.frombuffer(json.dumps(about).encode(), np.uint8),
             "hashes": np.diff(scorer.hashes, prepend=np.int32(0)),
@@ -123,7 +128,7 @@ class Typer:
             about = json.loads(arrays["typer"].tobytes())
             if about["version"] != VERSION:
                 raise NamesakesError(f"{path} is not a typer of version {VERSION}; train it again")
-            return _unpacked_typer(about, arrays)
+            return _unpacked_typer(about, arrays, _lost_sources(about, path))
         except (KeyError, TypeError, ValueError) as error:
             raise NamesakesError(f"The model {path} is damaged: {error}") from error
 
@@ -160,8 +165,23 @@ def _check(sound: bool, name: str) -> None:
         raise ValueError(f"its {name} do not fit the rest")
 
 
-def _unpacked_typer(about: dict[str, Any], arrays: Arrays) -> Typer:
-    settings = Settings(**about["settings"] | {"sources": tuple(about["settings"]["sources"])})
+def _lost_sources(about: dict[str, Any], path: Path) -> tuple[str, ...]:
+    """The model's sources that have changed or gone. Files of 0.1.0 name no versions."""
+    sources, versions = about["settings"]["sources"], about.get("source_versions", {})
+    lost = {source for source in sources if SOURCES.get(source) != versions.get(source, 1)}
+    if "parse" in lost:  # the vectors hold the parser's states
+        lost |= {"vectors"} & {*sources}
+    if lost == {*sources}:
+        raise NamesakesError(f"All the features of {path} have changed; train it again")
+    if lost:
+        note = "%s runs without its changed features (%s). Retraining will do better."
+        log.warning(note, path, ", ".join(sorted(lost)))
+    return tuple(sorted(lost))
+
+
+def _unpacked_typer(about: dict[str, Any], arrays: Arrays, lost: tuple[str, ...]) -> Typer:
+    sources = tuple(source for source in about["settings"]["sources"] if source not in lost)
+    settings = Settings(**about["settings"] | {"sources": sources})
     types, hashes = len(about["types"]), arrays["hashes"].cumsum(dtype=np.int32)
     weights = Weights(*(arrays[name].astype(np.float32) for name in Weights._fields))
     weights.conjunctions[:] *= QUANTUM
@@ -186,4 +206,5 @@ def _unpacked_typer(about: dict[str, Any], arrays: Arrays) -> Typer:
         constraint,
         about["threshold"],
         arrays["calibration"],
+        lost,
     )

@@ -25,7 +25,7 @@ class Weights(NamedTuple):
 
 
 def numbered(features: Features, hashes: Ints) -> Features:
-    """The same with each indicator as its place in the sorted `hashes`, and no unknown one."""
+    """The features with each indicator as its index in the sorted `hashes`, less unknown ones."""
     offsets, found = features.indicators[:2]
     places = hashes.searchsorted(found).astype(np.int32)
     known = (places < len(hashes)) & (np.append(hashes, np.int32(0))[places] == found)
@@ -43,8 +43,10 @@ class Scorer:
     weights: Weights
 
     def inputs(self, features: Features, batch: Batch) -> Floats:
+        """The standardised vectors and a constant. Missing leading columns take their mean."""
         inputs = np.ones((len(batch), len(self.centre) + 1), np.float32)
-        inputs[:, :-1] = features.vectors[batch]
+        missing = len(self.centre) - features.vectors.shape[1]
+        inputs[:, :missing], inputs[:, missing:-1] = self.centre[:missing], features.vectors[batch]
         inputs[:, :-1] -= self.centre
         inputs[:, :-1] *= self.scale
         return inputs
@@ -69,7 +71,7 @@ class Scorer:
         return np.concatenate([self.scores(features, batch) for batch in batches])
 
     def filled(self) -> "Scorer":
-        """The same scores, sooner: a long row gets zeros for its missing types, and so is a run."""
+        """An equal but faster scorer, whose long rows are padded with zeros to hold every type."""
         sizes, types = self.conjoined.sizes, len(self.weights.bias)
         sizes[sizes > types // 5] = types
         conjoined = Ragged.of_sizes(sizes, np.empty(sizes.sum(), np.int32))

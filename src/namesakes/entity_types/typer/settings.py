@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 from namesakes.errors import NamesakesError
 
-SOURCES = ("words", "spelling", "sentence", "wordnet", "parse", "vectors")
+# Each source of features, with a version to raise whenever its features change.
+SOURCES = {"words": 1, "spelling": 1, "sentence": 1, "wordnet": 1, "parse": 1, "vectors": 1}
 STRUCTURES = ("unstructured", "pairs", "graph")
 CONSTRAINTS = ("complete", "co-occurrence", "type-graph")
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    sources: tuple[str, ...] = SOURCES  # only "parse" and "vectors" need spaCy
+    sources: tuple[str, ...] = tuple(SOURCES)  # only "parse" and "vectors" need spaCy
     encoder: str | None = None  # a Hugging Face model's name or folder
     structure: str = "graph"
     set_size: bool = True  # whether a set's size is a feature
