@@ -12,7 +12,7 @@ from common import percent, print_table
 from types_common import PAPER, Corpus, typing_parser
 
 from namesakes.entity_types.typer import Settings, Typer
-from namesakes.entity_types.typer.calibration import Judge
+from namesakes.entity_types.typer.calibration import Tuner
 from namesakes.entity_types.typer.decoder import COMPLETE, decode, exhaustive
 from namesakes.entity_types.typer.measures import set_score
 from namesakes.entity_types.typer.set_features import constraint_graph
@@ -70,9 +70,9 @@ def ablations(corpus: Corpus, settings: Settings, split: str) -> Table:
     }
     typers["Stops at the first fall"] = replace(typer, settings=replace(settings, patience=0))
     typers["No set-size feature"] = corpus.typer(settings, set_size=False)
-    judge = Judge([mention.types for mention in corpus.mentions("dev")], corpus.types)
+    tuner = Tuner([mention.types for mention in corpus.mentions("dev")], corpus.types)
     for name, changed in typers.items():
-        tuned, _ = judge.tuned(changed, corpus.scores(changed, "dev"))
+        tuned, _ = tuner.tuned(changed, corpus.scores(changed, "dev"))
         speed = decoded_a_second(tuned, corpus.scores(tuned, split))
         yield [name, percent(corpus.per_sentence(tuned, split).f1), f"{round(speed, -4):,.0f}"]
 

@@ -71,7 +71,7 @@ def _commonest(values: Iterable[str]) -> list[str]:
 
 
 def _describe(tally: Tally, entry: Entry | None, chosen: Kind | None) -> tuple[Row, Subject | None]:
-    """Its row, with the fine types of its entry; and what the typer needs if there are none."""
+    """An entity's row, and the typer's input if its entry gives no fine types."""
     chains, forms = tally.chains, list(dict.fromkeys(map(one_line, tally.forms)))
     names = written_names((name, chain["lang"]) for chain in chains for name in chain["names"])
     name = written = names.get("en") or next(iter(names.values()))
@@ -121,7 +121,7 @@ def _edited(row: Row, edit: Edit) -> Row:
 
 
 def _typed_mentions(chains: list[Row], name: str) -> list[tuple[str, str, str]]:
-    """One from each chain before a second from any, and those with the full name first."""
+    """The mentions to type, taken from the chains in turn, those with the full name first."""
     each = [[(q["text"], q["quotation"], c["lang"]) for q in c["quotes"]] for c in chains]
     mentions = [mention for turn in zip_longest(*each) for mention in turn if mention]
     return sorted(mentions[:_TYPED_MENTIONS], key=lambda mention: mention[0] != name)
@@ -138,5 +138,5 @@ def _stated_description(
 
 
 def _in_script_of(name: str, values: list[str]) -> list[str]:
-    """Leaves out those in another script, unless there are no others."""
+    """The values in the name's script, or all if there are none."""
     return [value for value in values if has_han(value) == has_han(name)] or values

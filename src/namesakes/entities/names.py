@@ -30,7 +30,7 @@ def written_names(forms: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 
 def _language(name: str, document_language: str) -> str:
-    """Chinese text quotes names in Latin letters, and English text some in Chinese."""
+    """A name's language: its document's, unless its script shows that it is quoted."""
     if has_han(name):
         return "ja" if document_language == "ja" else "zh"
     return "en" if document_language == "zh" else document_language
@@ -41,7 +41,7 @@ def _is_cased(name: str) -> bool:
 
 
 def _merit(counted: tuple[str, int]) -> tuple[object, ...]:
-    """Full and well cased; then usual, since the very longest form is often a faulty span."""
+    """A name's sort key: fullness, case, then count, since the longest is often a faulty span."""
     name, count = counted
     words = [word for word in tokens(name) if len(word) > 1]
     full = not is_acronym(name), min(len(words), 2), min(len(name), 3)
@@ -49,7 +49,7 @@ def _merit(counted: tuple[str, int]) -> tuple[object, ...]:
 
 
 def recased(entry: Entry, written: str) -> Entry:
-    """A list's "jo benk" or "Jo BENK" gives way to the documents' "Jo Benk"."""
+    """The entry, with a list's "jo benk" or "Jo BENK" replaced by the documents' "Jo Benk"."""
     shouted = any(len(word) > 2 and word.isupper() for word in entry.name.split())
     careless = entry.name.islower() or (shouted and not is_acronym(entry.name))
     same = entry.name.casefold() == written.casefold() and not _PUBLIC_ID.match(entry.id)

@@ -28,14 +28,14 @@ class Tally:
 
 
 def sample_chains(mentions: pa.Table, owner: str = "entity") -> pa.Table:
-    """Each owner's least chains, with its `size` in chains. Their ids are hashes, so it is fair."""
+    """A sample of each owner's chains in each language, by hash, with its `size` in chains."""
     chains = distinct(mentions.select([owner, "lang", "chain", "pack"]), owner, "lang", "chain")
     chains = chains.append_column("size", pa.array(places(chains, owner)[1]))
     return chains.filter(places(chains, owner, "lang")[0] < SAMPLE)
 
 
 def tallies(mentions: pa.Table, chains: Lookup, corrected: Container[str]) -> list[Tally]:
-    """For each entity of some ASSIGNMENTS. Corrections may have left it only part of a chain."""
+    """A tally for each entity of some ASSIGNMENTS. A corrected one may hold part of a chain."""
     sample = sample_chains(mentions)
     sampled = defaultdict(list)
     rows = matching(sample, chains(sample), "chain").select(CHAIN_COLUMNS).to_pylist()

@@ -1,13 +1,13 @@
-"""The types of entities that the knowledge base lacks."""
+"""The types of NIL entities: from their roles, then their names, then the shipped model."""
 
 import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from namesakes.entity_types.from_name import name_type
+from namesakes.entity_types.from_role import role_nearby, role_types
 from namesakes.entity_types.inventory import is_broad, kind_of, lineage, named_type, with_broader
-from namesakes.entity_types.stated import name_type, role_types
-from namesakes.entity_types.wording import role_nearby
 from namesakes.records import Kind
 from namesakes.resources.wordlists import words
 
@@ -30,7 +30,7 @@ class Subject(NamedTuple):
 
 def type_entities(subjects: Sequence[Subject]) -> list[Scores]:
     """Each entity's fine types with their scores: what the text says, then the model's guesses."""
-    typed = list(map(_outright, subjects))
+    typed = list(map(_stated_types, subjects))
     unsure = [
         (subject.kind, mentions, scores)
         for subject, scores in zip(subjects, typed, strict=True)
@@ -39,7 +39,7 @@ def type_entities(subjects: Sequence[Subject]) -> list[Scores]:
         and not _MACHINES.fullmatch(mentions[0][0])
     ]
     if unsure:
-        from namesakes.entity_types.guesses import guess_types
+        from namesakes.entity_types.from_model import guess_types
 
         guesses = guess_types([(kind, mentions) for kind, mentions, _ in unsure])
         for (*_, scores), guessed in zip(unsure, guesses, strict=True):
@@ -48,7 +48,7 @@ def type_entities(subjects: Sequence[Subject]) -> list[Scores]:
 
 
 def _add_guesses(scores: Scores, guessed: Scores) -> None:
-    """Where the text has spoken, the model may only narrow what it said."""
+    """Add the model's types. Where a role or name gave one, add only its subtypes."""
     stated, ceiling = next(iter(scores), None), min(scores.values(), default=1.0)
     for type, chance in guessed.items():
         if not stated or stated in lineage(type):
@@ -57,13 +57,13 @@ def _add_guesses(scores: Scores, guessed: Scores) -> None:
 
 
 def _stated_roles(subject: Subject, nearby: list[str]) -> list[str]:
-    """The documents' roles, the telling ones first, and "minister" as the prime minister it was."""
+    """The stated roles, the weak ones last. "minister" becomes a nearby "prime minister"."""
     roles = sorted(subject.roles, key=words("type_weak_roles").__contains__)
     fuller = {role.rpartition(" ")[2]: role for role in nearby if named_type(role.split())[1] > 1}
     return [fuller.get(role, role) for role in roles]
 
 
-def _readings(roles: Iterable[str], kind: Kind | None) -> tuple[list[str], Kind | None]:
+def _types_of_roles(roles: Iterable[str], kind: Kind | None) -> tuple[list[str], Kind | None]:
     """The types of the first few roles that agree, and the coarse type that they show."""
     readings: dict[tuple[str, ...], None] = {}
     for role in roles:
@@ -73,13 +73,13 @@ def _readings(roles: Iterable[str], kind: Kind | None) -> tuple[list[str], Kind 
     return with_broader(type for types in readings for type in types), kind
 
 
-def _outright(subject: Subject) -> Scores:
-    """What its roles say, and then its name."""
+def _stated_types(subject: Subject) -> Scores:
+    """The types that an entity's roles give, and then its name, with their scores."""
     nearby = [role for mention in subject.mentions if (role := role_nearby(subject.kind, *mention))]
-    types, kind = _readings(_stated_roles(subject, nearby), subject.kind)
+    types, kind = _types_of_roles(_stated_roles(subject, nearby), subject.kind)
     scores = dict.fromkeys(types, STATED)
     if nearby and not types:
-        types, kind = _readings(nearby, kind)
+        types, kind = _types_of_roles(nearby, kind)
         scores = dict.fromkeys(types, NAMED)
     named = filter(None, (name_type(text, kind) for text, _, _ in subject.mentions))
     for type in with_broader(islice(named, 1)):

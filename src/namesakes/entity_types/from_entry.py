@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from namesakes.entity_types.corpus.type_system import head_phrase, is_maintenance, names_class
+from namesakes.entity_types.from_name import name_type
 from namesakes.entity_types.gloss import english_noun
 from namesakes.entity_types.inventory import kind_of, lineage, read_type, suited, with_broader
-from namesakes.entity_types.stated import name_type
 from namesakes.kb.entry import Entry
 from namesakes.kb.entry_types import classify, definitions, is_concept
 from namesakes.kb.keys import unqualified

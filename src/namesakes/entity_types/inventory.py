@@ -72,7 +72,7 @@ def suited(type: str | None, kind: Kind | None) -> str | None:
 
 
 def singular_noun(word: str) -> str:
-    """Like WordNet's singular, but it also knows the inventory's newer nouns: "midfielders"."""
+    """The singular of a noun in WordNet or in the inventory: "midfielders" gives midfielder."""
     noun = singular(word)
     return noun[:-1] if noun not in _names() and noun.removesuffix("s") in _names() else noun
 

@@ -32,8 +32,8 @@ def work_folder(folder: Path) -> Path:
     return target.with_name(f".{target.name}.building")
 
 
-def _alone(folder: Path) -> AbstractContextManager[None]:
-    """Two builds of one folder would spoil each other's work."""
+def _build_lock(folder: Path) -> AbstractContextManager[None]:
+    """A lock against a second build of the same folder."""
     work = work_folder(folder)
     work.mkdir(parents=True, exist_ok=True)
     return locked(work / "build.lock", f"Another build of {folder} is at work. Wait for it to end.")
@@ -107,7 +107,7 @@ def build(
     parts_folder, scratch = work / "parts", work / "scratch"
     sizes = ((dump.path.name, dump.path.stat().st_size) for dump in dumps)
     check_space(parts_folder, space_to_build(sizes) - _size_of(scratch))
-    with _alone(folder):
+    with _build_lock(folder):
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir(parents=True)
         count = worker_count(dumps, workers)
@@ -152,6 +152,6 @@ def download_and_build(
         for_build = space_to_build((file.name, file.size) for file in files)
         check_space(store, size)
         check_space(work, for_build if keep else for_build + size)
-        with _alone(folder):
+        with _build_lock(folder):
             paths = source.fetch(files, store, progress)
     return build(paths, folder, languages=languages, workers=workers, progress=progress)

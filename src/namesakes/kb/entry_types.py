@@ -158,14 +158,14 @@ def _by_categories(categories: list[str]) -> Class:
 
 @lru_cache(maxsize=1 << 16)
 def _category(name: str) -> Class:
-    """Only a plural head names a class: "Rivers of Peru", but not "Tourism in Peru"."""
+    """A category's class, if its head is plural: "Rivers of Peru", not "Tourism in Peru"."""
     kind, types = described(name)
     plurals = {singular(word) for word in name.lower().split() if singular(word) != word}
     return Class(kind, types) if types and types[-1].split()[-1] in plurals else _UNKNOWN
 
 
 def _by_name(entry: Entry) -> Class:
-    """The last resort: the form of its title, in English and in Chinese."""
+    """The class that the form of an entry's title shows, in English or in Chinese."""
     name, region, qualifier = _parts(entry.name)
     chinese = simplified(_parts(entry.labels.get("zh", name))[0])
     if region:
@@ -183,7 +183,7 @@ def _by_name(entry: Entry) -> Class:
 
 
 def _by_region(region: str, titled: bool) -> Class:
-    """After a comma comes a legal form, a rank or a place; outside Wikipedia, also a given name."""
+    """The class that the words after a title's comma show: a legal form, a rank or a place."""
     if "".join(tokens(region)) in words("legal_forms"):
         return Class("organization", [])
     if region in ("Jr.", "Sr.") or any(noun_kind(word) == "person" for word in region.split()[:2]):
@@ -192,7 +192,7 @@ def _by_region(region: str, titled: bool) -> Class:
 
 
 def by_head(parts: list[str]) -> Class:
-    """By its head, as in "Battle of Hastings", or its first word, as in "Lake Geneva"."""
+    """A name's class by its head ("Battle of Hastings") or its first word ("Lake Geneva")."""
     last = "".join(tokens(parts[-1]))
     if last in words("legal_forms") and (parts[-1].isupper() or len(last) > 2):
         return Class("organization", ["company"])
@@ -207,7 +207,7 @@ def by_head(parts: list[str]) -> Class:
 
 
 def by_ending(text: str) -> Class:
-    """By the last characters of a name or a description in simplified Chinese."""
+    """The class that the last characters of a simplified Chinese name or description show."""
     endings = table("name_endings")
     kind = next((endings[text[-size:]] for size in (4, 3, 2, 1) if text[-size:] in endings), None)
     return Class(cast(Kind | None, kind), [])

@@ -100,7 +100,7 @@ def _read_links(
 
 
 def _anchors(keys: NDArray[np.uint64], targets: Ints) -> Hits:
-    """A link to an article outside the knowledge base counts for NIL."""
+    """The hits of the links' anchors. A link out of the knowledge base counts for NIL."""
     named = keys != key_hash("")
     return make_hits(keys[named], targets[named], Source.ANCHOR.value, 1)
 

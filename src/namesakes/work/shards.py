@@ -26,7 +26,7 @@ _SAMPLING = 64
 
 
 def read_shard(path: Path) -> pa.Table:
-    """Only the parts that are used get read."""
+    """A work file's table, memory-mapped."""
     try:
         with pa.memory_map(str(path)) as file:
             return pa.ipc.open_file(file).read_all()
@@ -62,7 +62,7 @@ def batched(shards: Shards) -> list[Shards]:
 
 
 def in_order(table: pa.Table, key: str) -> pa.Table:
-    """A run of a `Sorted` table."""
+    """The table sorted by its key's hash, which it gains as a column: a run of a `Sorted`."""
     found = hashes(table[key])
     return table.append_column(_HASH, pa.array(found)).take(found.argsort(kind="stable"))
 
@@ -100,13 +100,13 @@ class Sorted:
         return pa.Table.from_batches(pieces, schema).drop_columns(_HASH).combine_chunks()
 
     def parts(self, rows: int, apart: Sequence[int] = ()) -> list["Part"]:
-        """Ranges of about this many rows, in which those with one key meet."""
+        """Ranges of about this many rows. Rows with one key are in one range."""
         count = max(1, ceil(count_rows(self.shards) / rows))
         edges = [(_LAST + 1) * part // count for part in range(count + 1)]
         return [Part(self, low, high - 1, tuple(apart)) for low, high in pairwise(edges)]
 
     def bounded_parts(self, rows: int, most: int, deal_by: str) -> list["Part"]:
-        """The same, but a key with more than `most` rows is dealt into pieces by another column."""
+        """As `parts`, but a key with over `most` rows is split by the hash of another column."""
         samples = [order[::_SAMPLING].copy() for _, order in self.runs()]
         keys, seen = np.unique(
             np.concatenate([*samples, np.zeros(0, np.uint64)]), return_counts=True

@@ -24,7 +24,7 @@ Labels = Mapping[str, Sequence[str]]
 
 
 def split_of(entity: str) -> str:
-    """A tenth of the entities are for development, and a tenth for testing."""
+    """An entity's split, by its hash: "dev" for a tenth, "test" for a tenth, else "train"."""
     return {0: "test", 1: "dev"}.get(xxh3_64_intdigest(entity.encode()) % 10, "train")
 
 

@@ -17,7 +17,7 @@ _MOST_LATER = 3
 
 
 def subject_occurrences(entry: Entry) -> Iterator[Occurrence]:
-    """The name stands in for each pronoun or surname, so that the sentences read as news does."""
+    """Mentions of an entry in its description and lead, with its name for pronoun or surname."""
     name = unqualified(entry.name)
 
     def occurrence(before: str, after: str) -> Occurrence:

@@ -16,7 +16,7 @@ _LEAST_DEPTH = 4  # above it WordNet has only "entity", "object", "group" and th
 
 
 def is_maintenance(category: str) -> bool:
-    """Whether a category keeps Wikipedia's books, or gives a date, and says nothing of a kind."""
+    """Whether a category is for Wikipedia's upkeep or gives a date, and so names no type."""
     listed = words("maintenance_categories")
     return bool(_DATED.match(category)) or not listed.isdisjoint(tokens(category))
 
@@ -35,7 +35,7 @@ def head_phrase(category: str) -> list[str]:
 
 
 def names_class(category: str) -> bool:
-    """Only a plural head names a class: "Rivers of Peru", but not "Tourism in Peru"."""
+    """Whether a category's head is plural: "Rivers of Peru", but not "Tourism in Peru"."""
     phrase = head_phrase(category)
     return bool(phrase) and (has_han(category[-1:]) or _is_plural(phrase[-1]))
 

@@ -10,8 +10,8 @@ from namesakes._util.ragged import Floats, Ragged
 from namesakes.entity_types.typer.model import Typer
 
 
-class Judge:
-    """Its methods take the scores of the mentions whose true sets are `gold`."""
+class Tuner:
+    """Tunes a typer on development mentions, given their scores. `gold` holds their true sets."""
 
     def __init__(self, gold: Sequence[Collection[str]], types: Sequence[str]) -> None:
         numbers = {type: number for number, type in enumerate(types)}

@@ -122,7 +122,7 @@ class Encoder:
 
 
 def _precision(device: "torch.device | str") -> "torch.dtype":
-    """Half precision doubles the speed of a CPU that has it, and ruins that of any other."""
+    """bfloat16 on a CPU that has it, which doubles the speed; else float32."""
     native = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
     return torch.bfloat16 if native else torch.float32
 

@@ -52,7 +52,7 @@ def parse_features(span: "Span") -> list[str]:
 
 
 def parse_states(span: "Span") -> Floats:
-    """What the parser made of the mention's head, first word and parent."""
+    """The parser's hidden states for the mention's head, first word and parent."""
     places = [span.root.i, span.start, span.root.head.i]
     return np.asarray(span.doc.tensor)[places].ravel()
 

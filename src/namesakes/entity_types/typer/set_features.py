@@ -55,7 +55,7 @@ def constraint_graph(
 def make_structure(
     gold: Ragged, types: int, edges: Sequence[tuple[int, int]], sized: bool
 ) -> Structure:
-    """With zero weights. Types are numbered by falling frequency; `edges` are (child, parent)."""
+    """Set features with zero weights. Types go by falling frequency; edges are (child, parent)."""
     common = range(min(types, COMMON_TYPES))
     own = _pairs(_co_occurrence(gold, types) + _co_occurrence(Ragged.of([common]), types))
     above = _parents(edges, types)
@@ -87,7 +87,7 @@ def add_pair_scores(structure: Structure, type: int, gains: Floats) -> None:
 
 @compiled
 def growth_score(structure: Structure, size: int) -> float:
-    """What a set of this size earns by growing, whichever type joins it."""
+    """The score that a set of this size gains by one more type, whichever that is."""
     weights = structure.weights
     return float(size * weights[ANY_PAIR] + weights[SIZES + size + 1])
 
@@ -111,7 +111,7 @@ def count_features(structure: Structure, sets: Ragged, sign: float, counts: Floa
 
 @compiled
 def pair_support(structure: Structure, sets: Ragged) -> Floats:
-    """For each type in each set, what it earns beside the others."""
+    """For each type in each set, the score of its pair features with the others."""
     support = np.empty(len(sets.items), np.float32)
     for index in range(len(sets.offsets) - 1):
         types = row(sets, index)

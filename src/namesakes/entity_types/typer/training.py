@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namesakes._util.ragged import Ragged
-from namesakes.entity_types.typer.calibration import Judge
+from namesakes.entity_types.typer.calibration import Tuner
 from namesakes.entity_types.typer.examples import TypedMention
 from namesakes.entity_types.typer.features import Features, Featurizer
 from namesakes.entity_types.typer.loops import Ints
@@ -87,12 +87,12 @@ def fit(
     constraint = constraint_graph(settings.constraint, gold, len(types), links)
     typer = Typer(types, lang, settings, scorer, structure, constraint)
 
-    learner, judge = Learner(scorer, structure, features, gold, settings), Judge(dev.gold, types)
+    learner, tuner = Learner(scorer, structure, features, gold, settings), Tuner(dev.gold, types)
     best, best_f1, best_epoch = typer, -1.0, 0
     for epoch in range(1, settings.epochs + 1):
         scorer, structure = learner.epoch()
         typer = replace(typer, scorer=scorer, structure=structure)
-        typer, f1 = judge.tuned(typer, scorer.all_scores(dev_features))
+        typer, f1 = tuner.tuned(typer, scorer.all_scores(dev_features))
         log.info("Epoch %d: set F1 %.1f on the development set", epoch, 100 * f1)
         if f1 > best_f1 + LEAST_GAIN:
             best, best_f1, best_epoch = typer, f1, epoch
@@ -100,7 +100,7 @@ def fit(
             break
     typer = replace(best, scorer=best.scorer.pruned(settings.most_weights, counts))
     scores = typer.scores(dev.features)
-    return judge.calibrated(judge.tuned(typer, scores)[0], scores)
+    return tuner.calibrated(tuner.tuned(typer, scores)[0], scores)
 
 
 def in_numbers(

@@ -77,7 +77,7 @@ def word_features(tokens: Tokens) -> list[str]:
 
 
 def spelling_features(tokens: Tokens) -> list[str]:
-    """What speaks for a name that training never saw: its letters, and its exact neighbours."""
+    """Features that generalise to unseen names: a name's letters, and its exact neighbours."""
     left, name, right, written, head = tokens
     marked = f"^{' '.join(name[:6])}$"
     before, after = "".join(left[:1]), "".join(right[:1])

@@ -78,7 +78,7 @@ class Catalogue:
 
     def add(self, drafts: Iterable[Thing]) -> None:
         """Join each draft to the thing that it describes, or add it. Areas go first."""
-        for draft in sorted(drafts, key=self._turn):
+        for draft in sorted(drafts, key=self._order_of_adding):
             draft.areas = self._areas(draft)
             draft.fame = _FAME_BY_GRADE.get(draft.grade, draft.fame)
             if known := self._match(draft):
@@ -88,7 +88,7 @@ class Catalogue:
                 self.insert(draft)
 
     def name_divisions(self) -> None:
-        """GeoNames gives most regions only as codes. The other sources' cities vote on them."""
+        """Give each city its region, by a vote among the cities with its GeoNames division code."""
         votes: defaultdict[str, Counter[Thing]] = defaultdict(Counter)
         for city in self.things:
             if city.division:
@@ -107,8 +107,8 @@ class Catalogue:
                 region, count = winners.get(city.division, (city, 0))
                 city.areas = [region] * (0 < count == best[region]) + city.areas_of("country")[:1]
 
-    def _turn(self, draft: Thing) -> tuple[int, bool, bool]:
-        """Of two drafts that fit one thing, the one that has its very name should come first."""
+    def _order_of_adding(self, draft: Thing) -> tuple[int, bool, bool]:
+        """A draft's sort key: larger areas first, then those of known kind and of known name."""
         rank = (*AREAS, draft.grade).index(draft.grade)
         return rank, draft.kind is None, not self.named(draft.names[0])
 
@@ -126,7 +126,7 @@ class Catalogue:
         return list(dict.fromkeys(found))
 
     def _match(self, draft: Thing) -> Thing | None:
-        """The best known thing of that name that nothing tells from the draft."""
+        """The best known thing that shares a name with the draft and may be the same."""
         names = [name for name in draft.names if not is_acronym(name)] or draft.names
         keys = [name_key(name) for name in names]
         if draft.kind != "person":
@@ -158,7 +158,7 @@ def _may_be(thing: Thing, draft: Thing) -> bool:
         return not (thing.chinese and draft.chinese) or len(draft.chinese[0]) > 3
     same_chinese = bool(_stems(thing) & _stems(draft))
     grades = {draft.grade, thing.grade} - {None}
-    if len(grades) > 1 and not _grades_meet(thing, draft, same_chinese):
+    if len(grades) > 1 and not _grades_compatible(thing, draft, same_chinese):
         return False
     if draft.kind == "organization" and thing.source == "cedict" and not same_chinese:
         plain = " " not in draft.names[0]
@@ -175,8 +175,8 @@ def _may_be(thing: Thing, draft: Thing) -> bool:
     return not homophones or thing.grade == "region"
 
 
-def _grades_meet(thing: Thing, draft: Thing, same_chinese: bool) -> bool:
-    """A small country is also an island, a city or a territory; a county seat, its county."""
+def _grades_compatible(thing: Thing, draft: Thing, same_chinese: bool) -> bool:
+    """Whether places of different grades can be one, as a small country and its island are."""
     if thing.grade == "country":
         own = not draft.areas_of("country") or thing in draft.areas or draft.grade == "region"
         small = draft.grade != "city" or thing.small

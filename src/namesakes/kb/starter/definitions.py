@@ -33,7 +33,7 @@ class Dictionary:
 
 
 def read_dictionary() -> Dictionary:
-    """Proper names are the entries whose pinyin has a capital."""
+    """CC-CEDICT's named things, whose pinyin has a capital, and its common words."""
     found = Dictionary([], [], set(), set())
     for word, pinyin, senses in cedict_entries():
         definitions = [sense.strip() for sense in senses]
@@ -53,7 +53,7 @@ def read_dictionary() -> Dictionary:
 
 
 def _things(word: str, definitions: list[str]) -> list[Thing]:
-    """A word leads to what it chiefly means, but a surname to none of its bearers."""
+    """The things that a word's definitions name. A surname is no name of its bearers."""
     things: list[Thing] = []
     surname = bool(_ONLY_A_NAME.search(definitions[0]))
     chief = int(bool(REFERENCE.match(definitions[0]) and not _thing(word, definitions[0])))
@@ -146,7 +146,7 @@ def _is_pinyin(name: str, word: str) -> bool:
 
 
 def _class(word: str, name: str, gloss: str, dated: bool) -> Class:
-    """By the head of the name, else by the gloss, else by the form of either name."""
+    """A thing's class: by its name's head, else its gloss, else the form of either name."""
     parts = name.split()
     said = Class(None, []) if _LOCATED.match(gloss) else described(gloss)
     if said.kind is None and "(" in gloss:

@@ -39,7 +39,7 @@ def starter_entries() -> list[Entry]:
 
 
 def _entry(thing: Thing, names: list[str], rivals: list[Thing]) -> Entry:
-    """As on Wikipedia, only the best known bearer of a name has it as its title."""
+    """A thing's entry. Its title is qualified unless it is the name's best known bearer."""
     name, *aliases = names
     is_noun = is_common_noun(name) or name in personal_words()
     regions = thing.areas_of("region")[:1]

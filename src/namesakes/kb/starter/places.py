@@ -132,7 +132,7 @@ def _alternates(row: dict[str, Any]) -> list[str]:
 
 
 def _city(row: dict[str, Any]) -> Thing:
-    """GeoNames' alternate names hold airport codes and nicknames, so only some scripts are kept."""
+    """A GeoNames city. Only Chinese and Cyrillic aliases are kept: Latin ones include codes."""
     alternates = _alternates(row)
     chinese = sorted(filter(_CHINESE.fullmatch, alternates), key=lambda n: simplified(n) != n)
     foreign = list(filter(_CYRILLIC.fullmatch, alternates)) * (row["population"] > _LARGE_CITY)

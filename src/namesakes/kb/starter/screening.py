@@ -43,7 +43,7 @@ class Screen:
         return list(dict.fromkeys([*english, *kept]))
 
     def _is_free(self, thing: Thing, name: str) -> bool:
-        """A lesser name gives way to what is better known under it; any name, to a country."""
+        """Whether no rival outranks it: a country for its main name, else any better known."""
         if name != thing.names[0]:
             return not any(rival.fame > thing.fame for rival in self.rivals(thing, name))
         return thing.is_mapped or not any(rival.wikipedia for rival in self.rivals(thing, name))
@@ -75,7 +75,7 @@ class Screen:
 
 
 def _is_safe_acronym(thing: Thing, letters: str) -> bool:
-    """No postal or airport codes, and two letters only for the likes of UN and EU."""
+    """Whether an acronym may be an alias: no place's code, and two letters only as UN or EU."""
     if thing.kind == "location" or (is_common_word(letters) and len(thing.sources) == 1):
         return False
     initials = any(letters == acronym(tokens(name)) for name in thing.names)

@@ -45,7 +45,7 @@ def find_pages(wiki: Wiki, names: Collection[str]) -> dict[str, Found]:
 
 
 def _by_title(wiki: Wiki, names: Collection[str]) -> dict[str, Page]:
-    """A title is case-sensitive, so a name in capitals is also tried as a title is written."""
+    """The page that each name is the title of. One in a single case is also tried in title case."""
     pages = wiki.resolve(names)
     retitled = {name: name.title() for name in names if name not in pages and not is_acronym(name)}
     retitled = {name: title for name, title in retitled.items() if name.isupper() or name.islower()}
@@ -66,7 +66,7 @@ def _articles(wiki: Wiki, titles: dict[str, list[str]]) -> dict[str, list[Page]]
 
 
 def _may_name(name: str, title: str) -> bool:
-    """Lists and search results also hold pages that only speak of the name."""
+    """Whether a name could be one for the page with this title, by their words or initials."""
     ours, theirs = core(tokens(name)), tokens(unqualified(title))
     key, other = "".join(ours), "".join(theirs)
     if has_han(key):

@@ -87,7 +87,7 @@ class Client:
         )
 
     def _read(self, response: httpx.Response) -> Json | str:
-        """The answer, or the trouble that may pass."""
+        """The API's answer, or the message of a transient error."""
         status = f"HTTP {response.status_code}"
         if response.status_code == httpx.codes.TOO_MANY_REQUESTS or response.is_server_error:
             return status
@@ -113,7 +113,7 @@ class Client:
 
 
 def _retry_after(response: httpx.Response) -> float | None:
-    """The header holds either seconds or a date."""
+    """The seconds to wait that a Retry-After header gives, as a number or as a date."""
     value = response.headers.get("Retry-After", "").strip()
     try:
         if value.isdecimal():

@@ -62,7 +62,7 @@ def _is_called(entry: Entry, name: str) -> bool:
 
 
 def _entry(site: Site, title: str, article: Json) -> Entry:
-    """Its id is the one that a build from dumps would give it."""
+    """An article's entry, with the id that a build from dumps would give it."""
     titles = article["translations"] | {site.language: title}
     english = titles.get("en")
     prose = wikitext.paragraphs(wikitext.visible(article["source"]), site)

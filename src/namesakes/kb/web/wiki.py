@@ -114,7 +114,7 @@ class Wiki:
             return {names[0]: []}
 
     def _ask_articles(self, titles: list[str]) -> Json:
-        """Links are read from the lead's source: those of whole articles cost a request each."""
+        """Each title's article, with only its lead's links: a whole one's would cost a request."""
         pages, _ = self._pages(
             titles,
             prop="info|pageprops|description|extracts|revisions|categories|langlinks|redirects",

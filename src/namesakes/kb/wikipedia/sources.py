@@ -59,7 +59,7 @@ def _why_unused(dump: Dump, dumps: Sequence[Dump]) -> str | None:
 
 
 def _check_one_of_each(dumps: Sequence[Dump]) -> None:
-    """Two copies of a table, say of two dates, would count every row twice."""
+    """Refuse two dumps of one table, which would count every row twice."""
     seen: dict[tuple[str, str], Path] = {}
     for dump in (dump for dump in dumps if dump.layout == "table"):
         name = definition(dump)[0]

@@ -40,8 +40,8 @@ def _in_english(kind: Kind | None, name: str, sentence: str, lang: str) -> Typed
 
 
 @cache
-def _without_evidence(kind: Kind | None) -> Floats:
-    """What the model says of anything at all, which is only Wikipedia's taste: "athlete"."""
+def _prior_scores(kind: Kind | None) -> Floats:
+    """The scores of a blank name in no context: the model's prior for a coarse type."""
     return _typer().scores(_typer().featurizer([_in_english(kind, _BLANK, "", "en")]))
 
 
@@ -55,7 +55,7 @@ def guess_types(samples: Sequence[Sample]) -> Iterator[Types]:
         features = typer.featurizer([mention for own in read for mention in own])
         scores = pooled(typer.scores(features), list(map(len, read)))
         for kind, own, row, types in zip(kinds, read, scores, typer.named(scores), strict=True):
-            blank = _without_evidence(kind)
+            blank = _prior_scores(kind)
             yield {
                 type: chance
                 for type, chance in types.items()
@@ -73,5 +73,5 @@ def _least_chance(type: str, kind: Kind | None) -> float:
 
 
 def _is_anothers(type: str, mentions: Sequence[TypedMention]) -> bool:
-    """A role that stands in a sentence, and was not read as this person's, is somebody else's."""
+    """Whether a sentence holds the type as a word, which must then be another person's role."""
     return any(type in mention.sentence.lower() for mention in mentions)
