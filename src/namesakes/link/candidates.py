@@ -13,13 +13,14 @@ from rapidfuzz import fuzz, process
 from namesakes._util.ragged import Ints, Mask, ranks_within, runs
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
+from namesakes.kb.keys import key_hash
 from namesakes.link import names
 from namesakes.link.candidate_set import CandidateSet, Features
-from namesakes.link.names import Name
 from namesakes.link.probes import KEYS, ExpansionLevel, Probe, name_keys, qualified_keys
 from namesakes.link.queries import KIND_CODES, Queries, share
 from namesakes.link.renderings import is_dotted, renderings
 from namesakes.link.vectors import Floats, totals
+from namesakes.names.parse import ParsedName
 from namesakes.names.transliterate import looks_foreign
 
 KNOWN_AS = Source.TITLE | Source.ALIAS | Source.ANCHOR | Source.DISAMBIGUATION | Source.UNQUALIFIED
@@ -74,10 +75,10 @@ def _is_gazetteer(kb: KnowledgeBase) -> bool:
     return unlinked and len(kb) > 0 and not np.isnan(kb.prominences(np.zeros(1, np.int64))[0])
 
 
-def _effort(name: Name, sources: int, in_gazetteer: bool) -> int:
+def _effort(name: ParsedName, sources: int, in_gazetteer: bool) -> int:
     """`sources` are those by which the name's own key leads to entries."""
     titled = sources & _TITLE
-    if titled and (len(name.words) > 1 or (name.han and len(name.key) >= _LONG_CHINESE_NAME)):
+    if titled and (len(name.tokens) > 1 or (name.han and len(name.key) >= _LONG_CHINESE_NAME)):
         return ExpansionLevel.SETTLED
     if not name.han or (titled and len(name.key) > _SHORT_CHINESE_NAME):
         return ExpansionLevel.USUAL
@@ -93,7 +94,7 @@ def _effort(name: Name, sources: int, in_gazetteer: bool) -> int:
 
 def _keys(queries: Queries, kb: KnowledgeBase) -> tuple[Ints, NDArray[np.void]]:
     """Each key's query, and the KEYS."""
-    owners, hits = kb.hits(np.array([name.hash for name in queries.names], np.uint64))
+    owners, hits = kb.hits(np.array([key_hash(name.key) for name in queries.names], np.uint64))
     sources = np.zeros(len(queries), np.uint16)
     np.bitwise_or.at(sources, owners, hits["sources"] * (hits["row"] >= 0))
     in_gazetteer = _is_gazetteer(kb)

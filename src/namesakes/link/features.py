@@ -12,12 +12,12 @@ from rapidfuzz import fuzz, process
 from namesakes._util.ragged import Ints, Mask
 from namesakes.link.candidate_set import CandidateSet, Features
 from namesakes.link.entry_cache import Dossiers, EntryFeatures
-from namesakes.link.names import REMEMBERED, Name, name_words
+from namesakes.link.names import REMEMBERED, name_words
 from namesakes.link.probes import POSSESSIVE, Probe
 from namesakes.link.queries import Context, Queries, share
 from namesakes.link.renderings import rendering_fit
 from namesakes.link.vectors import Floats, dots, highest_idf, total_idf
-from namesakes.names.parse import parse_name
+from namesakes.names.parse import ParsedName, parse_name
 from namesakes.records import Kind
 from namesakes.resources.countries import nationality
 from namesakes.resources.wordlists import words
@@ -39,7 +39,7 @@ _MOST_VERIFIED = 4
 
 
 @lru_cache(REMEMBERED)
-def _name_match(name: Name, dossier: EntryFeatures) -> tuple[float, ...]:
+def _name_match(name: ParsedName, dossier: EntryFeatures) -> tuple[float, ...]:
     """In the order of _NAME_MATCH."""
     folded = name.folded
     closest, similarity, _ = process.extractOne(folded, dossier.folded, scorer=fuzz.ratio)
@@ -64,7 +64,7 @@ def _name_match(name: Name, dossier: EntryFeatures) -> tuple[float, ...]:
     )
 
 
-def _says_more(name: Name, matched: Sequence[str], kind: Kind | None) -> bool:
+def _says_more(name: ParsedName, matched: Sequence[str], kind: Kind | None) -> bool:
     """Whether a name has a word with a capital beside the matched ones, as Hotel Lisbon has.
 
     Words for what a thing of this kind is, or whose, do not count.

@@ -1,10 +1,11 @@
-"""A chain's name, as the linker sees it. All that depends on the name alone is worked out once."""
+"""The name by which a chain is linked, and the features of that name alone."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from namesakes._util.ragged import packed
-from namesakes.kb.keys import key_hash
 from namesakes.names.long_forms import expanded
+from namesakes.names.parse import ParsedName, parse_name
 from namesakes.resources.rarity import rarity
 from namesakes.resources.wordlists import words
 from namesakes.resources.wordnet import common_uses
@@ -20,45 +21,47 @@ FEATURES = (
 )  # fmt: skip
 
 
-class Name:
-    """Equal only to itself, which makes it a quick key for caches."""
+@lru_cache(REMEMBERED)
+def query_name(written: tuple[str, ...], kind: str | None, lang: str | None) -> ParsedName:
+    """The form of a chain's name that is looked up first, with its kind, places and aliases.
 
-    __slots__ = ("folded", "forms", "han", "hash", "key", "kind", "places", "words", "written")
-
-    def __init__(self, written: tuple[str, ...], kind: str | None) -> None:
-        forms = list(written)
-        self.places: list[str] = []
-        if ", " in forms[0] and kind != "person":  # "Lahore, Punjab"
-            plain, *self.places = forms[0].split(", ")
-            forms.insert(0, plain)
-        article, _, rest = forms[0].partition(" ")
-        if " " in rest and article.lower() in words("articles"):  # "The Hague" keeps its article
-            forms.insert(0, rest)
-        if kind == "location" or "." in forms[0]:
-            forms.insert(0, expanded(forms[0]))
-        if kind == "person" and has_han(forms[0]) and len(tokens(forms[0])) == 1:
-            # A lone Chinese surname says less than the full name in brackets behind it.
-            forms.sort(key=lambda form: has_han(form) or " " not in form)
-        self.kind, self.written, self.words = kind, forms[0], tokens(forms[0])
-        others = [form for form in dict.fromkeys(forms) if form != self.written]
-        if kind == "person" and len(self.words) > 1:
-            # The full name decides: a lone surname would only bring its famous bearer.
-            others = [form for form in others if len(tokens(form)) > 1]
-        self.forms = others[: MOST_FORMS - 1]  # beside the fullest
-        self.folded, self.key = " ".join(self.words), "".join(self.words)
-        self.hash, self.han = key_hash(self.key), has_han(self.key)
-
-
-name_of = lru_cache(REMEMBERED)(Name)
+    Its `written` and `tokens` are not respelled, since a knowledge base's keys are not.
+    """
+    forms, places = list(written), list[str]()
+    if ", " in forms[0] and kind != "person":  # "Lahore, Punjab"
+        plain, *places = forms[0].split(", ")
+        forms.insert(0, plain)
+    article, _, rest = forms[0].partition(" ")
+    if " " in rest and article.lower() in words("articles"):  # "The Hague" keeps its article
+        forms.insert(0, rest)
+    if kind == "location" or "." in forms[0]:
+        forms.insert(0, expanded(forms[0]))
+    if kind == "person" and has_han(forms[0]) and len(tokens(forms[0])) == 1:
+        # A lone Chinese surname says less than the full name in brackets behind it.
+        forms.sort(key=lambda form: has_han(form) or " " not in form)
+    main, *others = dict.fromkeys(forms)
+    parts = tokens(main)
+    if kind == "person" and len(parts) > 1:
+        # The full name decides: a lone surname would only bring its famous bearer.
+        others = [form for form in others if len(tokens(form)) > 1]
+    return replace(
+        parse_name(main, lang or ""),
+        written=main,
+        tokens=parts,
+        han=has_han("".join(parts)),
+        kind=kind,
+        places=tuple(places),
+        aliases=tuple(others[: MOST_FORMS - 1]),
+    )
 
 
 @lru_cache(REMEMBERED)
-def name_features(name: Name) -> tuple[float, ...]:
+def name_features(name: ParsedName) -> tuple[float, ...]:
     """In the order of FEATURES."""
     return (
-        len(name.words),
+        len(name.tokens),
         len(latin(name.folded)),
-        sum(map(rarity, name.key if name.han else name.words)),
+        sum(map(rarity, name.key if name.han else name.tokens)),
         is_acronym(name.written),
         name.written.islower(),
         name.han,
@@ -68,10 +71,10 @@ def name_features(name: Name) -> tuple[float, ...]:
 
 
 @lru_cache(REMEMBERED)
-def name_words(name: Name) -> tuple[frozenset[str], frozenset[str]]:
+def name_words(name: ParsedName) -> tuple[frozenset[str], frozenset[str]]:
     """The words that carry a name, and those of its words that have capitals."""
     capitalised = " ".join([word for word in name.written.split() if not word.islower()])
-    return frozenset(core(name.words)), frozenset(tokens(capitalised))
+    return frozenset(core(name.tokens)), frozenset(tokens(capitalised))
 
 
 @lru_cache(REMEMBERED)

@@ -9,10 +9,10 @@ from struct import Struct
 import numpy as np
 
 from namesakes.kb.keys import key_hash, short_keys, spelling_key, unqualified
-from namesakes.link.names import REMEMBERED, Name
+from namesakes.link.names import REMEMBERED
 from namesakes.link.renderings import English, is_dotted, listed_renderings, renderings
 from namesakes.names.long_forms import expanded, full_names, nicknames
-from namesakes.names.parse import in_syllables
+from namesakes.names.parse import ParsedName, in_syllables
 from namesakes.resources.wordlists import words
 from namesakes.resources.wordnet import common_uses
 from namesakes.text.normalize import core, latin, name_key, tokens
@@ -53,9 +53,9 @@ _TAKEN_APART = 3  # translations whose first and last words are tried
 _RESPELLED = 6  # translations whose near spellings are tried
 
 
-def _reworded_keys(name: Name) -> Iterator[str]:
+def _reworded_keys(name: ParsedName) -> Iterator[str]:
     plain = unqualified(name.written)
-    short = core(name.words if plain == name.written else tokens(plain))
+    short = core(name.tokens if plain == name.written else tokens(plain))
     key = "".join(short)
     yield key
     if name.han:
@@ -83,9 +83,9 @@ def _reworded_keys(name: Name) -> Iterator[str]:
         yield from (f"{owner}{head}of{middle}", f"{head}of{middle}{owner}")
 
 
-def _parts(name: Name) -> tuple[list[str], list[str]]:
+def _parts(name: ParsedName) -> tuple[list[str], list[str]]:
     """The keys of a longer name's last words, and of its first."""
-    parts, key = name.words, name.key
+    parts, key = name.tokens, name.key
     if name.han and len(parts) == 1 and name.kind != "person":
         lengths = [size for size in _CHINESE_PARTS if len(key) <= 2 * size < 2 * len(key)]
         return [key[-size:] for size in lengths if size > 2], [key[:size] for size in lengths]
@@ -111,7 +111,7 @@ def _spellings(keys: Iterable[str]) -> list[str]:
     return [key for key in map(spelling_key, keys) if len(key) >= _SHORTEST_SPELLING]
 
 
-def _translated(name: Name, english: list[English]) -> dict[Probe, Iterable[str]]:
+def _translated(name: ParsedName, english: list[English]) -> dict[Probe, Iterable[str]]:
     guesses = [each for each in english if each.source != "dictionary"]
     by_sound = [each for each in guesses if each.source != "parts"]
     taken_apart = by_sound[:_TAKEN_APART] if is_dotted(name) else []
@@ -128,15 +128,15 @@ def _translated(name: Name, english: list[English]) -> dict[Probe, Iterable[str]
 
 
 @lru_cache(REMEMBERED)
-def name_keys(name: Name, effort: int) -> bytes:
+def name_keys(name: ParsedName, effort: int) -> bytes:
     """KEYS for a name, each under the most direct probe that makes it."""
     made: dict[Probe, Iterable[str]] = {Probe.NAME: [name.key]}
     likelihoods: dict[str, float] = {}
     if effort > ExpansionLevel.CONTEXT:
         endings, openings = (
-            _parts(name) if name.forms or effort > ExpansionLevel.SETTLED else ([], [])
+            _parts(name) if name.aliases or effort > ExpansionLevel.SETTLED else ([], [])
         )
-        others = map(name_key, name.forms)
+        others = map(name_key, name.aliases)
         made[Probe.OTHER_FORM] = [key for key in others if key not in endings + openings]
     if effort > ExpansionLevel.SETTLED:
         if name.han:
@@ -161,9 +161,9 @@ def _attached_key(name: str) -> str:
     return name_key(expanded(name))
 
 
-def qualified_keys(name: Name, attached: list[str], roles: list[str]) -> bytes:
+def qualified_keys(name: ParsedName, attached: list[str], roles: list[str]) -> bytes:
     """KEYS for a name with the names and roles that may qualify it."""
-    key, owners = name.key, list(filter(None, map(_attached_key, name.places + attached)))
+    key, owners = name.key, list(filter(None, map(_attached_key, (*name.places, *attached))))
     keys = [key + other for other in (*owners, *filter(None, map(_attached_key, roles)))]
     if name.kind != "location":
         keys += [owner + key for owner in owners]

@@ -13,9 +13,10 @@ import pyarrow.compute as pc
 
 from namesakes._util.arrow import encode, flatten
 from namesakes._util.ragged import Ints, Mask, Ragged, owners
-from namesakes.link.names import REMEMBERED, Name, name_of, packed_terms
+from namesakes.link.names import REMEMBERED, packed_terms, query_name
 from namesakes.link.usage import SIDES, expected_types
 from namesakes.link.vectors import Floats, topics, total_idf
+from namesakes.names.parse import ParsedName
 from namesakes.records import KINDS
 from namesakes.resources.wordlists import words
 from namesakes.resources.wordnet import is_common_noun
@@ -32,14 +33,17 @@ class Queries:
 
     chains: pa.Table
     documents: Ints  # a number for each chain's document
-    names: list[Name]
+    names: list[ParsedName]
     reported: Mask
     chinese: Mask  # in its name or its document
 
     @classmethod
     def of(cls, chains: pa.Table, documents: Ints) -> Self:
-        columns = (chains[column].to_pylist() for column in ("name", "names", "kind"))
-        names = [name_of((name, *forms), kind) for name, forms, kind in zip(*columns, strict=True)]
+        columns = (chains[column].to_pylist() for column in ("name", "names", "kind", "lang"))
+        names = [
+            query_name((name, *forms), kind, lang)
+            for name, forms, kind, lang in zip(*columns, strict=True)
+        ]
         in_chinese = [lang == "zh" for lang in chains["lang"].to_pylist()]
         chinese = np.logical_or(in_chinese, [name.han for name in names])
         return cls(chains, documents, names, np.asarray(chains["reported"]), chinese)
@@ -115,7 +119,7 @@ class Context:
         self.name = Ragged.unpacked([packed_terms(name.written) for name in queries.names])
         stated = zip(queries.names, chains["qualifiers"].to_pylist(), strict=True)
         qualifiers = pa.array(
-            [name.places + listed for name, listed in stated], chains["roles"].type
+            [[*name.places, *listed] for name, listed in stated], chains["roles"].type
         )
         self.qualifiers = _terms_of_strings(pa.chunked_array([qualifiers])) - self.name
         self.neighbours = _terms_of_strings(chains["neighbours"]) - self.name

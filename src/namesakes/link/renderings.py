@@ -7,8 +7,9 @@ from typing import NamedTuple, cast
 from rapidfuzz import fuzz, process
 
 from namesakes.language.translation import english_names, translation_odds
-from namesakes.link.names import REMEMBERED, Name
+from namesakes.link.names import REMEMBERED
 from namesakes.names.chinese_parts import dictionary_names
+from namesakes.names.parse import ParsedName
 from namesakes.records import Kind
 from namesakes.text.normalize import has_han, name_key
 
@@ -24,12 +25,12 @@ class English(NamedTuple):
     source: str  # as in `language.translation`
 
 
-def is_dotted(name: Name) -> bool:
+def is_dotted(name: ParsedName) -> bool:
     """Whether it is written as a foreign person's: 马丁·亨德森."""
-    return len(name.words) > 1 and name.kind in ("person", None) and all(map(has_han, name.words))
+    return len(name.tokens) > 1 and name.kind in ("person", None) and all(map(has_han, name.tokens))
 
 
-def listed_renderings(name: Name) -> list[English]:
+def listed_renderings(name: ParsedName) -> list[English]:
     """Those that the dictionary gives, which cost far less than guesses."""
     return [
         English(text, name_key(text), _FADING**place, "dictionary")
@@ -38,7 +39,7 @@ def listed_renderings(name: Name) -> list[English]:
 
 
 @lru_cache(REMEMBERED)
-def renderings(name: Name) -> list[English]:
+def renderings(name: ParsedName) -> list[English]:
     """The translator's, the likeliest first, then looser forms of its best."""
     found = english_names(name.written, "person" if is_dotted(name) else cast(Kind, name.kind))
     by_parts = [each for each in found if each.source == "parts"][:_MOST_LOOSENED]
@@ -54,7 +55,7 @@ def _looser(text: str) -> list[str]:
 
 
 @lru_cache(REMEMBERED)
-def rendering_fit(name: Name, names: tuple[str, ...]) -> tuple[float, float]:
+def rendering_fit(name: ParsedName, names: tuple[str, ...]) -> tuple[float, float]:
     """How near an entry's names come to a rendering, and for one by sound, its odds."""
     english = [other for other in names if not has_han(other)][:_MOST_COMPARED]
     guesses = renderings(name)

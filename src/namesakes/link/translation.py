@@ -11,9 +11,10 @@ from namesakes.kb.entry import Source
 from namesakes.kb.keys import unqualified
 from namesakes.language.translation import english_text
 from namesakes.link.candidates import WHOLE_NAME
-from namesakes.link.names import Name, name_of
+from namesakes.link.names import query_name
 from namesakes.link.neural import Translate, neural_translator
 from namesakes.link.renderings import renderings
+from namesakes.names.parse import ParsedName
 from namesakes.records import CHAINS
 from namesakes.text.normalize import has_han, latin, name_key
 from namesakes.text.terms import terms
@@ -68,7 +69,7 @@ def _named(hits: list[Hit]) -> list[Hit]:
     return [hit for hit in hits if hit.row >= 0 and hit.sources & WHOLE_NAME]
 
 
-def _english_names(names: set[Name], kb: KnowledgeBase) -> dict[Name, list[str]]:
+def _english_names(names: set[ParsedName], kb: KnowledgeBase) -> dict[ParsedName, list[str]]:
     """What the knowledge base calls each name in English, else the rendering that it knows best."""
     keys = list({key for name in names for key in (name.key, *(r.key for r in renderings(name)))})
     hits = dict(zip(keys, kb.lookup(keys), strict=True))
@@ -78,7 +79,7 @@ def _english_names(names: set[Name], kb: KnowledgeBase) -> dict[Name, list[str]]
     def known(key: str) -> float:
         return 1 if _named(hits[key]) else _IN_PART if hits[key] else 0
 
-    def english(name: Name) -> list[str]:
+    def english(name: ParsedName) -> list[str]:
         ordered = sorted(bearers[name], key=lambda hit: not hit.sources & Source.TITLE)
         titles = [unqualified(entries[hit.row].name) for hit in ordered]
         ranked = sorted(renderings(name), key=lambda each: -known(each.key) * each.likelihood)
@@ -101,11 +102,13 @@ def in_english(
     Their terms hold the dictionary's English senses already, and a model's sentences add theirs.
     """
     rows = chains.to_pylist()
-    own = [name_of((row["name"], *row["names"]), row["kind"]) for row in rows]
-    stated = {other: name_of((other,), None) for row in rows for other in row["qualifiers"]}
+    own = [query_name((row["name"], *row["names"]), row["kind"], "zh") for row in rows]
+    stated = {
+        other: query_name((other,), None, "zh") for row in rows for other in row["qualifiers"]
+    }
     english = _english_names({name for name in (*own, *stated.values()) if name.han}, kb)
     for row, name in zip(rows, own, strict=True):
-        in_latin = [form for form in row["names"] if not has_han(form)]  # "名字 (Name)"
+        in_latin = [form for form in row["names"] if not has_han(form)]  # "名字 (ParsedName)"
         row["names"] = [*in_latin, *english[name]] if name.han else in_latin or [name.written]
         for side, at in (("before", -1), ("after", 0)):
             row[side] = [new for old in row[side] for new in _word_beside(english_text(old), at)]

@@ -70,6 +70,19 @@ class ParsedName:
     text: str  # this and the next two are those of its words together
     letters: str
     rarity: float
+    # What its chain adds, for linking.
+    kind: str | None = None
+    places: tuple[str, ...] = ()  # "Punjab" of "Lahore, Punjab"
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def folded(self) -> str:
+        return " ".join(self.tokens)
+
+    @property
+    def key(self) -> str:
+        """Its lookup key in a knowledge base."""
+        return "".join(self.tokens)
 
     @property
     def initials(self) -> set[str]:
