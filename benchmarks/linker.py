@@ -23,7 +23,7 @@ from namesakes.kb.entry import Entry, Source
 from namesakes.kb.entry_types import classify
 from namesakes.kb.keys import unqualified
 from namesakes.kb.writer import write_entries
-from namesakes.link import candidates, coherence, link_chains, rounds
+from namesakes.link import candidates, coherence, link_chains, linker
 from namesakes.link.model import Model
 from namesakes.link.probes import Probe
 from namesakes.link.queries import batches
@@ -67,12 +67,12 @@ def candidate_row(labelled: Labelled, kb: KnowledgeBase) -> list[float]:
     """Recall and candidates per mention: as found, and once screened and checked."""
     found, kept = defaultdict(set), defaultdict(set)
     for queries in batches(labelled.chains):
-        contests = candidates.find_candidates(queries, kb)
-        odds = Model.load(None).log_odds("screen", queries, contests)
-        last = rounds.shortlist(queries, contests, odds, kb)
+        generated = candidates.find_candidates(queries, kb)
+        odds = Model.load(None).log_odds("screen", queries, generated)
+        last = linker.shortlist(queries, generated, odds, kb)
         for rows, asked, listed in (
-            (found, queries, contests),
-            (kept, last.queries, last.contests),
+            (found, queries, generated),
+            (kept, last.queries, last.candidates),
         ):
             chains = asked.chains["chain"].take(listed.query).to_pylist()
             for chain, row in zip(chains, listed.row.tolist(), strict=True):
@@ -108,10 +108,10 @@ def without(sources: Source = Source(0), probes: tuple[Probe, ...] = ()) -> list
     ]
 
 
-def unless_as_written(found, dossiers):
+def unless_as_written(found, entries):
     """Refuse a title that matches only once case, accents and punctuation are gone."""
     by_title = found.features["by_title"] | found.features["by_unqualified"]
-    return refused(found, dossiers) | by_title & (found.features["same_spelling"] == 0)
+    return refused(found, entries) | by_title & (found.features["same_spelling"] == 0)
 
 
 def ablations(kb: KnowledgeBase) -> Iterator[tuple[str, list, Callable]]:
@@ -119,7 +119,7 @@ def ablations(kb: KnowledgeBase) -> Iterator[tuple[str, list, Callable]]:
     yield "nothing", [], dict
     yield "local context", without(probes=(Probe.QUALIFIED,)), lambda chain: chain | local
     yield "low-ambiguity links", [patch.object(coherence, "SURE", 1 - 1e-12)], dict
-    exact = patch.object(rounds, "refused", unless_as_written)
+    exact = patch.object(linker, "refused", unless_as_written)
     yield "normalisation", [exact, *without(probes=(Probe.REWORDED,))], dict
     yield "titles", without(Source.TITLE | Source.UNQUALIFIED), dict
     yield "redirects and aliases", without(Source.ALIAS), dict

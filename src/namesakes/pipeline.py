@@ -2,7 +2,7 @@
 
 per shard of documents   mentions -> chains -> links -> group
 per name group           split -> profiles
-per key of a name        meet -> weigh
+per blocking key         candidate_pairs -> score_pairs
 per block of profiles    merge -> vote
 once                     ids
 per entity               describe
@@ -19,27 +19,25 @@ import pyarrow.compute as pc
 from namesakes import cluster, entities
 from namesakes._util.arrow import Lookup, matching, with_columns, without
 from namesakes.analysis import Analyser, as_evidence, with_languages
-from namesakes.cluster import Settings
-from namesakes.cluster.blocks import blocks, within_blocks
-from namesakes.cluster.incremental import seed
-from namesakes.cluster.stage3_synonymy import MERGES, both_sides
+from namesakes.cluster import Settings, incremental
+from namesakes.cluster.stage3_synonymy import MERGES, blocks, both_sides, within_blocks
 from namesakes.entities import ids
 from namesakes.kb.base import KnowledgeBase
 from namesakes.records import ASSIGNMENTS
 from namesakes.work import Shards, Sorted, WorkFiles, batched, read_shard
 
 # The rows that one task takes.
-ROWS = {"chains": 8_000, "filings": 250_000, "pairs": 150_000, "edges": 40_000, "mentions": 15_000}
+ROWS = {"chains": 8_000, "index": 250_000, "pairs": 150_000, "edges": 40_000, "mentions": 15_000}
 LARGEST_GROUP = 20_000  # chains; a commoner name is dealt into pieces, which stage 3 rejoins
 
 
 @dataclass(frozen=True)
 class Profiled:
     profiles: Shards
-    filings: Shards
+    block_index: Shards
 
     def __add__(self, other: "Profiled") -> "Profiled":
-        return Profiled(self.profiles + other.profiles, self.filings + other.filings)
+        return Profiled(self.profiles + other.profiles, self.block_index + other.block_index)
 
 
 def find_languages(work: WorkFiles, documents: Shards) -> Shards:
@@ -57,12 +55,12 @@ def analyse(work: WorkFiles, documents: Shards, analyser: Analyser) -> list[Shar
 def split(
     work: WorkFiles, chains: Shards, pinned: pa.Array, settings: Settings
 ) -> tuple[Shards, Profiled]:
-    """Stage 2, less the pinned chains. Gives the members, too."""
+    """Stage 2 over the chains that are not pinned: the members of its clusters, and profiles."""
     groups = work.sort(chains, "group").bounded_parts(ROWS["chains"], LARGEST_GROUP, "chain")
     members, *profiled = work.map(
         partial(_split, pinned=pinned, settings=settings),
         groups,
-        into=["members", "profiles", "filings"],
+        into=["members", "profiles", "index"],
         label="Telling namesakes apart",
     )
     return members, Profiled(*profiled)
@@ -72,27 +70,33 @@ def _split(chains: pa.Table, pinned: pa.Array, settings: Settings) -> tuple[pa.T
     return cluster.split(as_evidence(without(chains, "chain", pinned)), settings)
 
 
-def sow(work: WorkFiles, samples: Shards, seeds: Sorted, settings: Settings) -> Profiled:
+def existing_profiles(
+    work: WorkFiles, samples: Shards, existing: Sorted, settings: Settings
+) -> Profiled:
     """The profiles of entities that exist already."""
     if not samples:
         return Profiled([], [])
     parts = work.sort(samples, "profile").parts(ROWS["chains"])
-    stage = partial(_seed, settings=settings)
-    return Profiled(*work.map(stage, parts, seeds, into=["seed-profiles", "seed-filings"]))
+    stage = partial(_existing_profiles, settings=settings)
+    return Profiled(*work.map(stage, parts, existing, into=["existing-profiles", "existing-index"]))
 
 
-def _seed(chains: pa.Table, seeds: Lookup, settings: Settings) -> tuple[pa.Table, pa.Table]:
-    return seed(as_evidence(chains, "profile"), seeds(chains), settings)
+def _existing_profiles(
+    chains: pa.Table, existing: Lookup, settings: Settings
+) -> tuple[pa.Table, pa.Table]:
+    return incremental.existing_profiles(as_evidence(chains, "profile"), existing(chains), settings)
 
 
 def merge_and_vote(work: WorkFiles, found: Profiled, settings: Settings) -> tuple[Shards, Shards]:
     """Stages 3 and 4: every profile's placement, and the near misses."""
     profiles = work.sort(found.profiles, "profile")
     (pairs,) = work.map(
-        cluster.meet, work.sort(found.filings, "key").parts(ROWS["filings"]), into=["pairs"]
+        cluster.candidate_pairs,
+        work.sort(found.block_index, "key").parts(ROWS["index"]),
+        into=["pairs"],
     )
     (edges,) = work.map(
-        partial(_weigh, settings=settings),
+        partial(_score_pairs, settings=settings),
         work.sort(pairs, "profile").parts(ROWS["pairs"]),
         profiles,
         into=["edges"],
@@ -116,8 +120,8 @@ def merge_and_vote(work: WorkFiles, found: Profiled, settings: Settings) -> tupl
     return placements, suggestions
 
 
-def _weigh(pairs: pa.Table, profiles: Lookup, settings: Settings) -> pa.Table:
-    return cluster.weigh(pairs, both_sides(pairs, profiles), settings)
+def _score_pairs(pairs: pa.Table, profiles: Lookup, settings: Settings) -> pa.Table:
+    return cluster.score_pairs(pairs, both_sides(pairs, profiles), settings)
 
 
 def _merge(edges: pa.Table, profiles: Lookup, settings: Settings) -> tuple[pa.Table, pa.Table]:
@@ -127,7 +131,7 @@ def _merge(edges: pa.Table, profiles: Lookup, settings: Settings) -> tuple[pa.Ta
 
 
 def _place_all(profiles: pa.Table, merged: Lookup, settings: Settings) -> pa.Table:
-    """A profile that was in no block votes alone."""
+    """Each profile's placement. One that was in no block votes alone."""
     placed = merged(profiles)
     alone = without(profiles.select(cluster.VOTING_COLUMNS), "profile", placed["profile"])
     placed = pa.concat_tables([placed, cluster.vote(alone, MERGES.empty_table(), settings)])

@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from namesakes.cluster import Settings, assign, meet, merge, split, vote, weigh
+from namesakes.cluster import Settings, assign, candidate_pairs, merge, score_pairs, split, vote
 from namesakes.cluster.agglomeration import NEVER, agglomerate
-from namesakes.cluster.blocks import blocks
 from namesakes.cluster.profiles import LIMITS
+from namesakes.cluster.stage3_synonymy import blocks
 from namesakes.errors import NamesakesError
 from namesakes.options import MODES
 
@@ -52,10 +52,12 @@ def test_order_and_partitioning_do_not_matter(notes, fields, mode, random):
         grouped = notes.grouped(chains)
         keys = grouped["group"].to_numpy() % parts
         done = [split(grouped.filter(keys == part), chosen, part=4) for part in range(parts)]
-        members, profiles, filed = map(pa.concat_tables, zip(*done, strict=True))
-        keys = filed["key"].to_numpy() % parts
-        pairs = pa.concat_tables(meet(filed.filter(keys == part)) for part in range(parts))
-        merges, suggestions = merge(weigh(pairs, profiles, chosen), profiles, chosen)
+        members, profiles, index = map(pa.concat_tables, zip(*done, strict=True))
+        keys = index["key"].to_numpy() % parts
+        pairs = pa.concat_tables(
+            candidate_pairs(index.filter(keys == part)) for part in range(parts)
+        )
+        merges, suggestions = merge(score_pairs(pairs, profiles, chosen), profiles, chosen)
         return members, vote(profiles, merges, chosen), suggestions
 
     members, placements, suggestions = run(1)
@@ -96,8 +98,8 @@ def test_a_very_common_name_is_rejoined_and_its_profiles_are_bounded(notes):
 def test_a_near_miss_is_a_suggestion(notes):
     names = "Robert Thornquist", "Thornquist", "Ingrid Thornquist"
     grouped = notes.grouped([notes.chain(name, "glacier radar ice Svalbard") for name in names])
-    _, profiles, filed = split(grouped, Settings())
-    edges = weigh(meet(filed), profiles, Settings())
+    _, profiles, index = split(grouped, Settings())
+    edges = score_pairs(candidate_pairs(index), profiles, Settings())
     (suggestion,) = merge(edges, profiles, Settings())[1].to_pylist()
     clusters = assign(grouped, Settings()).sort_by("chain")["cluster"]
     assert clusters[suggestion["profile"]] != clusters[suggestion["other"]]

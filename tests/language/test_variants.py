@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from namesakes.names.align import match
-from namesakes.names.keys import meeting_keys
+from namesakes.names.keys import blocking_keys
 from namesakes.names.matches import Variation
 from namesakes.names.parse import parse_name, plain_key
 from namesakes.resources.countries import nationality, territory
@@ -15,8 +15,8 @@ def name(form):
 
 
 def meet(a, b):
-    sought = {key.text for key in meeting_keys(b) if key.sought}
-    return any(key.seeks and key.text in sought for key in meeting_keys(a))
+    indexed = {key.text for key in blocking_keys(b) if key.indexed}
+    return any(key.query and key.text in indexed for key in blocking_keys(a))
 
 
 @pytest.mark.parametrize(
@@ -210,7 +210,7 @@ names = st.builds(
 def test_any_names_match_alike_in_either_order(a, b):
     assert match(a, b) == match(b, a)
     assert match(a, a) is not None
-    assert list(meeting_keys(a))
+    assert list(blocking_keys(a))
 
 
 def test_a_word_that_only_sounds_like_a_country_is_none():

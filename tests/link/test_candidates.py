@@ -58,6 +58,6 @@ def test_a_partner_or_an_owner_is_not_the_entity(link, make_kb, name):
 
 def test_a_lead_is_over_the_best_rival_whose_value_is_known():
     values = np.array([3, 1, np.nan, 2, 2, 5])
-    contests = CandidateSet(np.array([0, 0, 0, 1, 1, 4]), np.arange(6), {"x": values})
-    leads = contests.with_margins(["x"]).features["x lead"]
+    candidates = CandidateSet(np.array([0, 0, 0, 1, 1, 4]), np.arange(6), {"x": values})
+    leads = candidates.with_margins(["x"]).features["x lead"]
     np.testing.assert_array_equal(leads, [2, -2, np.nan, 0, 0, np.nan])

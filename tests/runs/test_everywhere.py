@@ -22,7 +22,7 @@ def expected():
 def small_shards(expected, monkeypatch):
     monkeypatch.setattr(intake, "SHARD_CHARACTERS", 2000)
     monkeypatch.setattr(shards, "BATCH_BYTES", 100_000)
-    monkeypatch.setattr(pipeline, "ROWS", dict.fromkeys(pipeline.ROWS, 60) | {"filings": 400})
+    monkeypatch.setattr(pipeline, "ROWS", dict.fromkeys(pipeline.ROWS, 60) | {"index": 400})
 
 
 @pytest.fixture(scope="module")

@@ -5,27 +5,26 @@ import pyarrow.compute as pc
 
 from namesakes._util.arrow import matching, with_columns
 from namesakes._util.digests import COMMON_CODE, files_digest
-from namesakes.cluster.blocking import meet
+from namesakes.cluster.blocking import candidate_pairs
 from namesakes.cluster.model import Model
-from namesakes.cluster.parts import PART
 from namesakes.cluster.settings import Settings
 from namesakes.cluster.stage1_group import group
-from namesakes.cluster.stage2_polysemy import split
-from namesakes.cluster.stage3_synonymy import merge, weigh
+from namesakes.cluster.stage2_polysemy import PART, split
+from namesakes.cluster.stage3_synonymy import merge, score_pairs
 from namesakes.cluster.stage4_vote import VOTING_COLUMNS, vote
 
 __all__ = [
     "VOTING_COLUMNS",
     "Settings",
     "assign",
+    "candidate_pairs",
     "fingerprint",
     "group",
-    "meet",
     "merge",
     "place",
+    "score_pairs",
     "split",
     "vote",
-    "weigh",
 ]
 
 
@@ -39,8 +38,8 @@ def assign(
     grouped: pa.Table, settings: Settings, model: Model | None = None, part: int = PART
 ) -> pa.Table:
     """Stages 2 to 4 in one process: each chain as `place` gives it, but one cluster an entry."""
-    members, profiles, filed = split(grouped, settings, model, part)
-    edges = weigh(meet(filed), profiles, settings, model)
+    members, profiles, index = split(grouped, settings, model, part)
+    edges = score_pairs(candidate_pairs(index), profiles, settings, model)
     placements = vote(profiles, merge(edges, profiles, settings, model)[0], settings)
     placed = place(members, placements).sort_by("cluster")
     linked = matching(placed, placed.filter(placed["kb"].is_valid()), "kb")

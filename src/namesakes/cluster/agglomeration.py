@@ -22,7 +22,7 @@ def all_pairs(parts: Ints) -> tuple[Ints, Ints]:
 
 @compiled
 def _cluster(means: Any, threshold: float, labels: Ints) -> None:
-    """Follows nearest neighbours until two are each other's: quadratic time, the usual result."""
+    """Fills `labels` by the nearest-neighbour chain algorithm, which takes quadratic time."""
     count = len(labels)
     sizes = np.ones(count)  # 0 once a cluster is absorbed or complete
     trail, depth = np.zeros(count, np.int64), 0

@@ -1,4 +1,4 @@
-"""Finds the pairs of profiles that stage 3 weighs: a bounded number for each, never all."""
+"""Blocking: the candidate pairs of profiles for stage 3, a bounded number for each."""
 
 from typing import NamedTuple
 
@@ -15,16 +15,16 @@ from namesakes._util.ragged import Ints, offsets_of, owners, ranks, runs, spread
 from namesakes.cluster.features import MU, Pairs
 from namesakes.cluster.profiles import Profiles
 from namesakes.cluster.settings import Settings
-from namesakes.names.keys import meeting_keys
+from namesakes.names.keys import blocking_keys
 
-LARGEST = 8  # a profile meets this many of a block's largest profiles
+LARGEST = 8  # a profile is paired with this many of a block's largest profiles
 ALIKE = 2  # and in a fuller block, this many of those that share each of its clues
 CLUES = {"neighbours": 4, "near": 3, "document": 3, "qualifiers": 1, "phrases": 1}
-SEEKS, SOUGHT, GUESSED, BY_LINK, HELD = 1, 2, 4, 8, 16  # the flags of a filing's `role`
-_LIKENESS = 60  # per cent, of a guessed spelling and one that is worth weighing
+QUERY, INDEXED, GUESSED, BY_LINK, HELD = 1, 2, 4, 8, 16  # the flags of a row's `role`
+_LIKENESS = 60  # per cent, of a guessed spelling and one that is worth scoring
 
-# One form of one profile, filed under a key.
-FILINGS = pa.schema(
+# A row for each blocking key of each form of a profile.
+BLOCK_INDEX = pa.schema(
     [
         ("key", pa.uint64()),
         ("role", pa.uint8()),
@@ -36,33 +36,33 @@ FILINGS = pa.schema(
         ("clues", pa.list_(pa.uint32(), sum(CLUES.values()))),  # its most telling evidence, or 0
     ]
 )
-_KEYS = pa.schema(list(FILINGS)[:3])
+_KEYS = pa.schema(list(BLOCK_INDEX)[:3])
 PAIRS = pa.schema(
     [("profile", pa.int64()), ("other", pa.int64()), ("slot", pa.int8()), ("other_slot", pa.int8())]
 )
 
 
-class _Entries(NamedTuple):
-    """Items under keys. An item is one form of one profile, and those of larger ones are lower."""
+class _Postings(NamedTuple):
+    """Items under blocking keys. An item numbers a form of a profile, larger profiles first."""
 
     key: NDArray[np.uint64]
     item: Ints
-    row: Ints  # of the filings
+    row: Ints  # of the block index
 
-    def take(self, chosen: NDArray[np.bool_] | Ints) -> "_Entries":
-        return _Entries(self.key[chosen], self.item[chosen], self.row[chosen])
+    def take(self, chosen: NDArray[np.bool_] | Ints) -> "_Postings":
+        return _Postings(self.key[chosen], self.item[chosen], self.row[chosen])
 
 
 def _name_keys(profiles: Profiles) -> pa.Table:
-    """For every key of every `item` in the bags of forms, the first columns of FILINGS."""
+    """The key, role and spelling of each form's blocking keys, with its `item` in the bags."""
     sizes, hashes, roles, spellings = [], [], bytearray(), []
     for name in profiles.names:
-        keys = dict.fromkeys(meeting_keys(name))
+        keys = dict.fromkeys(blocking_keys(name))
         sizes.append(len(keys))
         guessed = GUESSED * name.han
-        for text, seeks, sought, spelling in keys:
+        for text, query, indexed, spelling in keys:
             hashes.append(xxh3_64_intdigest(text.encode()))
-            roles.append(SEEKS * seeks + SOUGHT * sought + guessed * bool(spelling))
+            roles.append(QUERY * query + INDEXED * indexed + guessed * bool(spelling))
             spellings.append(spelling)
     starts, forms = offsets_of(sizes), profiles.bags["forms"].items
     items, at = spread(starts[forms], np.diff(starts)[forms])
@@ -71,12 +71,12 @@ def _name_keys(profiles: Profiles) -> pa.Table:
 
 
 def _link_keys(profiles: Profiles) -> pa.Table:
-    """The same for confident links, under which a profile's main form is filed."""
+    """As `_name_keys`, with a key for each confident link, on its profile's main form."""
     forms, links = profiles.bags["forms"], profiles.bags["links"]
     entries, confidence = links.first
     items = np.flatnonzero(forms.items == profiles.main_form[forms.owners])
     hashes = [xxh3_64_intdigest(f"link {id}".encode()) for id in links.labels or ()]
-    roles, sure = [SEEKS | SOUGHT | BY_LINK] * len(hashes), confidence > MU
+    roles, sure = [QUERY | INDEXED | BY_LINK] * len(hashes), confidence > MU
     keyed = pa.table([hashes, roles, [""] * len(hashes)], schema=_KEYS)
     return keyed.take(entries[sure]).append_column("item", pa.array(items[sure]))
 
@@ -90,10 +90,10 @@ def _clues(profiles: Profiles) -> NDArray[np.uint32]:
     return np.hstack(columns)
 
 
-def filings(profiles: Profiles, settings: Settings, flags: int = 0) -> pa.Table:
-    """Each profile under the keys of its names, and under its link if that is confident."""
+def block_index(profiles: Profiles, settings: Settings, flags: int = 0) -> pa.Table:
+    """The BLOCK_INDEX of the profiles' names and confident links."""
     if settings.mode == "link":
-        return FILINGS.empty_table()
+        return BLOCK_INDEX.empty_table()
     found = [_name_keys(profiles), *([_link_keys(profiles)] if settings.link_features else [])]
     keys, roles, spellings, items = pa.concat_tables(found).columns
     forms, items = profiles.bags["forms"], items.to_numpy()
@@ -108,7 +108,7 @@ def filings(profiles: Profiles, settings: Settings, flags: int = 0) -> pa.Table:
         profiles.size[rows],
         pa.FixedSizeListArray.from_arrays(clues[rows].ravel(), clues.shape[1]),
     ]
-    return pa.table(columns, schema=FILINGS)
+    return pa.table(columns, schema=BLOCK_INDEX)
 
 
 def _distinct(codes: Ints) -> Ints:
@@ -117,38 +117,40 @@ def _distinct(codes: Ints) -> Ints:
 
 
 def _join(
-    seekers: _Entries, sought: _Entries, limit: int, filed: pa.Table
+    queries: _Postings, indexed: _Postings, limit: int, index: pa.Table
 ) -> tuple[Ints, NDArray[np.bool_]]:
-    """Pairs of items under one key, each as a number; and which seekers' blocks held more."""
-    sought = sought.take(np.lexsort([sought.item, sought.key]))
-    order = np.argsort(seekers.key)
+    """Codes of the pairs of items that share a key, and which queries had over `limit` hits."""
+    indexed = indexed.take(np.lexsort([indexed.item, indexed.key]))
+    order = np.argsort(queries.key)
     starts, ends = np.zeros((2, len(order)), np.int64)
-    starts[order] = sought.key.searchsorted(seekers.key[order], "left")
-    ends[order] = sought.key.searchsorted(seekers.key[order], "right")
+    starts[order] = indexed.key.searchsorted(queries.key[order], "left")
+    ends[order] = indexed.key.searchsorted(queries.key[order], "right")
     whose, at = spread(starts, np.minimum(ends - starts, limit))
-    kept = _are_plausible(seekers.row[whose], sought.row[at], filed)
-    seeking, found = seekers.item[whose[kept]], sought.item[at[kept]]
-    return _distinct(seeking << 32 | found), ends - starts > limit
+    kept = _are_plausible(queries.row[whose], indexed.row[at], index)
+    asking, found = queries.item[whose[kept]], indexed.item[at[kept]]
+    return _distinct(asking << 32 | found), ends - starts > limit
 
 
-def _are_plausible(seeking: Ints, found: Ints, filed: pa.Table) -> NDArray[np.bool_]:
-    """For pairs of rows: a guess must meet a spelling that is no guess, and be at all like it."""
-    guessed = (filed["role"].to_numpy() & GUESSED > 0).astype(np.int8)
-    guesses = guessed[seeking] + guessed[found]
-    sides = (filed["spelling"].take(rows[guesses == 1]).to_numpy() for rows in (seeking, found))
+def _are_plausible(asking: Ints, found: Ints, index: pa.Table) -> NDArray[np.bool_]:
+    """Which pairs of rows have no guessed spelling, or one that is like the other's real one."""
+    guessed = (index["role"].to_numpy() & GUESSED > 0).astype(np.int8)
+    guesses = guessed[asking] + guessed[found]
+    sides = (index["spelling"].take(rows[guesses == 1]).to_numpy() for rows in (asking, found))
     plausible: NDArray[np.bool_] = guesses == 0
     plausible[guesses == 1] = cpdist(*sides, scorer=ratio) >= _LIKENESS
     return plausible
 
 
-def _with_clues(entries: _Entries, clues: NDArray[np.uint32]) -> _Entries:
-    rows, columns = clues[entries.item].nonzero()
-    key, item, row = entries.take(rows)
-    return _Entries(key + clues[item, columns] * MIX, item, row)
+def _with_clues(postings: _Postings, clues: NDArray[np.uint32]) -> _Postings:
+    rows, columns = clues[postings.item].nonzero()
+    key, item, row = postings.take(rows)
+    return _Postings(key + clues[item, columns] * MIX, item, row)
 
 
-def _not_all_held(a: _Entries, b: _Entries, held: NDArray[np.bool_]) -> tuple[_Entries, _Entries]:
-    """Leaves out the keys that only held items have, which in a grown project is nearly all."""
+def _not_all_held(
+    a: _Postings, b: _Postings, held: NDArray[np.bool_]
+) -> tuple[_Postings, _Postings]:
+    """Both sides without the keys that only held items have: in a grown project, nearly all."""
     if not held.any():
         return a, b
     wanted = pa.array(np.concatenate([side.key[~held[side.item]] for side in (a, b)]))
@@ -156,33 +158,33 @@ def _not_all_held(a: _Entries, b: _Entries, held: NDArray[np.bool_]) -> tuple[_E
     return first, second
 
 
-def meetings(filed: pa.Table) -> tuple[Ints, Ints]:
-    """Pairs of rows of some FILINGS, which hold all under their keys. Two held ones never meet."""
+def candidate_rows(index: pa.Table) -> tuple[Ints, Ints]:
+    """Candidate pairs as rows of a BLOCK_INDEX of whole blocks. Two held rows are no pair."""
     key, role, profile, slot, size = (
-        filed[name].to_numpy() for name in ("key", "role", "profile", "slot", "size")
+        index[name].to_numpy() for name in ("key", "role", "profile", "slot", "size")
     )
     order = np.lexsort([slot, profile, -size])
     starts = runs(profile[order], slot[order])
-    items, rows = np.empty(len(filed), np.int64), order[starts[:-1]]
+    items, rows = np.empty(len(index), np.int64), order[starts[:-1]]
     items[order] = owners(starts)
-    entries = _Entries(key, items, np.arange(len(filed)))
-    seekers, sought = (entries.take(role & flag > 0) for flag in (SEEKS, SOUGHT))
-    largest, crowded = _join(seekers, sought, LARGEST, filed)
-    seekers = seekers.take(crowded)
-    sought = sought.take(np.isin(sought.key, seekers.key))
-    clues = filed["clues"].take(rows).combine_chunks().flatten().to_numpy()
+    postings = _Postings(key, items, np.arange(len(index)))
+    queries, indexed = (postings.take(role & flag > 0) for flag in (QUERY, INDEXED))
+    largest, crowded = _join(queries, indexed, LARGEST, index)
+    queries = queries.take(crowded)
+    indexed = indexed.take(np.isin(indexed.key, queries.key))
+    clues = index["clues"].take(rows).combine_chunks().flatten().to_numpy()
     clues = clues.reshape(-1, sum(CLUES.values()))
-    sides = _with_clues(seekers, clues), _with_clues(sought, clues)
-    alike, _ = _join(*_not_all_held(*sides, held=role[rows] & HELD > 0), ALIKE + 1, filed)
+    sides = _with_clues(queries, clues), _with_clues(indexed, clues)
+    alike, _ = _join(*_not_all_held(*sides, held=role[rows] & HELD > 0), ALIKE + 1, index)
     first, second = rows[np.array(np.divmod(_distinct(np.concatenate([largest, alike])), 1 << 32))]
     kept = (profile[first] != profile[second]) & (role[first] & role[second] & HELD == 0)
     return first[kept], second[kept]
 
 
-def meet(filed: pa.Table) -> pa.Table:
+def candidate_pairs(index: pa.Table) -> pa.Table:
     """The PAIRS of profiles that share a key, with the lower on the left. Some come twice."""
-    first, second = meetings(filed)
-    profile, slot = filed["profile"].to_numpy(), filed["slot"].to_numpy()
+    first, second = candidate_rows(index)
+    profile, slot = index["profile"].to_numpy(), index["slot"].to_numpy()
     swap = profile[first] > profile[second]
     left, right = np.where(swap, second, first), np.where(swap, first, second)
     return pa.table([profile[left], profile[right], slot[left], slot[right]], schema=PAIRS)
@@ -198,7 +200,7 @@ def as_pairs(profiles: Profiles, table: pa.Table) -> Pairs:
 
 
 def as_rows(profiles: Profiles, pairs: Pairs) -> list[Ints]:
-    """The reverse: the columns of PAIRS."""
+    """The columns of PAIRS for some pairs: the reverse of `as_pairs`."""
     forms = profiles.bags["forms"]
     codes = forms.owners << 32 | forms.items
     order = codes.argsort()

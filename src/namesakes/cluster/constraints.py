@@ -1,27 +1,29 @@
-"""What rules out a merge of two whole clusters, so that A like B like C does not join A to C."""
+"""Cannot-link constraints on whole clusters, so that A like B like C does not join A to C."""
 
 from collections import defaultdict
+from collections.abc import Collection, Container
 from dataclasses import dataclass
 from functools import reduce
-from itertools import compress, starmap
+from itertools import compress, product, starmap
 from operator import itemgetter, or_
-from typing import Self
+from typing import NamedTuple, Self
 from zlib import crc32
 
 from namesakes.cluster.features import MU
 from namesakes.cluster.profiles import Profiles
 from namesakes.cluster.settings import Settings
-from namesakes.cluster.things import Thing, are_two
 from namesakes.link.linker import THRESHOLD
 from namesakes.names.align import match
 from namesakes.names.chinese import shortenings
 from namesakes.names.chinese_endings import short_form
 from namesakes.names.matches import Variation
-from namesakes.names.parse import ParsedName
+from namesakes.names.parse import ParsedName, parse_name
 from namesakes.names.romanize import is_native
 from namesakes.names.transliterate import looks_foreign
-from namesakes.resources.countries import territory
-from namesakes.resources.wordlists import table
+from namesakes.resources.countries import nationality, territory
+from namesakes.resources.lexicon import name_prior
+from namesakes.resources.wordlists import table, words
+from namesakes.resources.wordnet import is_common_word
 
 _TERRITORY = "territory"
 # What each conflict is called, and the share of both clusters that must bear it out.
@@ -43,6 +45,8 @@ _PLACE, _BODY = crc32(b"location"), crc32(b"organization")  # in the bag of kind
 # For each language, the weightiest acronym and name of each fullness. However common a short name
 # is, it so cannot join two longer ones that differ.
 _Names = dict[tuple[str, bool, int], tuple[float, ParsedName]]
+_SHORTEST_ACRONYM = 3  # letters; fewer fit too many names, unless a document spells them out
+_ENDS = Variation.NO_FIRST | Variation.NO_LAST
 
 
 def _is_full(name: ParsedName) -> bool:
@@ -56,7 +60,7 @@ def _is_full(name: ParsedName) -> bool:
 
 
 def _fullness(name: ParsedName) -> int:
-    """0 for Ford and 1 for Ford Motor. A Chinese name has more for each end that it may drop."""
+    """How complete a name is: 0 for one word, 1 for more, and more for a longer Chinese one."""
     if not name.han or len(name.words) > 1:
         return int(_is_full(name))
     lacks = reduce(or_, shortenings(name.text).values(), 0)
@@ -76,7 +80,7 @@ def _is_head(word: str) -> bool:
 
 
 def _is_branch(name: ParsedName, whole: ParsedName) -> bool:
-    """Words and another head after a whole name: Harbour Council, Harbour Council Audit Office."""
+    """Whether a name adds words and a head to another: Harbour Council (Audit Office)."""
     ours, theirs = ([word.text for word in each.words] for each in (name, whole))
     extends = len(ours) > len(theirs) + 1 and ours[: len(theirs)] == theirs
     return extends and ours[-1] != theirs[-1] and _is_head(ours[-1]) and _is_head(theirs[-1])
@@ -89,6 +93,67 @@ def _says_more(name: ParsedName, other: ParsedName) -> bool:
 
 def _strength(claim: tuple[float, ParsedName]) -> tuple[float, str]:
     return claim[0], claim[1].written
+
+
+class Thing(NamedTuple):
+    """A cluster that is no person."""
+
+    names: Collection[ParsedName]  # in English: its main name, its acronym or both
+    size: int  # in chains
+    is_place: bool
+    entry: int | None  # its link
+    candidates: Container[int | None]
+
+
+def cannot_link(a: Thing, b: Thing) -> bool:
+    """Whether the English names of two places, bodies or products differ: Leeds, East Leeds.
+
+    Unlike people, such things seldom keep their identity under a longer name, and context cannot
+    tell them apart. Their spelled-out names decide if both have one, and else any of their names.
+    """
+    pairs = list(product(a.names, b.names))
+    spelled_out = [pair for pair in pairs if not any(name.acronym for name in pair)]
+    return bool(pairs) and not any(
+        _may_be_one(x, y, a, b) if len(x.words) <= len(y.words) else _may_be_one(y, x, b, a)
+        for x, y in spelled_out or pairs
+    )
+
+
+def _is_owner(text: str) -> bool:
+    """Whether it is a country, its adjective, a known body or a word for one, such as Senate."""
+    if table("title_heads", "en").get(text) == "organization":
+        return True
+    famous = name_prior(text.replace(" ", ""))
+    is_body = famous is not None and famous.whole and famous.kind == "organization"
+    return is_body or nationality(parse_name(text.title(), "en")) is not None
+
+
+def _may_be_one(short: ParsedName, long: ParsedName, thing: Thing, other: Thing) -> bool:
+    found = match(short, long)
+    if not found:  # a linked cluster holds more names than its main one
+        return thing.entry in other.candidates or other.entry in thing.candidates
+    if short.ordinals != long.ordinals:
+        return False
+    if found.variations & Variation.ACRONYM:
+        return len(short.letters) >= _SHORTEST_ACRONYM
+    if not found.variations & (_ENDS | Variation.NO_MIDDLE):
+        return True
+    kept = [word.text for word in short.words]
+    added = [word.text for word in long.words if word.text not in kept]
+    if thing.is_place and found.variations & _ENDS:
+        only_initials = not found.omitted  # Washington, D.C.
+        return other.is_place and (only_initials or words("place_words").issuperset(added))
+    generic = words("trade_words") | words("place_words")
+    if not found.variations & Variation.NO_FIRST and generic.issuperset(added):
+        return True
+    is_known = thing.entry is not None and thing.entry not in other.candidates
+    if is_known or not found.variations & _ENDS:
+        return False
+    is_plain = all(map(is_common_word, kept))
+    is_new_head = long.tokens.count("of") > short.tokens.count("of")  # School of Music
+    if not (found.variations & Variation.NO_LAST or is_new_head) and _is_owner(" ".join(added)):
+        return len(kept) > 1 or not is_plain
+    return not is_plain and thing.size <= other.size + 1  # a frequent name is no mere short form
 
 
 @dataclass(slots=True)
@@ -155,7 +220,7 @@ class Summary:
                 self.traits[trait] = value if lead >= their_lead else theirs, abs(lead - their_lead)
 
     def _names_differ(self, other: Self, personal: bool, established: bool) -> bool:
-        """Other things have unrelated names in different languages; people do not."""
+        """Whether their fullest comparable names fail to match. People compare across languages."""
         pairs = [(a, b) for _, a in self.names.values() for _, b in other.names.values()]
         comparable = [
             (a, b)
@@ -176,7 +241,7 @@ class Summary:
         return not any(starmap(match, pairs))
 
     def _may_be_mistyped(self, other: Self) -> bool:
-        """In Chinese text, a lone foreign word says little of its kind. Its link would say more."""
+        """Whether a coarse type rests only on one unlinked mention of a short Chinese name."""
         thing = min(self, other, key=lambda side: side.people / side.size)
         if thing.territory or thing._entry(MU) is not None:
             return False
@@ -200,7 +265,7 @@ class Summary:
         return all(starmap(_says_more, pairs)) if in_place else any(starmap(_is_branch, pairs))
 
     def conflict(self, other: Self, support: float, chance: float = 0.0) -> str | None:
-        """Why the two cannot be one, if they cannot. `support` counts chains whose names meet."""
+        """Why the two cannot be one, if they cannot. `support` counts chains whose names match."""
         if support < _LEAST_SUPPORT * min(self.size, other.size):
             return "only a few stray mentions bridge them"
         shares = self.people / self.size, other.people / other.size
@@ -221,6 +286,6 @@ class Summary:
             return "one is only named after the other"
         if countries[0] and countries[0] == countries[1]:
             return None
-        if not personal and are_two(self._as_thing(), other._as_thing()):
+        if not personal and cannot_link(self._as_thing(), other._as_thing()):
             return "the name of another thing"
         return "another name" if self._names_differ(other, personal, established) else None

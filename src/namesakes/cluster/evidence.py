@@ -52,7 +52,7 @@ def _itself(text: str | None) -> Keyed:
 
 
 def _language(lang: str | None) -> Keyed:
-    """A unit vector. Chinese terms come with their English senses, so those two mostly compare."""
+    """A language as a unit vector. Chinese is near English, whose terms its glosses have."""
     return {CHINESE: CHINESE_WEIGHT, _key("en"): 0.8} if lang == "zh" else _itself(lang)
 
 
@@ -80,7 +80,7 @@ def _name_words(form: str) -> Keyed:
 
 @lru_cache(_CACHED)
 def _qualifier(form: str) -> Keyed:
-    """The name, and how its words begin, so that "Kenyan" meets "Kenya"."""
+    """Keys for a name and for how its words begin, so that "Kenyan" matches "Kenya"."""
     starts = [_key(word.sounds[0][:4]) for word in _in_letters(form)[0].words]
     return dict.fromkeys([*_whole_name(form), *starts], 1.0)
 
@@ -147,10 +147,10 @@ def _forms(chains: pa.Table) -> Ragged:
     return labelled(offsets_of(np.bincount(rows)), forms, weights)
 
 
-def _company(chains: pa.Table) -> Ragged:
+def _linked_neighbours(chains: pa.Table) -> Ragged:
     offsets, keys = flatten(chains["company"])
     bags = Ragged(offsets, keys.to_numpy(), (1 + 0.1 * ranks(offsets)).astype(np.float32) ** -0.5)
-    return bags.heaviest(LIMITS["company"])  # which sums an entry that comes twice
+    return bags.heaviest(LIMITS["linked_neighbours"])  # which sums repeated entries
 
 
 def _votes(chains: pa.Table, settings: Settings) -> Ragged:
@@ -196,7 +196,7 @@ def profiles_of(chains: pa.Table, parts: Ints, settings: Settings) -> Profiles:
         "document": document,
         "neighbours": read_bags(chains, "hashed_neighbours"),
         "neighbour_words": read_bags(chains, "hashed_neighbour_words"),
-        "company": _company(chains),
+        "linked_neighbours": _linked_neighbours(chains),
         "roles": _keyed("roles", *flatten(chains["roles"]), _weighted_terms),
         "qualifiers": _keyed("qualifiers", *qualifiers, _qualifier),
         "countries": first_qualifier("countries", _country, kinds != "person"),

@@ -24,8 +24,8 @@ class Weighing(NamedTuple):
     conflict: str | None  # what would rule out a merge in stage 3
 
 
-def weigh_sides(sides: list[pa.Table], settings: Settings, stage: int) -> Weighing | None:
-    """By the classifier of stage 2 or 3, on their likeliest forms. None if nothing relates them."""
+def score_sides(sides: list[pa.Table], settings: Settings, stage: int) -> Weighing | None:
+    """How stage 2 or 3 scores two sets of chains by their likeliest forms. None if unrelated."""
     chains = pa.concat_tables(
         with_columns(side, profile=pa.repeat(number, len(side)))
         for number, side in enumerate(sides)

@@ -155,7 +155,7 @@ def _name_row(a: ParsedName, b: ParsedName) -> tuple[float, ...]:
 
 
 def name_features(profiles: Profiles, pairs: Pairs) -> Features:
-    """How the names meet, worked out once for each distinct pair of forms."""
+    """The features of the two names, computed once for each distinct pair of forms."""
     names = profiles.names
     rows, distinct = encode(pa.array(pairs.left_form * len(names) + pairs.right_form))
     table = [_name_row(names[code // len(names)], names[code % len(names)]) for code in distinct]
@@ -192,7 +192,7 @@ def _agreement(profiles: Profiles, bag: str, left: Ints, right: Ints) -> tuple[F
 
 
 def _term_similarity(profiles: Profiles, left: Ints, right: Ints) -> Features:
-    """TF-IDF similarity. Much text with little in common counts against, within one language."""
+    """Features of TF-IDF and topic similarity, and of how much text there is to compare."""
     features = {}
     for bag, scale in (("near", 4), ("document", 4), ("neighbours", 12), ("neighbour_words", 12)):
         bags = profiles.bags[bag]
@@ -217,7 +217,7 @@ def _echo(stated: Ragged, context: Ragged, left: Ints, right: Ints) -> Floats:
 
 
 def _local_context(profiles: Profiles, left: Ints, right: Ints) -> Features:
-    """What the text says of each. A statement conflicts if the other side has no trace of it."""
+    """Features of stated attributes. One conflicts if the other side has no trace of it."""
     bags, features = profiles.bags, {}
     for bag, context, scale in (("roles", "document", 3), ("qualifiers", "neighbours", 1)):
         stated = np.minimum(bags[bag].totals / scale, 1)
@@ -251,7 +251,7 @@ def _entity_links(profiles: Profiles, left: Ints, right: Ints) -> Features:
 
 
 def _in_chinese(profiles: Profiles, left: Ints, right: Ints, features: Features) -> Features:
-    """What Chinese adds to the weights of the main features, within it and across to others."""
+    """Interaction features: the main ones again, for pairs with one or both sides in Chinese."""
     languages = profiles.bags["languages"]
     ours, theirs = (
         languages.weight_of(rows, np.full(len(rows), CHINESE)) / np.float32(CHINESE_WEIGHT)
@@ -265,11 +265,11 @@ def _in_chinese(profiles: Profiles, left: Ints, right: Ints, features: Features)
     return added
 
 
-def _shared_entities(profiles: Profiles, left: Ints, right: Ints) -> Features:
-    """Links say that the documents name the same things, whatever their languages."""
-    company = profiles.bags["company"]
-    shared = company.overlap(left, right)[1]
-    least = np.minimum(company.totals[left], company.totals[right])
+def _linked_neighbours(profiles: Profiles, left: Ints, right: Ints) -> Features:
+    """Features of the entries that both documents link to, whatever their languages."""
+    linked = profiles.bags["linked_neighbours"]
+    shared = linked.overlap(left, right)[1]
+    least = np.minimum(linked.totals[left], linked.totals[right])
     return {
         "linked_neighbours_amount": np.log1p(shared),
         "linked_neighbours_size": np.log1p(least),
@@ -277,7 +277,7 @@ def _shared_entities(profiles: Profiles, left: Ints, right: Ints) -> Features:
 
 
 def identity_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Features:
-    """Those of the links and the names."""
+    """The features of the links and the names."""
     links = _entity_links(profiles, pairs.left, pairs.right) if settings.link_features else {}
     return links | name_features(profiles, pairs)
 
@@ -290,7 +290,7 @@ def pair_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Featu
     same_form = pairs.left_form == pairs.right_form
     features["told_apart"] = features["same_document"] * same_form
     features |= identity_features(profiles, pairs, settings)
-    features |= _shared_entities(profiles, left, right) if settings.link_features else {}
+    features |= _linked_neighbours(profiles, left, right) if settings.link_features else {}
     features["same_document"] *= 1 - features["acronym"]
     return features | _in_chinese(profiles, left, right, features)
 

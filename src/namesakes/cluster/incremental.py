@@ -1,7 +1,7 @@
-"""Seeds: profiles of entities that exist already, which stage 3 compares with the new ones.
+"""Entities that exist already, as profiles that stage 3 compares with the new ones.
 
-An entity is a seed if new documents may mention it, or if a correction pinned its mentions. Two
-pinned seeds never merge.
+An entity gets one if new documents may mention it, or if a correction pinned its mentions. Two
+pinned profiles never merge.
 """
 
 from dataclasses import replace
@@ -11,13 +11,13 @@ import pyarrow as pa
 
 from namesakes._util.arrow import among, matching, sorted_by, with_columns
 from namesakes._util.ragged import runs
-from namesakes.cluster.blocking import BY_LINK, FILINGS, HELD, filings, meetings
+from namesakes.cluster.blocking import BLOCK_INDEX, BY_LINK, HELD, block_index, candidate_rows
 from namesakes.cluster.evidence import profiles_of
 from namesakes.cluster.profiles import NIL, PROFILES, Profiles, labelled, name_of
 from namesakes.cluster.settings import Settings
 from namesakes.names.align import match
 
-SEEDS = pa.schema(
+EXISTING = pa.schema(
     [
         ("profile", pa.int64()),
         ("size", pa.int64()),  # in chains
@@ -37,31 +37,33 @@ def pooled_samples(chains: pa.Table, settings: Settings) -> Profiles:
     return replace(pooled, profile=owners[starts[:-1]], part=owners[starts[:-1]])
 
 
-def seed(chains: pa.Table, seeds: pa.Table, settings: Settings) -> tuple[pa.Table, pa.Table]:
-    """The profiles and filings of SEEDS, from a sample of each one's chains."""
+def existing_profiles(
+    chains: pa.Table, existing: pa.Table, settings: Settings
+) -> tuple[pa.Table, pa.Table]:
+    """The profiles and block index of EXISTING entities, from a sample of each one's chains."""
     if not len(chains):
-        return PROFILES.empty_table(), FILINGS.empty_table()
+        return PROFILES.empty_table(), BLOCK_INDEX.empty_table()
     profiles = pooled_samples(chains, settings)
-    seeds = matching(pa.table({"profile": profiles.profile}), seeds, "profile")
-    profiles = replace(profiles, size=seeds["size"].to_numpy())
-    held = seeds["held"].null_count == 0
+    existing = matching(pa.table({"profile": profiles.profile}), existing, "profile")
+    profiles = replace(profiles, size=existing["size"].to_numpy())
+    held = existing["held"].null_count == 0
     if held:
-        answers, each = seeds["kb"].fill_null(NIL).combine_chunks(), np.arange(len(seeds) + 1)
-        profiles.bags["votes"] = labelled(each, answers, np.ones(len(seeds), np.float32))
-    table = with_columns(profiles.to_table(), held=seeds["held"], pin=seeds["pin"])
-    return table, filings(profiles, settings, HELD * held)
+        answers, each = existing["kb"].fill_null(NIL).combine_chunks(), np.arange(len(existing) + 1)
+        profiles.bags["votes"] = labelled(each, answers, np.ones(len(existing), np.float32))
+    table = with_columns(profiles.to_table(), held=existing["held"], pin=existing["pin"])
+    return table, block_index(profiles, settings, HELD * held)
 
 
-def within_reach(new: pa.Table, stored: pa.Table) -> pa.Array:
-    """The stored entities that new profiles meet, by a link or by a name that can be theirs.
+def candidate_entities(new: pa.Table, stored: pa.Table) -> pa.Array:
+    """The stored entities that share a link with a new profile, or have a matching name.
 
-    Both tables are FILINGS, and the stored ones are those under the new ones' keys, with `entity`.
+    Both tables are a BLOCK_INDEX. The stored rows are those under the new keys, with `entity`.
     """
     roles = stored["role"].to_numpy() | HELD
-    filed = pa.concat_tables([with_columns(stored, role=roles).select(FILINGS.names), new])
-    old, fresh = np.sort(meetings(filed), axis=0)
+    index = pa.concat_tables([with_columns(stored, role=roles).select(BLOCK_INDEX.names), new])
+    old, fresh = np.sort(candidate_rows(index), axis=0)
     old, fresh = old[old < len(stored)], fresh[old < len(stored)]
-    columns = stored["entity"].take(old), filed["form"].take(old), filed["form"].take(fresh)
+    columns = stored["entity"].take(old), index["form"].take(old), index["form"].take(fresh)
     linked = among(stored, "key", new["key"].filter(new["role"].to_numpy() & BY_LINK > 0))
     reached = set(linked["entity"].to_pylist())
     for entity, form, other in zip(*(column.to_pylist() for column in columns), strict=True):

@@ -62,7 +62,7 @@ class Classifier:
         }
 
     def probabilities(self, features: Features, personal: NDArray[np.bool_]) -> Floats:
-        """That each pair is one entity. No matrix product: its rounding would vary by batch."""
+        """The probability that each pair is one entity. A matrix product would round by batch."""
         sums = np.zeros((2, len(personal)), np.float32)
         for name, values in features.items():
             sums += self.weights[name][:, None] * values

@@ -21,7 +21,7 @@ LIMITS = {
     "document": 110,  # the documents' most telling terms
     "neighbours": 48,  # other names in the documents
     "neighbour_words": 64,
-    "company": 24,  # the entries that other names link to
+    "linked_neighbours": 24,  # the entries that other names link to
     "roles": 16,
     "qualifiers": 12,
     "countries": 2,  # that a qualifier puts it in, unless it is a person: people move
@@ -39,7 +39,7 @@ LIMITS = {
 LABELLED = frozenset({"forms", "links", "votes"})
 TOPICS = ("near", "document", "roles")
 _PLAIN = {"profile": pa.int64(), "part": pa.int64(), "size": pa.int64(), "personal": pa.float32()}
-_SEEDED = {"held": pa.string(), "pin": pa.int64()}  # null except in a seed: see `seeds`
+_EXISTING = {"held": pa.string(), "pin": pa.int64()}  # null but for an existing entity
 
 PROFILES = pa.schema(
     [
@@ -47,7 +47,7 @@ PROFILES = pa.schema(
         *[(bag, pa.list_(pa.string() if bag in LABELLED else pa.uint32())) for bag in LIMITS],
         *[(f"{bag}_weights", pa.list_(pa.float32())) for bag in LIMITS],
         *[(f"{bag}_topic", pa.list_(pa.int8())) for bag in TOPICS],
-        *_SEEDED.items(),
+        *_EXISTING.items(),
     ]
 )
 
@@ -116,7 +116,7 @@ class Profiles:
 
     def to_table(self) -> pa.Table:
         columns: dict[str, Any] = {name: getattr(self, name) for name in _PLAIN}
-        columns |= {name: pa.nulls(len(self), type) for name, type in _SEEDED.items()}
+        columns |= {name: pa.nulls(len(self), type) for name, type in _EXISTING.items()}
         for name, bags in self.bags.items():
             columns |= bag_columns(name, bags)
         for name, topics in self.topics.items():

@@ -18,7 +18,7 @@ _STEPS = np.array(sorted(range(-8, 9), key=abs))  # to the links on either side 
 _LINK_COLUMNS = ("kb", "confidence", "candidates", "probabilities", "route")
 
 
-def _company(chains: pa.Table) -> pa.Array:
+def _linked_neighbours(chains: pa.Table) -> pa.Array:
     """For each chain, hashes of the other entries that its document links to, the nearest first."""
     order = pc.sort_indices(
         chains, [(key, "ascending") for key in ("doc", "start", "chain")]
@@ -46,5 +46,6 @@ def group(chains: pa.Table, links: pa.Table) -> pa.Table:
     groups = np.fromiter(map(xxh3_64_intdigest, keys), np.uint64)
     linked = matching(chains, links, "chain")
     chains = with_columns(chains, **{column: linked[column] for column in _LINK_COLUMNS})
-    evidence = neighbourhood(chains) | {"company": _company(chains)}
+    # Projects store the linked neighbours under this name.
+    evidence = neighbourhood(chains) | {"company": _linked_neighbours(chains)}
     return with_columns(chains, **evidence, group=groups[rows])

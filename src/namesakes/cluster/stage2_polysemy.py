@@ -1,19 +1,83 @@
-"""Stage 2: resolve polysemy by agglomerative clustering within each group."""
+"""Stage 2: resolve polysemy by agglomerative clustering within each group.
+
+A large group is first cut by topic into parts that are small enough to compare in full.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from namesakes._util.ragged import Floats, Ints, owners
+from namesakes._util.arrow import encode
+from namesakes._util.ragged import Floats, Ints, offsets_of, owners, runs
 from namesakes.cluster.agglomeration import NEVER, agglomerate, all_pairs
-from namesakes.cluster.blocking import FILINGS, filings
+from namesakes.cluster.blocking import BLOCK_INDEX, block_index
+from namesakes.cluster.evidence import profiles_of
 from namesakes.cluster.features import MU, Pairs, are_personal, pair_features
 from namesakes.cluster.model import Classifier, Model, log_odds, model_for, probability
-from namesakes.cluster.parts import PART, batches
-from namesakes.cluster.profiles import NIL, PROFILES, Profiles
+from namesakes.cluster.profiles import LIMITS, NIL, PROFILES, Profiles
 from namesakes.cluster.settings import Settings
+from namesakes.cluster.terms import term_evidence
 from namesakes.records import MEMBERS
 
 _PAIRS = 1 << 15  # pairs in memory as features
+PART = 160  # chains; stage 3 rejoins the parts of a larger group
+_BATCH = 10_000  # chains in memory as profiles
+_STEPS = 4
+
+
+def _halves(topics: Floats) -> tuple[Ints, Ints]:
+    """Two sets of rows by 2-means, each with at least a tenth of them."""
+    centred = topics - topics.mean(axis=0)
+    sides = centred @ centred[0]
+    for _ in range(_STEPS):  # towards the direction of widest spread
+        sides = centred @ (np.sign(sides) @ centred)
+    order, count = np.argsort(sides, kind="stable"), len(topics)
+    sizes = np.arange(1, count)
+    apart = np.square(np.cumsum(sides[order], dtype=float)[:-1]) / (sizes * (count - sizes))
+    margin = count // 10
+    cut = (
+        1 + margin + int(apart[margin : count - 1 - margin].argmax()) if apart.any() else count // 2
+    )
+    return order[:cut], order[cut:]
+
+
+def _by_topic(topics: Floats, rows: Ints, part: int) -> Iterator[Ints]:
+    """The rows in parts of bounded size, by topic, so that an entity tends to stay in one."""
+    if len(rows) <= part:
+        yield rows
+        return
+    for half in _halves(topics):
+        yield from _by_topic(topics[half], rows[half], part)
+
+
+def _parts(grouped: pa.Table, settings: Settings, part: int) -> tuple[Ints, Ints]:
+    """An order of the rows, and the offsets of its parts. Final links cut a group, too."""
+    keys = ["group", "chain"] if settings.mode == "inductive" else ["group", "kb", "chain"]
+    order = (
+        pc.sort_indices(grouped, [(key, "ascending") for key in keys]).to_numpy().astype(np.int64)
+    )
+    groups = runs(*(encode(grouped[key].take(order).combine_chunks())[0] for key in keys[:-1]))
+    starts = [groups]
+    for large in np.flatnonzero(np.diff(groups) > part):
+        start, end = groups[large : large + 2]
+        chains = grouped.select(["name", "doc_terms"]).take(order[start:end])
+        topics = term_evidence(chains, "doc_terms", LIMITS["document"], fading=0)[1]
+        pieces = list(_by_topic(topics.astype(np.float32), order[start:end], part))
+        order[start:end] = np.concatenate(pieces)
+        starts.append(start + offsets_of(map(len, pieces)))
+    return order, np.unique(np.concatenate(starts))
+
+
+def batches(grouped: pa.Table, settings: Settings, part: int) -> Iterator[tuple[Profiles, Ints]]:
+    """The chains as profiles of one, some thousands at a time, with the offsets of their parts."""
+    grouped = grouped.combine_chunks()
+    order, parts = _parts(grouped, settings, part)
+    for first, last in pairwise(runs(parts[:-1] // _BATCH)):
+        chains, offsets = grouped.take(order[parts[first] : parts[last]]), parts[first : last + 1]
+        yield profiles_of(chains, offsets - offsets[0], settings), offsets - offsets[0]
 
 
 def pairs_within(profiles: Profiles, parts: Ints) -> Pairs:
@@ -60,15 +124,15 @@ def _clusters(
 def split(
     grouped: pa.Table, settings: Settings, model: Model | None = None, part: int = PART
 ) -> tuple[pa.Table, pa.Table, pa.Table]:
-    """The members, profiles and filings of the clusters within some whole groups."""
+    """The members, profiles and block index of the clusters within some whole groups."""
     model = model or model_for(settings)
     members, summaries = [MEMBERS.empty_table()], [PROFILES.empty_table()]
-    filed = [FILINGS.empty_table()]
+    index = [BLOCK_INDEX.empty_table()]
     for profiles, parts in batches(grouped, settings, part):
         clusters, confidence = _clusters(profiles, parts, model, settings)
         pooled = profiles.pooled(clusters)
         owner = pooled.profile[np.unique(clusters, return_inverse=True)[1]]
         members.append(pa.table([profiles.profile, owner, confidence], schema=MEMBERS))
         summaries.append(pooled.to_table())
-        filed.append(filings(pooled, settings))
-    return pa.concat_tables(members), pa.concat_tables(summaries), pa.concat_tables(filed)
+        index.append(block_index(pooled, settings))
+    return pa.concat_tables(members), pa.concat_tables(summaries), pa.concat_tables(index)

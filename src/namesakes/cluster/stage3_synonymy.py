@@ -1,7 +1,7 @@
 """Stage 3: resolve synonymy by merging clusters across groups.
 
 In a round, only profiles that lead their clusters may merge. The clusters are then summed up anew
-and weighed again, so every merge rests on a comparison of both whole clusters.
+and scored again, so every merge rests on a comparison of both whole clusters.
 """
 
 from collections.abc import Iterator
@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from namesakes._util.arrow import Lookup, distinct, sorted_by
+from namesakes._util.arrow import Lookup, distinct, matching, sorted_by
+from namesakes._util.compiled import compiled
 from namesakes._util.ragged import Floats, Ints, runs
 from namesakes.cluster.agglomeration import components
-from namesakes.cluster.blocking import PAIRS, as_pairs, as_rows, filings, meet
+from namesakes.cluster.blocking import PAIRS, as_pairs, as_rows, block_index, candidate_pairs
 from namesakes.cluster.constraints import Summary
 from namesakes.cluster.features import (
     Features,
@@ -46,8 +48,9 @@ MERGES = pa.schema(
 MARGINS = (2.0, 1.0, 0.5, 0.0, 0.0, 0.0, 0.0)
 CORRECTED = "corrections keep them apart"
 NEAR_MISS = 0.1  # the least probability of a suggestion
-_HOPELESS = 0.02  # a pair below this is not weighed again
+_HOPELESS = 0.02  # a pair below this is not scored again
 _PAIRS = 1 << 15  # in memory as features
+LARGEST_BLOCK = 40_000  # profiles
 
 
 class _Edges(NamedTuple):
@@ -88,7 +91,7 @@ def both_sides(pairs: pa.Table, profiles: Lookup) -> pa.Table:
 
 def eligible(profiles: Profiles, settings: Settings) -> Pairs:
     """The candidates that the mode allows to merge."""
-    return _allowed(profiles, meet(filings(profiles, settings)), settings)
+    return _allowed(profiles, candidate_pairs(block_index(profiles, settings)), settings)
 
 
 def _allowed(profiles: Profiles, candidates: pa.Table, settings: Settings) -> Pairs:
@@ -101,11 +104,13 @@ def _allowed(profiles: Profiles, candidates: pa.Table, settings: Settings) -> Pa
 
 
 def are_related(features: Features) -> NDArray[np.bool_]:
-    """Context alone never merges: the names must match, or a link must join them."""
+    """Which pairs have matching names or one confident link. Context alone never merges."""
     return features["names_match"] + features.get("same_confident_link", 0) > 0
 
 
-def _weigh(profiles: Profiles, pairs: Pairs, classifier: Classifier, settings: Settings) -> Floats:
+def _probabilities(
+    profiles: Profiles, pairs: Pairs, classifier: Classifier, settings: Settings
+) -> Floats:
     chances = np.zeros(len(pairs.left), np.float32)
     order = np.argsort(pairs.left_form, kind="stable")  # so that two forms are compared once
     for start in range(0, len(order), _PAIRS):
@@ -117,7 +122,7 @@ def _weigh(profiles: Profiles, pairs: Pairs, classifier: Classifier, settings: S
     return chances
 
 
-def weigh(
+def score_pairs(
     candidates: pa.Table, table: pa.Table, settings: Settings, model: Model | None = None
 ) -> pa.Table:
     """The EDGES among some PAIRS. `table` has their profiles."""
@@ -125,13 +130,50 @@ def weigh(
         return EDGES.empty_table()
     profiles = ordered(table)
     pairs, forms = _allowed(profiles, candidates, settings), profiles.bags["forms"]
-    chances = _weigh(profiles, pairs, (model or model_for(settings)).merges, settings)
+    chances = _probabilities(profiles, pairs, (model or model_for(settings)).merges, settings)
     pairs, chances = pairs.take(chances >= _HOPELESS), chances[chances >= _HOPELESS]
     scale = profiles.size / forms.first[1]  # the commonest form stands for all its inflections
     sides = (pairs.left, pairs.left_form), (pairs.right, pairs.right_form)
     support = np.minimum(*(forms.weight_of(*side) * scale[side[0]] for side in sides))
     edges = _Edges(pairs, chances, support.astype(np.float32)).distinct(np.maximum)
     return pa.table([*as_rows(profiles, edges.pairs), *edges[1:]], schema=EDGES)
+
+
+@compiled
+def _unite(count: int, left: Ints, right: Ints, most: int) -> Ints:
+    """Each node's component by Kruskal's algorithm, less edges that would make one too large."""
+    parents, sizes = np.arange(count), np.ones(count, np.int32)
+    for edge in range(len(left)):
+        a, b = left[edge], right[edge]
+        while parents[a] != a:
+            a = parents[a]
+        while parents[b] != b:
+            b = parents[b]
+        if a != b and sizes[a] + sizes[b] <= most:
+            if sizes[a] < sizes[b]:
+                a, b = b, a
+            parents[b] = a
+            sizes[a] += sizes[b]
+    for row in range(count):
+        while parents[parents[row]] != parents[row]:
+            parents[row] = parents[parents[row]]
+    return parents
+
+
+def blocks(edges: pa.Table, most: int = LARGEST_BLOCK) -> pa.Table:
+    """The `block` of each `profile` with an edge. Blocks merge apart; unlikely edges are cut."""
+    ends = np.array([edges["profile"].to_numpy(), edges["other"].to_numpy()])
+    ids = np.unique(ends)
+    order = np.lexsort([*ends, -edges["probability"].to_numpy()])
+    left, right = (ids.searchsorted(end[order]) for end in ends)
+    return pa.table({"profile": ids, "block": ids[_unite(len(ids), left, right, most)]})
+
+
+def within_blocks(edges: pa.Table, block_of: Lookup) -> pa.Table:
+    """The edges that were not cut, each with its `block`."""
+    ends = (pa.table({"profile": edges[end]}) for end in ("profile", "other"))
+    left, right = (matching(end, block_of(end), "profile")["block"] for end in ends)
+    return edges.append_column("block", left).filter(pc.equal(left, right))
 
 
 def _decisions(
@@ -168,7 +210,7 @@ def _decisions(
 
 
 def _still_open(clusters: Ints, edges: _Edges) -> tuple[Ints, _Edges]:
-    """Numbers anew the clusters that have an edge. The rest are finished, and get -1."""
+    """The clusters and edges, renumbered over the clusters with an edge. The rest get -1."""
     left, right, *forms = edges.pairs
     is_open = np.zeros(len(clusters), bool)
     is_open[left] = is_open[right] = True
@@ -177,14 +219,14 @@ def _still_open(clusters: Ints, edges: _Edges) -> tuple[Ints, _Edges]:
 
 
 def merge(
-    weighed: pa.Table, table: pa.Table, settings: Settings, model: Model | None = None
+    scored: pa.Table, table: pa.Table, settings: Settings, model: Model | None = None
 ) -> tuple[pa.Table, pa.Table]:
     """The merges along some EDGES, and the near misses. `table` has their profiles."""
-    if not len(weighed):
+    if not len(scored):
         return MERGES.empty_table(), SUGGESTIONS.empty_table()
     classifier, profiles = (model or model_for(settings)).merges, ordered(table)
-    weighed, leaders = sorted_by(weighed, "profile", "other"), profiles.profile
-    edges = _Edges(as_pairs(profiles, weighed), *map(np.array, weighed.columns[4:6]))
+    scored, leaders = sorted_by(scored, "profile", "other"), profiles.profile
+    edges = _Edges(as_pairs(profiles, scored), *map(np.array, scored.columns[4:6]))
     pinned = np.isin(leaders, table.filter(table["pin"].is_valid())["profile"])
     merges = [MERGES.empty_table()]
     for number, margin in enumerate(MARGINS):
@@ -212,7 +254,9 @@ def merge(
         changed = np.bincount(clusters[clusters >= 0]) > 1
         stale = changed[edges.pairs.left] | changed[edges.pairs.right]
         profiles = profiles.pooled(clusters)
-        edges.probability[stale] = _weigh(profiles, edges.pairs.take(stale), classifier, settings)
+        edges.probability[stale] = _probabilities(
+            profiles, edges.pairs.take(stale), classifier, settings
+        )
         edges = edges.take(edges.probability >= _HOPELESS)
     decided_by_user = pinned[edges.pairs.left] & pinned[edges.pairs.right]
     near = edges.take((edges.probability >= NEAR_MISS) & ~decided_by_user)

@@ -41,7 +41,7 @@ def _own_terms(name: str) -> tuple[int, ...]:
 
 
 @compiled
-def _weigh(
+def _tf_idf(
     offsets: Ints,
     keys: Keys,
     rows: Ints,
@@ -72,7 +72,7 @@ def _weigh(
 def term_evidence(
     chains: pa.Table, column: str, limit: int, fading: float
 ) -> tuple[Ragged, NDArray[np.int8]]:
-    """A column's terms come nearest or most frequent first, so later ones fade."""
+    """Each chain's TF-IDF bag and topic, from a column of terms in which later ones fade."""
     offsets, keys = flatten(chains[column])
     encoded, table = keys.dictionary_encode(), background()
     rows = table.rows(encoded.dictionary.to_numpy())[encoded.indices.to_numpy()]
@@ -80,8 +80,8 @@ def term_evidence(
     own = np.array(list(map(_own_terms, names)), np.uint32)[name_rows]
     fades: NDArray[Any] = (1 + fading * np.arange(limit, dtype=np.float32)) ** -0.5
     found = frozen(keys.to_numpy(), np.uint32)
-    weighed = _weigh(offsets, found, rows, own, fades, _row_weights(), table.vectors)
-    return Ragged(*weighed[:3]), as_topics(weighed[3])
+    weighted = _tf_idf(offsets, found, rows, own, fades, _row_weights(), table.vectors)
+    return Ragged(*weighted[:3]), as_topics(weighted[3])
 
 
 def topics_of(bags: Ragged) -> NDArray[np.int8]:
@@ -89,4 +89,6 @@ def topics_of(bags: Ragged) -> NDArray[np.int8]:
     table, own = background(), np.zeros((len(bags.offsets) - 1, 0), np.uint32)
     keys, fades = frozen(bags.items, np.uint32), np.ones(LARGEST, np.float32)
     rows = table.rows(keys)
-    return as_topics(_weigh(bags.offsets, keys, rows, own, fades, _row_weights(), table.vectors)[3])
+    return as_topics(
+        _tf_idf(bags.offsets, keys, rows, own, fades, _row_weights(), table.vectors)[3]
+    )

@@ -1,4 +1,4 @@
-"""A contest is one chain's candidates. The linker describes and narrows many contests at once."""
+"""The candidates of many queries as columns, which the linker describes and narrows at once."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -31,18 +31,18 @@ class CandidateSet:
 
     @cached_property
     def starts(self) -> Ints:
-        """Where each contest starts."""
+        """Where each query's candidates start."""
         return runs(self.query)[:-1]
 
     @cached_property
-    def contest(self) -> Ints:
-        """The number of each candidate's contest."""
+    def group(self) -> Ints:
+        """Each candidate's query, numbered among those that have candidates."""
         return owners(np.append(self.starts, len(self)))
 
     @property
     def rank(self) -> Ints:
-        """Each candidate's position in its contest."""
-        return np.arange(len(self)) - self.starts[self.contest]
+        """Each candidate's position among those of its query."""
+        return np.arange(len(self)) - self.starts[self.group]
 
     def take(self, at: Ints | Mask) -> "CandidateSet":
         at = np.flatnonzero(at) if at.dtype == bool else at
@@ -53,17 +53,17 @@ class CandidateSet:
         return CandidateSet(self.query, self.row, self.features | features)
 
     def ranked(self, name: str, scores: Floats, most: int | Ints) -> "CandidateSet":
-        """Each contest's best candidates in order, with their scores as the feature `name`."""
+        """Each query's best candidates in order, with their scores as the feature `name`."""
         order = np.lexsort((-scores, self.query))
         return self.having({name: scores}).take(order[self.rank < most])
 
     def with_margins(self, names: Iterable[str]) -> "CandidateSet":
-        """The same, with each candidate's lead over its best rival in these features."""
+        """The same, with each candidate's margin over its best rival in these features."""
         names = list(names)
         values = table_of(self.features, names)
-        best = np.fmax.reduceat(values, self.starts)[self.contest]
+        best = np.fmax.reduceat(values, self.starts)[self.group]
         is_best = values == best
-        alone = np.add.reduceat(is_best, self.starts, dtype=np.int32)[self.contest] == 1
-        second = np.fmax.reduceat(np.where(is_best, np.nan, values), self.starts)[self.contest]
+        alone = np.add.reduceat(is_best, self.starts, dtype=np.int32)[self.group] == 1
+        second = np.fmax.reduceat(np.where(is_best, np.nan, values), self.starts)[self.group]
         leads = values - np.where(is_best & alone, second, best)
         return self.having({f"{name} lead": leads[:, at] for at, name in enumerate(names)})

@@ -49,7 +49,7 @@ _NEAR_TRANSLATION = 72  # percent of letters in common
 _LARGE_KB = 20_000  # entries; the fewer there are, the less likely a match is by chance
 _ENOUGH_ANCHORS = 30  # past this, a count says nothing more of how far to trust a share
 
-CONTESTED = ("by_title", "probe_qualified", "prior", "prominence", "translation")
+WITH_MARGINS = ("by_title", "probe_qualified", "prior", "prominence", "translation")
 
 
 def _has(sources: NDArray[np.integer], flags: Source) -> Mask:
@@ -75,8 +75,8 @@ def _is_gazetteer(kb: KnowledgeBase) -> bool:
     return unlinked and len(kb) > 0 and not np.isnan(kb.prominences(np.zeros(1, np.int64))[0])
 
 
-def _effort(name: ParsedName, sources: int, in_gazetteer: bool) -> int:
-    """`sources` are those by which the name's own key leads to entries."""
+def _expansion_level(name: ParsedName, sources: int, in_gazetteer: bool) -> int:
+    """The ExpansionLevel of a name. `sources` are those by which its own key finds entries."""
     titled = sources & _TITLE
     if titled and (len(name.tokens) > 1 or (name.han and len(name.key) >= _LONG_CHINESE_NAME)):
         return ExpansionLevel.SETTLED
@@ -100,7 +100,10 @@ def _keys(queries: Queries, kb: KnowledgeBase) -> tuple[Ints, NDArray[np.void]]:
     in_gazetteer = _is_gazetteer(kb)
     asked = zip(queries.names, sources.tolist(), queries.reported.tolist(), strict=True)
     keys = [
-        name_keys(name, _effort(name, known, in_gazetteer) if reported else ExpansionLevel.CONTEXT)
+        name_keys(
+            name,
+            _expansion_level(name, known, in_gazetteer) if reported else ExpansionLevel.CONTEXT,
+        )
         for name, known, reported in asked
     ]
     # Context completes a title that has a qualifier, or the name of something that has an owner.
@@ -116,8 +119,8 @@ def _keys(queries: Queries, kb: KnowledgeBase) -> tuple[Ints, NDArray[np.void]]:
     return np.repeat(np.arange(len(keys)), sizes), np.frombuffer(b"".join(keys), KEYS)
 
 
-def _within_reach(key: Ints, probe: Ints, hits: NDArray[np.void]) -> Mask:
-    """The hits that their probe accepts. Those of one key come best first."""
+def _accepted_hits(key: Ints, probe: Ints, hits: NDArray[np.void]) -> Mask:
+    """Which hits their probe accepts and has room for. Those of one key come best first."""
     accepted = (hits["row"] >= 0) & (hits["sources"] & _ACCEPTED[probe] > 0)
     whole = _has(hits["sources"], WHOLE_NAME)
     for group, most in ((accepted & whole, _MOST_WHOLE), (accepted & ~whole, _MOST_PARTIAL)):
@@ -155,7 +158,7 @@ def find_candidates(queries: Queries, kb: KnowledgeBase) -> CandidateSet:
     of_name = _of_the_name(queries, query[probe == Probe.NAME], hits[probe == Probe.NAME])
     priors = hits["anchors"] / (np.bincount(key, hits["anchors"], len(keys))[key] + 1)
 
-    kept, likelihoods = _within_reach(key, probe, hits), keys["likelihood"][key]
+    kept, likelihoods = _accepted_hits(key, probe, hits), keys["likelihood"][key]
     by_word = np.flatnonzero(kept & (probe == Probe.TRANSLATED_WORD))
     kept[by_word] = _near_translation(queries, query[by_word], kb.names(hits["row"][by_word]))
     at = np.flatnonzero(kept)
@@ -168,7 +171,7 @@ def find_candidates(queries: Queries, kb: KnowledgeBase) -> CandidateSet:
     by_name = probe == Probe.NAME
 
     def most(values: NDArray[np.generic]) -> NDArray[np.float32]:
-        """Over each candidate's hits."""
+        """The maximum over each candidate's hits."""
         return np.maximum.reduceat(values, starts).astype(np.float32)
 
     sources, strength = (
@@ -180,7 +183,7 @@ def find_candidates(queries: Queries, kb: KnowledgeBase) -> CandidateSet:
     anchors = features["anchors"] if kb.info["anchors"] else np.full(len(found), nan)
     named = [queries.names[one] for one in found.query[found.starts].tolist()]
     of_names = np.array([(KIND_CODES[name.kind], *names.name_features(name)) for name in named])
-    features |= zip(("chain_kind", *names.FEATURES), of_names[found.contest].T, strict=True)
+    features |= zip(("chain_kind", *names.FEATURES), of_names[found.group].T, strict=True)
     features |= {f"by_{flag.name}".lower(): _has(sources, flag) for flag in ~Source.ID}
     features |= {f"probe_{each.name}".lower(): most(strength * (probe == each)) for each in Probe}
     features |= {
@@ -195,4 +198,4 @@ def find_candidates(queries: Queries, kb: KnowledgeBase) -> CandidateSet:
         "translated_prior": most(likelihoods * priors[at]) + 0 * anchors,
         "prominence": -np.log(1.0001 - kb.prominences(found.row)),
     }
-    return found.having(features).with_margins(CONTESTED)
+    return found.having(features).with_margins(WITH_MARGINS)

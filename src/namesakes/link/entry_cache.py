@@ -1,4 +1,4 @@
-"""Entries as the linker sees them. Reading one is slow, so a process remembers them."""
+"""The features of entries. Reading an entry is slow, so each process caches them."""
 
 import re
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ class EntryFeatures:
     topic: bytes = b""
 
 
-def _dossier(entry: Entry) -> EntryFeatures:
+def _features_of(entry: Entry) -> EntryFeatures:
     labels = dict.fromkeys([entry.name, *entry.labels.values(), *entry.aliases[:MOST_ALIASES]])
     names = tuple(dict.fromkeys(map(unqualified, labels)))
     kind, types = classify(entry)
@@ -87,25 +87,25 @@ def _dossier(entry: Entry) -> EntryFeatures:
 
 
 def _gender(lead: str) -> str | None:
-    """That of the first pronoun."""
+    """The gender of the first pronoun in a lead."""
     return next(filter(None, map(table("pronouns", "en").get, lead.lower().split())), None)
 
 
 def _read(kb: KnowledgeBase, rows: list[int]) -> dict[int, EntryFeatures]:
-    read = {row: _dossier(entry) for row, entry in kb.entries(rows).items()}
+    read = {row: _features_of(entry) for row, entry in kb.entries(rows).items()}
     weights, vectors = topics(Ragged.unpacked([each.text or each.title for each in read.values()]))
-    for dossier, weight, topic in zip(read.values(), weights.tolist(), vectors, strict=True):
-        dossier.weight, dossier.topic = weight, topic.tobytes()
+    for each, weight, topic in zip(read.values(), weights.tolist(), vectors, strict=True):
+        each.weight, each.topic = weight, topic.tobytes()
     return read
 
 
 @lru_cache(maxsize=8)
 def _remembered(fingerprint: str) -> dict[int, EntryFeatures]:
-    """By row, the most recently used last."""
+    """A knowledge base's cache of entries by row, the most recently used last."""
     return {}
 
 
-class Dossiers:
+class EntryTable:
     """Some entries as columns."""
 
     def __init__(self, kb: KnowledgeBase, rows: Ints) -> None:
@@ -120,13 +120,13 @@ class Dossiers:
                 del known[row]
         self.rows = rows
         self.listed = listed = [found[row] for row in wanted]
-        facts = np.array([dossier.facts for dossier in listed], np.float32)
+        facts = np.array([each.facts for each in listed], np.float32)
         self.facts: dict[str, Floats] = dict(zip(_FACTS, facts.T, strict=True))
         self.title, self.full_title, self.definition, self.text, self.neighbourhood = (
-            Ragged.unpacked([getattr(dossier, field) for dossier in listed]) for field in _SETS
+            Ragged.unpacked([getattr(each, field) for each in listed]) for field in _SETS
         )
-        self.weight = np.array([dossier.weight for dossier in listed])
-        vectors = bytearray().join([dossier.topic for dossier in listed])
+        self.weight = np.array([each.weight for each in listed])
+        vectors = bytearray().join([each.topic for each in listed])
         self.topic = np.frombuffer(vectors, np.float32).reshape(len(listed), -1)
 
     def places(self, rows: Ints) -> Ints:

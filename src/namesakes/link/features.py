@@ -11,7 +11,7 @@ from rapidfuzz import fuzz, process
 
 from namesakes._util.ragged import Ints, Mask
 from namesakes.link.candidate_set import CandidateSet, Features
-from namesakes.link.entry_cache import Dossiers, EntryFeatures
+from namesakes.link.entry_cache import EntryFeatures, EntryTable
 from namesakes.link.names import REMEMBERED, name_words
 from namesakes.link.probes import POSSESSIVE, Probe
 from namesakes.link.queries import Context, Queries, share
@@ -24,8 +24,8 @@ from namesakes.resources.wordlists import words
 from namesakes.resources.wordnet import is_common_word, is_role
 from namesakes.text.normalize import core, latin, tokens
 
-# These are also given as the lead over the best rival.
-CONTESTED = (
+# These are also given as the margin over the best rival.
+WITH_MARGINS = (
     "name_similarity", "languages", "kind_fits", "document_terms", "document_topic", "near_topic",
     "neighbour_terms", "qualifier_in_definition", "role_topic", "usage_before", "usage_after",
     "translation_odds",
@@ -39,13 +39,13 @@ _MOST_VERIFIED = 4
 
 
 @lru_cache(REMEMBERED)
-def _name_match(name: ParsedName, dossier: EntryFeatures) -> tuple[float, ...]:
-    """In the order of _NAME_MATCH."""
+def _name_match(name: ParsedName, entry: EntryFeatures) -> tuple[float, ...]:
+    """The features in _NAME_MATCH, of a name and the closest name of an entry."""
     folded = name.folded
-    closest, similarity, _ = process.extractOne(folded, dossier.folded, scorer=fuzz.ratio)
+    closest, similarity, _ = process.extractOne(folded, entry.folded, scorer=fuzz.ratio)
     in_latin = similarity
     if similarity < 100 and not (folded.isascii() and closest.isascii()):
-        spelled = list(map(latin, dossier.folded))
+        spelled = list(map(latin, entry.folded))
         in_latin = process.extractOne(latin(folded), spelled, scorer=fuzz.ratio)[1]
     (mine, capitalised), theirs = name_words(name), core(closest.split())
     unmatched = mine.difference(theirs)
@@ -53,13 +53,13 @@ def _name_match(name: ParsedName, dossier: EntryFeatures) -> tuple[float, ...]:
     return (
         similarity,
         in_latin,
-        name.written in dossier.names,
+        name.written in entry.names,
         len(unmatched),
         len(added),
         sum(map(is_role, unmatched)) / len(unmatched) if unmatched else nan,
         len(set(theirs) - mine),
-        folded in dossier.opening if dossier.opening else nan,
-        bool(added) and _says_more(name, theirs, dossier.kind),
+        folded in entry.opening if entry.opening else nan,
+        bool(added) and _says_more(name, theirs, entry.kind),
         bool(added) and all(map(is_common_word, added)),
     )
 
@@ -87,13 +87,13 @@ def _without_country(text: str) -> str:
     return " ".join(parts[next(sizes, 0) :])
 
 
-def _translation_fit(found: CandidateSet, queries: Queries, dossiers: Dossiers) -> Features:
-    """For the first few candidates that only a guess at a Chinese name's English form has found."""
+def _translation_fit(found: CandidateSet, queries: Queries, entries: EntryTable) -> Features:
+    """Similarity to a Chinese name's renderings, for candidates that only those have found."""
     guessed = np.isin(found.features["best_probe"], _GUESSES) & (found.rank < _MOST_VERIFIED)
-    pairs = zip(found.query[guessed], dossiers.places(found.row[guessed]), strict=True)
+    pairs = zip(found.query[guessed], entries.places(found.row[guessed]), strict=True)
     fits = np.full((len(found), 2), nan)
     fits[guessed] = np.reshape(
-        [rendering_fit(queries.names[q], dossiers.listed[e].names) for q, e in pairs], (-1, 2)
+        [rendering_fit(queries.names[q], entries.listed[e].names) for q, e in pairs], (-1, 2)
     )
     return {"translation_similarity": fits[:, 0], "translation_odds": fits[:, 1]}
 
@@ -106,11 +106,11 @@ def _agree(values: Floats, others: Floats) -> Floats:
     return _where(~np.isnan(values + others), values == others)
 
 
-def _type_fit(found: CandidateSet, context: Context, dossiers: Dossiers, entry: Ints) -> Features:
-    query, facts = found.query, dossiers.facts
+def _type_fit(found: CandidateSet, context: Context, entries: EntryTable, entry: Ints) -> Features:
+    query, facts = found.query, entries.facts
     roles, types = context.roles.take(query), facts["type"][entry].astype(np.int64)
-    comparable = (roles.sizes > 0) & (dossiers.text.sizes[entry] > 0)
-    in_text = total_idf(roles.intersection(dossiers.text, entry))
+    comparable = (roles.sizes > 0) & (entries.text.sizes[entry] > 0)
+    in_text = total_idf(roles.intersection(entries.text, entry))
     return {
         "entry_kind": facts["kind"][entry],
         "entry_is_common": facts["is_common"][entry],
@@ -118,25 +118,25 @@ def _type_fit(found: CandidateSet, context: Context, dossiers: Dossiers, entry: 
         "kind_fits": _agree(found.features["chain_kind"], facts["kind"][entry]),
         "gender_fits": _agree(context.gender[query], facts["gender"][entry]),
         "role_terms": _where(comparable, share(in_text, context.role_weight[query])),
-        "role_topic": _where(comparable, dots(context.role_topic[query], dossiers.topic[entry])),
+        "role_topic": _where(comparable, dots(context.role_topic[query], entries.topic[entry])),
     } | {f"usage_{side}": fits[query, types] for side, fits in context.expected_types.items()}
 
 
 def _context_fit(
-    found: CandidateSet, context: Context, dossiers: Dossiers, entry: Ints
+    found: CandidateSet, context: Context, entries: EntryTable, entry: Ints
 ) -> Features:
     query = found.query
     name, document = context.name.take(query), context.document.take(query)
     qualifiers, neighbours = context.qualifiers.take(query), context.neighbours.take(query)
-    text, definition = dossiers.text.take(entry), dossiers.definition.take(entry)
-    topic, near = dossiers.topic[entry], text.intersection(context.near, query)
-    unmatched = name.difference(dossiers.title, entry)
+    text, definition = entries.text.take(entry), entries.definition.take(entry)
+    topic, near = entries.topic[entry], text.intersection(context.near, query)
+    unmatched = name.difference(entries.title, entry)
     unmatched = unmatched.where(found.features["words_unmatched"][unmatched.owners] > 0)
-    unsaid = dossiers.full_title.take(entry) - name
+    unsaid = entries.full_title.take(entry) - name
     in_document = (text & document) - name
 
     def cosine(shared: Floats, weight: Floats) -> Floats:
-        damped: Floats = shared / np.sqrt((weight[query] + 50) * (dossiers.weight[entry] + 50))
+        damped: Floats = shared / np.sqrt((weight[query] + 50) * (entries.weight[entry] + 50))
         return damped
 
     by_text = {
@@ -152,7 +152,7 @@ def _context_fit(
         "text_size": text.sizes,
         "unmatched_in_text": share((unmatched & text).sizes, unmatched.sizes),
         "unmatched_in_definition": share((unmatched & definition).sizes, unmatched.sizes),
-        "title_is_qualified": dossiers.full_title.sizes[entry] > dossiers.title.sizes[entry],
+        "title_is_qualified": entries.full_title.sizes[entry] > entries.title.sizes[entry],
         "title_in_document": 1 - share((unsaid - document - neighbours).sizes, unsaid.sizes),
         "qualifier_in_title": share((qualifiers & unsaid).sizes, qualifiers.sizes),
         "document_topic": dots(context.document_topic[query], topic),
@@ -160,19 +160,19 @@ def _context_fit(
     }
 
 
-def described(found: CandidateSet, queries: Queries, dossiers: Dossiers) -> CandidateSet:
+def described(found: CandidateSet, queries: Queries, entries: EntryTable) -> CandidateSet:
     """The candidates with their local features."""
-    context, entry = Context(queries), dossiers.places(found.row)
+    context, entry = Context(queries), entries.places(found.row)
     pairs = zip(found.query.tolist(), entry.tolist(), strict=True)
-    matches = np.array([_name_match(queries.names[q], dossiers.listed[e]) for q, e in pairs])
+    matches = np.array([_name_match(queries.names[q], entries.listed[e]) for q, e in pairs])
     found = found.having(dict(zip(_NAME_MATCH, matches.T, strict=True)))
     return found.having(
         {name: values[found.query] for name, values in context.features.items()}
-        | _translation_fit(found, queries, dossiers)
-        | _type_fit(found, context, dossiers, entry)
-        | _context_fit(found, context, dossiers, entry)
+        | _translation_fit(found, queries, entries)
+        | _type_fit(found, context, entries, entry)
+        | _context_fit(found, context, entries, entry)
         | {
-            "name_share": share(found.features["own_anchors"], dossiers.facts["inlinks"][entry]),
-            "languages": dossiers.facts["languages"][entry],
+            "name_share": share(found.features["own_anchors"], entries.facts["inlinks"][entry]),
+            "languages": entries.facts["languages"][entry],
         }
     )

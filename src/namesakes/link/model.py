@@ -32,10 +32,10 @@ class Scorer:
     forest: Forest
     columns: list[str]
 
-    def log_odds(self, contests: CandidateSet) -> Floats:
+    def log_odds(self, candidates: CandidateSet) -> Floats:
         """Each candidate's score. A feature that is no longer computed is missing: NaN."""
-        missing = dict.fromkeys(self.columns, np.full(len(contests), np.nan))
-        return self.forest.log_odds(table_of(missing | contests.features, self.columns))
+        missing = dict.fromkeys(self.columns, np.full(len(candidates), np.nan))
+        return self.forest.log_odds(table_of(missing | candidates.features, self.columns))
 
 
 Linker = Mapping[str, Scorer]  # by step
@@ -45,13 +45,13 @@ Linker = Mapping[str, Scorer]  # by step
 class Model:
     linkers: dict[str, Linker]  # GENERAL, CHINESE or both
 
-    def log_odds(self, step: str, queries: Queries, contests: CandidateSet) -> Floats:
+    def log_odds(self, step: str, queries: Queries, candidates: CandidateSet) -> Floats:
         """Each candidate's score, by the linker of its chain's language."""
-        chinese, odds = queries.chinese[contests.query], np.empty(len(contests))
+        chinese, odds = queries.chinese[candidates.query], np.empty(len(candidates))
         for language, own in ((GENERAL, ~chinese), (CHINESE, chinese)):
             if own.any():
                 odds[own] = self.linkers[language][step].log_odds(
-                    contests if own.all() else contests.take(own)
+                    candidates if own.all() else candidates.take(own)
                 )
         return odds
 

@@ -57,7 +57,7 @@ def query_name(written: tuple[str, ...], kind: str | None, lang: str | None) -> 
 
 @lru_cache(REMEMBERED)
 def name_features(name: ParsedName) -> tuple[float, ...]:
-    """In the order of FEATURES."""
+    """The values of FEATURES for a name."""
     return (
         len(name.tokens),
         len(latin(name.folded)),

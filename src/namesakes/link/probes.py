@@ -33,7 +33,7 @@ class Probe(IntEnum):
 
 
 class ExpansionLevel(IntEnum):
-    """How far a name is followed."""
+    """How many probes make keys for a name."""
 
     CONTEXT = 0  # it is not reported, and of use only where its name is plain
     SETTLED = 1  # it is a long name and an entry's title, so no looser match is tried
@@ -128,20 +128,20 @@ def _translated(name: ParsedName, english: list[English]) -> dict[Probe, Iterabl
 
 
 @lru_cache(REMEMBERED)
-def name_keys(name: ParsedName, effort: int) -> bytes:
+def name_keys(name: ParsedName, level: int) -> bytes:
     """KEYS for a name, each under the most direct probe that makes it."""
     made: dict[Probe, Iterable[str]] = {Probe.NAME: [name.key]}
     likelihoods: dict[str, float] = {}
-    if effort > ExpansionLevel.CONTEXT:
+    if level > ExpansionLevel.CONTEXT:
         endings, openings = (
-            _parts(name) if name.aliases or effort > ExpansionLevel.SETTLED else ([], [])
+            _parts(name) if name.aliases or level > ExpansionLevel.SETTLED else ([], [])
         )
         others = map(name_key, name.aliases)
         made[Probe.OTHER_FORM] = [key for key in others if key not in endings + openings]
-    if effort > ExpansionLevel.SETTLED:
+    if level > ExpansionLevel.SETTLED:
         if name.han:
             english = (
-                renderings(name) if effort == ExpansionLevel.GUESSES else listed_renderings(name)
+                renderings(name) if level == ExpansionLevel.GUESSES else listed_renderings(name)
             )
             likelihoods = {each.key: each.likelihood for each in reversed(english)}
             made |= _translated(name, english)

@@ -93,7 +93,7 @@ def _share_that(test: Callable[[str], bool], lists: pa.ChunkedArray) -> Floats:
 
 
 def share(part: Floats | Ints, whole: Floats | Ints) -> Floats:
-    """NaN where the whole is nothing."""
+    """`part / whole`, and NaN where the whole is 0."""
     return part / np.where(whole == 0, nan, whole)
 
 

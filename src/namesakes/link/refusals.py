@@ -4,7 +4,7 @@ import numpy as np
 
 from namesakes._util.ragged import Mask
 from namesakes.link.candidate_set import CandidateSet, Features
-from namesakes.link.entry_cache import Dossiers
+from namesakes.link.entry_cache import EntryTable
 from namesakes.link.probes import Probe
 from namesakes.link.queries import KIND_CODES
 from namesakes.resources.rarity import COMMON_NAME, UNSEEN
@@ -18,16 +18,16 @@ _ABOUT_SPORT = 3  # terms
 _IN_PART = [Probe.REWORDED, Probe.ENDING, Probe.OPENING]
 
 
-def refused(found: CandidateSet, dossiers: Dossiers) -> Mask:
-    entry, said = dossiers.places(found.row), found.features
+def refused(found: CandidateSet, entries: EntryTable) -> Mask:
+    entry, said = entries.places(found.row), found.features
     listed = np.isnan(said["prominence"])
     said = said | {
-        "stated_kind": dossiers.facts["stated_kind"][entry],
-        "entry_is_a_name": dossiers.facts["is_a_name"][entry] > 0,
+        "stated_kind": entries.facts["stated_kind"][entry],
+        "entry_is_a_name": entries.facts["is_a_name"][entry] > 0,
         "lone": said["name_words"] == 1,
         "in_letters": said["name_is_han"] == 0,
         "listed_by_user": listed,
-        "in_gazetteer": ~listed & np.isnan(dossiers.facts["inlinks"][entry]),
+        "in_gazetteer": ~listed & np.isnan(entries.facts["inlinks"][entry]),
     }
     rules = _other_kind, _too_far, _named_after, _initials, _team, _only_famous
     wrong: Mask = np.logical_or.reduce([rule(said) for rule in rules])

@@ -31,7 +31,7 @@ def is_dotted(name: ParsedName) -> bool:
 
 
 def listed_renderings(name: ParsedName) -> list[English]:
-    """Those that the dictionary gives, which cost far less than guesses."""
+    """The dictionary's English forms of a name, which cost far less than guesses."""
     return [
         English(text, name_key(text), _FADING**place, "dictionary")
         for place, text in enumerate(dictionary_names(name.key))
@@ -40,7 +40,7 @@ def listed_renderings(name: ParsedName) -> list[English]:
 
 @lru_cache(REMEMBERED)
 def renderings(name: ParsedName) -> list[English]:
-    """The translator's, the likeliest first, then looser forms of its best."""
+    """A name's English forms: the translator's, the likeliest first, then looser ones."""
     found = english_names(name.written, "person" if is_dotted(name) else cast(Kind, name.kind))
     by_parts = [each for each in found if each.source == "parts"][:_MOST_LOOSENED]
     looser = [(new, _FADING * score, by) for text, score, by in by_parts for new in _looser(text)]
@@ -48,7 +48,7 @@ def renderings(name: ParsedName) -> list[English]:
 
 
 def _looser(text: str) -> list[str]:
-    """Chinese marks no plural, and spells out words that English leaves out."""
+    """An English name in the plural, which Chinese does not mark, and with a word left out."""
     words = text.split()
     shorter = [words[:at] + words[at + 1 :] for at in range(len(words) - 1) if len(words) > 3]
     return [f"{text}s", *map(" ".join, shorter)]

@@ -41,7 +41,7 @@ _SAME, _INITIAL, _RESPELLED, _INFLECTED, _NICKNAME, _MISREAD = (
 
 
 def _is_short_for(short: Word, full: Word) -> bool:
-    """A known nickname, or a name's first sounds."""
+    """Whether `short` is a known nickname of `full`, or its first sounds."""
     if full.letters in full_names(short.letters):
         return True
     if len(short.letters) < 3 or not full.sounds[0].startswith(short.sounds[0]):
@@ -51,7 +51,7 @@ def _is_short_for(short: Word, full: Word) -> bool:
 
 
 def _are_counterparts(a: Word, b: Word) -> bool:
-    """Paula is another name than Paul, and Louise than Louis. But Anne is Ann."""
+    """Whether the words are a man's and a woman's name: Paul and Paula, but not Ann and Anne."""
     man, woman = sorted((a.letters, b.letters), key=lambda name: (len(name), name.endswith("a")))
     if woman.endswith("e") and (man.endswith("nn") or max(a.rarity, b.rarity) > _KNOWN_NAME):
         return False  # an unknown name with a letter more is likelier a misspelling
@@ -61,7 +61,7 @@ def _are_counterparts(a: Word, b: Word) -> bool:
 
 
 def _match_words(a: Word, b: Word, given: bool) -> _WordMatch | None:
-    """`given` says that the words may be given names, which have initials and nicknames."""
+    """The distance and variation of two words, or None. `given` names may have nicknames."""
     if a.letters == b.letters:
         return _SAME
     if len(a.letters) == 1 or len(b.letters) == 1:
@@ -146,7 +146,7 @@ def _align(a: ParsedName, b: ParsedName) -> Match | None:
 
 
 def _match_alphabetic(a: ParsedName, b: ParsedName) -> Match | None:
-    """`a` has no more words than `b`."""
+    """How two names in letters match, if they do. `a` has no more words than `b`."""
     if len(a.words) < len(b.words):
         if a.letters == b.letters:
             return Match(Variation.RESPELLED, min(a.rarity, b.rarity))
@@ -170,7 +170,7 @@ def _match_alphabetic(a: ParsedName, b: ParsedName) -> Match | None:
 
 
 def _is_body_of(name: ParsedName, country: ParsedName) -> bool:
-    """A town may drop its generic ending, but a country's team is not the country: 巴西队."""
+    """Whether a Chinese name is a country's with an organisation's ending: 巴西队."""
     if not name.han or not territory(country):
         return False
     return (
@@ -179,12 +179,12 @@ def _is_body_of(name: ParsedName, country: ParsedName) -> bool:
 
 
 def _is_beside_a_country(a: ParsedName, b: ParsedName) -> bool:
-    """A language does not misspell a country's short name: Indra is not India."""
+    """Whether two short names of one language include a country's, so no slip: Indra, India."""
     return _spell_alike(a, b) and len(b.letters) < 7 and bool(territory(a) or territory(b))
 
 
 def match(a: ParsedName, b: ParsedName) -> Match | None:
-    """How two names meet, or None if they cannot be forms of one name. Order does not matter."""
+    """How two names match, or None if they cannot be forms of one. Order does not matter."""
     if a.ordinals and b.ordinals and a.ordinals != b.ordinals:
         return None
     longer = len(a.words) - len(b.words) or len(a.text) - len(b.text)

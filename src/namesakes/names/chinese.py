@@ -74,7 +74,7 @@ def is_place(text: str, fame_above: int = -1) -> bool:
 
 
 def _may_lead(lead: str, rest: str) -> bool:
-    """A place says whose it is: 美国国会. Or the two are a person's names: 唐纳德特朗普."""
+    """Whether a name may drop `lead`: a place, as in 美国国会, or a given name: 唐纳德特朗普."""
     if not dictionary_names(short_form(lead)):
         return False
     if is_place(lead):
@@ -83,7 +83,7 @@ def _may_lead(lead: str, rest: str) -> bool:
 
 
 def _may_trail(start: str, rest: str) -> bool:
-    """Words of trade follow a body's own name: 福特汽车公司. But 香港电台 is not 香港."""
+    """Whether a name may drop `rest`: the trade words of 福特汽车公司, but not 香港电台."""
     if len(rest) == 1:  # 人民日报社
         return ending_kind(start) == "organization" and not ending_kind(rest)
     if ending_kind(rest) != "organization" or not is_known(rest[:2]):
@@ -109,7 +109,7 @@ def shortenings(text: str) -> dict[str, int]:
 
 
 def may_be_abbreviation(text: str) -> bool:
-    """The dictionary says what its own words stand for: 国会 is not the 国际天文联合会."""
+    """Whether it is short and no dictionary word: 国会 does not abbreviate 国际天文联合会."""
     return 1 < len(text) <= LONGEST_ABBREVIATION and not is_known(short_form(text))
 
 
@@ -118,7 +118,7 @@ def may_be_abbreviated(text: str) -> bool:
 
 
 def _abbreviates(short: str, long: str) -> bool:
-    """It takes characters from several words, as 北大 does of 北京大学, and keeps enough."""
+    """Whether `short` takes enough characters from several words of `long`: 北大, 北京大学."""
     if short[0] != long[0] or len(short_form(long)) > 3 * len(short) + 1:
         return False
     gaps = at = 0
@@ -138,7 +138,7 @@ def _are_unlike(ending: str, other: str) -> bool:
 
 
 def match_within_chinese(a: ParsedName, b: ParsedName) -> Match | None:
-    """`a` has no more words than `b`, and is no longer if it has as many."""
+    """How two Chinese names match, if they do. `a` is the shorter, in words and then in text."""
     ours, theirs = short_form(a.text), short_form(b.text)
     if _are_unlike(a.text[len(ours) :], b.text[len(theirs) :]):
         return None

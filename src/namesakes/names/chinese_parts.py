@@ -25,7 +25,7 @@ def runs_of(name_tokens: Iterable[str]) -> list[str]:
 
 
 def bare_surname(word: str, name: str) -> str | None:
-    """The dictionary explains a foreign surname by its most famous bearer. This undoes that."""
+    """The surname alone, if the dictionary glosses a word by its famous bearer's full name."""
     *given, last = map(latin, tokens(name) or [name])
     odds = transliteration_odds(word, last) if given else 0
     is_surname = odds > 0 and odds > transliteration_odds(word, "".join([*given, last]))

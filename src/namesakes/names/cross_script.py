@@ -94,7 +94,7 @@ def _stretches(name: ParsedName) -> tuple[list[str], list[tuple[int, int, bool, 
 
 
 def _without_head(text: str) -> str:
-    """The 法院 of a court's name is a word, however well the rest hides it among its sounds."""
+    """A name without its head word, such as the 法院 of a court's name."""
     heads = choices("name_words", "zh")
     ends = (end for end in range(2, len(text) - 1) if text[end:] in heads)
     return text[: next(ends, None)] if short_form(text) == text else text
@@ -163,7 +163,7 @@ class _Alignment:
                 yield _SLIGHT_ODDS, [0], Variation.NICKNAME.value
 
     def _least_odds(self, word: str, foreign: bool) -> float:
-        """Another word's support asks least, and a name with a known original most."""
+        """The odds that a transliteration needs: least where another word supports it."""
         if self.order:
             return 0 if foreign else len(word)
         return len(word) * (USUAL_ODDS if dictionary_names(word) else _UNSUPPORTED_ODDS)
@@ -194,7 +194,7 @@ class _Alignment:
         return set(others) <= words("place_words") or not is_place(text, fame_above=0)
 
     def result(self) -> Match | None:
-        """Only one of the two names may have words left over."""
+        """The match, if the evidence suffices and at most one name has words left over."""
         if self.evidence < _LEAST_ODDS:
             return None
         names, ours = self.other.words, list(self.stretches())

@@ -1,4 +1,4 @@
-"""The keys that bring together names that may be forms of one."""
+"""Blocking keys, which bring together names that may be forms of one."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -27,26 +27,26 @@ _REACH = 6  # characters of a name, among which its abbreviation has its second
 _CLASSES = bytes.maketrans(b"bfmczgd", b"ppnsskt"), b"aeiouhlrv"
 
 
-def _pair(word: Word, other: Word, seeks: bool = True) -> Key:
+def _pair(word: Word, other: Word, query: bool = True) -> Key:
     text = f"pair {word.consonants[:4]} {other.sounds[0][0]}"
-    return Key(text, seeks, spelling=f"{word.sounds[0]} {other.sounds[0]}")
+    return Key(text, query, spelling=f"{word.sounds[0]} {other.sounds[0]}")
 
 
 def _end(word: Word, alone: bool) -> Key:
-    """A lone word seeks the longer names that start or end with it."""
+    """The key by which a lone word finds the longer names that start or end with it."""
     return Key(f"end {word.consonants[:4]}", alone, not alone, word.sounds[0])
 
 
 @lru_cache(maxsize=1 << 16)
 def _outline(word: Word) -> Key:
-    """The first consonants, so coarsely that a transliteration keeps them."""
+    """A key of a word's first consonants, so coarse that a transliteration keeps it."""
     classes = word.sounds[-1].encode(errors="replace").translate(*_CLASSES)
     text = f"outline {bytes(dict.fromkeys(classes))[:3].decode('latin-1')}"
-    return Key(text, seeks=False, spelling=word.sounds[0])
+    return Key(text, query=False, spelling=word.sounds[0])
 
 
-def _letters(letters: str, sought: bool = True) -> Key:
-    return Key(f"letters {as_scanned(letters).decode()}", sought=sought)
+def _letters(letters: str, indexed: bool = True) -> Key:
+    return Key(f"letters {as_scanned(letters).decode()}", indexed=indexed)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -57,7 +57,7 @@ def _formal_initials(given: str) -> list[str]:
 
 
 def _word_keys(parts: Sequence[Word]) -> list[Key]:
-    """By the consonants of a name's first and last words."""
+    """Keys from the consonants of a name's first and last words."""
     first, last = parts[0], parts[-1]
     if len(parts) == 1:
         return [Key(f"word {first.consonants[:4]}", spelling=first.sounds[0]), _end(first, True)]
@@ -73,10 +73,10 @@ def _alphabetic_keys(name: ParsedName) -> list[Key]:
     keys = [_letters(name.letters), *_word_keys(name.words), _outline(last)]
     if len(name.words) == 1:
         keys.append(Key(f"start {first.sounds[-1][:4]}"))
-        return keys + [Key(f"initials {first.letters}", sought=False)] * name.acronym
-    keys += [Key(f"initials {initials}", seeks=False) for initials in sorted(name.initials)]
+        return keys + [Key(f"initials {first.letters}", indexed=False)] * name.acronym
+    keys += [Key(f"initials {initials}", query=False) for initials in sorted(name.initials)]
     for initial in _formal_initials(first.letters):
-        keys.append(Key(f"pair {last.consonants[:4]} {initial}", sought=False))
+        keys.append(Key(f"pair {last.consonants[:4]} {initial}", indexed=False))
     if len(name.words) > 2:  # Ford Motor Credit, García Márquez
         keys += [_pair(first, name.words[1], False), _pair(last, name.words[-2], False)]
         if name.lang in words("double_surnames", "mul"):
@@ -88,12 +88,12 @@ def _keys_within_chinese(name: ParsedName) -> list[Key]:
     text, last = name.text, short_form(name.words[-1].text)
     keys = [Key(f"part {last}"), *[Key(f"sound {each}") for each in originals(last)]]
     if len(name.words) > 1:
-        return [*keys, Key(f"part {name.words[0].text}", seeks=False)]
-    keys += [Key(f"part {part}", sought=False) for part in shortenings(text)]
+        return [*keys, Key(f"part {name.words[0].text}", query=False)]
+    keys += [Key(f"part {part}", indexed=False) for part in shortenings(text)]
     if may_be_abbreviation(text):
-        keys.append(Key(f"abbreviation {text[:2]}", sought=False))
+        keys.append(Key(f"abbreviation {text[:2]}", indexed=False))
     if may_be_abbreviated(text):
-        keys += [Key(f"abbreviation {text[0]}{second}", seeks=False) for second in text[1:_REACH]]
+        keys += [Key(f"abbreviation {text[0]}{second}", query=False) for second in text[1:_REACH]]
     return keys
 
 
@@ -104,7 +104,7 @@ def _guesses(name: ParsedName) -> list[str]:
 
 
 def _guessed_keys(name: ParsedName) -> list[Key]:
-    """Those of its likely English forms. A French original may end in a silent letter."""
+    """The keys of a Chinese name's likely English forms. French ones may have a silent end."""
     borrowed: dict[str, Key] = {}
     unnumbered = "·".join(word.text for word in name.words) if name.numbers else name.written
     for english in english_names(unnumbered):
@@ -116,28 +116,28 @@ def _guessed_keys(name: ParsedName) -> list[Key]:
     for form in forms + [form + ending for form in forms[:1] for ending in "ts"]:
         key = _outline(parse_word(form))
         outlines.setdefault(key.text, key)
-    guessed = [key for key in borrowed.values() if key.seeks] + [*outlines.values()][:_OUTLINES]
-    # They only seek, or Chinese names would crowd out others. But a lone word must find its bearer.
+    guessed = [key for key in borrowed.values() if key.query] + [*outlines.values()][:_OUTLINES]
+    # Not indexed, or Chinese names would crowd out others. But a lone word must find its bearer.
     lone = forms[:_SOUNDS] * (len(name.words) > 1)
     if name.text[-1] in words("silent_heads", "zh"):
         lone += map(fold, meanings(name.text[:-1])[:_SOUNDS])
-    sought = [_end(parse_word(form), False) for form in lone if form]
-    return [Key(key.text, True, False, key.spelling) for key in guessed] + sought
+    indexed = [_end(parse_word(form), False) for form in lone if form]
+    return [Key(key.text, True, False, key.spelling) for key in guessed] + indexed
 
 
 def _chinese_keys(name: ParsedName) -> list[Key]:
     text = name.text
     keys = list(map(_letters, sorted({name.letters, latin(short_form(text))})))
     if 1 < len(text) < 4:  # a person's name in the other order, whatever the surname
-        keys.append(_letters(latin(text[1:] + text[0]), sought=False))
+        keys.append(_letters(latin(text[1:] + text[0]), indexed=False))
     for known in (parse_name(known, "en") for known in dictionary_names(text)[:3]):
         keys.append(_letters(known.letters))
-        keys += [Key(f"initials {x}", seeks=False) for x in sorted(known.initials)[:1]]
+        keys += [Key(f"initials {x}", query=False) for x in sorted(known.initials)[:1]]
     return keys + _keys_within_chinese(name) + _guessed_keys(name)
 
 
-def meeting_keys(name: ParsedName) -> list[Key]:
-    """A surname seeks full names, but full names do not seek all that share their surname."""
+def blocking_keys(name: ParsedName) -> list[Key]:
+    """A name's blocking keys. A surname finds full names, which do not find others by it alone."""
     keys = _chinese_keys(name) if name.han else _alphabetic_keys(name)
     if code := territory(name):
         keys.append(Key(f"territory {code}"))

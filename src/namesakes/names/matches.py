@@ -28,7 +28,7 @@ class Variation(IntFlag):
 
 
 class Match(NamedTuple):
-    """How two names meet."""
+    """How two names match."""
 
     variations: int
     shared: float  # the rarity of what both have
@@ -37,11 +37,11 @@ class Match(NamedTuple):
 
 
 class Key(NamedTuple):
-    """Under which a name seeks others, or is sought by them."""
+    """A blocking key. A name looks it up if it is a `query`, and is found by it if `indexed`."""
 
     text: str
-    seeks: bool = True
-    sought: bool = True
+    query: bool = True
+    indexed: bool = True
     spelling: str = ""  # of the words behind a coarse key, with which a guess at them is compared
 
 

@@ -1,4 +1,4 @@
-"""A name taken apart into words, each with the spellings under which it can meet another."""
+"""A name taken apart into words, each with the spellings under which it can match another."""
 
 import re
 from collections.abc import Sequence
@@ -136,7 +136,7 @@ def inflects(lang: str) -> bool:
 
 @cache
 def _particles(lang: str) -> frozenset[str]:
-    """Those of English travel with its names."""
+    """A language's name particles, and those of English, whose names it may quote."""
     return words("particles", "en") | words("name_particles", lang)
 
 
@@ -148,7 +148,7 @@ def _droppable() -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 18)
 def parse_word(text: str, lang: str | None = None) -> Word:
-    """`lang` is the language whose endings the word may carry."""
+    """A folded word's spellings and rarity. `lang` is the language whose endings it may carry."""
     letters = latin(text) or text
     if has_han(text):
         rarities = [min(rarity(character), _RAREST_CHARACTER) for character in text]

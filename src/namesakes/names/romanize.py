@@ -61,7 +61,7 @@ def leads_with_surname(name: ParsedName) -> bool:
 
 
 def _is_no_person(text: str) -> bool:
-    """Many places and things start like a surname: 常熟市."""
+    """Whether it names a place or thing, though it starts like a surname: 常熟市."""
     if (famous := name_prior(text)) and famous.kind:
         return famous.kind != "person"
     *_, in_given_names, in_places = character_grades(text[-1])
@@ -163,7 +163,7 @@ def _native_keys(name: ParsedName) -> set[tuple[str, str | None]]:
 
 
 def romanised_keys(name: ParsedName) -> list[Key]:
-    """Only Chinese seeks, so English alone pays for no pairs."""
+    """Blocking keys of a Chinese personal name. Only a name in characters looks them up."""
     if not name.han and _bearers().keys().isdisjoint(name.tokens):
         return []
     keys = set()

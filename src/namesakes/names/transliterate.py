@@ -40,7 +40,7 @@ def as_word(characters: str, syllables: Mapping[str, int]) -> Ints:
 
 @cache
 def _model() -> tuple[SpellingModel, dict[str, int]]:
-    """With the number of each syllable."""
+    """The shipped model, and the number of each syllable."""
     arrays = load_weights(WEIGHTS / "transliteration.npz")
     syllables = {sound: number for number, sound in enumerate(arrays.pop("syllables").tolist())}
     return SpellingModel(**arrays), syllables
@@ -62,7 +62,7 @@ def _word(characters: str) -> Ints:
 
 
 def _is_other_pinyin(characters: str, letters: str) -> bool:
-    """Pinyin is exact: Qihua is no spelling of 志华."""
+    """Whether the letters are the pinyin of other characters: Qihua is no spelling of 志华."""
     if not _ONLY_IN_PINYIN.search(letters) or letters == latin(characters):
         return False
     return bool(re.fullmatch(f"(?:{_SYLLABLE}){{1,{len(characters)}}}", letters))

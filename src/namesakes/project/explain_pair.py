@@ -7,7 +7,7 @@ import pyarrow as pa
 from namesakes._util.arrow import among
 from namesakes.analysis import as_evidence
 from namesakes.cluster import Settings
-from namesakes.cluster.explanation import Weighing, weigh_sides
+from namesakes.cluster.explanation import Weighing, score_sides
 from namesakes.entities import sample_chains
 from namesakes.project.results import Results, Row
 from namesakes.project.store_queries import packed_chains
@@ -37,7 +37,7 @@ def explain(results: Results, first: Row, second: Row) -> Explanation:
         return as_evidence(pa.concat_tables(packed_chains(results.store, sample)))
 
     def weigh(stage: int, *shared: str) -> Weighing | None:
-        return weigh_sides([chains(side, *shared) for side in (first, second)], settings, stage)
+        return score_sides([chains(side, *shared) for side in (first, second)], settings, stage)
 
     if all(is_pinned(results, side) for side in (first, second)):
         return Explanation(joined, "A correction decided it.")

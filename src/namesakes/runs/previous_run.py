@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from namesakes._util.arrow import among, distinct, hashes, matching, with_columns, without
 from namesakes._util.batches import batches
-from namesakes.cluster.incremental import SEEDS, within_reach
+from namesakes.cluster.incremental import EXISTING, candidate_entities
 from namesakes.entities import sample_chains
 from namesakes.entities.ids import FIXED_LINKS, is_nil
 from namesakes.kb.base import KnowledgeBase
@@ -26,7 +26,7 @@ _SHARD_ROWS = 50_000
 
 @dataclass(frozen=True)
 class Seeds:
-    table: Sorted  # SEEDS
+    table: Sorted  # EXISTING
     samples: Shards  # their chains, each with its `profile`
     members: Shards  # the chains that pins take out of stage 2
 
@@ -109,7 +109,7 @@ class PreviousRun:
         new = read_shards(filings)
         packs = (unpack(data) for (data,) in self._store.find("filings", ["data"]))
         stored = [among(table, "key", new["key"]) for table in packs]
-        reached = within_reach(new, pa.concat_tables(stored)).to_pylist() if stored else []
+        reached = candidate_entities(new, pa.concat_tables(stored)).to_pylist() if stored else []
         labels = list(pins_of(self.log))
         pins = self._store.mapping("entities", "id", "pin", {"pin": labels})
         ids = {*current_ids(self._store, reached).values(), *pins}
@@ -133,7 +133,7 @@ class PreviousRun:
         return sample_chains(self._store.table("mentions", {"entity": ids}, columns))
 
     def _seeds(self, seeds: pa.Table) -> Sorted:
-        return self._work.sort(self._shards("seeds", [seeds.select(SEEDS.names)]), "profile")
+        return self._work.sort(self._shards("seeds", [seeds.select(EXISTING.names)]), "profile")
 
     def _shards(self, name: str, tables: Iterable[pa.Table]) -> Shards:
         return [self._work.put(name, number, table) for number, table in enumerate(tables)]

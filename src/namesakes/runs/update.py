@@ -40,23 +40,27 @@ class Update:
         seeds = self.past.pinned_seeds(mentions, chains)
         pinned = read_shards(seeds.members)["chain"].combine_chunks()
         members, new = pipeline.split(self.work, chains, pinned, self.settings)
-        sown = pipeline.sow(self.work, seeds.samples, seeds.table, self.settings)
-        placements, placed, suggestions = self._place(mentions, members + seeds.members, new + sown)
+        existing = pipeline.existing_profiles(self.work, seeds.samples, seeds.table, self.settings)
+        placements, placed, suggestions = self._place(
+            mentions, members + seeds.members, new + existing
+        )
         overlap = self._overlap(placed, earlier)
-        return self._name(placements, placed, overlap, (new + sown).filings, suggestions, [chains])
+        return self._name(
+            placements, placed, overlap, (new + existing).block_index, suggestions, [chains]
+        )
 
     def extend(self, mentions: Shards, chains: Shards) -> Outcome:
         """Cluster new mentions among themselves, and with the entities that they may be."""
         members, new = pipeline.split(self.work, chains, pa.array([], pa.int64()), self.settings)
-        seeds = self.past.held_seeds(new.filings)
-        sown = pipeline.sow(self.work, seeds.samples, seeds.table, self.settings)
-        placements, placed, suggestions = self._place(mentions, members, new + sown)
+        seeds = self.past.held_seeds(new.block_index)
+        existing = pipeline.existing_profiles(self.work, seeds.samples, seeds.table, self.settings)
+        placements, placed, suggestions = self._place(mentions, members, new + existing)
         last = self.past.last_mentions()
         emptied = self.work.sort(last, "entity")
         (overlap,) = self.work.map(_overlap_of_seeds, placements.shards, emptied, into=["overlaps"])
         overlap += self._overlap(placed, last)
         return self._name(
-            placements, placed, overlap, new.filings, suggestions, [chains, seeds.samples]
+            placements, placed, overlap, new.block_index, suggestions, [chains, seeds.samples]
         )
 
     def _overlap(self, placed: Shards, earlier: Shards) -> Shards:

@@ -10,7 +10,7 @@ from namesakes._util.ragged import Mask
 from namesakes.errors import NamesakesError
 from namesakes.evaluate.gold import GoldDocument
 from namesakes.kb.base import KnowledgeBase
-from namesakes.link import candidates, coherence, features, rounds
+from namesakes.link import candidates, coherence, features, linker
 from namesakes.link.candidate_set import CandidateSet, table_of
 from namesakes.link.model import CHINESE, GENERAL, STEPS, Linker, Model, Scorer
 from namesakes.link.queries import Queries
@@ -35,7 +35,8 @@ _NIL_DETECTOR = _TREES | {"max_leaf_nodes": 12, "learning_rate": 0.06}
 
 # More of these never counts against a candidate. Holding the trees to that carries over to news.
 _FAVOURABLE = {
-    *candidates.CONTESTED, *features.CONTESTED, *coherence.CONTESTED, "first_pass", "best", "field",
+    *candidates.WITH_MARGINS, *features.WITH_MARGINS, *coherence.WITH_MARGINS,
+    "first_pass", "best", "field",
     "by_alias", "latin_similarity", "same_spelling", "name_in_opening", "unmatched_in_text",
     "other_prior", "unmatched_in_definition", "gender_fits", "role_terms", "title_in_document",
     "near_terms", "qualifier_in_title", "rarest_shared_term", "definition_in_document",
@@ -101,11 +102,11 @@ def fit_linker(lessons: Iterable[TrainingBatch]) -> Linker | None:
     taught = [
         (lesson, last)
         for (lesson, contests), odds in zip(found, scores, strict=True)
-        if (last := rounds.shortlist(lesson.queries, contests, odds, lesson.kb))
+        if (last := linker.shortlist(lesson.queries, contests, odds, lesson.kb))
     ]
     scorers = [screen]
-    for options, narrow in ((_FIRST_PASS, rounds.finals), (_TREES, rounds.ranking)):
-        marked = [_marked(lesson, last.queries, last.contests) for lesson, last in taught]
+    for options, narrow in ((_FIRST_PASS, linker.rerank), (_TREES, linker.rank)):
+        marked = [_marked(lesson, last.queries, last.candidates) for lesson, last in taught]
         scorer, scores = _fit(marked, options, crossed=True)
         taught = [
             (lesson, narrow(last, odds))
@@ -114,9 +115,11 @@ def fit_linker(lessons: Iterable[TrainingBatch]) -> Linker | None:
         scorers.append(scorer)
     nils = []
     for lesson, last in taught:
-        linkable = _marked(lesson, last.queries, last.contests).right
-        winners = _marked(lesson, last.queries, rounds.winners(last).contests)
-        nils.append(replace(winners, right=~np.logical_or.reduceat(linkable, last.contests.starts)))
+        linkable = _marked(lesson, last.queries, last.candidates).right
+        winners = _marked(lesson, last.queries, linker.top1(last).candidates)
+        nils.append(
+            replace(winners, right=~np.logical_or.reduceat(linkable, last.candidates.starts))
+        )
     detector, _ = _fit(nils, _NIL_DETECTOR, sign=-1)
     return dict(zip(STEPS, [*scorers, detector], strict=True))
 

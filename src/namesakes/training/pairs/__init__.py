@@ -13,8 +13,7 @@ from namesakes._util.ragged import Ints, owners
 from namesakes.cluster import Settings, assign, group, split
 from namesakes.cluster.features import are_personal, merge_features, pair_features
 from namesakes.cluster.model import Classifier, Model, log_odds
-from namesakes.cluster.parts import batches
-from namesakes.cluster.stage2_polysemy import pairs_within
+from namesakes.cluster.stage2_polysemy import batches, pairs_within
 from namesakes.cluster.stage3_synonymy import are_related, eligible, ordered
 from namesakes.errors import NamesakesError
 from namesakes.evaluate.gold import GoldDocument
