@@ -32,10 +32,10 @@ def flatten(column: pa.ChunkedArray) -> tuple[Ints, pa.Array]:
     return offsets_of(pc.list_value_length(lists).fill_null(0).to_numpy()), lists.flatten()
 
 
-def encode(values: pa.Array) -> tuple[NDArray[np.int32], list[Any]]:
+def encode(values: pa.Array) -> tuple[Ints, list[Any]]:
     """Each value as an index into the distinct values, and those values."""
     encoded = values.dictionary_encode(null_encoding="encode")
-    return encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
+    return np.asarray(encoded.indices, np.int64), encoded.dictionary.to_pylist()
 
 
 def matching(table: pa.Table, other: pa.Table, key: str) -> pa.Table:

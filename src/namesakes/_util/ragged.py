@@ -177,8 +177,9 @@ class Ragged(_Arrays):
 
     def bag(self, at: int) -> dict[int, float]:
         """The weight of each item of one row."""
-        weights = self.weights[self.offsets[at] : self.offsets[at + 1]]
-        return dict(zip(self.row(at), weights.tolist(), strict=True))
+        offsets, items = self._views
+        row = slice(offsets[at], offsets[at + 1])
+        return dict(zip(items[row], self.weights[row].tolist(), strict=True))
 
     def overlap(self, left: Ints, right: Ints, other: Self | None = None) -> tuple[Floats, Floats]:
         """For pairs of rows: their dot product, and the weight that they have in common.

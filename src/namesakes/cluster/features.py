@@ -164,7 +164,7 @@ def name_features(profiles: Profiles, pairs: Pairs) -> Features:
     features = dict(zip(_NAME_FEATURES, columns, strict=True))
     for id, variation in _VARIATIONS.items():
         features[id] = (flags & variation.value > 0).astype(np.float32)
-    return {name: values[rows] for name, values in features.items()}
+    return {name: values.take(rows) for name, values in features.items()}
 
 
 @compiled

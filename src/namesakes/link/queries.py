@@ -59,7 +59,7 @@ class Queries:
 
 def batches(chains: pa.Table) -> Iterator[Queries]:
     """The chains as queries, some whole documents at a time."""
-    numbers = encode(chains["doc"].combine_chunks())[0].astype(np.int64)
+    numbers = encode(chains["doc"].combine_chunks())[0]
     order = np.argsort(numbers, kind="stable")
     numbers = numbers[order]
     cuts = np.unique(numbers.searchsorted(numbers[::BATCH])).tolist()
@@ -71,7 +71,7 @@ def _strings(lists: pa.ChunkedArray) -> tuple[Ints, Ints, list[str]]:
     """Each string's list and its number, and the distinct strings."""
     offsets, strings = flatten(lists)
     numbers, distinct = encode(strings)
-    return owners(offsets), numbers.astype(np.int64), distinct
+    return owners(offsets), numbers, distinct
 
 
 def _terms(lists: pa.ChunkedArray) -> Ragged:
