@@ -153,4 +153,4 @@ def test_chinese_anchors_and_projected_ones_train_the_chinese_weights(cli, tmp_p
         assert outcome.status == 0, outcome.err
         weights = Model.load(model).pairs.weights
         assert weights.keys() == Model.load(SHIPPED).pairs.weights.keys()
-        assert weights["both in Chinese"].any()
+        assert weights["both_zh"].any()
