@@ -55,6 +55,20 @@ def test_the_table_and_json_give_every_measure(cli, folder):
     assert scores["all"]["b_cubed_plus"] == {"precision": 1, "recall": 1, "f1": 1}
 
 
+def test_partial_labels_leave_the_other_names_out(cli, folder, tmp_path):
+    mention = {"start": 0, "end": len("Orsolya"), "gold": "o", "kb": "Orsolya"}
+    gold = tmp_path / "gold.jsonl"
+    gold.write_text(json.dumps({"id": "a", "text": TEXTS["a"], "mentions": [mention]}))
+    table = cli("evaluate", gold, folder / "unlinked", "--partial")
+    assert (table.status, table.err) == (0, "")
+    assert table.out.startswith(
+        "all: 1 of 1 labelled mentions found; entities with five or more: 0"
+    )
+    scores = json.loads(cli("evaluate", gold, folder / "unlinked", "--partial", "--json").out)
+    assert scores["all"]["b_cubed"] == {"precision": 1, "recall": 1, "f1": 1}
+    assert scores["all"]["whole"] is None
+
+
 def test_links_are_not_scored_against_another_knowledge_base(cli, folder):
     arguments = "evaluate", folder / "gold.jsonl", folder / "unlinked"
     outcome = cli(*arguments)

@@ -32,7 +32,7 @@ def test_documents_carry_their_spans_and_labels(tmp_path):
         ("[]", "line 2: each line must be a JSON object"),
         ("{}", "line 2: a labelled document needs"),
         (line(), "line 2: the id 'a' is used twice"),
-        (line(id="b", mentions=[LIMA, LIMA]), "line 2: a span is labelled twice"),
+        (line(id="b", mentions=[LIMA, LIMA | {"gold": "x"}]), "line 2: a span is labelled twice"),
         (line(id="b", mentions=[LIMA | {"end": 9}]), "line 2: a mention runs from 3 to 9"),
         (line(id="b", mentions=[[3, 7]]), "line 2: every mention"),
         (line(id="b", scope=4), 'line 2: "scope" must be'),
@@ -43,6 +43,12 @@ def test_a_bad_line_is_named(tmp_path, bad, message):
     (tmp_path / "gold.jsonl").write_text(f"{line()}\n{bad}\n")
     with pytest.raises(NamesakesError, match=message):
         read_gold(tmp_path / "gold.jsonl")
+
+
+def test_a_repeated_label_counts_once_and_a_collection_is_kept(tmp_path):
+    (tmp_path / "gold.jsonl").write_text(line(mentions=[LIMA, LIMA], collection="travels"))
+    [gold] = read_gold(tmp_path / "gold.jsonl")
+    assert (len(gold.mentions), gold.document.spans, gold.case) == (1, ((3, 7),), "travels")
 
 
 def test_labels_may_be_saved_as_documents_are(tmp_path):

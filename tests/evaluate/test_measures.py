@@ -40,6 +40,20 @@ def test_nothing_to_compare_scores_zero(measure):
     assert measure([], []) == measure(["a", None], [None, "x"]) == (0, 0, 0)
 
 
+@pytest.mark.parametrize(
+    ("gold", "system", "whole"),
+    [
+        ("a" * 10, "x" * 9 + "y", {"a": True}),
+        ("a" * 10, ["x"] * 8 + ["y", None], {"a": False}),
+        ("a" * 9 + "b", "x" * 10, {"a": True}),
+        ("a" * 8 + "bc", "x" * 10, {"a": False}),
+        ("a" * 5 + "b" * 4, [None] * 5 + ["x"] * 4, {"a": False}),
+    ],
+)
+def test_a_whole_entity_has_nine_tenths_on_both_sides(gold, system, whole):
+    assert measures.wholeness(gold, system) == whole
+
+
 def test_sequences_must_be_aligned():
     with pytest.raises(ValueError, match="2 gold labels, but 1"):
         measures.b_cubed("ab", "x")

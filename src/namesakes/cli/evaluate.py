@@ -15,7 +15,14 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument("gold", metavar="GOLD", type=Path, help="labelled documents (JSON Lines)")
     add_project(parser, "a run on those documents")
     parser.add_argument("--json", action="store_true", help="print JSON, with shares from 0 to 1")
-    parser.add_argument(
+    measures = parser.add_mutually_exclusive_group()
+    measures.add_argument(
+        "--partial",
+        action="store_true",
+        help="only some names are labelled: pair them with found ones by overlap, ignore the rest, "
+        "and give B-cubed and the share of entities that are whole",
+    )
+    measures.add_argument(
         "--links",
         action="store_true",
         help="score links even if the run's knowledge base is not the one the labels assume",
@@ -23,14 +30,14 @@ def register(subparsers: Subparsers) -> None:
 
 
 def _evaluate(options: argparse.Namespace) -> int:
-    from namesakes.evaluate import read_gold, report, score
+    from namesakes.evaluate import read_gold, report, score, score_labelled
     from namesakes.evaluate.fit import absent_documents, has_links, shares_kb
     from namesakes.project import open_project
 
     gold = read_gold(options.gold)
     with open_project(options.project, options.store) as project:
         absent = absent_documents(gold, project.documents())
-        mentions, links = list(project.mentions()), has_links(gold)
+        mentions, links = list(project.mentions()), has_links(gold) and not options.partial
         misfit = links and not options.links and not shares_kb(gold, project.knowledge_bases())
     if absent:
         say(
@@ -42,7 +49,11 @@ def _evaluate(options: argparse.Namespace) -> int:
             "Links are not scored, because the run's knowledge base is not the one that the "
             "labels assume: right answers would count as wrong. --links scores them anyway."
         )
-    scores = score(gold, mentions, links=links and not misfit)
+    scores: report.Parts = (
+        score_labelled(gold, mentions)
+        if options.partial
+        else score(gold, mentions, links=links and not misfit)
+    )
     if options.json:
         print(json.dumps(report.as_json(scores), indent=2))
     else:

@@ -73,10 +73,12 @@ def _gold_document(record: Any) -> GoldDocument:
     checked = accept(Document(str(id), text, record.get("lang"), spans), where="")
     if isinstance(checked, Skipped):
         raise ValueError(checked.reason)
-    if len(set(spans)) < len(spans):
-        raise ValueError("a span is labelled twice")
-    document = replace(checked.document, spans=spans)  # in the order of the labels
-    return GoldDocument(document, mentions, _scope(record.get("scope")), _label(record, "case"))
+    by_span = dict(zip(spans, mentions, strict=True))
+    if any(by_span[mention.start, mention.end] != mention for mention in mentions):
+        raise ValueError("a span is labelled twice, in different ways")
+    document = replace(checked.document, spans=tuple(by_span))  # in the order of the labels
+    case = _label(record, "case") or _label(record, "collection")
+    return GoldDocument(document, tuple(by_span.values()), _scope(record.get("scope")), case)
 
 
 def _gold_mention(record: Any) -> GoldMention:

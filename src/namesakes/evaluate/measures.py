@@ -4,8 +4,10 @@ A cluster label is anything hashable. None means that this side lacks the mentio
 missed it, or the gold does not have it. A link label is an id, or None for NIL.
 """
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from collections.abc import Set as AbstractSet
+from itertools import compress
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,6 +17,9 @@ from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 Labels = Sequence[Hashable]
 _Integers = NDArray[np.int64]
+
+_MAIN_MENTIONS = 5
+_WHOLE_SHARE = 0.9
 
 
 class Score(NamedTuple):
@@ -53,36 +58,72 @@ def _numbered(labels: Labels) -> _Integers:
     return np.array([numbers.setdefault(label, len(numbers) - 1) for label in labels], np.int64)
 
 
-def _overlaps(gold: Labels, system: Labels, counted: Sequence[bool] | None = None) -> _Overlaps:
-    """A mention that is not `counted` adds to the size of its clusters, not to their overlap."""
+def _numbered_sides(gold: Labels, system: Labels) -> tuple[_Integers, _Integers]:
     if len(gold) != len(system):
         raise ValueError(f"{len(gold)} gold labels, but {len(system)} system labels")
-    rows, columns = _numbered(gold), _numbered(system)
+    return _numbered(gold), _numbered(system)
+
+
+def _overlaps(gold: Labels, system: Labels) -> _Overlaps:
+    rows, columns = _numbered_sides(gold, system)
     both = (rows >= 0) & (columns >= 0)
-    if counted is not None:
-        both &= np.asarray(counted, bool)
     width = max(len(system), 1)
     pairs, shared = np.unique(rows[both] * width + columns[both], return_counts=True)
     gold_sizes, system_sizes = np.bincount(rows[rows >= 0]), np.bincount(columns[columns >= 0])
     return _Overlaps(pairs // width, pairs % width, shared, gold_sizes, system_sizes)
 
 
-def _b_cubed(pairs: _Overlaps) -> Score:
-    squares = pairs.shared**2
-    return Score.of(
-        _ratio(np.sum(squares / pairs.system_sizes[pairs.system]), pairs.system_sizes.sum()),
-        _ratio(np.sum(squares / pairs.gold_sizes[pairs.gold]), pairs.gold_sizes.sum()),
+def _sizes(clusters: _Integers) -> _Integers:
+    """The size of each mention's cluster."""
+    _, inverse, counts = np.unique(clusters, return_inverse=True, return_counts=True)
+    return counts[inverse]
+
+
+class MentionScores(NamedTuple):
+    """Each mention's B³ precision and recall. NaN where the system, or the gold, lacks it."""
+
+    precision: NDArray[np.float64]
+    recall: NDArray[np.float64]
+
+    def mean(self, scored: Sequence[bool] | None = None) -> Score:
+        """B³ of all the mentions, or of the `scored` ones in their clusters at full size."""
+        chosen = (side if scored is None else side[np.asarray(scored, bool)] for side in self)
+        return Score.of(*(_ratio(np.nansum(side), np.sum(~np.isnan(side))) for side in chosen))
+
+
+def b_cubed_by_mention(
+    gold: Labels, system: Labels, credited: Sequence[bool] | None = None
+) -> MentionScores:
+    """A mention that is not `credited` adds to the size of its clusters, not to their overlap."""
+    rows, columns = _numbered_sides(gold, system)
+    both = (rows >= 0) & (columns >= 0)
+    if credited is not None:
+        both &= np.asarray(credited, bool)
+    shared = both * _sizes(np.where(both, rows * len(rows) + columns, -1))
+    return MentionScores(
+        *(np.where(side >= 0, shared / _sizes(side), np.nan) for side in (columns, rows))
     )
 
 
 def b_cubed(gold: Labels, system: Labels) -> Score:
     """B³: the mean, over mentions, of the share of its cluster that the other side agrees on."""
-    return _b_cubed(_overlaps(gold, system))
+    return b_cubed_by_mention(gold, system).mean()
 
 
 def b_cubed_plus(gold: Labels, system: Labels, gold_links: Labels, system_links: Labels) -> Score:
     """B³+ of TAC KBP: B³ in which a mention with a wrong link earns nothing."""
-    return _b_cubed(_overlaps(gold, system, _agreements(gold_links, system_links)))
+    return b_cubed_by_mention(gold, system, _agreements(gold_links, system_links)).mean()
+
+
+def wholeness(gold: Labels, system: Labels) -> dict[Hashable, bool]:
+    """Whether each gold cluster of five mentions or more is whole.
+
+    It is if one system cluster holds nine tenths of its mentions, and is nine tenths its own.
+    """
+    precision, recall = b_cubed_by_mention(gold, system)
+    whole = set(compress(gold, (precision >= _WHOLE_SHARE) & (recall >= _WHOLE_SHARE)))
+    sizes = Counter(label for label in gold if label is not None)
+    return {label: label in whole for label, size in sizes.items() if size >= _MAIN_MENTIONS}
 
 
 def muc(gold: Labels, system: Labels) -> Score:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from namesakes.evaluate import measures
 from namesakes.evaluate.fit import has_links
 from namesakes.evaluate.gold import GoldDocument, GoldMention
-from namesakes.evaluate.measures import Score
+from namesakes.evaluate.measures import Labels, Score
 from namesakes.records import Mention
 
 _PERSON_KINDS = {"PER", "person"}
@@ -16,9 +16,13 @@ _PERSON_KINDS = {"PER", "person"}
 class Pair(NamedTuple):
     """A span, with what each side says of it. One side may lack it."""
 
-    lang: str | None
+    source: GoldDocument
     gold: GoldMention | None
     system: Mention | None
+
+    @property
+    def lang(self) -> str | None:
+        return self.source.document.lang
 
     @property
     def is_person(self) -> bool:
@@ -63,12 +67,17 @@ def align(gold: Sequence[GoldDocument], mentions: Iterable[Mention]) -> list[Pai
         if mention.doc in documents and documents[mention.doc].covers(mention.start, mention.end)
     }
     pairs = [
-        Pair(labelled.document.lang, mention, system.pop((id, mention.start, mention.end), None))
+        Pair(labelled, mention, system.pop((id, mention.start, mention.end), None))
         for id, labelled in documents.items()
         for mention in labelled.mentions
         if labelled.covers(mention.start, mention.end)
     ]
-    return pairs + [Pair(documents[m.doc].document.lang, None, m) for m in system.values()]
+    return pairs + [Pair(documents[m.doc], None, m) for m in system.values()]
+
+
+def clusterings(pairs: Sequence[Pair]) -> tuple[Labels, Labels]:
+    """Each span's entity in the gold and in the run, or None where that side lacks the span."""
+    return [p.gold and p.gold.entity for p in pairs], [p.system and p.system.entity for p in pairs]
 
 
 def link_of(system: Mention, gold: GoldMention) -> str | None:
@@ -83,13 +92,13 @@ def score_pairs(pairs: Sequence[Pair], *, links: bool = True) -> Scores:
     system_count = sum(pair.system is not None for pair in pairs)
     spans = Score.of_counts(len(found), system_count, gold_count)
     scores = Scores(gold_count, system_count, len(found), spans)
-    all_gold = [pair.gold and pair.gold.entity for pair in pairs]
+    all_gold, all_system = clusterings(pairs)
     if all(entity is None for entity in all_gold):
         return scores
     clusters = [gold.entity for gold, _ in found], [system.entity for _, system in found]
     scores = replace(
         scores,
-        end_to_end=measures.b_cubed(all_gold, [p.system and p.system.entity for p in pairs]),
+        end_to_end=measures.b_cubed(all_gold, all_system),
         b_cubed=measures.b_cubed(*clusters),
         ceaf_mentions=measures.ceaf_mentions(*clusters),
         ceaf_entities=measures.ceaf_entities(*clusters),
@@ -106,6 +115,17 @@ def score_pairs(pairs: Sequence[Pair], *, links: bool = True) -> Scores:
     )
 
 
+def by_part(pairs: Sequence[Pair]) -> dict[str, Sequence[Pair]]:
+    """The pairs of "all", of each language if there are several, and of "people" if marked."""
+    parts = {"all": pairs}
+    if len(languages := {pair.lang for pair in pairs}) > 1:
+        for lang in sorted(filter(None, languages)):
+            parts[lang] = [pair for pair in pairs if pair.lang == lang]
+    if any(pair.gold and pair.is_person for pair in pairs):
+        parts["people"] = [pair for pair in pairs if pair.is_person]
+    return parts
+
+
 def score(
     gold: Sequence[GoldDocument], mentions: Iterable[Mention], *, links: bool = True
 ) -> dict[str, Scores]:
@@ -113,12 +133,6 @@ def score(
 
     Link measures are left out if the gold has no links, or if `links` is false.
     """
-    pairs = align(gold, mentions)
-    parts = {"all": pairs}
-    if len(languages := {pair.lang for pair in pairs}) > 1:
-        for lang in sorted(filter(None, languages)):
-            parts[lang] = [pair for pair in pairs if pair.lang == lang]
-    if any(pair.gold and pair.is_person for pair in pairs):
-        parts["people"] = [pair for pair in pairs if pair.is_person]
     links = links and has_links(gold)
+    parts = by_part(align(gold, mentions))
     return {name: score_pairs(part, links=links) for name, part in parts.items()}
