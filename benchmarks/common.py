@@ -15,11 +15,9 @@ from typing import NamedTuple
 
 import orjson
 
-import namesakes
 from namesakes._util.files import cache_folder
 from namesakes.evaluate import GoldDocument, read_gold
 from namesakes.kb.base import KnowledgeBase
-from namesakes.records import Mention
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -32,7 +30,7 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
 
 
 def project_parser(description: str | None) -> argparse.ArgumentParser:
-    """A parser that has the options of `sample_kb` and `run_gold`, too."""
+    """A parser that has `--workers` and the options of `sample_kb`, too."""
     parser = argument_parser(description)
     parser.add_argument("--kb", type=Path, help="the sample's knowledge base (default: build it)")
     parser.add_argument(
@@ -42,7 +40,6 @@ def project_parser(description: str | None) -> argparse.ArgumentParser:
         help="where to keep what is slow to build (default: %(default)s)",
     )
     parser.add_argument("--workers", type=int, default=1)
-    parser.set_defaults(mode="inductive")
     return parser
 
 
@@ -54,14 +51,6 @@ def sample_kb(options: argparse.Namespace) -> KnowledgeBase:
     if not options.kb and not (folder / "info.json").exists():
         build([options.data / "wikipedia"], folder)
     return KnowledgeBase(folder)
-
-
-def run_gold(
-    gold: Sequence[GoldDocument], name: str, options: argparse.Namespace, kb: Sequence[str | Path]
-) -> list[Mention]:
-    print(f"Running {name}", file=sys.stderr)
-    documents = [labelled.document for labelled in gold]
-    return namesakes.run(documents, kb=kb, mode=options.mode, workers=options.workers).mentions
 
 
 def gold_set(data: Path, name: str) -> list[GoldDocument]:
@@ -120,16 +109,20 @@ def measured(command: Sequence[object], scratch: Path | None = None) -> Cost:
     return Cost(seconds.wall, seconds.cpu, peak / 1e9, disk / 1e9)
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
-    """Print a Markdown table, ready for the docs. Floats get one decimal, and None no text."""
+def markdown_table(
+    header: Sequence[str], rows: Iterable[Sequence[object]], padded: bool = True
+) -> str:
+    """A table in which floats have one decimal, and None no text."""
     cells = [list(header), *([_cell(value) for value in row] for row in rows)]
-    widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * width for width in widths])
+    widths = [max(3, *map(len, column)) if padded else 0 for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * max(3, width) for width in widths])
+    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
     if title:
         print(f"{title}\n")
-    for row in cells:
-        print("|", " | ".join(map(str.ljust, row, widths)), "|")
-    print(flush=True)
+    print(markdown_table(header, rows), end="\n\n", flush=True)
 
 
 def _cell(value: object) -> str:

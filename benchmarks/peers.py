@@ -9,9 +9,10 @@ from pathlib import Path
 import peers_spacy
 import spacy
 from baselines import answers, given_names, prior_baseline
-from common import gold_set, percent, print_table, project_parser, run_gold, sample_kb, timed
+from common import gold_set, percent, print_table, project_parser, sample_kb, timed
 from spacy.language import Language
 
+import namesakes
 from namesakes.evaluate import GoldDocument, read_gold, score
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.wikipedia.corpus import write_anchor_corpus
@@ -68,8 +69,9 @@ def peer_cells(nlp: Language, kb: KnowledgeBase, gold: Sequence[GoldDocument]) -
 
 
 def our_cells(kb: KnowledgeBase, gold: Sequence[GoldDocument]) -> list[object]:
+    documents = [labelled.document for labelled in gold]
     with timed() as seconds:
-        mentions = run_gold(gold, "ours", argparse.Namespace(mode="link", workers=1), [kb.folder])
+        mentions = namesakes.run(documents, kb=kb.folder, mode="link", workers=1).mentions
     return [accuracy(gold, mentions), seconds.cpu]
 
 

@@ -1,7 +1,6 @@
-"""Measure finding mentions: spans, chains, kinds and speed."""
+"""The mention stage alone: chains, names in other languages, and speed."""
 
 import argparse
-from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from resource import RUSAGE_SELF, getrusage
@@ -10,71 +9,40 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import pyarrow as pa
-from common import gold_set, percent, plain_texts, print_table, project_parser, sample_kb, timed
+from common import (
+    argument_parser,
+    gold_set,
+    percent,
+    plain_texts,
+    print_table,
+    timed,
+)
 
 from namesakes._util.garbage import collecting_rarely
 from namesakes.evaluate import GoldDocument, read_gold
-from namesakes.evaluate.measures import b_cubed, set_match
+from namesakes.evaluate.measures import b_cubed
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import open_stack
 from namesakes.mentions import find_mentions
-from namesakes.mentions.tagging import tag
 from namesakes.records import DOCUMENTS
 from namesakes.resources.wordlists import words
-from namesakes.text.document import DocumentText
 from namesakes.text.normalize import HAN_RUN, name_key
 
-SPAN_SETS = ["bilingual-news.dev:en", "bilingual-news.dev:zh", "msnbc"]
-UNIVERSAL_SETS = ["spans-en.pud", "spans-en.dev", "spans-zh.pud"]  # they mark only three kinds
 CHAIN_SETS = ["bilingual-news.dev", "msnbc", "meantime", "slavic.dev"]
-KIND_SETS = ["bilingual-news.dev:en", "bilingual-news.dev:zh", "spans-en.pud", "spans-zh.pud"]
-GOLD_KINDS = {"PER": "person", "ORG": "organization"} | dict.fromkeys(
-    ["GPE", "LOC", "FAC"], "location"
-)
 MOST_CHAIN_DOCUMENTS = 400
 TIMED, TIMED_SHORT = 400, 30_000  # documents
 
 Place = tuple[int, int, int]  # a document's number, a start and an end
 
 
-def chains_by_place(
-    gold: Sequence[GoldDocument], given: bool, kbs: Sequence[KnowledgeBase] = ()
-) -> dict[Place, dict[str, Any]]:
+def chains_by_place(gold: Sequence[GoldDocument], given: bool) -> dict[Place, dict[str, Any]]:
     rows = [
         {"doc": str(number), "text": d.text, "lang": d.lang, "spans": d.spans if given else None}
         for number, d in enumerate(labelled.document for labelled in gold)
     ]
-    mentions, chains = find_mentions(pa.Table.from_pylist(rows, DOCUMENTS), kbs)
+    mentions, chains = find_mentions(pa.Table.from_pylist(rows, DOCUMENTS))
     by_id = {chain["chain"]: chain for chain in chains.select(["chain", "kind"]).to_pylist()}
     return {(int(m["doc"]), m["start"], m["end"]): by_id[m["chain"]] for m in mentions.to_pylist()}
-
-
-def span_f1(gold: Sequence[GoldDocument], kinds: dict[Place, str | None], name: str) -> Any:
-    unmarked = ("event", "work", "product") if name in UNIVERSAL_SETS else ()
-    found = {
-        place
-        for place, kind in kinds.items()
-        if kind not in unmarked and gold[place[0]].covers(*place[1:])
-    }
-    marked = {(n, m.start, m.end) for n, labelled in enumerate(gold) for m in labelled.mentions}
-    return percent(set_match(marked, found).f1)
-
-
-def spans_table(options: argparse.Namespace) -> None:
-    stacks = [[], open_stack(["starter"]), [sample_kb(options)]]
-    rows = []
-    for name in SPAN_SETS + UNIVERSAL_SETS:
-        gold = gold_set(options.data, name)
-        pages = [DocumentText(g.document.text, g.document.lang or "en") for g in gold]
-        guessed: dict[Place, str | None] = {
-            (number, start, end): label
-            for number, tagging in enumerate(tag(pages, {}))
-            for start, end, label in tagging.spans
-        }
-        ours = (chains_by_place(gold, False, kbs) for kbs in stacks)
-        found = [guessed, *({at: chain["kind"] for at, chain in run.items()} for run in ours)]
-        rows.append([name, *(span_f1(gold, kinds, name) for kinds in found)])
-    print_table(["Set", "Tagger alone", "No knowledge base", "Starter", "Sample"], rows, "Span F1")
 
 
 def chain_score(gold: Sequence[GoldDocument], chains: dict[Place, dict[str, Any]]) -> Any:
@@ -92,21 +60,6 @@ def chains_table(options: argparse.Namespace) -> None:
         score = chain_score(gold, chains_by_place(gold, True))
         rows.append([name, len(gold), percent(score.precision), percent(score.recall)])
     print_table(["Set", "Documents", "Precision", "Recall"], rows, "B-cubed within documents")
-
-
-def kinds_table(options: argparse.Namespace) -> None:
-    rows = []
-    for name in KIND_SETS:
-        gold = gold_set(options.data, name)
-        chains = chains_by_place(gold, True)
-        outcomes = Counter(
-            (kind := chains[n, m.start, m.end]["kind"]) and kind == GOLD_KINDS[m.kind]
-            for n, labelled in enumerate(gold)
-            for m in labelled.mentions
-            if m.kind in GOLD_KINDS
-        )
-        rows.append([name, *(percent(outcomes[o] / outcomes.total()) for o in (True, False, None))])
-    print_table(["Set", "Right", "Wrong", "Unknown"], rows, "Kinds of people, bodies and places")
 
 
 def languages_table(options: argparse.Namespace) -> None:
@@ -190,9 +143,7 @@ def long_table(options: argparse.Namespace) -> None:
 
 
 TABLES = {
-    "spans": spans_table,
     "chains": chains_table,
-    "kinds": kinds_table,
     "languages": languages_table,
     "speed": speed_table,
     "long": long_table,
@@ -200,7 +151,7 @@ TABLES = {
 
 
 def main() -> None:
-    parser = project_parser(__doc__)
+    parser = argument_parser(__doc__)
     parser.add_argument("tables", nargs="*", help=f"any of {', '.join(TABLES)} (default: all)")
     parser.add_argument("--megabytes", type=float, nargs="+", default=[1, 4], help="for long")
     options = parser.parse_args()
