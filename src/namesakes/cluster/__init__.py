@@ -7,11 +7,11 @@ from namesakes._util.arrow import matching, with_columns
 from namesakes._util.digests import COMMON_CODE, files_digest
 from namesakes.cluster.blocking import candidate_pairs
 from namesakes.cluster.model import Model
-from namesakes.cluster.settings import Settings
 from namesakes.cluster.stage1_group import group
 from namesakes.cluster.stage2_polysemy import PART, split
 from namesakes.cluster.stage3_synonymy import merge, score_pairs
 from namesakes.cluster.stage4_vote import VOTING_COLUMNS, vote
+from namesakes.options import Settings
 
 __all__ = [
     "VOTING_COLUMNS",

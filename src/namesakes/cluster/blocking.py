@@ -14,8 +14,8 @@ from namesakes._util.arrow import MIX
 from namesakes._util.ragged import Ints, offsets_of, owners, ranks, runs, spread
 from namesakes.cluster.features import MU, Pairs
 from namesakes.cluster.profiles import Profiles
-from namesakes.cluster.settings import Settings
 from namesakes.names.keys import blocking_keys
+from namesakes.options import Settings
 
 LARGEST = 8  # a profile is paired with this many of a block's largest profiles
 ALIKE = 2  # and in a fuller block, this many of those that share each of its clues

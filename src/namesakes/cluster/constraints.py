@@ -11,7 +11,6 @@ from zlib import crc32
 
 from namesakes.cluster.features import MU
 from namesakes.cluster.profiles import Profiles
-from namesakes.cluster.settings import Settings
 from namesakes.link.linker import THRESHOLD
 from namesakes.names.align import match
 from namesakes.names.chinese import shortenings
@@ -20,6 +19,7 @@ from namesakes.names.matches import Variation
 from namesakes.names.parse import ParsedName, parse_name
 from namesakes.names.romanize import is_native
 from namesakes.names.transliterate import looks_foreign
+from namesakes.options import Settings
 from namesakes.resources.countries import nationality, territory
 from namesakes.resources.lexicon import name_prior
 from namesakes.resources.wordlists import table, words

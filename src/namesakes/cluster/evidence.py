@@ -22,13 +22,13 @@ from namesakes.cluster.profiles import (
     names_of,
     read_bags,
 )
-from namesakes.cluster.settings import Settings
 from namesakes.cluster.terms import term_evidence, term_weights, topics_of
 from namesakes.language.translation import english_names
 from namesakes.names.align import match
 from namesakes.names.chinese_endings import short_form
 from namesakes.names.matches import Variation
 from namesakes.names.parse import ParsedName, parse_name, plain_key
+from namesakes.options import Settings
 from namesakes.resources.countries import nationality, territory
 from namesakes.text.normalize import fold
 from namesakes.text.terms import terms

@@ -10,8 +10,8 @@ from namesakes.cluster.constraints import Summary
 from namesakes.cluster.features import FEATURES, Pairs, are_personal, merge_features, pair_features
 from namesakes.cluster.incremental import pooled_samples
 from namesakes.cluster.model import model_for
-from namesakes.cluster.settings import Settings
 from namesakes.cluster.stage3_synonymy import are_related
+from namesakes.options import Settings
 
 
 class Weighing(NamedTuple):

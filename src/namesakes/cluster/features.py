@@ -12,10 +12,10 @@ from namesakes._util.compiled import compiled, frozen
 from namesakes._util.ragged import Floats, Ints, Ragged
 from namesakes.cluster.evidence import CHINESE, CHINESE_WEIGHT
 from namesakes.cluster.profiles import Profiles
-from namesakes.cluster.settings import Settings
 from namesakes.names.align import match
 from namesakes.names.matches import Variation
 from namesakes.names.parse import ParsedName, inflects
+from namesakes.options import Settings
 from namesakes.resources.countries import territory
 
 MU = 0.7  # the confidence above which a link is a confident one

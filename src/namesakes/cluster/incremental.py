@@ -14,8 +14,8 @@ from namesakes._util.ragged import runs
 from namesakes.cluster.blocking import BLOCK_INDEX, BY_LINK, HELD, block_index, candidate_rows
 from namesakes.cluster.evidence import profiles_of
 from namesakes.cluster.profiles import NIL, PROFILES, Profiles, labelled, name_of
-from namesakes.cluster.settings import Settings
 from namesakes.names.align import match
+from namesakes.options import Settings
 
 EXISTING = pa.schema(
     [

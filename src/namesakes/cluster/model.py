@@ -1,6 +1,5 @@
 """The learned part of clustering: two logistic regressions and their thresholds."""
 
-import logging
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -11,9 +10,9 @@ from numpy.typing import NDArray
 
 from namesakes._util.ragged import Floats
 from namesakes.cluster.features import Features
-from namesakes.cluster.settings import Settings
 from namesakes.errors import NamesakesError
-from namesakes.ml.weights import WEIGHTS, Arrays, load_weights, save_weights
+from namesakes.ml.weights import WEIGHTS, Arrays, advise_retraining, load_weights, save_weights
+from namesakes.options import Settings
 
 SHIPPED = WEIGHTS / "pairs.npz"
 PRECISION_MARGIN = 1.0  # log-odds added to each threshold by `favour_precision`
@@ -34,8 +33,6 @@ _IDS_OF_FORMAT_1 = """
     both_zh_name_rarity one_zh one_zh_document_share one_zh_neighbour_words_share
     one_zh_document_topic one_zh_name_rarity same_part by_alias smaller_size larger_size
 """
-
-log = logging.getLogger(__name__)
 
 
 def probability(log_odds: NDArray[np.floating]) -> Floats:
@@ -120,11 +117,7 @@ def _shipped() -> Model:
 def check_model(path: Path | None) -> None:
     """Refuses a file that is no pair model, and logs a note if its features are not today's."""
     if path and Model.load(path).merges.weights.keys() != _shipped().merges.weights.keys():
-        log.warning(
-            "%s was trained on the features of another version. It still works, but retraining "
-            "it with `namesakes train pairs` will do better.",
-            path,
-        )
+        advise_retraining(path, "pairs")
 
 
 def model_for(settings: Settings) -> Model:

@@ -18,8 +18,8 @@ from namesakes.cluster.evidence import profiles_of
 from namesakes.cluster.features import MU, Pairs, are_personal, pair_features
 from namesakes.cluster.model import Classifier, Model, log_odds, model_for, probability
 from namesakes.cluster.profiles import LIMITS, NIL, PROFILES, Profiles
-from namesakes.cluster.settings import Settings
 from namesakes.cluster.terms import term_evidence
+from namesakes.options import Settings
 from namesakes.records import MEMBERS
 
 _PAIRS = 1 << 15  # pairs in memory as features

@@ -27,7 +27,7 @@ from namesakes.cluster.features import (
 )
 from namesakes.cluster.model import Classifier, Model, model_for
 from namesakes.cluster.profiles import NIL, Profiles
-from namesakes.cluster.settings import Settings
+from namesakes.options import Settings
 from namesakes.records import SUGGESTIONS
 
 # The pairs that are not hopeless. `support` is as in `_Edges`.

@@ -5,8 +5,8 @@ import pyarrow as pa
 
 from namesakes._util.ragged import Floats, Ints, Ragged, runs
 from namesakes.cluster.profiles import LIMITS, NIL, read_bags
-from namesakes.cluster.settings import Settings
 from namesakes.cluster.stage3_synonymy import merged_clusters
+from namesakes.options import Settings
 from namesakes.records import PLACEMENTS
 
 VOTING_COLUMNS = ["profile", "size", "votes", "votes_weights", "links", "links_weights"]

@@ -4,34 +4,43 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
+from math import nan
 from operator import itemgetter
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
+
+from rapidfuzz import fuzz, process
 
 from namesakes.names.chinese_endings import short_form
 from namesakes.names.chinese_parts import Part, dictionary_names, meanings, parts_of, runs_of
 from namesakes.names.cross_script import match_across_scripts
-from namesakes.names.parse import parse_name
+from namesakes.names.parse import ParsedName, parse_name
 from namesakes.names.romanize import personal_names
 from namesakes.names.transliterate import latin_forms, looks_foreign
 from namesakes.records import Kind
 from namesakes.resources.cedict import chinese_words, glosses
 from namesakes.resources.wordlists import choices
-from namesakes.text.normalize import HAN_RUN, has_han, latin, tokens
+from namesakes.text.normalize import HAN_RUN, has_han, latin, name_key, tokens
 
 Source = Literal["dictionary", "pinyin", "transliteration", "parts", "latin"]
 
 MOST = 14
 _MOST_PARTS = 6
-_FADING = 0.6  # from one of a word's choices to the next
+_FADING = 0.6  # from one of a word's choices to the next, and to a looser form
 _OMISSION = 0.3  # what a nat of words that only one name has takes from their odds
 
 _Choices = list[tuple[str, float]]
+_MOST_LOOSENED = 3  # translations by parts
+_MOST_COMPARED = 4  # of an entry's names
 
 
 class Rendering(NamedTuple):
     text: str
     score: float  # from 0 to 1. It ranks; it is no probability
     source: Source
+
+    @property
+    def key(self) -> str:
+        return name_key(self.text)
 
 
 def _fading(texts: list[str], first: float) -> _Choices:
@@ -146,6 +155,46 @@ def translation_odds(chinese: str, english: str) -> float:
     """The evidence, in nats, that two names are one: 0 for none, and over 5 for good."""
     found = match_across_scripts(parse_name(chinese, "zh"), parse_name(english, "en"))
     return max(found.shared - _OMISSION * found.omitted, 0.1) if found else 0.0
+
+
+def is_dotted(name: ParsedName) -> bool:
+    """Whether it is written as a foreign person's: 马丁·亨德森."""
+    return len(name.tokens) > 1 and name.kind in ("person", None) and all(map(has_han, name.tokens))
+
+
+def listed_renderings(name: ParsedName) -> list[Rendering]:
+    """The dictionary's English forms of a name, which cost far less than guesses."""
+    return [Rendering(*each, "dictionary") for each in _fading(dictionary_names(name.key), 1.0)]
+
+
+@lru_cache(maxsize=1 << 16)
+def renderings(name: ParsedName) -> list[Rendering]:
+    """A name's English forms: the translator's, the likeliest first, then looser ones."""
+    found = english_names(name.written, "person" if is_dotted(name) else cast(Kind, name.kind))
+    by_parts = [each for each in found if each.source == "parts"][:_MOST_LOOSENED]
+    looser = [(new, _FADING * score, by) for text, score, by in by_parts for new in _looser(text)]
+    return [*found, *map(Rendering._make, looser)]
+
+
+def _looser(text: str) -> list[str]:
+    """An English name in the plural, which Chinese does not mark, and with a word left out."""
+    words = text.split()
+    shorter = [words[:at] + words[at + 1 :] for at in range(len(words) - 1) if len(words) > 3]
+    return [f"{text}s", *map(" ".join, shorter)]
+
+
+@lru_cache(maxsize=1 << 16)
+def rendering_fit(name: ParsedName, names: tuple[str, ...]) -> tuple[float, float]:
+    """How near an entry's names come to a rendering, and for one by sound, its odds."""
+    english = [other for other in names if not has_han(other)][:_MOST_COMPARED]
+    guesses = renderings(name)
+    if not english or not guesses:
+        return nan, nan
+    keys = [guess.key for guess in guesses]
+    nearest = [process.extractOne(name_key(other), keys, scorer=fuzz.ratio) for other in english]
+    (_, similarity, at), other = max(zip(nearest, english, strict=True), key=lambda x: x[0][1])
+    by_sound = guesses[at].source != "parts"
+    return similarity, translation_odds(name.written, other) if by_sound else nan
 
 
 @lru_cache(maxsize=1 << 16)

@@ -14,11 +14,11 @@ from namesakes._util.ragged import Ints, Mask, ranks_within, runs
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
 from namesakes.kb.keys import key_hash
+from namesakes.language.translation import is_dotted, renderings
 from namesakes.link import names
 from namesakes.link.candidate_set import CandidateSet, Features
 from namesakes.link.probes import KEYS, ExpansionLevel, Probe, name_keys, qualified_keys
 from namesakes.link.queries import KIND_CODES, Queries, share
-from namesakes.link.renderings import is_dotted, renderings
 from namesakes.link.vectors import Floats, totals
 from namesakes.names.parse import ParsedName
 from namesakes.names.transliterate import looks_foreign

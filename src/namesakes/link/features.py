@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
 from namesakes._util.ragged import Ints, Mask
+from namesakes.language.translation import rendering_fit
 from namesakes.link.candidate_set import CandidateSet, Features
 from namesakes.link.entry_cache import EntryFeatures, EntryTable
 from namesakes.link.names import REMEMBERED, name_words
 from namesakes.link.probes import POSSESSIVE, Probe
 from namesakes.link.queries import Context, Queries, share
-from namesakes.link.renderings import rendering_fit
 from namesakes.link.vectors import Floats, dots, highest_idf, total_idf
 from namesakes.names.parse import ParsedName, parse_name
 from namesakes.records import Kind

@@ -1,6 +1,5 @@
 """The linker's learned parts: four forests for Chinese, and four for all other languages."""
 
-import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,7 +12,7 @@ from namesakes.link.candidate_set import CandidateSet, table_of
 from namesakes.link.queries import Queries
 from namesakes.link.vectors import Floats
 from namesakes.ml.trees import Forest
-from namesakes.ml.weights import WEIGHTS, Arrays, load_weights, save_weights
+from namesakes.ml.weights import WEIGHTS, Arrays, advise_retraining, load_weights, save_weights
 
 SHIPPED = WEIGHTS / "linker.npz"
 GENERAL, CHINESE = "general", "chinese"
@@ -21,8 +20,6 @@ STEPS = ("screen", "first_pass", "ranker", "nil_detector")
 # Raise it when a feature comes, goes or changes its meaning. A model's own columns cannot tell,
 # since it keeps only the features that varied in its training.
 FEATURE_SET = 1
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -75,11 +72,7 @@ def check_model(path: Path) -> None:
     """Refuses a file that is no linker, and logs a note if its features are not today's."""
     Model.load(path)
     if load_weights(path).get("feature_set", 1) != FEATURE_SET:
-        log.warning(
-            "%s was trained on the features of another version. It still works, but retraining "
-            "it with `namesakes train linker` will do better.",
-            path,
-        )
+        advise_retraining(path, "linker")
 
 
 @lru_cache(maxsize=4)

@@ -9,8 +9,8 @@ from struct import Struct
 import numpy as np
 
 from namesakes.kb.keys import key_hash, short_keys, spelling_key, unqualified
+from namesakes.language.translation import Rendering, is_dotted, listed_renderings, renderings
 from namesakes.link.names import REMEMBERED
-from namesakes.link.renderings import English, is_dotted, listed_renderings, renderings
 from namesakes.names.long_forms import expanded, full_names, nicknames
 from namesakes.names.parse import ParsedName, in_syllables
 from namesakes.resources.wordlists import words
@@ -111,7 +111,7 @@ def _spellings(keys: Iterable[str]) -> list[str]:
     return [key for key in map(spelling_key, keys) if len(key) >= _SHORTEST_SPELLING]
 
 
-def _translated(name: ParsedName, english: list[English]) -> dict[Probe, Iterable[str]]:
+def _translated(name: ParsedName, english: list[Rendering]) -> dict[Probe, Iterable[str]]:
     guesses = [each for each in english if each.source != "dictionary"]
     by_sound = [each for each in guesses if each.source != "parts"]
     taken_apart = by_sound[:_TAKEN_APART] if is_dotted(name) else []
@@ -143,7 +143,7 @@ def name_keys(name: ParsedName, level: int) -> bytes:
             english = (
                 renderings(name) if level == ExpansionLevel.GUESSES else listed_renderings(name)
             )
-            likelihoods = {each.key: each.likelihood for each in reversed(english)}
+            likelihoods = {each.key: each.score for each in reversed(english)}
             made |= _translated(name, english)
         made[Probe.REWORDED] = _reworded_keys(name)
         made[Probe.ENDING], made[Probe.OPENING] = endings, openings

@@ -10,8 +10,7 @@ from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link.linker import THRESHOLD, best_probabilities, in_order, link, replaced, unlinked
 from namesakes.link.model import Model, check_model
-from namesakes.link.neural import neural_translator
-from namesakes.link.translation import in_english
+from namesakes.link.translation import in_english, neural_translator
 from namesakes.options import ROUTES
 
 NATIVE, TRANSLATE, VOTE = ROUTES

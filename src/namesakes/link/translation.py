@@ -1,19 +1,20 @@
 """The translate route: Chinese chains rewritten in English, for the English linker."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from namesakes._util.batches import batches
+from namesakes.errors import NamesakesError
 from namesakes.kb.base import Hit, KnowledgeBase
 from namesakes.kb.entry import Source
 from namesakes.kb.keys import unqualified
-from namesakes.language.translation import english_text
+from namesakes.language.translation import english_text, renderings
 from namesakes.link.candidates import WHOLE_NAME
 from namesakes.link.names import query_name
-from namesakes.link.neural import Translate, neural_translator
-from namesakes.link.renderings import renderings
 from namesakes.names.parse import ParsedName
 from namesakes.records import CHAINS
 from namesakes.text.normalize import has_han, latin, name_key
@@ -25,6 +26,11 @@ _MARKED = re.compile(r"([^\[\]]*)\[([^\[\]]*\w[^\[\]]*)\]([^\[\]]*)")
 _NO_MARKS = str.maketrans("[]", "()")
 _WORD = re.compile(r"\w+|\S")
 _IN_PART = 0.3  # how much a rendering counts if it is only a part of an entry's name
+Translate = Callable[[Sequence[str]], list[str]]
+
+_BATCH = 16  # texts
+_MOST_TOKENS = 256
+_GROWTH = 2  # a translation has at most this many tokens for each of its source
 
 
 class Passage(NamedTuple):
@@ -33,6 +39,50 @@ class Passage(NamedTuple):
     before: str
     name: str
     after: str
+
+
+@lru_cache(maxsize=1)
+def neural_translator(name: str) -> Translate:
+    """A sequence-to-sequence model, by its name on the hub or its folder."""
+    try:
+        import torch
+        from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+    except ImportError:
+        raise NamesakesError.for_extra("A translation model", "translate") from None
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(name)
+        model = AutoModelForSeq2SeqLM.from_pretrained(name).eval()
+    except (OSError, ValueError) as error:
+        reason = str(error).partition("\n")[0]
+        raise NamesakesError(f"The translation model {name} cannot be loaded: {reason}") from error
+
+    def translate_batch(texts: list[str]) -> list[str]:
+        batch = tokenizer(
+            texts, return_tensors="pt", padding=True, truncation=True, max_length=_MOST_TOKENS
+        )
+        limits = (batch["attention_mask"].sum(dim=1) * _GROWTH + 4).tolist()
+        with torch.inference_mode():
+            made = model.generate(
+                input_ids=batch["input_ids"],
+                attention_mask=batch["attention_mask"],
+                max_new_tokens=max(limits),
+                num_beams=1,
+                do_sample=False,
+            )
+        # Each is cut by its own length, so that it does not depend on its batch.
+        return [
+            tokenizer.decode(ids[:limit], skip_special_tokens=True)
+            for ids, limit in zip(made, limits, strict=True)
+        ]
+
+    def translate(texts: Sequence[str]) -> list[str]:
+        distinct = sorted(set(texts), key=lambda text: (len(text), text))
+        done: dict[str, str] = {}
+        for batch in batches(distinct, _BATCH):
+            done.update(zip(batch, translate_batch(batch), strict=True))
+        return [done[text] for text in texts]
+
+    return translate
 
 
 def translated_passages(passages: Sequence[Passage], translate: Translate) -> list[Passage]:
@@ -82,7 +132,7 @@ def _english_names(names: set[ParsedName], kb: KnowledgeBase) -> dict[ParsedName
     def english(name: ParsedName) -> list[str]:
         ordered = sorted(bearers[name], key=lambda hit: not hit.sources & Source.TITLE)
         titles = [unqualified(entries[hit.row].name) for hit in ordered]
-        ranked = sorted(renderings(name), key=lambda each: -known(each.key) * each.likelihood)
+        ranked = sorted(renderings(name), key=lambda each: -known(each.key) * each.score)
         found = [title for title in titles if not has_han(title)]
         return list(dict.fromkeys(found + [each.text for each in ranked[:1]]))
 

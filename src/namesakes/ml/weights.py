@@ -1,5 +1,6 @@
 """The file format of weights: NumPy archives with a version, never pickles."""
 
+import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,11 @@ from namesakes.errors import NamesakesError
 WEIGHTS = Path(__file__).parents[1] / "weights"
 
 Arrays = dict[str, NDArray[Any]]
+
+
+def advise_retraining(path: Path, command: str) -> None:
+    note = "%s has another version's features. It works, but retraining will do better: %s"
+    logging.getLogger(__name__).warning(note, path, f"`namesakes train {command}`")
 
 
 def save_weights(path: Path, arrays: Arrays, format: int = 1) -> None:

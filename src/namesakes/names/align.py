@@ -27,17 +27,9 @@ _COUNTERPARTS = (
     *(("", hers) for hers in ["a", "e", "le", "ne", "te", "ine", "ina", "ette"]),
 )
 _WordMatch = tuple[float, int]  # a distance and variations; the least is the best
-_SAME, _INITIAL, _RESPELLED, _INFLECTED, _NICKNAME, _MISREAD = (
-    (0.0, int(variation))
-    for variation in (
-        0,
-        Variation.INITIAL,
-        Variation.RESPELLED,
-        Variation.INFLECTED,
-        Variation.NICKNAME,
-        Variation.MISREAD,
-    )
-)
+_INITIAL, _NICKNAME = (0.0, Variation.INITIAL.value), (0.0, Variation.NICKNAME.value)
+_RESPELLED, _INFLECTED = (0.0, Variation.RESPELLED.value), (0.0, Variation.INFLECTED.value)
+_SAME, _MISREAD = (0.0, 0), (0.0, Variation.MISREAD.value)
 
 
 def _is_short_for(short: Word, full: Word) -> bool:
