@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from namesakes.language.translation import english_names, english_text, translation_odds
 from namesakes.names import transliterate
-from namesakes.resources import dictionary
+from namesakes.resources import cedict
 from namesakes.training.transliteration import train_transliteration
 
 
@@ -50,7 +50,7 @@ def test_any_text_has_ranked_forms(text):
 
 def test_a_damaged_or_unwritable_cache_costs_only_time(tmp_path, monkeypatch):
     def table():
-        return dictionary._kept(lambda: {"港": "harbour"})()
+        return cedict._cached_on_disk(lambda: {"港": "harbour"})()
 
     monkeypatch.setenv("NAMESAKES_CACHE", str(tmp_path))
     table()
