@@ -5,8 +5,8 @@ import pytest
 
 from namesakes.evaluate import read_gold
 from namesakes.kb.stack import open_stack
+from namesakes.mentions.span import LabelledSpan
 from namesakes.mentions.spans.boundaries import parted
-from namesakes.mentions.tagger import LabelledSpan
 from namesakes.text.document import DocumentText
 from namesakes.text.normalize import simplified
 

@@ -2,7 +2,8 @@ import orjson
 
 from namesakes.evaluate import read_gold
 from namesakes.kb.stack import open_stack
-from namesakes.mentions.tagger import LabelledSpan, Tagger, shipped_tagger
+from namesakes.mentions.span import LabelledSpan
+from namesakes.mentions.tagger import Tagger, shipped_tagger
 from namesakes.mentions.tagger.features import TEMPLATES
 from namesakes.ml.weights import load_weights
 from namesakes.records import KINDS

@@ -1,6 +1,7 @@
 """What the text says of each name: its roles, gender, qualifiers and embedding phrases."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
@@ -35,6 +36,7 @@ _COMMA_GAP = re.compile(r" ?, +")
 _BRACKET_GAP = re.compile(r" ?[(（] ?(?:以下)?(?:简称)?[\"“「]?")
 _BRACKET_END = re.compile(r"[\"”」]? ?[)）,，;；]")
 _LIST_GOES_ON = re.compile(r" ?,? (?:and|or|&) [A-Z]|, [A-Z][\w. ]{2,25}(?:,| and| or) [A-Z]")
+_PRONOUN = re.compile(r"[A-Za-z]+|(?<![其吉])[他她](?![们人])")
 _END = attrgetter("end")
 _ADJECTIVAL = ("al", "ic", "ive", "ary", "ing")
 
@@ -239,3 +241,16 @@ def _attach(doc: DocumentText, left: MentionSpan, right: MentionSpan, role_start
 
 def _is_region(name: MentionSpan) -> bool:
     return any(other.region is name for other in name.qualifiers)
+
+
+def pronouns(doc: DocumentText, name: MentionSpan, people: Sequence[int]) -> list[str]:
+    """The genders of the pronouns that refer to a name. `people`: where persons' names start."""
+    start, end = doc.sentence(name.start)
+    is_subject = name.start - start < (12 if doc.lang == "zh" else 40)
+    if not is_subject or bisect_left(people, end) - bisect_left(people, start) > 1:
+        return []
+    rest = _PRONOUN.findall(doc.text[name.end : min(end, name.end + 200)])
+    opening = _PRONOUN.match(doc.text[end : end + 12].lstrip())
+    genders = table("pronouns", doc.lang)
+    found = map(str.lower, [*rest, *([opening[0]] if opening else [])])
+    return [genders[word] for word in found if word in genders]

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from namesakes.mentions.attributes import pronouns
 from namesakes.mentions.coarse_type import predict
-from namesakes.mentions.context import pronouns
 from namesakes.mentions.short_forms import (
     Relation,
     abbreviates,

@@ -4,9 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 
-from namesakes.mentions.span import MentionSpan
+from namesakes.mentions.span import LabelledSpan, MentionSpan
 from namesakes.mentions.spans.boundaries import without_opener, without_titles
-from namesakes.mentions.tagger import LabelledSpan
 from namesakes.mentions.words import is_tail, is_title
 from namesakes.names.parse import inflects
 from namesakes.records import Span

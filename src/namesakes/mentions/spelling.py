@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from namesakes.mentions.span import MentionSpan
-from namesakes.mentions.spans.inversion import is_inverted
+from namesakes.mentions.spans.spotting import is_inverted
 from namesakes.names.parse import inflects, parse_name
 from namesakes.resources.wordlists import table, words
 from namesakes.text.document import DocumentText

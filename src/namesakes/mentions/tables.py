@@ -1,15 +1,17 @@
-"""The chains of a batch of documents, as the shared tables."""
+"""A batch's mentions and chains as Arrow tables, with their neighbours and quotations."""
 
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import pyarrow as pa
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
-from namesakes.mentions import context
+from namesakes.mentions.attributes import pronouns
 from namesakes.mentions.coarse_type import predict
 from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.terms import Surroundings, Terms
-from namesakes.records import CHAINS, MENTIONS, Kind
+from namesakes.records import CHAINS, MENTIONS, Kind, Span
 from namesakes.text.dewrap import DewrappedText
 from namesakes.text.document import DocumentText
 
@@ -17,6 +19,12 @@ _SAMPLE = 8  # mentions whose surroundings are read
 _LIST_LENGTH = 12
 
 Row = tuple[Any, ...]
+_NEIGHBOURS = 24
+_QUOTATION = 320  # characters
+_MARKDOWN = re.compile(r"^(?:[\s#>]|[-+•] )+|[*`]|\b_+|(?<!_)_++\b|\[(?=[^\]]*\]\()|\]\([^\s()]*\)")
+_UNTIDY = re.compile(r"[*`_\[\]#>•+\t-\r\xa0\u3000]|  |- ")
+_HOLE = "\uffff"  # no character: it keeps the mention's place while the rest is tidied
+_FIRST_WORD, _WORD_AFTER = re.compile(r"\s*(\w+|\S)"), re.compile(r"\s*('s\b|\w+|\S)")
 
 
 class Rows:
@@ -56,7 +64,7 @@ class Rows:
             key = xxh3_64_intdigest(f"{doc_id}\0{text_hash}\0{start}\0{end}".encode()) >> 1
             step = -(-len(chain) // _SAMPLE)
             sample = chain[::step]
-            before, after = zip(*[context.words_beside(doc, name) for name in sample], strict=True)
+            before, after = zip(*[_words_beside(doc, name) for name in sample], strict=True)
             attached = [owner[other] for name in chain for other in name.qualifiers]
             self._chains.append((
                 key,
@@ -72,7 +80,7 @@ class Rows:
                 _roles(chain, kind),
                 _distinct([forms[other][0] for other in attached if other != index]),
                 _distinct([phrase for name in chain for phrase in name.phrases]),
-                [forms[other][0] for other in context.neighbours(own[::step], owners)],
+                [forms[other][0] for other in _neighbours(own[::step], owners)],
                 before,
                 after,
             ))  # fmt: skip
@@ -81,7 +89,7 @@ class Rows:
             for span in spans:
                 start, end = dewrapped.stored_span(span)
                 text = dewrapped.stored[start:end]
-                quotation = context.quotation(doc, span, text)
+                quotation = _quotation(doc, span, text)
                 self._mentions.append((doc_id, start, end, text, key, quotation))
         self._docs.append(doc)
 
@@ -132,6 +140,58 @@ def _gender(
     doc: DocumentText, chain: list[MentionSpan], sample: list[MentionSpan], people: list[int]
 ) -> str | None:
     genders = [name.gender for name in chain if name.gender] or [
-        gender for name in sample for gender in context.pronouns(doc, name, people)
+        gender for name in sample for gender in pronouns(doc, name, people)
     ]
     return next((g for g in set(genders) if genders.count(g) > 0.8 * len(genders)), None)
+
+
+def _neighbours(positions: Sequence[int], owners: Sequence[int]) -> list[int]:
+    """The chains with the fewest names between them and the names at these positions.
+
+    `owners` gives the chain of each of a document's names.
+    """
+    if len(owners) == 1:
+        return []
+    found = {owners[positions[0]]: None}
+    for step in range(1, min(len(owners), 2 * _NEIGHBOURS)):
+        for position in positions:
+            if position >= step:
+                found[owners[position - step]] = None
+            if position + step < len(owners):
+                found[owners[position + step]] = None
+        if len(found) > _NEIGHBOURS:
+            break
+    return list(found)[1 : _NEIGHBOURS + 1]
+
+
+def _words_beside(doc: DocumentText, name: MentionSpan) -> tuple[str, str]:
+    """The words before and after; in Chinese, two characters."""
+    before = _FIRST_WORD.match(doc.before(name.start, 24)[::-1])
+    after = _WORD_AFTER.match(doc.after(name.end, 24))
+    left, right = (before[1][::-1].lower() if before else ""), (after[1].lower() if after else "")
+    if doc.lang == "zh":
+        return left if left.isascii() else left[-2:], right if right.isascii() else right[:2]
+    return left, right
+
+
+def _quotation(doc: DocumentText, span: Span, mention: str) -> str:
+    """The sentence around a mention without Markdown's marks, with an ellipsis where it is cut.
+
+    The mention stands in it exactly as given.
+    """
+    first, last = doc.sentence(span[0])
+    if last < span[1]:
+        last = doc.sentence(span[1] - 1)[1]
+    start, end = first, last
+    if last - first > _QUOTATION:
+        start = max(first, min(span[0] - _QUOTATION // 2, last - _QUOTATION))
+        end = min(last, max(span[1], start + _QUOTATION))
+        if start > first:
+            start = max(start, doc.text.find(" ", start, min(span[0], start + 20)) + 1)
+        if end < last:
+            end = max(doc.text.rfind(" ", max(span[1], end - 20), end), 0) or end
+    before, after = doc.source[start : span[0]].lstrip(), doc.source[span[1] : end].rstrip()
+    if _UNTIDY.search(before) or _UNTIDY.search(after):
+        tidy = " ".join(_MARKDOWN.sub("", before + _HOLE + after).split())
+        before, _, after = tidy.partition(_HOLE)
+    return "…" * (start > first) + before + mention + after + "…" * (end < last)

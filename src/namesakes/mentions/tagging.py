@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from namesakes.mentions.tagger import LabelledSpan, Tagging, shipped_tagger
+from namesakes.mentions.span import LabelledSpan
+from namesakes.mentions.tagger import Tagging, shipped_tagger
 from namesakes.resources.spacy_models import load_tagger, locate_model, model_for
 from namesakes.text.document import DocumentText
 from namesakes.text.pieces import batches, pieces

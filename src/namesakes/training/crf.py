@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namesakes._util.compiled import compiled
-from namesakes.mentions.tagger.scores import SLOT_BITS, feature_slots
+from namesakes.mentions.tagger import SLOT_BITS, feature_slots
 from namesakes.ml.crf import SCORES, add_weights, loss_gradient
 from namesakes.ml.linear import step_rows
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
-from namesakes.mentions.tagger import LabelledSpan
+from namesakes.mentions.span import LabelledSpan
 from namesakes.mentions.words import is_ordinary, is_role_word
 from namesakes.resources.wordlists import words
 from namesakes.text.normalize import has_han

@@ -9,8 +9,7 @@ from namesakes.evaluate import GoldDocument
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry_types import classify
 from namesakes.kb.keys import unqualified
-from namesakes.mentions.spans.span_set import SpanSet
-from namesakes.mentions.tagger import LabelledSpan
+from namesakes.mentions.span import LabelledSpan, SpanSet
 from namesakes.mentions.tagger.features import TEMPLATES
 from namesakes.mentions.words import is_no_name, is_role_word
 from namesakes.ml.weights import save_weights

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from namesakes._util.batches import batches
 from namesakes.mentions.nouns import noun_kind
-from namesakes.mentions.tagger import STEPS, LabelledSpan, read
+from namesakes.mentions.span import LabelledSpan
+from namesakes.mentions.tagger import STEPS, read
 from namesakes.mentions.tagger.tokens import CHINESE, LINE_END, SHAPE
 from namesakes.ml.crf import BEGIN, END, INSIDE, LABELS, SINGLE
 from namesakes.ml.weights import Arrays

@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 
 from namesakes.kb.base import KnowledgeBase
+from namesakes.mentions.span import LabelledSpan, SpanSet
 from namesakes.mentions.spans import chinese, endings, spotting
 from namesakes.mentions.spans.boundaries import parted, repair
-from namesakes.mentions.spans.hyphens import mend_hyphens
-from namesakes.mentions.spans.inversion import inverted_names
-from namesakes.mentions.spans.repeats import repeats
 from namesakes.mentions.spans.sifting import drop_non_names
-from namesakes.mentions.spans.span_set import SpanSet
-from namesakes.mentions.tagger import LabelledSpan, Tagging
+from namesakes.mentions.tagger import Tagging
 from namesakes.resources.wordlists import words
 from namesakes.text.document import DocumentText
 from namesakes.text.normalize import has_han
@@ -27,7 +24,7 @@ def find_spans(
         return finish(doc, claims, tagging.word_starts, kbs)
     if doc.lang not in words("noun_capitals"):
         spotting.known_words(doc, claims, kbs)
-    repeats(doc, claims)
+    spotting.repeats(doc, claims)
     return _names(claims)
 
 
@@ -56,7 +53,7 @@ def finish(
     if doc.has_han:
         chinese.add_chinese(doc, claims, word_starts, kbs)
     spotting.honoured(doc, claims)
-    mend_hyphens(doc, claims)
+    endings.mend_hyphens(doc, claims)
     endings.complete(doc, claims, kbs)
     endings.join_heads(doc, claims)
     endings.cut_states(doc, claims)
@@ -64,8 +61,8 @@ def finish(
     spotting.bare_names(doc, claims)
     spotting.initialled(doc, claims)
     spotting.enclosed(doc, claims)
-    inverted_names(doc, claims)
-    repeats(doc, claims)
+    spotting.inverted_names(doc, claims)
+    spotting.repeats(doc, claims)
     if doc.lang == "zh":
         chinese.join_endings(doc, claims)
     return _names(claims)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from namesakes.kb.base import KnowledgeBase
+from namesakes.mentions.span import LabelledSpan
 from namesakes.mentions.spans.known import known
-from namesakes.mentions.tagger import LabelledSpan
 from namesakes.mentions.words import (
     capital_tells,
     is_demonym,

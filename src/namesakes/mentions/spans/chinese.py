@@ -7,9 +7,8 @@ from functools import lru_cache
 from itertools import compress, count
 
 from namesakes.kb.base import KnowledgeBase
+from namesakes.mentions.span import LabelledSpan, SpanSet
 from namesakes.mentions.spans.known import found_by, listed
-from namesakes.mentions.spans.span_set import SpanSet
-from namesakes.mentions.tagger import LabelledSpan
 from namesakes.names.chinese_endings import ending_kind, short_form
 from namesakes.names.romanize import is_native
 from namesakes.names.transliterate import looks_foreign

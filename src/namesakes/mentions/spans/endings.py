@@ -1,13 +1,12 @@
-"""What belongs at the end of an English name, and what does not."""
+"""Where an English name ends: its legal form, numeral, possessive, or part after a hyphen."""
 
 import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from namesakes.kb.base import KnowledgeBase
+from namesakes.mentions.span import LabelledSpan, SpanSet
 from namesakes.mentions.spans.known import known
-from namesakes.mentions.spans.span_set import SpanSet
-from namesakes.mentions.tagger import LabelledSpan
 from namesakes.mentions.words import (
     is_head,
     is_headline,
@@ -34,6 +33,8 @@ _REGNAL = re.compile(
 )
 _HEAD_OF = re.compile(r"\b([A-Z][a-z]+) of \Z")
 _OF = re.compile(r" (?:of|for|on) (?:the )?")
+_JOINT = re.compile(rf"-(?:{'|'.join(sorted(words('hyphen_joints')))})-([A-Z][a-z]+)\b")
+_PAIR = re.compile(r"([A-Z][a-z]+)-([A-Z][a-z]+) ([a-z]+)")
 
 
 def complete(doc: DocumentText, claims: SpanSet, kbs: Sequence[KnowledgeBase]) -> None:
@@ -151,3 +152,19 @@ def _phrase_end(doc: DocumentText, claims: SpanSet, name: LabelledSpan, last: st
             if topic and not (following and following[0].label == "person"):
                 return following[0].end if following else run[-1][1]
     return name.end
+
+
+def mend_hyphens(doc: DocumentText, claims: SpanSet) -> None:
+    """Join "Stoke-on-Trent", and part "the Brekke-Vance talks"."""
+    for joint in _JOINT.finditer(doc.text):
+        for first in claims.touching(max(0, joint.start() - 1), joint.start()):
+            if first.end == joint.start():
+                end = max([joint.end(), *(name.end for name in claims.touching(*joint.span(1)))])
+                claims.claim(first.start, end, "")
+    for name in claims:
+        pair = _PAIR.match(doc.text, name.start)
+        if pair and pair.end(2) == name.end and pair[3] in words("pair_words"):
+            plain = any(is_ordinary(side) or is_no_name(side) for side in pair.group(1, 2))
+            if not plain and not known([doc.text[name.start : name.end]], ())[0]:
+                claims.claim(*pair.span(1), "")
+                claims.claim(*pair.span(2), "")

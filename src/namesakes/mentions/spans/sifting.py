@@ -2,10 +2,9 @@
 
 import re
 
+from namesakes.mentions.span import LabelledSpan, SpanSet
 from namesakes.mentions.spans.boundaries import is_full_name
 from namesakes.mentions.spans.known import known
-from namesakes.mentions.spans.span_set import SpanSet
-from namesakes.mentions.tagger import LabelledSpan
 from namesakes.mentions.words import (
     capital_tells,
     follows_honorific,

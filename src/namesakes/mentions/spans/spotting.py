@@ -1,28 +1,31 @@
-"""Names in alphabetic scripts that the tagger missed."""
+"""Names in alphabetic scripts that the tagger missed: known, inverted and repeated ones."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from namesakes.kb.base import KnowledgeBase
-from namesakes.mentions.spans.boundaries import FULL_STOP
+from namesakes.mentions.span import LabelledSpan, SpanSet
+from namesakes.mentions.spans.boundaries import FULL_STOP, is_full_name
 from namesakes.mentions.spans.known import found_by, known
-from namesakes.mentions.spans.span_set import SpanSet
-from namesakes.mentions.tagger import LabelledSpan
 from namesakes.mentions.words import (
     capital_tells,
+    follows_title,
     is_demonym,
     is_headline,
     is_no_name,
     is_ordinary,
+    is_people,
     is_role_word,
+    is_tail,
     is_title,
     opens_sentence,
 )
+from namesakes.names.long_forms import expanded
 from namesakes.records import Span
 from namesakes.resources.lexicon import is_given_name, lower_share, name_prior
 from namesakes.resources.wordlists import words
 from namesakes.text.document import WORD, DocumentText
-from namesakes.text.normalize import HAN, name_key
+from namesakes.text.normalize import HAN, is_acronym, name_key
 
 _MOST_WORDS = 7
 _INSIDE = re.compile(r"(?:'s?|\.|:)? +(?:(?:[a-z]{1,4}\.?|&) +){0,2}")
@@ -37,6 +40,16 @@ _ENCLOSED = re.compile(
        | [{HAN}》]\ ?[(（]([A-Z][A-Za-z0-9'\ &:,.-]{{1,90}}?)\ *[)）]""",
     re.VERBOSE,
 )
+_SURNAME = r"(?:(?:van|von|de|der|den|di|da|la|le|al) ){0,2}[^\W\d_a-z][\w'-]{1,30}+"
+_GIVEN = r"(?:[^\W\d_a-z][\w'-]{1,30}+|[A-Z]\.)(?: ?[A-Z]\b\.?(?<! I)){0,2}"
+_INVERTED = re.compile(
+    rf"(?<![\w'-])({_SURNAME}), ({_GIVEN})(?= *(?:[,;.:()|/–—\n-]|$)|(?P<more> [a-z\d]))"
+)
+_BODIES = ("location", "organization", "product")
+_COMMA = re.compile(r", [^\W\d_a-z]")
+_WHOLE_SURNAME, _LAST_SURNAME = re.compile(_SURNAME), re.compile(rf"(?<![\w'-]){_SURNAME}\Z")
+_LIST_GOES_ON = re.compile(r",? (?:and|or) |, [A-Z][a-z]+(?:,| and)")
+_OPENS_ENTRY = re.compile(r"(?:^|[:;|•(-]|\d[.)]) *$")
 
 
 def known_names(doc: DocumentText, claims: SpanSet, kbs: Sequence[KnowledgeBase]) -> None:
@@ -148,3 +161,85 @@ def enclosed(doc: DocumentText, claims: SpanSet) -> None:
                 claims.claim(start, end, "")
             elif match.lastindex == 1 and not is_headline(doc, start) and not match[1].isupper():
                 claims.claim(start, end, "work")
+
+
+def inverted_names(doc: DocumentText, claims: SpanSet) -> None:
+    """Join "Kowalczyk, Marta", but neither "Paris, Texas" nor the items of a list."""
+    found = (_INVERTED.match(doc.text, start) for start in _surname_starts(doc))
+    for match in filter(None, found):
+        (start, end), (surname, given) = match.span(), match.group(1, 2)
+        before = doc.before(start, 12)
+        if before.endswith(", ") or _LIST_GOES_ON.match(doc.text, end):
+            continue
+        entry = bool(_OPENS_ENTRY.search(before))
+        if (match["more"] and not entry) or not claims.covers_whole(start, end):
+            continue
+        inside = claims.touching(start, end)
+        people = bool(inside) and all(name.label == "person" for name in inside)
+        opener = is_ordinary(surname) and not capital_tells(doc, start) and bool(match["more"])
+        alone = entry and people and not match["more"] and not is_ordinary(given)
+        if not opener and not is_no_name(surname) and is_inverted(surname, given, alone):
+            claims.claim(start, end, "person")
+
+
+def _surname_starts(doc: DocumentText) -> Iterator[int]:
+    """Where the surname would start, at each comma that is followed by a capital."""
+    for comma in _COMMA.finditer(doc.text):
+        if surname := _LAST_SURNAME.search(doc.text, max(0, comma.start() - 40), comma.start()):
+            yield surname.start()
+
+
+def is_inverted(surname: str, given: str, likely: bool = False) -> bool:
+    """Whether the sides of a comma are a surname and a given name. Fame overrules `likely`."""
+    first, *initials = given.replace(".", ". ").split()
+    if not _WHOLE_SURNAME.fullmatch(surname) or any(len(i.rstrip(".")) > 1 for i in initials):
+        return False
+    if is_tail(given) or expanded(given) != given or is_title(first):
+        return False
+    if first[1:] == ".":
+        return likely or not _is_no_person(surname)
+    if _is_no_person(surname) or _is_no_person(first) or (is_acronym(surname) and len(surname) < 4):
+        return False
+    return likely or (is_given_name(first) and not is_given_name(surname))
+
+
+def _is_no_person(word: str) -> bool:
+    prior = name_prior(name_key(word))
+    return bool(prior and prior.level > 1 and prior.whole and prior.kind in _BODIES)
+
+
+def repeats(doc: DocumentText, claims: SpanSet) -> None:
+    """Claim the other occurrences of the text's names, and of its people's first and last names."""
+    labels: dict[str, str] = {}
+    for start, end, label in claims:
+        form = doc.text[start:end]
+        labels.setdefault(form, label)
+        parts = form.split()
+        if is_full_name(form, label):
+            labels |= {part: "person" for part in (parts[0], parts[-1]) if part not in labels}
+    labels = {form.upper(): label for form, label in labels.items() if len(form) > 4} | labels
+    lengths: dict[str, set[int]] = {}
+    for form in labels:
+        if first := WORD.match(form):
+            lengths.setdefault(first[0], set()).add(len(form))
+    for start, word_end in doc.capitals:
+        for length in sorted(lengths.get(doc.text[start:word_end], ()), reverse=True):
+            form, end = doc.text[start : start + length], start + length
+            whole = word_end <= end <= len(doc.text) and not doc.after(end, 1).encode().isalnum()
+            if whole and form in labels:
+                if _recurs(doc, form, start):
+                    claims.extend(start, end, labels[form])
+                break
+
+
+def _recurs(doc: DocumentText, form: str, start: int) -> bool:
+    if " " in form or not doc.english_rules:
+        return True
+    following = WORD.match(doc.text, start + len(form) + 1)
+    spaced = doc.after(start + len(form), 1) == " "
+    if following and spaced and (is_demonym(following[0]) or is_people(f"{form} {following[0]}")):
+        return False
+    if name_key(form) in words("not_names") or len(form) < 2 or form.endswith("."):
+        return follows_title(doc, start) and len(form) > 2
+    doubtful = form.lower() in words("stop_words") or lower_share(form) > 0.97
+    return not doubtful or capital_tells(doc, start)

@@ -12,10 +12,21 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes._util.compiled import compiled
+from namesakes.mentions.span import LabelledSpan
 from namesakes.mentions.tagger.features import TEMPLATES, observe
-from namesakes.mentions.tagger.scores import token_scores
-from namesakes.mentions.tagger.tokens import Tokens, tokenise
-from namesakes.ml.crf import END, INSIDE, KIND_SCORES, NAME_PLACES, NEVER, best_segments
+from namesakes.mentions.tagger.tokens import CHINESE, LINE_END, SHAPE, Tokens, tokenise
+from namesakes.ml.crf import (
+    END,
+    INSIDE,
+    KIND_SCORES,
+    NAME_PLACES,
+    NEVER,
+    SCORES,
+    SINGLE,
+    add_weights,
+    best_segments,
+)
 from namesakes.ml.weights import WEIGHTS, Arrays, load_weights
 from namesakes.records import KINDS
 from namesakes.resources.lexicon import Table, known_names
@@ -24,14 +35,7 @@ STEPS = 40  # of a stored weight in one nat
 LEAD = 1.5  # in nats, by which a kind must beat the next to be a label
 _LABELS = ("", *KINDS)
 _COLUMN_GAP = 3  # spaces that no name holds
-
-
-class LabelledSpan(NamedTuple):
-    """A span with the tagger's label: one of KINDS, or empty where it cannot tell."""
-
-    start: int
-    end: int
-    label: str
+SLOT_BITS = 20
 
 
 class Tagging(NamedTuple):
@@ -89,3 +93,41 @@ def decode(
 @cache
 def shipped_tagger() -> Tagger:
     return Tagger.from_arrays(load_weights(WEIGHTS / "tagger.npz"))
+
+
+@compiled
+def feature_slots(
+    rows: NDArray[np.int32], templates: NDArray[np.int64], first: int, last: int
+) -> NDArray[np.int32]:
+    """The hashed features of some tokens, a row each. None sees past the end of its line."""
+    slots = np.empty((last - first, templates.shape[1]), np.int32)
+    near = np.zeros(7, np.int64)
+    for at in range(first, last):
+        near[3] = at
+        for step in range(1, 4):
+            for side in (-1, 1):
+                inner = near[3 + side * (step - 1)]
+                edge = rows[inner, SHAPE] == LINE_END
+                near[3 + side * step] = inner if edge else inner + side
+        script = int(rows[at, SHAPE] == CHINESE)
+        for index in range(templates.shape[1]):
+            value = np.uint64(2 * index + script + 1)
+            for part in range(3):
+                column, offset = (
+                    templates[script, index, part, 0],
+                    templates[script, index, part, 1],
+                )
+                value = (value << np.uint64(32) | value >> np.uint64(32)) + np.uint64(
+                    rows[near[3 + offset], column]
+                )
+                value *= np.uint64(0x9E3779B97F4A7C15)
+            slots[at - first, index] = value >> np.uint64(64 - SLOT_BITS)
+    return slots
+
+
+def token_scores(
+    rows: NDArray[np.int32], templates: NDArray[np.int64], weights: NDArray[np.generic]
+) -> NDArray[np.float32]:
+    scores: NDArray[np.float32] = add_weights(feature_slots(rows, templates, 0, len(rows)), weights)
+    scores[rows[:, SHAPE] == LINE_END] = np.where(np.arange(SCORES) == SINGLE, 0, NEVER)
+    return scores

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from namesakes.mentions import described
 from namesakes.mentions.coarse_type import predict
 from namesakes.mentions.coreference import make_chains
-from namesakes.mentions.span import MentionSpan
+from namesakes.mentions.span import LabelledSpan, MentionSpan
 from namesakes.mentions.spans import finish, first_claims
-from namesakes.mentions.tagger import LabelledSpan, Tagging
+from namesakes.mentions.tagger import Tagging
 from namesakes.mentions.tagging import tag
 from namesakes.mentions.words import is_party
 from namesakes.resources.spacy_models import MODELS

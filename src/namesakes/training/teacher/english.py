@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from itertools import dropwhile, groupby, pairwise
 
 from namesakes.mentions.nouns import noun_kind
+from namesakes.mentions.span import LabelledSpan, SpanSet
 from namesakes.mentions.spans.boundaries import repair
 from namesakes.mentions.spans.known import known
-from namesakes.mentions.spans.span_set import SpanSet
-from namesakes.mentions.tagger import LabelledSpan
 from namesakes.mentions.words import (
     capital_tells,
     follows_honorific,
