@@ -147,15 +147,12 @@ def _apposition(doc: DocumentText, name: MentionSpan, following: Sequence[Mentio
     if not sure and stop < end and heads[-1] == len(doc.text[start:stop].split()) - 1:
         return  # "At Acme, chairman Ann Lee said"
     role = fold(" ".join(phrase[max(0, heads[-1] - 2) : heads[-1] + 1]).rpartition("'s ")[2])
-    kind = noun_kind(role.rpartition(" ")[2])
+    head = role.rpartition(" ")[2]
     # After "in Oslo," a new clause may begin, and an apposition may belong to an earlier name.
-    if (
-        doc.before(name.start).endswith(("in ", "In ", "at ", "At ", "of ", "from ", "for "))
-        and kind == "person"
-        and name.label != "person"
-    ):
+    placed = doc.before(name.start).endswith(("in ", "In ", "at ", "At ", "of ", "from ", "for "))
+    if placed and noun_kind(head) == "person" and name.label != "person":
         return
-    _add_role(name, role, role.rpartition(" ")[2], 2 if sure else 1.5)
+    _add_role(name, role, head, 2 if sure else 1.5)
     name.relative &= match["article"] not in ("a ", "an ")  # "a father of two"
     verbs = (doc.text.find(f" {verb} ", start, end) for verb in words("speech_verbs"))
     end = min([end, *(at for at in verbs if at >= 0)])

@@ -35,9 +35,8 @@ _SCORE_AFTER, _SCORE_BEFORE = re.compile(r" \d{1,3} ?[-–:] ?\d"), re.compile(r
 def score(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
     """Set each name's `prior`, and its `scores` from the tagger's label and its context."""
     for name in names:
-        name.prior = _prior(
-            name.form, name.words, name.legal_form, doc.lang, name.label == "person"
-        )
+        personal = name.label == "person"
+        name.prior = _prior(name.form, name.words, name.legal_form, doc.lang, personal)
     towns = {name for name in names if name.prior[_LOCATION] == max(name.prior)}
     sport = bool(towns) and _is_about_sport(doc)
     trust = _TAGGER_TRUST.get(doc.lang, _OTHER_TAGGER_TRUST)
@@ -77,16 +76,12 @@ def _stands_as_firm(name: MentionSpan, before: str, after: str) -> bool:
 def _is_about_sport(doc: DocumentText) -> bool:
     opening = doc.text[:5000]
     terms = words("sport_words", doc.lang)
-    found = (
-        [t for t in terms if t in opening]
-        if doc.lang == "zh"
-        else terms.intersection(tokens(opening))
-    )
-    return len(found) >= _SPORT_WORDS
+    written = opening if doc.lang == "zh" else set(tokens(opening))
+    return sum(term in written for term in terms) >= _SPORT_WORDS
 
 
 def _score_as_team(name: MentionSpan, before: str, after: str, previous: str) -> None:
-    """In sport, a town's name is its team's unless the sentence puts something there."""
+    """Move a town's scores to organization: in sport, its name mostly stands for its team."""
     if len(name.words) > 1 and name.words[-1] in table("title_heads"):
         return
     result = _SCORE_AFTER.match(after) or _SCORE_BEFORE.search(before)
@@ -126,11 +121,8 @@ def _prior(
 def _is_surely_legal(form: str) -> bool:
     """Whether a legal form is written as no surname or word is: "GmbH", "Inc.", but not "Spa"."""
     last = form.split()[-1].removesuffix(".")
-    return (
-        last.lower() in words("abbreviations")
-        or "." in last
-        or not (last.istitle() or form.isupper())
-    )
+    abbreviated = last.lower() in words("abbreviations") or "." in last
+    return abbreviated or not (last.istitle() or form.isupper())
 
 
 def _head_kind(parts: tuple[str, ...]) -> str | None:

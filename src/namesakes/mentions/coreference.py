@@ -1,11 +1,11 @@
-"""Chains: one entity's names within a document. No later stage undoes one, so doubt keeps apart.
+"""Chains: one entity's names within a document. No later stage undoes one, so in doubt, split.
 
 Equal names start together. Then each form, the fullest first, joins a chain that it abbreviates.
 """
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -34,7 +34,7 @@ _SAME_STORY = 600  # characters
 
 @dataclass(slots=True, eq=False)
 class Chain:
-    """`names[0]` has the fullest form."""
+    """A chain under construction. `names[0]` has the fullest form."""
 
     names: list[MentionSpan]
     kind: Kind | None
@@ -63,14 +63,15 @@ def make_chains(doc: DocumentText, names: Sequence[MentionSpan]) -> list[list[Me
             said = {g for name in form if len(rivals) > 1 for g in pronouns(doc, name, people)}
             alone = _join(form, rivals, said)
         if alone:
-            chains.append(_new_chain(alone))
+            gender = next((name.gender for name in alone if name.gender), None)
+            chains.append(Chain(alone, predict(alone), gender, [name.start for name in alone]))
             for key, relation in short_forms(alone):
                 fuller[key].append((chains[-1], relation))
     return [_given_first(names) for names in _glossed(doc, [chain.names for chain in chains])]
 
 
 def _given_first(names: list[MentionSpan]) -> list[MentionSpan]:
-    """A given full name leads, unless the longer one that was found only adds middle names."""
+    """The chain with a given full name first, unless its fullest only adds middle names."""
     if names[0].reported or len(names) == 1:
         return names
     lead = next((name for name in names if name.reported and len(name.stems) > 1), None)
@@ -81,22 +82,22 @@ def _given_first(names: list[MentionSpan]) -> list[MentionSpan]:
     return [lead, *(name for name in names if name is not lead)]
 
 
-def _new_chain(form: list[MentionSpan]) -> Chain:
-    gender = next((name.gender for name in form if name.gender), None)
-    return Chain(form, predict(form), gender, [name.start for name in form])
-
-
-def _senses(form: list[MentionSpan]) -> Iterator[list[MentionSpan]]:
-    """Part equal names where the text shows that they are not one thing."""
-    for sign in (_region, _long_form, _person_or_place, _gender):
-        if len({sign(name) for name in form} - {None}) > 1:
-            yield from _parted(form, sign)
-            return
-    yield form
+def _senses(form: list[MentionSpan]) -> list[list[MentionSpan]]:
+    """Equal names, grouped by the first cue on which they differ."""
+    for cue_of in (_region, _long_form, _person_or_place, _gender):
+        cues = [cue_of(name) for name in form]
+        if len(set(cues) - {None}) > 1:
+            parts = defaultdict(list)
+            current = next(filter(None, cues))
+            for name, cue in zip(form, cues, strict=True):
+                current = cue or current  # a name without one goes with the name before it
+                parts[current].append(name)
+            return list(parts.values())
+    return [form]
 
 
 def _region(name: MentionSpan) -> str | None:
-    """Three letters, because "Ill." and "Illinois" are one region."""
+    """The first three letters of a place's region, so that "Ill." equals "Illinois"."""
     region = name.region
     if not region or is_acronym(region.form) or name.label != "location":
         return None
@@ -117,20 +118,8 @@ def _person_or_place(name: MentionSpan) -> str | None:
 
 
 def _gender(name: MentionSpan) -> str | None:
-    """Of "Mr Lee" and "Mrs Lee"."""
+    """The gender of a one-word name, which tells "Mr Lee" from "Mrs Lee"."""
     return name.gender if len(name.words) == 1 else None
-
-
-def _parted(
-    form: list[MentionSpan], sign: Callable[[MentionSpan], str | None]
-) -> Iterator[list[MentionSpan]]:
-    """A name with no sign of its own goes with the last one that had."""
-    parts: dict[str | None, list[MentionSpan]] = defaultdict(list)
-    current = next(filter(None, map(sign, form)))
-    for name in form:
-        current = sign(name) or current
-        parts[current].append(name)
-    yield from parts.values()
 
 
 def _join(
@@ -171,26 +160,26 @@ def _join(
 
 
 def _fits(name: MentionSpan, chain: Chain) -> bool:
-    """Neither "Mrs Lee" nor "his brother Lee" is the Mr John Lee of the story."""
+    """Whether a name may join a chain. "Mrs Lee" and "his brother Lee" are not Mr John Lee."""
     if name.gender and chain.gender and name.gender != chain.gender:
         return False
     return chain.names[0].relative or not name.relative or len(name.words) > 1
 
 
 def _disagrees(name: MentionSpan, chain: Chain, said: set[str]) -> bool:
-    """A known woman is the likelier "Mrs Lee", and the less likely "Lee" of "Lee said he"."""
+    """Whether a chain lacks the gender of a name's title, or contradicts that of its pronouns."""
     if name.gender:
         return chain.gender != name.gender
     return bool(said and chain.gender and chain.gender not in said)
 
 
 def _is_settled(name: MentionSpan, uses: list[int]) -> bool:
-    """Writers keep a bare surname for the one who has had it, and name the other in full."""
+    """Whether a short form has stood for one chain often and lately enough to stay with it."""
     return len(uses) >= _SETTLED and name.start - uses[-1] < _SAME_STORY
 
 
 def _distance(name: MentionSpan, chain: Chain) -> tuple[bool, int]:
-    """A full name that came before is nearer than any that comes after."""
+    """A sort key for how far a chain's full name is. Any before the name beats all after it."""
     index = bisect_left(chain.starts, name.start)
     return not index, abs(name.start - chain.starts[max(0, index - 1)])
 

@@ -1,4 +1,4 @@
-"""The user's last word on a document's mentions, whatever the finder found."""
+"""The user's corrections to a document's mentions, which overrule the finder."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -34,7 +34,7 @@ class CorrectedSpans:
         return cls(forced, entities.keys() - forced.keys())
 
     def applied(self, names: list[MentionSpan], given: bool) -> list[MentionSpan]:
-        """With every forced span, and no forbidden one. Only given spans may overlap."""
+        """The names with every forced span and no forbidden one. Only given spans may overlap."""
         missing = self.forced.keys() - {name.reported for name in names}
         added = [MentionSpan(*span, "", span) for span in sorted(missing)]
         owners = {at: name for name in added for at in range(name.start, name.end)}
@@ -50,11 +50,11 @@ class CorrectedSpans:
         return kept + added
 
     def parted(self, chains: list[Chain]) -> list[Chain]:
-        """No chain holds two of the user's entities."""
+        """The chains, split so that none holds two of the user's entities."""
         return [part for chain in chains for part in self._parts(chain)]
 
     def _parts(self, chain: Chain) -> Iterator[Chain]:
-        """Another mention goes with the only entity that has its form, or else with none."""
+        """A chain's parts. An unforced name joins the only entity with its form, if any."""
         placed = {n: self.forced[n.reported] for n in chain if n.reported in self.forced}
         if len(set(placed.values())) < 2:
             yield chain

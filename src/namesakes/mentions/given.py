@@ -72,7 +72,7 @@ def _adopt(doc: DocumentText, name: MentionSpan, tagged: LabelledSpan, alone: bo
 
 
 def _name_inside(doc: DocumentText, span: Span) -> Span:
-    """The "Airbus" of "European airframer Airbus", and "Ann Lee" of "Dr Ann Lee, a surgeon"."""
+    """The span of the name in a noun phrase: "Ann Lee" of "Dr Ann Lee, a surgeon"."""
     start, end = span
     plain = doc.lang == "en" and _PLAIN_NAME.fullmatch(doc.text, start, end)
     if plain and plain[1].lower() not in words("honorifics"):

@@ -36,7 +36,7 @@ ShortForms = Iterator[tuple[str, Relation]]
 
 
 def may_abbreviate(short: MentionSpan, full: MentionSpan) -> bool:
-    """A quick test that every short form passes."""
+    """Whether one name could be short for another: a quick filter that rejects no true pair."""
     if not short.key.isascii() or is_acronym(short.form):
         return True
     return any(stem in full.key or stem[1:] in full.stems for stem in short.stems)
@@ -184,6 +184,6 @@ def _is_household(name: MentionSpan) -> bool:
 
 
 def _is_label(name: MentionSpan) -> bool:
-    """A title, a nationality or a party's adjective begins many names, and is short for none."""
+    """Whether a name is a title, a nationality or a party's adjective, and so no short form."""
     form = name.form
     return name.label != "person" and (is_title(form) or is_demonym(form) or is_party(form))

@@ -50,9 +50,8 @@ def spell(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
 def _is_country(doc: DocumentText, name: MentionSpan) -> bool:
     """Whether a character such as 美 stands for its country."""
     beside = {doc.before(name.start, 1), doc.after(name.end, 1)}
-    return name.label == "location" or (
-        name.label != "person" and not beside.isdisjoint(table("country_letters"))
-    )
+    paired = not beside.isdisjoint(table("country_letters"))
+    return name.label == "location" or (paired and name.label != "person")
 
 
 def _stems(vocabulary: set[str], lang: str) -> dict[str, str]:

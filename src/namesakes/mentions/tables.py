@@ -17,14 +17,14 @@ from namesakes.text.document import DocumentText
 
 _SAMPLE = 8  # mentions whose surroundings are read
 _LIST_LENGTH = 12
-
-Row = tuple[Any, ...]
 _NEIGHBOURS = 24
 _QUOTATION = 320  # characters
 _MARKDOWN = re.compile(r"^(?:[\s#>]|[-+•] )+|[*`]|\b_+|(?<!_)_++\b|\[(?=[^\]]*\]\()|\]\([^\s()]*\)")
 _UNTIDY = re.compile(r"[*`_\[\]#>•+\t-\r\xa0\u3000]|  |- ")
 _HOLE = "\uffff"  # no character: it keeps the mention's place while the rest is tidied
 _FIRST_WORD, _WORD_AFTER = re.compile(r"\s*(\w+|\S)"), re.compile(r"\s*('s\b|\w+|\S)")
+
+Row = tuple[Any, ...]
 
 
 class Rows:
@@ -111,9 +111,7 @@ def _distinct(values: list[str]) -> list[str]:
 def _roles(chain: list[MentionSpan], kind: Kind | None) -> list[str]:
     """A chain's roles, without those that imply another coarse type."""
     stated = [role for name in chain for role in name.roles.items()]
-    return _distinct(
-        [role for role, implied in stated if kind == implied or not (kind and implied)]
-    )
+    return _distinct([role for role, implied in stated if not kind or implied in (kind, None)])
 
 
 def _forms(doc: DocumentText, chain: list[MentionSpan]) -> list[str]:
@@ -139,9 +137,8 @@ def _forms(doc: DocumentText, chain: list[MentionSpan]) -> list[str]:
 def _gender(
     doc: DocumentText, chain: list[MentionSpan], sample: list[MentionSpan], people: list[int]
 ) -> str | None:
-    genders = [name.gender for name in chain if name.gender] or [
-        gender for name in sample for gender in pronouns(doc, name, people)
-    ]
+    stated = [name.gender for name in chain if name.gender]
+    genders = stated or [gender for name in sample for gender in pronouns(doc, name, people)]
     return next((g for g in set(genders) if genders.count(g) > 0.8 * len(genders)), None)
 
 

@@ -48,10 +48,9 @@ def tag(docs: Sequence[DocumentText], models: Mapping[str, str]) -> list[Tagging
 def run_spacy(model: str, texts: Sequence[str]) -> list[Tagging]:
     """A spaCy model's taggings. Runs of spaces are removed first, or they would be tokens."""
     squeezed = ("".join(_WORD.findall(text)) for text in texts)
+    parses = load_tagger(locate_model(model)).pipe(squeezed, batch_size=64)
     found = []
-    for text, parsed in zip(
-        texts, load_tagger(locate_model(model)).pipe(squeezed, batch_size=64), strict=True
-    ):
+    for text, parsed in zip(texts, parses, strict=True):
         offsets = [at for word in _WORD.finditer(text) for at in range(*word.span())]
         spans = [
             LabelledSpan(offsets[name.start_char], offsets[name.end_char - 1] + 1, label)

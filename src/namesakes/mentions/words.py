@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from namesakes.mentions.nouns import noun_kind
-from namesakes.records import Span
+from namesakes.records import Kind, Span
 from namesakes.resources.lexicon import is_given_name, lower_share, name_prior
 from namesakes.resources.wordlists import table, words
 from namesakes.resources.wordnet import is_common_word, sense_kind, singular, wordnet
@@ -19,7 +19,7 @@ _SMALL_WORD = re.compile(r"(?<![\w'-])[a-z]{4,}")
 
 
 def runs(doc: DocumentText, start: int, end: int) -> Iterator[list[Span]]:
-    """Capitalised words that stand together, perhaps with "van" or "de" between them."""
+    """The runs of adjacent capitalised words, perhaps with "van" or "de" between them."""
     run: list[Span] = []
     first, last = (bisect_left(doc.capitals, (offset, 0)) for offset in (start, end))
     for word in doc.capitals[first:last]:
@@ -43,10 +43,10 @@ def is_headline(doc: DocumentText, offset: int) -> bool:
 
 @lru_cache(maxsize=1 << 8)
 def _is_headline(sentence: str) -> bool:
-    if has_han(sentence) or len(_SMALL_WORD.findall(sentence)) > 3:
+    if has_han(sentence) or (small := len(_SMALL_WORD.findall(sentence))) > 3:
         return False
     capitalised = WORD.findall(sentence)
-    if len(_SMALL_WORD.findall(sentence)) > len(capitalised) // 6:
+    if small > len(capitalised) // 6:
         return False
     unended = not sentence.rstrip(" \n\"”'").endswith(".") or sentence.isupper()
     least = min(2, len(capitalised)) if unended else max(3, 0.7 * len(capitalised))
@@ -84,9 +84,8 @@ def is_ordinary(word: str) -> bool:
     prior = name_prior(first)
     if prior and prior.level > 1 and prior.kind not in (None, "other"):
         return lower_share(first) > 0.7
-    return lower_share(first) > 0.4 or (
-        is_common_word(first) and not prior and not is_demonym(first)
-    )
+    only_a_word = not prior and is_common_word(first) and not is_demonym(first)
+    return only_a_word or lower_share(first) > 0.4
 
 
 @lru_cache(maxsize=1 << 16)
@@ -98,7 +97,7 @@ def is_title(word: str) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def is_role_word(word: str) -> bool:
-    """Whether a word before a name says who its bearer is: "Senator", "Plumber", not "Baker"."""
+    """Whether a word is a title or a role, and no name: "Senator", "Plumber", not "Baker"."""
     last = word.rpartition("-")[2].lower()
     if is_title(last):
         return True
@@ -133,6 +132,12 @@ def is_people(name: str) -> bool:
         return False
     peoples = map(graph.sense, words("people_roots"))
     return not set(graph.ancestors(senses[0])[1:]).isdisjoint(peoples)
+
+
+def usual_kind(name: str) -> Kind | None:
+    """The coarse type that the lexicon gives a name, if any."""
+    prior = name_prior(name_key(name))
+    return prior.kind if prior else None
 
 
 def is_head(word: str) -> bool:

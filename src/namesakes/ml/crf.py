@@ -76,12 +76,9 @@ def _marginals(odds: NDArray[np.float64], allowed: NDArray[np.int64]) -> NDArray
             for place in range(4):
                 if allowed[at] >> 4 * label + place & 1:
                     tags[at, label, place] = kind * odds[at, place + NAME_PLACES * (label > 0)]
-            ending += (
-                closed[at] * tags[at, label, SINGLE] + opened[at, label] * tags[at, label, END]
-            )
-            opened[at + 1, label] = (
-                closed[at] * tags[at, label, BEGIN] + opened[at, label] * tags[at, label, INSIDE]
-            )
+            fresh, going = closed[at], opened[at, label]
+            ending += fresh * tags[at, label, SINGLE] + going * tags[at, label, END]
+            opened[at + 1, label] = fresh * tags[at, label, BEGIN] + going * tags[at, label, INSIDE]
             total += opened[at + 1, label]
         total += ending + 1e-300
         closed[at + 1] = ending / total

@@ -68,9 +68,6 @@ def _openings(lang: str) -> dict[str, str | None]:
 def nationality(name: ParsedName) -> str | None:
     """The territory that a name or its adjective stands for: Kenya, Kenyan."""
     key, openings = plain_key(name), _openings(name.lang)
-    if " " in key or name.han:
+    if " " in key or name.han or not key.endswith(tuple(words("adjective_endings", name.lang))):
         return territory(name)
-    adjective = key.endswith(tuple(words("adjective_endings", name.lang)))
-    return territory(name) or (
-        openings.get(key[:_OPENING], openings.get(key[:4])) if adjective else None
-    )
+    return territory(name) or openings.get(key[:_OPENING], openings.get(key[:4]))

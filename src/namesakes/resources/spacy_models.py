@@ -19,16 +19,7 @@ CHANNEL = "conda-forge"
 MODELS = {"en": "en_core_web_md", "zh": "zh_core_web_md"}
 MULTILINGUAL = "xx_ent_wiki_sm"
 SHIPPED = ("en", "zh")  # the languages whose names are found without spaCy
-# The list of every word in the training data is slow to read, and tagging needs only hashes.
-_UNUSED = [
-    "tagger",
-    "morphologizer",
-    "parser",
-    "senter",
-    "attribute_ruler",
-    "lemmatizer",
-    "strings",
-]
+_UNUSED_PIPES = ["tagger", "morphologizer", "parser", "senter", "attribute_ruler", "lemmatizer"]
 
 log = logging.getLogger(__name__)
 
@@ -123,7 +114,8 @@ def load_tagger(name_or_folder: str | Path) -> "Language":
     import spacy
 
     try:
-        model = spacy.load(name_or_folder, exclude=_UNUSED)
+        # The vocabulary's strings are slow to read, and tagging needs only their hashes.
+        model = spacy.load(name_or_folder, exclude=[*_UNUSED_PIPES, "strings"])
     except (OSError, ValueError) as error:
         fetched = Path(name_or_folder).is_relative_to(cache_folder() / "models")
         advice = "\nDelete it, and the next run will fetch it again." if fetched else ""

@@ -101,8 +101,6 @@ def wordnet() -> WordNet:
 def _common_uses(noun: str) -> dict[int, int]:
     """The uses of those senses in which a noun is written in lower case."""
     graph = wordnet()
-    if noun not in graph:
-        return {}
     return {sense: n for sense, n in graph.uses(noun).items() if noun in graph.lemmas(sense)}
 
 

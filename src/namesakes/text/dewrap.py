@@ -60,12 +60,10 @@ class DewrappedText:
 
 
 def _replacements(text: str) -> Iterator[Replacement]:
-    lines = [line[1] for line in _LINE.finditer(text)]
-    margin = _margin(lines)
+    margin = _margin(_LINE.findall(text))
     vocabulary: set[str] = set()
-    for (line, following), (left, right) in zip(
-        pairwise(lines), pairwise(_LINE.finditer(text)), strict=True
-    ):
+    for left, right in pairwise(_LINE.finditer(text)):
+        line, following = left[1], right[1]
         start, end = left.end(1), right.start(1)
         if not line or _ITEM.match(following) or not _runs_on(line, following, margin):
             if "\r" in text[start : left.end()]:
@@ -86,11 +84,8 @@ def _margin(lines: list[str]) -> int:
     margin = written[len(written) * 9 // 10] if written else 0
     if margin not in _MARGINS:
         return 0
-    full = [
-        pair
-        for pair, width in zip(pairwise(lines), widths, strict=False)
-        if pair[1] and width > 0.7 * margin
-    ]
+    pairs = zip(pairwise(lines), widths, strict=False)
+    full = [pair for pair, width in pairs if pair[1] and width > 0.7 * margin]
     broken = sum(_breaks_sentence(*pair) for pair in full)
     tight = len(full) > 2 and all(_reach(*pair) > margin for pair in full)
     return margin if broken >= (1 if tight else max(2, 0.3 * len(full))) else 0

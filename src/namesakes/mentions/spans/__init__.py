@@ -1,12 +1,11 @@
 """From the tagger's spans to a document's names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.mentions.span import LabelledSpan, SpanSet
-from namesakes.mentions.spans import chinese, endings, spotting
+from namesakes.mentions.spans import chinese, english, spotting
 from namesakes.mentions.spans.boundaries import parted, repair
-from namesakes.mentions.spans.sifting import drop_non_names
 from namesakes.mentions.tagger import Tagging
 from namesakes.resources.wordlists import words
 from namesakes.text.document import DocumentText
@@ -18,7 +17,7 @@ _LONGEST_NAME = 120  # characters
 def find_spans(
     doc: DocumentText, tagging: Tagging, kbs: Sequence[KnowledgeBase]
 ) -> list[LabelledSpan]:
-    """In order and free of overlaps."""
+    """A document's names, in order and free of overlaps."""
     claims = first_claims(doc, tagging, kbs)
     if doc.english_rules:
         return finish(doc, claims, tagging.word_starts, kbs)
@@ -49,15 +48,15 @@ def first_claims(doc: DocumentText, tagging: Tagging, kbs: Sequence[KnowledgeBas
 def finish(
     doc: DocumentText, claims: SpanSet, word_starts: list[int], kbs: Sequence[KnowledgeBase]
 ) -> list[LabelledSpan]:
-    """The rules for English and Chinese, either of which may have names of the other in it."""
+    """The names after the rules for English and Chinese. A text in either may mix in the other."""
     if doc.has_han:
         chinese.add_chinese(doc, claims, word_starts, kbs)
     spotting.honoured(doc, claims)
-    endings.mend_hyphens(doc, claims)
-    endings.complete(doc, claims, kbs)
-    endings.join_heads(doc, claims)
-    endings.cut_states(doc, claims)
-    drop_non_names(doc, claims)
+    english.mend_hyphens(doc, claims)
+    english.complete(doc, claims, kbs)
+    english.join_heads(doc, claims)
+    english.cut_states(doc, claims)
+    english.drop_non_names(doc, claims)
     spotting.bare_names(doc, claims)
     spotting.initialled(doc, claims)
     spotting.enclosed(doc, claims)
@@ -69,11 +68,9 @@ def finish(
 
 
 def context_spans(doc: DocumentText, tagging: Tagging) -> list[LabelledSpan]:
-    """The names beside given spans. They serve only as context, so the tagger's word is enough."""
-    if not tagging.shipped:
-        return find_spans(doc, tagging, ())
-    return [name for name in tagging.spans if name.end - name.start <= _LONGEST_NAME]
+    """The other names, as context for given spans. Only a spaCy model's go through the rules."""
+    return _names(tagging.spans) if tagging.shipped else find_spans(doc, tagging, ())
 
 
-def _names(claims: SpanSet) -> list[LabelledSpan]:
-    return [name for name in claims if name.end - name.start <= _LONGEST_NAME]
+def _names(spans: Iterable[LabelledSpan]) -> list[LabelledSpan]:
+    return [name for name in spans if name.end - name.start <= _LONGEST_NAME]

@@ -17,6 +17,7 @@ from namesakes.mentions.words import (
     is_tail,
     is_title,
     opens_sentence,
+    usual_kind,
 )
 from namesakes.records import Span
 from namesakes.resources.lexicon import is_given_name, kind_odds, lower_share, name_prior
@@ -42,10 +43,9 @@ _NUMERAL = re.compile(r"\b(?:\d+(?:st|nd|rd|th)|\d{4}) $")
 def repair(
     doc: DocumentText, tagged: LabelledSpan, kbs: Sequence[KnowledgeBase]
 ) -> Iterator[LabelledSpan]:
-    """The names in a guess, each without articles, titles, possessives and stray marks."""
+    """The names in a tagger's span, each without articles, titles, possessives and stray marks."""
     start, end, label = tagged
-    capitalised = list(WORD.finditer(doc.text, start, min(len(doc.text), end + 12)))
-    capitalised = [word for word in capitalised if word.start() < end]
+    capitalised = [word for word in WORD.finditer(doc.text, start, end + 12) if word.start() < end]
     if not capitalised:
         if _needs_no_capital(doc, tagged):
             yield tagged
@@ -65,9 +65,8 @@ def repair(
         cut = _inner_break(doc, start, end, label)
     if cut and not (is_known and cut[0].strip() in (":", "–", "/", "!")):
         yield from repair(doc, LabelledSpan(start, cut.start(), label), kbs)
-        yield from repair(
-            doc, LabelledSpan(cut.end(), end, "location" if cut.re is _OF else label), kbs
-        )
+        rest = LabelledSpan(cut.end(), end, "location" if cut.re is _OF else label)
+        yield from repair(doc, rest, kbs)
     elif english:
         yield without_titles(doc, LabelledSpan(start, end, label), is_known)
     else:
@@ -77,7 +76,7 @@ def repair(
 def parted(
     doc: DocumentText, tagged: LabelledSpan, kbs: Sequence[KnowledgeBase]
 ) -> Iterator[LabelledSpan]:
-    """The names in an English guess of the shipped tagger, whose bounds are mostly right."""
+    """The names in an English span of the shipped tagger, whose bounds are mostly right."""
     start, end, label = tagged
     text = doc.text[start:end]
     rest, _, last = text.rpartition(" ")
@@ -87,7 +86,7 @@ def parted(
             yield LabelledSpan(start - 4, end, "")  # "told The Hill"
         elif not doc.text.endswith(("@", "#"), 0, start):
             yield tagged
-    elif last == "I" and label == "person":  # `endings` tells a ruler's number from the pronoun
+    elif last == "I" and label == "person":  # `english` tells a ruler's number from the pronoun
         yield LabelledSpan(start, rest_end, label)
     elif stop := FULL_STOP.search(doc.text, start, end):
         yield from parted(doc, LabelledSpan(start, stop.start(), ""), kbs)
@@ -102,11 +101,9 @@ def parted(
         yield from parted(doc, LabelledSpan(start, rest_end, label), kbs)
     elif is_title(last) and WORD.match(doc.after(end, 20).lstrip(". ")):  # "Ohio Sen. Ann Lee"
         yield from parted(doc, LabelledSpan(start, rest_end, ""), kbs)
-    elif is_party(last) and _is_place(rest):  # "the Ohio Democrat"
-        yield from (
-            LabelledSpan(start, rest_end, "location"),
-            LabelledSpan(end - len(last), end, label),
-        )
+    elif is_party(last) and usual_kind(rest) == "location":  # "the Ohio Democrat"
+        yield LabelledSpan(start, rest_end, "location")
+        yield LabelledSpan(end - len(last), end, label)
     elif (cut := _loose_joint(doc, tagged)) and start < cut.start() and cut.end() < end:
         yield from parted(doc, LabelledSpan(start, cut.start(), ""), kbs)
         yield from parted(doc, LabelledSpan(cut.end(), end, ""), kbs)
@@ -123,27 +120,22 @@ def _runs_on(rest: str, last: str, label: str) -> bool:
 
 
 def _is_address(text: str, label: str) -> bool:
-    """A knowledge base may know "Salem, Ore.", but it holds two names."""
+    """Whether it is like "Salem, Ore.": two names, even if a knowledge base has it as one."""
     return label in ("location", "person", "") and ", " in text
 
 
-def _is_place(text: str) -> bool:
-    prior = name_prior(name_key(text))
-    return prior is not None and prior.kind == "location"
-
-
 def _loose_joint(doc: DocumentText, tagged: LabelledSpan) -> re.Match[str] | None:
-    """Where "OSLO - Ann Lee" and "Lund of Sweden" fall in two. "Bank of Sweden" does not."""
+    """The joint between two names: in "OSLO - Ann Lee", "Lund of Sweden", not "Bank of Sweden"."""
     if cut := _JOINT.search(doc.text, tagged.start, tagged.end):
         first = doc.text[tagged.start : cut.start()]
-        loose = cut[1] == "in" or _is_place(first)
+        loose = cut[1] == "in" or usual_kind(first) == "location"
         if not cut[1].isalpha() or (loose and not is_ordinary(first.rpartition(" ")[2])):
             return cut
     return _inner_break(doc, *tagged)
 
 
 def without_opener(doc: DocumentText, start: int, end: int) -> Span:
-    """The "Boeing" of "La Boeing", but all of "El Salvador", and of "De Vries" in a sentence."""
+    """A span without its article: "La Boeing" loses it, "El Salvador" keeps it as its own."""
     opener = _FIRST_WORD.match(doc.text, start, end)
     if not opener or name_key(opener[0]) not in words("openers", doc.lang):
         return start, end
@@ -171,21 +163,17 @@ def _needs_no_capital(doc: DocumentText, tagged: LabelledSpan) -> bool:
 
 
 def _inner_break(doc: DocumentText, start: int, end: int, label: str) -> re.Match[str] | None:
-    """Where "Oslo's Town Hall", "Lee Quartet of Oslo" and "Lee and Jones" fall in two."""
+    """The joint between two names: "Oslo's Town Hall", "Lee Quartet of Oslo", "Lee and Jones"."""
     cut = _POSSESSIVE.search(doc.text, start, end)
     if cut and label != "work":
         owner = doc.text[start : cut.start()]
-        prior = name_prior(name_key(owner))
-        if prior and prior.kind in ("location", "organization") and not is_ordinary(owner):
+        if usual_kind(owner) in ("location", "organization") and not is_ordinary(owner):
             return cut
     cut = _OF.search(doc.text, start, end)
     if cut and label == "organization":
         modifiers, _, head = doc.text[start : cut.start()].lower().rpartition(" ")
-        if (
-            modifiers
-            and _is_place(doc.text[cut.end() : end])
-            and head not in words("heads_with_of")
-        ):
+        of_place = usual_kind(doc.text[cut.end() : end]) == "location"
+        if modifiers and of_place and head not in words("heads_with_of"):
             return cut
     cut = _AND.search(doc.text, start, end)
     if cut and "&" not in cut[0] and not is_tail(doc.text[cut.end() : end]):
@@ -209,10 +197,8 @@ def without_titles(doc: DocumentText, tagged: LabelledSpan, is_known: bool) -> L
         prior = name_prior(name_key(doc.text[start:end])) if is_known else None
         if prior and (prior.kind not in ("person", None) or not is_title(word)):
             break
-        several = len(parts) - index > 2
-        if (is_title(word) and label == "person") or (
-            (is_title(word) or several) and looks_personal(rest)
-        ):
+        personal = (is_title(word) or len(parts) - index > 2) and _looks_personal(rest)
+        if personal or (is_title(word) and label == "person"):
             return LabelledSpan(parts[index + 1].start(), end, "person")
     if len(parts) > 1 and not is_known and _is_stray(doc, parts[0], label):
         return without_titles(doc, LabelledSpan(parts[1].start(), end, label), False)
@@ -222,17 +208,17 @@ def without_titles(doc: DocumentText, tagged: LabelledSpan, is_known: bool) -> L
 def _is_stray(doc: DocumentText, word: re.Match[str], label: str) -> bool:
     """Whether a name's first word is a nationality, or has a capital only as a sentence's first."""
     if label == "person" and is_demonym(word[0]):
-        return not looks_personal(doc.after(word.start(), 30).split(",")[0])
+        return not _looks_personal(doc.after(word.start(), 30).split(",")[0])
     small = word[0].lower() in words("stop_words") and lower_share(word[0]) > 0.9
     plain = small or (label == "person" and lower_share(word[0]) > 0.9)
     return plain and not capital_tells(doc, word.start())
 
 
-def looks_personal(text: str) -> bool:
+def _looks_personal(text: str) -> bool:
     parts = tuple(map(name_key, text.split()[:3]))
     return bool(kind_odds(parts)[0] > -1.0) and not is_head(parts[-1])
 
 
 def is_full_name(form: str, label: str) -> bool:
-    """Whether it is a person's, and has more than one word."""
-    return " " in form and (label == "person" or (form.istitle() and looks_personal(form)))
+    """Whether a name is a person's, and has more than one word."""
+    return " " in form and (label == "person" or (form.istitle() and _looks_personal(form)))

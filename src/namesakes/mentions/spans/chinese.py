@@ -46,15 +46,15 @@ def sounds_foreign(text: str, least_grade: int = 2) -> bool:
 
 def stands_as_surname(doc: DocumentText, at: int) -> bool:
     """Whether one character is a person: 王先生, or 李 as the subject of a clause."""
-    if doc.after(at + 1, 2) in words("roles", "zh"):
-        return True
     after = doc.after(at + 1, 2)
+    if after in words("roles", "zh"):
+        return True
     leads = after[:1] in words("subject_followers") or after in words("subject_followers")
     return leads and not has_han(doc.before(at, 1)) and doc.after(at, 2) not in senses()
 
 
 def parted(doc: DocumentText, tagged: LabelledSpan) -> Iterator[LabelledSpan]:
-    """The two names of 北大和清华, the one of 王建国周二 and 陈先生, or else the guess itself."""
+    """The two names of 北大和清华, the one of 王建国周二 and 陈先生, or else the span itself."""
     start, end, label = tagged
     if doc.text[start:end] in words("generic_endings", "zh"):  # 有限公司
         return
@@ -150,11 +150,8 @@ def _dotted(doc: DocumentText, claims: SpanSet) -> None:
     for name in claims:
         before = claims.touching(name.start - 2, name.start - 1) if name.start > 1 else []
         linked = before and doc.text[before[0].end : name.start] in (*DOTS, "-")
-        if (
-            linked
-            and "person" in (before[0].label, name.label)
-            and name.end - before[0].start < _LONGEST_NAME
-        ):
+        personal = linked and "person" in (before[0].label, name.label)
+        if personal and name.end - before[0].start < _LONGEST_NAME:
             claims.claim(before[0].start, name.end, "person")
 
 
@@ -166,12 +163,9 @@ def _repeats(doc: DocumentText, claims: SpanSet, word_starts: list[int]) -> None
         parts = re.split(f"[{DOTS}-]", form) if label == "person" else []
         if ending_kind(form) == "organization" and len(short := short_form(form)) > 3:
             parts = [short]
+        glossed = _GLOSS.match(doc.text, end)
         for part in [form, *parts]:
-            if (
-                len(part) > 1
-                and has_han(part)
-                and (_GLOSS.match(doc.text, end) or not is_plain_word(part))
-            ):
+            if len(part) > 1 and has_han(part) and (glossed or not is_plain_word(part)):
                 labels.setdefault(part, label)
         if label == "person" and len(form) <= 3 and not sounds_foreign(form):
             labels.setdefault(form[0], label)
@@ -184,12 +178,9 @@ def _repeats(doc: DocumentText, claims: SpanSet, word_starts: list[int]) -> None
     for start in compress(count(), map(lengths.__contains__, doc.text)):
         for length in sorted(lengths[doc.text[start]], reverse=True):
             form, end = doc.text[start : start + length], start + length
+            found = len(form) == length and form in labels
             whole = length > 2 or (start in edges and end in edges)
-            if (
-                len(form) == length
-                and form in labels
-                and (stands_as_surname(doc, start) if length == 1 else whole)
-            ):
+            if found and (stands_as_surname(doc, start) if length == 1 else whole):
                 claims.extend(start, end, labels[form])
                 break
 

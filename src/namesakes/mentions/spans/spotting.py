@@ -40,6 +40,7 @@ _ENCLOSED = re.compile(
        | [{HAN}》]\ ?[(（]([A-Z][A-Za-z0-9'\ &:,.-]{{1,90}}?)\ *[)）]""",
     re.VERBOSE,
 )
+
 _SURNAME = r"(?:(?:van|von|de|der|den|di|da|la|le|al) ){0,2}[^\W\d_a-z][\w'-]{1,30}+"
 _GIVEN = r"(?:[^\W\d_a-z][\w'-]{1,30}+|[A-Z]\.)(?: ?[A-Z]\b\.?(?<! I)){0,2}"
 _INVERTED = re.compile(
@@ -79,21 +80,22 @@ def _word_sequences(doc: DocumentText) -> Iterator[Span]:
 
 
 def _is_believable(doc: DocumentText, start: int, end: int, inside: list[LabelledSpan]) -> bool:
-    """Nearly every phrase is the title of some song, or of an office."""
+    """Whether a phrase that is a known name is one here. Many match only a song or a post."""
     text = doc.text[start:end]
     parts = WORD.findall(text)
     prior = name_prior(name_key(text))
+    kind = prior.kind if prior else None
     if text[0].isdigit() and len(parts) == 1:
-        return bool(prior and prior.kind in ("work", "event")) and not is_no_name(parts[0])
+        return kind in ("work", "event") and not is_no_name(parts[0])
     if all(map(is_no_name, parts)) or is_title(parts[-1]) or is_demonym(parts[-1]):
         return False
     if FULL_STOP.search(text):
         return False
     if parts[0].lower() in words("greetings") and opens_sentence(doc, start):
         return False  # "Dear John"
-    if parts[-1] == "I" and prior and prior.kind == "person":
-        return False  # `endings` tells a ruler's number from the pronoun
-    is_personal = prior.kind in ("person", None) if prior else is_title(parts[0])
+    if parts[-1] == "I" and kind == "person":
+        return False  # `english` tells a ruler's number from the pronoun
+    is_personal = kind in ("person", None) if prior else is_title(parts[0])
     office = text.partition(" of ")[0].rpartition(" ")[2]
     titled = is_role_word(parts[0]) or (len(parts) > 2 and is_title(parts[1]))  # Prime Minister
     if (titled and is_personal) or (office != parts[-1] and is_role_word(office)):
@@ -101,10 +103,10 @@ def _is_believable(doc: DocumentText, start: int, end: int, inside: list[Labelle
     if parts[0].lower() in words("stop_words"):
         # "The Hague" and "The Times" keep their article; "The Washington Post" does not.
         short = len(parts) == 2 and text.startswith("The ")
-        is_place = prior is not None and prior.kind == "location"
-        return short and (is_place or lower_share(parts[1]) > 0.2) and capital_tells(doc, start)
+        keeps_article = short and (kind == "location" or lower_share(parts[1]) > 0.2)
+        return keeps_article and capital_tells(doc, start)
     if len(inside) > 1 and (" and " in text or " in " in text):
-        return bool(prior and prior.kind in ("location", "organization") and " in " not in text)
+        return kind in ("location", "organization") and " in " not in text
     if not all(map(is_ordinary, parts)):
         return True
     return not is_headline(doc, start) and (len(parts) > 1 or not opens_sentence(doc, start))
@@ -190,7 +192,10 @@ def _surname_starts(doc: DocumentText) -> Iterator[int]:
 
 
 def is_inverted(surname: str, given: str, likely: bool = False) -> bool:
-    """Whether the sides of a comma are a surname and a given name. Fame overrules `likely`."""
+    """Whether the sides of a comma are a surname and a given name.
+
+    `likely` says that the context suggests so. A well-known place or firm overrules it.
+    """
     first, *initials = given.replace(".", ". ").split()
     if not _WHOLE_SURNAME.fullmatch(surname) or any(len(i.rstrip(".")) > 1 for i in initials):
         return False

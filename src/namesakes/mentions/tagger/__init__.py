@@ -31,11 +31,11 @@ from namesakes.ml.weights import WEIGHTS, Arrays, load_weights
 from namesakes.records import KINDS
 from namesakes.resources.lexicon import Table, known_names
 
+SLOT_BITS = 20
 STEPS = 40  # of a stored weight in one nat
 LEAD = 1.5  # in nats, by which a kind must beat the next to be a label
 _LABELS = ("", *KINDS)
 _COLUMN_GAP = 3  # spaces that no name holds
-SLOT_BITS = 20
 
 
 class Tagging(NamedTuple):
@@ -113,13 +113,10 @@ def feature_slots(
         for index in range(templates.shape[1]):
             value = np.uint64(2 * index + script + 1)
             for part in range(3):
-                column, offset = (
-                    templates[script, index, part, 0],
-                    templates[script, index, part, 1],
-                )
-                value = (value << np.uint64(32) | value >> np.uint64(32)) + np.uint64(
-                    rows[near[3 + offset], column]
-                )
+                column = templates[script, index, part, 0]
+                offset = templates[script, index, part, 1]
+                value = value << np.uint64(32) | value >> np.uint64(32)
+                value += np.uint64(rows[near[3 + offset], column])
                 value *= np.uint64(0x9E3779B97F4A7C15)
             slots[at - first, index] = value >> np.uint64(64 - SLOT_BITS)
     return slots

@@ -1,9 +1,9 @@
 """Labels text for the shipped tagger to learn from: spaCy's guesses, mended by rules.
 
-It is far slower than its pupil.
+It is far slower than the shipped tagger.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from namesakes.mentions import described
 from namesakes.mentions.coarse_type import predict
@@ -24,27 +24,25 @@ from namesakes.training.teacher.chinese import Corrector
 def taught(
     texts: Sequence[str], lang: str, corrector: Corrector | None = None
 ) -> Iterator[Passage]:
-    """Chinese needs a corrector."""
+    """Each text with the teacher's labels. Chinese needs a corrector."""
     for batch in batches(map(len, texts)):
-        pages = [DocumentText(text, lang) for text in texts[batch]]
-        taggings: Iterable[Tagging] = tag(pages, MODELS)
-        if corrector:
-            taggings = corrector(pages, list(taggings))
-        yield from map(_passage, pages, taggings)
+        docs = [DocumentText(text, lang) for text in texts[batch]]
+        taggings = tag(docs, MODELS)
+        yield from map(_passage, docs, corrector(docs, taggings) if corrector else taggings)
 
 
-def _passage(page: DocumentText, tagging: Tagging) -> Passage:
-    claims = first_claims(page, tagging, ())
+def _passage(doc: DocumentText, tagging: Tagging) -> Passage:
+    claims = first_claims(doc, tagging, ())
     nationalities = {
         (start, end)
         for start, end, label in tagging.spans
-        if label == "other" and not is_party(page.text[start:end])
+        if label == "other" and not is_party(doc.text[start:end])
     }
-    english.widen(page, claims)
-    english.capitalised(page, claims, nationalities)
-    english.cut_offices(page, claims)
-    guesses = finish(page, claims, tagging.word_starts, ())
-    names = described(page, [MentionSpan(*guess, guess[:2]) for guess in guesses])
-    kinds = {name: predict(chain) for chain in make_chains(page, names) for name in chain}
+    english.widen(doc, claims)
+    english.capitalised(doc, claims, nationalities)
+    english.cut_offices(doc, claims)
+    guesses = finish(doc, claims, tagging.word_starts, ())
+    names = described(doc, [MentionSpan(*guess, guess[:2]) for guess in guesses])
+    kinds = {name: predict(chain) for chain in make_chains(doc, names) for name in chain}
     labelled = [LabelledSpan(name.start, name.end, kinds[name] or name.label) for name in names]
-    return Passage(page.text, labelled, tagging.word_starts)
+    return Passage(doc.text, labelled, tagging.word_starts)

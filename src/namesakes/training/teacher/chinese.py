@@ -55,23 +55,21 @@ class Corrector:
         rows = np.hstack([rows, _hint_columns(texts, hints)[tokens.starts]])
         self._weights = fitted(rows, labelled(cut, dictionary)[1], _TEMPLATES, _EPOCHS)
 
-    def __call__(
-        self, pages: Sequence[DocumentText], hints: Sequence[Tagging]
-    ) -> Iterator[Tagging]:
-        texts = [page.text for page in pages]
+    def __call__(self, docs: Sequence[DocumentText], hints: Sequence[Tagging]) -> Iterator[Tagging]:
+        texts = [doc.text for doc in docs]
         tokens, rows, offsets = read(texts, self._dictionary)
         rows = np.hstack([rows, _hint_columns(texts, hints)[tokens.starts]])
         taggings = decode(texts, tokens, offsets, token_scores(rows, _TEMPLATES, self._weights))
-        for page, hint, tagging in zip(pages, hints, taggings, strict=True):
-            claims = SpanSet(len(page.text))
+        for doc, hint, tagging in zip(docs, hints, taggings, strict=True):
+            claims = SpanSet(len(doc.text))
             for guess in tagging.spans:
-                for name in _repaired(page, guess):
+                for name in _repaired(doc, guess):
                     claims.claim(*name)
-            for start, end in word_sequences(page, hint.word_starts, 2):
-                if _is_known(page.text[start:end]):
+            for start, end in word_sequences(doc, hint.word_starts, 2):
+                if _is_known(doc.text[start:end]):
                     claims.extend(start, end, "")
             for start, end, label in hint.spans:
-                text = page.text[start:end]
+                text = doc.text[start:end]
                 if label == "event" and HAN_NAME.fullmatch(text) and not is_plain_word(text):
                     claims.extend(start, end, label)
             yield hint._replace(spans=list(claims))
@@ -100,48 +98,47 @@ def _places(length: int) -> list[int]:
 
 @lru_cache(maxsize=1 << 17)
 def _word(word: str) -> tuple[int, int]:
-    """Its code, and the kind that its spelling suggests."""
+    """The hash of a word, and that of the coarse type that its spelling suggests."""
     odds = kind_odds((word or "?",))
-    return code(word), code(
-        min(len(word), 3), word in senses(), odds.index(max(odds)), int(max(odds) * 4)
-    )
+    spelling = code(min(len(word), 3), word in senses(), odds.index(max(odds)), int(max(odds) * 4))
+    return code(word), spelling
 
 
 def _is_known(text: str) -> bool:
     """Whether to believe the lexicon that some whole words are a name."""
-    if not (famous := name_prior(text)):
+    if not (prior := name_prior(text)):
         return False
     if text[-1] in words("demonym_endings") or role_at_end(text) in words("roles", "zh"):
         return False
-    if is_plain_word(text) or famous.kind == "other":
-        return len(text) > 2 and famous.kind == ending_kind(text) == "organization"
+    if is_plain_word(text) or prior.kind == "other":
+        return len(text) > 2 and prior.kind == ending_kind(text) == "organization"
     if len(text) == 2:
-        return famous.whole and famous.level > (0 if text in senses() else 2)
-    return famous.kind is not None or text in senses() or ending_kind(text) is not None
+        return prior.whole and prior.level > (0 if text in senses() else 2)
+    return prior.kind is not None or text in senses() or ending_kind(text) is not None
 
 
-def _repaired(page: DocumentText, guess: LabelledSpan) -> Iterator[LabelledSpan]:
+def _repaired(doc: DocumentText, guess: LabelledSpan) -> Iterator[LabelledSpan]:
     """The names in a guess. Those in Latin letters are left to the English rules."""
-    for part in HAN_NAME.finditer(page.text, guess.start, guess.end):
+    for part in HAN_NAME.finditer(doc.text, guess.start, guess.end):
         start, text = part.start(), _trimmed(part[0], guess.label)
         if guess.label == "person" and text:
-            start, end = _person_bounds(page, start, start + len(text))
-            text = page.text[start:end]
-        famous = name_prior(name_key(text))
-        if part.span() != guess[:2] and (is_plain_word(text) or not famous):
+            start, end = _person_bounds(doc, start, start + len(text))
+            text = doc.text[start:end]
+        prior = name_prior(name_key(text))
+        if part.span() != guess[:2] and (is_plain_word(text) or not prior):
             continue
         if len(text) < 2:
-            if text and guess.label == "person" and stands_as_surname(page, start):
+            if text and guess.label == "person" and stands_as_surname(doc, start):
                 yield LabelledSpan(start, start + 1, "person")
-        elif not famous and (cut := _region_length(text, guess.label)):
+        elif not prior and (cut := _region_length(text, guess.label)):
             yield LabelledSpan(start, start + cut, "location")
-            yield from _repaired(page, LabelledSpan(start + cut, start + len(text), guess.label))
-        elif not is_plain_word(text) or (famous and famous.kind != "other") or ending_kind(text):
+            yield from _repaired(doc, LabelledSpan(start + cut, start + len(text), guess.label))
+        elif not is_plain_word(text) or (prior and prior.kind != "other") or ending_kind(text):
             yield LabelledSpan(start, start + len(text), guess.label)
 
 
 def _trimmed(text: str, label: str) -> str:
-    """Without a role or an ordinary word that was taken in at its end."""
+    """A name without a role or an ordinary word that was taken in at its end."""
     role = role_at_end(text)
     if role in words("roles", "zh"):
         rest = text.removesuffix(role)
@@ -149,24 +146,21 @@ def _trimmed(text: str, label: str) -> str:
     rest, last = text[:-2], text[-2:]
     if len(rest) < 2 or name_prior(text) or ending_kind(text) or sounds_foreign(last):
         return text
-    return (
-        rest
-        if is_plain_word(last) and (label != "organization" or sounds_foreign(rest, 1))
-        else text
-    )
+    stray = is_plain_word(last) and (label != "organization" or sounds_foreign(rest, 1))
+    return rest if stray else text
 
 
-def _person_bounds(page: DocumentText, start: int, end: int) -> Span:
+def _person_bounds(doc: DocumentText, start: int, end: int) -> Span:
     """Give back the characters that belong to the words beside a name, or take one it lacks."""
-    text = page.text[start:end]
-    left, title = page.after(end, 1), page.after(end + 1, 2)
+    text = doc.text[start:end]
+    left, title = doc.after(end, 1), doc.after(end + 1, 2)
     if len(text) == 2 and title in words("roles", "zh") and has_han(left):
         return start, end + (left not in words("before_titles"))
     if len(text) == 3 and text[1:] in words("subject_followers"):
         return start, start + 1
     if len(text) > 3 and not name_prior(name_key(text)):
-        start += not sounds_foreign(text[0]) and is_plain_word(page.before(start + 1, 2))
-        end -= not sounds_foreign(text[-1]) and is_plain_word(page.after(end - 1, 2))
+        start += not sounds_foreign(text[0]) and is_plain_word(doc.before(start + 1, 2))
+        end -= not sounds_foreign(text[-1]) and is_plain_word(doc.after(end - 1, 2))
     return start, end
 
 
@@ -177,9 +171,8 @@ def _region_length(text: str, label: str) -> int:
     if (region := _REGION_END.match(text)) and not is_plain_word(text[region.end() :]):
         return region.end()
     for cut in range(len(text) - 2, 1, -1):
-        region_fame, rest = name_prior(text[:cut]), text[cut:]
-        if region_fame and region_fame.kind == "location" and region_fame.level > 1:
-            return (
-                cut if (name_prior(rest) or sounds_foreign(rest)) and not is_plain_word(rest) else 0
-            )
+        prior, rest = name_prior(text[:cut]), text[cut:]
+        if prior and prior.kind == "location" and prior.level > 1:
+            is_town = (name_prior(rest) or sounds_foreign(rest)) and not is_plain_word(rest)
+            return cut if is_town else 0
     return 0

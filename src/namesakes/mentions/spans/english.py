@@ -1,4 +1,4 @@
-"""Where an English name ends: its legal form, numeral, possessive, or part after a hyphen."""
+"""Corrections to English spans: where each name ends, and which are no names at all."""
 
 import re
 from collections.abc import Sequence
@@ -6,21 +6,29 @@ from itertools import pairwise
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.mentions.span import LabelledSpan, SpanSet
+from namesakes.mentions.spans.boundaries import is_full_name
 from namesakes.mentions.spans.known import known
 from namesakes.mentions.words import (
+    capital_tells,
+    follows_honorific,
+    follows_title,
     is_head,
     is_headline,
     is_no_name,
     is_ordinary,
+    is_party,
+    is_people,
     is_role_word,
     is_tail,
+    is_title,
     runs,
+    usual_kind,
 )
 from namesakes.names.long_forms import expanded
-from namesakes.resources.lexicon import name_prior
+from namesakes.resources.lexicon import is_given_name, lower_share, name_prior
 from namesakes.resources.wordlists import words
-from namesakes.text.document import DocumentText
-from namesakes.text.normalize import name_key
+from namesakes.text.document import WORD, DocumentText
+from namesakes.text.normalize import HAN_RUN, name_key
 
 _LEGAL_FORM = re.compile(r",? ((?:[A-Z]\.){2,3}|[A-Za-z]{2,12}\b)(\.?)")
 _NEXT_WORD = re.compile(r" +([\w']+)")
@@ -33,21 +41,24 @@ _REGNAL = re.compile(
 )
 _HEAD_OF = re.compile(r"\b([A-Z][a-z]+) of \Z")
 _OF = re.compile(r" (?:of|for|on) (?:the )?")
+
 _JOINT = re.compile(rf"-(?:{'|'.join(sorted(words('hyphen_joints')))})-([A-Z][a-z]+)\b")
 _PAIR = re.compile(r"([A-Z][a-z]+)-([A-Z][a-z]+) ([a-z]+)")
+
+_LETTERED = re.compile(r"(?:Class|Group|Type|Plan|Figure|Table|Section|Chapter|Part|Page) \w{1,2}")
+_ZONE, _CURRENCY = re.compile(r"[A-Z]{1,3}[SD]T"), re.compile(r"[A-Z]{1,3}[\d.,]*")
+_CLOCK = re.compile(r"(?:\d ?[ap]\.?m\.?|\d[:.]\d\d|midnight|noon|midday) [ (]?\Z", re.I)
+_OFFICE = "|".join(sorted(words("portfolio_titles")))
+_OFFICE_AFTER = re.compile(rf" +(?:{_OFFICE.title()})\b")
+_OFFICE_BEFORE = re.compile(rf"\b(?:{_OFFICE.title()}) (?:of|for) (?:the )?\Z")
 
 
 def complete(doc: DocumentText, claims: SpanSet, kbs: Sequence[KnowledgeBase]) -> None:
     """Add what belongs at a name's ends: legal forms, "Jr.", "-in", "of ...", and its own "'s"."""
-    names = list(claims)
-    forms = [doc.text[name.start : name.end] for name in names]
-    bare = {form for form, name in zip(forms, names, strict=True) if not _has_s(doc, name)}
-    owned = {
-        form
-        for form, name in zip(forms, names, strict=True)
-        if form not in bare and _is_own_possessive(doc, name, kbs)
-    }
-    for form, name in zip(forms, names, strict=True):
+    names = [(doc.text[name.start : name.end], name) for name in claims]
+    bare = {form for form, name in names if not doc.text.startswith(("'s", "'S"), name.end)}
+    owned = {form for form, name in names if form not in bare and _ends_in_own_s(doc, name, kbs)}
+    for form, name in names:
         if name in claims.touching(name.start, name.end):
             end = name.end + 2 if form in owned else _true_end(doc, claims, name)
             if end > name.end and claims.covers_whole(name.start, end):
@@ -55,7 +66,7 @@ def complete(doc: DocumentText, claims: SpanSet, kbs: Sequence[KnowledgeBase]) -
 
 
 def join_heads(doc: DocumentText, claims: SpanSet) -> None:
-    """Give a place the head before it, which the tagger misses at a sentence's start."""
+    """Extend "Scotland" to "Bank of Scotland", which the tagger misses at a sentence's start."""
     for start, end, label in claims:
         if label != "location" or not doc.text.endswith(" of ", 0, start):
             continue
@@ -76,17 +87,13 @@ def cut_states(doc: DocumentText, claims: SpanSet) -> None:
             claims.claim(name.end - len(rest.lstrip()), name.end, name.label)
 
 
-def _has_s(doc: DocumentText, name: LabelledSpan) -> bool:
-    return doc.text.startswith(("'s", "'S"), name.end)
-
-
-def _is_own_possessive(doc: DocumentText, name: LabelledSpan, kbs: Sequence[KnowledgeBase]) -> bool:
-    """Whether nothing follows that the name could own, or a known body is so called."""
+def _ends_in_own_s(doc: DocumentText, name: LabelledSpan, kbs: Sequence[KnowledgeBase]) -> bool:
+    """Whether the "'s" after a name is part of it, as in "Wendy's", and no possessive."""
     form = doc.text[name.start : name.end]
-    plain, whole = name_prior(name_key(form)), name_prior(name_key(form + "s"))
+    plain = name_prior(name_key(form))
     if plain and plain.whole and plain.kind in ("location", "organization"):
         return False
-    if name.label != "person" and whole and whole.kind == "organization":
+    if name.label != "person" and usual_kind(form + "s") == "organization":
         return True
     if name.label != "organization" and " " in form and not form.startswith("St"):
         return False
@@ -168,3 +175,105 @@ def mend_hyphens(doc: DocumentText, claims: SpanSet) -> None:
             if not plain and not known([doc.text[name.start : name.end]], ())[0]:
                 claims.claim(*pair.span(1), "")
                 claims.claim(*pair.span(2), "")
+
+
+def drop_non_names(doc: DocumentText, claims: SpanSet) -> None:
+    """Drop the spans that are units, offices, nationalities or ordinary words."""
+    for name in _lettered(doc, claims):
+        if _is_unit(doc, name) or _is_portfolio(doc, name) or _is_people(doc, name):
+            claims.drop(name)
+    certain = set()
+    for start, end, label in _lettered(doc, claims):
+        text = doc.text[start:end]
+        if is_full_name(text, label):
+            certain |= {text.split()[0], text.split()[-1]} - words("run_ons")
+        named = not is_role_word(text) if label else _may_stand_alone(doc, text)
+        if named and capital_tells(doc, start) and not is_no_name(text):
+            certain.add(text)
+    for name in _lettered(doc, claims):
+        if not _is_name(doc, name, certain):
+            claims.drop(name)
+        elif " " in (text := doc.text[name.start : name.end]) and text not in certain:
+            _trim_headline(doc, claims, name, certain)
+
+
+def _lettered(doc: DocumentText, claims: SpanSet) -> list[LabelledSpan]:
+    return [name for name in claims if not HAN_RUN.fullmatch(doc.text, name.start, name.end)]
+
+
+def _is_unit(doc: DocumentText, name: LabelledSpan) -> bool:
+    """Whether it is the time zone of "4pm AEDT" or the currency of "$US20"."""
+    if doc.text.endswith("$", 0, name.start):
+        return bool(_CURRENCY.fullmatch(doc.text, name.start, name.end))
+    zone = _ZONE.fullmatch(doc.text, name.start, name.end)
+    return bool(zone and _CLOCK.search(doc.before(name.start, 12)))
+
+
+def _is_portfolio(doc: DocumentText, name: LabelledSpan) -> bool:
+    """Whether it is the topic of "Foreign Affairs Minister" or "Minister for the Environment"."""
+    led = doc.text.endswith((" of ", " for ", " the "), 0, name.start)
+    after_office = led and _OFFICE_BEFORE.search(doc.before(name.start, 24))
+    if not after_office and not _OFFICE_AFTER.match(doc.text, name.end):
+        return False
+    text = doc.text[name.start : name.end]
+    parts, prior = text.split(), name_prior(name_key(text))
+    if prior and prior.whole and prior.kind in ("location", "organization"):
+        return False
+    is_body = is_party(text) or (len(parts) > 1 and any(map(is_head, parts)))
+    return not is_body and not text.isupper() and all(map(is_ordinary, parts))
+
+
+def _is_people(doc: DocumentText, name: LabelledSpan) -> bool:
+    """Whether it is a nationality that `is_no_name` misses, and no surname, paper or team."""
+    text = doc.text[name.start : name.end]
+    if not is_people(text) or (text.endswith("s") and " " not in text):  # "the Vikings"
+        return False
+    return usual_kind(text) in (None, "other") and not follows_title(doc, name.start)
+
+
+def _trim_headline(
+    doc: DocumentText, claims: SpanSet, name: LabelledSpan, certain: set[str]
+) -> None:
+    """Leave "Brekke" of "Brekke Scandal" in a headline, if the document has that name alone."""
+    first, _, last = doc.text[name.start : name.end].partition(" ")
+    for kept, other, start in ((first, last, name.start), (last, first, name.end - len(last))):
+        if kept in certain and " " not in last and is_headline(doc, name.start):
+            plain = is_ordinary(other) and not (is_head(other) or is_given_name(other))
+            if plain and not is_ordinary(kept) and not known([f"{first} {last}"], ())[0]:
+                claims.claim(start, start + len(kept), "")
+
+
+def _is_name(doc: DocumentText, tagged: LabelledSpan, certain: set[str]) -> bool:
+    """Whether a span is a name. `certain` are the words that the document uses as names."""
+    text = doc.text[tagged.start : tagged.end]
+    if not any(map(str.isalnum, text)):
+        return False
+    parts = WORD.findall(text)
+    titled = follows_title(doc, tagged.start)
+    if len(parts) != 1 or parts[0] != text:
+        plain = all(is_ordinary(part) or is_no_name(part) for part in parts)
+        if plain and parts and is_headline(doc, tagged.start):
+            return text in certain or known([text], ())[0]
+        if _LETTERED.fullmatch(text):
+            return False
+        return not parts or not ((is_title(parts[-1]) and plain) or all(map(is_no_name, parts)))
+    if is_no_name(text):
+        honoured = follows_honorific(doc, tagged.start)
+        return (honoured or text in certain) and not is_title(text) and len(text) > 2
+    if text.isupper() and not is_ordinary(text):
+        return True
+    if text.isupper():
+        return len(text) <= 5 and bool(tagged.label) and not is_headline(doc, tagged.start)
+    if not is_ordinary(text) or text in certain or titled or is_party(text):
+        return True
+    if is_given_name(text) and name_key(doc.word_before(tagged.start)) in words("greetings"):
+        return True
+    if not capital_tells(doc, tagged.start):
+        body = usual_kind(text) in ("organization", "location")
+        return body and bool(tagged.label) and lower_share(text) < 0.95
+    return bool(tagged.label) or _may_stand_alone(doc, text)
+
+
+def _may_stand_alone(doc: DocumentText, word: str) -> bool:
+    """Whether an ordinary word with a capital is a name, and no "Government" or "Island"."""
+    return doc.lang == "zh" or not (is_role_word(word) or is_head(word) or lower_share(word) > 0.97)
