@@ -1,6 +1,6 @@
 """The shipped typer on the unseen entities of its corpus, and what typing costs in a run.
 
-CORPUS is the folder that `scripts/train-weights` makes with `train type-corpus --plain`.
+CORPUS is the folder that the recipe makes with `train type-corpus --plain`.
 """
 
 import argparse

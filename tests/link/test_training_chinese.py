@@ -11,9 +11,9 @@ from namesakes.kb.keys import key_hash
 from namesakes.kb.writer import entry_content, write
 from namesakes.link.model import CHINESE, GENERAL, Model
 from namesakes.text.terms import terms
-from namesakes.training.augment import namesake
+from namesakes.training.augment.chains import namesake
 from namesakes.training.kb_views import Gazetteer, WithoutAnchors
-from namesakes.training.linker.projection import projected
+from namesakes.training.project_chinese import projected_document
 
 TRADES = {
     "飞行员": "驾驶飞机降落在机场跑道",
@@ -79,11 +79,11 @@ def test_projection_gives_a_chain_its_chinese_name_and_context():
     context = terms("hospital zzyzx")
     english = [chain(n, "Varnholt", roles=["doctor"], doc_terms=context) for n in range(20)]
     entry = Entry("1", "Varnholt", labels={"zh": "瓦恩霍特"})
-    chains = projected(english, [entry] * 20)
+    chains = projected_document(english, [entry] * 20)
     assert {each["name"] for each in chains} == {"瓦恩霍特", "Varnholt"}
     assert chains[0]["lang"] == "zh"
     assert terms("doctor")[0] in terms(chains[0]["roles"][0])
-    documents = [projected([english[0] | {"doc": f"d{n}"}], [entry]) for n in range(20)]
+    documents = [projected_document([english[0] | {"doc": f"d{n}"}], [entry]) for n in range(20)]
     translations = [chinese["doc_terms"] for (chinese,) in documents]
     assert 10 < sum(context[0] in translated for translated in translations) < 20
     assert not any(context[1] in translated for translated in translations)

@@ -29,6 +29,16 @@ def register(subparsers: Subparsers) -> None:
         added.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
         return added
 
+    summary = "make every shipped weight whose data, code or seed has changed"
+    recipe = add_command(commands, "all", summary, _all)
+    recipe.add_argument("data", type=Path, metavar="DATA", help="the folder of training data")
+    recipe.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
+    recipe.add_argument(
+        "--step", action="append", default=[], help="only this one and its needs; repeatable"
+    )
+    recipe.add_argument("--seed", type=int, default=0, metavar="N")
+    recipe.add_argument("--workers", type=int, default=1, metavar="N", help="steps at a time")
+
     labelled, kb = "labelled JSON Lines documents", "a knowledge base built from Wikipedia"
     chinese = "Chinese documents in JSON Lines"
     linker = command(
@@ -61,6 +71,20 @@ def _run(train: Trainer, options: argparse.Namespace) -> int:
     check_output(options.output, *(path for path in inputs if isinstance(path, Path)))
     train(options)
     say(f"Wrote {options.output}")
+    return OK
+
+
+def _all(options: argparse.Namespace) -> int:
+    from namesakes._util.files import cache_folder
+    from namesakes.training.recipe import Recipe
+
+    if options.workers < 1 or options.seed < 0:
+        raise NamesakesError("--workers must be at least 1, and --seed at least 0")
+    recipe = Recipe(
+        options.data.absolute(), options.output, cache_folder() / "recipe", options.seed
+    )
+    ran = recipe.build(options.step, options.workers)
+    say(f"Ran {', '.join(ran)}" if ran else f"The weights in {options.output} are up to date")
     return OK
 
 

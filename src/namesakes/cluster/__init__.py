@@ -11,6 +11,7 @@ from namesakes.cluster.stage1_group import group
 from namesakes.cluster.stage2_polysemy import PART, split
 from namesakes.cluster.stage3_synonymy import merge, score_pairs
 from namesakes.cluster.stage4_vote import VOTING_COLUMNS, vote
+from namesakes.ml.weights import WEIGHTS
 from namesakes.options import Settings
 
 __all__ = [
@@ -31,7 +32,7 @@ __all__ = [
 def fingerprint() -> str:
     """Changes whenever the code, rules or shipped weights of clustering do."""
     tables = ("background", "lexicon", "pairs", "rarity", "transliteration")
-    return files_digest("cluster", *COMMON_CODE, *(f"weights/{table}.npz" for table in tables))
+    return files_digest("cluster", *COMMON_CODE, *(WEIGHTS / f"{table}.npz" for table in tables))
 
 
 def assign(

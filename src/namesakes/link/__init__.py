@@ -2,6 +2,7 @@
 
 from namesakes._util.digests import COMMON_CODE, files_digest
 from namesakes.link.routes import check, link_chains
+from namesakes.ml.weights import WEIGHTS
 
 __all__ = ["check", "fingerprint", "link_chains"]
 
@@ -10,4 +11,4 @@ _WEIGHTS = ("background", "lexicon", "linker", "rarity", "transliteration", "usa
 
 def fingerprint() -> str:
     """Changes whenever the links of the same chains and knowledge base may."""
-    return files_digest("link", "kb", *COMMON_CODE, *(f"weights/{name}.npz" for name in _WEIGHTS))
+    return files_digest("link", "kb", *COMMON_CODE, *(WEIGHTS / f"{name}.npz" for name in _WEIGHTS))

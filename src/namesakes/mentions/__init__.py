@@ -20,12 +20,13 @@ from namesakes.mentions.spelling import spell
 from namesakes.mentions.tables import Rows
 from namesakes.mentions.tagger import Tagging
 from namesakes.mentions.tagging import tag
+from namesakes.ml.weights import WEIGHTS
 from namesakes.records import CHAINS, MENTIONS, Span
 from namesakes.text.detect import detect_language
 from namesakes.text.document import DocumentText
 from namesakes.text.pieces import batches
 
-_WEIGHTS = ("weights/background.npz", "weights/lexicon.npz", "weights/tagger.npz")
+_WEIGHTS = [WEIGHTS / f"{name}.npz" for name in ("background", "lexicon", "tagger")]
 
 
 def find_mentions(

@@ -1,4 +1,4 @@
-"""Boosted trees as plain arrays: scikit-learn fits them, and predicting does without it."""
+"""Boosted trees as plain arrays: LightGBM fits them, and predicting does without it."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namesakes._util.compiled import compiled
-from namesakes.ml.weights import Arrays
+from namesakes.errors import NamesakesError
+from namesakes.ml.weights import Arrays, training_seed
 
 _NODE = np.dtype(
     [
@@ -18,6 +19,12 @@ _NODE = np.dtype(
         ("missing", "<i4"),  # the child that NaN goes to
     ]
 )
+_FIXED_PARAMETERS = {
+    "objective": "binary",
+    "deterministic": True,
+    "force_col_wise": True,
+    "verbosity": -1,
+}
 _BLOCK = 256  # rows, which stay in the processor's cache while all the trees pass over them
 
 
@@ -38,6 +45,12 @@ def _sum_leaves(nodes: NDArray[Any], roots: NDArray[Any], rows: NDArray[Any]) ->
     return sums
 
 
+def _floor32(threshold: float) -> float:
+    """The greatest float32 that is not above a threshold, and so splits float32 rows alike."""
+    nearest = np.float32(threshold)
+    return float(np.nextafter(nearest, -np.inf) if float(nearest) > threshold else nearest)
+
+
 @dataclass(frozen=True)
 class Forest:
     """A two-class model over rows of numbers, in which NaN means "not known"."""
@@ -47,29 +60,42 @@ class Forest:
 
     @classmethod
     def fit(
-        cls,
-        rows: NDArray[np.float32],
-        labels: NDArray[np.bool_],
-        weights: NDArray[Any] | None = None,
-        **options: Any,
+        cls, rows: NDArray[np.float32], labels: NDArray[np.bool_], **parameters: object
     ) -> Self:
-        """`options` are those of scikit-learn's HistGradientBoostingClassifier."""
-        from sklearn.ensemble import HistGradientBoostingClassifier
+        """`parameters` are LightGBM's."""
+        try:
+            import lightgbm
+        except OSError as error:
+            raise NamesakesError(
+                "Training trees needs the OpenMP library: libgomp1 on Debian, libomp in Homebrew"
+            ) from error
 
-        model = HistGradientBoostingClassifier(early_stopping=False, random_state=0, **options)
-        model.fit(np.where(np.isnan(rows).all(axis=0), 0, rows), labels, weights)
-        trees = [predictor.nodes for (predictor,) in model._predictors]
-        sizes = [len(tree) for tree in trees]
-        roots = np.cumsum([0, *sizes[:-1]], dtype=np.int32)
-        fitted, offsets = np.concatenate(trees), np.repeat(roots, sizes)
-        leaf = fitted["is_leaf"].astype(bool)
-        nodes = np.empty(len(fitted), _NODE)
-        nodes["feature"] = np.where(leaf, -1, fitted["feature_idx"])
-        outputs = fitted["value"] + np.where(offsets == 0, model._baseline_prediction.item(), 0)
-        nodes["value"] = np.where(leaf, outputs, fitted["num_threshold"])
-        nodes["left"], nodes["right"] = fitted["left"] + offsets, fitted["right"] + offsets
-        nodes["missing"] = np.where(fitted["missing_go_to_left"], nodes["left"], nodes["right"])
-        return cls(nodes, roots)
+        parameters |= _FIXED_PARAMETERS | {"seed": training_seed()}
+        return cls.from_dump(
+            lightgbm.train(parameters, lightgbm.Dataset(rows, labels)).dump_model()
+        )
+
+    @classmethod
+    def from_dump(cls, dump: dict[str, Any]) -> Self:
+        """The forest that a LightGBM booster's `dump_model` describes."""
+        nodes: list[tuple[float, ...]] = []
+
+        def add(node: dict[str, Any]) -> int:
+            if "leaf_value" in node:
+                nodes.append((-1, node["leaf_value"], 0, 0, 0))
+            else:
+                left, right = add(node["left_child"]), add(node["right_child"])
+                threshold = min(node["threshold"], np.finfo(np.float32).max.item())
+                # Where training saw no NaN, LightGBM takes it for zero.
+                goes_left = (
+                    node["default_left"] if node["missing_type"] == "NaN" else threshold >= 0
+                )
+                missing = left if goes_left else right
+                nodes.append((node["split_feature"], _floor32(threshold), left, right, missing))
+            return len(nodes) - 1
+
+        roots = [add(tree["tree_structure"]) for tree in dump["tree_info"]]
+        return cls(np.array(nodes, _NODE), np.array(roots, np.int32))
 
     def log_odds(self, rows: NDArray[np.float32]) -> NDArray[np.float64]:
         rows = np.ascontiguousarray(rows, np.float32)

@@ -1,17 +1,21 @@
 """The file format of weights: NumPy archives with a version, never pickles."""
 
+import json
 import logging
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
 from namesakes.errors import NamesakesError
 
-WEIGHTS = Path(__file__).parents[1] / "weights"
+# The recipe sets both variables for each of its steps.
+WEIGHTS_VARIABLE, SEED_VARIABLE = "NAMESAKES_WEIGHTS", "NAMESAKES_SEED"
+WEIGHTS = Path(os.environ.get(WEIGHTS_VARIABLE) or Path(__file__).parents[1] / "weights").absolute()
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -19,6 +23,11 @@ Arrays = dict[str, NDArray[Any]]
 def advise_retraining(path: Path, command: str) -> None:
     note = "%s has another version's features. It works, but retraining will do better: %s"
     logging.getLogger(__name__).warning(note, path, f"`namesakes train {command}`")
+
+
+def training_seed() -> int:
+    """The seed of every random choice in training."""
+    return int(os.environ.get(SEED_VARIABLE, 0))
 
 
 def save_weights(path: Path, arrays: Arrays, format: int = 1) -> None:
@@ -41,3 +50,15 @@ def load_weights(path: Path, migrations: Sequence[Callable[[Arrays], Arrays]] = 
     for migrate in migrations[int(format) - 1 :]:
         arrays = migrate(arrays)
     return arrays
+
+
+def write_manifest(path: Path, manifest: dict[str, Any]) -> None:
+    """Record how a file of weights was made, as JSON in its archive's comment."""
+    with ZipFile(path, "a") as archive:
+        archive.comment = json.dumps(manifest, indent=1).encode()
+
+
+def read_manifest(path: Path) -> dict[str, Any]:
+    """How the recipe made a file of weights. It is empty for any other model."""
+    with ZipFile(path) as archive:
+        return dict(json.loads(archive.comment or "{}"))

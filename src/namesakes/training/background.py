@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from namesakes.ml.weights import save_weights
+from namesakes.ml.weights import save_weights, training_seed
 from namesakes.text.terms import terms
 
 PASSAGE = {"zh": 250}  # characters; other languages take the default
@@ -43,7 +43,7 @@ def _vectors(matrix: sparse.csc_array) -> NDArray[np.float32]:
     pairs.data = np.where(pairs.data > 1, np.log(pairs.data / expected).clip(0), 0)
     pairs.eliminate_zeros()
     rank = min(DIMENSIONS + 1, *pairs.shape)
-    left, strength, _ = randomized_svd(pairs.tocsr(), rank, n_iter=2, random_state=0)
+    left, strength, _ = randomized_svd(pairs.tocsr(), rank, n_iter=2, random_state=training_seed())
     vectors: NDArray[np.float32] = normalize((left * strength**0.5)[:, 1:])  # the first: frequency
     return vectors
 

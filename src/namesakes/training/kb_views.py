@@ -1,8 +1,7 @@
 """Poorer views of a knowledge base, so that one model learns to serve every kind."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,29 +10,17 @@ from namesakes._util.ragged import Ints, Mask
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry, Source
 from namesakes.kb.entry_types import classify
-from namesakes.kb.keys import unqualified
-from namesakes.link.vectors import Floats
+from namesakes.kb.keys import index_keys, key_hash, unqualified
+from namesakes.text.normalize import has_han
+from namesakes.training.chance import chance, chances
 
 _ANCHOR, _DISAMBIGUATION = Source.ANCHOR.value, Source.DISAMBIGUATION.value
 _UNQUALIFIED, _TITLE, _ALIAS = Source.UNQUALIFIED.value, Source.TITLE.value, Source.ALIAS.value
 _ALIAS_ANCHORS = 8
+UNLABELLED = 0.5  # the share of entries whose Chinese names are withheld
 
 Hits = NDArray[np.void]
 Shows = Callable[[Ints], Mask]  # which of these rows a view has
-
-
-def chance(*seed: object) -> float:
-    """A fixed number between 0 and 1 for each seed."""
-    return crc32(repr(seed).encode()) * 2654435761 % 2**32 / 2**32
-
-
-def chances(seed: object, rows: Ints) -> Floats:
-    """The same for each row."""
-    mixed = rows.astype(np.uint64) + np.uint64(chance(seed) * 2**62)
-    for _ in range(2):
-        mixed *= np.uint64(0x9E3779B97F4A7C15)
-        mixed ^= mixed >> np.uint64(29)
-    return mixed / 2.0**64
 
 
 class View(KnowledgeBase):
@@ -141,6 +128,58 @@ class UserList(Gazetteer):
         if chance("types", entry.id) < 0.5:
             listed.kind, listed.types = None, []
         return listed
+
+
+class Unlabelled(View):
+    """Some entries lack their Chinese names, so that only translation leads to them.
+
+    Entries that really have none are more obscure, so most of these are made obscure too.
+    """
+
+    def __init__(self, kb: KnowledgeBase, entries: Mapping[int, Entry]) -> None:
+        super().__init__(kb, lambda rows: np.ones(len(rows), bool))
+        chosen = {
+            row: entry
+            for row, entry in entries.items()
+            if chance("label", entry.id) < UNLABELLED and not has_han(entry.name)
+        }
+        self._ids = {entry.id for entry in chosen.values()}
+        self._obscure = np.zeros(len(kb), bool)
+        self._obscure[[row for row, entry in chosen.items() if _is_obscure(entry)]] = True
+        withheld = {
+            key_hash(key) ^ row
+            for row, entry in chosen.items()
+            for name in filter(has_han, (entry.labels.get("zh", ""), *entry.aliases))
+            for key, _ in index_keys(name, Source.TITLE.value)
+        }
+        self._withheld = np.array([*sorted(withheld), 2**64 - 1], np.uint64)
+
+    def hits(self, hashes: NDArray[np.uint64]) -> tuple[Ints, Hits]:
+        owners, hits = self.kb.hits(hashes)
+        pairs = hashes[owners] ^ hits["row"].astype(np.uint64)
+        kept = self._withheld[self._withheld.searchsorted(pairs)] != pairs
+        return owners[kept], hits[kept]
+
+    def prominences(self, rows: Ints) -> NDArray[np.float32]:
+        shares = np.where(self._obscure[rows], chances("obscurity", rows) ** 0.5, 1)
+        return np.asarray(self.kb.prominences(rows) * shares, np.float32)
+
+    def _entry(self, entry: Entry) -> Entry:
+        if entry.id not in self._ids:
+            return entry
+        labels = {lang: name for lang, name in entry.labels.items() if not has_han(name)}
+        aliases = [name for name in entry.aliases if not has_han(name)]
+        entry = replace(entry, labels=labels, aliases=aliases)
+        if _is_obscure(entry):
+            entry.languages = entry.languages and 0
+            if chance("stub", entry.id) < 0.4:
+                entry.text, entry.categories, entry.links = None, [], []
+        return entry
+
+
+def _is_obscure(entry: Entry) -> bool:
+    """Never the most famous, which do have Chinese names, if not the one that a text uses."""
+    return chance("obscure", entry.id) < 0.7 and (entry.prominence or 0) < 0.99
 
 
 class Views:

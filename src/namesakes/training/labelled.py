@@ -1,7 +1,7 @@
 """Turns labelled documents into labelled chains."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 
 import pyarrow as pa
@@ -9,9 +9,13 @@ import pyarrow as pa
 from namesakes._util.batches import batches
 from namesakes.evaluate.gold import GoldDocument, GoldMention
 from namesakes.mentions import find_mentions
-from namesakes.records import DOCUMENTS
+from namesakes.records import DOCUMENTS, Document
 
 _SHARD = 500  # documents
+
+
+def documents_table(documents: Iterable[Document]) -> pa.Table:
+    return pa.Table.from_pylist([asdict(it) | {"doc": it.id} for it in documents], DOCUMENTS)
 
 
 def labelled_shards(
@@ -19,8 +23,7 @@ def labelled_shards(
 ) -> Iterator[tuple[pa.Table, dict[int, GoldMention]]]:
     """Shards of CHAINS, and for each reported chain a mention of the entity that it most names."""
     for shard in batches(gold, _SHARD):
-        rows = [asdict(labelled.document) | {"doc": labelled.document.id} for labelled in shard]
-        mentions, chains = find_mentions(pa.Table.from_pylist(rows, DOCUMENTS))
+        mentions, chains = find_mentions(documents_table(labelled.document for labelled in shard))
         labels = {
             (labelled.document.id, mention.start, mention.end): mention
             for labelled in shard

@@ -16,7 +16,7 @@ from namesakes.kb.entry import Entry
 from namesakes.kb.entry_types import classify
 from namesakes.kb.keys import unqualified
 from namesakes.ml.linear import softmax_regression
-from namesakes.ml.weights import save_weights
+from namesakes.ml.weights import save_weights, training_seed
 from namesakes.records import KINDS, Kind
 from namesakes.resources.cedict import senses
 from namesakes.resources.lexicon import CASING_STEPS, SCALE, SLOTS, NamePrior, Table, spelling_slots
@@ -111,7 +111,7 @@ def _spelling(examples: Iterable[Example]) -> NDArray[np.int8]:
     labelled = [(example, example.kind) for example in examples if example.kind]
     slots = [spelling_slots(example.words) for example, _ in labelled]
     importance = [log1p(example.mass) / 2 * KIND_WEIGHTS.get(kind, 1) for example, kind in labelled]
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(training_seed())
     weights = softmax_regression(
         np.fromiter(chain.from_iterable(slots), np.int32),
         np.cumsum([0, *map(len, slots)]),

@@ -16,7 +16,7 @@ from namesakes.ml.weights import save_weights
 from namesakes.records import Kind
 from namesakes.resources.lexicon import Table
 from namesakes.text.document import DocumentText
-from namesakes.training.disguises import disguised
+from namesakes.training.augment.text import augmented
 from namesakes.training.tagger import Passage, dictionary_sorts, fitted, labelled
 from namesakes.training.teacher import taught
 from namesakes.training.teacher.chinese import Corrector
@@ -46,7 +46,7 @@ def train_tagger(
     dictionary = Table.from_arrays(arrays, "dictionary")
     gold = list(map(_gold_passage, chinese_gold))
     passages = [
-        *disguised(english_passages(anchors, kb)),
+        *augmented(english_passages(anchors, kb)),
         *taught(chinese[:CHINESE_DOCUMENTS], "zh", Corrector(gold, dictionary)),
         *gold,
     ]

@@ -12,7 +12,7 @@ from namesakes.mentions.span import LabelledSpan
 from namesakes.mentions.tagger import STEPS, read
 from namesakes.mentions.tagger.tokens import CHINESE, LINE_END, SHAPE
 from namesakes.ml.crf import BEGIN, END, INSIDE, LABELS, SINGLE
-from namesakes.ml.weights import Arrays
+from namesakes.ml.weights import Arrays, training_seed
 from namesakes.names.chinese_endings import ending_kind
 from namesakes.records import KINDS
 from namesakes.resources.cedict import senses
@@ -84,7 +84,7 @@ def fitted(
     ends = np.flatnonzero(rows[:, SHAPE] == LINE_END)
     lines = np.column_stack([np.append(0, ends[:-1] + 1), ends])
     lines = lines[lines[:, 0] < lines[:, 1]]
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(training_seed())
     order = np.concatenate([random.permutation(lines) for _ in range(epochs)])
     weights = crf.fit(rows, allowed, order, templates)
     weights[np.abs(weights).max(axis=1) < LEAST_WEIGHT] = 0

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from namesakes._util.compiled import compiled
 from namesakes.errors import NamesakesError
 from namesakes.ml import linear
-from namesakes.ml.weights import save_weights
+from namesakes.ml.weights import save_weights, training_seed
 from namesakes.names.transliterate import as_letters, as_word
 from namesakes.names.transliterate_loops import (
     LONGEST_PIECE,
@@ -157,7 +157,7 @@ def train_transliteration(pairs: Iterable[tuple[str, str]], out: Path) -> None:
         raise NamesakesError("No line has both a word in Latin letters and a Chinese spelling")
     aligned, background = _align(examples), _background(letters for _, letters in examples)
     model = SpellingModel(*_untrained(aligned, syllables), np.zeros(SLOTS, np.float32), background)
-    squares, random = np.zeros(SLOTS), np.random.default_rng(0)
+    squares, random = np.zeros(SLOTS), np.random.default_rng(training_seed())
     for epoch in range(EPOCHS + 1):  # the first finds the weights that may move
         for row in random.permutation(len(aligned)).tolist():
             word, steps = aligned[row]

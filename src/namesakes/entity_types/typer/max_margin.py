@@ -18,6 +18,7 @@ from namesakes.entity_types.typer.scorer import (
 from namesakes.entity_types.typer.set_features import COMMON_TYPES, Structure, count_features
 from namesakes.entity_types.typer.settings import Settings
 from namesakes.ml.linear import step_dense, step_sparse
+from namesakes.ml.weights import training_seed
 
 MARGIN = 10.0  # that the true set should have over one that shares no type with it
 BATCH = 64
@@ -35,7 +36,7 @@ def blank_scorer(features: Features, hashes: Ints, gold: Ragged, types: int) -> 
     sample = features.vectors[:: 1 + len(features.vectors) // 10_000].astype(np.float32)
     inputs, hidden = sample.shape[1] + 1, HIDDEN if sample.size else 0
     shares = (np.bincount(gold.items, minlength=types) + 0.5) / len(gold.offsets)
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(training_seed())
     weights = Weights(
         conjunctions=np.zeros(len(conjoined.items), np.float32),
         hints=np.zeros(HINTS, np.float32),
@@ -73,7 +74,7 @@ class Learner:
         self.settings = settings
         self._squares = Weights(*map(np.ones_like, scorer.weights))
         self._structure_squares = np.ones_like(structure.weights)
-        self._random = np.random.default_rng(0)
+        self._random = np.random.default_rng(training_seed())
         self._means: list[Floats] = []
 
     def epoch(self) -> tuple[Scorer, Structure]:

@@ -16,22 +16,22 @@ from namesakes.link.model import CHINESE, GENERAL, STEPS, Linker, Model, Scorer
 from namesakes.link.queries import Queries
 from namesakes.link.vectors import Floats
 from namesakes.ml.trees import Forest
-from namesakes.training.augment import Chain
-from namesakes.training.kb_views import chance
+from namesakes.training.augment.chains import Chain
+from namesakes.training.chance import chance
 from namesakes.training.labelled import labelled_shards
-from namesakes.training.linker.lessons import TrainingBatch, TrainingSet
+from namesakes.training.linker.training_set import TrainingBatch, TrainingSet
 
-FEWEST_CONTESTS = 200
+FEWEST_LINKS = 200
 _TREES: dict[str, Any] = {
-    "max_iter": 150,
+    "num_iterations": 150,
     "learning_rate": 0.1,
-    "min_samples_leaf": 60,
-    "l2_regularization": 5.0,
-    "max_features": 0.25,
+    "min_data_in_leaf": 60,
+    "lambda_l2": 5.0,
+    "feature_fraction_bynode": 0.25,
 }
-_SCREEN = _TREES | {"max_iter": 25, "learning_rate": 0.3}
-_FIRST_PASS = _TREES | {"max_iter": 50, "learning_rate": 0.16}
-_NIL_DETECTOR = _TREES | {"max_leaf_nodes": 12, "learning_rate": 0.06}
+_SCREEN = _TREES | {"num_iterations": 25, "learning_rate": 0.3}
+_FIRST_PASS = _TREES | {"num_iterations": 50, "learning_rate": 0.16}
+_NIL_DETECTOR = _TREES | {"num_leaves": 12, "learning_rate": 0.06}
 
 # More of these never counts against a candidate. Holding the trees to that carries over to news.
 _FAVOURABLE = {
@@ -50,27 +50,27 @@ _UNUSED = {"own_anchors", "screen", "sport_terms", "in_english", "other_word"}
 
 @dataclass(frozen=True)
 class _Marked:
-    """A lesson's candidates, and which of them are right, labelled and in the first fold."""
+    """A batch's candidates, and which of them are right, labelled and in the first fold."""
 
-    contests: CandidateSet
+    offered: CandidateSet
     right: Mask
     labelled: Mask
     fold: Mask
 
 
-def _marked(lesson: TrainingBatch, queries: Queries, contests: CandidateSet) -> _Marked:
-    chains, query = queries.chains, contests.query
-    answers = np.array([lesson.answers.get(id) for id in chains["chain"].to_pylist()], float)
+def _marked(batch: TrainingBatch, queries: Queries, offered: CandidateSet) -> _Marked:
+    chains, query = queries.chains, offered.query
+    answers = np.array([batch.answers.get(id) for id in chains["chain"].to_pylist()], float)
     folds = np.array([chance("fold", doc) < 0.5 for doc in chains["doc"].to_pylist()])
-    return _Marked(contests, answers[query] == contests.row, queries.reported[query], folds[query])
+    return _Marked(offered, answers[query] == offered.row, queries.reported[query], folds[query])
 
 
 def _fit(
     parts: Sequence[_Marked], options: dict[str, Any], *, crossed: bool = False, sign: int = 1
 ) -> tuple[Scorer, list[Floats]]:
     """A scorer and each part's scores; if `crossed`, by forests blind to its documents."""
-    columns = [name for name in parts[0].contests.features if name not in _UNUSED]
-    rows = np.vstack([table_of(part.contests.features, columns) for part in parts])
+    columns = [name for name in parts[0].offered.features if name not in _UNUSED]
+    rows = np.vstack([table_of(part.offered.features, columns) for part in parts])
     sometimes_missing = np.isnan(rows).any(axis=0) & ~np.isnan(rows).all(axis=0)
     varied = (np.fmax.reduce(rows) > np.fmin.reduce(rows)) | sometimes_missing
     rows, columns = rows[:, varied], np.array(columns)[varied].tolist()
@@ -81,7 +81,7 @@ def _fit(
     directions = [sign * (name.removesuffix(" lead") in _FAVOURABLE) for name in columns]
 
     def fit(seen: Mask) -> Forest:
-        return Forest.fit(rows[seen], right[seen], monotonic_cst=directions, **options)
+        return Forest.fit(rows[seen], right[seen], monotone_constraints=directions, **options)
 
     forest = fit(labelled)
     scores = np.empty(len(rows))
@@ -91,32 +91,32 @@ def _fit(
     return Scorer(forest, columns), np.split(scores, ends[:-1])
 
 
-def fit_linker(lessons: Iterable[TrainingBatch]) -> Linker | None:
+def fit_linker(batches: Iterable[TrainingBatch]) -> Linker | None:
     """Each step learns from what the steps before leave. None if the labels are too few."""
-    found = [(each, candidates.find_candidates(each.queries, each.kb)) for each in lessons]
-    found = [(lesson, contests) for lesson, contests in found if len(contests)]
-    marked = [_marked(lesson, lesson.queries, contests) for lesson, contests in found]
-    if sum(part.right.sum() for part in marked) < FEWEST_CONTESTS:
+    found = [(each, candidates.find_candidates(each.queries, each.kb)) for each in batches]
+    found = [(batch, offered) for batch, offered in found if len(offered)]
+    marked = [_marked(batch, batch.queries, offered) for batch, offered in found]
+    if sum(part.right.sum() for part in marked) < FEWEST_LINKS:
         return None
     screen, scores = _fit(marked, _SCREEN)
-    taught = [
-        (lesson, last)
-        for (lesson, contests), odds in zip(found, scores, strict=True)
-        if (last := linker.shortlist(lesson.queries, contests, odds, lesson.kb))
+    narrowed = [
+        (batch, last)
+        for (batch, offered), odds in zip(found, scores, strict=True)
+        if (last := linker.shortlist(batch.queries, offered, odds, batch.kb))
     ]
     scorers = [screen]
     for options, narrow in ((_FIRST_PASS, linker.rerank), (_TREES, linker.rank)):
-        marked = [_marked(lesson, last.queries, last.candidates) for lesson, last in taught]
+        marked = [_marked(batch, last.queries, last.candidates) for batch, last in narrowed]
         scorer, scores = _fit(marked, options, crossed=True)
-        taught = [
-            (lesson, narrow(last, odds))
-            for (lesson, last), odds in zip(taught, scores, strict=True)
+        narrowed = [
+            (batch, narrow(last, odds))
+            for (batch, last), odds in zip(narrowed, scores, strict=True)
         ]
         scorers.append(scorer)
     nils = []
-    for lesson, last in taught:
-        linkable = _marked(lesson, last.queries, last.candidates).right
-        winners = _marked(lesson, last.queries, linker.top1(last).candidates)
+    for batch, last in narrowed:
+        linkable = _marked(batch, last.queries, last.candidates).right
+        winners = _marked(batch, last.queries, linker.top1(last).candidates)
         nils.append(
             replace(winners, right=~np.logical_or.reduceat(linkable, last.candidates.starts))
         )
@@ -138,6 +138,6 @@ def train_linker(gold: Sequence[GoldDocument], kb: KnowledgeBase) -> Model:
     fitted = {GENERAL: fit_linker(course.general()), CHINESE: fit_linker(course.chinese())}
     if not any(fitted.values()):
         raise NamesakesError(
-            f"Too few labelled names are in the knowledge base: training needs {FEWEST_CONTESTS}"
+            f"Too few labelled names are in the knowledge base: training needs {FEWEST_LINKS}"
         )
     return Model({language: linker for language, linker in fitted.items() if linker})

@@ -4,11 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from random import Random
 
 from namesakes.evaluate.gold import GoldDocument, GoldMention
 from namesakes.kb.keys import unqualified
-from namesakes.training.kb_views import chance
+from namesakes.training.chance import chance, seeded
 
 MOST = 8000  # in each language
 LONGEST_PAGE = 12_000  # characters; holding a longer page out would cost too many anchors
@@ -20,7 +19,7 @@ _DATE = re.compile(r"\d+s?|\w+ \d{1,2}|\d{1,2} \w+|(?:\d+[年月日代])+")
 
 
 def _passage(page: GoldDocument) -> GoldDocument | None:
-    text, random = page.document.text, Random(page.document.id)
+    text, random = page.document.text, seeded(page.document.id)
 
     def written(mention: GoldMention) -> str:
         return text[mention.start : mention.end]

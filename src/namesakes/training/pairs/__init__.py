@@ -20,15 +20,16 @@ from namesakes.evaluate.gold import GoldDocument
 from namesakes.evaluate.measures import b_cubed
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link import link_chains
+from namesakes.training.augment.collections import views
 from namesakes.training.labelled import labelled_shards
 from namesakes.training.pairs.fitting import Examples, calibration, fit
-from namesakes.training.pairs.projection import chinese_forms
-from namesakes.training.pairs.views import views
+from namesakes.training.project_chinese import chinese_forms
 
 THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 # Stage 2 starts cautious: stage 3 can undo a split with the evidence of whole clusters.
-_FIRST_THRESHOLDS = {"pairs": (0.7, 0.7), "merges": (0.4, 0.5)}  # other things, people
-_WORTH_A_MOVE = 0.002  # in B-cubed
+_FIRST_THRESHOLDS = {"pairs": (0.7, 0.7), "merges": (0.4, 0.6)}  # other things, people
+# In B-cubed. Two trainings differ by about as much, so a smaller gain is chance.
+_WORTH_A_MOVE = 0.01
 _PART = 30  # small, so that frequent names give few pairs, and stage 3 learns to rejoin parts
 _SETTINGS = Settings()
 _UNCALIBRATED = np.array([1, 0], np.float32)

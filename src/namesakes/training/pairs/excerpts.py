@@ -11,6 +11,7 @@ from namesakes.kb.keys import unqualified
 from namesakes.names.romanize import is_native
 from namesakes.records import Document, Span
 from namesakes.text.normalize import simplified
+from namesakes.training.chance import seeded
 
 LENGTHS = {130: 35, 500: 30, 1800: 23, 5000: 12}  # in characters, each with its share
 _PER_ENTITY = (2, 2, 3, 3, 4, 5, 6, 8, 12)
@@ -76,7 +77,7 @@ def _excerpt(gold: GoldDocument, mentions: Sequence[GoldMention], span: Span) ->
 
 def excerpts(pages: Sequence[GoldDocument], count: int) -> list[GoldDocument]:
     """About `count` separate excerpts, chosen so that entities recur, people above all."""
-    random = Random(0)
+    random = seeded("excerpts")
     named = list(map(_named, pages))
     places: dict[str, dict[int, list[GoldMention]]] = defaultdict(lambda: defaultdict(list))
     for page, mentions in enumerate(named):

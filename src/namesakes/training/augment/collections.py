@@ -13,8 +13,9 @@ from namesakes.names.parse import parse_name
 from namesakes.names.romanize import is_native
 from namesakes.resources.wordlists import words
 from namesakes.text.normalize import acronym, has_han, is_acronym, tokens
-from namesakes.training.augment import Chain, named, shortened
-from namesakes.training.pairs.projection import Projection
+from namesakes.training.augment.bilingual import Bilingual
+from namesakes.training.augment.chains import Chain, named, shortened
+from namesakes.training.chance import seeded
 
 NO_LINK: Chain = {"kb": None, "confidence": 1.0, "candidates": [], "probabilities": []}
 _FOREIGN = ("pl", "cs", "sl", "hr")
@@ -144,7 +145,7 @@ def varied(chain: Chain, random: Random) -> Chain:
 
 @lru_cache(1 << 18)
 def _foreign_spelling(name: str, lang: str) -> str:
-    random = Random(crc32(f"{lang} {name}".encode()))
+    random = seeded(lang, name)
     if random.random() < 0.3:
         name = _swapped(name, _RESPELLINGS, random)
     while random.random() < 0.25:
@@ -201,8 +202,8 @@ def views(chains: list[Chain], chinese: Mapping[str, str]) -> Iterator[list[Chai
 
     `chinese` gives the Chinese forms of their names.
     """
-    random = Random(0)
-    project = Projection(chinese, random)
+    random = seeded("views")
+    project = Bilingual(chinese, random)
     for linked, foreign in ((True, False), (False, False), (False, True)):
         view = []
         for chain in (chain for entity in with_namesakes(chains, random) for chain in entity):

@@ -1,21 +1,25 @@
+import lightgbm
 import numpy as np
 import pytest
-from sklearn.ensemble import HistGradientBoostingClassifier
 
 from namesakes.errors import NamesakesError
 from namesakes.ml.trees import Forest
 from namesakes.ml.weights import load_weights, save_weights
 
 
-def test_a_saved_forest_predicts_as_scikit_learn_does(tmp_path):
+def test_a_saved_forest_predicts_as_lightgbm_does(tmp_path):
     random = np.random.default_rng(0)
-    rows = random.integers(0, 20, (600, 4)).astype(np.float32)
-    rows[random.random(rows.shape) < 0.2] = np.nan
+    rows = random.integers(-10, 10, (2000, 4)).astype(np.float32) / 7
+    unseen = np.where(random.random(rows.shape) < 0.2, np.nan, rows)
+    rows[:, :2] = unseen[:, :2]  # the other columns are never missing in training
     labels = np.isnan(rows[:, 0]) | (rows[:, 1] > rows[:, 2])
-    save_weights(tmp_path / "model", Forest.fit(rows, labels, max_iter=20).to_arrays("trees"))
+    parameters = {"objective": "binary", "num_iterations": 20, "num_threads": 1, "verbosity": -1}
+    booster = lightgbm.train(parameters, lightgbm.Dataset(rows, labels))
+    save_weights(tmp_path / "model", Forest.from_dump(booster.dump_model()).to_arrays("trees"))
     forest = Forest.from_arrays(load_weights(tmp_path / "model"), "trees")
-    reference = HistGradientBoostingClassifier(max_iter=20, random_state=0).fit(rows, labels)
-    assert forest.log_odds(rows) == pytest.approx(reference.decision_function(rows), abs=1e-4)
+    assert forest.log_odds(unseen) == pytest.approx(
+        booster.predict(unseen, raw_score=True), abs=1e-4
+    )
 
 
 @pytest.mark.parametrize("content", [b"", b"not a model", b"PK\x03\x04cut off"])

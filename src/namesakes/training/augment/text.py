@@ -8,6 +8,7 @@ from namesakes.mentions.span import LabelledSpan
 from namesakes.mentions.words import is_ordinary, is_role_word
 from namesakes.resources.wordlists import words
 from namesakes.text.normalize import has_han
+from namesakes.training.chance import seeded
 from namesakes.training.tagger import Passage
 
 _NAME_WORD = re.compile(r"\b[A-Z][a-z]{3,}\b")
@@ -18,9 +19,9 @@ _CLAUSE = re.compile(r"(?:^|(?<=[a-z]\. ))[A-Z][^.,;\n()]{25,90}(?=[.,;])", re.M
 _HONORIFICS = ("Mr ", "Mr. ", "Ms ", "Ms. ", "Mrs ", "Mrs. ", "Dr ", "Dr. ")
 
 
-def disguised(passages: Sequence[Passage]) -> Iterator[Passage]:
+def augmented(passages: Sequence[Passage]) -> Iterator[Passage]:
     """English passages, some with invented names, and with a clause of each in another case."""
-    random = Random(0)
+    random = seeded("text")
     pool = [
         word
         for text, names, _ in passages

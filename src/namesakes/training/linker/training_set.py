@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from random import Random
 
 import numpy as np
 import pyarrow as pa
@@ -13,10 +12,11 @@ from namesakes.kb.entry import Entry, Source
 from namesakes.link.queries import Queries, batches
 from namesakes.records import CHAINS
 from namesakes.text.normalize import name_key
-from namesakes.training import augment
-from namesakes.training.augment import Chain
-from namesakes.training.kb_views import Views, chance
-from namesakes.training.linker.projection import Unlabelled, projected
+from namesakes.training.augment import chains as augment
+from namesakes.training.augment.chains import Chain
+from namesakes.training.chance import chance, seeded
+from namesakes.training.kb_views import Unlabelled, Views
+from namesakes.training.project_chinese import projected_document
 
 # The share of the documents that sees each view of the knowledge base.
 SHARES = {"whole": 0.5, "no anchors": 0.08, "gazetteer": 0.2, "short list": 0.15, "long list": 0.07}
@@ -37,7 +37,7 @@ class TrainingBatch:
 
 
 class TrainingSet:
-    """The lessons that some labelled chains give. `titles` has each labelled chain's entry."""
+    """The batches that some labelled chains give. `titles` has each labelled chain's entry."""
 
     def __init__(
         self, chains: Sequence[Chain], titles: Mapping[int, str | None], kb: KnowledgeBase
@@ -52,7 +52,7 @@ class TrainingSet:
 
     def general(self) -> Iterator[TrainingBatch]:
         documents = [chains for chains in self._documents if chains[0]["lang"] != "zh"]
-        return self._lessons(documents, self._kb)
+        return self._batches(documents, self._kb)
 
     def chinese(self) -> Iterator[TrainingBatch]:
         """From the Chinese documents, and if those are few, from English ones projected."""
@@ -60,7 +60,7 @@ class TrainingSet:
         labelled = sum(chain["reported"] for chains in documents for chain in chains)
         if labelled < ENOUGH_CHINESE and any("zh" in e.labels for e in self._entries.values()):
             documents += filter(None, self._projected())
-        return self._lessons(documents, Unlabelled(self._kb, self._entries))
+        return self._batches(documents, Unlabelled(self._kb, self._entries))
 
     def _projected(self) -> Iterator[Document]:
         """A chain without a label is taken for the article of its name, and stays mere context."""
@@ -70,7 +70,7 @@ class TrainingSet:
         )
         for chains in english:
             entries = [self._entry(c) if c["reported"] else guessed.get(c["name"]) for c in chains]
-            yield projected(chains, entries)
+            yield projected_document(chains, entries)
 
     def _entry(self, chain: Chain) -> Entry | None:
         row = self._rows.get(chain["chain"])
@@ -84,7 +84,7 @@ class TrainingSet:
         titled = [hit.row for hit in hits if hit.row >= 0 and hit.sources & Source.TITLE]
         return [*self._kb.rows(ids).values(), *titled]
 
-    def _lessons(self, documents: Sequence[Document], kb: KnowledgeBase) -> Iterator[TrainingBatch]:
+    def _batches(self, documents: Sequence[Document], kb: KnowledgeBase) -> Iterator[TrainingBatch]:
         hidden, meant = self._own_pages(documents), list(self._entries)
         views = Views(kb, np.array(hidden, np.int64), np.array(meant, np.int64))
         bounds = np.cumsum(list(SHARES.values()))
@@ -112,7 +112,7 @@ class TrainingSet:
         nouns = [name for name in names if name.islower() and name.isalpha()]
 
         def rewritten(chain: Chain) -> Chain:
-            id, random, meant = chain["chain"], Random(chain["chain"]), chain
+            id, random, meant = chain["chain"], seeded(chain["chain"]), chain
             others = known[chain["kind"]]
             moved = CHINESE_IN_PASSING if chain["lang"] == "zh" else IN_PASSING
             if others and random.random() < moved:

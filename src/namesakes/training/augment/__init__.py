@@ -1,0 +1,1 @@
+"""Data augmentation: Wikipedia's text and names, rewritten as other texts have them."""

@@ -1,0 +1,89 @@
+"""The scores that the recipe records in a file of weights, on data that it did not learn from.
+
+The recipe runs `python -m namesakes.training.scores WEIGHTS NAME=FOLDER...`, and reads JSON.
+Tables of counts have no score.
+"""
+
+import json
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+
+from namesakes.cluster.model import SHIPPED, Model
+from namesakes.entity_types.typer import Typer
+from namesakes.entity_types.typer.examples import read_typed
+from namesakes.entity_types.typer.measures import set_score
+from namesakes.evaluate import read_gold
+from namesakes.evaluate.measures import set_match
+from namesakes.kb.base import KnowledgeBase
+from namesakes.link import link_chains
+from namesakes.mentions import find_mentions
+from namesakes.names.transliterate import latin_forms
+from namesakes.text.normalize import latin, tokens
+from namesakes.training import pairs
+from namesakes.training.labelled import documents_table, labelled_shards
+from namesakes.training.names import read_spellings
+
+Folders = Mapping[str, Path]
+Scores = dict[str, float]
+
+
+def _transliteration(folders: Folders) -> Scores:
+    right = [
+        latin("".join(tokens(word))) in dict(latin_forms("".join(tokens(chinese)))[:10])
+        for word, chinese in read_spellings(folders["data"] / "names/en-zh.dev.tsv.gz")
+    ]
+    return {"en-zh.dev: among the first ten": fmean(right)}
+
+
+def _tagger(folders: Folders) -> Scores:
+    scores = {}
+    for name in ("spans-en.pud", "spans-zh.pud"):
+        gold = read_gold(folders["data"] / f"gold/{name}.jsonl.gz")
+        found, _ = find_mentions(documents_table(replace(g.document, spans=None) for g in gold))
+        ours = {(row["doc"], row["start"], row["end"]) for row in found.to_pylist()}
+        true = {(g.document.id, m.start, m.end) for g in gold for m in g.mentions}
+        scores[f"{name}: span F1"] = set_match(true, ours).f1
+    return scores
+
+
+def _linker(folders: Folders) -> Scores:
+    kb, right = KnowledgeBase(folders["kb"] / "kb"), []
+    for chains, labels in labelled_shards(read_gold(folders["data"] / "gold/gum.train.jsonl.gz")):
+        ids = {title: it.id for title, it in kb.get({m.kb or "" for m in labels.values()}).items()}
+        links = link_chains(chains, [kb]).to_pylist()
+        right += [link["kb"] == ids.get(labels[link["chain"]].kb or "") for link in links]
+    return {"gum.train: accuracy on chains": fmean(right)}
+
+
+def _pairs(folders: Folders) -> Scores:
+    scores = {}
+    for name in ("weps.train", "slavic.train"):
+        chains = pairs.labelled_chains(read_gold(folders["data"] / f"gold/{name}.jsonl.gz"), [])
+        scores[f"{name}, which chose the thresholds: B-cubed"] = pairs.score(
+            chains, Model.load(SHIPPED)
+        )
+    return scores
+
+
+def _typer(folders: Folders) -> Scores:
+    test = read_typed(folders["types"] / "test.jsonl.gz")
+    predicted = Typer.load().predict_entities([[mention] for mention in test])
+    return {"its corpus's test split: set F1": set_score(predicted, [m.types for m in test]).f1}
+
+
+_SCORERS: dict[str, Callable[[Folders], Scores]] = {
+    "transliteration": _transliteration,
+    "tagger": _tagger,
+    "linker": _linker,
+    "pairs": _pairs,
+    "typer": _typer,
+}
+
+if __name__ == "__main__":
+    weights, *places = sys.argv[1:]
+    given = {name: Path(folder) for name, folder in (place.split("=", 1) for place in places)}
+    found = _SCORERS[weights](given) if weights in _SCORERS else {}
+    print(json.dumps({name: round(100 * score, 1) for name, score in found.items()}))

@@ -1,0 +1,55 @@
+"""The recipe's running and reuse of steps, on two quick steps, and the shipped weights' records."""
+
+from dataclasses import replace
+
+import pytest
+
+from namesakes.errors import NamesakesError
+from namesakes.ml.weights import load_weights, read_manifest
+from namesakes.training.recipe import Recipe, Step
+
+TWO_STEPS = (
+    Step("kb", "kb build {data}/list.csv -o {out}/kb"),
+    Step(
+        "usage",
+        "train usage {kb}/kb {data}/anchors.jsonl -o {out}/usage.npz",
+        code="training/usage.py",
+        needs="kb",
+        weights="usage",
+    ),
+)
+ANCHORS = (
+    '{"id": "p", "text": "%s Quillon today", "mentions": [{"start": 3, "end": 10, "kb": "q"}]}'
+)
+
+
+@pytest.fixture
+def recipe(tmp_path):
+    (tmp_path / "list.csv").write_text("id,name,types\nq,Quillon,city\n")
+    (tmp_path / "anchors.jsonl").write_text(ANCHORS % "in")
+    return Recipe(tmp_path, tmp_path / "weights", tmp_path / "work", steps=TWO_STEPS)
+
+
+def test_only_the_steps_whose_inputs_changed_run_again(recipe):
+    usage = recipe.out / "usage.npz"
+    assert recipe.build(workers=2) == ["kb", "usage"]
+    first, inputs = load_weights(usage), read_manifest(usage)["inputs"]
+    assert (list(inputs["data"]), list(inputs["needs"])) == (["anchors.jsonl"], ["kb"])
+    assert replace(recipe, work=recipe.data / "another machine").build() == []
+
+    (recipe.data / "anchors.jsonl").write_text(ANCHORS % "at")
+    assert replace(recipe).build() == ["usage"]
+    assert load_weights(usage)["words"].tolist() != first["words"].tolist()
+
+
+def test_a_failed_step_is_named_and_stops_those_that_need_it(recipe):
+    (recipe.data / "list.csv").write_text("")
+    with pytest.raises(NamesakesError, match="step kb failed"):
+        recipe.build(workers=2)
+    assert not any(recipe.out.iterdir())
+
+
+def test_missing_data_and_unknown_steps_are_named_before_any_work(cli, tmp_path):
+    command = "train", "all", tmp_path, "-o", tmp_path / "weights"
+    assert "wikipedia: No such file" in cli(*command).err
+    assert "not 'taggre'" in cli(*command, "--step", "taggre").err
