@@ -1,10 +1,14 @@
 import os
+import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import count
+from multiprocessing import active_children
+from multiprocessing.connection import Connection
+from threading import Lock
 
 import pytest
 
@@ -55,6 +59,34 @@ def test_a_dead_worker_is_reported_and_replaced(pool):
     with pytest.raises(WorkerDied, match="finished work is kept"):
         list(pool.map(os._exit, [1]))
     assert list(pool.map(abs, [-1, -2])) == [1, 2]
+
+
+def test_what_cannot_be_pickled_is_an_error_and_no_death(pool):
+    def fail(_):
+        raise ValueError("the real cause", Lock())
+
+    with pytest.raises(RuntimeError, match="the real cause"):
+        list(pool.map(fail, [0]))
+    with pytest.raises(TypeError, match="cannot pickle"):
+        list(pool.map(lambda _: Lock(), [0]))
+
+
+def test_a_death_in_the_middle_of_an_answer_is_reported():
+    def cut_the_next_answer():
+        Connection.send = lambda pipe, _: os.write(pipe.fileno(), b"\0\0\1\0cut") and os._exit(1)
+
+    with closing(Worker(600)) as worker:
+        worker.call(cut_the_next_answer)
+        with pytest.raises(WorkerDied):
+            worker.call(os.getpid)
+
+
+def test_a_worker_that_was_killed_while_idle_costs_no_call():
+    with closing(Worker(600)) as worker:
+        os.kill(first := worker.call(os.getpid), signal.SIGTERM)
+        while first in [child.pid for child in active_children()]:
+            time.sleep(0.05)
+        assert worker.call(os.getpid) != first
 
 
 def test_an_idle_worker_ends_and_another_takes_the_next_call():

@@ -5,6 +5,7 @@ loky's own pool is not used: it takes a worker whose caches have grown for a lea
 """
 
 import os
+import pickle
 import signal
 import traceback
 from collections import deque
@@ -81,14 +82,17 @@ class Worker:
         from joblib import wrap_non_picklable_objects
 
         by_value = wrap_non_picklable_objects(partial(function), keep_wrapper=False)  # a lambda too
-        if not (self._process or self._closed):
+        if not (self._closed or (self._process and self._process.is_alive())):
+            self.stop()  # it may have been killed while idle
             self._start()
-        with suppress(EOFError, ConnectionError):
+        ready = None
+        with suppress(EOFError, OSError):
             if not self._closed:
                 self._pipe.send((by_value, arguments))
-                if not self._pipe.poll(timeout):
-                    raise TimeoutError
-                return self._pipe.recv()
+                if self._pipe in (ready := wait([self._pipe, self._process.sentinel], timeout)):
+                    return self._pipe.recv()
+        if ready == []:
+            raise TimeoutError
         raise WorkerDied(
             "A worker died, perhaps for lack of memory. "
             "Run again with fewer workers: finished work is kept."
@@ -117,15 +121,20 @@ def _serve(pipe: Connection, lifeline: Connection, setup: Callable[[], None] | N
         setup()
     with suppress(EOFError, ConnectionError):
         while True:
-            pipe.send(_outcome(*pipe.recv()))
+            _answer(pipe, *pipe.recv())
 
 
-def _outcome(function: Callable[..., R], arguments: Any) -> tuple[R | None, Exception | None]:
+def _answer(pipe: Connection, function: Callable[..., object], arguments: Any) -> None:
+    """Send the result or the error. Of an error that cannot be pickled, send the traceback."""
     try:
-        return function(*arguments), None
+        pipe.send((function(*arguments), None))
     except Exception as error:
-        error.add_note(f"In a worker:\n{traceback.format_exc()}")
-        return None, error
+        error.add_note(trace := f"In a worker:\n{traceback.format_exc()}")
+        try:
+            portable = pickle.loads(pickle.dumps(error))
+        except Exception:
+            portable = RuntimeError(trace)
+        pipe.send((None, portable))
 
 
 class Pool:
