@@ -10,14 +10,14 @@ from timeit import repeat
 import numpy as np
 from common import percent, print_table
 from types_common import PAPER, Corpus, typing_parser
+from types_exhaustive import exhaustive
 
 from namesakes.entity_types.typer import Settings, Typer
-from namesakes.entity_types.typer.calibration import Tuner
-from namesakes.entity_types.typer.decoder import COMPLETE, decode, exhaustive
+from namesakes.entity_types.typer.decoder import COMPLETE, decode
 from namesakes.entity_types.typer.measures import set_score
 from namesakes.entity_types.typer.set_features import constraint_graph
 from namesakes.entity_types.typer.settings import CONSTRAINTS
-from namesakes.entity_types.typer.training import in_numbers
+from namesakes.entity_types.typer.training import Tuner, in_numbers
 
 Table = Iterator[list[object]]
 SIZES = [1, 2, 3, 4, 5, 6, 8, 10, 12]

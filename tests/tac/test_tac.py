@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from namesakes import NamesakesError
 from namesakes.integrations.tac import read_queries, read_task
-from namesakes.integrations.tac.markup import Marked
+from namesakes.integrations.tac.sources import Marked
 from namesakes.kb.build import build
 from namesakes.kb.entry import Source
 from namesakes.text.normalize import name_key

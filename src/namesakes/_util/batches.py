@@ -9,7 +9,7 @@ T = TypeVar("T")
 def batches(
     items: Iterable[T], size: float, weight: Callable[[T], int] = lambda item: 1
 ) -> Iterator[list[T]]:
-    """Each list ends with the item that brings its weight to `size`."""
+    """The items in lists. Each ends with the item that brings its total weight to `size`."""
     batch: list[T] = []
     total = 0
     for item in items:

@@ -1,5 +1,6 @@
 """Hashes that name work by what made it."""
 
+from hashlib import file_digest
 from pathlib import Path
 
 from xxhash import xxh3_128
@@ -8,7 +9,6 @@ from xxhash import xxh3_128
 COMMON_CODE = ("_util", "language", "ml", "names", "resources", "text")
 
 _PACKAGE = Path(__file__).parents[1]
-_BLOCK = 1 << 20
 
 
 def digest(*parts: object) -> str:
@@ -23,6 +23,5 @@ def files_digest(*paths: str | Path) -> str:
         for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
             if "__pycache__" not in file.parts and not file.is_dir():
                 with file.open("rb") as stream:
-                    while block := stream.read(_BLOCK):
-                        total.update(block)
+                    file_digest(stream, lambda: total)
     return total.hexdigest()

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collecting_rarely() -> Iterator[None]:
-    """At its usual rate, it walks the same models and dictionaries over and over as they load."""
+    """Collect cycles seldom in a block: the usual rate walks large models again and again."""
     usual = gc.get_threshold()
     gc.set_threshold(500_000)
     try:

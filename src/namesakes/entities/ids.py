@@ -77,5 +77,5 @@ def is_nil(id: str) -> bool:
 
 
 def nil_id(chain: int) -> str:
-    """The id that `IDS` gives first."""
+    """A new NIL's id, from its first chain's hash, as `IDS` makes it when it is not taken."""
     return _NIL + f"{chain:016x}"[-_DIGITS:]

@@ -62,7 +62,7 @@ def tallies(mentions: pa.Table, chains: Lookup, corrected: Container[str]) -> li
 
 
 def _trim(sampled: dict[str, list[Row]], mentions: pa.Table) -> None:
-    """Leave each chain only what its mentions in this entity bear out."""
+    """Drop the names, quotes and roles of mentions that a correction took out of the entity."""
     texts: defaultdict[tuple[str, int], dict[int, str]] = defaultdict(dict)
     for row in mentions.select(["entity", "chain", "start", "text"]).to_pylist():
         texts[row["entity"], row["chain"]][row["start"]] = row["text"]

@@ -46,7 +46,7 @@ def _prior_scores(kind: Kind | None) -> Floats:
 
 
 def guess_types(samples: Sequence[Sample]) -> Iterator[Types]:
-    """The likely types that the mentions speak for, and that suit each entity's coarse type."""
+    """Each entity's likely types, if they suit its coarse type and score above their prior."""
     typer = _typer()
     numbers = {type: number for number, type in enumerate(typer.types)}
     for start in range(0, len(samples), _AT_ONCE):

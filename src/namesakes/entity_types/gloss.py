@@ -10,7 +10,7 @@ from namesakes.text.normalize import simplified
 
 
 def english_nouns(phrase: str) -> Iterator[str]:
-    """The English for each word that ends a phrase, the longest first, after its modifier's."""
+    """English for each word that ends a phrase, the longest first, with its modifier."""
     phrase, listed = simplified(phrase), table("type_words", "zh")
     for size in range(min(len(phrase), LONGEST_WORD), 0, -1):
         word, rest = phrase[-size:], phrase[:-size]

@@ -45,7 +45,7 @@ def make_component(
     options: dict[str, Any],
     labels_discard: list[str],
 ) -> "Component":
-    """All its state is this config, which `nlp.to_disk` saves."""
+    """The component. Its whole state is this config, which `nlp.to_disk` saves."""
     from namesakes.annotator import Annotator
 
     choices: dict[str, Any] = {"kb": kb, "mode": mode, **options}
@@ -112,7 +112,10 @@ def _mark(doc: Doc, found: Found) -> None:
 
 
 def _set_entities(doc: Doc, found: Found) -> Found:
-    """Mentions are widened to whole tokens. Of those that then overlap, the longest stays."""
+    """Set `doc.ents`, and return the mentions by their new offsets.
+
+    Mentions are widened to whole tokens. Of those that then overlap, the longest stays.
+    """
     spans = []
     widened: Found = {}
     for (start, end), (mention, entity) in found.items():

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
 from namesakes._util.files import locked
@@ -146,7 +146,7 @@ def download_and_build(
     work = work_folder(folder)
     store = keep or work / "dumps"
     started = [] if keep else [path.name for path in store.glob("*")]
-    with download.Mirror(mirror) as source:
+    with closing(download.Mirror(mirror)) as source:
         files = [file for wiki in wikis for file in source.newest(wiki, started)]
         size = sum(file.size for file in files)
         for_build = space_to_build((file.name, file.size) for file in files)

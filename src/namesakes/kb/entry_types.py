@@ -63,7 +63,7 @@ def classify(entry: Entry) -> tuple[Kind | None, list[str]]:
 
 
 def _evidence(entry: Entry) -> Iterator[Class]:
-    """What each part of an entry says of it, the most reliable first."""
+    """The class that each part of an entry gives, the most reliable first."""
     for name in entry.types:  # a secretary of state is no state
         yield Class(type_kind(name.lower().partition(" of ")[0]), [])
     lead = (entry.text or "")[:_LEAD_LENGTH]
@@ -230,7 +230,7 @@ def _instance(name: str) -> int | None:
 
 
 def names_of_people() -> Iterator[str]:
-    """Those that WordNet knows."""
+    """The names of the people in WordNet."""
     people = (sense for sense in wordnet().instances() if sense_kind(sense) == "person")
     return (name for sense in people for name in wordnet().lemmas(sense))
 

@@ -1,10 +1,9 @@
 """Writes the name index: hits are spilled in sorted runs, then merged a range of keys at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
-from shutil import copyfileobj
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -89,54 +88,48 @@ def _thin(hits: Hits) -> Hits:
     return hits.compress(keep)
 
 
-class IndexWriter:
-    """Takes any number of hits, in bounded memory."""
+def write_index(
+    folder: Path, runs: Iterable[Hits], prominence: NDArray[np.float32], scratch: Path
+) -> int:
+    """Write `keys.npy` and `hits.npy`, and return the count of anchors that lead to entries."""
+    size = anchors = 0
+    with (folder / "keys.npy").open("wb") as keys, (folder / "hits.npy").open("wb") as values:
+        _write_header(keys, KEYED_HITS["key"], 0)
+        _write_header(values, HITS, 0)
+        for hits in _key_ranges(runs, scratch):
+            hits = _thin(_best_first(_combine(hits), prominence))
+            keys.write(hits["key"].tobytes())
+            values.write(hits[list(HITS.names or ())].astype(HITS).tobytes())
+            size += len(hits)
+            anchors += int(hits["anchors"][hits["row"] >= 0].sum())
+        _write_header(keys, KEYED_HITS["key"], size)
+        _write_header(values, HITS, size)
+    return anchors
 
-    def __init__(self, scratch: Path) -> None:
-        self._scratch = scratch
-        self._runs: list[Path] = []
-        self._size = 0
 
-    def add(self, hits: Hits) -> None:
-        """Add hits that are in key order."""
-        if len(hits):
-            self._runs.append(self._scratch / f"hits-{len(self._runs)}")
-            hits.tofile(self._runs[-1])
-            self._size += len(hits)
+def _write_header(file: BinaryIO, dtype: np.dtype[Any], size: int) -> None:
+    """Write or rewrite the header of an `.npy` file. NumPy pads it to one length for any size."""
+    header = np.lib.format.header_data_from_array_1_0(np.empty(0, dtype))
+    file.seek(0)
+    np.lib.format.write_array_header_1_0(file, header | {"shape": (size,)})
 
-    def write(self, folder: Path, prominence: NDArray[np.float32]) -> int:
-        """Write `keys.npy` and `hits.npy`, and return the count of anchors that lead to entries."""
-        size = anchors = 0
-        with (
-            (self._scratch / "keys").open("w+b") as keys,
-            (self._scratch / "hits").open("w+b") as values,
-        ):
-            for hits in self._key_ranges():
-                hits = _thin(_best_first(_combine(hits), prominence))
-                keys.write(hits["key"].tobytes())
-                values.write(hits[list(HITS.names or ())].astype(HITS).tobytes())
-                size += len(hits)
-                anchors += int(hits["anchors"][hits["row"] >= 0].sum())
-            for name, data, dtype in (("keys", keys, np.dtype("<u8")), ("hits", values, HITS)):
-                header = np.lib.format.header_data_from_array_1_0(np.empty(0, dtype))
-                with (folder / f"{name}.npy").open("wb") as file:
-                    np.lib.format.write_array_header_1_0(file, header | {"shape": (size,)})
-                    data.seek(0)
-                    copyfileobj(data, file, 1 << 20)
-        return anchors
 
-    def _key_ranges(self) -> Iterator[Hits]:
-        """All hits, in equal ranges of keys. Keys are hashes, so the ranges are equally full."""
-        count = self._size // MERGE_HITS + 1
-        bounds = np.array([(step << 64) // count for step in range(count)], np.uint64)
-        cuts = []
-        for run in self._runs:
-            keys = np.fromfile(run, KEYED_HITS)["key"]
-            cuts.append(pairwise([*keys.searchsorted(bounds).tolist(), len(keys)]))
-        for spans in zip(*cuts, strict=True):
-            yield np.concatenate(
-                [
-                    np.fromfile(run, KEYED_HITS, end - start, offset=start * KEYED_HITS.itemsize)
-                    for run, (start, end) in zip(self._runs, spans, strict=True)
-                ]
-            )
+def _key_ranges(runs: Iterable[Hits], scratch: Path) -> Iterator[Hits]:
+    """The hits of sorted runs, in equal ranges of keys. Those are hashes, so all are as full."""
+    sizes = {}
+    for number, run in enumerate(filter(len, runs)):
+        run.tofile(path := scratch / f"hits-{number}")
+        sizes[path] = len(run)
+    count = sum(sizes.values()) // MERGE_HITS + 1
+    bounds = np.array([(step << 64) // count for step in range(count)], np.uint64)
+    cuts = [
+        pairwise([*np.fromfile(path, KEYED_HITS)["key"].searchsorted(bounds).tolist(), size])
+        for path, size in sizes.items()
+    ]
+    for spans in zip(*cuts, strict=True):
+        yield np.concatenate(
+            [
+                np.fromfile(path, KEYED_HITS, end - start, offset=start * KEYED_HITS.itemsize)
+                for path, (start, end) in zip(sizes, spans, strict=True)
+            ]
+        )

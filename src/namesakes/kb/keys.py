@@ -25,7 +25,7 @@ def id_key(id_or_title: str) -> str:
 
 
 def unqualified(title: str) -> str:
-    """A title without what tells it from its namesakes: "Mercury (planet)" gives "Mercury"."""
+    """A title without its qualifier: "Mercury (planet)" gives "Mercury"."""
     return _QUALIFIER.sub("", title) or title
 
 

@@ -106,7 +106,7 @@ def _anchors(keys: NDArray[np.uint64], targets: Ints) -> Hits:
 
 
 def _lists(owners: Ints, values: Ints, rows: Ints) -> list[list[int]]:
-    """The first values of each row but the last. `owners` is in order."""
+    """Up to MAX_LINKS values for each of `rows[:-1]`. `owners`, sorted, has each value's row."""
     bounds = owners.searchsorted(rows)
     stops = np.minimum(bounds[1:], bounds[:-1] + MAX_LINKS)
     return [values[start:stop].tolist() for start, stop in zip(bounds, stops, strict=False)]

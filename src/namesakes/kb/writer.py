@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,7 +19,7 @@ from namesakes._util.workers import Pool
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import BATCH_ROWS, ENTRIES, FORMAT, Entry
-from namesakes.kb.index import NAME_COLUMNS, Hits, IndexWriter, name_hits
+from namesakes.kb.index import NAME_COLUMNS, Hits, name_hits, write_index
 
 MAX_ALIASES = 50  # kept in an entry; the index holds them all
 _FILES = {"entries.arrow", "keys.npy", "hits.npy", "info.json"}
@@ -86,18 +87,15 @@ def write(
         draft = Path(temporary, "new")
         draft.mkdir()
         prominence = _shares(content.prominence)
-        index = IndexWriter(Path(temporary))
         names = _write_batches(draft / "entries.arrow", content.tables, prominence)
-        for hits in (workers or Pool()).map(name_hits, names):
-            index.add(hits)
-        for hits in content.hits:
-            index.add(hits)
+        runs = chain((workers or Pool()).map(name_hits, names), content.hits)
+        anchors = write_index(draft, runs, prominence, Path(temporary))
         info = {
             "format": FORMAT,
             "name": name,
             "date": content.date or date.today().isoformat(),
             "entries": len(prominence),
-            "anchors": index.write(draft, prominence),
+            "anchors": anchors,
             "links": content.links,
             "fingerprint": files_digest(draft.resolve()),
         }

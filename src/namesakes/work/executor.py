@@ -38,7 +38,7 @@ def open_executor(workers: int | None, scheduler: str | None) -> Iterator[Execut
 
 
 class LocalExecutor:
-    """With `workers=None`, it grows with the work from this process alone to all cores."""
+    """Runs tasks on this machine. With `workers=None`, more tasks start more workers."""
 
     def __init__(self, workers: int | None = None) -> None:
         if workers is not None and workers < 1:

@@ -6,7 +6,7 @@ that is done twice does no harm. Stages see tables, and nothing of this.
 
 import shutil
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -59,7 +59,7 @@ def _open(source: Source) -> pa.Table | Sorted:
 
 
 def _perform(stage: Callable[..., Any], task: _Task) -> dict[str, str]:
-    """Returns the documents that crashed the stage."""
+    """Run a task and write its outputs. Returns the error of each document that crashed it."""
     first, *others = map(_open, task.inputs)
     try:
         with collecting_rarely():
@@ -87,10 +87,10 @@ class WorkFiles:
     made_by: str = ""
 
     def by(self, *makers: object) -> Self:
-        return type(self)(self.folder, self.executor, self.progress, digest(*makers))
+        return replace(self, made_by=digest(*makers))
 
     def put(self, table: str, made_from: object, rows: pa.Table) -> Path:
-        """A shard that this process makes."""
+        """The path of a shard with these rows, written by this process unless it exists."""
         path = self._path(table, made_from)
         if not path.exists():
             write_shard(path, rows.schema, [rows])

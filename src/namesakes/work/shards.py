@@ -57,7 +57,7 @@ def write_shard(path: Path, schema: pa.Schema, tables: Iterable[pa.Table]) -> No
 
 
 def batched(shards: Shards) -> list[Shards]:
-    """Small shards joined into as much as one task should hold."""
+    """The shards in groups of about BATCH_BYTES, each one task's input."""
     return list(batches(shards, BATCH_BYTES, lambda path: path.stat().st_size))
 
 
@@ -100,7 +100,7 @@ class Sorted:
         return pa.Table.from_batches(pieces, schema).drop_columns(_HASH).combine_chunks()
 
     def parts(self, rows: int, apart: Sequence[int] = ()) -> list["Part"]:
-        """Ranges of about this many rows. Rows with one key are in one range."""
+        """The table in key ranges of about this many rows. Rows with one key are in one range."""
         count = max(1, ceil(count_rows(self.shards) / rows))
         edges = [(_LAST + 1) * part // count for part in range(count + 1)]
         return [Part(self, low, high - 1, tuple(apart)) for low, high in pairwise(edges)]

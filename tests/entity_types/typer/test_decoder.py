@@ -1,4 +1,6 @@
 from itertools import combinations
+from pathlib import Path
+from runpy import run_path
 
 import numpy as np
 import pytest
@@ -7,7 +9,7 @@ from hypothesis import strategies as st
 
 from namesakes._util.ragged import Ragged
 from namesakes.entity_types.typer import set_features as features
-from namesakes.entity_types.typer.decoder import COMPLETE, above, decode, exhaustive, loss_augmented
+from namesakes.entity_types.typer.decoder import COMPLETE, above, decode, loss_augmented
 from namesakes.entity_types.typer.measures import set_score
 from namesakes.entity_types.typer.set_features import (
     constraint_graph,
@@ -15,9 +17,11 @@ from namesakes.entity_types.typer.set_features import (
     make_structure,
 )
 
+BENCHMARKS = Path(__file__).parents[3] / "benchmarks"
 TYPES = 6
 EDGES = [(1, 0), (2, 0), (3, 1), (5, 4)]
 SETS = [list(chosen) for size in range(1, 7) for chosen in combinations(range(TYPES), size)]
+exhaustive = run_path(str(BENCHMARKS / "types_exhaustive.py"))["exhaustive"]
 seeds = st.integers(0, 10**6)
 
 

@@ -2,9 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesakes.entity_types.typer import TypedMention, parsing
+from namesakes.entity_types.typer import TypedMention
 from namesakes.entity_types.typer.examples import in_sentences
-from namesakes.entity_types.typer.features import HINTS, Featurizer, Hint
+from namesakes.entity_types.typer.features import (
+    HINTS,
+    Featurizer,
+    Hint,
+    parse_features,
+    spacy_spans,
+)
 from namesakes.entity_types.typer.words import tokenize, word_features
 from namesakes.records import Document
 
@@ -21,8 +27,8 @@ def test_the_papers_word_features(invented):
 
 def test_the_papers_dependency_features(invented):
     mention = invented.mention("They bought the old {} yesterday.", "Tamsk Mill")
-    (span,) = parsing.spans([mention], "en", parse=True)
-    assert {"parent dobj bought", "child amod old"} <= {*parsing.parse_features(span)}
+    (span,) = spacy_spans([mention], "en", parse=True)
+    assert {"parent dobj bought", "child amod old"} <= {*parse_features(span)}
 
 
 def test_a_type_that_the_text_names_is_hinted_at(invented):

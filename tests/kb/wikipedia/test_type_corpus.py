@@ -3,9 +3,8 @@
 import pytest
 
 from namesakes.cli import main
-from namesakes.entity_types.corpus.build import Recipe, build_corpus
+from namesakes.entity_types.corpus.build import SPLITS, Recipe, build_corpus
 from namesakes.entity_types.corpus.mentions import is_name, is_prose
-from namesakes.entity_types.corpus.sample import SPLITS
 from namesakes.entity_types.graph import read_graph
 from namesakes.entity_types.typer.examples import read_typed
 from namesakes.errors import NamesakesError

@@ -1,35 +1,40 @@
-"""The typing corpus, from Wikipedia: mention identification, type system, type assignment."""
+"""Builds the typing corpus from Wikipedia: assigns types, downsamples, and splits by entity."""
 
+import gzip
+import heapq
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby
+from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
+import orjson
+from xxhash import xxh3_64_intdigest
+
+from namesakes._util.files import atomic
 from namesakes._util.printable import counted
-from namesakes.entity_types.corpus.mentions import Occurrence, occurrences
-from namesakes.entity_types.corpus.sample import (
-    SPLITS,
-    Labels,
-    downsample,
-    most_frequent,
-    split_of,
-    write_split,
-)
-from namesakes.entity_types.corpus.subjects import subject_occurrences
+from namesakes.entity_types.corpus.mentions import Occurrence, occurrences, subject_occurrences
 from namesakes.entity_types.corpus.type_system import TypeSystem
 from namesakes.entity_types.from_entry import type_entry
 from namesakes.entity_types.graph import write_graph
-from namesakes.entity_types.inventory import inventory_graph, kind_of, lineage
+from namesakes.entity_types.inventory import inventory_graph, kind_clue, kind_of, lineage
 from namesakes.errors import NamesakesError
 from namesakes.kb.entry import Entry
 from namesakes.kb.entry_types import is_concept
 from namesakes.kb.wikipedia.categories import Filing
 from namesakes.kb.wikipedia.corpus import Article, Wikis, open_wikis
 from namesakes.kb.wikipedia.files import language_of
+from namesakes.records import KINDS, Span
 
 GRAPH = "graph.tsv"
+SPLITS = ("train", "dev", "test")
+
+Labels = Mapping[str, Sequence[str]]
+"""The types of each entity."""
+
 log = logging.getLogger(__name__)
 
 
@@ -108,7 +113,7 @@ def _assign(
     labels: dict[str, Sequence[str]],
     with_subjects: bool,
 ) -> Iterator[Occurrence]:
-    """Fill in the labels, and give the training entities' own mentions if those are wanted."""
+    """Fill in `labels`. With `with_subjects`, yield the training articles' own mentions."""
     shared: dict[tuple[str, ...], tuple[str, ...]] = {}
     for entry in articles:
         if types := tuple(assign(entry)):
@@ -131,3 +136,56 @@ def _anchors(
             counts[occurrence.entity] += 1
             if counts[occurrence.entity] <= per_entity:
                 yield occurrence
+
+
+def split_of(entity: str) -> str:
+    """An entity's split, by its hash: "dev" for a tenth, "test" for a tenth, else "train"."""
+    return {0: "test", 1: "dev"}.get(xxh3_64_intdigest(entity.encode()) % 10, "train")
+
+
+def _draw(occurrence: Occurrence) -> int:
+    return xxh3_64_intdigest(f"{occurrence.entity}\0{occurrence.sentence}".encode())
+
+
+def downsample(occurrences: Iterable[Occurrence], size: int) -> list[Occurrence]:
+    """A sample in a random order, which is the same in every run. Only it is held in memory."""
+    return list(dict.fromkeys(heapq.nsmallest(size, occurrences, key=_draw)))
+
+
+def most_frequent(sample: Iterable[Occurrence], labels: Labels, count: int) -> set[str]:
+    counts = Counter(type for occurrence in sample for type in labels[occurrence.entity])
+    return set(sorted(counts, key=lambda type: (-counts[type], type))[:count])
+
+
+def write_split(
+    path: Path,
+    sample: Iterable[Occurrence],
+    labels: Labels,
+    types: set[str],
+    lang: str,
+    clues: bool,
+) -> None:
+    """Write a sentence a line. With `clues`, half of the mentions get their coarse type as one."""
+
+    def mention(occurrence: Occurrence) -> dict[str, Any]:
+        entity, _, start, end = occurrence
+        kept = [type for type in labels[entity] if type in types]
+        row = {"start": start, "end": end, "gold": entity, "types": kept}
+        row["all_types"] = labels[entity]
+        if clues and _draw(occurrence) % 2:
+            row["clues"] = [kind_clue(type) for type in kept if type in KINDS]
+        return row
+
+    def documents() -> Iterator[dict[str, Any]]:
+        ordered = sorted(sample, key=lambda it: (xxh3_64_intdigest(it.sentence.encode()), it.start))
+        for number, (text, group) in enumerate(groupby(ordered, attrgetter("sentence"))):
+            id = f"{path.name.partition('.')[0]}-{number}"
+            spans: dict[Span, Occurrence] = {}
+            for occurrence in group:  # two namesakes' leads can be the same to the letter
+                spans.setdefault((occurrence.start, occurrence.end), occurrence)
+            mentions = list(map(mention, spans.values()))
+            yield {"id": id, "lang": lang, "text": text, "mentions": mentions}
+
+    lines = b"".join(orjson.dumps(row) + b"\n" for row in documents())
+    with atomic(path) as draft:
+        draft.write_bytes(gzip.compress(lines, 4, mtime=0))

@@ -17,7 +17,7 @@ _SENTENCE_END = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class TypedMention:
-    """`clues` are extra features of the caller's own, such as the roles that a text states."""
+    """A mention in its sentence. `clues` are the caller's own features, such as stated roles."""
 
     sentence: str
     start: int
@@ -33,7 +33,7 @@ class TypedMention:
 
 
 def in_sentences(document: Document, spans: Iterable[Span]) -> list[TypedMention]:
-    """A short text with given mentions is taken for one sentence, as typing corpora hold them."""
+    """Each span in its sentence. A short text with given spans counts as one sentence."""
     from namesakes.text.detect import detect_language
 
     text, lang = document.text, document.lang or detect_language(document.text)

@@ -7,7 +7,8 @@ layer first. A hint points at one type, as the word "river" does, and has one we
 from array import array
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
@@ -15,7 +16,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namesakes._util.ragged import Floats, Ragged
-from namesakes.entity_types.typer import parsing
 from namesakes.entity_types.typer.examples import TypedMention
 from namesakes.entity_types.typer.words import (
     Tokens,
@@ -25,14 +25,18 @@ from namesakes.entity_types.typer.words import (
     tokenize,
     word_features,
 )
+from namesakes.resources.spacy_models import ensure_model
 from namesakes.resources.wordnet import singular, wordnet
 
 if TYPE_CHECKING:
+    from spacy.language import Language
     from spacy.tokens import Span
 
 NEAR = 3  # tokens
 SIMILAR_TYPES = 24
 GUESS = 3.0  # its strength: a strong hint learns its weight before conjunctions fit the data
+_HEAD_VECTOR = 1  # its row in `word_vectors`
+_UNUSED = ["tagger", "senter", "attribute_ruler", "lemmatizer", "ner"]
 
 
 class Hint(IntEnum):
@@ -69,7 +73,7 @@ class _Found(NamedTuple):
 
 
 class Featurizer:
-    """`lang` chooses spaCy's model: vectors of two models would not be comparable."""
+    """Extracts features. `lang` fixes spaCy's model, as two models' vectors do not compare."""
 
     def __init__(
         self, types: Sequence[str], sources: Sequence[str], lang: str, encoder: str | None = None
@@ -80,7 +84,7 @@ class Featurizer:
     def __call__(self, mentions: Sequence[TypedMention]) -> Features:
         streams = [map(self._from_words, mentions)]
         if {"parse", "vectors"} & {*self.sources}:
-            spans = parsing.spans(mentions, self.lang, "parse" in self.sources)
+            spans = spacy_spans(mentions, self.lang, "parse" in self.sources)
             streams.append(map(self._from_spacy, spans))
         if self.encoder:
             from namesakes.entity_types.typer.encoder import load_encoder
@@ -139,18 +143,20 @@ class Featurizer:
 
     @cached_property
     def _type_vectors(self) -> Floats:
-        return parsing.type_vectors(self.types, self.lang)
+        """A unit vector for each type's name; zero where it has none."""
+        names = (_pipeline(self.lang).make_doc(name.replace("_", " ")) for name in self.types)
+        return _unit(np.array([name.vector for name in names]))
 
     def _from_spacy(self, span: "Span") -> _Found:
         indicators, hints = [], []
         vectors: list[Floats] = []
         parsed = "parse" in self.sources and span.doc.has_annotation("DEP")
         if parsed:
-            indicators = parsing.parse_features(span)
+            indicators = parse_features(span)
         if "vectors" in self.sources and span.vocab.vectors_length:
-            means = parsing.word_vectors(span, parsed)
-            vectors = [means.ravel(), parsing.parse_states(span)] if parsed else [means.ravel()]
-            cosines = self._type_vectors @ means[parsing.HEAD]
+            means = word_vectors(span, parsed)
+            vectors = [means.ravel(), parse_states(span)] if parsed else [means.ravel()]
+            cosines = self._type_vectors @ means[_HEAD_VECTOR]
             nearest = np.argpartition(-cosines, min(SIMILAR_TYPES, len(cosines) - 1))
             hints = [
                 (type, Hint.SIMILAR, cosine**2)
@@ -177,3 +183,68 @@ def _hypernyms(word: str) -> list[str]:
     senses = [sense for sense in senses if not graph.is_instance(sense)]
     above = graph.ancestors(senses[0]) if senses else []
     return list(dict.fromkeys(lemma for sense in above for lemma in graph.lemmas(sense)[:2]))
+
+
+@cache
+def _pipeline(lang: str) -> "Language":
+    import spacy
+
+    return spacy.load(ensure_model(lang), exclude=_UNUSED)
+
+
+def spacy_spans(mentions: Sequence[TypedMention], lang: str, parse: bool) -> Iterator["Span"]:
+    """Each mention as spaCy's tokens. A sentence is read once for the mentions that it holds."""
+    groups = groupby(mentions, lambda mention: mention.sentence)
+    sentences = ((sentence, list(group)) for sentence, group in groups)
+    nlp = _pipeline(lang)
+    skipped = [] if parse else nlp.pipe_names
+    for doc, group in nlp.pipe(sentences, as_tuples=True, batch_size=64, disable=skipped):
+        for mention in group:
+            yield doc.char_span(mention.start, mention.end, alignment_mode="expand") or doc[:1]
+
+
+def parse_features(span: "Span") -> list[str]:
+    """The paper's lexical parent and children of the head, with their dependency types."""
+    head = span.root
+    features = [
+        "parsed head " + head.lower_,
+        "dependency " + head.dep_,
+        f"parent {head.dep_} {head.head.lower_}",
+        f"grandparent {head.head.lower_} {head.head.head.lower_}",
+    ]
+    for child in head.children:
+        features += ["child by " + child.dep_, f"child {child.dep_} {child.lower_}"]
+    return features
+
+
+def parse_states(span: "Span") -> Floats:
+    """The parser's hidden states for the mention's head, first word and parent."""
+    places = [span.root.i, span.start, span.root.head.i]
+    return np.asarray(span.doc.tensor)[places].ravel()
+
+
+def word_vectors(span: "Span", parsed: bool) -> Floats:
+    """Mean vectors of the name, its head, its first word, each side, and the whole sentence."""
+    doc, table = span.doc, span.vocab.vectors
+    rows = table.find(keys=doc.to_array("ORTH").tolist())
+    vectors = _unit(np.asarray(table.data)[rows] * (rows >= 0)[:, None])
+    head = span.root.i if parsed else span.end - 1
+    telling = doc.to_array("IS_ALPHA") > doc.to_array("IS_STOP")
+    telling[span.start : span.end] = False
+    nearness = telling / np.sqrt(1 + np.abs(np.arange(len(doc)) - head))
+    sums = np.stack(
+        [
+            vectors[span.start : span.end].sum(0),
+            vectors[head],
+            vectors[span.start],
+            vectors[max(0, span.start - 2) : span.start].sum(0),
+            vectors[span.end : span.end + 3].sum(0),
+            nearness @ vectors,
+        ]
+    )
+    return _unit(sums)
+
+
+def _unit(vectors: Floats) -> Floats:
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6
+    return np.asarray(vectors / lengths, np.float32)

@@ -149,7 +149,7 @@ def _packed(name: str, rows: Ragged) -> Arrays:
 
 
 def _unpacked(name: str, arrays: Arrays, count: int, below: int) -> Ragged:
-    """Compiled loops check no index, so whatever they will use as one is checked here."""
+    """A stored ragged array, with its indices checked, since compiled loops check none."""
     rows = Ragged.of_sizes(arrays[f"{name}_sizes"], arrays[name].astype(np.int32))
     _check(len(rows.sizes) == count and rows.offsets[-1] == len(rows.items), name)
     _check(_within(rows.items, below) and _within(rows.sizes, 1 << 31), name)

@@ -34,7 +34,7 @@ def numbered(features: Features, hashes: Ints) -> Features:
 
 @dataclass
 class Scorer:
-    """An indicator has a weight only for its `conjoined` types, so any inventory fits in memory."""
+    """Scores single types. An indicator weighs only its `conjoined` types, to save memory."""
 
     hashes: Ints  # of the known indicators, sorted
     conjoined: Ragged
@@ -55,7 +55,7 @@ class Scorer:
         return np.asarray(np.maximum(inputs @ self.weights.hidden, 0))
 
     def scores(self, features: Features, batch: Batch, hidden: Floats | None = None) -> Floats:
-        """`features` are numbered."""
+        """The batch's scores for each type. `features` are `numbered`."""
         weights = self.weights
         scores = np.tile(weights.bias, (len(batch), 1))
         if len(self.centre):

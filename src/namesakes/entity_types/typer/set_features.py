@@ -15,7 +15,7 @@ LARGEST_FAMILY = 300  # siblings in a larger one have little in common
 
 
 class Structure(NamedTuple):
-    """A type's `partners` are those that it has a feature with, each in a slot of `weights`."""
+    """The set features and their weights. A type and each of its `partners` has a slot there."""
 
     partners: Ragged
     slots: Ints

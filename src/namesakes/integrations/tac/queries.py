@@ -6,13 +6,13 @@ from pathlib import Path
 from lxml import etree
 
 from namesakes.errors import NamesakesError
-from namesakes.integrations.tac.markup import Marked
+from namesakes.integrations.tac.sources import Marked
 from namesakes.read.streams import reading
 
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """Its name gives its end, as `end` is exclusive in some years and inclusive in others."""
+    """A name in a document. `end` is not kept: it is exclusive in some years only."""
 
     id: str
     name: str

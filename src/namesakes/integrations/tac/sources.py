@@ -1,8 +1,10 @@
-"""Finds the documents that queries name, in files that hold one or many."""
+"""Finds the documents that queries name, and strips their SGML or XML, however ill formed."""
 
 import logging
 import re
+from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
+from html import unescape
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +20,15 @@ _DOC_END = re.compile(r"</doc>", re.IGNORECASE)
 _ID = re.compile(
     r"""<doc\s[^<>]*?\bid=["']?([^\s"'<>]+)|<doc(?:id|no)>\s*([^\s<]+)""", re.IGNORECASE
 )
+_MARKUP = re.compile(
+    r"""<(?P<field>docid|docno|doctype|datetime)\b[^<>]*>[^<>]*</(?P=field)>
+    | (?P<inline></?(?:a|b|i|u|em|strong|span|font)\b[^<>]*>)
+    | <[/?!]?[a-z-][^<>]*>
+    | (?P<reference>&\#?\w+;)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_AUTHOR = re.compile(r'\s(?:orig_)?author="([^"]*)"')  # of a forum post; queries ask about them
+_BREAK = "\n\n"
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +39,7 @@ class Source(NamedTuple):
 
 
 def find_documents(paths: Sequence[Path], ids: Collection[str]) -> Iterator[tuple[str, Source]]:
-    """Each once. Files that are named after them come first, so a large corpus is not read."""
+    """Each id with its source. Files named after an id come first, to spare a large corpus."""
     for path in paths:
         if not path.exists():
             raise NamesakesError(f"{path} does not exist")
@@ -47,7 +58,7 @@ def find_documents(paths: Sequence[Path], ids: Collection[str]) -> Iterator[tupl
 
 
 def _named_id(path: Path, ids: Collection[str]) -> str | None:
-    """Ids have dots too: "AFP_ENG_20100314.0466.nw.xml"."""
+    """The id that a file is named after. Ids have dots too: "AFP_ENG_20100314.0466.nw.xml"."""
     name = path.name
     while name and name not in ids:
         name = name.rpartition(".")[0]
@@ -80,3 +91,34 @@ def _stretches(text: Text) -> Iterator[str]:
             held[-1], rest = line[: ends[-1].end()], line[ends[-1].end() :]
             yield "".join(held)
             held = [rest.lstrip()]
+
+
+class Marked:
+    """A source's `text` without markup. `place` maps offsets in the source to offsets in it."""
+
+    def __init__(self, source: str) -> None:
+        self._starts, self._places, pieces = [], [0], []
+        for start, piece in _pieces(source, 0, len(source)):
+            self._starts.append(start)
+            self._places.append(self._places[-1] + len(piece))
+            pieces.append(piece)
+        self.text = "".join(pieces)
+
+    def place(self, offset: int) -> int:
+        at = max(bisect_right(self._starts, offset) - 1, 0)
+        return min(self._places[at] + max(offset - self._starts[at], 0), self._places[at + 1])
+
+
+def _pieces(source: str, start: int, end: int) -> Iterator[tuple[int, str]]:
+    """Where each stretch of the source starts, and the text that it gives."""
+    for found in _MARKUP.finditer(source, start, end):
+        yield start, source[start : found.start()]
+        if found["reference"]:
+            yield found.start(), unescape(found[0])
+        elif not found["inline"]:
+            yield found.start(), _BREAK
+            if author := _AUTHOR.search(source, *found.span()):
+                yield from _pieces(source, *author.span(1))
+                yield author.end(1), _BREAK
+        start = found.end()
+    yield start, source[start:end]

@@ -1,21 +1,24 @@
-"""Turns queries and their sources into documents with given mentions."""
+"""Turns queries and their sources into documents with given mentions, and those into answers."""
 
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from unicodedata import normalize
 
-from namesakes._util.printable import counted
+from namesakes._util.printable import counted, printable
 from namesakes.errors import NamesakesError
-from namesakes.integrations.tac.markup import Marked
 from namesakes.integrations.tac.queries import Query, read_queries
-from namesakes.integrations.tac.sources import Source, find_documents
-from namesakes.records import Document, Span
+from namesakes.integrations.tac.sources import Marked, Source, find_documents
+from namesakes.kb.tac import KIND_OF_TYPE
+from namesakes.records import Document, Mention, Span
 
 _WORD = "[0-9A-Za-zÀ-ɏ]"  # Chinese has no word boundaries
+_TYPES: dict[str, str] = {kind: type for type, kind in KIND_OF_TYPE.items()}
+_UNKNOWN = "UKN"
+_LEAST_SCORE = 0.0001  # a score lies above 0
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +44,7 @@ class Task:
         self.documents.append(Document(doc, text, spans=spans))
 
     def _span(self, query: Query, marked: Marked, lead: int) -> Span | None:
-        """At its offset; else the nearest place where the name is, or with no offset the first."""
+        """The name's span: at the query's offset, else nearest to it, else the first one."""
         name, starts = _pattern(query.name), []
         if query.start is not None:
             starts = [marked.place(query.start + origin) for origin in (0, lead)]
@@ -58,7 +61,7 @@ class Task:
 
 
 def read_task(queries: Path, sources: Sequence[Path]) -> Task:
-    """Every query gets a mention. One whose document or name is not found has only its name."""
+    """The queries with their documents. A name that is not found is appended to the text."""
     task = Task(read_queries(queries))
     asked: defaultdict[str, list[Query]] = defaultdict(list)
     for query in task.queries:
@@ -85,13 +88,13 @@ def _warn(queries: Sequence[Query], fault: str) -> None:
 
 
 def _pattern(name: str) -> str:
-    """An accent may be part of its letter, or follow it."""
+    """A regular expression for a name, with its accents composed or decomposed."""
     forms = dict.fromkeys([name, normalize("NFC", name), normalize("NFD", name)])
     return f"(?:{'|'.join(map(_wrapped, forms))})"
 
 
 def _wrapped(name: str) -> str:
-    """Sources wrap their lines, in Chinese also within a name."""
+    """A regular expression for a name that may be wrapped, in Chinese at any character."""
     words = (
         "".join(re.escape(c) + r"\s*" * (not c.isascii()) for c in word[:-1]) + re.escape(word[-1])
         for word in name.split()
@@ -100,6 +103,22 @@ def _wrapped(name: str) -> str:
 
 
 def _whole(pattern: str, name: str) -> str:
-    """Not as part of a longer word."""
+    """The pattern, kept from matching within a longer word."""
     before, after = (bool(re.match(_WORD, end)) for end in (name[0], name[-1]))
     return f"(?<!{_WORD})" * before + pattern + f"(?!{_WORD})" * after
+
+
+def answer_lines(task: Task, mentions: Iterable[Mention]) -> Iterator[str]:
+    """For each query, a line: its id, its entry's id or NIL cluster, a type and a score."""
+    found = {(mention.doc, (mention.start, mention.end)): mention for mention in mentions}
+    clusters: dict[object, int] = {}
+    for query in task.queries:
+        mention = found.get((query.doc, task.spans[query.id]))
+        if mention and mention.kb:
+            id = printable("_".join(mention.kb.split()))
+        else:
+            number = clusters.setdefault(mention.entity if mention else query, len(clusters) + 1)
+            id = f"NIL{number:04}"
+        type = _TYPES.get(mention.types[-1], _UNKNOWN) if mention else _UNKNOWN
+        score = max(mention.confidence if mention else 0, _LEAST_SCORE)
+        yield f"{query.id}\t{id}\t{type}\t{score:.4f}\n"

@@ -69,7 +69,7 @@ class Catalogue:
         return self._named.get(name_key(name), [])
 
     def insert(self, thing: Thing) -> None:
-        """Add what is known to be new."""
+        """Add a thing without looking for a match."""
         thing.sources.add(thing.source)
         self.things.append(thing)
         self._file(thing, thing)

@@ -24,7 +24,7 @@ _RUNS_ON = re.compile(r" (?!(?:in|on|at|near|between|of|from) )[a-z\d]")
 
 @dataclass
 class Dictionary:
-    """What the starter takes from it."""
+    """What the starter takes from CC-CEDICT."""
 
     things: list[Thing]
     references: list[tuple[str, str]]  # a name, and the name that it is another form of

@@ -12,7 +12,7 @@ from namesakes.text.normalize import is_acronym
 
 
 def instances() -> Iterator[Thing]:
-    """Its instances, and the organisations and events that it files as classes."""
+    """WordNet's instances, and the organisations and events that it files as classes."""
     graph = wordnet()
     unwanted = set(map(graph.sense, words("starter_unwanted_senses")))
     homes = {graph.sense(label): home for label, home in table("starter_homes").items()}
@@ -76,7 +76,7 @@ def _types(sense: int) -> list[str]:
 
 
 def _wholes(sense: int) -> list[str]:
-    """What it is a part of, the nearest first, as far as its country or continent."""
+    """The places that a sense is part of, the nearest first, up to its country or continent."""
     graph = wordnet()
     found = graph.wholes(sense)
     for whole in found:

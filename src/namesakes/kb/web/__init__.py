@@ -13,11 +13,10 @@ from namesakes._util.printable import counted
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.cached import cached_kb, version
-from namesakes.kb.web.answers import Answers
 from namesakes.kb.web.candidates import find_pages
 from namesakes.kb.web.client import Client, requests_per_minute
 from namesakes.kb.web.entries import Harvest
-from namesakes.kb.web.wiki import Wiki
+from namesakes.kb.web.wiki import Answers, Wiki
 from namesakes.text.normalize import has_han, tokens
 
 WIKIPEDIA = "https://{lang}.wikipedia.org/w/api.php"
@@ -65,7 +64,7 @@ def fetch_kb(
         for url in sorted(asked):
             say(_notice(httpx.URL(url), len(asked[url])))
             client = stack.enter_context(closing(Client(httpx.URL(url), say)))
-            wikis[url] = Wiki(client, answers, say)
+            wikis[url] = Wiki(client, answers)
         for url, wiki in sorted(wikis.items(), key=lambda item: item[1].language != "en"):
             found = find_pages(wiki, asked[url])
             titles = (t for one in found.values() for t in (one.page, *one.listed, *one.searched))

@@ -54,7 +54,7 @@ def _by_title(wiki: Wiki, names: Collection[str]) -> dict[str, Page]:
 
 
 def _articles(wiki: Wiki, titles: dict[str, list[str]]) -> dict[str, list[Page]]:
-    """For each name, the articles among its titles that it could be a name of."""
+    """For each name, those of its titles' articles that it may refer to."""
     titles = {name: [t for t in listed if _may_name(name, t)] for name, listed in titles.items()}
     pages = wiki.resolve(title for listed in titles.values() for title in listed)
 

@@ -20,6 +20,7 @@ _PER_MINUTE, _PER_MINUTE_WITHOUT_CONTACT = 200, 10
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _PASSING = ("maxlag", "ratelimited", "readonly", "internal_api_error", "cirrussearch-too-busy")
 _MOST_CONTINUATIONS = 1000
+_PROGRESS_EVERY = 100  # requests
 
 
 class ApiError(NamesakesError):
@@ -66,6 +67,8 @@ class Client:
             time.sleep(max(self._next_turn - time.monotonic(), 0))
             self._next_turn = time.monotonic() + self._interval
             self.requests += 1
+            if self.requests % _PROGRESS_EVERY == 0:
+                self._say(f"{self.url.host}: {self.requests} requests so far")
             wait = None
             try:
                 response = self._http.post(self.url, data=form | parameters)

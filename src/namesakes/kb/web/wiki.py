@@ -1,18 +1,65 @@
-"""The questions that a wiki is asked. Each answer is cached."""
+"""The questions that a wiki is asked, and the disk cache of its answers."""
 
 import re
+import sqlite3
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from namesakes.kb.web.answers import Answers
+import orjson
+
+from namesakes._util.batches import batches
+from namesakes.errors import NamesakesError
 from namesakes.kb.web.client import ApiError, Client, Json
 
+FORMAT = 1  # of the cache
 TITLES, EXTRACTS = 50, 20  # the most that the API takes in one request
 SEARCH_HITS = 8
 _NO_TITLE = re.compile(r"[#<>\[\]|{}\x00-\x1f\x7f]")
 _LONGEST_TITLE = 255  # bytes
-_PROGRESS_EVERY = 100  # batches
+
+
+class Answers:
+    """The cache: one answer for each title or name, whatever batch it came in."""
+
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path = folder / f"answers-{FORMAT}.sqlite"
+        try:
+            self._database = sqlite3.connect(path, timeout=60)
+            self._database.execute(
+                "CREATE TABLE IF NOT EXISTS answers"
+                "(question TEXT, subject TEXT, answer BLOB, PRIMARY KEY (question, subject))"
+            )
+        except sqlite3.Error as error:
+            raise NamesakesError(f"{path} cannot be read ({error}); delete it") from error
+
+    def close(self) -> None:
+        self._database.close()
+
+    def get(
+        self,
+        question: str,
+        subjects: Iterable[str],
+        ask: Callable[[list[str]], dict[str, Any]],
+        batch: int,
+    ) -> dict[str, Any]:
+        """The answer about each subject. Those not yet known are asked, and kept batch by batch."""
+        found, unknown = {}, []
+        select = "SELECT answer FROM answers WHERE question = ? AND subject = ?"
+        for subject in sorted(set(subjects)):
+            if row := self._database.execute(select, (question, subject)).fetchone():
+                found[subject] = orjson.loads(row[0])
+            else:
+                unknown.append(subject)
+        for asked in batches(unknown, batch):
+            answered = ask(asked)
+            found |= {subject: answered.get(subject) for subject in asked}
+            rows = [(question, subject, orjson.dumps(found[subject])) for subject in asked]
+            with self._database:
+                self._database.executemany("REPLACE INTO answers VALUES (?, ?, ?)", rows)
+        return found
 
 
 class Page(NamedTuple):
@@ -24,8 +71,8 @@ class Page(NamedTuple):
 
 
 class Wiki:
-    def __init__(self, client: Client, answers: Answers, say: Callable[[str], None]) -> None:
-        self._client, self._answers, self._say = client, answers, say
+    def __init__(self, client: Client, answers: Answers) -> None:
+        self._client, self._answers = client, answers
 
     @cached_property
     def language(self) -> str:
@@ -54,20 +101,14 @@ class Wiki:
         return self._cached("search", names, self._ask_search, 1)
 
     def articles(self, titles: Iterable[str]) -> dict[str, Json]:
-        """All that an entry is made of."""
+        """Each title's article: the lead, categories, redirects and language links."""
         found = self._cached("article", titles, self._ask_articles, EXTRACTS)
         return {title: article for title, article in found.items() if article}
 
     def _cached(
         self, question: str, subjects: Iterable[str], ask: Callable[[list[str]], Json], batch: int
     ) -> dict[str, Any]:
-        def reporting(subjects: list[str]) -> Json:
-            before, answered = self._client.requests, ask(subjects)
-            if before // _PROGRESS_EVERY < self._client.requests // _PROGRESS_EVERY:
-                self._say(f"{self._client.url.host}: {self._client.requests} requests so far")
-            return answered
-
-        return self._answers.get(f"{self._client.url} {question}", subjects, reporting, batch)
+        return self._answers.get(f"{self._client.url} {question}", subjects, ask, batch)
 
     def _pages(
         self, titles: list[str], **parameters: str | int

@@ -22,7 +22,7 @@ _ARTICLES = """
 
 
 class Filing:
-    """Read each stream to its end before asking the database anything else."""
+    """A wiki's category graph and articles. Read each stream to its end before the next query."""
 
     def __init__(self, database: Database, wiki: str) -> None:
         self._database = database

@@ -32,7 +32,7 @@ def _simplify(titles: pa.Array) -> pa.Array:
 
 
 def _declare(database: Database, parts: dict[str, list[Path]], scope: Scope) -> None:
-    """Make known all that the scripts take as given."""
+    """Register the tables and the function that the SQL scripts use."""
     for name, paths in parts.items():
         if paths:
             files = [glob.escape(str(path)) for path in paths]

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 import httpx
 
@@ -84,10 +84,7 @@ class Mirror:
         self._client = httpx.Client(headers=headers, timeout=60, follow_redirects=True)
         self._received = 0
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
+    def close(self) -> None:
         self._client.close()
 
     def _patiently(self, path: str, request: Callable[[str], T]) -> T:
@@ -113,7 +110,7 @@ class Mirror:
                 time.sleep(pause)
 
     def _ask(self, path: str, method: str = "GET") -> httpx.Response | None:
-        """A small answer, or None if there is no such path."""
+        """The response to a small request, or None on a 404."""
 
         def request(url: str) -> httpx.Response | None:
             response = self._client.request(method, url)

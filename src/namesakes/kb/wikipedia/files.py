@@ -122,7 +122,7 @@ class Piece:
                 yield run.decode("utf-8", "replace")
 
     def _runs(self) -> Iterator[bytes]:
-        """From the first separator that lies wholly in this piece or later, to the next piece's."""
+        """A bzip2 piece's records in runs, from its first separator to the next piece's first."""
         separator, end = self.dump.separator, self.start + self.size
         started, held, beyond = self.start == 0, b"", b""
         for offset, block in bzip2.blocks(self.dump.path, self.start):

@@ -110,8 +110,11 @@ class _Reader:
         self._endings = tuple(f"({word})" for word in words("wiki_disambiguation_titles"))
 
     def row(self, page: Page) -> tuple[Any, ...]:
-        """A page is an article, a disambiguation, a redirect, a redirect to a section, a category
-        or a hidden category."""
+        """A page's row of PAGES.
+
+        Its role is article, disambiguation, redirect, section (a redirect to one), category or
+        hidden (a hidden category).
+        """
         id, namespace, title, redirect, source = page
         if namespace == CATEGORY:
             hidden = "__HIDDENCAT__" in source or "{{hidden category" in source.lower()
