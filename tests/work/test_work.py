@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from namesakes._util.workers import Pool
 from namesakes.errors import NamesakesError
 from namesakes.work import Crashed, WorkFiles, read_shard, shards
 from namesakes.work.executor import LocalExecutor
 
 
 def start(folder, *lists, column="n"):
-    work = WorkFiles(folder, LocalExecutor(1))
+    work = WorkFiles(folder, LocalExecutor(Pool(), 1))
     tables = (pa.table({column: values, "at": range(len(values))}) for values in lists)
     return work, [work.put("input", table.to_pylist(), table) for table in tables]
 
@@ -85,4 +86,4 @@ def test_a_damaged_file_is_named(tmp_path):
 
 
 def test_little_work_stays_in_this_process():
-    assert set(LocalExecutor().map(lambda _: os.getpid(), range(3))) == {os.getpid()}
+    assert set(LocalExecutor(Pool()).map(lambda _: os.getpid(), range(3))) == {os.getpid()}

@@ -12,7 +12,7 @@ from threading import Lock
 
 import pytest
 
-from namesakes._util.workers import Pool, Worker, WorkerDied
+from namesakes._util.workers import Pool, Worker, WorkerDied, warm_pool
 
 UNGUARDED = """
 import os, time
@@ -87,6 +87,25 @@ def test_a_worker_that_was_killed_while_idle_costs_no_call():
         while first in [child.pid for child in active_children()]:
             time.sleep(0.05)
         assert worker.call(os.getpid) != first
+
+
+def test_a_warm_pool_is_reused_until_the_environment_changes_or_a_block_fails(monkeypatch):
+    def worker(fail=False):
+        with warm_pool() as pool:
+            pool.size = 2
+            [pid] = pool.map(lambda _: os.getpid(), [0])
+            if fail:
+                raise KeyboardInterrupt
+        return pid
+
+    first = worker()
+    assert worker() == first
+    with monkeypatch.context() as patch:
+        patch.setenv("NAMESAKES_CONTACT", "another@example.org")
+        assert worker() != first
+    with pytest.raises(KeyboardInterrupt):
+        worker(fail=True)
+    assert first not in [child.pid for child in active_children()]
 
 
 def test_an_idle_worker_ends_and_another_takes_the_next_call():

@@ -11,7 +11,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from multiprocessing import Pipe, current_process
 from multiprocessing.connection import Connection, wait
@@ -181,3 +181,16 @@ class Pool:
             return worker.call(function, task)
         finally:
             self._free.put(worker)
+
+
+_warm: dict[object, Pool] = {}  # by the process and environment that their workers came from
+
+
+@contextmanager
+def warm_pool() -> Iterator[Pool]:
+    """A pool that the next block reuses, with the models that it has loaded. An error ends it."""
+    pool = _warm.pop((os.getpid(), *os.environ.items()), None) or Pool()
+    with ExitStack() as on_error:
+        yield on_error.enter_context(pool)
+        on_error.pop_all()
+    _warm[os.getpid(), *os.environ.items()] = pool

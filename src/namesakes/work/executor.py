@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from namesakes._util.workers import Pool
+from namesakes._util.workers import Pool, warm_pool
 from namesakes.errors import NamesakesError
 
 T = TypeVar("T")
@@ -25,9 +25,8 @@ class Executor(Protocol):
 @contextmanager
 def open_executor(workers: int | None, scheduler: str | None) -> Iterator[Executor]:
     if scheduler is None:
-        local = LocalExecutor(workers)
-        with local.pool:
-            yield local
+        with warm_pool() as pool:
+            yield LocalExecutor(pool, workers)
         return
     try:
         from namesakes.work.dask_cluster import DaskCluster
@@ -40,21 +39,21 @@ def open_executor(workers: int | None, scheduler: str | None) -> Iterator[Execut
 class LocalExecutor:
     """Runs tasks on this machine. With `workers=None`, more tasks start more workers."""
 
-    def __init__(self, workers: int | None = None) -> None:
+    def __init__(self, pool: Pool, workers: int | None = None) -> None:
         if workers is not None and workers < 1:
             raise NamesakesError(f"The number of workers must be 1 or more, not {workers}")
-        self._automatic = workers is None
-        self.pool = Pool(workers or 1)
+        self._pool, self._automatic = pool, workers is None
+        pool.size = workers or 1
 
     def map(self, function: Callable[[T], R], tasks: Sequence[T]) -> Iterator[R]:
         if len(tasks) < 2:
             return map(function, tasks)
         repaid = len(tasks) // _TASKS_THAT_REPAY_A_WORKER
-        if self._automatic and repaid > self.pool.size:
+        if self._automatic and repaid > self._pool.size:
             from joblib import cpu_count
 
-            self.pool.size = min(repaid, cpu_count())
-        return self.pool.map(function, tasks, ahead=len(tasks))
+            self._pool.size = min(repaid, cpu_count())
+        return self._pool.map(function, tasks, ahead=len(tasks))
 
     def check_shared(self, folders: Sequence[Path]) -> None:
         """Nothing to check: the workers are on this machine."""
