@@ -12,8 +12,7 @@ from common import gold_set
 
 from namesakes._util.digests import digest
 from namesakes.evaluate import GoldDocument, GoldMention
-from namesakes.evaluate.partial import align_by_overlap
-from namesakes.evaluate.scoring import Pair
+from namesakes.evaluate.scoring import Pair, align_by_overlap
 from namesakes.records import Document, Mention
 
 NO_NAME = "0"

@@ -12,8 +12,7 @@ from accuracy_sets import CONFIDENT, Cells, Row, measuring_set, share
 from common import percent
 
 from namesakes.evaluate.measures import b_cubed_by_mention
-from namesakes.evaluate.partial import align_by_overlap, score_labelled_pairs
-from namesakes.evaluate.scoring import Pair, clusterings
+from namesakes.evaluate.scoring import Pair, align_by_overlap, clusterings, score_labelled_pairs
 from namesakes.records import Mention
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from namesakes.records import CHAINS, LINKS
-from namesakes.text.background import background
+from namesakes.text.terms import background
 
 MENTIONS_PER_NAME = 8
 FIELDS = 200  # topics that entities share

@@ -13,9 +13,14 @@ from cluster_collection import Generator, World, one_name_world, zipf_world
 from common import percent, print_table, timed
 
 from namesakes import cluster
-from namesakes.cluster.agglomeration import agglomerate
 from namesakes.cluster.model import model_for
-from namesakes.cluster.stage2_polysemy import PART, batches, pair_probabilities, pairs_within
+from namesakes.cluster.stage2_polysemy import (
+    PART,
+    agglomerate,
+    batches,
+    pair_probabilities,
+    pairs_within,
+)
 from namesakes.evaluate.measures import b_cubed
 
 SETTINGS = cluster.Settings()

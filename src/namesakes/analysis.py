@@ -12,9 +12,10 @@ from xxhash import xxh3_64_intdigest
 
 from namesakes import cluster, link, mentions
 from namesakes._util.arrow import distinct, matching, places, sorted_by, with_columns
-from namesakes._util.digests import digest, files_digest
+from namesakes._util.digests import COMMON_CODE, digest, files_digest
 from namesakes.kb.base import KnowledgeBase
 from namesakes.mentions.never_names import NeverNames
+from namesakes.ml.weights import WEIGHTS
 from namesakes.options import Options
 from namesakes.records import DOCUMENTS, OCCURRENCES
 from namesakes.resources.spacy_models import prepare_models
@@ -53,11 +54,10 @@ class Analyser:
         return cls(kbs, link_kbs, *chosen, never)
 
     def fingerprint(self) -> str:
+        """Changes whenever the analysis of the same documents may."""
+        code = "analysis.py", "records.py", "mentions", "link", "cluster", "kb", *COMMON_CODE
         return digest(
-            files_digest("analysis.py", "records.py"),
-            cluster.fingerprint(),
-            mentions.fingerprint(),
-            link.fingerprint(),
+            files_digest(*code, WEIGHTS),
             [[kb.fingerprint for kb in stack] for stack in (self.kbs, self.link_kbs)],
             self.linker and files_digest(self.linker),
             (self.route, self.translator, sorted(self.spacy_models.items()), self.never),

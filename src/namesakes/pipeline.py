@@ -112,10 +112,7 @@ def merge_and_vote(work: WorkFiles, found: Profiled, settings: Settings) -> tupl
         label="Joining them",
     )
     (placements,) = work.map(
-        partial(_place_all, settings=settings),
-        batched(found.profiles),
-        work.sort(merged, "profile"),
-        into=["placements"],
+        _place_all, batched(found.profiles), work.sort(merged, "profile"), into=["placements"]
     )
     return placements, suggestions
 
@@ -127,14 +124,14 @@ def _score_pairs(pairs: pa.Table, profiles: Lookup, settings: Settings) -> pa.Ta
 def _merge(edges: pa.Table, profiles: Lookup, settings: Settings) -> tuple[pa.Table, pa.Table]:
     block = both_sides(edges, profiles)
     merges, suggestions = cluster.merge(edges, block, settings)
-    return cluster.vote(block, merges, settings), suggestions
+    return cluster.vote(block, merges), suggestions
 
 
-def _place_all(profiles: pa.Table, merged: Lookup, settings: Settings) -> pa.Table:
+def _place_all(profiles: pa.Table, merged: Lookup) -> pa.Table:
     """Each profile's placement. One that was in no block votes alone."""
     placed = merged(profiles)
     alone = without(profiles.select(cluster.VOTING_COLUMNS), "profile", placed["profile"])
-    placed = pa.concat_tables([placed, cluster.vote(alone, MERGES.empty_table(), settings)])
+    placed = pa.concat_tables([placed, cluster.vote(alone, MERGES.empty_table())])
     placed = matching(profiles, placed, "profile")
     return with_columns(placed, **{name: profiles[name] for name in ("size", "held", "pin")})
 

@@ -18,8 +18,7 @@ from accuracy_sets import BOTH, READ, UNREAD, measuring_set
 from accuracy_spans import span_pairs
 
 import namesakes
-from namesakes.evaluate.partial import align_by_overlap
-from namesakes.evaluate.scoring import Pair
+from namesakes.evaluate.scoring import Pair, align_by_overlap
 from namesakes.records import Document, Mention
 
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from namesakes.cluster import Settings, assign, candidate_pairs, merge, score_pairs, split, vote
-from namesakes.cluster.agglomeration import NEVER, agglomerate
 from namesakes.cluster.profiles import LIMITS
+from namesakes.cluster.stage2_polysemy import NEVER, agglomerate
 from namesakes.cluster.stage3_synonymy import blocks
 from namesakes.errors import NamesakesError
 from namesakes.options import MODES
@@ -58,7 +58,7 @@ def test_order_and_partitioning_do_not_matter(notes, fields, mode, random):
             candidate_pairs(index.filter(keys == part)) for part in range(parts)
         )
         merges, suggestions = merge(score_pairs(pairs, profiles, chosen), profiles, chosen)
-        return members, vote(profiles, merges, chosen), suggestions
+        return members, vote(profiles, merges), suggestions
 
     members, placements, suggestions = run(1)
     random.shuffle(chains)

@@ -4,7 +4,7 @@ import pytest
 
 from namesakes.errors import NamesakesError
 from namesakes.evaluate import GoldDocument, GoldMention, report, score_labelled
-from namesakes.evaluate.partial import align_by_overlap, score_labelled_pairs
+from namesakes.evaluate.scoring import align_by_overlap, score_labelled_pairs
 from namesakes.records import Document, Mention
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from namesakes.evaluate import GoldDocument, GoldMention, score
-from namesakes.evaluate.fit import shares_kb
+from namesakes.evaluate.gold import shares_kb
 from namesakes.kb.entry import Entry
 from namesakes.kb.writer import write_entries
 from namesakes.records import Document, Mention

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from namesakes.kb.entry import Entry
-from namesakes.link.candidate_set import CandidateSet
+from namesakes.link.candidates import CandidateSet
 
 ENTRIES = [
     Entry("list:1", "Ramón Quiñones"),

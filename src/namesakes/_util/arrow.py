@@ -58,8 +58,12 @@ def with_columns(table: pa.Table, **columns: object) -> pa.Table:
     return pa.table({name: table[name] for name in table.column_names} | columns)
 
 
+def sort_order(table: pa.Table, *columns: str) -> Ints:
+    return np.array(pc.sort_indices(table, [(column, "ascending") for column in columns]), np.int64)
+
+
 def sorted_by(table: pa.Table, *columns: str) -> pa.Table:
-    return table.sort_by([(column, "ascending") for column in columns])
+    return table.take(sort_order(table, *columns))
 
 
 def places(table: pa.Table, *columns: str) -> tuple[Ints, Ints]:

@@ -9,11 +9,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from namesakes._util import ragged_loops as loops
-from namesakes._util.compiled import frozen
-
 Ints = NDArray[np.int64]
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 
 
@@ -54,6 +51,20 @@ def ranks_within(groups: NDArray[Any]) -> Ints:
 def packed(items: Iterable[int]) -> bytes:
     """A set of integers, as `Ragged.unpacked` reads it."""
     return array("I", sorted(items)).tobytes()
+
+
+def frozen(values: Any, dtype: type) -> NDArray[Any]:
+    """A read-only view, as Arrow gives, so that each loop is compiled for one signature."""
+    view: NDArray[Any] = np.ascontiguousarray(values, dtype).view()
+    view.flags.writeable = False
+    return view
+
+
+def _loops() -> Any:
+    """Imported late, since Numba is slow to load and reading a project does not need it."""
+    from namesakes._util import ragged_loops
+
+    return ragged_loops
 
 
 class _Arrays(NamedTuple):
@@ -98,7 +109,7 @@ class Ragged(_Arrays):
 
     @cached_property
     def _views(self) -> tuple[memoryview, memoryview]:
-        """Which are quicker than arrays to index from Python."""
+        """The offsets and items as memory views, which Python indexes quicker than arrays."""
         return self.offsets.data, self.items.data
 
     def row(self, at: int) -> list[int]:
@@ -118,7 +129,7 @@ class Ragged(_Arrays):
     def take(self, rows: Ints) -> Self:
         """These rows, without weights."""
         offsets = offsets_of(self.offsets[rows + 1] - self.offsets[rows])
-        return type(self)(offsets, loops.take(self.offsets, self.items, rows, offsets))
+        return type(self)(offsets, _loops().take(self.offsets, self.items, rows, offsets))
 
     def where(self, kept: Mask) -> Self:
         """The same rows with only the items in the mask, without weights."""
@@ -141,7 +152,7 @@ class Ragged(_Arrays):
 
     def _sifted(self, other: Self, rows: Ints | None, shared: bool) -> Self:
         rows = np.arange(len(self.offsets) - 1) if rows is None else rows
-        return type(self)(*loops.sift(*self[:2], *other[:2], rows, shared))
+        return type(self)(*_loops().sift(*self[:2], *other[:2], rows, shared))
 
     def intersection(self, other: Self, rows: Ints | None = None) -> Self:
         """Of row `i` and the other's row `i`, or `rows[i]`. Quickest if these are the smaller."""
@@ -187,7 +198,9 @@ class Ragged(_Arrays):
         `right` counts the rows of `other`, if given. Fastest when equal left rows are adjacent.
         """
         rows = frozen(left, np.int64), frozen(right, np.int64)
-        found: tuple[Floats, Floats] = loops.overlap(self._frozen, (other or self)._frozen, *rows)
+        found: tuple[Floats, Floats] = _loops().overlap(
+            self._frozen, (other or self)._frozen, *rows
+        )
         return found
 
     def weight_of(self, rows: Ints, items: Ints) -> Floats:
@@ -198,7 +211,7 @@ class Ragged(_Arrays):
     def pool(self, rows: NDArray[Any], shares: NDArray[Any], starts: Ints, limit: int) -> Self:
         """A row for each run of `rows`: their sum by `shares`, cut to the heaviest items."""
         arguments = frozen(rows, np.int64), frozen(shares, np.float32), frozen(starts, np.int64)
-        offsets, items, weights = loops.pool(self._frozen, *arguments, limit)
+        offsets, items, weights = _loops().pool(self._frozen, *arguments, limit)
         return type(self)(offsets, items, weights, self.labels)
 
     def heaviest(self, limit: int) -> Self:

@@ -31,7 +31,7 @@ def register(subparsers: Subparsers) -> None:
 
 def _evaluate(options: argparse.Namespace) -> int:
     from namesakes.evaluate import read_gold, report, score, score_labelled
-    from namesakes.evaluate.fit import absent_documents, has_links, shares_kb
+    from namesakes.evaluate.gold import absent_documents, has_links, shares_kb
     from namesakes.project import open_project
 
     gold = read_gold(options.gold)

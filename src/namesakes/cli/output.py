@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from namesakes._util.files import atomic
 from namesakes.cli.terminal import say
 from namesakes.errors import NamesakesError
 
@@ -38,6 +37,8 @@ def check_output(name: str | Path, *inputs: Path) -> None:
 
 def write_output(name: str, chunks: Iterable[bytes]) -> None:
     """A file is private, and replaces an earlier one only when it is whole."""
+    from namesakes._util.files import atomic
+
     check_output(name)
     if name == "-":
         sys.stdout.buffer.writelines(chunks)

@@ -4,14 +4,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from namesakes._util.arrow import matching, with_columns
-from namesakes._util.digests import COMMON_CODE, files_digest
 from namesakes.cluster.blocking import candidate_pairs
 from namesakes.cluster.model import Model
 from namesakes.cluster.stage1_group import group
 from namesakes.cluster.stage2_polysemy import PART, split
 from namesakes.cluster.stage3_synonymy import merge, score_pairs
 from namesakes.cluster.stage4_vote import VOTING_COLUMNS, vote
-from namesakes.ml.weights import WEIGHTS
 from namesakes.options import Settings
 
 __all__ = [
@@ -19,7 +17,6 @@ __all__ = [
     "Settings",
     "assign",
     "candidate_pairs",
-    "fingerprint",
     "group",
     "merge",
     "place",
@@ -29,19 +26,13 @@ __all__ = [
 ]
 
 
-def fingerprint() -> str:
-    """Changes whenever the code, rules or shipped weights of clustering do."""
-    tables = ("background", "lexicon", "pairs", "rarity", "transliteration")
-    return files_digest("cluster", *COMMON_CODE, *(WEIGHTS / f"{table}.npz" for table in tables))
-
-
 def assign(
     grouped: pa.Table, settings: Settings, model: Model | None = None, part: int = PART
 ) -> pa.Table:
-    """Stages 2 to 4 in one process: each chain as `place` gives it, but one cluster an entry."""
+    """Stages 2 to 4 in one process: chains as `place` gives them, joined if they share an entry."""
     members, profiles, index = split(grouped, settings, model, part)
     edges = score_pairs(candidate_pairs(index), profiles, settings, model)
-    placements = vote(profiles, merge(edges, profiles, settings, model)[0], settings)
+    placements = vote(profiles, merge(edges, profiles, settings, model)[0])
     placed = place(members, placements).sort_by("cluster")
     linked = matching(placed, placed.filter(placed["kb"].is_valid()), "kb")
     return with_columns(placed, cluster=linked["cluster"].fill_null(placed["cluster"]))

@@ -46,9 +46,8 @@ def score_sides(sides: list[pa.Table], settings: Settings, stage: int) -> Weighi
     left, right = (labels[side[best]].partition(" ")[2] for side in pairs[2:])
     parts = classifier.contributions(features, personal)
     prior = parts.pop("bias") + parts.pop("names_match")
-    parts = {FEATURES[id].label: part for id, part in parts.items()} | {
-        "before any evidence": prior
-    }
+    parts = {FEATURES[id].label: part for id, part in parts.items()}
+    parts["before any evidence"] = prior
     ours, theirs = (Summary.of(profiles, row, settings) for row in (0, 1))
     return Weighing(
         (left, right),

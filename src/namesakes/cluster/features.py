@@ -8,8 +8,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from namesakes._util.arrow import encode
-from namesakes._util.compiled import compiled, frozen
-from namesakes._util.ragged import Floats, Ints, Ragged
+from namesakes._util.compiled import compiled
+from namesakes._util.ragged import Floats, Ints, Ragged, frozen
 from namesakes.cluster.evidence import CHINESE, CHINESE_WEIGHT
 from namesakes.cluster.profiles import Profiles
 from namesakes.names.align import match
@@ -300,10 +300,10 @@ def merge_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Feat
     left, right = pairs.left, pairs.right
     sizes = np.log(np.minimum(profiles.size, 30), dtype=np.float32)
     main = profiles.main_form
+    by_alias = (main[left] != pairs.left_form) | (main[right] != pairs.right_form)
     return pair_features(profiles, pairs, settings) | {
-        "same_part": np.float32(1) * (profiles.part[left] == profiles.part[right]),
-        "by_alias": np.float32(1)
-        * ((main[left] != pairs.left_form) | (main[right] != pairs.right_form)),
+        "same_part": (profiles.part[left] == profiles.part[right]).astype(np.float32),
+        "by_alias": by_alias.astype(np.float32),
         "smaller_size": np.minimum(sizes[left], sizes[right]),
         "larger_size": np.maximum(sizes[left], sizes[right]),
     }

@@ -99,7 +99,6 @@ class Profiles:
         starts = runs(clusters[rows])
         sizes = np.add.reduceat(self.size[rows], starts[:-1])
         shares = (self.size[rows] / sizes[owners(starts)]).astype(np.float32)
-
         averaging = csr_array((shares, rows, starts), (len(sizes), len(self)))
         return type(self)(
             np.minimum.reduceat(self.profile[rows], starts[:-1]),
@@ -107,10 +106,7 @@ class Profiles:
             sizes,
             averaging @ self.personal,
             {bag: self.bags[bag].pool(rows, shares, starts, LIMITS[bag]) for bag in LIMITS},
-            {
-                bag: np.rint(averaging @ topics).astype(np.int8)
-                for bag, topics in self.topics.items()
-            },
+            {bag: np.rint(averaging @ self.topics[bag]).astype(np.int8) for bag in TOPICS},
             self.names,
         )
 

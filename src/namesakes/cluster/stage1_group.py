@@ -4,10 +4,9 @@ from zlib import crc32
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
-from namesakes._util.arrow import encode, matching, with_columns
+from namesakes._util.arrow import encode, matching, sort_order, with_columns
 from namesakes._util.ragged import offsets_of
 from namesakes.cluster.evidence import neighbourhood, own_forms
 from namesakes.cluster.features import MU
@@ -20,21 +19,15 @@ _LINK_COLUMNS = ("kb", "confidence", "candidates", "probabilities", "route")
 
 def _linked_neighbours(chains: pa.Table) -> pa.Array:
     """For each chain, hashes of the other entries that its document links to, the nearest first."""
-    order = pc.sort_indices(
-        chains, [(key, "ascending") for key in ("doc", "start", "chain")]
-    ).to_numpy()
+    order = sort_order(chains, "doc", "start", "chain")
     docs = encode(chains["doc"].combine_chunks())[0][order]
     rows, ids = encode(chains["kb"].combine_chunks())
     keys = np.array([crc32(id.encode()) if id else 0 for id in ids], np.uint32)[rows][order]
     sure = np.flatnonzero((keys > 0) & (chains["confidence"].to_numpy()[order] > MU))
     places = sure.searchsorted(np.arange(len(order)))[:, None] + _STEPS
     near = np.append(sure, 0)[places.clip(-1, len(sure))]
-    kept = (
-        (places >= 0)
-        & (places < len(sure))
-        & (docs[near] == docs[:, None])
-        & (keys[near] != keys[:, None])
-    )
+    exists = (places >= 0) & (places < len(sure))
+    kept = exists & (docs[near] == docs[:, None]) & (keys[near] != keys[:, None])
     lists = pa.ListArray.from_arrays(offsets_of(kept.sum(axis=1)), keys[near][kept])
     return lists.take(order.argsort())
 

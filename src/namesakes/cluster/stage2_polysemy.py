@@ -1,31 +1,100 @@
-"""Stage 2: resolve polysemy by agglomerative clustering within each group.
+"""Stage 2: resolve polysemy by average-link agglomerative clustering within each group.
 
 A large group is first cut by topic into parts that are small enough to compare in full.
 """
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from namesakes._util.arrow import encode
-from namesakes._util.ragged import Floats, Ints, offsets_of, owners, runs
-from namesakes.cluster.agglomeration import NEVER, agglomerate, all_pairs
+from namesakes._util.arrow import encode, sort_order
+from namesakes._util.compiled import compiled
+from namesakes._util.ragged import Floats, Ints, offsets_of, owners, ranks, runs
 from namesakes.cluster.blocking import BLOCK_INDEX, block_index
-from namesakes.cluster.evidence import profiles_of
+from namesakes.cluster.evidence import profiles_of, term_evidence
 from namesakes.cluster.features import MU, Pairs, are_personal, pair_features
 from namesakes.cluster.model import Classifier, Model, log_odds, model_for, probability
 from namesakes.cluster.profiles import LIMITS, NIL, PROFILES, Profiles
-from namesakes.cluster.terms import term_evidence
 from namesakes.options import Settings
 from namesakes.records import MEMBERS
 
+NEVER = -np.inf  # as a pair's probability: no cluster may hold both
 _PAIRS = 1 << 15  # pairs in memory as features
 PART = 160  # chains; stage 3 rejoins the parts of a larger group
 _BATCH = 10_000  # chains in memory as profiles
 _STEPS = 4
+
+
+def all_pairs(parts: Ints) -> tuple[Ints, Ints]:
+    """Every pair of rows within each part, in the order in which `agglomerate` reads them."""
+    rows = np.arange(parts[0], parts[-1])
+    offsets = offsets_of(np.repeat(parts[1:], np.diff(parts)) - rows - 1)
+    left = rows[owners(offsets)]
+    return left, left + 1 + ranks(offsets)
+
+
+@compiled
+def _cluster(means: Any, threshold: float, labels: Ints) -> None:
+    """Fills `labels` by the nearest-neighbour chain algorithm, which takes quadratic time."""
+    count = len(labels)
+    sizes = np.ones(count)  # 0 once a cluster is absorbed or complete
+    trail, depth = np.zeros(count, np.int64), 0
+    for start in range(count):
+        while sizes[start] > 0:
+            if depth == 0:
+                trail[0], depth = start, 1
+            last = trail[depth - 1]
+            nearest = trail[depth - 2] if depth > 1 else -1
+            best = means[last, nearest] if depth > 1 else threshold
+            for other in range(count):
+                if means[last, other] > best and sizes[other] > 0 and other != last:
+                    nearest, best = other, means[last, other]
+            if nearest < 0:
+                sizes[last], depth = 0, 0
+            elif depth == 1 or nearest != trail[depth - 2]:
+                trail[depth], depth = nearest, depth + 1
+            else:
+                kept, gone = min(last, nearest), max(last, nearest)
+                share = sizes[kept] / (sizes[kept] + sizes[gone])
+                for other in range(count):
+                    mean = share * means[kept, other] + (1 - share) * means[gone, other]
+                    means[kept, other] = means[other, kept] = mean
+                    if labels[other] == gone:
+                        labels[other] = kept
+                sizes[kept], sizes[gone], depth = sizes[kept] + sizes[gone], 0, depth - 2
+
+
+@compiled
+def agglomerate(parts: Ints, probabilities: Floats, thresholds: Floats) -> tuple[Ints, Floats]:
+    """Merges while the mean probability between two clusters is above the part's threshold.
+
+    That is the paper's mean distance under tau. Gives each row's cluster, as its first row,
+    and the row's mean probability with the rest of that cluster, or 1 if it is alone.
+    """
+    clusters = np.zeros(parts[-1], np.int64)
+    sums, others = np.zeros(parts[-1], np.float32), np.zeros(parts[-1], np.int64)
+    read = 0
+    for part in range(len(parts) - 1):
+        start, count = parts[part], parts[part + 1] - parts[part]
+        means, at = np.zeros((count, count)), read
+        for i in range(count):
+            clusters[start + i] = i
+            for j in range(i + 1, count):
+                means[i, j] = means[j, i] = probabilities[at]
+                at += 1
+        _cluster(means, thresholds[part], clusters[start : start + count])
+        for i in range(start, start + count):
+            for j in range(i + 1, start + count):
+                if clusters[i] == clusters[j]:
+                    sums[i], sums[j] = sums[i] + probabilities[read], sums[j] + probabilities[read]
+                    others[i], others[j] = others[i] + 1, others[j] + 1
+                read += 1
+            clusters[i] += start
+            sums[i] = sums[i] / others[i] if others[i] else 1
+    return clusters, sums
 
 
 def _halves(topics: Floats) -> tuple[Ints, Ints]:
@@ -38,9 +107,8 @@ def _halves(topics: Floats) -> tuple[Ints, Ints]:
     sizes = np.arange(1, count)
     apart = np.square(np.cumsum(sides[order], dtype=float)[:-1]) / (sizes * (count - sizes))
     margin = count // 10
-    cut = (
-        1 + margin + int(apart[margin : count - 1 - margin].argmax()) if apart.any() else count // 2
-    )
+    allowed = apart[margin : count - 1 - margin]
+    cut = 1 + margin + int(allowed.argmax()) if apart.any() else count // 2
     return order[:cut], order[cut:]
 
 
@@ -56,9 +124,7 @@ def _by_topic(topics: Floats, rows: Ints, part: int) -> Iterator[Ints]:
 def _parts(grouped: pa.Table, settings: Settings, part: int) -> tuple[Ints, Ints]:
     """An order of the rows, and the offsets of its parts. Final links cut a group, too."""
     keys = ["group", "chain"] if settings.mode == "inductive" else ["group", "kb", "chain"]
-    order = (
-        pc.sort_indices(grouped, [(key, "ascending") for key in keys]).to_numpy().astype(np.int64)
-    )
+    order = sort_order(grouped, *keys)
     groups = runs(*(encode(grouped[key].take(order).combine_chunks())[0] for key in keys[:-1]))
     starts = [groups]
     for large in np.flatnonzero(np.diff(groups) > part):

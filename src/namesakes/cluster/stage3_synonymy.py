@@ -11,11 +11,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from namesakes._util.arrow import Lookup, distinct, matching, sorted_by
 from namesakes._util.compiled import compiled
 from namesakes._util.ragged import Floats, Ints, runs
-from namesakes.cluster.agglomeration import components
 from namesakes.cluster.blocking import PAIRS, as_pairs, as_rows, block_index, candidate_pairs
 from namesakes.cluster.constraints import Summary
 from namesakes.cluster.features import (
@@ -161,7 +162,7 @@ def _unite(count: int, left: Ints, right: Ints, most: int) -> Ints:
 
 
 def blocks(edges: pa.Table, most: int = LARGEST_BLOCK) -> pa.Table:
-    """The `block` of each `profile` with an edge. Blocks merge apart; unlikely edges are cut."""
+    """The `block` of each `profile` with an edge: its component, cut to size at unlikely edges."""
     ends = np.array([edges["profile"].to_numpy(), edges["other"].to_numpy()])
     ids = np.unique(ends)
     order = np.lexsort([*ends, -edges["probability"].to_numpy()])
@@ -195,11 +196,8 @@ def _decisions(
         ours, theirs = (
             grown.get(row) or Summary.of(profiles, row, settings) for row in (leader, other)
         )
-        conflict = (
-            CORRECTED
-            if pinned[leader] and pinned[other]
-            else ours.conflict(theirs, support, chance)
-        )
+        both_pinned = pinned[leader] and pinned[other]
+        conflict = CORRECTED if both_pinned else ours.conflict(theirs, support, chance)
         if not conflict:
             pinned[leader] |= pinned[other]
             ours.absorb(theirs)
@@ -207,6 +205,13 @@ def _decisions(
             grown[leader] = ours
             grown.pop(other, None)
         yield leader, other, chance, conflict
+
+
+def components(count: int, left: Ints, right: Ints) -> Ints:
+    """For each of `count` rows, a label that it shares with the rows that edges lead to."""
+    graph = coo_array((np.ones(len(left), bool), (left, right)), (count, count))
+    labels: Ints = connected_components(graph, directed=False)[1].astype(np.int64)
+    return labels
 
 
 def _still_open(clusters: Ints, edges: _Edges) -> tuple[Ints, _Edges]:
@@ -230,10 +235,8 @@ def merge(
     pinned = np.isin(leaders, table.filter(table["pin"].is_valid())["profile"])
     merges = [MERGES.empty_table()]
     for number, margin in enumerate(MARGINS):
-        needed = classifier.stricter(margin).thresholds[
-            are_personal(profiles, edges.pairs).astype(int)
-        ]
-        passed = edges.take(edges.probability > needed)
+        personal = are_personal(profiles, edges.pairs).astype(int)
+        passed = edges.take(edges.probability > classifier.stricter(margin).thresholds[personal])
         decided = list(_decisions(profiles, passed, pinned, settings))
         if not decided:
             continue
@@ -266,7 +269,7 @@ def merge(
 
 
 def merged_clusters(ids: Ints, merges: pa.Table) -> tuple[Ints, Ints, Floats]:
-    """For sorted profile ids: each one's cluster; and the absorbed ones, with how surely."""
+    """Each sorted id's cluster, the rows that were absorbed, and the probability of each merge."""
     merges = merges.filter(merges["conflict"].is_null())
     leaders, others = ids.searchsorted([merges["profile"].to_numpy(), merges["other"].to_numpy()])
     return components(len(ids), leaders, others), others, merges["probability"].to_numpy()

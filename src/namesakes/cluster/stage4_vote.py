@@ -6,7 +6,6 @@ import pyarrow as pa
 from namesakes._util.ragged import Floats, Ints, Ragged, runs
 from namesakes.cluster.profiles import LIMITS, NIL, read_bags
 from namesakes.cluster.stage3_synonymy import merged_clusters
-from namesakes.options import Settings
 from namesakes.records import PLACEMENTS
 
 VOTING_COLUMNS = ["profile", "size", "votes", "votes_weights", "links", "links_weights"]
@@ -28,10 +27,10 @@ def _belief(links: Ragged, answers: list[str]) -> Floats:
     return np.where(nil, 1 - links.totals, found).clip(0, 1).astype(np.float32)
 
 
-def vote(profiles: pa.Table, merges: pa.Table, settings: Settings) -> pa.Table:
+def vote(profiles: pa.Table, merges: pa.Table) -> pa.Table:
     """Places each profile in its cluster, with the entry that the cluster votes for.
 
-    The votes were weighted, or not, when `split` cast them under the same settings.
+    The votes were weighted, or not, when `split` cast them.
     """
     if not len(profiles):
         return PLACEMENTS.empty_table()

@@ -2,8 +2,7 @@
 
 from namesakes.evaluate.gold import GoldDocument, GoldMention, read_gold
 from namesakes.evaluate.measures import Score
-from namesakes.evaluate.partial import LabelledScores, score_labelled
-from namesakes.evaluate.scoring import Scores, score
+from namesakes.evaluate.scoring import LabelledScores, Scores, score, score_labelled
 
 __all__ = [
     "GoldDocument",

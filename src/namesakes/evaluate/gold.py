@@ -1,16 +1,19 @@
-"""Labelled documents: the JSON Lines input format, with labels on each mention."""
+"""Labelled documents: the JSON Lines input format with labels, and whether a run fits them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from namesakes.errors import NamesakesError
+from namesakes.kb.base import KnowledgeBase
 from namesakes.read import Skipped, accept
 from namesakes.read.encodings import Text
 from namesakes.read.json_lines import json_objects
 from namesakes.read.streams import reading
 from namesakes.records import Document, Span
+
+_LEAST_AGREEMENT = 0.9  # titles drift between dumps, so a knowledge base may be a little off
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,3 +112,37 @@ def _labels(record: dict[str, Any], name: str) -> tuple[str, ...]:
     if not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
         raise ValueError(f'"{name}" must be a list of strings')
     return tuple(labels)
+
+
+def absent_documents(gold: Sequence[GoldDocument], documents: Iterable[Document]) -> list[str]:
+    """The ids of the gold documents that the run lacks. Lacking all, or a changed text, fails."""
+    absent = {labelled.document.id: labelled.document.text for labelled in gold}
+    for document in documents:
+        if absent.pop(document.id, document.text) != document.text:
+            raise NamesakesError(
+                f"The text of {document.id!r} differs between the project and the labels, "
+                "so their offsets cannot be compared"
+            )
+    if len(absent) == len(gold):
+        raise NamesakesError(
+            "The project has none of the labelled documents' ids. "
+            "Make one that does with: namesakes run GOLD -o PROJECT"
+        )
+    return list(absent)
+
+
+def has_links(gold: Sequence[GoldDocument]) -> bool:
+    return any(mention.kb for labelled in gold for mention in labelled.mentions)
+
+
+def shares_kb(gold: Sequence[GoldDocument], kbs: Sequence[KnowledgeBase]) -> bool:
+    """Whether these knowledge bases hold what the gold links to, and lack what it calls NIL.
+
+    If they do not, right answers count as wrong, and the link measures mislead.
+    """
+    mentions = [mention for labelled in gold for mention in labelled.mentions]
+    linked = {mention.kb for mention in mentions if mention.kb}
+    nil = {mention.entity for mention in mentions if mention.entity and not mention.kb}
+    known = {id for kb in kbs for id in kb.rows(linked | nil)}
+    holds_links = len(linked & known) >= _LEAST_AGREEMENT * len(linked)
+    return holds_links and len(nil - known) >= _LEAST_AGREEMENT * len(nil)

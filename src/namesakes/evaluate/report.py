@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 
 from namesakes.evaluate.measures import Score
-from namesakes.evaluate.partial import LabelledScores
-from namesakes.evaluate.scoring import Scores
+from namesakes.evaluate.scoring import LabelledScores, Scores
 
 _MEASURES = {
     "accuracy": "Accuracy",

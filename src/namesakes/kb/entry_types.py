@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import cast
 
 from namesakes.kb.entry import Entry
-from namesakes.names.long_forms import expanded
+from namesakes.names.parse import expanded
 from namesakes.records import Kind
 from namesakes.resources.wordlists import table, words
 from namesakes.resources.wordnet import (

@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple, cast
 
 from rapidfuzz import fuzz, process
 
+from namesakes.names.chinese import Part, dictionary_names, meanings, parts_of, runs_of
 from namesakes.names.chinese_endings import short_form
-from namesakes.names.chinese_parts import Part, dictionary_names, meanings, parts_of, runs_of
 from namesakes.names.cross_script import match_across_scripts
 from namesakes.names.parse import ParsedName, parse_name
 from namesakes.names.romanize import personal_names

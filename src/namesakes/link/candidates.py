@@ -3,26 +3,29 @@
 Their features come from the name index alone, so that most can be dropped before an entry is read.
 """
 
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from math import nan
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
-from namesakes._util.ragged import Ints, Mask, ranks_within, runs
+from namesakes._util.ragged import Floats, Ints, Mask, owners, ranks_within, runs
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
 from namesakes.kb.keys import key_hash
 from namesakes.language.translation import is_dotted, renderings
-from namesakes.link import names
-from namesakes.link.candidate_set import CandidateSet, Features
 from namesakes.link.probes import KEYS, ExpansionLevel, Probe, name_keys, qualified_keys
-from namesakes.link.queries import KIND_CODES, Queries, share
-from namesakes.link.vectors import Floats, totals
+from namesakes.link.queries import KIND_CODES, NAME_FEATURES, Queries, name_features, share
 from namesakes.names.parse import ParsedName
 from namesakes.names.transliterate import looks_foreign
+from namesakes.text.terms import totals
 
+Features = dict[str, NDArray[Any]]  # a value for each candidate; NaN is evidence that is missing
 KNOWN_AS = Source.TITLE | Source.ALIAS | Source.ANCHOR | Source.DISAMBIGUATION | Source.UNQUALIFIED
 WHOLE_NAME = KNOWN_AS | Source.SHORT_FORM
 _PART_OF_NAME = Source.FIRST_WORD | Source.SURNAME
@@ -52,6 +55,61 @@ _ENOUGH_ANCHORS = 30  # past this, a count says nothing more of how far to trust
 WITH_MARGINS = ("by_title", "probe_qualified", "prior", "prominence", "translation")
 
 
+def table_of(features: Mapping[str, NDArray[Any]], columns: Sequence[str]) -> NDArray[np.float32]:
+    return np.array([features[column] for column in columns], np.float32).T
+
+
+@dataclass(frozen=True)
+class CandidateSet:
+    """The candidates of many queries as columns, with those of one query together."""
+
+    query: Ints
+    row: Ints  # in the knowledge base
+    features: Features
+
+    def __len__(self) -> int:
+        return len(self.row)
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Where each query's candidates start."""
+        return runs(self.query)[:-1]
+
+    @cached_property
+    def group(self) -> Ints:
+        """Each candidate's query, numbered among those that have candidates."""
+        return owners(np.append(self.starts, len(self)))
+
+    @property
+    def rank(self) -> Ints:
+        """Each candidate's position among those of its query."""
+        return np.arange(len(self)) - self.starts[self.group]
+
+    def take(self, at: Ints | Mask) -> "CandidateSet":
+        at = np.flatnonzero(at) if at.dtype == bool else at
+        features = {name: values[at] for name, values in self.features.items()}
+        return CandidateSet(self.query[at], self.row[at], features)
+
+    def having(self, features: Features) -> "CandidateSet":
+        return CandidateSet(self.query, self.row, self.features | features)
+
+    def ranked(self, name: str, scores: Floats, most: int | Ints) -> "CandidateSet":
+        """Each query's best candidates in order, with their scores as the feature `name`."""
+        order = np.lexsort((-scores, self.query))
+        return self.having({name: scores}).take(order[self.rank < most])
+
+    def with_margins(self, names: Iterable[str]) -> "CandidateSet":
+        """The same, with each candidate's margin over its best rival in these features."""
+        names = list(names)
+        values = table_of(self.features, names)
+        best = np.fmax.reduceat(values, self.starts)[self.group]
+        is_best = values == best
+        alone = np.add.reduceat(is_best, self.starts, dtype=np.int32)[self.group] == 1
+        second = np.fmax.reduceat(np.where(is_best, np.nan, values), self.starts)[self.group]
+        leads = values - np.where(is_best & alone, second, best)
+        return self.having({f"{name} lead": leads[:, at] for at, name in enumerate(names)})
+
+
 def _has(sources: NDArray[np.integer], flags: Source) -> Mask:
     held: Mask = sources & flags.value > 0
     return held
@@ -59,12 +117,8 @@ def _has(sources: NDArray[np.integer], flags: Source) -> Mask:
 
 def _strength(sources: NDArray[np.integer]) -> Ints:
     """4 for a title, 3 for an alias or an unqualified title, 2 for another whole name, else 1."""
-    grades = (
-        Source.TITLE,
-        Source.TITLE | Source.ALIAS | Source.UNQUALIFIED,
-        WHOLE_NAME,
-        ~Source.ID,
-    )
+    own_name = Source.TITLE | Source.ALIAS | Source.UNQUALIFIED
+    grades = Source.TITLE, own_name, WHOLE_NAME, ~Source.ID
     strength: Ints = np.sum([_has(sources, grade) for grade in grades], axis=0)
     return strength
 
@@ -84,16 +138,13 @@ def _expansion_level(name: ParsedName, sources: int, in_gazetteer: bool) -> int:
         return ExpansionLevel.USUAL
     if in_gazetteer:  # it has the Chinese names of all but its foreign towns and lesser people
         foreign = is_dotted(name) or (name.kind == "location" and looks_foreign(name.key[:-1]))
-        return (
-            ExpansionLevel.GUESSES
-            if foreign and not sources & WHOLE_NAME.value
-            else ExpansionLevel.USUAL
-        )
+        if not foreign or sources & WHOLE_NAME.value:
+            return ExpansionLevel.USUAL
     return ExpansionLevel.GUESSES
 
 
 def _keys(queries: Queries, kb: KnowledgeBase) -> tuple[Ints, NDArray[np.void]]:
-    """Each key's query, and the KEYS."""
+    """The KEYS to look up for all queries, after the query that each belongs to."""
     owners, hits = kb.hits(np.array([key_hash(name.key) for name in queries.names], np.uint64))
     sources = np.zeros(len(queries), np.uint16)
     np.bitwise_or.at(sources, owners, hits["sources"] * (hits["row"] >= 0))
@@ -174,16 +225,14 @@ def find_candidates(queries: Queries, kb: KnowledgeBase) -> CandidateSet:
         """The maximum over each candidate's hits."""
         return np.maximum.reduceat(values, starts).astype(np.float32)
 
-    sources, strength = (
-        np.bitwise_or.reduceat(hits["sources"] * by_name, starts),
-        _strength(hits["sources"]),
-    )
+    sources = np.bitwise_or.reduceat(hits["sources"] * by_name, starts)
+    strength = _strength(hits["sources"])
     found = CandidateSet(query[at][starts], hits["row"][starts].astype(np.int64), {})
     features = {name: values[found.query] for name, values in of_name.items()}
     anchors = features["anchors"] if kb.info["anchors"] else np.full(len(found), nan)
     named = [queries.names[one] for one in found.query[found.starts].tolist()]
-    of_names = np.array([(KIND_CODES[name.kind], *names.name_features(name)) for name in named])
-    features |= zip(("chain_kind", *names.FEATURES), of_names[found.group].T, strict=True)
+    of_names = np.array([(KIND_CODES[name.kind], *name_features(name)) for name in named])
+    features |= zip(("chain_kind", *NAME_FEATURES), of_names[found.group].T, strict=True)
     features |= {f"by_{flag.name}".lower(): _has(sources, flag) for flag in ~Source.ID}
     features |= {f"probe_{each.name}".lower(): most(strength * (probe == each)) for each in Probe}
     features |= {

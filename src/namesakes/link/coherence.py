@@ -4,11 +4,11 @@ from math import log, nan
 
 import numpy as np
 
-from namesakes._util.ragged import Ints, Mask, Ragged
-from namesakes.link.candidate_set import CandidateSet, Features
+from namesakes._util.ragged import Floats, Ints, Mask, Ragged
+from namesakes.link.candidates import CandidateSet, Features
 from namesakes.link.entry_cache import EntryTable
 from namesakes.link.queries import share
-from namesakes.link.vectors import Floats, dots, total_idf, unit
+from namesakes.text.terms import dots, total_idf, unit
 
 SURE = 0.8  # the first pass's probability that makes a link low-ambiguity
 WITH_MARGINS = ("direct_links", "shared_links", "linked_topic", "names_linked", "linked_terms")

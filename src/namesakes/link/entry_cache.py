@@ -7,18 +7,17 @@ from math import log1p, nan
 
 import numpy as np
 
-from namesakes._util.ragged import Ints, Ragged, packed
+from namesakes._util.ragged import Floats, Ints, Ragged, packed
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry
 from namesakes.kb.entry_types import classify
 from namesakes.kb.keys import unqualified
 from namesakes.link.queries import GENDER_CODES, KIND_CODES
 from namesakes.link.usage import type_column
-from namesakes.link.vectors import Floats, topics
 from namesakes.records import Kind
 from namesakes.resources.wordlists import table, words
 from namesakes.text.normalize import fold, has_han
-from namesakes.text.terms import terms
+from namesakes.text.terms import terms, topics
 
 MOST_ALIASES = 12
 MOST_REMEMBERED = 100_000  # entries of one knowledge base; each takes about 2 kB
@@ -130,5 +129,5 @@ class EntryTable:
         self.topic = np.frombuffer(vectors, np.float32).reshape(len(listed), -1)
 
     def places(self, rows: Ints) -> Ints:
-        """Where these rows' entries are among the columns."""
+        """The index of each of these knowledge-base rows in this table."""
         return self.rows.searchsorted(rows)

@@ -9,20 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
-from namesakes._util.ragged import Ints, Mask
+from namesakes._util.ragged import Floats, Ints, Mask
 from namesakes.language.translation import rendering_fit
-from namesakes.link.candidate_set import CandidateSet, Features
+from namesakes.link.candidates import CandidateSet, Features
 from namesakes.link.entry_cache import EntryFeatures, EntryTable
-from namesakes.link.names import REMEMBERED, name_words
 from namesakes.link.probes import POSSESSIVE, Probe
-from namesakes.link.queries import Context, Queries, share
-from namesakes.link.vectors import Floats, dots, highest_idf, total_idf
+from namesakes.link.queries import REMEMBERED, Context, Queries, name_words, share
 from namesakes.names.parse import ParsedName, parse_name
 from namesakes.records import Kind
 from namesakes.resources.countries import nationality
 from namesakes.resources.wordlists import words
 from namesakes.resources.wordnet import is_common_word, is_role
 from namesakes.text.normalize import core, latin, tokens
+from namesakes.text.terms import dots, highest_idf, total_idf
 
 # These are also given as the margin over the best rival.
 WITH_MARGINS = (

@@ -13,16 +13,14 @@ import numpy as np
 import pyarrow as pa
 
 from namesakes._util.arrow import flatten, matching
-from namesakes._util.ragged import Mask, offsets_of, owners
+from namesakes._util.ragged import Floats, Mask, offsets_of, owners
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link import coherence, features
-from namesakes.link.candidate_set import CandidateSet
-from namesakes.link.candidates import find_candidates
+from namesakes.link.candidates import CandidateSet, find_candidates
 from namesakes.link.entry_cache import EntryTable
 from namesakes.link.model import Model
 from namesakes.link.queries import Queries, batches
 from namesakes.link.refusals import refused
-from namesakes.link.vectors import Floats
 from namesakes.records import LINKS
 
 # Both were chosen on the gold sets; see docs/benchmarks.md.

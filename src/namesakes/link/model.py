@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from namesakes._util.ragged import Floats
 from namesakes.errors import NamesakesError
-from namesakes.link.candidate_set import CandidateSet, table_of
+from namesakes.link.candidates import CandidateSet, table_of
 from namesakes.link.queries import Queries
-from namesakes.link.vectors import Floats
 from namesakes.ml.trees import Forest
 from namesakes.ml.weights import WEIGHTS, Arrays, advise_retraining, load_weights, save_weights
 

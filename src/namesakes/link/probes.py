@@ -10,9 +10,8 @@ import numpy as np
 
 from namesakes.kb.keys import key_hash, short_keys, spelling_key, unqualified
 from namesakes.language.translation import Rendering, is_dotted, listed_renderings, renderings
-from namesakes.link.names import REMEMBERED
-from namesakes.names.long_forms import expanded, full_names, nicknames
-from namesakes.names.parse import ParsedName, in_syllables
+from namesakes.link.queries import REMEMBERED
+from namesakes.names.parse import ParsedName, expanded, full_names, in_syllables, nicknames
 from namesakes.resources.wordlists import words
 from namesakes.resources.wordnet import common_uses
 from namesakes.text.normalize import core, latin, name_key, tokens
@@ -140,9 +139,8 @@ def name_keys(name: ParsedName, level: int) -> bytes:
         made[Probe.OTHER_FORM] = [key for key in others if key not in endings + openings]
     if level > ExpansionLevel.SETTLED:
         if name.han:
-            english = (
-                renderings(name) if level == ExpansionLevel.GUESSES else listed_renderings(name)
-            )
+            guessing = level == ExpansionLevel.GUESSES
+            english = renderings(name) if guessing else listed_renderings(name)
             likelihoods = {each.key: each.score for each in reversed(english)}
             made |= _translated(name, english)
         made[Probe.REWORDED] = _reworded_keys(name)

@@ -1,7 +1,7 @@
-"""Chains of whole documents as columns: their names, and what their documents say around them."""
+"""Chains as the linker's queries: the name that each is looked up by, and its context."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import pairwise
 from math import nan
@@ -12,19 +12,88 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from namesakes._util.arrow import encode, flatten
-from namesakes._util.ragged import Ints, Mask, Ragged, owners
-from namesakes.link.names import REMEMBERED, packed_terms, query_name
+from namesakes._util.ragged import Floats, Ints, Mask, Ragged, owners, packed
 from namesakes.link.usage import SIDES, expected_types
-from namesakes.link.vectors import Floats, topics, total_idf
-from namesakes.names.parse import ParsedName
+from namesakes.names.parse import ParsedName, expanded, parse_name
 from namesakes.records import KINDS
+from namesakes.resources.rarity import rarity
 from namesakes.resources.wordlists import words
-from namesakes.resources.wordnet import is_common_noun
-from namesakes.text.normalize import has_han
+from namesakes.resources.wordnet import common_uses, is_common_noun
+from namesakes.text.normalize import core, has_han, is_acronym, latin, tokens
+from namesakes.text.terms import terms, topics, total_idf
 
+MOST_FORMS = 4
+REMEMBERED = 1 << 16  # names, and other things that are worked out for each
+
+NAME_FEATURES = (
+    "name_words", "name_length", "name_rarity", "name_is_acronym", "name_is_lower", "name_is_han",
+    "name_has_legal_form", "name_is_a_word",
+)  # fmt: skip
 BATCH = 4000  # chains
 KIND_CODES: dict[str | None, float] = {kind: code for code, kind in enumerate(KINDS)} | {None: nan}
 GENDER_CODES: dict[str | None, float] = {"female": 0, "male": 1, None: nan}
+
+
+@lru_cache(REMEMBERED)
+def query_name(written: tuple[str, ...], kind: str | None, lang: str | None) -> ParsedName:
+    """The form of a chain's name that is looked up first, with its kind, places and aliases.
+
+    Its `written` and `tokens` are not respelled, since a knowledge base's keys are not.
+    """
+    forms, places = list(written), list[str]()
+    if ", " in forms[0] and kind != "person":  # "Lahore, Punjab"
+        plain, *places = forms[0].split(", ")
+        forms.insert(0, plain)
+    article, _, rest = forms[0].partition(" ")
+    if " " in rest and article.lower() in words("articles"):  # "The Hague" keeps its article
+        forms.insert(0, rest)
+    if kind == "location" or "." in forms[0]:
+        forms.insert(0, expanded(forms[0]))
+    if kind == "person" and has_han(forms[0]) and len(tokens(forms[0])) == 1:
+        # A lone Chinese surname says less than the full name in brackets behind it.
+        forms.sort(key=lambda form: has_han(form) or " " not in form)
+    main, *others = dict.fromkeys(forms)
+    parts = tokens(main)
+    if kind == "person" and len(parts) > 1:
+        # The full name decides: a lone surname would only bring its famous bearer.
+        others = [form for form in others if len(tokens(form)) > 1]
+    return replace(
+        parse_name(main, lang or ""),
+        written=main,
+        tokens=parts,
+        han=has_han("".join(parts)),
+        kind=kind,
+        places=tuple(places),
+        aliases=tuple(others[: MOST_FORMS - 1]),
+    )
+
+
+@lru_cache(REMEMBERED)
+def name_features(name: ParsedName) -> tuple[float, ...]:
+    """The values of NAME_FEATURES for a name."""
+    return (
+        len(name.tokens),
+        len(latin(name.folded)),
+        sum(map(rarity, name.key if name.han else name.tokens)),
+        is_acronym(name.written),
+        name.written.islower(),
+        name.han,
+        name.folded.rpartition(" ")[2] in words("legal_forms"),
+        0 if name.han else common_uses(name.written),
+    )
+
+
+@lru_cache(REMEMBERED)
+def name_words(name: ParsedName) -> tuple[frozenset[str], frozenset[str]]:
+    """The words that carry a name, and those of its words that have capitals."""
+    capitalised = " ".join([word for word in name.written.split() if not word.islower()])
+    return frozenset(core(name.tokens)), frozenset(tokens(capitalised))
+
+
+@lru_cache(REMEMBERED)
+def packed_terms(text: str) -> bytes:
+    """The terms of a name or a role, spelled out if it is an abbreviation."""
+    return packed(set(terms(expanded(text))))
 
 
 @dataclass(frozen=True)
@@ -68,7 +137,7 @@ def batches(chains: pa.Table) -> Iterator[Queries]:
 
 
 def _strings(lists: pa.ChunkedArray) -> tuple[Ints, Ints, list[str]]:
-    """Each string's list and its number, and the distinct strings."""
+    """For each string, its row and its index among the distinct strings; and those strings."""
     offsets, strings = flatten(lists)
     numbers, distinct = encode(strings)
     return owners(offsets), numbers, distinct
@@ -81,9 +150,8 @@ def _terms(lists: pa.ChunkedArray) -> Ragged:
 
 def _terms_of_strings(lists: pa.ChunkedArray) -> Ragged:
     rows, numbers, distinct = _strings(lists)
-    return (
-        Ragged.unpacked(list(map(packed_terms, distinct))).take(numbers).union_by(rows, len(lists))
-    )
+    each = Ragged.unpacked(list(map(packed_terms, distinct)))
+    return each.take(numbers).union_by(rows, len(lists))
 
 
 def _share_that(test: Callable[[str], bool], lists: pa.ChunkedArray) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from namesakes._util.ragged import Mask
-from namesakes.link.candidate_set import CandidateSet, Features
+from namesakes.link.candidates import CandidateSet, Features
 from namesakes.link.entry_cache import EntryTable
 from namesakes.link.probes import Probe
 from namesakes.link.queries import KIND_CODES

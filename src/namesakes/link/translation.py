@@ -14,7 +14,7 @@ from namesakes.kb.entry import Source
 from namesakes.kb.keys import unqualified
 from namesakes.language.translation import english_text, renderings
 from namesakes.link.candidates import WHOLE_NAME
-from namesakes.link.names import query_name
+from namesakes.link.queries import query_name
 from namesakes.names.parse import ParsedName
 from namesakes.records import CHAINS
 from namesakes.text.normalize import has_han, latin, name_key
@@ -86,7 +86,7 @@ def neural_translator(name: str) -> Translate:
 
 
 def translated_passages(passages: Sequence[Passage], translate: Translate) -> list[Passage]:
-    """Brackets keep track of each name. Where they are lost, it is translated on its own."""
+    """The passages in English. Brackets mark each name; without them it is translated alone."""
     marked = ["{}[{}]{}".format(*(part.translate(_NO_MARKS) for part in each)) for each in passages]
     texts = translate(marked)
     found = [_MARKED.fullmatch(text) for text in texts]
@@ -158,7 +158,7 @@ def in_english(
     }
     english = _english_names({name for name in (*own, *stated.values()) if name.han}, kb)
     for row, name in zip(rows, own, strict=True):
-        in_latin = [form for form in row["names"] if not has_han(form)]  # "名字 (ParsedName)"
+        in_latin = [form for form in row["names"] if not has_han(form)]  # "名字 (Name)"
         row["names"] = [*in_latin, *english[name]] if name.han else in_latin or [name.written]
         for side, at in (("before", -1), ("after", 0)):
             row[side] = [new for old in row[side] for new in _word_beside(english_text(old), at)]

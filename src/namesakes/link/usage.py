@@ -8,8 +8,7 @@ from zlib import crc32
 import numpy as np
 from scipy.sparse import csr_array
 
-from namesakes._util.ragged import Ints, offsets_of
-from namesakes.link.vectors import Floats
+from namesakes._util.ragged import Floats, Ints, offsets_of
 from namesakes.ml.weights import WEIGHTS, load_weights
 
 SIDES = ("before", "after")

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from namesakes._util.digests import COMMON_CODE, files_digest
 from namesakes._util.garbage import collecting_rarely
 from namesakes.kb.base import KnowledgeBase
 from namesakes.mentions.attributes import describe
@@ -20,13 +19,10 @@ from namesakes.mentions.spelling import spell
 from namesakes.mentions.tables import Rows
 from namesakes.mentions.tagger import Tagging
 from namesakes.mentions.tagging import tag
-from namesakes.ml.weights import WEIGHTS
 from namesakes.records import CHAINS, MENTIONS, Span
 from namesakes.text.detect import detect_language
 from namesakes.text.document import DocumentText
 from namesakes.text.pieces import batches
-
-_WEIGHTS = [WEIGHTS / f"{name}.npz" for name in ("background", "lexicon", "tagger")]
 
 
 def find_mentions(
@@ -97,8 +93,3 @@ def described(doc: DocumentText, names: list[MentionSpan]) -> list[MentionSpan]:
     describe(doc, names)
     score(doc, names)
     return names
-
-
-def fingerprint() -> str:
-    """Changes whenever the rules, the weights or the code that make mentions do."""
-    return files_digest("mentions", *COMMON_CODE, *_WEIGHTS)

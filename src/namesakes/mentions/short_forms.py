@@ -6,7 +6,7 @@ from enum import Enum, auto
 from namesakes.mentions.coarse_type import predict, probabilities
 from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.words import is_demonym, is_party, is_title
-from namesakes.names.long_forms import expanded
+from namesakes.names.parse import expanded
 from namesakes.records import Kind
 from namesakes.resources.cedict import glosses
 from namesakes.resources.lexicon import is_given_name, name_prior

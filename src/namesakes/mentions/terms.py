@@ -12,10 +12,9 @@ from numpy.typing import NDArray
 
 from namesakes._util.ragged import ranks_within, spread
 from namesakes.records import Span
-from namesakes.text.background import background
 from namesakes.text.document import DocumentText
 from namesakes.text.pieces import BATCH, matches, pieces
-from namesakes.text.terms import terms
+from namesakes.text.terms import background, terms
 
 DOC_TERMS, NEAR_TERMS = 150, 120
 _UNIT = re.compile(r"([^\s，。；、]{1,40})")  # a word, or a clause of Chinese

@@ -7,9 +7,15 @@ from rapidfuzz.distance import OSA
 from namesakes.names.chinese import match_within_chinese
 from namesakes.names.chinese_endings import short_form
 from namesakes.names.cross_script import match_across_scripts
-from namesakes.names.long_forms import full_names
 from namesakes.names.matches import FARTHEST, Match, Variation, left_out
-from namesakes.names.parse import ACRONYM_RARITY, ParsedName, Word, in_syllables, inflects
+from namesakes.names.parse import (
+    ACRONYM_RARITY,
+    ParsedName,
+    Word,
+    full_names,
+    in_syllables,
+    inflects,
+)
 from namesakes.names.romanize import leads_with_surname
 from namesakes.resources.countries import territory
 from namesakes.resources.rarity import UNSEEN
@@ -103,12 +109,12 @@ def _may_be_slip(a: Word, b: Word, lone: bool) -> bool:
 
 
 def _spell_alike(a: ParsedName, b: ParsedName) -> bool:
-    """Whether one language writes both in letters, and with no endings."""
+    """Whether both names are in one language that has an alphabet and does not inflect names."""
     return a.lang == b.lang and not (a.han or inflects(a.lang))
 
 
 def _align(a: ParsedName, b: ParsedName) -> Match | None:
-    """Gives each word of the shorter name its own word of the longer."""
+    """The match in which each word of `a` is aligned with a different word of `b`, if any."""
     short, long = a.words, b.words
     variations, shared, distance = 0, 0.0, 0.0
     taken: list[int] = []
@@ -145,16 +151,11 @@ def _match_alphabetic(a: ParsedName, b: ParsedName) -> Match | None:
         if a.acronym and a.letters in b.initials:
             return Match(Variation.ACRONYM, ACRONYM_RARITY * len(a.letters))
     found = _align(a, b)
-    if found and found.variations & Variation.NO_MIDDLE.value and in_syllables(b.tokens):
+    if not found or (found.variations & Variation.NO_MIDDLE.value and in_syllables(b.tokens)):
         return None
-    if (
-        found
-        and found.variations == Variation.NO_LAST
-        and len(a.words) == 1
-        and leads_with_surname(b)
-    ):
+    if found.variations == Variation.NO_LAST and len(a.words) == 1 and leads_with_surname(b):
         return found._replace(variations=Variation.NO_FIRST)
-    if not found or not (found.distance or found.variations & _LOOSE):
+    if not (found.distance or found.variations & _LOOSE):
         return found
     brief = any(name.acronym and len(name.letters) < 5 for name in (a, b))
     brief |= _spell_alike(a, b) and len(a.letters) < _SHORTEST_WORD
@@ -165,13 +166,12 @@ def _is_body_of(name: ParsedName, country: ParsedName) -> bool:
     """Whether a Chinese name is a country's with an organisation's ending: 巴西队."""
     if not name.han or not territory(country):
         return False
-    return (
-        table("name_endings", "zh").get(name.text[len(short_form(name.text)) :]) == "organization"
-    )
+    ending = name.text.removeprefix(short_form(name.text))
+    return table("name_endings", "zh").get(ending) == "organization"
 
 
 def _is_beside_a_country(a: ParsedName, b: ParsedName) -> bool:
-    """Whether two short names of one language include a country's, so no slip: Indra, India."""
+    """Whether one of two short names is a country's, so the other is no typo: Indra, India."""
     return _spell_alike(a, b) and len(b.letters) < 7 and bool(territory(a) or territory(b))
 
 

@@ -7,18 +7,25 @@ from itertools import accumulate, compress, groupby, pairwise
 from operator import itemgetter, not_
 from typing import NamedTuple
 
-from namesakes.names.chinese import is_place, shortenings
-from namesakes.names.chinese_endings import short_form
-from namesakes.names.chinese_parts import (
+from namesakes.names.chinese import (
     LONGEST_PART,
     dictionary_names,
     is_known,
+    is_place,
     meanings,
     runs_of,
+    shortenings,
 )
-from namesakes.names.long_forms import full_names, nicknames
+from namesakes.names.chinese_endings import short_form
 from namesakes.names.matches import Match, Variation, left_out
-from namesakes.names.parse import ACRONYM_RARITY, ParsedName, Word, parse_name
+from namesakes.names.parse import (
+    ACRONYM_RARITY,
+    ParsedName,
+    Word,
+    full_names,
+    nicknames,
+    parse_name,
+)
 from namesakes.names.romanize import is_native, match_romanised
 from namesakes.names.transliterate import (
     USUAL_ODDS,
@@ -52,7 +59,7 @@ class _Phrase(NamedTuple):
 
 
 def _stem(letters: str, common: bool) -> str:
-    """A common word keeps only its root, so that "judicial" meets "Judiciary"."""
+    """A word's singular, or a common word's root, so that "judicial" matches "Judiciary"."""
     if letters in words("compass_words"):  # but the south is not the southeast
         return letters.removesuffix("ern")
     singular = letters.removesuffix("s") if len(letters) > 3 else letters
@@ -123,7 +130,7 @@ class _Alignment:
         self.order.append((start, taken[0]))
 
     def by_meaning(self, phrases: list[_Phrase], places: dict[str, int]) -> None:
-        """The longest phrases choose first."""
+        """Aligns each phrase whose characters and words are still free, in the given order."""
         for start, end, stems, variation, whole in phrases:
             taken = [places.get(stem, -1) for stem in stems]
             if all(self.characters[start:end]) and all(at in self.free for at in taken):
@@ -169,7 +176,7 @@ class _Alignment:
         return len(word) * (USUAL_ODDS if dictionary_names(word) else _UNSUPPORTED_ODDS)
 
     def by_sound(self) -> None:
-        """From the end, where a foreign name has its surname."""
+        """Aligns the free stretches as transliterations, starting with the last: the surname."""
         for start, stretch in reversed([found for found in self.stretches() if has_han(found[1])]):
             text = _without_head(stretch)
             short = short_form(text)
@@ -219,7 +226,10 @@ def _is_numeral(word: Word) -> bool:
 
 
 def _match_parts(chinese: ParsedName, other: ParsedName) -> Match | None:
-    """Also tries whole words alone, as the 西 of 西蒙·韦斯特 is not the West of Simon West."""
+    """The best alignment of two names by meaning and by sound, if there is one.
+
+    Whole words are also tried alone, as the 西 of 西蒙·韦斯特 is not the West of Simon West.
+    """
     (runs, stretches), places = _stretches(chinese), _places(other)
     met = [
         _Phrase(start, end, stems, variation, whole)

@@ -5,16 +5,24 @@ from functools import lru_cache
 
 from namesakes.language.translation import english_names
 from namesakes.names.chinese import (
+    dictionary_names,
     may_be_abbreviated,
     may_be_abbreviation,
+    meanings,
     originals,
     shortenings,
 )
 from namesakes.names.chinese_endings import short_form
-from namesakes.names.chinese_parts import dictionary_names, meanings
-from namesakes.names.long_forms import full_names
 from namesakes.names.matches import Key
-from namesakes.names.parse import ParsedName, Word, as_scanned, parse_name, parse_word, sound
+from namesakes.names.parse import (
+    ParsedName,
+    Word,
+    as_scanned,
+    full_names,
+    parse_name,
+    parse_word,
+    sound,
+)
 from namesakes.names.romanize import romanised_keys
 from namesakes.names.transliterate import latin_forms, looks_foreign
 from namesakes.resources.countries import territory

@@ -1,4 +1,4 @@
-"""What it takes to turn one form of a name into another."""
+"""The types of name matching: variations, matches and blocking keys."""
 
 from collections.abc import Collection
 from enum import IntFlag, auto

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import chain, takewhile
 
-from namesakes.names.long_forms import expanded
+from nicknames import NickNamer
+
 from namesakes.resources.rarity import rarity
 from namesakes.resources.wordlists import choices, table, words
 from namesakes.resources.wordnet import wordnet
@@ -39,10 +40,11 @@ _SPELLINGS = {
     **{"eu": "ev", "au": "av"},
 }
 _SPELLED = re.compile("|".join(sorted(_SPELLINGS.keys() - {"c"}, key=len)[::-1]) + "|c(?![eiy]|$)")
-_CONSONANTS = bytes.maketrans(b"cqgxzwd", b"kkkssvt"), b"aeiouyhj"  # as in `forms.skeleton`
+_CONSONANTS = bytes.maketrans(b"cqgxzwd", b"kkkssvt"), b"aeiouyhj"  # as `skeleton` does
 _SILENT = re.compile(r"(?<=[aeiou])h(?![aeiou])|(\D)(?=\1)")
 _DOUBLED = re.compile(r"(\D)(?=\1)")
 _MISREADINGS = bytes.maketrans(b"1i058", b"llosb")
+_nicknamer = cache(NickNamer)
 
 
 @dataclass(slots=True, eq=False)
@@ -57,7 +59,7 @@ class Word:
 
 @dataclass(slots=True, eq=False)
 class ParsedName:
-    """Equal only to itself, which makes it a quick key for caches. It is never changed."""
+    """A name's words and numbers. It is never changed and equals only itself: a quick cache key."""
 
     written: str
     lang: str
@@ -89,11 +91,10 @@ class ParsedName:
         """The acronyms that it could have, with particles or a legal form: DOJ, FBI, BBC."""
         if len(self.tokens) < 2 or self.han or self.acronym:
             return set()
-        if len(self.tokens) == len(self.words) < 4 and _particles(self.lang).isdisjoint(
-            self.tokens
-        ):
+        small = _particles(self.lang)
+        if len(self.tokens) == len(self.words) < 4 and small.isdisjoint(self.tokens):
             return {latin("".join([token[0] for token in self.tokens]))}
-        small, parts = _particles(self.lang), _parts(self.tokens)[0]
+        parts = _parts(self.tokens)[0]
         plain = [part[0] for part in parts if part not in small]
         found = [plain, [part[0] for part in parts], [x[0] for x in self.tokens if x not in small]]
         if len(parts) > 3:  # without whose it is: Kenyan Civil Aviation Board, or the same of Kenya
@@ -174,13 +175,13 @@ def _numeral(text: str) -> tuple[str, ...]:
 
 
 def _in_figures(numeral: re.Match[str]) -> str:
-    """That of 路易十四 or 查理二世, as a word of its own."""
+    """A Chinese numeral as a separate word in digits: " 14" for the end of 路易十四."""
     tens, ten, units = numeral[0].removesuffix("世").rpartition("十")
     return f" {10 * len(ten) * max(_DIGITS.find(tens), 1) + _DIGITS.find(units)}"
 
 
 def _spelled_out(text: str, lang: str) -> str:
-    """In its natural order, and without elisions or the common abbreviations of English."""
+    """The name in its natural order, without elisions or the common abbreviations of English."""
     if lang == "en":
         text = " ".join([expanded(w) if "." in w or w.isupper() else w for w in text.split()])
     if elisions := words("name_elisions", lang):
@@ -210,7 +211,7 @@ def parse_name(text: str, lang: str) -> ParsedName:
     han = has_han(text)
     if lang == "zh" and not han:  # Chinese text quotes English names
         return parse_name(text, "en")
-    lang = lang if lang.isalpha() else "und"  # it names a folder of rules
+    lang = lang if lang.isalpha() else "und"  # it names a file of rules
     if articles := words("name_articles", lang):
         article, _, rest = text.partition(" ")
         if rest and article.lower() in articles and text.lower() not in wordnet():
@@ -242,10 +243,26 @@ def plain_key(name: ParsedName) -> str:
     """One key for a name in any order, case or inflection, with or without middle initials."""
     if name.han:
         return " ".join([*[word.text for word in name.words], *name.numbers])
-    if len(name.words) == 1 and not name.numbers:
-        return name.words[0].sounds[-1]
-    if len(name.words) > 2:
-        first, *middle, last = name.words
-        kept = [first, *[word for word in middle if len(word.text) > 1], last]
-        return " ".join([*sorted([word.sounds[-1] for word in kept]), *name.numbers])
-    return " ".join([*sorted([word.sounds[-1] for word in name.words]), *name.numbers])
+    ends = 0, len(name.words) - 1
+    kept = [word for at, word in enumerate(name.words) if len(word.text) > 1 or at in ends]
+    return " ".join([*sorted([word.sounds[-1] for word in kept]), *name.numbers])
+
+
+def expanded(name: str) -> str:
+    """What a whole name abbreviates, else the name: "Calif." gives "California"."""
+    return table("expansions").get(name.removesuffix("."), name)
+
+
+@cache
+def _formal_names() -> dict[str, frozenset[str]]:
+    return {short: frozenset(full) for short, full in _nicknamer().canonical_lookup.items()}
+
+
+def full_names(first_name: str) -> frozenset[str]:
+    """What a folded first name may be short for: "bill" gives "william"."""
+    return _formal_names().get(first_name, frozenset())
+
+
+@lru_cache(maxsize=1 << 16)
+def nicknames(first_name: str) -> frozenset[str]:
+    return frozenset(_nicknamer().nicknames_of(first_name))

@@ -16,7 +16,7 @@ import orjson
 from namesakes._util.digests import files_digest
 from namesakes._util.files import atomic, cache_folder
 from namesakes.ml.weights import WEIGHTS
-from namesakes.names.long_forms import expanded
+from namesakes.names.parse import expanded
 from namesakes.resources.lexicon import name_prior
 from namesakes.resources.wordnet import noun_kind
 from namesakes.text.normalize import HAN, HAN_RUN, name_key, simplified

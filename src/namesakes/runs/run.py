@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
-from namesakes import cluster, entities, link, pipeline
+from namesakes import cluster, link, pipeline
 from namesakes._util.arrow import among
 from namesakes._util.digests import COMMON_CODE, digest, files_digest
 from namesakes.analysis import Analyser
@@ -107,8 +107,9 @@ class Run:
                 publisher.extend(update.extend(mentions, chains))
 
     def _clustering(self) -> str:
+        """A hash of what entities depend on beyond the analysis, whose hash has all weights."""
         settings = cluster.Settings.of(self.options)
-        code = entities.fingerprint(), files_digest("pipeline.py", "runs", "store")
+        code = files_digest("pipeline.py", "runs", "store", "entities", "entity_types")
         return digest(code, settings, settings.pairs and files_digest(settings.pairs))
 
     def _kept(self, store: Store) -> Shards:

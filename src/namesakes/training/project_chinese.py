@@ -15,9 +15,8 @@ from namesakes.kb.keys import unqualified
 from namesakes.mentions.terms import DOC_TERMS, NEAR_TERMS
 from namesakes.names.chinese_endings import short_form
 from namesakes.resources.cedict import senses
-from namesakes.text.background import background
 from namesakes.text.normalize import has_han, name_key
-from namesakes.text.terms import terms
+from namesakes.text.terms import background, terms
 from namesakes.training.augment.chains import Chain, mistyped, named
 from namesakes.training.chance import seeded
 

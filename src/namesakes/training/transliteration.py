@@ -9,18 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namesakes._util.compiled import compiled
+from namesakes._util.ragged import Floats, Ints
 from namesakes.errors import NamesakesError
 from namesakes.ml import linear
 from namesakes.ml.weights import save_weights, training_seed
-from namesakes.names.transliterate import as_letters, as_word
-from namesakes.names.transliterate_loops import (
+from namesakes.names.transliterate import (
     LONGEST_PIECE,
     SLOTS,
     STEPS,
-    Floats,
-    Ints,
     SpellingModel,
     around,
+    as_letters,
+    as_word,
     behind,
     options,
     piece_of,

@@ -24,7 +24,7 @@ from namesakes.mentions.words import (
     runs,
     usual_kind,
 )
-from namesakes.names.long_forms import expanded
+from namesakes.names.parse import expanded
 from namesakes.resources.lexicon import is_given_name, lower_share, name_prior
 from namesakes.resources.wordlists import words
 from namesakes.text.document import WORD, DocumentText

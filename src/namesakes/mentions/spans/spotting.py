@@ -20,7 +20,7 @@ from namesakes.mentions.words import (
     is_title,
     opens_sentence,
 )
-from namesakes.names.long_forms import expanded
+from namesakes.names.parse import expanded
 from namesakes.records import Span
 from namesakes.resources.lexicon import is_given_name, lower_share, name_prior
 from namesakes.resources.wordlists import words

@@ -6,7 +6,7 @@ from typing import Any
 
 from namesakes.kb.entry import Entry
 from namesakes.kb.entry_types import classify
-from namesakes.names.long_forms import nicknames
+from namesakes.names.parse import nicknames
 from namesakes.resources.rarity import rarity
 from namesakes.text.normalize import acronym, is_acronym, name_key, tokens
 

@@ -8,8 +8,7 @@ from random import Random
 from string import ascii_lowercase, ascii_uppercase
 from zlib import crc32
 
-from namesakes.names.long_forms import nicknames
-from namesakes.names.parse import parse_name
+from namesakes.names.parse import nicknames, parse_name
 from namesakes.names.romanize import is_native
 from namesakes.resources.wordlists import words
 from namesakes.text.normalize import acronym, has_han, is_acronym, tokens

@@ -6,15 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from namesakes._util.ragged import Mask
+from namesakes._util.ragged import Floats, Mask
 from namesakes.errors import NamesakesError
 from namesakes.evaluate.gold import GoldDocument
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link import candidates, coherence, features, linker
-from namesakes.link.candidate_set import CandidateSet, table_of
+from namesakes.link.candidates import CandidateSet, table_of
 from namesakes.link.model import CHINESE, GENERAL, STEPS, Linker, Model, Scorer
 from namesakes.link.queries import Queries
-from namesakes.link.vectors import Floats
 from namesakes.ml.trees import Forest
 from namesakes.training.augment.chains import Chain
 from namesakes.training.chance import chance
