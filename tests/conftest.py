@@ -1,5 +1,6 @@
 """What all tests share."""
 
+import re
 import shutil
 import socket
 import subprocess
@@ -14,6 +15,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
+from namesakes._util.digests import digest
 from namesakes.cli import main
 from namesakes.records import Document
 
@@ -108,6 +110,27 @@ def mongo(tmp_path_factory):
 def store_url(request):
     """The value of `--store`, for a test that runs on each kind of store."""
     return request.getfixturevalue("mongo").url if request.param == "mongodb" else None
+
+
+@pytest.fixture
+def finder(monkeypatch):
+    """`finder(pattern)` swaps the name finder for one that finds what a pattern matches."""
+    from namesakes import mentions
+    from namesakes.analysis import Analyser
+
+    real, fingerprint = mentions._find_names, Analyser.fingerprint
+
+    def use(pattern):
+        def find(doc, tagging, given, kbs):
+            if given is not None:
+                return real(doc, tagging, given, kbs)
+            spans = (found.span() for found in re.finditer(pattern, doc.text))
+            return [mentions.MentionSpan(*span, "person", span) for span in spans]
+
+        monkeypatch.setattr(mentions, "_find_names", find)
+        monkeypatch.setattr(Analyser, "fingerprint", lambda it: digest(fingerprint(it), pattern))
+
+    return use
 
 
 class News:

@@ -1,5 +1,6 @@
 """The main job as one Python call."""
 
+import logging
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, Unpack
 
 from namesakes.annotator import Annotator, Result
 from namesakes.errors import NamesakesError
-from namesakes.options import Choices, Options, StrPath
+from namesakes.options import Choices, Options, StrPath, Whole
 from namesakes.project import open_project
 from namesakes.records import Document
 from namesakes.runs import run_job
@@ -17,12 +18,15 @@ Input = str | Document | Path
 
 _SHORT = 20_000  # characters in all, for which a temporary project would be most of the work
 
+log = logging.getLogger(__name__)
+
 
 def run(
     inputs: Input | Iterable[Input] = (),
     *,
     project: StrPath | None = None,
     remove: str | Iterable[str] = (),
+    whole: Whole | None = None,
     **choices: Unpack[Choices],
 ) -> Result:
     """Find who is who in texts, Documents, and files or folders given as Paths.
@@ -30,6 +34,7 @@ def run(
     A string is a text, never a path, and its document id is its position: "0", "1" and so on.
     With `project`, the documents join that project, those whose ids are in `remove` leave it, and
     the result covers all that it holds. Otherwise nothing stays on disk.
+    With `whole`, each removed document takes its "table", "file" or "addition" with it.
     The other options are those of `namesakes run`.
     """
     paths, documents = _sort_inputs(inputs, lasting=project is not None)
@@ -42,7 +47,11 @@ def run(
     with ExitStack() as stack:
         if project is None:
             project = stack.enter_context(TemporaryDirectory(prefix="namesakes-"))
-        intake = run_job(Path(project), choices, paths=paths, documents=documents, remove=removed)
+        intake = run_job(
+            Path(project), choices, paths=paths, documents=documents, remove=removed, whole=whole
+        )
+        if intake.notices:
+            log.warning("Some corrections need attention: see `corrections.needing_attention()`")
         with open_project(project, choices.get("store")) as done:
             return Result(list(done.mentions()), list(done.entities()), intake.skipped)
 

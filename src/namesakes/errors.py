@@ -18,9 +18,13 @@ class NotFoundError(NamesakesError):
     """The project has no such entity, mention, document or correction."""
 
 
-def check_format(place: object, found: object, readable: int) -> None:
-    """Refuse stored data that has another format version."""
-    if found != readable:
+class StaleError(NamesakesError):
+    """A correction was made on an entity or a text that has changed since it was shown."""
+
+
+def check_format(place: object, found: object, readable: int, *older: int) -> None:
+    """Refuse stored data that has another format version than these."""
+    if found not in (readable, *older):
         raise NamesakesError(
             f"{place} is in format {found}, and this version of Namesakes reads format {readable}"
         )

@@ -13,6 +13,10 @@ MODES: tuple[Mode, ...] = get_args(Mode)
 Route = Literal["native", "translate", "vote"]
 ROUTES: tuple[Route, ...] = get_args(Route)
 
+Whole = Literal["table", "file", "addition"]
+"""What a document is part of. A table is also a sheet, a mailbox or a file of JSON Lines."""
+WHOLES: tuple[Whole, ...] = get_args(Whole)
+
 STARTER, NONE = "starter", "none"
 EXAMPLE = Path(__file__).parent / "example"
 

@@ -14,7 +14,6 @@ from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from namesakes import cluster, entities
 from namesakes._util.arrow import Lookup, matching, with_columns, without
@@ -149,15 +148,12 @@ def _place_mentions(
     mentions: pa.Table, members: Lookup, placements: Lookup, pins: Lookup
 ) -> pa.Table:
     member = matching(mentions, members(mentions), "chain")
-    pin = matching(mentions, pins(mentions), "mention")["pin"]
-    member = with_columns(
-        member,
-        profile=pin.fill_null(member["profile"]),
-        confidence=pc.if_else(pin.is_valid(), None, member["confidence"]),
-    )
+    pinned = matching(mentions, pins(mentions), "mention")
+    member = with_columns(member, profile=pinned["pin"].fill_null(member["profile"]))
     placed = cluster.place(member, placements(member))
     columns = {name: placed[name] for name in ("profile", "cluster")}
-    return with_columns(mentions, **columns, confidence=placed["confidence"].fill_null(1), pin=pin)
+    confidence = pinned["confidence"].fill_null(placed["confidence"])
+    return with_columns(mentions, **columns, confidence=confidence, pin=pinned["pin"])
 
 
 def name_entities(

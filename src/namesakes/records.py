@@ -47,6 +47,7 @@ class Mention:
     types: tuple[str, ...]
 
 
+_LIST = "your list"
 _PUBLISHERS = {
     "geonames": "GeoNames",
     "fips": "GeoNames",
@@ -63,7 +64,12 @@ def kb_source(kb: str | None, wikipedia: str | None) -> str | None:
         return "Wikipedia"
     if re.fullmatch(r"Q[0-9]+", kb):
         return "Wikidata"
-    return _PUBLISHERS.get(kb.partition(":")[0], "your list")
+    return _PUBLISHERS.get(kb.partition(":")[0], _LIST)
+
+
+def is_listed(kb: str | None) -> bool:
+    """Whether an id is that of a row of the user's own list."""
+    return kb_source(kb, None) == _LIST
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +100,11 @@ class EntitySummary:
 @dataclass(frozen=True, slots=True)
 class Entity(EntitySummary):
     documents: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredEntity(EntitySummary):
+    version: str  # changes whenever the entity does
 
 
 _STRINGS = pa.list_(pa.string())
@@ -222,7 +233,7 @@ ENTITIES = pa.schema(
         ("mentions", pa.int64()),
         ("document_count", pa.int64()),
         ("quotation", pa.string()),
-        ("pin", pa.int64()),  # see `corrections`
+        ("pin", pa.int64()),  # see `project.correction_log`
         ("doubt", pa.float64()),  # how much a review of it is worth
     ]
 )

@@ -124,7 +124,7 @@ def test_a_choice_that_unlinking_carried_on_is_undone_only_after_that(project, c
 @pytest.mark.parametrize("join", ["link", "merge"])
 def test_a_later_link_outweighs_a_chosen_kind(project, news, later, join):
     fix, was = project.corrections, news.entities(project)
-    fix.set_kind(was["0a"], "event")
+    fix.set_kind(was["1a"], "event")
     fix.merge(was["0a"], into=was["1a"])
     getattr(fix, join)(was["1a"], "p7")
     assert project.entity("p7").kind == "person"

@@ -82,7 +82,7 @@ def test_a_disk_that_takes_no_more(add, news, states, command, cli, room):
         status, _, err = cli(*command)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, usual)
-    assert (status, "namesakes: error" in err) == (1, True)
+    assert (status, command[-1] in err.splitlines()[-1]) == (1, True)
     assert everything(command[-1]) == states[0]
     assert cli(*command).status == 0
     assert everything(command[-1]) == states[1]

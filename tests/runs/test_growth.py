@@ -68,8 +68,8 @@ def test_removal_leaves_no_trace(add, news, either_way, tmp_path, request):
         for table in ("chains", "filings"):
             for (data,) in project.store.find(table, ["data"]):
                 assert "Abara" not in str(namesakes.store.tables.unpack(data).to_pydict())
-    for path in (tmp_path / "project").rglob("*"):  # but for the history of corrections
-        assert b"abara" not in path.read_bytes().replace(b"Merged Quentin Abara", b"").lower()
+    for path in (tmp_path / "project").rglob("*"):
+        assert b"abara" not in path.read_bytes().lower()
 
 
 @pytest.mark.parametrize("named", [str, os.path.basename])

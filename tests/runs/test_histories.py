@@ -9,7 +9,8 @@ import pytest
 
 import namesakes
 from namesakes import NamesakesError
-from namesakes.project.correction_log import pinned_mentions, pins_of, read_log
+from namesakes.project.corrected_spans import spans_in_force
+from namesakes.project.correction_log import pins_of
 from namesakes.runs import run_job
 from namesakes.store.search import TOTALLED, totals
 
@@ -90,7 +91,7 @@ class History:
             }
             assert len(after) == len(self.documents)
             check_totals(project, after)
-            check_pins(project, after)
+            check_pins(project)
             surviving = {id for mention, id in before.items() if mention in after}
             now = project.summaries(self.shown)
             assert now.keys() >= {id for id, entity in led.items() if entity in surviving}
@@ -118,18 +119,18 @@ def check_totals(project, owner):
     list(project.suggestions())
 
 
-def check_pins(project, owner):
-    pins = pins_of(project.corrections.history())
+def check_pins(project):
+    pins = pins_of(log := project.corrections.history())
     known = {id for kb in project.knowledge_bases() for id in kb.get(["p7", "p8", "p9"])}
     labels = dict(map(tuple, project.store.find("entities", ["id", "pin"])))
     pinned = [label for label in labels.values() if label]
     assert len(set(pinned)) == len(pinned)
-    for row in pinned_mentions(project.store, read_log(project.store)).to_pylist():
-        if row["mention"] in owner:
-            pin, entity = pins[row["pin"]], project.entity(owner[row["mention"]])
-            assert labels[entity.id] == pin.label
-            assert (entity.status == "ignored") == pin.ignored
-            assert not pin.fixed or entity.kb == pin.kb or pin.kb not in {None, *known}
+    for row in spans_in_force(project.store, log).to_pylist():
+        mention = project.mention_row(row["doc"], row["start"], row["end"])
+        pin, entity = pins[row["pin"]], project.entity(mention["entity"])
+        assert labels[entity.id] == pin.label
+        assert (entity.status == "ignored") == pin.ignored
+        assert pin.ignored or not pin.fixed or entity.kb == pin.kb or pin.kb not in {None, *known}
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -49,7 +49,7 @@ def test_documents_come_back_as_they_went_in(connect, spans):
     with (store := connect()).writing():
         Editor(store).add_documents(table)
     for row in table.to_pylist():
-        assert list(whole_documents(connect(), [row["doc"]])) == [row | {"part": 0}]
+        assert list(whole_documents(connect(), [row["doc"]])) == [row | {"part": 0, "addition": 1}]
 
 
 def test_rows_are_filtered_ordered_paged_and_deleted(connect):
@@ -137,4 +137,4 @@ def test_what_is_stored_changes_only_with_the_format(news, tmp_path):
     with namesakes.open_project(tmp_path) as project:
         packs = (next(project.store.find(name, ["data"]))[0] for name in ("chains", "filings"))
         schemas = [*(table.schema for table in TABLES.values()), *(unpack(p).schema for p in packs)]
-    assert (FORMAT, digest([schema.names for schema in schemas])[:8]) == (1, "2e130f98")
+    assert (FORMAT, digest([schema.names for schema in schemas])[:8]) == (2, "a381b86e")

@@ -97,6 +97,29 @@ def test_two_uploads_of_one_name_keep_their_own_attachments(adding):
         assert outcome["removed"] == count
 
 
+def test_an_attachment_that_a_second_upload_read_goes_with_its_message(adding):
+    mail = EmailMessage()
+    mail["From"] = "bob@example.org"
+    mail.set_content("See the table.")
+    mail.add_attachment(f"first,second\n{PILOT},{BANKER} So.\n", filename="t.csv")
+    assert upload(adding, {"t.eml": bytes(mail)})["documents"] == ["t.eml"]
+    assert upload(adding, {"t.eml": bytes(mail)}, text_column="first")["added"] == 1
+    outcome = finished(adding, adding.post("/api/documents/remove", json={"id": "t.eml"}))
+    assert outcome["removed"] == 2
+
+
+def test_an_updated_table_adds_only_its_new_rows_and_is_removed_whole(adding):
+    rows = ["The ferry left at dawn.", "Rain fell on the quay all week.", "A crane was sold."]
+    upload(adding, {"log.csv": "\n".join(["text", *rows[:2]]).encode()})
+    outcome = upload(adding, {"log (1).csv": "\n".join(["text", *rows[::-1]]).encode()})
+    assert (outcome["documents"], outcome["unchanged"]) == (["log.csv:4"], 2)
+    assert adding.read("additions")[0]["document"] == "log.csv:4"
+    sizes = {"document": 1, "table": 3, "file": 3, "addition": 2}
+    assert adding.read("document/wholes", id="log.csv:2") == sizes
+    job = adding.post("/api/documents/remove", json={"id": "log.csv:2", "whole": "table"})
+    assert finished(adding, job)["removed"] == 3
+
+
 def test_the_first_text_makes_a_project_in_mongodb(open_api, mongo, tmp_path):
     with open_api(tmp_path / "new", mongo.url) as api:
         job = api.post("/api/documents", json={"documents": [{"text": BANKER}]})

@@ -74,6 +74,54 @@ def test_an_answer_takes_a_question_off_the_queue(api):
         assert len(api.read("review")) < len(queue)
 
 
+def seen(api, *ids):
+    return {id: api.read("entity", id=id)["entity"]["version"] for id in ids}
+
+
+def test_a_correction_from_a_page_that_is_out_of_date_is_refused(api):
+    gone, kept = api.entity_in("0a"), api.entity_in("1a")
+    both = seen(api, gone, kept)
+    assert {e["id"]: e["version"] for e in api.read("search")["entities"]}.items() >= both.items()
+    api.write("corrections/merge", entity=gone, into=kept, versions=both)
+    for action, id, body in [
+        ("ignore", gone, {"entity": gone}),
+        ("confirm", kept, {"entity": kept}),
+        ("rename", kept, {"entity": kept, "name": "Paul"}),
+        ("link", gone, {"entity": gone, "kb": None}),
+        ("split", gone, {"mentions": [place(api, "0a")]}),
+        ("unmark", kept, {"mentions": [place(api, "1a")]}),
+    ]:
+        answer = api.post(f"/api/corrections/{action}", json=body | {"versions": {id: both[id]}})
+        assert (answer.status_code, answer.json()["stale"]) == (409, True)
+    assert len(api.read("corrections")) == 1
+
+
+def test_only_the_mentions_shown_are_checked(api):
+    id = api.entity_in("3a")
+    api.write("corrections/confirm", entity=id, shown=[place(api, "3a")], versions=seen(api, id))
+    profile = api.read("entity", id=id)
+    assert (profile["checked"], profile["checked_mentions"]) == (False, 1)
+    assert api.read("entries", q="Tobias Renner")[0]["entity"]["id"] == "p1"
+
+
+def test_spans_are_marked_resized_cut_and_removed(api):
+    def mentions():
+        section = api.read("document", id="3a")
+        return [section["text"][m["start"] : m["end"]] for m in section["mentions"]]
+
+    span = {"doc": "3a", "start": 4, "end": 11}
+    assert api.post("/api/corrections/mark", json=span | {"text": "other"}).status_code == 409
+    api.write("corrections/mark", **span, text="harbour")
+    api.write("corrections/resize", mention=span, start=4, end=17)
+    api.write("corrections/cut", mention=span | {"end": 17}, at=[11, 12], into=[None, "p1"])
+    assert mentions() == ["harbour", "pilot", "Adaeze Okonkwo"]
+    api.write("corrections/unmark", mentions=[span])
+    api.write("corrections/never-a-name", text="Ada.*", pattern=True)
+    assert mentions() == ["pilot"]
+    assert api.read("corrections/attention") == {"total": 0, "notices": []}
+    assert api.post("/api/corrections/dismiss", json={"notices": ["x"]}).status_code == 404
+
+
 def test_twenty_clients_read_while_others_correct(api):
     id = api.entity_in("3a")
 

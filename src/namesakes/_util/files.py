@@ -1,5 +1,6 @@
 """The cache folder, atomic writes and lock files."""
 
+import errno
 import os
 import sqlite3
 import tempfile
@@ -20,6 +21,18 @@ def cache_folder() -> Path:
 
 
 @contextmanager
+def needing_room(folder: Path) -> Iterator[None]:
+    """A write to a full disk names no file, so name the folder."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        cause = os.strerror(error.errno)
+        raise NamesakesError(f"There is no room to write into {folder}: {cause}") from error
+
+
+@contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """A scratch file, private to the user, that becomes `path` when the block ends well."""
     path.parent.mkdir(mode=0o700, exist_ok=True)
@@ -27,9 +40,10 @@ def atomic(path: Path) -> Iterator[Path]:
     os.close(handle)
     scratch = Path(name)
     try:
-        yield scratch
-        with scratch.open("r+b") as written:
-            os.fsync(written.fileno())
+        with needing_room(path.parent):
+            yield scratch
+            with scratch.open("r+b") as written:
+                os.fsync(written.fileno())
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
@@ -43,7 +57,7 @@ def locked(path: Path, busy: str, patience: float = 0) -> Iterator[None]:
     """
     if not path.exists():
         path.touch(0o600)
-    with closing(sqlite3.connect(path, timeout=patience)) as lock:
+    with closing(sqlite3.connect(path, timeout=patience, check_same_thread=False)) as lock:
         try:
             lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         except sqlite3.OperationalError as error:

@@ -19,6 +19,7 @@ from namesakes.project import Project, open_project
 from namesakes.runs import Intake
 
 _ROWS = 20
+_NOTICES = 5
 _WIDEST = 110
 
 
@@ -85,7 +86,22 @@ def _facts(project: Project, intake: Intake) -> list[str]:
         )
     if intake.skipped:
         lines.append(f"Skipped {counted(len(intake.skipped), 'input')}: see the messages above.")
-    return lines
+    return lines + _attention(project) if intake.notices else lines
+
+
+def _attention(project: Project) -> list[str]:
+    notices = project.corrections.needing_attention()
+    numbers = {number for notice in notices for number in notice.corrections}
+    verb = "needs" if len(numbers) == 1 else "need"
+    return [
+        f"{counted(len(numbers), 'correction')} {verb} attention, on the page Corrections:",
+        *(
+            f"  {notice.summary}: "
+            + (f"{notice.doc} has changed around" if notice.doc else "no entry is clearly")
+            + f" {notice.text!r}"
+            for notice in notices[:_NOTICES]
+        ),
+    ]
 
 
 def _next_steps(project: Project, folder: Path) -> list[str]:

@@ -10,7 +10,14 @@ import pyarrow as pa
 
 from namesakes._util.arrow import Lookup
 from namesakes.entities.ids import is_nil
-from namesakes.entities.names import entry_name, linked_names, one_line, recased, written_names
+from namesakes.entities.names import (
+    entry_name,
+    linked_names,
+    one_line,
+    recased,
+    renamed,
+    written_names,
+)
 from namesakes.entities.quotation import best_quotation
 from namesakes.entities.tallies import Tally, tallies
 from namesakes.entity_types import Subject, type_entities, type_entry
@@ -49,7 +56,7 @@ def describe_entities(
     for at, tally in enumerate(found):
         edit = edits.get(tally.id, _UNEDITED)
         row, subject = _describe(tally, entries.get(tally.id), edit.kind)
-        rows.append(_edited(row, edit))
+        rows.append(_edited(row, edit, tally))
         if subject:
             subjects[at] = subject
     for at, scores in zip(subjects, type_entities(list(subjects.values())), strict=True):
@@ -110,13 +117,15 @@ def _describe(tally: Tally, entry: Entry | None, chosen: Kind | None) -> tuple[R
     return row, None if types else Subject(coarse, all_roles, _typed_mentions(chains, written))
 
 
-def _edited(row: Row, edit: Edit) -> Row:
+def _edited(row: Row, edit: Edit, tally: Tally) -> Row:
     if edit.name:
         others = dict.fromkeys([row["name"], *row["aliases"]])
-        names = [(lang, edit.name if n == row["name"] else n) for lang, n in row["names"]]
+        names = sorted(renamed(dict(row["names"]), row["name"], edit.name).items())
         row.update(name=edit.name, names=names, aliases=[n for n in others if n != edit.name])
     if edit.pin is not None:
-        row.update(pin=edit.pin, doubt=0.0, status="ignored" if edit.ignored else row["status"])
+        row.update(pin=edit.pin, doubt=tally.open_doubt)
+    if edit.ignored:
+        row.update(status="ignored", doubt=0.0)
     return row
 
 

@@ -56,6 +56,13 @@ def recased(entry: Entry, written: str) -> Entry:
     return replace(entry, name=written) if careless and same and _is_cased(written) else entry
 
 
+def renamed(names: dict[str, str], old: str, new: str) -> dict[str, str]:
+    """The names by language after a rename. A name in another script leaves the old one be."""
+    if has_han(old) != has_han(new):
+        return names | {"zh" if has_han(new) else "en": new}
+    return {lang: new if name == old else name for lang, name in names.items()}
+
+
 def linked_names(entry: Entry, written: dict[str, str], forms: Iterable[str]) -> dict[str, str]:
     """The entry's names, but in other languages than its own, those that the documents use."""
     used = set(map(simplified, forms))

@@ -1,12 +1,13 @@
 """Counts an entity's mentions, and picks the few chains that stand for it however large it is."""
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from namesakes._util.arrow import Lookup, among, distinct, matching, places
 
@@ -23,6 +24,7 @@ class Tally:
     mentions: int
     documents: int
     doubt: float
+    open_doubt: float  # of a corrected entity: that of the mentions which nobody has checked
     forms: list[str]  # the commonest first
     chains: list[Row]
 
@@ -51,14 +53,22 @@ def tallies(mentions: pa.Table, chains: Lookup, corrected: Container[str]) -> li
     for entity, text in zip(*counted.select(["entity", "text"]).to_pydict().values(), strict=True):
         forms[entity].append(text)
 
+    own = among(mentions, "entity", pa.array(ids, pa.string()))
+    unchecked = _totals(own.filter(pc.less(own["confidence"], 1)))
+    open_doubts = {id: doubt for id, _, _, doubt in unchecked}
+    return [
+        Tally(id, count, docs, doubt, open_doubts.get(id, 0.0), forms[id], sampled[id])
+        for id, count, docs, doubt in _totals(mentions)
+    ]
+
+
+def _totals(mentions: pa.Table) -> Iterator[tuple[str, int, int, float]]:
+    """Each entity's id, mentions, documents and doubt."""
     measures = [([], "count_all"), ("doc", "count_distinct"), ("confidence", "mean")]
     totals = mentions.group_by("entity").aggregate(measures).sort_by("entity")
     ids, counts, documents, confidence = totals.to_pydict().values()
     doubts = np.round((1 - np.array(confidence)) * np.log2(1 + np.array(documents)), 4).tolist()
-    return [
-        Tally(id, count, docs, doubt, forms[id], sampled[id])
-        for id, count, docs, doubt in zip(ids, counts, documents, doubts, strict=True)
-    ]
+    return zip(ids, counts, documents, doubts, strict=True)
 
 
 def _trim(sampled: dict[str, list[Row]], mentions: pa.Table) -> None:

@@ -1,32 +1,48 @@
 """The corrections as labelled documents, in the format that `train` and `evaluate` read."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 from namesakes.errors import NamesakesError
 from namesakes.export.json_lines import json_line
 from namesakes.project import Project
-from namesakes.project.correction_log import pinned_mentions, pins_of, read_log
+from namesakes.project.corrected_spans import REMOVED, placed, spans_in_force
+from namesakes.project.correction_log import pins_of, read_log
+from namesakes.records import Span
+from namesakes.store import Store
 
 
 def corrections(project: Project) -> Iterator[bytes]:
-    """Only pinned mentions are labelled. The format has no label for what is no entity."""
+    """The mentions that were checked or marked, and the spans that were removed."""
     store, empty = project.store, True
     log = read_log(store)
-    pins, pinned = pins_of(log), pinned_mentions(store, log)
-    labels = zip(pinned["mention"].to_pylist(), pinned["pin"].to_pylist(), strict=True)
-    links = {mention: pins[label].kb for mention, label in labels if not pins[label].ignored}
-    for document in project.documents({doc for (doc,) in store.find("moves", ["doc"])}):
-        columns, where = ["mention", "start", "end", "entity"], {"doc": document.id}
-        mentions = [
-            {"start": start, "end": end, "gold": entity, "kb": links[id]}
-            for id, start, end, entity in store.find("mentions", columns, where, ["start", "end"])
-            if id in links
-        ]
-        if mentions:
+    pins, spans = pins_of(log), spans_in_force(store, log)
+    decided: defaultdict[str, dict[Span, dict[str, Any]]] = defaultdict(dict)
+    for row in spans.select(["doc", "start", "end", "pin", "checked"]).sort_by("pin").to_pylist():
+        decided[row["doc"]][row["start"], row["end"]] = row  # a pin outweighs a removal
+    for document in project.documents(decided):
+        rows, marked = decided[document.id], _marked(store, document.id)
+        mentions = []
+        columns, where = ["start", "end", "entity"], {"doc": document.id}
+        for start, end, entity in store.find("mentions", columns, where, ["start", "end"]):
+            row, is_marked = rows.get((start, end)), (start, end) in marked
+            pin = row and (row["checked"] or is_marked) and pins.get(row["pin"])
+            if pin and not pin.ignored:
+                label = {"start": start, "end": end, "gold": entity, "kb": pin.kb}
+                mentions.append(label | {"marked": True} if is_marked else label)
+        removed = [{"start": a, "end": b} for a, b in sorted(rows) if rows[a, b]["pin"] == REMOVED]
+        if mentions or removed:
             empty = False
             fields = {"id": document.id, "lang": document.lang, "text": document.text}
-            yield json_line(fields | {"mentions": mentions})
+            yield json_line(fields | {"mentions": mentions, "removed": removed})
     if empty:
         raise NamesakesError(
             "There is no training data yet. Merge, split, link or confirm some entities first."
         )
+
+
+def _marked(store: Store, doc: str) -> set[Span]:
+    """The spans that were no mention until the user made them one."""
+    rows = placed(store.table("spans", {"doc": doc}, ["start", "end", "entity", "lost"]))
+    return {(row["start"], row["end"]) for row in rows.to_pylist() if row["entity"] is None}

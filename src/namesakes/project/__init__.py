@@ -29,6 +29,10 @@ class Project(Results):
     def corrections(self) -> Corrections:
         return Corrections(self._folder, self.refresh)
 
+    @property
+    def is_read_only(self) -> bool:
+        return self._folder.is_read_only
+
     def explain(self, mention: Place, other: Place) -> "Explanation":
         """Why two mentions were joined or kept apart."""
         from namesakes.project.explain_pair import explain

@@ -1,14 +1,17 @@
 """Changes to a store that keep its tables and totals in step. Use it while the store is writing."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
 from functools import partial
 from secrets import token_hex
+from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from namesakes._util.arrow import Lookup, with_columns, without
+from namesakes._util.arrow import Lookup, distinct, with_columns, without
 from namesakes._util.batches import batches
 from namesakes.entities import CHAIN_COLUMNS, Edit, describe_entities
 from namesakes.kb.base import KnowledgeBase
@@ -22,11 +25,25 @@ _COMPUTED = ("mentions", "entities", "terms", "suggestions", "filings")
 _MOST_TYPES = 2000  # whose totals are kept
 
 
+class Traces(NamedTuple):
+    """What removed mentions leave behind."""
+
+    entities: set[str]  # that lost them
+    names: set[str]  # of their chains
+
+
+def timestamp() -> str:
+    """The present time, in ISO 8601."""
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
 class Editor:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._totals: Counter[str] = Counter(store.head.get("totals"))
         self._languages: Counter[str] = Counter(store.head.get("languages"))
+        self._added = Counter({n: a["documents"] for n, a in self._additions().items()})
+        self._first_added: dict[str, int | None] = {}  # the run that added each removed document
         store.head["generation"] = token_hex(8)
 
     def finish(self) -> None:
@@ -35,10 +52,19 @@ class Editor:
             del counts[rare]
         self._store.head["totals"] = counts
         self._store.head["languages"] = dict((+self._languages).most_common())
+        new, known = {"time": timestamp()}, self._additions()
+        self._store.head["additions"] = {
+            run: known.get(run, new) | {"documents": count} for run, count in (+self._added).items()
+        }
 
     def add_documents(self, holdings: pa.Table) -> None:
+        """One that replaces a document stays in the addition of that."""
         self._languages.update(holdings["lang"].to_pylist())
-        rows = with_columns(holdings, part=pa.repeat(pa.scalar(0, pa.int32()), len(holdings)))
+        this_run = self._store.head.get("runs", 0) + 1
+        runs = [self._first_added.get(doc, this_run) for doc in holdings["doc"].to_pylist()]
+        self._added.update(str(run) for run in runs if run)
+        first_part = pa.repeat(pa.scalar(0, pa.int32()), len(holdings))
+        rows = with_columns(holdings, part=first_part, addition=pa.array(runs, pa.int64()))
         long = pc.greater(pc.utf8_length(rows["text"]), PART)
         self._store.insert("documents", rows.filter(pc.invert(long)))
         parts = [
@@ -57,25 +83,53 @@ class Editor:
             self._store.delete("documents", where)
             self._store.insert("documents", with_columns(rows, source=moved))
 
-    def remove_documents(self, docs: Collection[str]) -> set[str]:
-        """With their mentions and chains. Returns the entities that lost mentions."""
+    def remove_documents(self, docs: Collection[str]) -> Traces:
+        """With their mentions and chains."""
         where = {"doc": list(docs)}
-        held = self._store.find("documents", ["lang"], where | {"part": 0})
-        self._languages.subtract(lang for (lang,) in held)
-        mentions = self._store.table("mentions", where, ["entity", "pack"])
-        for packs in batches(mentions["pack"].unique().to_pylist(), 100):
-            self._filter_packs("chains", packs, "doc", pa.array(docs, pa.string()))
+        for doc, lang, run in self._store.find(
+            "documents", ["doc", "lang", "addition"], where | {"part": 0}
+        ):
+            self._languages[lang] -= 1
+            self._added[str(run)] -= 1
+            self._first_added[doc] = run
+        traces = self.remove_mentions(docs)
         self._store.delete("documents", where)
-        self._store.delete("mentions", where)
-        return set(mentions["entity"].unique().to_pylist())
+        return traces
 
-    def forget_names(self, entities: Collection[str]) -> None:
-        """Remove the filings of those entities that no longer exist, under any id they had."""
-        if gone := set(entities) - existing(self._store, entities):
-            retired = (id for (id,) in self._store.find("redirects", ["old"]))
-            gone |= {id for id, now in current_ids(self._store, retired).items() if now in gone}
+    def remove_mentions(self, docs: Collection[str]) -> Traces:
+        """Those of some documents, with their chains."""
+        where, gone = {"doc": list(docs)}, pa.array(docs, pa.string())
+        mentions = self._store.table("mentions", where, ["entity", "pack"])
+        packs = {pack for (pack,) in self._store.find("outdated", ["pack"], where)}
+        traces = Traces(set(mentions["entity"].unique().to_pylist()), set())
+        for some in batches(packs.union(mentions["pack"].unique().to_pylist()), 100):
+            for chains in self._drop_packed("chains", some, lambda t: pc.is_in(t["doc"], gone)):
+                traces.names.update(pc.list_flatten(chains["names"]).unique().to_pylist())
+        self._store.delete("mentions", where)
+        self._store.delete("outdated", where)
+        return traces
+
+    def outdate(self, mentions: pa.Table) -> None:
+        """Their documents' stored chains no longer fit the corrections."""
+        self._store.insert("outdated", distinct(mentions.select(["doc", "pack"]), "doc", "pack"))
+
+    def forget(self, traces: Traces) -> None:
+        """Once entities are described again: drop the names and ids that none of them bears out."""
+        leads = current_ids(self._store, traces.entities)
+        alive = existing(self._store, leads.values())
+        ended = [id for id in leads if leads[id] not in alive]
+        for side in ("entity", "other"):
+            self._store.delete("suggestions", {side: ended})
+        if traces.names:
+            unfounded = partial(self._unfounded, names=pa.array(traces.names, pa.string()))
             for (id,) in list(self._store.find("filings", ["pack"])):
-                self._filter_packs("filings", [id], "entity", pa.array(gone, pa.string()))
+                self._drop_packed("filings", [id], unfounded)
+
+    def forget_ids(self) -> None:
+        """Drop the retired ids that lead to no entity. One may spell a name."""
+        leads = current_ids(self._store, (id for (id,) in self._store.find("redirects", ["old"])))
+        alive = existing(self._store, leads.values())
+        self._store.delete("redirects", {"old": [id for id in leads if leads[id] not in alive]})
 
     def clear_computed(self) -> None:
         self._totals.clear()
@@ -127,14 +181,35 @@ class Editor:
                 describe = partial(describe_entities, chains=chains, kbs=kbs, edits=edits)
                 self.add_entities(*searchable(blaming_documents(describe, mentions)))
 
-    def _filter_packs(self, table: str, ids: list[int], column: str, gone: pa.Array) -> None:
-        changed = {}
+    def _additions(self) -> dict[str, dict[str, Any]]:
+        return dict(self._store.head.get("additions", {}))
+
+    def _unfounded(self, filings: pa.Table, names: pa.Array) -> pa.Array:
+        """For each filing, whether it has one of these names, which its entity no longer has."""
+        written = pc.list_element(pc.split_pattern(filings["form"], " ", max_splits=1), 1)
+        suspects = np.flatnonzero(pc.is_in(written, names))
+        ids = filings["entity"].take(suspects).to_pylist()
+        current, columns = current_ids(self._store, ids), ["id", "name", "aliases"]
+        found = self._store.find("entities", columns, {"id": list(current.values())})
+        known = {(id, form) for id, name, aliases in found for form in (name, *aliases)}
+        pairs = zip(ids, written.take(suspects).to_pylist(), strict=True)
+        unfounded = np.zeros(len(filings), bool)
+        unfounded[suspects] = [(current[id], name) not in known for id, name in pairs]
+        return pa.array(unfounded)
+
+    def _drop_packed(
+        self, table: str, ids: list[int], test: Callable[[pa.Table], pa.Array]
+    ) -> list[pa.Table]:
+        """Take the rows that pass a test out of some packs, and return them."""
+        kept, dropped = {}, []
         for id, data in self._store.find(table, ["pack", "data"], {"pack": ids}):
             rows = unpack(data)
-            if len(kept := without(rows, column, gone)) < len(rows):
-                changed[id] = kept
-        self._store.delete(table, {"pack": list(changed)})
-        self._store.insert(table, as_packs(table, (p for p in changed.items() if len(p[1]))))
+            if pc.any(going := test(rows)).as_py():
+                kept[id] = rows.filter(pc.invert(going))
+                dropped.append(rows.filter(going))
+        self._store.delete(table, {"pack": list(kept)})
+        self._store.insert(table, as_packs(table, (p for p in kept.items() if len(p[1]))))
+        return dropped
 
 
 def _sampled_chains(store: Store, at_hand: Lookup | None, sample: pa.Table) -> pa.Table:

@@ -9,6 +9,7 @@ from namesakes.analysis import as_evidence
 from namesakes.cluster import Settings
 from namesakes.cluster.explanation import Weighing, score_sides
 from namesakes.entities import sample_chains
+from namesakes.project.corrected_spans import REMOVED
 from namesakes.project.results import Results, Row
 from namesakes.project.store_queries import packed_chains
 
@@ -61,8 +62,10 @@ def explain(results: Results, first: Row, second: Row) -> Explanation:
 
 
 def is_pinned(results: Results, mention: Row) -> bool:
-    where = {"doc": mention["doc"], "mention": mention["mention"]}
-    return bool(list(results.store.find("moves", ["pin"], where, limit=1)))
+    """Whether the user vouched for it."""
+    where = {column: mention[column] for column in ("doc", "start", "end")} | {"checked": 1}
+    rows = results.store.find("spans", ["pin", "lost"], where)
+    return any(pin != REMOVED and not lost for pin, lost in rows)
 
 
 def _kept_apart(weighing: Weighing | None) -> Explanation:

@@ -5,22 +5,26 @@
 - `results.sqlite` is its store otherwise.
 - `work/` holds the work files of a run that has not finished.
 - `web/` holds what `--web` fetched.
-- `uploads/` holds files from the front end until they are read.
+- `uploads/` holds files from the front end until they are read, in a locked folder for each job.
 - `run.lock` keeps a second run out, and `edit.lock` a second writer.
 """
 
 import json
+import os
+import shutil
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
-from namesakes._util.files import PARTIAL, atomic, locked
-from namesakes.errors import NamesakesError, check_format
+from namesakes._util.files import PARTIAL, atomic, locked, needing_room
+from namesakes.errors import BusyError, NamesakesError, check_format
+from namesakes.project.migration import Format1, migrate
 from namesakes.store import SqliteStore, Store, address
+from namesakes.store.tables import FORMAT, OLDER_FORMATS
 
-FORMAT = 1
+_PATIENCE = 20  # seconds for which a migration waits for a correction
 _MARK, _RESULTS = "namesakes.json", "results.sqlite"
 _SCRATCH = f"tmp????????{PARTIAL}"  # as `atomic` names them: a browser's downloads end alike
 
@@ -48,8 +52,69 @@ class Folder:
             if store:
                 self._mark |= {"store": address.public(store), "id": token_hex(8)}
 
+    @property
+    def is_read_only(self) -> bool:
+        paths = (self.path, *(self.path / name for name in (_RESULTS, "run.lock", "edit.lock")))
+        return any(path.exists() and not os.access(path, os.W_OK) for path in paths)
+
     def open_store(self) -> Store:
         """The results as they are now."""
+        store = self._published()
+        return store if store.format == FORMAT else Format1(store)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Make the project if it is new, and hold it against other runs."""
+        self._check_writable()
+        self.path.mkdir(parents=True, exist_ok=True)
+        busy = f"Another run is working on {self._shown}. Wait for it to end."
+        with needing_room(self._shown), locked(self.path / "run.lock", busy):
+            if is_project(self.path):
+                self._mark = self._read_mark()
+            else:
+                self.path.chmod(0o700)
+                self._write_mark()
+            if self._mark["format"] != FORMAT:
+                with self.editing(_PATIENCE):
+                    pass
+            for left_over in self.path.glob(f"**/{_SCRATCH}"):
+                left_over.unlink()
+            self.sweep_uploads()
+            yield
+
+    @contextmanager
+    def editing(self, patience: float) -> Iterator[Store]:
+        """The store, which nobody else changes meanwhile. Waits some seconds for its turn."""
+        self._check_writable()
+        busy = f"A run is updating the entities of {self._shown}. Try again when it has ended."
+        with locked(self.path / "edit.lock", busy, patience), closing(self._published()) as store:
+            if store.format != FORMAT:
+                migrate(store)
+            self._update_mark(format=FORMAT)
+            yield store
+            if store.head:
+                self._update_mark(published=True)
+
+    @contextmanager
+    def uploading(self, job: str) -> Iterator[Path]:
+        """A private folder for a job's files, which is swept away if this process dies."""
+        self._check_writable()
+        if not is_project(self.path):
+            with self.running():
+                pass
+        folder = self.path / "uploads" / job
+        folder.parent.mkdir(0o700, exist_ok=True)
+        with _holding_upload(folder):
+            folder.mkdir()
+            yield folder
+
+    def sweep_uploads(self) -> None:
+        """Delete the files of additions that were interrupted."""
+        for folder in filter(Path.is_dir, self.path.glob("uploads/*")):
+            with suppress(BusyError), _holding_upload(folder):
+                pass
+
+    def _published(self) -> Store:
         store = self._connect()
         if self._mark.get("published") and not store.head:
             store.close()
@@ -59,30 +124,14 @@ class Folder:
             )
         return store
 
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        """Make the project if it is new, and hold it against other runs."""
-        self.path.mkdir(parents=True, exist_ok=True)
-        busy = f"Another run is working on {self._shown}. Wait for it to end."
-        with locked(self.path / "run.lock", busy):
-            if is_project(self.path):
-                self._mark = self._read_mark()
-            else:
-                self.path.chmod(0o700)
-                self._write_mark()
-            for left_over in self.path.glob(f"**/{_SCRATCH}"):
-                left_over.unlink()
-            yield
+    def _check_writable(self) -> None:
+        if self.is_read_only:
+            raise NamesakesError(f"{self._shown} is read-only. Copy it to make changes.")
 
-    @contextmanager
-    def editing(self, patience: float) -> Iterator[Store]:
-        """The store, which nobody else changes meanwhile. Waits some seconds for its turn."""
-        busy = f"A run is updating the entities of {self._shown}. Try again when it has ended."
-        with locked(self.path / "edit.lock", busy, patience), closing(self.open_store()) as store:
-            yield store
-            if store.head and not self._mark.get("published"):
-                self._mark["published"] = True
-                self._write_mark()
+    def _update_mark(self, **fields: object) -> None:
+        if self._mark | fields != self._mark:
+            self._mark |= fields
+            self._write_mark()
 
     def _connect(self) -> Store:
         recorded = self._mark.get("store")
@@ -117,8 +166,22 @@ class Folder:
             raise NamesakesError(
                 f"{self._shown / _MARK} does not describe a Namesakes project"
             ) from error
-        check_format(self._shown, version, FORMAT)
+        check_format(self._shown, version, FORMAT, *OLDER_FORMATS)
         return mark
+
+
+@contextmanager
+def _holding_upload(folder: Path) -> Iterator[None]:
+    """Holds the lock of a job's folder, and deletes both at the end."""
+    lock = folder.with_suffix(".lock")
+    held = ExitStack()
+    held.enter_context(locked(lock, "The job is under way"))
+    try:
+        yield
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        held.close()
+        lock.unlink(missing_ok=True)
 
 
 def _holds_files(path: Path) -> bool:

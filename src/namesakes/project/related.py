@@ -8,7 +8,7 @@ from math import ceil
 
 from namesakes.project.results import Results
 from namesakes.project.samples import spread_rows
-from namesakes.records import EntitySummary
+from namesakes.records import StoredEntity
 from namesakes.store import Store
 
 PASSAGE = 1000  # characters on each side of a mention
@@ -21,13 +21,13 @@ _NAMES_TRIED = 8
 
 @dataclass(frozen=True, slots=True)
 class Namesake:
-    entity: EntitySummary
+    entity: StoredEntity
     probability: float | None  # that the two are one, where clustering came near to saying so
 
 
 @dataclass(frozen=True, slots=True)
 class Companion:
-    entity: EntitySummary
+    entity: StoredEntity
     passages: int
 
 
@@ -48,7 +48,7 @@ class Company:
     sampled: bool  # whether the entity has more
 
 
-def namesakes(results: Results, entity: EntitySummary) -> list[Namesake]:
+def namesakes(results: Results, entity: StoredEntity) -> list[Namesake]:
     """Those that it may be one with, then those that share one of its names."""
     found: dict[str, Namesake] = {}
     for near in islice(results.near_misses(entity.id, by_weight=False), _MOST_NAMESAKES // 2):
@@ -62,7 +62,7 @@ def namesakes(results: Results, entity: EntitySummary) -> list[Namesake]:
     return list(found.values())[:_MOST_NAMESAKES]
 
 
-def company(results: Results, entity: EntitySummary) -> Company:
+def company(results: Results, entity: StoredEntity) -> Company:
     """Counted over passages and not documents, as all the names in a book are not companions."""
     rows = spread_rows(results.store, entity, 10 * _MOST_PASSAGES)
     centres: list[tuple[str, int]] = []

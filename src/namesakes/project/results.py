@@ -8,17 +8,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from namesakes._util.batches import batches
+from namesakes._util.digests import digest
 from namesakes.errors import NotFoundError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import open_stack, with_web
 from namesakes.options import Options
-from namesakes.project.correction_log import read_log
+from namesakes.project.correction_log import KEEPING_APART, read_log
+from namesakes.project.origins import Addition, additions
 from namesakes.project.store_queries import current_ids, whole_documents
-from namesakes.records import Document, Entity, EntitySummary, Mention
+from namesakes.records import Document, Entity, EntitySummary, Mention, StoredEntity
 from namesakes.store import Store, search
 from namesakes.store.tables import ENTITY_ORDER
 
 SUMMARY = [field.name for field in fields(EntitySummary)]
+STORED = [*SUMMARY, "pin"]
 TEXT_ORDER = ("doc", "start", "end")
 _BATCH = 2000
 
@@ -37,8 +40,8 @@ class Suggestion:
 
 
 class NearMiss(NamedTuple):
-    first: EntitySummary
-    second: EntitySummary
+    first: StoredEntity
+    second: StoredEntity
     probability: float
     weight: float  # how much a review of it is worth
 
@@ -49,6 +52,11 @@ def summary_fields(row: Sequence[Any]) -> dict[str, Any]:
     found |= {name: tuple(found[name]) for name in ("aliases", "types", "languages")}
     scores = dict(zip(found["types"], found["scores"], strict=False))
     return found | {"names": dict(found["names"]), "scores": scores}
+
+
+def stored_entity(row: Sequence[Any]) -> StoredEntity:
+    """From the values of STORED in a table. Every correction gives its entities new pins."""
+    return StoredEntity(**summary_fields(row[:-1]), version=digest(*row)[:16])
 
 
 class Results:
@@ -93,6 +101,10 @@ class Results:
                 row["doc"], row["text"], row["lang"], spans, row["title"], row["date"], pages
             )
 
+    def additions(self, limit: int | None = None, skip: int = 0) -> list[Addition]:
+        """What each run added, the newest first."""
+        return additions(self.store, limit, skip)
+
     def mentions(
         self,
         *,
@@ -135,29 +147,29 @@ class Results:
                 Entity(**row, documents=tuple(sorted(documents[row["id"]]))) for row in some
             )
 
-    def entity(self, id: str) -> EntitySummary:
+    def entity(self, id: str) -> StoredEntity:
         """The entity with this id, or the one that it became part of."""
         if found := self.summaries([id]):
             return found[id]
         raise NotFoundError(f"The project has no entity {id!r}")
 
-    def summaries(self, ids: Iterable[str]) -> dict[str, EntitySummary]:
+    def summaries(self, ids: Iterable[str]) -> dict[str, StoredEntity]:
         """As `entity` gives them, for the ids that are known."""
         current = current_ids(self.store, ids)
-        rows = self.store.find("entities", SUMMARY, {"id": list(current.values())})
-        found = {row[0]: EntitySummary(**summary_fields(row)) for row in rows}
+        rows = self.store.find("entities", STORED, {"id": list(current.values())})
+        found = {row[0]: stored_entity(row) for row in rows}
         return {id: found[now] for id, now in current.items() if now in found}
 
     def search(
         self, text: str = "", facets: Iterable[str] = (), limit: int = 50, skip: int = 0
-    ) -> list[EntitySummary]:
+    ) -> list[StoredEntity]:
         """Those with all these `facets`, and a word of a name that begins with each word given.
 
         Case, accents and the choice of Chinese script do not matter. The most mentioned come first.
         """
         return self._most_mentioned(self.ranks(text, facets, limit, skip))
 
-    def named(self, name: str, facets: Iterable[str] = (), limit: int = 50) -> list[EntitySummary]:
+    def named(self, name: str, facets: Iterable[str] = (), limit: int = 50) -> list[StoredEntity]:
         """Those that have this very name among theirs."""
         return self._most_mentioned(self.ranks(name, facets, limit, whole=True))
 
@@ -173,9 +185,9 @@ class Results:
             terms.insert(0, search.whole_name(text))
         return self.store.search(prefixes, terms, limit, skip) if self.store.head and limit else []
 
-    def at_ranks(self, ranks: list[int]) -> list[EntitySummary]:
-        rows = self.store.find("entities", ["rank", *SUMMARY], {"rank": ranks})
-        found = {row[0]: EntitySummary(**summary_fields(row[1:])) for row in rows}
+    def at_ranks(self, ranks: list[int]) -> list[StoredEntity]:
+        rows = self.store.find("entities", ["rank", *STORED], {"rank": ranks})
+        found = {row[0]: stored_entity(row[1:]) for row in rows}
         return [found[rank] for rank in ranks]
 
     def suggestions(
@@ -206,9 +218,9 @@ class Results:
                     yield NearMiss(pair[0], pair[1], probability, weight)
 
     def _kept_apart(self) -> set[frozenset[str]]:
-        pairs = [c.entities for c in read_log(self.store) if c.action in ("keep apart", "split")]
+        pairs = [c.entities for c in read_log(self.store) if c.action in KEEPING_APART]
         current = current_ids(self.store, (id for pair in pairs for id in pair))
         return {frozenset(map(current.__getitem__, pair)) for pair in pairs}
 
-    def _most_mentioned(self, ranks: list[int]) -> list[EntitySummary]:
+    def _most_mentioned(self, ranks: list[int]) -> list[StoredEntity]:
         return sorted(self.at_ranks(ranks), key=lambda e: (-e.mentions, e.name, e.id))

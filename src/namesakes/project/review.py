@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from namesakes.project.results import SUMMARY, Results, Row, summary_fields
+from namesakes.project.results import STORED, Results, Row, stored_entity
 from namesakes.project.samples import spread_rows
-from namesakes.records import EntitySummary, Kind
+from namesakes.records import Kind, StoredEntity
 
 _SAMPLE = 1000  # mentions
 _HEAD = 1000  # questions of each sort that are looked through
@@ -17,7 +17,7 @@ _NEGLIGIBLE = 0.02  # as when a name in one document is 98% sure
 class Question:
     """Are these two entities one? Or, if there is only one: are its mentions and link right?"""
 
-    entities: list[EntitySummary]
+    entities: list[StoredEntity]
     probability: float | None  # that the two are one
     worth: float  # the chance of an error, times the logarithm of how much it touches
 
@@ -29,10 +29,10 @@ def questions(results: Results, limit: int, kind: Kind | None = None) -> list[Qu
 
 
 def _doubts(results: Results, kind: Kind | None) -> Iterator[Question]:
-    rows = results.store.find("entities", [*SUMMARY, "doubt"], order=["-doubt"], limit=_HEAD)
+    rows = results.store.find("entities", [*STORED, "doubt"], order=["-doubt"], limit=_HEAD)
     for *fields, doubt in rows:
-        if kind in (None, fields[SUMMARY.index("kind")]):
-            yield Question([EntitySummary(**summary_fields(fields))], None, doubt)
+        if kind in (None, fields[STORED.index("kind")]):
+            yield Question([stored_entity(fields)], None, doubt)
 
 
 def _pairs(results: Results, kind: Kind | None) -> Iterator[Question]:
@@ -43,7 +43,7 @@ def _pairs(results: Results, kind: Kind | None) -> Iterator[Question]:
             yield Question(sides, probability, weight)
 
 
-def least_sure(results: Results, entity: EntitySummary, limit: int) -> list[Row]:
+def least_sure(results: Results, entity: StoredEntity, limit: int) -> list[Row]:
     """The entity's first mention in each of the documents where it is least sure."""
     rows = sorted(spread_rows(results.store, entity, _SAMPLE), key=lambda row: row["confidence"])
     firsts: dict[tuple[str, int], Row] = {}

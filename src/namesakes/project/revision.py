@@ -1,53 +1,86 @@
-"""One correction in the making: mentions placed in entities, then written with their record."""
+"""One correction in the making: mentions moved and entities pinned, then written with a record."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import replace
-from datetime import UTC, datetime
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 
-import numpy as np
-import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from namesakes._util.arrow import matching, with_columns
+from namesakes._util.arrow import among, with_columns
+from namesakes.entities import Edit
 from namesakes.entities.ids import nil_id
-from namesakes.entity_types import type_entry
-from namesakes.errors import NamesakesError, NotFoundError
+from namesakes.errors import NamesakesError, NotFoundError, StaleError
 from namesakes.kb.entry import Entry
+from namesakes.kb.list_rows import list_row
 from namesakes.kb.stack import entries_of
+from namesakes.project.corrected_spans import (
+    REMOVED,
+    at_places,
+    held_by,
+    is_among,
+    span_rows,
+)
 from namesakes.project.correction_log import (
     Action,
     Correction,
     Pin,
-    choices,
+    Rule,
     edits_of,
+    log_rows,
+    new_label,
     pins_of,
     read_log,
 )
-from namesakes.project.editor import Editor
-from namesakes.project.folder import Folder
+from namesakes.project.editor import Editor, timestamp
 from namesakes.project.results import Results
 from namesakes.project.store_queries import current_ids, existing
-from namesakes.records import EntitySummary, Kind
-from namesakes.store import Store
-from namesakes.store.tables import TABLES
+from namesakes.project.texts import Stretch
+from namesakes.records import ASSIGNMENTS, EntitySummary
 
 Named = EntitySummary | str
 """An entity, or its id."""
 
+_NONE = ASSIGNMENTS.empty_table()
+_CHANGED = "has changed since it was shown. Look at it again."
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """What the user had before them. None: the project as it is now, and all of it."""
+
+    versions: Mapping[str, str] | None = None  # of entities, by id
+    shown: Collection[Stretch] | None = None  # mentions
+
+
+@dataclass(slots=True)
+class _Hold:
+    pin: Pin
+    checked: bool = False  # whether the user vouches for the mentions that they were shown
+    absorbed: list[str] = field(default_factory=list)  # the entities that become part of it
+
 
 class Revision:
-    def __init__(self, store: Store, folder: Folder) -> None:
-        self._store, self._editor = store, Editor(store)
-        self._results = Results(store, folder.path)
-        self.log = read_log(store)
-        self._placed: dict[str, tuple[pa.Table, Pin]] = {}
-        self.names: dict[str, str | None] = {}
-        self.kinds: dict[str, Kind | None] = {}
+    """Use it while the store is writing."""
+
+    def __init__(self, results: Results, view: View) -> None:
+        self.results, self.store, self._view = results, results.store, view
+        self.editor = Editor(self.store)
+        self.log = read_log(self.store)
+        self._holds: dict[str, _Hold] = {}
+        self._moves = [_NONE]  # each mention with the entity that it goes to, or with none
+        self._moved = [_NONE]  # the same mentions as they were
+        self._checked = [_NONE]
+        self._taken_over: dict[str, int] = {}
+        self._mentions: dict[str, pa.Table] = {}
+        self._check_versions()
 
     def entity(self, entity: Named) -> EntitySummary:
-        return self._results.entity(entity.id if isinstance(entity, EntitySummary) else entity)
+        """One that the user means, and so must have seen."""
+        found = self.results.entity(entity.id if isinstance(entity, EntitySummary) else entity)
+        if self._view.versions is not None and found.id not in self._view.versions:
+            raise StaleError(f"This would also change {found.name}, which was not shown.")
+        return found
 
     def two_entities(self, one: Named, other: Named) -> tuple[EntitySummary, EntitySummary]:
         first, second = self.entity(one), self.entity(other)
@@ -56,151 +89,152 @@ class Revision:
         return first, second
 
     def entry(self, id: str) -> Entry:
-        for kb in self._results.knowledge_bases():
+        for kb in self.results.knowledge_bases():
             if found := kb.get([id]):
                 return found[id]
         raise NotFoundError(f"The project's knowledge bases have no entry {id!r}")
 
     def mentions(self, *entities: str) -> pa.Table:
-        return self._store.table("mentions", {"entity": list(entities)})
+        for id in set(entities) - self._mentions.keys():
+            self._mentions[id] = self.store.table("mentions", {"entity": id})
+        return pa.concat_tables([_NONE, *map(self._mentions.get, dict.fromkeys(entities))])
 
-    def mentions_at(self, places: Collection[tuple[str, int, int]]) -> pa.Table:
-        rows = [self._results.mention_row(*place) for place in places]
-        return pa.Table.from_pylist(rows, TABLES["mentions"].schema)
+    def mentions_at(self, places: Iterable[Stretch]) -> pa.Table:
+        rows = [self.results.mention_row(*place) for place in sorted(set(places))]
+        return pa.Table.from_pylist(rows, ASSIGNMENTS)
 
-    def pin(self, entity: EntitySummary) -> Pin:
+    def labels(self, ids: Collection[str]) -> dict[str, int | None]:
+        """Those of the entities' pins."""
+        found = self.store.mapping("entities", "id", "pin", {"id": list(ids)})
+        return {id: found.get(id) for id in ids}
+
+    def pin(self, entity: EntitySummary, fixing_link: bool = True) -> Pin:
         """A new pin that keeps the entity's link, and what the user chose for it."""
-        old = pins_of(self.log).get(self._labels([entity.id])[entity.id] or 0, Pin())
-        return Pin(fixed=bool(entity.kb) or old.fixed, kb=entity.kb, ignored=old.ignored)
+        old = pins_of(self.log).get(self.labels([entity.id])[entity.id] or 0, Pin())
+        pin = replace(old, label=new_label(), stack=self.store.head["stack"])
+        if old.ignored or old.lapsed or (old.fixed and old.kb == entity.kb):
+            return pin
+        return self.linked(pin, entity.kb, fixed=fixing_link and bool(entity.kb))
+
+    def linked(self, pin: Pin, kb: str | None, fixed: bool = True) -> Pin:
+        kbs = self.results.knowledge_bases() if kb and fixed else []
+        entry = entries_of([kb], kbs).get(kb) if kb else None
+        row = list_row(entry, kbs) if entry else None
+        return replace(pin, kb=kb, fixed=fixed, row=row, lapsed=False)
 
     def new_id(self, mentions: pa.Table) -> str:
         ids = (nil_id(pc.min(mentions["mention"]).as_py() + more) for more in count())
         return next(id for id in ids if self._is_unused(id))
 
-    def place(self, mentions: pa.Table, entity: str, pin: Pin) -> None:
-        """These are to be all the entity's mentions."""
-        self._placed[entity] = mentions, pin
+    def take_over(self, id: str, label: int) -> None:
+        """The entity's new pin replaces one that has no entity."""
+        self._taken_over[id] = label
 
-    def place_as_nil(self, entity: EntitySummary, pin: Pin) -> None:
-        mentions = self.mentions(entity.id)
-        id = self.new_id(mentions) if entity.kb else entity.id
-        self.place(mentions, id, pin)
-        if chosen := choices(self._store, self.log).get(entity.id):
-            self.names |= {entity.id: None, id: chosen.name}
-            self.kinds |= {entity.id: None, id: chosen.kind}
+    def hold(self, id: str, pin: Pin, checked: bool = False, absorbing: Sequence[str] = ()) -> None:
+        """Pin all the mentions that an entity will have, with those of the entities it absorbs."""
+        self._holds[id] = _Hold(pin, checked, [other for other in absorbing if other != id])
 
-    def commit(self, action: Action, summary: str) -> Correction:
-        placed = self._placed.items()
-        earlier = [id for _, (rows, _) in placed for id in rows["entity"].unique().to_pylist()]
-        self._yield_kinds({*earlier} - {*self._placed})
+    def move(self, mentions: pa.Table, to: str | None, checked: bool = True) -> None:
+        """Into an entity that is held. With None, they cease to be mentions."""
+        self._moved.append(mentions)
+        entities = pa.array([to] * len(mentions), pa.string())
+        self._moves.append(with_columns(mentions, entity=entities))
+        if checked:
+            self._checked.append(mentions)
+
+    def commit(
+        self, action: Action, wording: str, *names: str, rule: Rule | None = None
+    ) -> Correction:
+        moved = pa.concat_tables(self._moved)
+        touched = [id for key, hold in self._holds.items() for id in (*hold.absorbed, key)]
+        touched += moved["entity"].drop_null().unique().to_pylist()
+        was = self.mentions(*touched)
+        before = self.labels(was["entity"].unique().to_pylist()) | self._taken_over
+        was = pa.concat_tables([was, moved.filter(moved["entity"].is_null())])
+        now = self._destinations(was)
+        earlier = at_places(was, held_by(self.store, before.values()))
+        pins = self._pins(before, now.filter(earlier["pin"].is_valid()))
+
+        number = self.store.head["corrections"] = self.store.head.get("corrections", 0) + 1
+        kept = now.drop_null().unique().to_pylist()
         correction = Correction(
-            number=self._store.head.get("corrections", 0) + 1,
-            time=datetime.now(UTC).isoformat(timespec="seconds"),
-            action=action,
-            summary=summary,
-            entities=list(self._placed or self.names or self.kinds),
-            pins=[pin for _, (_, pin) in placed],
-            before=self._labels(earlier),
-            names=self.names,
-            kinds=self.kinds,
-            stack=self._store.head["stack"],
-            run=self._store.head["runs"],
+            *(number, timestamp(), action, wording, [*names]),
+            entities=[*pins, *(id for id in kept if id not in pins)],
+            pins=list(pins.values()),
+            before=before,
+            run=self.store.head["runs"],
+            rule=rule,
         )
-        self._store.head["corrections"] = correction.number
-        record = {"number": [correction.number], "json": [orjson.dumps(correction).decode()]}
-        self._store.insert("corrections", pa.table(record))
         self.log.append(correction)
+        self.store.insert("corrections", log_rows([correction]))
 
-        moved = [TABLES["mentions"].schema.empty_table()]
-        for id, (rows, pin) in placed:
-            each = len(rows)
-            labels = {
-                "correction": pa.repeat(correction.number, each),
-                "pin": pa.repeat(pin.label, each),
-            }
-            self._store.insert("moves", with_columns(rows, was=rows["entity"], **labels))
-            sure = np.ones(each, np.float32)
-            moved.append(with_columns(rows, entity=pa.repeat(id, each), confidence=sure))
-        self._editor.reuse(self._placed)
-        labels_now = {id: pin.label for id, (_, pin) in placed}
-        self._write(earlier, pa.concat_tables(moved), labels_now, [*self.names, *self.kinds])
+        labels = {id: pin.label for id, pin in pins.items()}
+        own = pa.array([*labels.values(), REMOVED], pa.int64()).take(_index(now, [*labels, None]))
+        whole = _index(now, [*self._holds, None]).is_valid()
+        checked = pc.or_(self._vouched(was, now), pc.equal(earlier["checked"].fill_null(0), 1))
+        recorded = pc.or_(whole, earlier["pin"].is_valid())
+        self.store.insert("spans", span_rows(was, number, own, checked).filter(recorded))
+        sure = pc.if_else(checked, pa.scalar(1, pa.float32()), was["confidence"])
+        self.editor.reuse(pins)
+        self.write(was, with_columns(was, entity=now, confidence=sure), labels)
         return correction
 
-    def obstacles(self, correction: Correction) -> list[Correction]:
-        """Those that build on it, or that hold an entity to which it would return mentions."""
-        own = {pin.label for pin in correction.pins}
-        held = set(self._labels(correction.before).values()) - own
-        return [
-            other
-            for other in self.log
-            if own.intersection(other.before.values())
-            or held & {pin.label for pin in other.pins}
-            or self._carries_on(other, correction)
-        ]
+    def write(self, was: pa.Table, now: pa.Table, labels: Mapping[str, int | None]) -> None:
+        """Mentions as they were and are, row for row. One with no entity is no mention.
 
-    def revert(self, correction: Correction) -> Correction:
-        """Mentions that later runs added stay, unless the correction made their entity."""
-        labels = [pin.label for pin in correction.pins]
-        holders = [id for (id,) in self._store.find("entities", ["id"], {"pin": labels})]
-        mentions = self.mentions(*holders)
-        moves = matching(
-            mentions, self._store.table("moves", {"correction": correction.number}), "mention"
+        They are all the mentions of their entities, which get the pins with these labels.
+        """
+        earlier, later = (t["entity"].drop_null().unique().to_pylist() for t in (was, now))
+        changed = {*earlier, *later}
+        labels = {**self.labels(changed), **labels}
+        if not was.equals(now):
+            self.editor.replace_mentions(earlier, now.filter(now["entity"].is_valid()))
+            self.editor.outdate(was.filter(pc.or_(*(t["entity"].is_null() for t in (was, now)))))
+        ended = pc.is_in(was["entity"], pa.array(changed.difference(later), pa.string()))
+        steps = zip(*(t["entity"].filter(ended).to_pylist() for t in (was, now)), strict=True)
+        self.editor.redirect({old: new for old, new in steps if new}, later)
+        edits = dict.fromkeys(changed, Edit()) | edits_of(self.log, labels)
+        self.editor.describe_again(changed, self.results.knowledge_bases(), edits)
+        self.editor.finish()
+
+    def _destinations(self, was: pa.Table) -> pa.ChunkedArray:
+        """The entity that each mention is to have."""
+        heirs = {old: id for id, hold in self._holds.items() for old in hold.absorbed}
+        absorbed = pa.array(heirs.values(), pa.string()).take(_index(was["entity"], [*heirs]))
+        moves = at_places(was, pa.concat_tables(self._moves))
+        return pc.if_else(
+            moves["doc"].is_valid(), moves["entity"], absorbed.fill_null(was["entity"])
         )
-        existed = pc.is_in(mentions["entity"], pa.array(correction.before, pa.string()))
-        home = pc.if_else(existed, mentions["entity"], next(iter(correction.before), ""))
-        restored = with_columns(
-            mentions,
-            entity=moves["was"].fill_null(home),
-            confidence=moves["confidence"].fill_null(mentions["confidence"]),
-        )
-        self._store.delete("moves", {"correction": correction.number})
-        self._store.delete("corrections", {"number": correction.number})
-        self.log.remove(correction)
-        if correction.pins and correction.run != self._store.head["runs"]:
-            # Runs built on it, so the next one starts afresh.
-            self._store.head["made_by"]["clustering"] = None
-        edited = list(current_ids(self._store, [*correction.names, *correction.kinds]).values())
-        self._write(holders, restored, correction.before, edited)
-        return replace(correction, entities=list(correction.before or edited))
 
-    def _yield_kinds(self, absorbed: Collection[str]) -> None:
-        """Joining an entry is a later choice than a kind, if the entry has a kind of its own."""
-        linked = [pin.kb for _, pin in self._placed.values() if pin.kb]
-        chosen = current_ids(self._store, {id for c in self.log for id in c.kinds})
-        if outdated := [id for id, now in chosen.items() if now in absorbed]:
-            entries = entries_of(linked, self._results.knowledge_bases()).values()
-            if any(type_entry(entry)[0] for entry in entries):
-                self.kinds |= dict.fromkeys(outdated)
+    def _pins(self, before: Mapping[str, int | None], pinned: pa.ChunkedArray) -> dict[str, Pin]:
+        """Those asked for. An entity that only loses mentions keeps the rest that were pinned."""
+        pins, old = {id: hold.pin for id, hold in self._holds.items()}, pins_of(self.log)
+        for id in pinned.drop_null().unique().to_pylist():
+            if id not in pins:
+                pins[id] = replace(old[before[id] or 0], label=new_label())
+        return pins
 
-    def _carries_on(self, later: Correction, earlier: Correction) -> bool:
-        """Whether it moved an entity, and copied or ended the name or kind that the other chose."""
-        touched = {*later.names, *later.kinds}
-        if later.number <= earlier.number or not (later.pins and touched):
-            return False
-        chosen = [id for id, value in (*earlier.names.items(), *earlier.kinds.items()) if value]
-        now = current_ids(self._store, {*chosen, *touched})
-        return not {now[id] for id in chosen}.isdisjoint(now[id] for id in touched)
+    def _vouched(self, was: pa.Table, now: pa.ChunkedArray) -> pa.ChunkedArray:
+        """A mention that was shown stands for its chain: the same name in the same document."""
+        vouched = _index(now, [id for id, hold in self._holds.items() if hold.checked]).is_valid()
+        if self._view.shown is not None:
+            shown = self.mentions_at(self._view.shown)
+            same = among(among(was, "doc", shown["doc"]), "chain", shown["chain"])
+            vouched = pc.and_(vouched, is_among(was, same))
+        return pc.or_(vouched, is_among(was, pa.concat_tables(self._checked)))
 
-    def _write(
-        self,
-        earlier: Collection[str],
-        mentions: pa.Table,
-        labels: Mapping[str, int | None],
-        edited: Collection[str],
-    ) -> None:
-        """The mentions of the earlier entities are now these, in entities with these pins."""
-        heirs = mentions["entity"].unique().to_pylist()
-        changed = {*earlier, *heirs, *edited}
-        labels = {**self._labels(changed), **labels}
-        self._editor.replace_mentions(earlier, mentions)
-        self._editor.redirect({id: heirs[0] for id in earlier if id not in heirs}, heirs)
-        edits = edits_of(self.log, labels, choices(self._store, self.log))
-        self._editor.describe_again(changed, self._results.knowledge_bases(), edits)
-        self._editor.finish()
+    def _check_versions(self) -> None:
+        versions = self._view.versions or {}
+        now = self.results.summaries(versions)
+        for id, version in versions.items():
+            if id not in now or now[id].version != version:
+                raise StaleError(f"{now[id].name if id in now else 'An entity'} {_CHANGED}")
 
     def _is_unused(self, id: str) -> bool:
-        return not existing(self._store, [id]) and current_ids(self._store, [id])[id] == id
+        taken = id in self._holds or existing(self.store, [id])
+        return not taken and current_ids(self.store, [id])[id] == id
 
-    def _labels(self, ids: Collection[str]) -> dict[str, int | None]:
-        found = self._store.mapping("entities", "id", "pin", {"id": list(ids)})
-        return {id: found.get(id) for id in ids}
+
+def _index(entities: pa.ChunkedArray, ids: Sequence[str | None]) -> pa.ChunkedArray:
+    """Each entity's position among the ids, or null."""
+    return pc.index_in(entities, pa.array(ids, pa.string()))

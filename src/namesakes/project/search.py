@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from namesakes.project.results import Results
-from namesakes.records import KINDS, EntitySummary
+from namesakes.records import KINDS, StoredEntity
 from namesakes.store import search
 
 COUNTED = 1000  # results, the most mentioned, that are counted and sorted exactly
@@ -14,7 +14,7 @@ _KINDS = {f"type:{kind}" for kind in KINDS}
 
 @dataclass(frozen=True, slots=True)
 class Findings:
-    entities: list[EntitySummary]
+    entities: list[StoredEntity]
     total: int
     more: bool  # whether another page follows
     facets: dict[str, int]  # how many of the results have each, the commonest first

@@ -9,7 +9,7 @@ from itertools import groupby, islice
 from namesakes.errors import NotFoundError
 from namesakes.project.excerpts import CONTEXT, opening, sides
 from namesakes.project.results import Results, Row
-from namesakes.records import EntitySummary
+from namesakes.records import StoredEntity
 from namesakes.store import Store
 from namesakes.store.tables import PART
 
@@ -76,7 +76,7 @@ class Section:
     text: str
     page_starts: dict[int, int]  # by page number
     mentions: list[Mark]
-    entities: list[EntitySummary]
+    entities: list[StoredEntity]
 
 
 def listings(store: Store, text: str, limit: int, skip: int) -> list[Listing]:
@@ -98,7 +98,7 @@ def quotes(store: Store, mentions: Sequence[Row]) -> list[Quotes]:
     """Rows of "mentions" in their contexts, grouped where neighbours share a document."""
     headings = _headings(store, [row["doc"] for row in mentions])
     reach = CONTEXT + 1
-    around = _texts(store, [(m["doc"], m["start"] - reach, m["end"] + reach) for m in mentions])
+    around = stretches(store, [(m["doc"], m["start"] - reach, m["end"] + reach) for m in mentions])
     found = []
     for row, text in zip(mentions, around, strict=True):
         start, (_, pages) = min(row["start"], reach), headings[row["doc"]]
@@ -120,7 +120,7 @@ def section(results: Results, doc: str, at: int = 0) -> Section:
     (heading, pages), length = found[doc], _length(store, doc)
     at = min(at, length - 1)
     origin = max(at // SECTION - 1, 0) * SECTION
-    (text,) = _texts(store, [(doc, origin, origin + 3 * SECTION + _SLACK)])
+    (text,) = stretches(store, [(doc, origin, origin + 3 * SECTION + _SLACK)])
     cuts = [origin + _next_break(text, n * SECTION) if origin + n else 0 for n in range(4)]
     after = bisect_right(cuts, at)
     start, end = cuts[after - 1], cuts[after]
@@ -152,13 +152,13 @@ def _headings(store: Store, docs: list[str]) -> dict[str, tuple[Heading, list[in
 
 def _length(store: Store, doc: str) -> int:
     ((last,),) = store.find("documents", ["part"], {"doc": doc}, ["-part"], 1)
-    (text,) = _texts(store, [(doc, last * PART, (last + 1) * PART)])
+    (text,) = stretches(store, [(doc, last * PART, (last + 1) * PART)])
     return int(last) * PART + len(text)
 
 
-def _texts(store: Store, stretches: Iterable[Stretch]) -> list[str]:
+def stretches(store: Store, spans: Iterable[Stretch]) -> list[str]:
     """The text of each stretch, which may reach past the ends of its document."""
-    wanted = [(doc, max(start, 0), end) for doc, start, end in stretches]
+    wanted = [(doc, max(start, 0), end) for doc, start, end in spans]
     numbers = [range(start // PART, (end - 1) // PART + 1) for _, start, end in wanted]
     docs = defaultdict(list)
     for (doc, _, _), some in zip(wanted, numbers, strict=True):

@@ -35,6 +35,7 @@ class Content:
     title: str | None = None
     date: str | None = None
     pages: tuple[int, ...] | None = None
+    message_id: str | None = None  # as in `Item`
     attachments: list[tuple[str, bytes]] = field(default_factory=list)  # with their files' names
     problems: list[str] = field(default_factory=list)  # why each missing part is missing
     left_out: list[str] = field(default_factory=list)  # parts that hold no prose, such as logos

@@ -21,10 +21,18 @@ class Item:
 
     document: Document
     where: str  # its file and line, for messages
-    source: str | None = None  # see `sources`; None if its id is the user's, and must stay so
+    source: str | None = None  # see `sources`; None if it is from no file
+    own_id: bool = True  # whether its id is the user's, and must stay so
+    message_id: str | None = None  # of an e-mail; empty if it has none
 
 
-def accept(document: Document, where: str, source: str | None = None) -> Item | Skipped:
+def accept(
+    document: Document,
+    where: str,
+    source: str | None = None,
+    own_id: bool = False,
+    message_id: str | None = None,
+) -> Item | Skipped:
     """Check a document, and give its language, spans and date their standard form."""
     try:
         _check_strings(document)
@@ -36,7 +44,7 @@ def accept(document: Document, where: str, source: str | None = None) -> Item | 
     lang, spans, date = standard
     if spans is not None or lang != document.lang or date != document.date:
         document = replace(document, lang=lang, spans=spans, date=date)
-    return Item(document, where, source)
+    return Item(document, where, source, own_id or source is None, message_id)
 
 
 def _check_strings(document: Document) -> None:

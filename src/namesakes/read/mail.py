@@ -94,6 +94,7 @@ class _Reader:
         message, content = self._message, self._content
         content.title = self._words(self._header(message, "Subject"))
         content.date = iso_date(self._header(message, "Date"))
+        content.message_id = self._header(message, "Message-ID")
         people = [f"{role}: {names}" for role in _ROLES if (names := self._names(role))]
         content.text = PARAGRAPH.join(filter(None, [*people, content.title, self._body(message)]))
         if any(isinstance(defect, _CUT_OFF) for part in message.walk() for defect in part.defects):

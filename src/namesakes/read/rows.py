@@ -67,14 +67,13 @@ def read_json_lines(input: Input, stream: BinaryIO) -> Iterator[Item | Skipped]:
         except ValueError as error:
             yield Skipped(where, str(error))
             continue
-        if "id" in record:
-            id, source = record["id"], None
-        else:
-            id, source = f"{input.name}:{number}", part_of(input.source, f":{number}")
+        own_id, id = "id" in record, record.get("id", f"{input.name}:{number}")
+        source = part_of(input.source, f"/{id}" if own_id else f":{number}")
         title, date = record.get("title"), dates.read(record.get("date"), where)
         title = title if title and isinstance(title, str) else None
         id = str(id) if type(id) is int else id
-        yield accept(Document(id, text, record.get("lang"), spans, title, date), where, source)
+        document = Document(id, text, record.get("lang"), spans, title, date)
+        yield accept(document, where, source, own_id)
 
 
 def _is_export(input: Input, fields: Iterable[str]) -> bool:

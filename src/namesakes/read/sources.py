@@ -3,9 +3,53 @@
 A mark that no name holds stands before each step, so a source begins only those of its own parts.
 """
 
+import re
 from collections.abc import Iterator
+from uuid import uuid4
 
 _STEP = "\x1f"
+_NUMBER = re.compile(":[0-9]+")
+_UPLOAD = "upload-"
+UPLOADS = slice(_UPLOAD, "upload.")  # the range of the sources of uploaded files and their parts
+
+
+def upload_source() -> str:
+    """Each upload has its own, since two may have one name."""
+    return _UPLOAD + uuid4().hex
+
+
+def is_upload(source: str) -> bool:
+    return source.startswith(_UPLOAD)
+
+
+def file_of(source: str) -> str:
+    return source.partition(_STEP)[0]
+
+
+def suffix_of(source: str) -> str:
+    """All its steps, as they end an id that was made from it."""
+    return source.partition(_STEP)[2].replace(_STEP, "")
+
+
+def parent(source: str) -> str:
+    """What it is a part of. A file is its own."""
+    return source.rpartition(_STEP)[0] or source
+
+
+def row_of(id: str, source: str) -> str | None:
+    """The source of the numbered row or message that a document is, or is attached to.
+
+    A sheet may have a number as its name, and then numbered rows or rows with ids follow.
+    """
+    steps = source.split(_STEP)
+    for at, step in enumerate(steps[1:], 1):
+        rest = steps[at + 1 :]
+        is_sheet = rest and (
+            rest[0].startswith(":") or (len(rest) == 1 and not id.endswith(rest[0]))
+        )
+        if _NUMBER.fullmatch(step) and not is_sheet:
+            return _STEP.join(steps[: at + 1])
+    return None
 
 
 def part_of(source: str, suffix: str) -> str:
@@ -30,7 +74,7 @@ def stem(id: str, source: str) -> tuple[str, str, str]:
 
     That is the name of its file, or all of an id that a table gave it.
     """
-    file, suffix = next(holders(source))
+    file, suffix = file_of(source), suffix_of(source)
     if id.endswith(suffix):
         return id.removesuffix(suffix), file, suffix
     return id, file + suffix, ""

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from namesakes.errors import NamesakesError
-from namesakes.options import Options
+from namesakes.options import WHOLES, Options, Whole
+from namesakes.project.attention import notices
 from namesakes.project.folder import Folder, is_project
 from namesakes.read import File, Item, Skipped, accept, find_files, read_file
 from namesakes.read.files import source_of
@@ -26,9 +27,15 @@ def run_job(
     paths: Sequence[Path] = (),
     documents: Iterable[Document | Item] = (),
     remove: Sequence[str] = (),
+    whole: Whole | None = None,
     progress: Progress | None = None,
 ) -> Intake:
-    """Change the documents of the project at `path`. `choices` override its remembered options."""
+    """Change the documents of the project at `path`. `choices` override its remembered options.
+
+    With `whole`, each document to `remove` takes its table, file or addition with it.
+    """
+    if whole not in (None, *WHOLES):
+        raise NamesakesError(f"The whole to remove is one of: {', '.join(WHOLES)}")
     folder, intake = Folder(path, choices.get("store")), Intake()
     with closing(folder.open_store()) as store:
         earlier = Options().choosing(store.head.get("options", {}))
@@ -51,8 +58,8 @@ def run_job(
         work = WorkFiles(folder.path / "work", executor, progress)
         with closing(folder.open_store()) as store:
             collection = Collection(store, work, intake)
-            collection.remove(remove)
-            shards = collection.gather(_read(files, documents, options))
+            collection.remove(remove, whole)
+            shards = collection.gather(_read(files, documents, options), {f.source for f in files})
             for source in sorted(unwanted):
                 collection.remove_list(source)
         while intake.accepted or not (files or documents):
@@ -62,6 +69,8 @@ def run_job(
                 shards = collection.give_up(shards, crashed.errors)
             else:
                 work.remove()
+                with closing(folder.open_store()) as store:
+                    intake.notices = len(notices(store))
                 return intake
     raise NamesakesError("None of the documents could be read")
 

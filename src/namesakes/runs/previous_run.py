@@ -6,22 +6,26 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from namesakes._util.arrow import among, distinct, hashes, matching, with_columns, without
+from namesakes._util.arrow import among, distinct, hashes, matching, places, with_columns, without
 from namesakes._util.batches import batches
 from namesakes.cluster.incremental import EXISTING, candidate_entities
 from namesakes.entities import sample_chains
 from namesakes.entities.ids import FIXED_LINKS, is_nil
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.stack import entries_of, fingerprint
-from namesakes.project.correction_log import pinned_mentions, pins_of, read_log
+from namesakes.kb.stack import fingerprint
+from namesakes.project.corrected_spans import REMOVED, UNSEEN, at_places
+from namesakes.project.correction_log import pins_in_force
 from namesakes.project.store_queries import by_size, current_ids, packed_chains
-from namesakes.records import MEMBERS, OCCURRENCES
+from namesakes.records import MEMBERS, OCCURRENCES, is_listed
+from namesakes.runs.carrying import Carried
 from namesakes.store import Store
 from namesakes.store.tables import unpack
 from namesakes.work import Shards, Sorted, WorkFiles, batched, read_shard, read_shards
 
 _SHARD_ROWS = 50_000
+_PINNED = pa.schema([*OCCURRENCES, ("pin", pa.int64()), ("confidence", pa.float32())])
 
 
 @dataclass(frozen=True)
@@ -34,11 +38,15 @@ class Seeds:
 class PreviousRun:
     """`work` must name its files by the store's generation."""
 
-    def __init__(self, store: Store, work: WorkFiles, gone: Iterable[str]) -> None:
+    def __init__(
+        self, store: Store, work: WorkFiles, gone: Iterable[str], corrections: Carried
+    ) -> None:
         self._store, self._work = store, work
         self._gone = pa.array(sorted(gone), pa.string())
-        self.log = read_log(store)
-        self.pins = pinned_mentions(store, self.log)
+        self.corrections, self._pins = corrections, pins_in_force(corrections.log)
+        self.holders: dict[int, str] = store.mapping(
+            "entities", "pin", "id", {"pin": [*self._pins]}
+        )
 
     def mentions(self) -> Shards:
         """All, with their entities."""
@@ -74,34 +82,48 @@ class PreviousRun:
         return self._shards("taken-ids", (table.rename_columns(["id"]) for table in tables))
 
     def fixed_links(self, kbs: Sequence[KnowledgeBase]) -> Shards:
-        """A link lapses while the knowledge bases lack its entry.
+        """While a link has lapsed its entity may vote, but not for another row of a list.
 
-        An entity that was merely left unlinked stays so until there are other entries to vote for.
+        An entity whose link was merely left as it was keeps it until there are other entries.
         """
         stack = fingerprint(kbs)
-        pins = [pin for c in self.log for pin in c.pins if pin.fixed or c.stack == stack]
-        known = entries_of([pin.kb for pin in pins if pin.kb], kbs)
-        rows = [{"pin": pin.label, "kb": pin.kb} for pin in pins if not pin.kb or pin.kb in known]
+        rows: list[dict[str, object]] = []
+        for pin in self._pins.values():
+            if pin.ignored or (pin.lapsed and is_listed(pin.kb)):
+                rows.append({"pin": pin.label, "kb": None})
+            elif not pin.lapsed and (pin.fixed or pin.stack == stack):
+                rows.append({"pin": pin.label, "kb": pin.kb})
         return self._shards("fixed-links", [pa.Table.from_pylist(rows, FIXED_LINKS)])
 
-    def pins_by_mention(self) -> Sorted:
-        return self._work.sort(self._shards("pins", [self.pins]), "mention")
+    def pinned(self, mentions: Shards) -> pa.Table:
+        """Those of these mentions that corrections hold, each with its `pin` and `confidence`."""
+        spans = self.corrections.spans
+        spans = spans.filter(pc.not_equal(spans["pin"], REMOVED))
+        found = [_PINNED.empty_table()]
+        for path in mentions if len(spans) else ():
+            rows = among(read_shard(path), "doc", spans["doc"])
+            held = at_places(rows, among(spans, "doc", rows["doc"]))
+            sure = pc.if_else(pc.equal(held["checked"], 1), 1, held["confidence"])
+            rows = with_columns(rows, pin=held["pin"], confidence=sure).cast(_PINNED)
+            found.append(rows.filter(rows["pin"].is_valid()))
+        return pa.concat_tables(found)
 
-    def pinned_seeds(self, mentions: Shards, chains: Shards) -> Seeds:
-        """A seed for each pin, from these mentions and chains."""
-        pinned = pa.concat_tables(
-            among(read_shard(p), "mention", self.pins["mention"]) for p in mentions
-        )
-        pinned = with_columns(pinned, profile=matching(pinned, self.pins, "mention")["pin"])
+    def by_mention(self, pinned: pa.Table) -> Sorted:
+        return self._work.sort(self._shards("pins", [pinned]), "mention")
+
+    def pinned_seeds(self, pinned: pa.Table, chains: Shards) -> Seeds:
+        """A seed for each pin. Other mentions in a pinned chain follow it, with some doubt."""
+        pinned = with_columns(pinned, profile=pinned["pin"])
         sample = sample_chains(pinned, "profile")
         seeds = distinct(sample, "profile")
         nothing = pa.nulls(len(seeds), pa.string())
         seeds = with_columns(seeds, held=nothing, kb=nothing, pin=seeds["profile"])
         sampled = (_sampled(read_shards(some), sample) for some in batched(chains) if len(sample))
         samples = self._shards("samples", sampled)
-        members = distinct(pinned.sort_by("profile"), "chain")
-        members = with_columns(members, confidence=np.ones(len(members), np.float32))
-        members = members.select(MEMBERS.names)
+        members = distinct(pinned, "chain", "profile")
+        place, rivals = places(members, "chain")
+        members = with_columns(members, confidence=(UNSEEN / rivals).astype(np.float32))
+        members = members.filter(place == 0).select(MEMBERS.names)
         return Seeds(self._seeds(seeds), samples, self._shards("pinned-chains", [members]))
 
     def held_seeds(self, filings: Shards) -> Seeds:
@@ -110,8 +132,7 @@ class PreviousRun:
         packs = (unpack(data) for (data,) in self._store.find("filings", ["data"]))
         stored = [among(table, "key", new["key"]) for table in packs]
         reached = candidate_entities(new, pa.concat_tables(stored)).to_pylist() if stored else []
-        labels = list(pins_of(self.log))
-        pins = self._store.mapping("entities", "id", "pin", {"pin": labels})
+        pins = {id: label for label, id in self.holders.items()}
         ids = {*current_ids(self._store, reached).values(), *pins}
         sample = pa.concat_tables(map(self._sample, by_size(self._store, ids)))
         profile = (hashes(sample["entity"]) >> np.uint64(1)).astype(np.int64)

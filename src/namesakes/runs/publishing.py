@@ -11,16 +11,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from namesakes import pipeline
-from namesakes._util.arrow import Lookup, matching, places, with_columns
+from namesakes._util.arrow import Lookup, matching, with_columns
 from namesakes.entities import Edit
 from namesakes.kb.base import KnowledgeBase
-from namesakes.project.correction_log import Correction, choices, edits_of
-from namesakes.project.editor import Editor
+from namesakes.project.correction_log import edits_of
+from namesakes.project.editor import Editor, Traces
+from namesakes.runs.carrying import Carried
 from namesakes.runs.intake import Intake
 from namesakes.runs.update import Outcome
 from namesakes.store import Store
 from namesakes.store.search import searchable
-from namesakes.store.tables import TABLES, as_packs
+from namesakes.store.tables import TABLES, as_packs, chain_packs
 from namesakes.work import Shards, WorkFiles, batched, read_shard, read_shards
 
 _FILINGS_IN_A_PACK = 50_000
@@ -31,14 +32,14 @@ class Publisher:
     store: Store
     work: WorkFiles
     intake: Intake
-    log: Sequence[Correction]
+    corrections: Carried
     kbs: Sequence[KnowledgeBase]
     documents: Shards  # new to the store
     chains: Shards  # the same
     head: Mapping[str, Any]
 
-    def replace(self, outcome: Outcome, analysed_anew: bool) -> None:
-        """The outcome covers every document."""
+    def replace(self, outcome: Outcome, analysed_anew: bool, reread: set[str]) -> None:
+        """The outcome covers every document. All the stored ones were read again, or some."""
         by_entity = self.work.sort(outcome.assignments, "entity")
         described = pipeline.describe(
             self.work, by_entity, outcome.chains, self.kbs, self._edits(outcome)
@@ -48,7 +49,9 @@ class Publisher:
         with self.store.writing(forget=bool(self.intake.removed)):
             editor = Editor(self.store)
             self._change_documents(editor)
+            editor.remove_mentions(reread)
             editor.clear_computed()
+            self.store.clear("outdated")
             if analysed_anew:
                 self.store.clear("chains")
             self._insert(**rows, mentions=by_entity.shards)
@@ -62,46 +65,35 @@ class Publisher:
         moves = {old: new for old, new, _ in _successions(outcome)}
         with self.store.writing(forget=bool(self.intake.removed)):
             editor = Editor(self.store)
-            thinned = self._change_documents(editor)
+            traces = self._change_documents(editor)
             moved = self.store.table("mentions", {"entity": list(moves)})
             heirs = pa.array([moves[id] for id in moved["entity"].to_pylist()], pa.string())
             editor.replace_mentions(moves, with_columns(moved, entity=heirs))
             self._insert(**rows, mentions=outcome.assignments)
             grown = read_shards(outcome.assignments)["entity"].unique().to_pylist()
-            touched = {*thinned, *grown, *moves, *moves.values()}
+            touched = {*traces.entities, *grown, *moves, *moves.values()}
             editor.describe_again(touched, self.kbs, edits, outcome.chains)
-            editor.forget_names(thinned - moves.keys())
             self._finish(editor, outcome)
+            editor.forget(traces)
 
     def _rows(self, outcome: Outcome) -> dict[str, Shards]:
         """Those that workers can prepare."""
         lookups, work = (outcome.placements, outcome.ids), self.work
-        (chains,) = work.map(_chain_packs, batched(self.chains), into=["chain-packs"])
+        (chains,) = work.map(chain_packs, batched(self.chains), into=["chain-packs"])
         (filings,) = work.map(_filing_packs, batched(outcome.filings), *lookups, into=["filed"])
         (near,) = work.map(_near_misses, batched(outcome.suggestions), *lookups, into=["near"])
         return {"chains": chains, "filings": filings, "suggestions": near}
 
     def _edits(self, outcome: Outcome) -> dict[str, Edit]:
-        if not self.log:
-            return {}
-        tables = (
-            table.filter(table["pin"].is_valid()) for table in map(read_shard, outcome.ids.shards)
-        )
-        labels = {row["entity"]: row["pin"] for table in tables for row in table.to_pylist()}
-        chosen = choices(self.store, self.log)
-        for old, new, lives in _successions(outcome):
-            if old in chosen and not lives:
-                chosen.setdefault(new, chosen.pop(old))
-        return edits_of(self.log, labels, chosen)
+        return edits_of(self.corrections.log, {id: label for label, id in outcome.pinned.items()})
 
-    def _change_documents(self, editor: Editor) -> set[str]:
-        """Returns the entities that lose mentions."""
-        thinned = editor.remove_documents(self.intake.gone)
-        self.store.delete("moves", {"doc": list(self.intake.removed)})
+    def _change_documents(self, editor: Editor) -> Traces:
+        traces = editor.remove_documents(self.intake.gone)
+        self.corrections.write(self.store, self.intake)
         editor.set_sources(self.intake.moved)
         for path in self.documents:
             editor.add_documents(read_shard(path))
-        return thinned
+        return traces
 
     def _insert(self, **tables: Sequence[Path]) -> None:
         for table, shards in tables.items():
@@ -116,6 +108,8 @@ class Publisher:
             id for some in ids for id in some.filter(pc.is_in(some, redirected)).to_pylist()
         )
         editor.redirect(retired)
+        if self.intake.removed:
+            editor.forget_ids()
         editor.finish()
         self.store.head |= self.head
 
@@ -123,14 +117,6 @@ class Publisher:
 def _successions(outcome: Outcome) -> Iterator[tuple[str, str, bool]]:
     for run, _ in outcome.successions.runs():
         yield from zip(*run.select(["old", "new", "lives"]).to_pydict().values(), strict=True)
-
-
-def _chain_packs(chains: pa.Table) -> pa.Table:
-    place, size = places(chains, "pack")
-    firsts = np.flatnonzero(place == 0).tolist()
-    return as_packs(
-        "chains", ((chains["pack"][at].as_py(), chains.slice(at, size[at])) for at in firsts)
-    )
 
 
 def _placed(profiles: pa.ChunkedArray, placements: Lookup, ids: Lookup) -> pa.Table:

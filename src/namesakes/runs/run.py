@@ -2,11 +2,11 @@
 
 import logging
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from namesakes import cluster, link, pipeline
-from namesakes._util.arrow import among
 from namesakes._util.digests import COMMON_CODE, digest, files_digest
 from namesakes.analysis import Analyser
 from namesakes.cluster.model import check_model
@@ -18,6 +18,8 @@ from namesakes.options import Options
 from namesakes.project.editor import Editor
 from namesakes.project.folder import Folder
 from namesakes.project.store_queries import whole_documents
+from namesakes.runs.carrying import Carried
+from namesakes.runs.erasure import empty_web_cache, fetched_without_documents
 from namesakes.runs.intake import Intake, document_shards
 from namesakes.runs.previous_run import PreviousRun
 from namesakes.runs.publishing import Publisher
@@ -51,6 +53,25 @@ def checked_stack(options: Options) -> list[KnowledgeBase]:
 
 
 @dataclass(frozen=True)
+class _Plan:
+    """What there is to read, as the store stood in one generation."""
+
+    generation: str | None
+    analyser: Analyser
+    made_by: dict[str, str]
+    anew: bool  # whether the stored documents are read again
+    documents: Shards
+    corrections: Carried
+
+    def analyse(self, work: WorkFiles, documents: Shards) -> list[Shards]:
+        """Mentions and chains. A rule that is a correction applies to whatever is read next."""
+        never = NeverNames.joined([self.analyser.never, *self.corrections.never])
+        work = work.by(self.made_by["analysis"], never)
+        corrected = self.corrections.added_to(work, documents)
+        return pipeline.analyse(work, corrected, replace(self.analyser, never=never))
+
+
+@dataclass(frozen=True)
 class Run:
     folder: Folder
     work: WorkFiles
@@ -62,49 +83,79 @@ class Run:
         """Corrections go on while names are found, and wait while entities are worked out."""
         documents = pipeline.find_languages(self.work.by(files_digest(*COMMON_CODE)), new)
         with closing(self.folder.open_store()) as store:
-            fetched = self._fetch(documents + self._kept(store)) if self.options.web else None
-            fetched = fetched or store.head.get("fetched")
-            web = self.folder.path / "web"
-            stack = open_stack(with_web(self.options.kb, web / fetched)) if fetched else self.kbs
-            analyser = Analyser.of(self.options, self.kbs, stack)
-            made_by = {"analysis": analyser.fingerprint(), "clustering": self._clustering()}
-            anew = store.head.get("made_by", {}).get("analysis") != made_by["analysis"]
-            if anew and store.head:
+            fetched = self._fetched(store, documents)
+            stack = (
+                open_stack(with_web(self.options.kb, self._web / fetched)) if fetched else self.kbs
+            )
+            plan = self._plan(store, documents, stack)
+            if plan.anew and store.head:
                 log.info("The knowledge bases or models have changed, so all is read again")
-            reading = documents + self._kept(store) if anew and store.head else documents
-        mentions, chains = pipeline.analyse(self.work.by(made_by["analysis"]), reading, analyser)
+        analysed = plan.analyse(self.work, plan.documents)
 
         with self.folder.editing(_PATIENCE) as store:
-            afresh = self.options.recluster or store.head.get("made_by") != made_by
-            if not (afresh or count_rows(documents) or self.intake.gone):
-                self._note_moves(store)
-                return
-            names = [path.name for path in mentions], sorted(self.intake.gone)
-            work = self.work.by(made_by, store.head.get("generation"), names, afresh)
-            past = PreviousRun(store, work, self.intake.gone)
-            drift = self._drift(store, mentions)
-            afresh = afresh or drift is None or _any_pinned(mentions, past)
-            head: dict[str, Any] = {
-                "options": self.options.remembered(),
-                "knowledge_bases": [{"name": kb.info["name"], "entries": len(kb)} for kb in stack],
-                "stack": fingerprint(stack),
-                "fetched": fetched,
-                "made_by": made_by,
-                "runs": store.head.get("runs", 0) + 1,
-                "drift": 0 if afresh else drift,
-            }
-            update = Update(work, past, cluster.Settings.of(self.options), stack)
-            publisher = Publisher(
-                store, work, self.intake, past.log, stack, documents, chains, head
-            )
-            if afresh:
-                earlier = past.mentions()
-                if not anew:
-                    mentions = mentions + past.kept_mentions(earlier)
-                    chains = chains + past.kept_chains()
-                publisher.replace(update.afresh(mentions, chains, earlier), anew)
-            else:
-                publisher.extend(update.extend(mentions, chains))
+            if store.head.get("generation") != plan.generation:  # only what changed is done again
+                plan = self._plan(store, documents, stack)
+                analysed = plan.analyse(self.work, plan.documents)
+            self._publish(store, plan, documents, analysed, fetched)
+        if self.intake.removed:
+            empty_web_cache(self._web, fetched)
+
+    @property
+    def _web(self) -> Path:
+        return self.folder.path / "web"
+
+    def _plan(self, store: Store, documents: Shards, stack: list[KnowledgeBase]) -> _Plan:
+        analyser = Analyser.of(self.options, self.kbs, stack)
+        made_by = {"analysis": analyser.fingerprint(), "clustering": self._clustering()}
+        anew = store.head.get("made_by", {}).get("analysis") != made_by["analysis"]
+        reading = documents + self._kept(store) if anew and store.head else documents
+        corrections = Carried.over(store, documents, self.intake, stack)
+        return _Plan(store.head.get("generation"), analyser, made_by, anew, reading, corrections)
+
+    def _publish(
+        self,
+        store: Store,
+        plan: _Plan,
+        documents: Shards,
+        analysed: list[Shards],
+        fetched: str | None,
+    ) -> None:
+        (mentions, chains), stack = analysed, plan.analyser.link_kbs
+        afresh = self.options.recluster or store.head.get("made_by") != plan.made_by
+        if not (afresh or count_rows(documents) or self.intake.gone):
+            self._note_moves(store)
+            return
+        drift = self._drift(store, mentions)
+        afresh = afresh or drift is None or plan.corrections.in_edited_text
+        outdated = {doc for (doc,) in store.find("outdated", ["doc"])} - self.intake.gone
+        reread = outdated if afresh and not plan.anew else set()
+        if reread:
+            more_mentions, more_chains = plan.analyse(self.work, self._kept(store, reread))
+            mentions, chains = mentions + more_mentions, chains + more_chains
+        names = [path.name for path in mentions], sorted(self.intake.gone)
+        work = self.work.by(plan.made_by, plan.generation, names, afresh)
+        past = PreviousRun(store, work, self.intake.gone | reread, plan.corrections)
+        head: dict[str, Any] = {
+            "options": self.options.remembered(),
+            "knowledge_bases": [{"name": kb.info["name"], "entries": len(kb)} for kb in stack],
+            "stack": fingerprint(stack),
+            "fetched": fetched,
+            "made_by": plan.made_by,
+            "runs": store.head.get("runs", 0) + 1,
+            "drift": 0 if afresh else drift,
+        }
+        update = Update(work, past, cluster.Settings.of(self.options), stack)
+        publisher = Publisher(
+            store, work, self.intake, plan.corrections, stack, documents, chains, head
+        )
+        if not afresh:
+            publisher.extend(update.extend(mentions, chains))
+            return
+        earlier = past.mentions()
+        if not plan.anew:
+            mentions = mentions + past.kept_mentions(earlier)
+            chains = chains + past.kept_chains()
+        publisher.replace(update.afresh(mentions, chains, earlier), plan.anew, reread)
 
     def _clustering(self) -> str:
         """A hash of what entities depend on beyond the analysis, whose hash has all weights."""
@@ -112,10 +163,10 @@ class Run:
         code = files_digest("pipeline.py", "runs", "store", "entities", "entity_types")
         return digest(code, settings, settings.pairs and files_digest(settings.pairs))
 
-    def _kept(self, store: Store) -> Shards:
+    def _kept(self, store: Store, ids: set[str] | None = None) -> Shards:
         gone = self.intake.gone
         return document_shards(
-            self.work, (r for r in whole_documents(store) if r["doc"] not in gone)
+            self.work, (r for r in whole_documents(store, ids) if r["doc"] not in gone)
         )
 
     def _drift(self, store: Store, new: Shards) -> int | None:
@@ -133,18 +184,22 @@ class Run:
                 Editor(store).set_sources(self.intake.moved)
                 store.head["options"] = options
 
+    def _fetched(self, store: Store, documents: Shards) -> str | None:
+        """The name of the knowledge base that `--web` gave, in this run or an earlier one."""
+        if self.options.web:
+            return self._fetch(documents + self._kept(store))
+        fetched: str | None = store.head.get("fetched")
+        if fetched and self.intake.removed:
+            return fetched_without_documents(store, self._web / fetched, self.intake)
+        return fetched
+
     def _fetch(self, documents: Shards) -> str:
         """Look the names up. What was found stays in the private project, under this name."""
         from namesakes.kb.web import chain_names, fetch_kb
 
         finder = Analyser.of(self.options, self.kbs, self.kbs)
-        work, cache = self.work.by(finder.fingerprint()), self.folder.path / "web"
+        work, cache = self.work.by(finder.fingerprint()), self._web
         _, chains = work.map(finder.find, documents, into=["found", "names"], label="Finding names")
         cache.mkdir(mode=0o700, exist_ok=True)
         names = (name for shard in chains for name in chain_names(read_shard(shard)))
         return fetch_kb(names, cache=cache, site=self.options.web_site, say=log.info).folder.name
-
-
-def _any_pinned(mentions: Shards, past: PreviousRun) -> bool:
-    """Whether a changed document has corrected mentions."""
-    return any(len(among(read_shard(path), "mention", past.pins["mention"])) for path in mentions)

@@ -1,8 +1,10 @@
 """Clusters a run's chains: afresh with all that the project holds, or against its entities."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,8 +15,9 @@ from namesakes.cluster import Settings
 from namesakes.entities import CHAIN_COLUMNS
 from namesakes.entities.ids import OVERLAPS, PINNED_WEIGHT
 from namesakes.kb.base import KnowledgeBase
+from namesakes.runs.later_mentions import lessons, reconsidered
 from namesakes.runs.previous_run import PreviousRun
-from namesakes.work import Crashed, Shards, Sorted, WorkFiles, read_shards
+from namesakes.work import Crashed, Shards, Sorted, WorkFiles, read_shard, read_shards
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,14 @@ class Outcome:
     filings: Shards  # of the new profiles
     suggestions: Shards
     chains: Sorted  # what describing needs of those that were clustered, and of the seeds' samples
+    pinned: dict[int, str]  # each pin's entity
+
+
+class _Placed(NamedTuple):
+    placements: Sorted  # by profile
+    mentions: Shards  # each in its cluster
+    suggestions: Shards
+    pins: Sorted  # by mention
 
 
 @dataclass(frozen=True)
@@ -37,64 +48,75 @@ class Update:
 
     def afresh(self, mentions: Shards, chains: Shards, earlier: Shards) -> Outcome:
         """Cluster all mentions. An entity inherits the id that most of its mentions had earlier."""
-        seeds = self.past.pinned_seeds(mentions, chains)
-        pinned = read_shards(seeds.members)["chain"].combine_chunks()
-        members, new = pipeline.split(self.work, chains, pinned, self.settings)
+        pinned = self.past.pinned(mentions)
+        seeds, pins = self.past.pinned_seeds(pinned, chains), self.past.by_mention(pinned)
+        taken_out = read_shards(seeds.members)["chain"].combine_chunks()
+        members, new = pipeline.split(self.work, chains, taken_out, self.settings)
         existing = pipeline.existing_profiles(self.work, seeds.samples, seeds.table, self.settings)
-        placements, placed, suggestions = self._place(
-            mentions, members + seeds.members, new + existing
-        )
-        overlap = self._overlap(placed, earlier)
-        return self._name(
-            placements, placed, overlap, (new + existing).block_index, suggestions, [chains]
-        )
+        placed = self._place(mentions, members + seeds.members, new + existing, pins)
+        of_pins = partial(_overlap_of_pins, holders=self.past.holders)
+        (overlap,) = self.work.map(of_pins, placed.placements.shards, into=["pin-overlaps"])
+        overlap += self._overlap(placed.mentions, earlier)
+        return self._name(placed, overlap, (new + existing).block_index, [chains])
 
     def extend(self, mentions: Shards, chains: Shards) -> Outcome:
         """Cluster new mentions among themselves, and with the entities that they may be."""
         members, new = pipeline.split(self.work, chains, pa.array([], pa.int64()), self.settings)
         seeds = self.past.held_seeds(new.block_index)
+        pins = self.past.by_mention(self.past.pinned([]))  # no new mention is corrected
         existing = pipeline.existing_profiles(self.work, seeds.samples, seeds.table, self.settings)
-        placements, placed, suggestions = self._place(mentions, members, new + existing)
+        placed = self._place(mentions, members, new + existing, pins)
         last = self.past.last_mentions()
-        emptied = self.work.sort(last, "entity")
-        (overlap,) = self.work.map(_overlap_of_seeds, placements.shards, emptied, into=["overlaps"])
-        overlap += self._overlap(placed, last)
-        return self._name(
-            placements, placed, overlap, new.block_index, suggestions, [chains, seeds.samples]
-        )
+        inputs = placed.placements.shards, self.work.sort(last, "entity")
+        (overlap,) = self.work.map(_overlap_of_seeds, *inputs, into=["overlaps"])
+        overlap += self._overlap(placed.mentions, last)
+        return self._name(placed, overlap, new.block_index, [chains, seeds.samples])
 
     def _overlap(self, placed: Shards, earlier: Shards) -> Shards:
         had = self.work.sort(earlier, "mention", ["mention", "entity"])
         return self.work.map(_overlap_of_mentions, placed, had, into=["overlaps"])[0]
 
     def _place(
-        self, mentions: Shards, members: Shards, profiled: pipeline.Profiled
-    ) -> tuple[Sorted, Shards, Shards]:
+        self, mentions: Shards, members: Shards, profiled: pipeline.Profiled, pins: Sorted
+    ) -> _Placed:
         try:
             voted, suggestions = pipeline.merge_and_vote(self.work, profiled, self.settings)
         except Crashed as crashed:
             raise _behind_pairs(crashed, members, mentions) from crashed
-        placements, pins = self.work.sort(voted, "profile"), self.past.pins_by_mention()
+        placements = self.work.sort(voted, "profile")
         placed = pipeline.place_mentions(self.work, mentions, members, placements, pins)
-        return placements, placed, suggestions
+        return _Placed(placements, placed, suggestions, pins)
 
     def _name(
-        self,
-        placements: Sorted,
-        placed: Shards,
-        overlap: Shards,
-        filings: Shards,
-        suggestions: Shards,
-        chains: Sequence[Shards],
+        self, placed: _Placed, overlap: Shards, filings: Shards, chains: Sequence[Shards]
     ) -> Outcome:
         fixed, taken = self.past.fixed_links(self.kbs), self.past.taken_ids()
         ids, successions = pipeline.name_entities(
-            self.work, placements.shards, overlap, fixed, taken
+            self.work, placed.placements.shards, overlap, fixed, taken
         )
-        assignments = pipeline.assign(self.work, placed, ids)
+        assignments = pipeline.assign(self.work, placed.mentions, ids)
         runs = [p for some in chains for p in self.work.sort(some, "chain", CHAIN_COLUMNS).shards]
-        at_hand = Sorted(runs, "chain")
-        return Outcome(assignments, placements, ids, successions, filings, suggestions, at_hand)
+        at_hand, corrections = Sorted(runs, "chain"), self.past.corrections
+        pinned = {}
+        if corrections.log:
+            seeds = _pinned_rows(placed.placements)
+            entities = matching(seeds, _pinned_rows(ids), "pin")["entity"]
+            pinned = dict(zip(seeds["pin"].to_pylist(), entities.to_pylist(), strict=True))
+            stage = partial(
+                reconsidered,
+                lessons=lessons(corrections.log, corrections.spans, pinned),
+                seeds=pa.table({"entity": entities, "confidence": seeds["confidence"]}),
+            )
+            (assignments,) = self.work.map(stage, assignments, placed.pins, at_hand, into=["later"])
+        return Outcome(
+            *(assignments, placed.placements, ids, successions, filings, placed.suggestions),
+            chains=at_hand,
+            pinned=pinned,
+        )
+
+
+def _pinned_rows(table: Sorted) -> pa.Table:
+    return pa.concat_tables(t.filter(t["pin"].is_valid()) for t in map(read_shard, table.shards))
 
 
 def _behind_pairs(crashed: Crashed, members: Shards, mentions: Shards) -> Exception:
@@ -116,9 +138,19 @@ def _behind_pairs(crashed: Crashed, members: Shards, mentions: Shards) -> Except
 
 
 def _overlap_of_mentions(placed: pa.Table, earlier: Lookup) -> pa.Table:
-    was = matching(placed, earlier(placed), "mention")["entity"]
-    weights = pc.if_else(placed["pin"].is_valid(), PINNED_WEIGHT, 1)
-    return pa.table([placed["cluster"], was, weights], schema=OVERLAPS).filter(was.is_valid())
+    """A pinned mention does not count: after an edit, its hash may have been another's."""
+    free = placed.filter(placed["pin"].is_null())
+    was = matching(free, earlier(free), "mention")["entity"]
+    ones = pa.repeat(1, len(free))
+    return pa.table([free["cluster"], was, ones], schema=OVERLAPS).filter(was.is_valid())
+
+
+def _overlap_of_pins(placements: pa.Table, holders: Mapping[int, str]) -> pa.Table:
+    """A corrected entity keeps its id."""
+    seeds = among(placements, "pin", pa.array(holders.keys(), pa.int64()))
+    was = pa.array(map(holders.get, seeds["pin"].to_pylist()), pa.string())
+    weights = pc.multiply(seeds["size"], PINNED_WEIGHT)
+    return pa.table([seeds["cluster"], was, weights], schema=OVERLAPS)
 
 
 def _overlap_of_seeds(placements: pa.Table, emptied: Lookup) -> pa.Table:

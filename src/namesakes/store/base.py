@@ -37,6 +37,9 @@ class Store(ABC):
     head: dict[str, Any]
     """The settings and totals that were published with it; empty before the first run."""
 
+    format: int
+    """That of its tables, which is older than FORMAT until `upgrade`."""
+
     @abstractmethod
     def writing(self, forget: bool = False) -> AbstractContextManager[None]:
         """Publishes the block's changes and `head` all at once, or not at all.
@@ -51,6 +54,10 @@ class Store(ABC):
     @abstractmethod
     def clear(self, table: str) -> None:
         """Empty a table for a bulk load. It has no indexes until the writing ends."""
+
+    @abstractmethod
+    def upgrade(self) -> None:
+        """While writing: add the tables and columns that FORMAT has, and drop other tables."""
 
     @abstractmethod
     def search(

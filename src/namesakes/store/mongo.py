@@ -19,7 +19,7 @@ from pymongo.errors import PyMongoError
 from namesakes.errors import NamesakesError, check_format
 from namesakes.store.address import public, scrubbed
 from namesakes.store.base import Query, Store, Values, Where
-from namesakes.store.tables import FORMAT, TABLES
+from namesakes.store.tables import FORMAT, OLDER_FORMATS, TABLES
 
 Record = dict[str, Any]
 
@@ -40,6 +40,7 @@ class MongoStore(Store):
 
     def __init__(self, url: str, project: str) -> None:
         self._url, self._project = url, project
+        self._names: dict[str, str] = {}  # of each table's collection
         try:
             self._database = _client(url).get_default_database("namesakes")
         except (PyMongoError, ValueError) as error:
@@ -72,6 +73,13 @@ class MongoStore(Store):
         self._names[table] = f"{self._project}.{table}.{self._generation}"
         self._collection(table).drop()
 
+    def upgrade(self) -> None:
+        """A record lacks the columns that are newer than it, which read as null."""
+        self._names = {table: self._names[table] for table in TABLES}
+        for table in TABLES:
+            self._collection(table).create_indexes(_indexes(table))
+        self.format = FORMAT
+
     def search(
         self, prefixes: Sequence[str], terms: Sequence[str], limit: int, skip: int
     ) -> list[int]:
@@ -94,7 +102,7 @@ class MongoStore(Store):
         with self._explained():
             found = self._collection(table).find(where, wanted, skip, limit or 0, sort=_keys(order))
             for record in found:
-                yield tuple([record[column] for column in columns])
+                yield tuple(map(record.get, columns))
             if self._pointers.find_one({"_id": self._project, "oldest": {"$gt": generation}}, []):
                 raise NamesakesError("The project changed while it was being read. Try again.")
 
@@ -115,11 +123,11 @@ class MongoStore(Store):
             **{"_id": self._project, "format": FORMAT, "generation": 0, "oldest": 0},
             **{"head": "{}", "names": {}, "past": [], "unfinished": False},
         }
-        check_format(public(self._url), self._pointer["format"], FORMAT)
+        check_format(public(self._url), self._pointer["format"], FORMAT, *OLDER_FORMATS)
         self._follow_pointer()
 
     def _follow_pointer(self) -> None:
-        self.head = orjson.loads(self._pointer["head"])
+        self.head, self.format = orjson.loads(self._pointer["head"]), self._pointer["format"]
         self._generation, self._names = self._pointer["generation"], self._pointer["names"]
 
     def _begin(self) -> None:
@@ -146,8 +154,8 @@ class MongoStore(Store):
         ]
         oldest = past[0]["generation"] if past else self._generation
         published = {"generation": self._generation, "names": self._names, "unfinished": False}
-        head = orjson.dumps(self.head).decode()
-        self._save(before | published | {"head": head, "past": past, "oldest": oldest})
+        published |= {"head": orjson.dumps(self.head).decode(), "format": self.format}
+        self._save(before | published | {"past": past, "oldest": oldest})
 
         used = {
             name for names in (self._names, *(p["names"] for p in past)) for name in names.values()

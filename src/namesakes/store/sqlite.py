@@ -1,5 +1,6 @@
 """One SQLite file. A reader holds a snapshot of its write-ahead log; a writer, a transaction."""
 
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -12,7 +13,7 @@ import pyarrow as pa
 from namesakes._util.files import atomic
 from namesakes.errors import NamesakesError, check_format
 from namesakes.store.base import Query, Store, Values, Where
-from namesakes.store.tables import FORMAT, TABLES
+from namesakes.store.tables import FORMAT, OLDER_FORMATS, TABLES
 
 _TERMS = """
     CREATE VIRTUAL TABLE terms USING fts5(
@@ -57,6 +58,18 @@ class SqliteStore(Store):
         create = _TERMS if table == "terms" else f"CREATE TABLE {table} ({columns})"
         self._run(f"DROP TABLE IF EXISTS {table}", create)
 
+    def upgrade(self) -> None:
+        held = self._connection.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")
+        tables = {name for (name,) in held if name != "head" and not name.startswith("terms")}
+        self._run(*(f"DROP TABLE {table}" for table in tables - TABLES.keys()))
+        for table in TABLES.keys() - tables - {"terms"}:
+            self.clear(table)
+        for table in tables & TABLES.keys():
+            columns = {row[1] for row in self._connection.execute(f"PRAGMA table_info({table})")}
+            missing = (name for name in TABLES[table].schema.names if name not in columns)
+            self._run(*(f'ALTER TABLE {table} ADD "{name}"' for name in missing))
+        self._run(f"PRAGMA user_version = {FORMAT}")
+
     def search(
         self, prefixes: Sequence[str], terms: Sequence[str], limit: int, skip: int
     ) -> list[int]:
@@ -80,7 +93,7 @@ class SqliteStore(Store):
         names = ", ".join(_column(table, name) for name in columns)
         ordering = f"ORDER BY {_ordering(order)}" if order else ""
         sql = f"SELECT {names} FROM {table} WHERE {condition} {ordering} LIMIT ? OFFSET ?"
-        nested = [at for at, name in enumerate(columns) if name in _NESTED[table]]
+        nested = [at for at, name in enumerate(columns) if name in _NESTED.get(table, ())]
         with self._explained():
             cursor = self._connection.execute(sql, [*values, limit or -1, skip])
             while rows := cursor.fetchmany(64):
@@ -97,16 +110,18 @@ class SqliteStore(Store):
         return self._database
 
     def _connect(self, path: Path) -> None:
-        self._database = sqlite3.connect(path, 60, isolation_level=None, check_same_thread=False)
+        self._database = sqlite3.connect(
+            _address(path), 60, isolation_level=None, check_same_thread=False, uri=True
+        )
 
     def _open(self) -> None:
-        self.head = {}
+        self.head, self.format = {}, FORMAT
         if self._path.exists():
             with self._explained():
                 self._connect(self._path)
                 self._run("BEGIN")
-                ((version,),) = self._connection.execute("PRAGMA user_version")
-                check_format(self._path, version, FORMAT)
+                ((self.format,),) = self._connection.execute("PRAGMA user_version")
+                check_format(self._path, self.format, FORMAT, *OLDER_FORMATS)
                 self.head = orjson.loads(*self._connection.execute("SELECT * FROM head").fetchone())
 
     def _create(self, stack: ExitStack) -> None:
@@ -130,6 +145,8 @@ class SqliteStore(Store):
         if forget:
             self._run("INSERT INTO terms (terms) VALUES ('optimize')")
         self._run("COMMIT", "PRAGMA journal_mode = WAL")
+        if forget:  # a page keeps stray copies of the rows that it handed to another
+            self._run("VACUUM")
         self._run(f"PRAGMA busy_timeout = {2000 * forget}", "PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _run(self, *statements: str) -> None:
@@ -142,6 +159,14 @@ class SqliteStore(Store):
             yield
         except sqlite3.DatabaseError as error:
             raise NamesakesError(f"Cannot use the results in {self._path}: {error}") from error
+
+
+def _address(path: Path) -> str:
+    """A reader of a write-ahead log makes files beside it, unless told that nothing can change."""
+    address = path.absolute().as_uri()
+    if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
+        return address
+    return address + ("?mode=ro" if Path(f"{path}-wal").exists() else "?immutable=1")
 
 
 def _column(table: str, name: str) -> str:

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
+from namesakes._util.arrow import places
 from namesakes.records import ASSIGNMENTS, DOCUMENTS, ENTITIES
 
-FORMAT = 1
+FORMAT = 2
+OLDER_FORMATS = (1,)  # see `project.migration`
 PART = 100_000  # characters in one row of a document
 
 # A document as it is taken in.
@@ -18,7 +21,8 @@ HOLDINGS = pa.schema(
         ("date", pa.string()),
         ("pages", pa.list_(pa.int32())),
         ("digest", pa.string()),  # of all that was given, to tell whether it has changed
-        ("source", pa.string()),  # the file that its id was made from
+        ("source", pa.string()),  # see `read.sources`
+        ("message", pa.string()),  # of an e-mail: a hash of its Message-ID, or empty
     ]
 )
 
@@ -38,7 +42,12 @@ ENTITY_ORDER = ("-document_count", "-mentions", "sort_name", "id")
 
 TABLES = {
     # Part 0 has the first piece of the text, and all the other fields.
-    "documents": _table("doc part", "part doc", "source", base=HOLDINGS, part=pa.int32()),
+    "documents": _table(
+        *("doc part", "part doc", "source", "digest", "addition doc"),
+        base=HOLDINGS,
+        part=pa.int32(),
+        addition=_ID,  # the number of the run that added it
+    ),
     "mentions": _table("doc start end", "entity doc start end", base=ASSIGNMENTS),
     "entities": _table(
         *("id", "rank", "pin", "-doubt", " ".join(ENTITY_ORDER)),
@@ -59,16 +68,21 @@ TABLES = {
     # What later runs need: packs of chains, and of the filings that lead from names to entities.
     "chains": _table("pack", pack=_ID, data=pa.large_binary()),
     "filings": _table("pack", pack=_ID, data=pa.large_binary()),
-    # What the user decided, apart from what was computed. See `corrections`.
+    # Documents whose corrections changed their mentions or chains, with packs that hold chains of
+    # theirs. They are read again when everything is next clustered.
+    "outdated": _table("doc", doc=_TEXT, pack=_ID),
+    # What the user decided, apart from what was computed. See `project.correction_log`.
     "corrections": _table("number", number=_ID, json=_TEXT),
-    "moves": _table(
-        *("correction", "doc"),
+    # Each mention that a correction was made on, as it was before; with no entity if it was none.
+    "spans": _table(
+        *("correction", "doc", "pin", "lost"),
+        base=ASSIGNMENTS,
         correction=_ID,
-        mention=_ID,
-        doc=_TEXT,
         pin=_ID,
-        was=_TEXT,
-        confidence=pa.float32(),  # before the move
+        checked=pa.int8(),  # 1 if the user vouched for it
+        lost=_TEXT,  # an id for the loss, if a change of the text lost the span
+        context=_TEXT,  # in which it last stood
+        settled=_ID,  # the correction that has dealt with the loss
     ),
 }
 
@@ -92,3 +106,12 @@ def unpack(data: bytes, columns: Sequence[str] | None = None) -> pa.Table:
 def as_packs(table: str, packs: Iterator[tuple[int, pa.Table]]) -> pa.Table:
     rows = [{"pack": id, "data": pack(rows)} for id, rows in packs]
     return pa.Table.from_pylist(rows, TABLES[table].schema)
+
+
+def chain_packs(chains: pa.Table) -> pa.Table:
+    """The rows of "chains" for chains that stand together by their `pack`."""
+    place, size = places(chains, "pack")
+    firsts = np.flatnonzero(place == 0).tolist()
+    return as_packs(
+        "chains", ((chains["pack"][at].as_py(), chains.slice(at, size[at])) for at in firsts)
+    )

@@ -11,7 +11,7 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from namesakes import __version__
-from namesakes.errors import BusyError, NamesakesError, NotFoundError
+from namesakes.errors import BusyError, NamesakesError, NotFoundError, StaleError
 from namesakes.web.guard import Access, Guard
 from namesakes.web.routes import adding, correcting, exporting, reading, reconciling
 from namesakes.web.site import Site
@@ -19,7 +19,7 @@ from namesakes.web.site import Site
 _STATIC = Path(__file__).parent / "static"
 _ABOUT = (
     "Offsets count Unicode code points, end exclusive. An entity's retired id leads to its heir. "
-    'An error is {"detail": "the cause"}.'
+    'An error is {"detail": "the cause"}, with "stale": true if the client must look again.'
 )
 
 
@@ -60,6 +60,8 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
 
 
 async def _refusal(_: Request, error: NamesakesError) -> JSONResponse:
+    if isinstance(error, StaleError):
+        return _error(409, str(error), stale=True)
     statuses: dict[type, int] = {NotFoundError: 404, BusyError: 409}
     return _error(statuses.get(type(error), 400), str(error))
 
@@ -72,5 +74,5 @@ async def _invalid(_: Request, error: RequestValidationError) -> JSONResponse:
     return _error(422, "; ".join(faults))
 
 
-def _error(status: int, detail: str) -> JSONResponse:
-    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status)
+def _error(status: int, detail: str, **more: object) -> JSONResponse:
+    return JSONResponse({"detail": detail.encode(errors="replace").decode(), **more}, status)

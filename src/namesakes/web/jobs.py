@@ -1,24 +1,22 @@
 """Additions and removals run one at a time, in a second process, so that pages stay quick."""
 
-import shutil
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from secrets import token_hex
 from threading import Lock
 from typing import Literal
 
+from namesakes._util.files import needing_room
 from namesakes._util.workers import Worker, WorkerDied
 from namesakes.errors import BusyError, NotFoundError
-from namesakes.project.folder import Folder, is_project
+from namesakes.project.folder import Folder
 from namesakes.web.additions import Outcome, Step, last_step
 from namesakes.web.limits import MOST_WAITING_JOBS
 
 _IDLE_SECONDS = 600  # after which the worker gives its memory back
-_STALE_SECONDS = 86_400  # after which an upload must be one that a killed server left
 _REMEMBERED = 50
 
 Task = Callable[[Path, str | None], Outcome]
@@ -46,18 +44,15 @@ class Jobs:
     def submit(self, label: str, prepare: Callable[[Path], Task]) -> Job:
         """`prepare` gets a private folder in the project, which lasts as long as the job."""
         job = Job(token_hex(8), label)
-        with self._lock:
-            if sum(job.state == "waiting" for job in self._jobs.values()) >= MOST_WAITING_JOBS:
-                raise BusyError(f"{MOST_WAITING_JOBS} jobs are waiting. Try again later.")
-            folder = self._make_folder(job.id)
-        try:
+        with needing_room(self._uploads), ExitStack() as held:
+            with self._lock:
+                if sum(job.state == "waiting" for job in self._jobs.values()) >= MOST_WAITING_JOBS:
+                    raise BusyError(f"{MOST_WAITING_JOBS} jobs are waiting. Try again later.")
+                folder = held.enter_context(Folder(self._project, self._store).uploading(job.id))
             task = prepare(folder)
-        except BaseException:
-            shutil.rmtree(folder)
-            raise
-        with self._lock:
-            self._jobs = dict([*self._jobs.items(), (job.id, job)][-_REMEMBERED:])
-            self._queue.submit(self._run, job, task)
+            with self._lock:
+                self._jobs = dict([*self._jobs.items(), (job.id, job)][-_REMEMBERED:])
+                self._queue.submit(self._run, job, task, held.pop_all())
         return self.get(job.id)
 
     def get(self, id: str) -> Job:
@@ -78,22 +73,7 @@ class Jobs:
         step = last_step(self._uploads / job.id) if job.state == "running" else None
         return replace(job, step=step)
 
-    def _make_folder(self, id: str) -> Path:
-        if not is_project(self._project):
-            with Folder(self._project, self._store).running():
-                pass
-        self._uploads.mkdir(0o700, exist_ok=True)
-        for old in self._uploads.iterdir():
-            with suppress(OSError):
-                if (
-                    old.name not in self._jobs
-                    and time.time() - old.stat().st_mtime > _STALE_SECONDS
-                ):
-                    shutil.rmtree(old)
-        (self._uploads / id).mkdir()
-        return self._uploads / id
-
-    def _run(self, job: Job, task: Task) -> None:
+    def _run(self, job: Job, task: Task, upload: ExitStack) -> None:
         job.state = "running"
         try:
             job.outcome = self._worker.call(task, self._project, self._store)
@@ -101,5 +81,5 @@ class Jobs:
             job.outcome = Outcome(error="The run died, perhaps for lack of memory")
         except Exception as error:
             job.outcome = Outcome(error=f"The run failed: {error!r}")
-        shutil.rmtree(self._uploads / job.id, ignore_errors=True)
+        upload.close()
         job.state = "failed" if job.outcome.error else "done"

@@ -14,6 +14,7 @@ from namesakes.kb.base import KnowledgeBase
 from namesakes.project import Project
 from namesakes.project.explain_mention import compare
 from namesakes.project.folder import Folder
+from namesakes.project.new_mentions import ANALYSING
 from namesakes.records import Document
 from namesakes.web.jobs import Jobs
 
@@ -32,7 +33,7 @@ class Site:
         self.jobs = Jobs(path, store)
         self._kbs: tuple[object, list[KnowledgeBase]] | None = None
         self._annotator: tuple[object, Annotator] | None = None
-        self._opening, self._annotating = Lock(), Lock()
+        self._opening = Lock()
 
     def open(self) -> Project:
         """The results as they are now."""
@@ -45,8 +46,8 @@ class Site:
             return self._kbs[1]
 
     def annotate(self, project: Project, *texts: str | Document) -> Result:
-        """With the project's options. One text at a time, as the stages share their caches."""
-        with self._annotating:
+        """With the project's options. One text at a time."""
+        with ANALYSING:
             if self._annotator is None or self._annotator[0] != _version(project):
                 self._annotator = _version(project), Annotator(**project.options.remembered())
             return self._annotator[1](*texts)

@@ -12,13 +12,15 @@ from pydantic import BaseModel, Field
 
 from namesakes._util.digests import digest
 from namesakes._util.printable import counted
-from namesakes.errors import NamesakesError, NotFoundError
+from namesakes.errors import NamesakesError
+from namesakes.options import WHOLES, Whole
+from namesakes.project import origins
 from namesakes.read import ENDINGS, File, Skipped, accept
 from namesakes.read.streams import ending
 from namesakes.records import Document, Entity, Mention
 from namesakes.web.additions import Addition, add, remove
 from namesakes.web.jobs import Job, Task
-from namesakes.web.limits import MOST_ANNOTATED, MOST_FILES, MOST_UPLOAD_BYTES
+from namesakes.web.limits import MOST_ANNOTATED, MOST_FILES, MOST_UPLOAD_BYTES, Limit, Offset
 from namesakes.web.site import Opened, Served
 
 router = APIRouter(tags=["Adding"])
@@ -114,12 +116,27 @@ def add_files(
 
 @router.post("/documents/remove", status_code=202)
 def remove_document(
-    site: Served, project: Opened, id: Annotated[str, Body(embed=True, min_length=1)]
+    site: Served,
+    project: Opened,
+    id: Annotated[str, Body(min_length=1)],
+    whole: Annotated[Whole | None, Body()] = None,
 ) -> Job:
-    """Delete a document's text and mentions, as `namesakes remove` does. There is no undoing it."""
-    if not list(project.store.find("documents", ["doc"], {"doc": id, "part": 0})):
-        raise NotFoundError(f"The project has no document {id!r}")  # nor is it taken for a path
-    return site.jobs.submit(id, lambda _: partial(remove, id))
+    """Delete a document, or its `whole` table, file or addition. There is no undoing it."""
+    origins.documents_with(project.store, id)  # an unknown id is not taken for a path
+    return site.jobs.submit(id, lambda _: partial(remove, id, whole))
+
+
+@router.get("/document/wholes")
+def wholes(project: Opened, id: str) -> dict[str, int]:
+    """How many documents go with this `document`, and with its `table`, `file` or `addition`."""
+    sizes = {w: len(origins.documents_with(project.store, id, w)) for w in (None, *WHOLES)}
+    return {whole or "document": size for whole, size in sizes.items()}
+
+
+@router.get("/additions")
+def additions(project: Opened, limit: Limit = 50, skip: Offset = 0) -> list[origins.Addition]:
+    """What each run or upload added, the newest first."""
+    return project.additions(limit, skip)
 
 
 def _label(names: list[str], noun: str) -> str:

@@ -7,15 +7,19 @@ from fastapi import APIRouter, Body, Depends
 from pydantic import BaseModel, Field
 
 from namesakes.errors import NotFoundError
+from namesakes.project.attention import Notice
 from namesakes.project.correction_log import Action, Correction
-from namesakes.project.corrections import Corrections
+from namesakes.project.corrections import Corrections, Side
 from namesakes.records import Kind
-from namesakes.web.limits import LAST_OFFSET, MOST_SPLIT, Limit, Offset
+from namesakes.web.limits import LAST_OFFSET, MOST_CHOSEN, Limit, Offset
 from namesakes.web.site import Opened
 
 router = APIRouter(prefix="/corrections", tags=["Correcting"])
 
 Given = Annotated[str, Body(embed=True, min_length=1)]
+Perhaps = Annotated[str | None, Body(min_length=1)]
+Position = Annotated[int, Body(ge=0, le=LAST_OFFSET)]
+Selected = Annotated[str | None, Body(description="The span's text as it was shown")]
 
 
 class Place(BaseModel):
@@ -23,10 +27,37 @@ class Place(BaseModel):
     start: int = Field(ge=0, le=LAST_OFFSET)
     end: int = Field(ge=0, le=LAST_OFFSET)
 
+    @property
+    def span(self) -> tuple[str, int, int]:
+        return self.doc, self.start, self.end
+
+
+Places = Annotated[list[Place], Body(max_length=MOST_CHOSEN)]
+Versions = Annotated[
+    dict[str, str] | None,
+    Body(
+        max_length=MOST_CHOSEN,
+        description="By id, the `version` of each entity concerned, as it was shown. "
+        "If one has changed or is missing, the correction is refused as stale",
+    ),
+]
+Shown = Annotated[
+    list[Place] | None,
+    Body(max_length=MOST_CHOSEN, description="If given, only these mentions count as checked"),
+]
+
 
 class Link(BaseModel):
     entity: str = Field(min_length=1)
     kb: str | None = Field(min_length=1)  # null must be said, or a misspelt field would unlink
+    versions: Versions = None
+    shown: Shown = None
+
+
+@dataclass(frozen=True, slots=True)
+class Attention:
+    total: int
+    notices: list[Notice]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +74,11 @@ def _change(made: Correction) -> Change:
     return Change(made.number, made.time, made.action, made.summary, made.entities)
 
 
-def _corrections(project: Opened) -> Corrections:
+def _corrections(project: Opened, versions: Versions = None, shown: Shown = None) -> Corrections:
     if not project.store.head:
         raise NotFoundError("The project has no documents yet, so there is nothing to correct")
-    return project.corrections
+    spans = None if shown is None else [place.span for place in shown]
+    return project.corrections.as_seen(versions, spans)
 
 
 Editing = Annotated[Corrections, Depends(_corrections)]
@@ -59,25 +91,23 @@ def history(project: Opened, limit: Limit = 50, skip: Offset = 0) -> list[Change
 
 
 @router.post("/merge")
-def merge(corrections: Editing, entity: Given, into: Given) -> Change:
-    """Join two entities. The result keeps a link that either has, and that of `into` first."""
-    return _change(corrections.merge(entity, into))
+def merge(
+    corrections: Editing, entity: Given, into: Given, link: Annotated[Side, Body()] = "into"
+) -> Change:
+    """Join two entities. The result has the name and kind of `into`, and the link of `link`."""
+    return _change(corrections.merge(entity, into, link))
 
 
 @router.post("/split")
-def split(
-    corrections: Editing,
-    mentions: Annotated[list[Place], Body(max_length=MOST_SPLIT)],
-    into: Annotated[str | None, Body(min_length=1)] = None,
-) -> Change:
+def split(corrections: Editing, mentions: Places, into: Perhaps = None) -> Change:
     """Move some mentions of one entity into a new entity, or into another."""
-    return _change(corrections.split([(m.doc, m.start, m.end) for m in mentions], into))
+    return _change(corrections.split([mention.span for mention in mentions], into))
 
 
 @router.post("/link")
-def link(corrections: Editing, link: Link) -> Change:
-    """Link to an entry of the knowledge base, by id or Wikipedia title, or with null to none."""
-    return _change(corrections.link(link.entity, link.kb))
+def link(project: Opened, link: Link) -> Change:
+    """Link to an entry, by id or Wikipedia title, or with null to none. One in use merges."""
+    return _change(_corrections(project, link.versions, link.shown).link(link.entity, link.kb))
 
 
 @router.post("/rename")
@@ -108,6 +138,81 @@ def confirm(corrections: Editing, entity: Given) -> Change:
 def keep_apart(corrections: Editing, entity: Given, other: Given) -> Change:
     """Say that two entities are not one."""
     return _change(corrections.keep_apart(entity, other))
+
+
+@router.post("/mark")
+def mark(
+    corrections: Editing,
+    doc: Given,
+    start: Position,
+    end: Position,
+    entity: Perhaps = None,
+    everywhere: Annotated[bool, Body()] = False,
+    text: Selected = None,
+) -> Change:
+    """Make a span a mention of an entity or of a new one, and perhaps its other occurrences."""
+    return _change(corrections.mark(doc, start, end, entity, everywhere=everywhere, text=text))
+
+
+@router.post("/unmark")
+def unmark(corrections: Editing, mentions: Places) -> Change:
+    """Say that these spans are no names."""
+    return _change(corrections.unmark([mention.span for mention in mentions]))
+
+
+@router.post("/resize")
+def resize(
+    corrections: Editing, mention: Place, start: Position, end: Position, text: Selected = None
+) -> Change:
+    """Move a mention's ends."""
+    return _change(corrections.resize(mention.span, start, end, text=text))
+
+
+@router.post("/cut")
+def cut(
+    corrections: Editing,
+    mention: Place,
+    at: Annotated[int | tuple[int, int], Body()],
+    into: Annotated[tuple[str | None, str | None], Body()] = (None, None),
+) -> Change:
+    """Make two mentions of one, at an offset or around a stretch. Null is a new entity."""
+    return _change(corrections.cut(mention.span, at, into))
+
+
+@router.post("/never-a-name")
+def never_a_name(
+    corrections: Editing, text: Given, pattern: Annotated[bool, Body()] = False
+) -> Change:
+    """Remove every mention that is this string or matches this RE2 pattern, in later texts too."""
+    return _change(corrections.never_a_name(text, pattern=pattern))
+
+
+@router.get("/attention")
+def attention(project: Opened, limit: Limit = 50, skip: Offset = 0) -> Attention:
+    """What runs could not keep on its words, or on its entry, with certainty."""
+    notices = project.corrections.needing_attention()
+    return Attention(len(notices), notices[skip : skip + limit])
+
+
+@router.post("/dismiss", status_code=204)
+def dismiss(
+    corrections: Editing, notices: Annotated[list[str], Body(max_length=MOST_CHOSEN)]
+) -> None:
+    """Give up what these notices say was lost. The rest of their corrections holds."""
+    corrections.dismiss(*notices)
+
+
+@router.post("/redo")
+def redo(
+    corrections: Editing,
+    notice: Given,
+    doc: Given,
+    start: Position,
+    end: Position,
+    text: Selected = None,
+) -> Change:
+    """Make a correction again, on the span where its lost words are now."""
+    return _change(corrections.redo(notice, doc, start, end, text=text))
 
 
 @router.post("/undo")

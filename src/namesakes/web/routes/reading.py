@@ -1,6 +1,6 @@
 """Routes that read the project. Ids go in the query, as they may hold slashes and dots."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Annotated
 
@@ -9,9 +9,10 @@ from fastapi import APIRouter, Query
 from namesakes.errors import NamesakesError
 from namesakes.export.links import url_of
 from namesakes.project import explain_mention, related, review, texts
+from namesakes.project.corrected_spans import count_checked
 from namesakes.project.samples import mention_rows
 from namesakes.project.search import Findings, find
-from namesakes.records import EntitySummary, Kind
+from namesakes.records import Kind, StoredEntity
 from namesakes.store.tables import ENTITY_ORDER
 from namesakes.web.limits import Limit, Offset, Words
 from namesakes.web.matching import Candidate, entry_candidates
@@ -26,28 +27,35 @@ class About:
     counts: dict[str, int]
     languages: dict[str, int]
     knowledge_bases: dict[str, int]
+    read_only: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Overview:
-    main: list[EntitySummary]
-    unknown: list[EntitySummary]
+    main: list[StoredEntity]
+    unknown: list[StoredEntity]
 
 
 @dataclass(frozen=True, slots=True)
 class Profile:
-    entity: EntitySummary
+    entity: StoredEntity
     source: str | None  # who knows it, such as "Wikipedia" or "your list"
     url: str | None
-    checked: bool  # whether a correction holds its mentions together
+    checked: bool  # whether the user has vouched for all its mentions
+    checked_mentions: int
     namesakes: list[related.Namesake]
+
+
+@dataclass(frozen=True, slots=True)
+class Choice(Candidate):
+    entity: StoredEntity | None  # the one that is linked to it, with which linking would merge
 
 
 @router.get("/project")
 def about(site: Served, project: Opened) -> About:
     """The project's name, totals, documents by language, and entries by knowledge base."""
     kbs = {kb["name"]: kb["entries"] for kb in project.store.head.get("knowledge_bases", [])}
-    return About(site.name, project.counts, project.languages, kbs)
+    return About(site.name, project.counts, project.languages, kbs, project.is_read_only)
 
 
 @router.get("/overview")
@@ -80,7 +88,10 @@ def entity(project: Opened, id: str) -> Profile:
     found = project.entity(id)
     ((pin,),) = project.store.find("entities", ["pin"], {"id": found.id})
     namesakes = related.namesakes(project, found)
-    return Profile(found, found.source, url_of(found), pin is not None, namesakes)
+    checked = count_checked(project.store, pin)
+    return Profile(
+        found, found.source, url_of(found), checked == found.mentions, checked, namesakes
+    )
 
 
 @router.get("/entity/mentions")
@@ -147,6 +158,8 @@ def queue(project: Opened, limit: Limit = 50, kind: Kind | None = None) -> list[
 
 
 @router.get("/entries")
-def entries(site: Served, project: Opened, q: Words, limit: Limit = 10) -> list[Candidate]:
+def entries(site: Served, project: Opened, q: Words, limit: Limit = 10) -> list[Choice]:
     """Entries of the knowledge bases, by name, id, or Wikipedia title or address."""
-    return entry_candidates(site.knowledge_bases(project), q)[:limit]
+    found = entry_candidates(site.knowledge_bases(project), q)[:limit]
+    holders = {e.id: e for e in project.summaries(entry.id for entry in found).values()}
+    return [Choice(**asdict(entry), entity=holders.get(entry.id)) for entry in found]

@@ -1,0 +1,95 @@
+"""Mentions at spans that the user chose, made at once and without reading whole documents again."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from secrets import randbits
+from threading import Lock
+
+import numpy as np
+import pyarrow as pa
+
+from namesakes._util.arrow import matching, sorted_by, with_columns
+from namesakes.project.corrected_spans import UNSEEN
+from namesakes.project.results import Results
+from namesakes.project.store_queries import whole_documents
+from namesakes.project.texts import Stretch, stretches
+from namesakes.records import ASSIGNMENTS, CORRECTED_SPANS, DOCUMENTS
+from namesakes.store import Store
+from namesakes.store.tables import chain_packs
+from namesakes.text.normalize import HAN
+
+ANALYSING = Lock()  # the stages share their caches, so a process analyses one batch at a time
+
+_CONTEXT = 300  # characters on each side of a span
+_LETTER = rf"[^\W{HAN}]"
+_PASSAGES = DOCUMENTS.append(pa.field("corrected", CORRECTED_SPANS))
+
+
+def analysed_mentions(results: Results, spans: Sequence[Stretch]) -> pa.Table:
+    """ASSIGNMENTS with no entity. Each has a chain made from the text around it, now stored."""
+    from namesakes.analysis import Analyser
+
+    if not spans:
+        return ASSIGNMENTS.empty_table()
+    kbs, passages = results.knowledge_bases(), _passages(results.store, spans)
+    with ANALYSING:
+        found, chains = Analyser(kbs, kbs, spacy_models=results.options.spacy_models)(passages)
+    found = matching(passages, found, "doc")
+    docs, starts, ends = map(pa.array, zip(*spans, strict=True))
+    packs = {pack: randbits(63) for pack in chains["pack"].unique().to_pylist()}
+
+    def in_project(table: pa.Table) -> pa.Table:
+        own_packs = pa.array([packs[pack] for pack in table["pack"].to_pylist()])
+        return with_columns(table, doc=docs.take(table["doc"].cast(pa.int64())), pack=own_packs)
+
+    results.store.insert("chains", chain_packs(sorted_by(in_project(chains), "pack")))
+    mentions = with_columns(
+        in_project(found),
+        mention=pa.array([randbits(63) for _ in spans]),
+        start=starts,
+        end=ends,
+        profile=found["chain"],
+        cluster=found["chain"],
+        confidence=np.full(len(spans), UNSEEN, np.float32),
+        entity=pa.nulls(len(spans)),
+    )
+    return mentions.select(ASSIGNMENTS.names).cast(ASSIGNMENTS)
+
+
+def occurrences(store: Store, words: str) -> Iterator[Stretch]:
+    """Where these words stand in the project's documents, in this case and not within a word."""
+    parts = words.split()
+    opening, closing = (re.match(_LETTER, edge) for edge in (words[0], words[-1]))
+    body = r"\s+".join(map(re.escape, parts))
+    pattern = re.compile(
+        f"(?<!{_LETTER})" * bool(opening) + body + f"(?!{_LETTER})" * bool(closing)
+    )
+    for row in whole_documents(store):
+        if parts[0] in row["text"]:
+            yield from ((row["doc"], *found.span()) for found in pattern.finditer(row["text"]))
+
+
+def overlapping(rows: pa.Table, spans: Sequence[Stretch]) -> Iterator[tuple[Stretch, int]]:
+    """Each span with the number of each row that it overlaps. The spans do not overlap."""
+    ordered = sorted(spans)
+    columns = (rows[name].to_pylist() for name in ("doc", "start", "end"))
+    for number, (doc, start, end) in enumerate(zip(*columns, strict=True)):
+        at = bisect_left(ordered, (doc, end, 0)) - 1
+        while at >= 0 and ordered[at][0] == doc and ordered[at][2] > start:
+            yield ordered[at], number
+            at -= 1
+
+
+def _passages(store: Store, spans: Sequence[Stretch]) -> pa.Table:
+    """A document for each span, whose id is the span's position, and whose one mention it is."""
+    where = {"doc": [doc for doc, _, _ in spans], "part": 0}
+    languages = store.mapping("documents", "doc", "lang", where)
+    texts = stretches(store, [(doc, start - _CONTEXT, end + _CONTEXT) for doc, start, end in spans])
+    rows = []
+    for position, ((doc, start, end), text) in enumerate(zip(spans, texts, strict=True)):
+        lead = min(start, _CONTEXT)
+        forced = {"start": lead, "end": lead + end - start, "entity": 0}
+        row = {"doc": str(position), "text": text, "lang": languages[doc], "spans": []}
+        rows.append(row | {"corrected": [forced]})
+    return pa.Table.from_pylist(rows, _PASSAGES)
