@@ -14,6 +14,7 @@ import pytest
 
 import namesakes
 from namesakes import NamesakesError
+from namesakes.project.corrected_spans import spans_in_force
 from namesakes.runs import run_job
 
 SEEDS = range(int(os.environ.get("HISTORIES", "1")))  # set it higher for a longer search
@@ -214,3 +215,50 @@ def test_corrections_stay_on_their_words(tmp_path, finder, store_url, either_way
         for _ in project.corrections.history():
             project.corrections.undo()
         assert not project.search("Label") and not project.search(facets=["status:ignored"])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_store_stays_whole_through_undoing_redoing_and_removing(
+    tmp_path, finder, either_way, seed
+):
+    world = World(tmp_path, f"whole {either_way} {seed}", finder, None)
+    random = world.random
+    with namesakes.open_project(tmp_path / "project") as project:
+        fix = project.corrections
+        for edit in random.choices([*EDITS, *["rewording", "removal"] * 3], k=7):
+            for _ in range(3):
+                world.correct(project)
+            with suppress(NamesakesError):
+                print(fix.never_a_name(random.choice([NAMES[3], *ROLES])).summary)
+            with suppress(NamesakesError):
+                print("undone", fix.undo(random.choice(fix.history()[-4:]).number).summary)
+            assert_whole(project)
+            print(edit)
+            if edit == "removal" and world.rows[1:]:
+                doc, _ = world.places(project)[(text := world.rows.pop())[0]]
+                world.texts.remove(text)
+                run_job(project.folder, {}, remove=[doc])
+            world.run(**world.edit(edit))
+            project.refresh()
+            for notice in fix.needing_attention()[:1]:
+                with suppress(NamesakesError):
+                    print(fix.redo(notice, "note0.txt", 0, 2).summary)
+            assert_whole(project)
+        for _ in fix.history():
+            fix.undo()
+            assert_whole(project)
+
+
+def assert_whole(project):
+    """Each pin in force has one entity, which has all its spans, and no entity has another pin."""
+    owners = {row[:3]: row[3] for row in spans(project)}
+    texts = {document.id: document.text for document in project.documents()}
+    entities = project.store.table("entities", columns=["id", "mentions", "pin"]).to_pylist()
+    assert {e["id"]: e["mentions"] for e in entities} == Counter(row[3] for row in spans(project))
+    assert len(owners) == len(spans(project))
+    held = set()
+    for row in spans_in_force(project.store, project.corrections.history()).to_pylist():
+        assert texts[row["doc"]][row["start"] : row["end"]] == row["text"]
+        if row["pin"]:
+            held.add((owners[row["doc"], row["start"], row["end"]], row["pin"]))
+    assert held == {(entity["id"], entity["pin"]) for entity in entities if entity["pin"]}

@@ -7,7 +7,7 @@ from typing import Any
 from namesakes.errors import NamesakesError
 from namesakes.export.json_lines import json_line
 from namesakes.project import Project
-from namesakes.project.corrected_spans import REMOVED, placed, spans_in_force
+from namesakes.project.corrected_spans import REMOVED, spans_in_force
 from namesakes.project.correction_log import pins_of, read_log
 from namesakes.records import Span
 from namesakes.store import Store
@@ -21,12 +21,12 @@ def corrections(project: Project) -> Iterator[bytes]:
     decided: defaultdict[str, dict[Span, dict[str, Any]]] = defaultdict(dict)
     for row in spans.select(["doc", "start", "end", "pin", "checked"]).sort_by("pin").to_pylist():
         decided[row["doc"]][row["start"], row["end"]] = row  # a pin outweighs a removal
+    marked = _marked(store)
     for document in project.documents(decided):
-        rows, marked = decided[document.id], _marked(store, document.id)
-        mentions = []
+        rows, mentions = decided[document.id], []
         columns, where = ["start", "end", "entity"], {"doc": document.id}
         for start, end, entity in store.find("mentions", columns, where, ["start", "end"]):
-            row, is_marked = rows.get((start, end)), (start, end) in marked
+            row, is_marked = rows.get((start, end)), (document.id, start, end) in marked
             pin = row and (row["checked"] or is_marked) and pins.get(row["pin"])
             if pin and not pin.ignored:
                 label = {"start": start, "end": end, "gold": entity, "kb": pin.kb}
@@ -42,7 +42,7 @@ def corrections(project: Project) -> Iterator[bytes]:
         )
 
 
-def _marked(store: Store, doc: str) -> set[Span]:
+def _marked(store: Store) -> set[tuple[str, int, int]]:
     """The spans that were no mention until the user made them one."""
-    rows = placed(store.table("spans", {"doc": doc}, ["start", "end", "entity", "lost"]))
-    return {(row["start"], row["end"]) for row in rows.to_pylist() if row["entity"] is None}
+    rows = store.find("spans", ["doc", "start", "end", "entity", "lost"])
+    return {(doc, start, end) for doc, start, end, entity, lost in rows if not (entity or lost)}

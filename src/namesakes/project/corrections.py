@@ -108,7 +108,7 @@ class Corrections:
             if kb is None:
                 _hold_as_nil(revision, found, revision.linked(revision.pin(found), None))
                 return revision.commit("link", "Linked {} to no entry", found.name)
-            entry, pin = revision.entry(kb), replace(revision.pin(found), ignored=False)
+            entry, pin = revision.entry(kb), revision.pin(found)
             wording, names = "Linked {} to {}", [found.name, entry.name]
             if entry.id != found.id and existing(revision.store, [entry.id]):
                 holder = revision.entity(entry.id)

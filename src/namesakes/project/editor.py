@@ -115,11 +115,7 @@ class Editor:
 
     def forget(self, traces: Traces) -> None:
         """Once entities are described again: drop the names and ids that none of them bears out."""
-        leads = current_ids(self._store, traces.entities)
-        alive = existing(self._store, leads.values())
-        ended = [id for id in leads if leads[id] not in alive]
-        for side in ("entity", "other"):
-            self._store.delete("suggestions", {side: ended})
+        self._forget_ended(traces.entities)
         if traces.names:
             unfounded = partial(self._unfounded, names=pa.array(traces.names, pa.string()))
             for (id,) in list(self._store.find("filings", ["pack"])):
@@ -127,9 +123,8 @@ class Editor:
 
     def forget_ids(self) -> None:
         """Drop the retired ids that lead to no entity. One may spell a name."""
-        leads = current_ids(self._store, (id for (id,) in self._store.find("redirects", ["old"])))
-        alive = existing(self._store, leads.values())
-        self._store.delete("redirects", {"old": [id for id in leads if leads[id] not in alive]})
+        ended = self._forget_ended(id for (id,) in self._store.find("redirects", ["old"]))
+        self._store.delete("redirects", {"old": ended})
 
     def clear_computed(self) -> None:
         self._totals.clear()
@@ -180,6 +175,15 @@ class Editor:
                 chains = partial(_sampled_chains, self._store, at_hand)
                 describe = partial(describe_entities, chains=chains, kbs=kbs, edits=edits)
                 self.add_entities(*searchable(blaming_documents(describe, mentions)))
+
+    def _forget_ended(self, ids: Iterable[str]) -> list[str]:
+        """Those of the ids that lead to no entity. Their suggestions are dropped."""
+        leads = current_ids(self._store, ids)
+        alive = existing(self._store, leads.values())
+        ended = [id for id in leads if leads[id] not in alive]
+        for side in ("entity", "other"):
+            self._store.delete("suggestions", {side: ended})
+        return ended
 
     def _additions(self) -> dict[str, dict[str, Any]]:
         return dict(self._store.head.get("additions", {}))

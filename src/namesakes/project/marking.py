@@ -151,7 +151,11 @@ def _force(revision: Revision, span: Stretch) -> pa.Table:
 
 
 def _remove_overlapped(revision: Revision, spans: Sequence[Stretch]) -> None:
-    mentions = revision.store.table("mentions", {"doc": [doc for doc, _, _ in spans]})
+    if not spans:
+        return
+    docs, starts, ends = zip(*spans, strict=True)
+    near = slice(min(starts) - LONGEST_NAME, max(ends))  # only a given mention can be longer
+    mentions = revision.store.table("mentions", {"doc": list(docs), "start": near})
     rows = {row for span, row in overlapping(mentions, spans) if _place(mentions, row) != span}
     revision.move(mentions.take(pa.array(sorted(rows), pa.int64())), None)
 

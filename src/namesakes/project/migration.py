@@ -71,7 +71,7 @@ class Format1(Store):
     def _select(self, query: Query, where: Where) -> Iterator[Values]:
         table, columns, order, limit, skip = query
         if table in ("corrections", "spans", "outdated"):  # in the order of the corrections
-            rows = (row for row in self._rows(table) if _satisfies(row, where))
+            rows = _satisfying(self._rows(table), where)
         elif table == "documents":
             old = [column for column in columns if column not in _NEW_COLUMNS]
             found = self._old.find(table, old, where, order, limit, skip)
@@ -234,10 +234,11 @@ def _strayed_attachments(store: Store) -> dict[str, str | None]:
     return sources
 
 
-def _satisfies(row: Row, where: Where) -> bool:
-    def fits(value: Any, test: Any) -> bool:
+def _satisfying(rows: list[Row], where: Where) -> Iterator[Row]:
+    for column, test in where.items():
         if isinstance(test, slice):
-            return value is not None and test.start <= value < test.stop
-        return bool(value in test if isinstance(test, list) else value == test)
-
-    return all(fits(row[column], test) for column, test in where.items())
+            rows = [row for row in rows if row[column] and test.start <= row[column] < test.stop]
+        else:
+            values = set(test) if isinstance(test, list) else {test}
+            rows = [row for row in rows if row[column] in values]
+    return iter(rows)

@@ -120,7 +120,7 @@ class Revision:
         kbs = self.results.knowledge_bases() if kb and fixed else []
         entry = entries_of([kb], kbs).get(kb) if kb else None
         row = list_row(entry, kbs) if entry else None
-        return replace(pin, kb=kb, fixed=fixed, row=row, lapsed=False)
+        return replace(pin, kb=kb, fixed=fixed, row=row, lapsed=False, ignored=False)
 
     def new_id(self, mentions: pa.Table) -> str:
         ids = (nil_id(pc.min(mentions["mention"]).as_py() + more) for more in count())
