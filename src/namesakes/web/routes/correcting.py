@@ -188,9 +188,11 @@ def never_a_name(
 
 
 @router.get("/attention")
-def attention(project: Opened, limit: Limit = 50, skip: Offset = 0) -> Attention:
-    """What runs could not keep on its words, or on its entry, with certainty."""
-    notices = project.corrections.needing_attention()
+def attention(
+    project: Opened, limit: Limit = 50, skip: Offset = 0, id: str | None = None
+) -> Attention:
+    """What runs could not keep on its words or its entry with certainty: all, or one by `id`."""
+    notices = [n for n in project.corrections.needing_attention() if id in (None, n.id)]
     return Attention(len(notices), notices[skip : skip + limit])
 
 

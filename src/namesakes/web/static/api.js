@@ -11,8 +11,13 @@ export const address = (page, parameters = {}) => `#/${page}${query(parameters, 
 
 const UNREACHABLE = "The server does not answer. Is namesakes serve still running?";
 
-const refusal = (status, text) =>
-  new Error(text.startsWith("{") ? JSON.parse(text).detail : `The server failed (${status}). Its terminal says why.`);
+export const POLL = 400; // milliseconds
+
+/** Its `outdated` says that the page shows what has since changed or gone. */
+function refusal(status, text) {
+  const { detail, stale } = text.startsWith("{") ? JSON.parse(text) : { detail: `The server failed (${status}). Its terminal says why.` };
+  return Object.assign(new Error(detail), { outdated: stale || status === 404 });
+}
 
 /** As `fetch`, but every failure is an error that names its cause. */
 export async function send(url, options) {
@@ -21,12 +26,26 @@ export async function send(url, options) {
   return response;
 }
 
-export const request = async (url, options) => (await send(url, options)).json();
+export async function request(url, options) {
+  const response = await send(url, options);
+  return response.status === 204 ? null : response.json();
+}
 
 export const get = (path, parameters = {}) => request(`/api/${path}${query(parameters, (value) => value != null)}`);
 
 export const post = (path, body) =>
   request(`/api/${path}`, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+
+export const isOpen = (state) => state === "waiting" || state === "running";
+
+/** Resolves to a job's outcome, once it has one. */
+export async function outcomeOf(job) {
+  while (isOpen(job.state)) {
+    await new Promise((resolve) => setTimeout(resolve, POLL));
+    job = await get("job", { id: job.id });
+  }
+  return job.outcome;
+}
 
 /** Unlike `fetch`, this reports the share that has been sent. */
 export async function upload(path, form, onprogress) {

@@ -1,6 +1,7 @@
 // Starts the pages, the search field, the keys and the theme.
 
 import { address } from "./api.js";
+import { countNotices } from "./correcting.js";
 import { listen, showKeys, step } from "./keys.js";
 import { add, acceptDrops } from "./pages/add.js";
 import { api } from "./pages/api.js";
@@ -11,6 +12,7 @@ import { exportPage } from "./pages/export.js";
 import { overview } from "./pages/overview.js";
 import { review } from "./pages/review.js";
 import { search } from "./pages/search.js";
+import { editable } from "./project.js";
 import { go, here, start } from "./router.js";
 
 const root = document.documentElement;
@@ -42,6 +44,10 @@ addEventListener("leaving", () => {
   if (field.value !== q) field.value = q;
 });
 
+document.getElementById("read-only").hidden = editable;
+document.querySelector("[data-go=a]").hidden = !editable;
+addEventListener("hashchange", countNotices);
+countNotices();
 listen();
-acceptDrops();
+if (editable) acceptDrops();
 start({ "": overview, search, entity, documents, document: documentPage, review, corrections, add, export: exportPage, api });

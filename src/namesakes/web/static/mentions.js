@@ -1,21 +1,30 @@
 // An entity's mentions by document: to read, to ask why, and to choose for a split.
 
 import { address, get } from "./api.js";
-import { correct, move } from "./correcting.js";
+import { correct } from "./correcting.js";
 import { button, fill, h, later } from "./dom.js";
-import { counted, documentFacts, percent, quotation } from "./parts.js";
+import { apply, move } from "./entity-edits.js";
+import { counted, documentFacts, percent, placeOf, quotation } from "./parts.js";
+import { editable } from "./project.js";
 import { belonging } from "./reasons.js";
 
 const UNSURE = 0.8;
-const keyOf = ({ doc, start, end }) => JSON.stringify({ doc, start, end });
+const keyOf = (quote) => JSON.stringify(placeOf(quote));
 
 // The choice outlives a turn of the page, but no change to the entity.
 let choice = { of: null, keys: new Set() };
 
+const chosenOf = (entity) => (choice.of === entity.version ? [...choice.keys].map((key) => JSON.parse(key)) : []);
+
+/** Mentions that are ticked as not belonging are split off, which confirms the others that are shown. */
+export function confirm(entity) {
+  const mentions = chosenOf(entity);
+  return mentions.length ? correct("split", { mentions }, [entity]) : apply("confirm", entity);
+}
+
 /** With `offerAll`, one box chooses every mention that is shown. */
 export function mentionList(entity, groups, offerAll = false) {
-  const of = `${entity.mentions} ${entity.id}`;
-  if (choice.of !== of) choice = { of, keys: new Set() };
+  if (choice.of !== entity.version) choice = { of: entity.version, keys: new Set() };
   const { keys } = choice;
   const boxes = new Map(); // each checkbox with the mentions that it stands for
   const bar = h(".chosen");
@@ -25,19 +34,21 @@ export function mentionList(entity, groups, offerAll = false) {
       box.checked = own.every((key) => keys.has(key));
       box.indeterminate = !box.checked && own.some((key) => keys.has(key));
     }
-    const mentions = [...keys].map((key) => JSON.parse(key));
+    const mentions = chosenOf(entity);
     const clear = () => {
       keys.clear();
       update();
     };
     fill(bar, keys.size && [
       h("strong", `${counted(keys.size, "mention")} chosen`),
-      button("Split off", "s", () => correct("split", { mentions }), ".primary"),
+      button("Split off", "s", () => correct("split", { mentions }, [entity]), ".primary"),
       button("Move to…", "t", () => move(entity, mentions)),
+      button("Not a name", "d", () => correct("unmark", { mentions }, [entity])),
       button("Clear", null, clear),
     ]);
   };
   const checkbox = (quotes, attributes) => {
+    if (!editable) return h("span");
     const own = quotes.map(keyOf);
     const onchange = () => {
       own.forEach((key) => (box.checked ? keys.add(key) : keys.delete(key)));
@@ -58,7 +69,7 @@ export function mentionList(entity, groups, offerAll = false) {
     h("ul", mentions.map((quote) => row(quote, document.lang))));
 
   const all = groups.flatMap((some) => some.mentions);
-  const every = offerAll && h("label.every", checkbox(all, { "data-key": "a" }), `Choose all ${counted(all.length, "mention")} below`, h("kbd", { "aria-hidden": "true" }, "a"));
+  const every = offerAll && editable && h("label.every", checkbox(all, { "data-key": "a" }), `Choose all ${counted(all.length, "mention")} below`, h("kbd", { "aria-hidden": "true" }, "a"));
   const list = h(".sources", every, groups.map(group), bar);
   update();
   return list;

@@ -4,6 +4,7 @@ import { address } from "./api.js";
 import { h } from "./dom.js";
 
 const languageNames = new Intl.DisplayNames("en", { type: "language" });
+const times = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export const KINDS = ["person", "organization", "location", "event", "work", "product", "other"];
 export const number = (n) => n.toLocaleString("en");
@@ -12,11 +13,17 @@ export const percent = (share) => `${share < 1 ? Math.min(Math.round(100 * share
 export const language = (code) => languageNames.of(code);
 export const dotted = (...parts) => parts.flat().filter(Boolean).flatMap((part, at) => (at ? [" · ", part] : [part]));
 export const entityAddress = (id) => address("entity", { id });
+export const codePoints = (text) => Array.from(text).length;
+export const placeOf = ({ doc, start, end }) => ({ doc, start, end });
 export const what = (entity) => entity.description ?? entity.types[0];
 export const otherNames = (entity) =>
   [...new Set([...Object.values(entity.names), ...entity.aliases])].filter((name) => name !== entity.name);
 
 export const dot = (kind) => h("span.dot", { "data-kind": kind, title: kind });
+
+export const field = (label, control) => h("label.field", h("span", label), control);
+
+export const when = (time) => h("time.figures", { datetime: time }, times.format(new Date(time)));
 
 export const meter = (share) => h("span.meter", { "--share": share, "aria-hidden": "true" });
 
@@ -74,5 +81,5 @@ export const flat = (text) => text.replace(/\n\s*\n/g, " ¶ ");
 export function quotation(quote, kind, lang) {
   const href = address("document", { id: quote.doc, at: quote.start, mark: "1" });
   const mark = h("a", { href, "data-row-key": "Enter", tabindex: -1, title: "Show in the document" }, h("mark", { "data-kind": kind }, quote.text));
-  return h("p.quote", { lang, dir: "auto" }, flat(quote.before), mark, flat(quote.after));
+  return h("p.quote", { lang, dir: "auto", "data-place": JSON.stringify(placeOf(quote)) }, flat(quote.before), mark, flat(quote.after));
 }

@@ -44,7 +44,7 @@ export async function refresh() {
   }
   if (document.activeElement.id !== "search") main.focus({ preventScroll: true });
   scrollTo(0, (returning && scrolls.get(shown)) || 0);
-  view.shown?.();
+  view.shown?.(returning);
 }
 
 const missing = () => Promise.reject(new Error("There is no such page."));

@@ -1,31 +1,33 @@
 // Adding documents: dropped or chosen files, pasted text, and the progress of each addition.
 
-import { address, get, post, upload } from "../api.js";
+import { POLL, address, get, isOpen, post, upload } from "../api.js";
+import { countNotices } from "../correcting.js";
 import { button, fill, h, toast } from "../dom.js";
 import { marked } from "../marked.js";
-import { counted, dotted, number, section } from "../parts.js";
-import { go } from "../router.js";
+import { counted, dotted, empty, field, listPager, number, section, when } from "../parts.js";
+import { editable } from "../project.js";
+import { removeAddition } from "../removing.js";
+import { go, here } from "../router.js";
 
-const POLL = 400; // milliseconds
 const SHOWN = 5; // jobs that have ended
+const SIZE = 10; // additions
 
 // These outlive the page, so that neither a draft nor an upload is lost by looking elsewhere.
-const field = (label, control) => h("label.field", h("span", label), control);
 const title = h("input", { type: "text", placeholder: "Optional", maxlength: 200 });
 const text = h("textarea", { rows: 6, placeholder: "An article, a letter, a transcript…", dir: "auto" });
 const options = { text_column: h("input", { type: "text", placeholder: "The obvious one" }), encoding: h("input", { type: "text", placeholder: "Detected" }) };
-const sending = h("div"), jobs = h("div", { "aria-live": "polite" }), preview = h("div");
+const sending = h("div"), jobs = h("div", { "aria-live": "polite" }), preview = h("div"), additions = h("div");
 const states = new Map(); // of the jobs, as last seen
 const drafts = new Map(); // the pasted text of each job, to hand back if it fails
-let timer, drawn;
+let timer, drawn, lastEnded;
 
-const isOpen = (state) => state === "waiting" || state === "running";
 const attempt = (action) => (...given) => action(...given).catch((error) => toast(error.message));
 
-function summary({ state, outcome: { added, removed, unchanged, skipped } }) {
+function summary({ state, outcome: { added, replaced, removed, unchanged, skipped } }) {
   if (state === "failed") return "Nothing was changed";
   if (removed) return `Removed ${counted(removed, "document")}`;
-  return dotted(`Added ${counted(added, "document")}`, unchanged && `${number(unchanged)} already here`, skipped && `${number(skipped)} skipped`).join("");
+  return dotted(`Added ${counted(added, "document")}`, replaced && `${number(replaced)} replaced`,
+    unchanged && `${number(unchanged)} already here`, skipped && `${number(skipped)} skipped`).join("");
 }
 
 function jobCard(job) {
@@ -36,8 +38,23 @@ function jobCard(job) {
     h("header", h("bdi.name", job.label), h("span", open ? stage : summary(job))),
     open && h("progress", { "aria-label": "Progress", max: step?.total, value: step?.total > 1 && step.done }),
     [outcome.error, ...outcome.problems].map((problem) => problem && h("p.problem", problem)),
+    outcome.notices && h("p", h("a.unsure", { href: "#/corrections" }, `${counted(outcome.notices, "correction needs", "corrections need")} attention`)),
     outcome.notes.map((note) => h("p.muted", note)),
     outcome.documents.length && h("ul.chips", outcome.documents.slice(0, 12).map(link), h("li", h("a", { href: "#/?added" }, "See who is who →"))));
+}
+
+async function listAdditions() {
+  const skip = Number(here().page === "add" && here().parameters.get("skip"));
+  const found = await get("additions", { skip, limit: SIZE + 1 }), shown = found.slice(0, SIZE);
+  const row = (addition) => {
+    const removal = button("Remove…", null, () => removeAddition(addition, removal, watch), ".quiet");
+    return h(".row.addition",
+      h("span.gist", h("span.line", h("a", { href: address("document", { id: addition.document }) }, h("bdi", addition.document)),
+        addition.documents > 1 && h("span.muted", `and ${counted(addition.documents - 1, "other document")}`))),
+      when(addition.time), removal);
+  };
+  fill(additions, (skip || found.length) &&
+    section("Earlier additions", "The newest first", h(".rows", shown.map(row)), listPager("add", { skip }, SIZE, shown.length, found.length > SIZE)));
 }
 
 /** Draw the jobs, and go on asking while any is under way. */
@@ -52,6 +69,7 @@ async function watch() {
   if (drawn !== (drawn = JSON.stringify(queue.jobs))) fill(jobs, queue.jobs.filter((job, at) => at < SHOWN || isOpen(job.state)).map(jobCard));
   clearTimeout(timer);
   if (queue.jobs.some((job) => isOpen(job.state))) timer = setTimeout(attempt(watch), POLL);
+  if (lastEnded !== (lastEnded = queue.jobs.find((job) => !isOpen(job.state))?.id)) await Promise.all([listAdditions(), countNotices()]);
   return queue;
 }
 
@@ -106,22 +124,14 @@ async function paste() {
   scrollTo(0, 0);
 }
 
-/** Resolves to a job's outcome, once it has one. */
-export async function outcomeOf(job) {
-  while (isOpen(job.state)) {
-    await new Promise((resolve) => setTimeout(resolve, POLL));
-    job = await get("job", { id: job.id });
-  }
-  return job.outcome;
-}
-
 async function tryText() {
   const typed = text.value;
   fill(preview, h(".text.card", { dir: "auto" }, marked({ text: typed, ...(await post("annotate", { text: typed })) })));
 }
 
 export async function add() {
-  const [project, { endings }] = await Promise.all([get("project"), watch()]);
+  if (!editable) return { title: "Read-only", content: empty("Documents cannot be added to a read-only project") };
+  const [project, { endings }] = await Promise.all([get("project"), watch(), listAdditions()]);
   const onchange = attempt(async () => {
     const files = [...chooser.files].map((file) => [file, file.name]);
     chooser.value = "";
@@ -133,12 +143,13 @@ export async function add() {
     h("header.profile", h("h1", first ? "Who is who in your documents?" : "Add documents"),
       h("p.lede", first
         ? "Namesakes finds the people, organizations and places, tells namesakes apart, and joins their names across languages."
-        : "Your corrections hold, and no document is ever replaced.")),
+        : "Your corrections hold, and an updated table adds only what is new.")),
     sending, jobs,
     h(".drop", h("h2", "Drop files or folders here"), h("p.muted", { title: endings.join(" ") }, "PDF, Word, HTML, e-mail, CSV, Excel, JSON Lines or plain text"),
       button("Choose files…", "f", () => chooser.click(), ".primary"), chooser),
     h("details", h("summary", "Options for tables and old files"), h(".columns", field("Text column", options.text_column), field("Encoding", options.encoding))),
     section("Or paste a text", null, field("Title", title), field("Text", text),
-      h(".actions", button("Add to the project", null, attempt(paste), ".primary"), button("Only show its names", null, attempt(tryText))), preview));
+      h(".actions", button("Add to the project", null, attempt(paste), ".primary"), button("Only show its names", null, attempt(tryText))), preview),
+    additions);
   return { title: "Add documents", under: "add", content };
 }

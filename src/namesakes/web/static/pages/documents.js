@@ -1,9 +1,12 @@
-import { address, get, post } from "../api.js";
-import { button, dialog, fill, h, toast } from "../dom.js";
+import { address, get } from "../api.js";
+import { redoing } from "../attention.js";
+import { button, fill, h } from "../dom.js";
 import { marked } from "../marked.js";
-import { counted, documentFacts, dotted, empty, entityAddress, flat, gist, listPager, number, pager, percent, section } from "../parts.js";
+import { documentFacts, dotted, empty, entityAddress, flat, gist, listPager, number, pager, percent, section } from "../parts.js";
+import { editable } from "../project.js";
+import { removeDocument } from "../removing.js";
 import { go, here } from "../router.js";
-import { outcomeOf } from "./add.js";
+import { selecting } from "../selection.js";
 
 const SIZE = 30;
 const PAUSE = 150; // milliseconds after a key, as a filter may read every title
@@ -34,23 +37,10 @@ export async function documents(parameters) {
   return { title: "Documents", content: h(".narrow", h("header.heading", h("h1", "Documents"), filter), list) };
 }
 
-async function remove(id, control) {
-  const sure = await dialog("Remove this document?", (close) => [
-    h("p", "The text and mentions of ", h("bdi", id), ", and of any attachments, leave the project. This cannot be undone. Your own file is not touched."),
-    h(".actions", button("Remove", null, () => close(true), ".primary"), button("Keep it", null, () => close(false))),
-  ]);
-  if (!sure) return;
-  control.disabled = true;
-  toast("Removing…");
-  const { removed, error } = await post("documents/remove", { id }).then(outcomeOf).catch((fault) => ({ error: fault.message }));
-  control.disabled = false;
-  if (!error && here().parameters.get("id") === id) await go("#/documents", true);
-  toast(error ?? `Removed ${counted(removed, "document")}`);
-}
-
 export async function documentPage(parameters) {
   const id = parameters.get("id"), at = Number(parameters.get("at"));
-  const part = await get("document", { id, at });
+  const redo = editable && parameters.get("redo");
+  const [part, again] = await Promise.all([get("document", { id, at }), redo && redoing(redo)]);
   const { document: heading, start, end, length } = part;
   const text = h(".text", { lang: heading.lang, dir: "auto" }, marked(part, entityAddress));
   const marks = [...text.querySelectorAll(".mention")];
@@ -61,20 +51,24 @@ export async function documentPage(parameters) {
   const count = (entity) => counts.get(entity.id).length;
   const cast = part.entities.filter((entity) => entity.status !== "ignored").sort((a, b) => count(b) - count(a));
   const row = (entity) => h("a.row", { href: entityAddress(entity.id), "data-entity": entity.id }, gist(entity, number(count(entity))));
-  const turn = () => pager(start && address("document", { id, at: start - 1 }), `${percent(start / length)}–${percent(end / length)} of the text`,
-    end < length && address("document", { id, at: end }));
-  const removal = button("Remove…", null, () => remove(id, removal), ".quiet");
+  const turn = () => pager(start && address("document", { id, at: start - 1, redo }), `${percent(start / length)}–${percent(end / length)} of the text`,
+    end < length && address("document", { id, at: end, redo }));
+  const leave = () => here().parameters.get("id") === id && go("#/documents", true);
+  const removal = button("Remove…", null, () => removeDocument(id, removal, leave), ".quiet");
+  const selection = editable && selecting(text, part, again);
+  const hint = editable && h("p.muted.hint", !again && "Select words to mark a missed name, or to mend a mention.", button("Select by typing…", "f", selection.find, ".quiet"));
   const content = h(".split", { onmouseover: follow, onfocusin: follow },
     h("article", h("header.profile", h("p.eyebrow", "Document"), h("h1.long", h("bdi", heading.title ?? id)),
-      h("p.muted", dotted(h("span", documentFacts(heading)), removal))),
-      start && turn(), text, turn()),
+      h("p.muted", dotted(h("span", documentFacts(heading)), editable && removal)), again && again.card, hint),
+      start && turn(), text, turn(), selection.bar),
     h("aside.cast", section(start || end < length ? "In this part" : "In this document", null,
       cast.length ? h(".rows", cast.map(row)) : h("p.muted", "No names were found here."))));
-  const shown = () => {
+  const shown = (returning) => {
+    if (editable) selection.watch();
     const asked = parameters.has("mark") && marks.find((mark) => Number(mark.dataset.start) === at);
     if (!asked) return;
     asked.focus({ preventScroll: true });
-    if (asked.getBoundingClientRect().bottom > innerHeight * 0.8) asked.scrollIntoView({ block: "center" });
+    if (!returning && asked.getBoundingClientRect().bottom > innerHeight * 0.8) asked.scrollIntoView({ block: "center" });
   };
   return { title: heading.title ?? id, under: "documents", content, shown };
 }

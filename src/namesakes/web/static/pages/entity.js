@@ -1,25 +1,26 @@
 import { address, get } from "../api.js";
-import { correct, link, merge, rename, setKind } from "../correcting.js";
 import { button, dialog, h, later } from "../dom.js";
+import { apply, link, merge, rename, setKind } from "../entity-edits.js";
 import { graph } from "../graph.js";
-import { mentionList } from "../mentions.js";
-import { badge, counted, dot, dotted, entityRow, folded, language, listPager, meter, percent, section } from "../parts.js";
+import { confirm, mentionList } from "../mentions.js";
+import { badge, counted, dot, dotted, entityRow, folded, language, listPager, meter, number, percent, section } from "../parts.js";
+import { editable } from "../project.js";
 import { comparison } from "../reasons.js";
 
 const SIZE = 40, ALIAS_SIZE = 200, FEW_ALIASES = 12;
 
-function header({ entity, source, url, checked }) {
-  const act = (action) => () => correct(action, { entity: entity.id });
+function header({ entity, source, url, checked_mentions: checked }) {
   const ignored = entity.status === "ignored";
   return h("header.profile",
-    h("p.eyebrow", dot(entity.kind), entity.kind, badge(entity.status), checked && !ignored && h("span.badge.checked", "checked")),
+    h("p.eyebrow", dot(entity.kind), entity.kind, badge(entity.status),
+      checked && !ignored && h("span.badge.checked", { title: "The mentions that you were shown and vouched for" }, `${number(checked)} of ${number(entity.mentions)} checked`)),
     h("h1", h("bdi", entity.name), Object.entries(entity.names).map(([lang, name]) => name !== entity.name && h("bdi.also", { lang }, name))),
     entity.description && h("p.lede", entity.description),
     h("p.muted", dotted(`${counted(entity.mentions, "mention")} in ${counted(entity.document_count, "document")}`, entity.languages.map(language).join(", "),
       url ? h("a", { href: url, target: "_blank", rel: "noreferrer" }, `${source} ↗`) : source && `From ${source}`, h("code", entity.id))),
-    h(".actions", ignored ? button("Restore", "y", act("confirm"), ".primary") : [
+    editable && h(".actions", ignored ? button("Restore", "y", () => apply("confirm", entity), ".primary") : [
       button("Merge…", "m", () => merge(entity)), button("Link…", "l", () => link(entity)), button("Rename…", "r", () => rename(entity)),
-      button("Kind…", "c", () => setKind(entity)), button("Confirm", "y", act("confirm")), button("No entity", "x", act("ignore")),
+      button("Kind…", "c", () => setKind(entity)), button("Confirm", "y", () => confirm(entity)), button("No entity", "x", () => apply("ignore", entity)),
     ]));
 }
 
@@ -42,7 +43,7 @@ function namesake(entity, { entity: other, probability }) {
     h(".why", later(async () => comparison(await get("entity/comparison", { id: entity.id, other: other.id })))));
   return h(".namesake", entityRow(other, counted(other.mentions, "mention")),
     h(".verdict", probability != null && h("span", `${percent(probability)} likely the same`), button("Why apart?", null, explain, ".quiet"),
-      button("Merge", null, () => correct("merge", { entity: other.id, into: entity.id }), ".quiet")));
+      editable && button("Merge", null, () => merge(other, entity), ".quiet")));
 }
 
 async function companions(entity) {
@@ -59,7 +60,7 @@ export async function entity(parameters) {
   const found = profile.entity, count = groups.flatMap((group) => group.mentions).length;
   const content = h(".split",
     h("div", header(profile),
-      section("Mentions", "Tick any that do not belong", aliases(found, alias), mentionList(found, groups, Boolean(alias)),
+      section("Mentions", editable && "Tick any that do not belong", aliases(found, alias), mentionList(found, groups, Boolean(alias)),
         listPager("entity", { id, alias, skip }, limit, count, count === limit && skip + count < found.mentions))),
     h("aside", later(() => companions(found)),
       section("Namesakes", null, profile.namesakes.length ? folded(profile.namesakes.map((n) => namesake(found, n)), 3) : h("p.muted", "No other entity has its name.")),

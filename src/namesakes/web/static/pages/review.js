@@ -1,10 +1,12 @@
 // One question at a time. An answer takes it off the queue, so the next takes its place.
 
 import { address, get } from "../api.js";
-import { correct, link, merge } from "../correcting.js";
+import { correct } from "../correcting.js";
 import { button, h, later } from "../dom.js";
-import { mentionList } from "../mentions.js";
+import { apply, link, merge } from "../entity-edits.js";
+import { confirm, mentionList } from "../mentions.js";
 import { badge, counted, dot, dotted, empty, entityAddress, otherNames, pager, percent, quotation, section, what } from "../parts.js";
+import { editable } from "../project.js";
 import { comparison } from "../reasons.js";
 
 const AHEAD = 50, MOST = 200;
@@ -33,8 +35,8 @@ async function pair({ entities: [first, second], probability }) {
     question: "Are these two the same?",
     note: `They were kept apart, but are ${percent(probability)} likely to be one.`,
     answers: [
-      button("Yes, merge them", "y", () => correct("merge", { entity: second.id, into: first.id }), ".primary"),
-      button("No, keep them apart", "n", () => correct("keep-apart", { entity: first.id, other: second.id })),
+      button("Yes, merge them", "y", () => merge(second, first), ".primary"),
+      button("No, keep them apart", "n", () => correct("keep-apart", { entity: first.id, other: second.id }, [first, second])),
     ],
     evidence: [h(".columns.cards", await Promise.all([first, second].map(side))),
       section("The evidence", null, h(".why", later(async () => comparison(await get("entity/comparison", ids)))))],
@@ -43,14 +45,13 @@ async function pair({ entities: [first, second], probability }) {
 
 async function single({ entities: [entity] }) {
   const groups = await get("entity/doubts", { id: entity.id });
-  const act = (action, more) => () => correct(action, { entity: entity.id, ...more });
   return {
     question: entity.kb ? "Is this link right?" : "Is this one entity?",
-    note: "Yes confirms all its mentions. Tick any below that do not belong, to split them off.",
+    note: editable && "Yes confirms the mentions below. Tick any that do not belong, and it splits those off.",
     answers: [
-      button("Yes, confirm", "y", act("confirm"), ".primary"),
-      entity.kb && button("No, unlink", "n", act("link", { kb: null })),
-      button("Link…", "l", () => link(entity)), button("Merge…", "m", () => merge(entity)), button("No entity", "x", act("ignore")),
+      button("Yes, confirm", "y", () => confirm(entity), ".primary"),
+      entity.kb && button("No, unlink", "n", () => apply("link", entity, { kb: null })),
+      button("Link…", "l", () => link(entity)), button("Merge…", "m", () => merge(entity)), button("No entity", "x", () => apply("ignore", entity)),
     ],
     evidence: [card(entity, h("p.quote", { dir: "auto" }, entity.quotation)), section("Its least sure mentions", null, mentionList(entity, groups))],
   };
@@ -69,7 +70,7 @@ export async function review(parameters) {
   const content = h(".narrow.review",
     scopes(kind),
     h("header.profile", h("p.eyebrow", "Review", h("span.muted", "the most uncertain and consequential first")), h("h1", question), h("p.muted", note)),
-    h(".answers", h(".actions", answers),
+    h(".answers", h(".actions", editable && answers),
       pager(at && address("review", { kind, at: at - 1 }), place, at + 1 < queue.length && address("review", { kind, at: at + 1 }), "Skip")),
     evidence);
   return { title: "Review", content };

@@ -1,80 +1,32 @@
 """The main paths, in Chromium, against `namesakes serve`."""
 
 import re
-import shutil
-import subprocess
-import sys
-from contextlib import contextmanager
 
 import pytest
 
 import namesakes
 from namesakes.records import Document
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-LOCAL = re.compile(r"(blob:)?http://127\.0\.0\.1:")
-PATIENCE = 60_000  # milliseconds
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium")
-
-
-@contextmanager
-def serving(folder):
-    command = [sys.executable, "-m", "namesakes", "serve", folder, "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield server.stdout.readline().strip()
-        finally:
-            server.terminate()
+expect = pytest.importorskip("playwright.sync_api").expect
 
 
 @pytest.fixture(scope="module")
-def site(make_project):
+def site(browser, serving, make_project):
     with serving(make_project()) as address:
         yield address
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=PATIENCE)
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-
-
-@pytest.fixture
-def page(browser):
-    """No script may fail, and nothing may be asked of another host."""
-    page, faults = browser.new_page(), []
-    page.set_default_timeout(PATIENCE)
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-    page.on("request", lambda r: LOCAL.match(r.url) or faults.append(r.url))
-    yield page
-    page.close()
-    assert not faults
-
-
-def press(page, *keys):
-    for key in keys:
-        expect(page.locator("main[aria-busy], main:empty")).to_have_count(0)
-        page.keyboard.press(key)
 
 
 def open_entity(page, site, name):
     page.goto(site)
     expect(page.locator(".totals")).to_be_visible()
-    press(page, "/")
+    page.press_keys("/")
     page.keyboard.type(name)
-    press(page, "Enter")
+    page.press_keys("Enter")
     expect(page.get_by_role("button", name="Merge…")).to_be_visible()
 
 
 def undo(page):
-    press(page, "u")
+    page.press_keys("u")
     expect(page.locator("#toast")).to_contain_text("Undone")
 
 
@@ -95,9 +47,9 @@ def test_from_an_entity_to_its_reasons_companions_and_document(page, site):
     expect(page.locator(".graph a")).to_have_attribute(
         "aria-label", re.compile("^Fjordline Freight")
     )
-    press(page, "j", "w")
+    page.press_keys("j", "w")
     expect(page.locator(".why").first).to_contain_text("musher")
-    press(page, "j", "j", "j", "Enter")
+    page.press_keys("j", "j", "j", "Enter")
     expect(page.locator("h1")).to_have_text("Sled report")
     expect(page.locator(".mention:focus")).to_have_text("Ingrid Thornquist")
     expect(page.locator(".page-break")).to_have_count(2)
@@ -105,7 +57,7 @@ def test_from_an_entity_to_its_reasons_companions_and_document(page, site):
 
 def test_a_mention_that_opens_its_document_has_reasons(page, site):
     open_entity(page, site, "onerror")
-    press(page, "j", "w")
+    page.press_keys("j", "w")
     expect(page.locator(".why")).to_contain_text("Its document")
 
 
@@ -131,31 +83,31 @@ def test_markup_stays_text(page, site, make_project):
 
 def test_corrections_by_keyboard(page, site):
     open_entity(page, site, "paul martin")
-    press(page, "m")
+    page.press_keys("m")
     expect(page.get_by_role("option")).to_have_count(1)
-    press(page, "Enter")
+    page.press_keys("Enter")
     expect(page.locator(".occurrence")).to_have_count(6)
-    press(page, "j", "Space", "j", "Space", "s")
+    page.press_keys("j", "Space", "j", "Space", "s")
     expect(page.locator(".occurrence")).to_have_count(4)
-    press(page, "r")
+    page.press_keys("r")
     page.keyboard.type("Paolo Martini\n")
     expect(page.locator("h1")).to_have_text("Paolo Martini")
-    press(page, "c")
+    page.press_keys("c")
     page.keyboard.type("org\n")
     expect(page.locator(".eyebrow")).to_contain_text("organization")
-    press(page, "l")
+    page.press_keys("l")
     page.keyboard.type("John Smith\n")
     expect(page.locator(".lede")).to_have_text("plumber")
-    press(page, "x")
+    page.press_keys("x")
     expect(page.locator(".eyebrow")).to_contain_text("no entity")
-    press(page, "g", "c")
+    page.press_keys("g", "c")
     for left in range(6, 0, -1):
         expect(page.locator(".change")).to_have_count(left)
         undo(page)
     expect(page.get_by_text("No corrections yet")).to_be_visible()
 
 
-def test_the_mentions_of_one_alias_are_split_off_at_once(page, tmp_path):
+def test_the_mentions_of_one_alias_are_split_off_at_once(page, serving, tmp_path):
     text = "Ingrid Thornquist won. Thornquist waved. Ingrid\nThornquist left. Thornquist slept."
     spans = tuple(found.span() for found in re.finditer(r"(Ingrid\s)?Thornquist", text))
     namesakes.run([Document("a", text, "en", spans)], project=tmp_path, kb="none")
@@ -163,17 +115,17 @@ def test_the_mentions_of_one_alias_are_split_off_at_once(page, tmp_path):
         open_entity(page, site, "thornq")
         page.locator(".aliases").get_by_text("Thornquist").click()
         expect(page.locator(".occurrence mark")).to_have_text(["Thornquist"] * 2)
-        press(page, "a", "s")
+        page.press_keys("a", "s")
         expect(page.locator(".occurrence mark")).to_have_text(["Ingrid Thornquist"] * 2)
 
 
 def test_undo_passes_over_what_was_undone_elsewhere(page, site):
     open_entity(page, site, "thornq")
     for key, done in [("y", "Confirmed"), ("x", "Marked")]:
-        press(page, key)
+        page.press_keys(key)
         expect(page.locator("#toast")).to_contain_text(done)
     assert page.request.post(f"{site}api/corrections/undo", data={}).ok
-    press(page, "u")
+    page.press_keys("u")
     expect(page.locator("#toast")).to_contain_text("Undone: Confirmed")
 
 
@@ -182,12 +134,12 @@ def test_the_review_by_keyboard(page, site):
     place = page.locator(".answers .pager")
     expect(place).to_contain_text("1 of")
     first = page.locator(".card").first.inner_text()
-    press(page, "]")
+    page.press_keys("]")
     expect(place).to_contain_text("2 of")
-    press(page, "[")
+    page.press_keys("[")
     expect(place).to_contain_text("1 of")
     before = place.inner_text()
-    press(page, "y")
+    page.press_keys("y")
     expect(page.locator("#toast")).to_contain_text(re.compile("Confirmed|Merged"))
     assert place.count() == 0 or place.inner_text() != before
     undo(page)
@@ -232,7 +184,9 @@ def test_an_export_downloads(page, site):
     assert "Ingrid Thornquist" in download.value.path().read_text("utf-8")
 
 
-def test_a_new_project_gains_a_dropped_file_and_a_pasted_text_and_loses_one(page, tmp_path):
+def test_a_new_project_gains_a_dropped_file_and_a_pasted_text_and_loses_one(
+    page, serving, tmp_path
+):
     with serving(tmp_path / "new") as site:
         page.goto(site)
         expect(page.get_by_text("Drop files or folders here")).to_be_visible()
@@ -251,7 +205,7 @@ def test_a_new_project_gains_a_dropped_file_and_a_pasted_text_and_loses_one(page
         page.get_by_role("link", name="See who is who").first.click()
         unknown = page.locator("section", has_text="New to the knowledge base").locator(".name")
         expect(unknown).to_have_text(["Adaeze Okonkwo", "Tobias Renner"])
-        press(page, "g", "d")
+        page.press_keys("g", "d")
         page.get_by_label("Title or file name").fill("A.TX")
         expect(page.locator(".row.document")).to_have_count(1)
         page.locator(".row.document").click()
