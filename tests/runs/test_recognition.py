@@ -1,6 +1,7 @@
 """Rows and messages are known by their content, and a document keeps its id."""
 
 from email.message import EmailMessage
+from random import Random
 
 import pytest
 
@@ -22,7 +23,7 @@ def run(tmp_path, finder):
     def run(files, **options):
         for name, text in files.items():
             (tmp_path / name).parent.mkdir(exist_ok=True)
-            (tmp_path / name).write_text(text)
+            (tmp_path / name).write_text(text, newline="")
         paths = [tmp_path / name for name in files]
         namesakes.run(paths, project=tmp_path / "project", kb="none", **options)
         with namesakes.open_project(tmp_path / "project") as project:
@@ -65,6 +66,75 @@ def test_a_row_is_edited_only_where_that_is_clear(run):
     after = run({"log.csv": table(longer, typo, ROWS[2], other, *invoices[1:])})
     edited = {"log.csv:2": typo, "log.csv:3": longer}
     assert after == before | edited | {"log.csv:8": other, "log.csv:9": invoices[2]}
+
+
+def test_a_row_is_edited_between_its_neighbours_however_alike_they_are(run, caplog):
+    invoices = [f"Invoice {number} was paid to Jo Benk in March." for number in range(1041, 1046)]
+    before = run({"log.csv": table(*invoices)})
+    invoices[2] = invoices[2].replace("Jo Benk", "[withheld]")
+    with caplog.at_level("INFO"):
+        after = run({"log.csv": table(*invoices[1:])})
+    assert after == before | {"log.csv:4": invoices[2]}
+    assert "keeps 1 document that log.csv no longer has" in caplog.text
+
+
+def test_every_row_of_a_long_table_is_edited(run):
+    words = " ".join(ROWS).lower().split()
+    rows = [" ".join(Random(n).sample(words, 15)) + " in Leds" for n in range(600)]
+    run({"log.csv": table(*rows)})
+    rows = [row.replace("Leds", "Leeds") for row in rows]
+    after = run({"log.csv": table(*rows)})
+    assert after == {f"log.csv:{line}": row for line, row in enumerate(rows, 2)}
+
+
+def test_a_form_that_is_filled_in_again_replaces_nothing(run):
+    invoices = [f"Invoice {number} was paid to Jo Benk in March." for number in range(1041, 1047)]
+    run({"log.csv": table(*invoices[:3])})
+    assert sorted(run({"log.csv": table(*invoices[3:])}).values()) == invoices
+
+
+@pytest.mark.parametrize("moving", [False, True])
+def test_columns_come_and_go_and_line_ends_change(run, tmp_path, moving):
+    rows = [ROWS[0], ROWS[0], '"a\nb\nc"', ROWS[1]]
+    ids = run({"0/log.csv": table(*rows)}).keys()
+    versions = [
+        table(*(f"{row},{number}" for number, row in enumerate(rows)), header="text,id"),
+        table(*rows[::-1]),
+        table(*(f"{row},2024-03-09" for row in rows), header="text,date").replace("\n", "\r\n"),
+    ]
+    for number, version in enumerate(versions, 1):
+        (tmp_path / f"{(number - 1) * moving}/log.csv").unlink()
+        assert run({f"{number * moving}/log.csv": version}).keys() == ids
+
+
+def test_a_table_with_the_same_stock_answers_is_another_table(run, tmp_path):
+    run({"a/log.csv": table("1,None.", "2,None.", f"3,{ROWS[0]}", header="id,text")})
+    (tmp_path / "a/log.csv").unlink()
+    after = run({"b/log.csv": table("1,None.", "2,None.", f"3,{ROWS[1]}", header="id,text")})
+    assert {ROWS[0], ROWS[1]} <= set(after.values())
+
+
+def test_a_renamed_file_is_the_same_document_and_a_copy_is_not(run, tmp_path):
+    before = run({"a.txt": ROWS[0]})
+    (tmp_path / "a.txt").unlink()
+    assert run({"b.txt": ROWS[0]}) == before
+    assert run({"b.txt": ROWS[1]}) == {"a.txt": ROWS[1]}
+    assert run({"c.txt": ROWS[1]}) == {"a.txt": ROWS[1], "c.txt": ROWS[1]}
+
+
+def test_a_message_id_that_two_messages_share_replaces_neither(run):
+    run({"in.mbox": mailbox(("a", ROWS[0]), ("a", ROWS[1]))})
+    after = run({"in.mbox": mailbox(("a", ROWS[1]), ("a", ROWS[2]))})
+    assert list(after.values()) == ROWS[:3]
+
+
+def test_a_message_replaces_none_for_sharing_its_subject_and_day(run):
+    def sent(body):
+        headers = "Subject: Re: crane\nDate: Sat, 9 Mar 2024 10:00:00 +0000"
+        return f"From ann Sat Mar  9 10:00:00 2024\n{headers}\n\n{body}\n"
+
+    run({"in.mbox": sent(ROWS[0])})
+    assert len(run({"in.mbox": sent(ROWS[2])})) == 2
 
 
 def test_rows_that_share_an_id_do_not_swap(run):

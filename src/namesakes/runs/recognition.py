@@ -3,16 +3,19 @@
 A row or message keeps the number that it was first given, in its source as in its id.
 """
 
+import logging
 import pickle
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count, islice
 from pathlib import Path, PurePosixPath
 from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
+from namesakes._util.printable import counted
 from namesakes.project.store_queries import whole_documents
 from namesakes.read.sources import (
     file_of,
@@ -25,10 +28,22 @@ from namesakes.read.sources import (
     stem,
     suffix_of,
 )
-from namesakes.runs.row_matching import MOST_COMPARED, Content, Gist, edited_rows, same_rows
+from namesakes.runs.row_matching import (
+    RIVALS,
+    Content,
+    RowText,
+    agree,
+    between_neighbours,
+    edited_rows,
+    same_rows,
+)
 from namesakes.store import Store
 
 _IN_MEMORY = 50_000_000  # bytes of a file's documents
+_MOST_EDITED = 200_000  # changed rows, of which samples are held in memory
+_PROBES = 100  # ids of a file's first rows, by which an earlier version of it is sought
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
@@ -48,6 +63,16 @@ class Part(NamedTuple):
     digest: str
     message: str | None
 
+    @property
+    def given_id(self) -> str | None:
+        """The id that its table gives it, if it is a row that has one."""
+        is_given = self.source != file_of(self.source) and not row_of(self.doc, self.source)
+        return self.source[len(parent(self.source)) :] if is_given else None
+
+
+_Texts = dict[str, list[tuple[str | None, RowText]]]
+"""By the hash of their words, the documents of a file, each with any id that a table gave it."""
+
 
 class Recogniser:
     """`reading` has the sources of the run's files. `moved` gains the new source of documents."""
@@ -57,6 +82,7 @@ class Recogniser:
     ) -> None:
         self._store, self._scratch, self._moved = store, scratch, moved
         self._claimed = set(reading)
+        self._texts_of = lru_cache(4)(self._stored_texts)
 
     def recognised(self, file: str | None, arrivals: Iterable[Arrival]) -> Iterator[Arrival]:
         """One file's documents, with the ids and sources that the project knows them by."""
@@ -64,15 +90,17 @@ class Recogniser:
             yield from arrivals
             return
         with closing(_Spool(self._scratch)) as spool:
-            new = []
+            new, settled = [], set()
             for arrival in arrivals:
                 part = Part._make(arrival.holding[field] for field in Part._fields)
                 if arrival.has_id and not row_of(part.doc, part.source):
+                    settled.add(part.doc)
                     yield arrival
                 else:
                     new.append(part)
                     spool.add(arrival)
-            old = (self._parts(file) or self._predecessor(file, new)) if new else []
+            old = (self._parts(file) or self._predecessor(new, spool)) if new else []
+            old = [part for part in old if part.doc not in settled]
             yield from self._matched(file, old, new, spool) if old else spool
 
     def _matched(
@@ -90,22 +118,16 @@ class Recogniser:
         rows = self._rows(old, new, spool, may_edit)
         name = _name(old)
         new = [_renumbered(part, rows, name) for part in new]
-        held, present = defaultdict(list), {(part.source, part.digest) for part in new}
-        for part in old:
-            held[part.source].append(part)
-        for part, arrival in zip(new, spool, strict=True):
+        known = _counterparts(old, new, may_edit)
+        for at, (part, arrival) in enumerate(zip(new, spool, strict=True)):
             arrival.holding["source"] = part.source
             if not arrival.has_id:
-                rivals = held[part.source]
-                known = [was for was in rivals if was.digest == part.digest]
-                if not known and may_edit:
-                    edited = [was for was in rivals if (was.source, was.digest) not in present]
-                    known = edited if len(edited) == 1 else []
-                if known:
-                    rivals.remove(known[0])
-                arrival.holding["doc"] = known[0].doc if known else part.doc
-                arrival.has_id = bool(known)
+                arrival.holding["doc"], arrival.has_id = known.get(at, part).doc, at in known
             yield arrival
+        if may_edit and (missing := sorted({p.doc for p in set(old) - set(known.values())})):
+            note = "The project keeps %s that %s no longer has, until you remove them: %s"
+            shown = ", ".join(missing[:5]) + ", …" * (len(missing) > 5)
+            log.info(note, counted(len(missing), "document"), name or "its file", shown)
 
     def _rows(
         self, old: list[Part], new: list[Part], spool: "_Spool", may_edit: bool
@@ -115,21 +137,22 @@ class Recogniser:
         contents = ({r: Content(p.digest, p.message) for r, p in s.items()} for s in (held, read))
         rows = same_rows(*contents)
         went = {held[row].doc: row for row in held.keys() - rows.values()}
-        came = read.keys() - rows.keys()
+        came = {part: row for row, part in read.items() if row not in rows}
         if went and came and may_edit:
-            sampled = max(len(went), len(came)) <= MOST_COMPARED
-            texts = zip(new, (arrival.holding for arrival in spool), strict=True)
-            gists: dict[str, Gist] = {}
-            others: list[str] = []
-            for part, holding in texts:
-                if (row := row_of(part.doc, part.source)) in came and read[row] == part:
-                    gists[row] = Gist.of(holding, sampled)
-                elif len(others) < MOST_COMPARED:
-                    others.append(Gist.of(holding, sampled).sample)
+            sampled = len(went) + len(came) <= _MOST_EDITED
+            texts: dict[str, RowText] = {}
+            unchanged: list[str] = []
+            for part, arrival in zip(new, spool, strict=True):
+                if part in came:
+                    texts[came[part]] = RowText.of(arrival.holding, sampled)
+                elif len(unchanged) < RIVALS:
+                    unchanged.append(RowText.of(arrival.holding).sample)
             stored = whole_documents(self._store, went)
-            rows |= edited_rows(
-                {went[h["doc"]]: Gist.of(h, sampled) for h in stored}, gists, others
-            )
+            earlier = {went[row["doc"]]: RowText.of(row, sampled) for row in stored}
+            order = sorted(held, key=lambda row: (parent(row), _number(row)))
+            enclosed = between_neighbours(order, list(read), rows)
+            earlier = {row: earlier[row] for row in order if row in earlier}
+            rows |= edited_rows(earlier, texts, enclosed, unchanged)
         return rows | _free_sources([row for row in read if row not in rows], held.keys())
 
     def _parts(self, file: str) -> list[Part]:
@@ -137,28 +160,41 @@ class Recogniser:
         found = map(Part._make, self._store.find("documents", Part._fields, span))
         return sorted(part for part in found if file_of(part.source) == file)
 
-    def _predecessor(self, file: str, new: list[Part]) -> list[Part]:
+    def _predecessor(self, new: list[Part], spool: "_Spool") -> list[Part]:
         """The parts of the stored file that this one is, though moved, copied or uploaded again.
 
-        That is one which shares most of the smaller one's rows, or the whole of a single text.
+        That is one which shares most of the smaller one's texts.
         """
         own = _outermost(new)
-        by_digest = {part.digest: part for part in own}
-        where, most = {"digest": list(by_digest)}, 4 * len(own) + 100
-        shared = Counter(
-            file_of(part.source)
-            for part in map(
-                Part._make, self._store.find("documents", Part._fields, where, (), most)
-            )
-            if part.source and _may_be_one(part, by_digest[part.digest])
-        )
-        unclaimed = (other for other in sorted(shared) if other not in self._claimed)
-        for other in islice(sorted(unclaimed, key=lambda other: -shared[other]), 3):
-            theirs = _outermost(old := self._parts(other))
-            same = Counter(p.digest for p in own) & Counter(p.digest for p in theirs)
-            if 2 * same.total() > min(len(own), len(theirs)):
-                return old
+        if not (candidates := self._candidates(own)):
+            return []
+        outer, holdings = set(own), (arrival.holding for arrival in spool)
+        ours = _by_words((p, h) for p, h in zip(new, holdings, strict=True) if p in outer)
+        for other in candidates:
+            theirs = self._texts_of(other)
+            shared = sum(_overlap(theirs[key], ours[key]) for key in ours.keys() & theirs.keys())
+            if 2 * shared > min(len(ours), len(theirs)):
+                return self._parts(other)
         return []
+
+    def _candidates(self, own: list[Part]) -> list[str]:
+        """The few stored files that share most contents or rows' ids with these parts."""
+        rows = (part for part in own if part.source != file_of(part.source))
+        shared: Counter[str] = Counter()
+        for column, parts in (("digest", own), ("doc", islice(rows, _PROBES))):
+            sought = {getattr(part, column): part for part in parts}
+            where, most = {column: list(sought)}, 4 * len(sought) + 100
+            found = map(Part._make, self._store.find("documents", Part._fields, where, (), most))
+            shared.update(
+                file_of(part.source)
+                for part in found
+                if part.source and _may_be_one(part, sought[getattr(part, column)])
+            )
+        return sorted(shared.keys() - self._claimed, key=lambda file: (-shared[file], file))[:3]
+
+    def _stored_texts(self, file: str) -> _Texts:
+        parts = {part.doc: part for part in _outermost(self._parts(file))}
+        return _by_words((parts[row["doc"]], row) for row in whole_documents(self._store, parts))
 
 
 class _Spool:
@@ -180,15 +216,56 @@ class _Spool:
         self._file.close()
 
 
+def _counterparts(old: Sequence[Part], new: Sequence[Part], may_edit: bool) -> dict[int, Part]:
+    """By their positions, the stored part that each new part is, or is an edit of."""
+    held, present = defaultdict(list), {(part.source, part.digest) for part in new}
+    for part in old:
+        held[part.source].append(part)
+    known = {}
+    for at, part in enumerate(new):
+        rivals = held[part.source]
+        same = [was for was in rivals if was.digest == part.digest]
+        edited = [was for was in rivals if (was.source, was.digest) not in present]
+        if same or (may_edit and len(edited) == 1):
+            rivals.remove(known.setdefault(at, (same or edited)[0]))
+    spare = defaultdict(list)  # for a table that has gained or lost its column of ids
+    for was in reversed([was for rivals in held.values() for was in rivals]):
+        spare[was.digest, bool(was.given_id)].append(was)
+    for at, part in enumerate(new if spare else ()):
+        if at not in known and (same := spare[part.digest, not part.given_id]):
+            known[at] = same.pop()
+    return known
+
+
+def _by_words(documents: Iterable[tuple[Part, Mapping[str, Any]]]) -> _Texts:
+    texts = defaultdict(list)
+    for part, holding in documents:
+        text = RowText.of(holding, sampled=False)
+        texts[text.words].append((part.given_id, text))
+    return texts
+
+
+def _overlap(
+    old: Sequence[tuple[str | None, RowText]], new: Sequence[tuple[str | None, RowText]]
+) -> bool:
+    """Of documents with the same words, whether two agree in id, title and date as well."""
+    return any(
+        agree(old_id, id) and text.agrees_with(old_text, "title", "date")
+        for old_id, old_text in old[:RIVALS]
+        for id, text in new[:RIVALS]
+    )
+
+
 def _may_be_one(old: Part, new: Part) -> bool:
-    """Whether two parts with the same content may be of one file, to judge by names and places."""
+    """Whether two parts may be of one file, to judge by their names and by what is on disk."""
     names = [stem(part.doc, part.source)[0] for part in (old, new)]
     files = file_of(old.source), file_of(new.source)
     are_whole = {part.source == file_of(part.source) for part in (old, new)}
     if len(are_whole) > 1 or names[0] == names[1]:
         return len(are_whole) == 1
     same_name = len({PurePosixPath(name).name for name in names}) == 1
-    return (same_name or are_whole == {False}) and not _both_exist(*files)
+    on_disk = all(Path(file).is_absolute() for file in files)
+    return (same_name or on_disk or are_whole == {False}) and not _both_exist(*files)
 
 
 def _both_exist(one: str, other: str) -> bool:
@@ -230,6 +307,10 @@ def _free_sources(rows: Sequence[str], taken: Collection[str]) -> dict[str, str]
     """A new row has the number of its place, or if that is taken, the next above all in use."""
     if not (clashing := [row for row in rows if row in taken]):
         return {row: row for row in rows}
-    numbers = count(1 + max(int(row.rpartition(":")[2]) for row in (*rows, *taken)))
+    numbers = count(1 + max(map(_number, (*rows, *taken))))
     renumbered = {row: part_of(parent(row), f":{next(numbers)}") for row in clashing}
     return {row: renumbered.get(row, row) for row in rows}
+
+
+def _number(row: str) -> int:
+    return int(row.rpartition(":")[2])
