@@ -8,11 +8,10 @@ because those words stand once in each text, or else by a diff of the sentences.
 import re
 from array import array
 from bisect import bisect_left, bisect_right
-from difflib import SequenceMatcher
 from functools import cache, cached_property
 from itertools import pairwise
 
-from rapidfuzz.distance import Prefix
+from rapidfuzz.distance import Levenshtein, Prefix
 
 from namesakes.records import Span
 from namesakes.text.normalize import HAN
@@ -54,7 +53,7 @@ class _Tokens:
         return [found.start() for found in re.finditer(_BREAK, self.coded)]
 
     def sentences(self) -> list[str]:
-        """Between marks for the start and the end, so that those can match too."""
+        """The coded sentences, between a marker for the text's start and one for its end."""
         return ["start", *(self.coded[a:b] for a, b in pairwise(self.breaks)), "end"]
 
     def only_place(self, tokens: str) -> int | None:
@@ -92,11 +91,14 @@ class Alignment:
     @cached_property
     def _blocks(self) -> list[tuple[int, int]]:
         """The runs of old sentences that the diff finds unchanged, by their numbers."""
-        diff = SequenceMatcher(None, self._old.sentences(), self._new.sentences())
-        return [(block.a, block.a + block.size) for block in diff.get_matching_blocks()]
+        diff = Levenshtein.editops(self._old.sentences(), self._new.sentences(), score_hint=1)
+        return [(block.a, block.a + block.size) for block in diff.as_matching_blocks()]
 
     def _shift_by_diff(self, first: int, last: int) -> int | None:
-        """For tokens within a run of unchanged sentences. At its edge, a repeat may be meant."""
+        """How far some tokens have moved, if the sentences on both sides of theirs are unchanged.
+
+        At the edge of an unchanged run, the diff may have picked the wrong one of two repeats.
+        """
         breaks = self._old.breaks
         sentence, final = bisect_right(breaks, first), bisect_right(breaks, last)
         at = bisect_left(self._blocks, (sentence, 0)) - 1
@@ -112,7 +114,7 @@ class Alignment:
         return None if place is None or self._old.only_place(tokens) is None else place - left
 
     def _is_identified(self, first: int, last: int, shift: int) -> bool:
-        """A short sentence can be anybody's, unless what leads up to it is there too."""
+        """Whether enough tokens around a span are unchanged to rule out a namesake's sentence."""
         old, new = self._old.coded, self._new.coded
         before = Prefix.similarity(_back(old, first), _back(new, first + shift))
         after = Prefix.similarity(_ahead(old, last), _ahead(new, last + shift))
