@@ -27,6 +27,7 @@ for folder in sys.argv[1:]:
         len(api.get("/api/corrections").json()),
         api.get("/api/entity", params={"id": entity}).json()["checked_mentions"] > 0,
         len(api.get("/api/exports/training").text.splitlines()),
+        api.get("/api/entity", params={"id": entity}).text.count("Logged") > 0,
         api.post("/api/corrections/ignore", json={"entity": entity}).json()["detail"],
         api.post("/api/documents", json={"documents": [{"text": "Hello."}]}).json()["detail"],
     ]
@@ -49,22 +50,45 @@ def test_an_interrupted_migration_changes_nothing(in_place, monkeypatch):
     assert state(in_place) == (2, *before)
 
 
+def test_rows_are_sorted_and_a_message_deleted_before_the_first_run(in_place):
+    def mentions():
+        with namesakes.open_project(in_place.path) as project:
+            assert not project.corrections.needing_attention()
+            checked = {(m.doc, m.start, m.entity) for m in project.mentions() if m.confidence == 1}
+            return {document.id: document.text for document in project.documents()}, checked
+
+    texts, checked = mentions()
+    table, mailbox = (in_place.inputs / "first" / name for name in ("log.csv", "inbox.mbox"))
+    header, *rows = table.read_text().splitlines()
+    table.write_text("\n".join([header, *reversed(rows)]))
+    mailbox.write_bytes(b"From " + mailbox.read_bytes().split(b"\nFrom ", 1)[1])
+    namesakes.run([table, mailbox], project=in_place.path)
+    corrected = {id for c in state(in_place)[2] for id in c.entities}
+    assert mentions()[0] == texts
+    assert {mention for mention in checked if mention[2] in corrected} <= mentions()[1]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs modes")
 @pytest.mark.parametrize("store_url", [None])
 def test_a_read_only_project_is_served_and_exported_in_either_format(in_place, tmp_path):
     migrated = shutil.copytree(in_place.path, tmp_path / "migrated")
     with namesakes.open_project(migrated) as project:
         project.corrections.dismiss()
-    for folder in (in_place.path, migrated):
+    with closing(sqlite3.connect(migrated / "results.sqlite")) as database:
+        database.executescript("UPDATE entities SET name = 'Logged'")
+        copied = tmp_path / "copied"  # while its last change was only in the write-ahead log
+        shutil.copytree(migrated, copied, ignore=shutil.ignore_patterns("*-shm"))
+    for folder in (in_place.path, copied):
         for path in (*folder.iterdir(), folder):
             path.chmod(0o500)
     bound_by_modes = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
-    command = [*bound_by_modes, sys.executable, "-c", READER, in_place.path, migrated]
+    command = [*bound_by_modes, sys.executable, "-c", READER, in_place.path, copied]
     lines = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()
     counts = [len(in_place.expected(name)) for name in ("corrections", "training")]
-    assert len(lines) == 2
-    for *read, correcting, adding in map(json.loads, lines):
-        assert read == [True, counts[0], True, counts[1]]
+    for logged, (*read, correcting, adding) in zip(
+        (False, True), map(json.loads, lines), strict=True
+    ):
+        assert read == [True, counts[0], True, counts[1], logged]
         assert "is read-only" in correcting and "is read-only" in adding
 
 

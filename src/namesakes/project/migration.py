@@ -105,7 +105,8 @@ def migrate(store: Store) -> None:
         ]
         store.delete("entities", where)
         store.insert("entities", pa.Table.from_pylist(entities, TABLES["entities"].schema))
-        Editor(store).set_sources(_strayed_attachments(store))
+        if sources := _strayed_attachments(store):
+            Editor(store).set_sources(sources)
 
 
 class _Conversion:

@@ -19,6 +19,8 @@ _TERMS = """
     CREATE VIRTUAL TABLE terms USING fts5(
         words, tokenize = "ascii tokenchars '_'", prefix = '1 2 3', detail = none, columnsize = 0)
 """
+# With an exclusive lock the index of the log is in memory, and with this VFS no lock is taken.
+_PRIVATE_INDEX = f"?mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
 _NESTED = {
     name: {field.name for field in table.schema if pa.types.is_nested(field.type)}
     for name, table in TABLES.items()
@@ -110,9 +112,13 @@ class SqliteStore(Store):
         return self._database
 
     def _connect(self, path: Path) -> None:
+        options = _options(path)
+        address = path.absolute().as_uri() + options
         self._database = sqlite3.connect(
-            _address(path), 60, isolation_level=None, check_same_thread=False, uri=True
+            address, 60, isolation_level=None, check_same_thread=False, uri=True
         )
+        if options == _PRIVATE_INDEX:
+            self._run("PRAGMA locking_mode = EXCLUSIVE")
 
     def _open(self) -> None:
         self.head, self.format = {}, FORMAT
@@ -161,12 +167,13 @@ class SqliteStore(Store):
             raise NamesakesError(f"Cannot use the results in {self._path}: {error}") from error
 
 
-def _address(path: Path) -> str:
-    """A reader of a write-ahead log makes files beside it, unless told that nothing can change."""
-    address = path.absolute().as_uri()
+def _options(path: Path) -> str:
+    """How to open a database. A reader of a write-ahead log makes its index in a file beside it."""
     if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
-        return address
-    return address + ("?mode=ro" if Path(f"{path}-wal").exists() else "?immutable=1")
+        return ""
+    if not Path(f"{path}-wal").exists():
+        return "?immutable=1"
+    return "?mode=ro" if Path(f"{path}-shm").exists() else _PRIVATE_INDEX
 
 
 def _column(table: str, name: str) -> str:
