@@ -110,15 +110,25 @@ def test_a_chosen_kind_holds_and_takes_the_old_types_away(project, news, later, 
 
 
 @pytest.mark.parametrize(("choose", "value"), [("set_kind", "event"), ("rename", "Ada")])
-def test_a_choice_that_unlinking_carried_on_is_undone_only_after_that(project, choose, value):
-    fix, before = project.corrections, state(project)
+def test_a_choice_is_undone_under_later_corrections(project, news, choose, value):
+    fix, before, was = project.corrections, state(project), project.entity("p7")
     choice = getattr(fix, choose)("p7", value)
-    fix.link("p7", None)
-    with pytest.raises(NamesakesError, match="First undo correction 2"):
-        fix.undo(choice.number)
+    fix.merge(news.entities(project)["0a"], into="p7")
+    fix.confirm("p7")
+    assert fix.undo(choice.number).entities == ["p7"]
+    assert (project.entity("p7").name, project.entity("p7").kind) == (was.name, was.kind)
+    assert news.entities(project)["0a"] == "p7"
     fix.undo()
-    fix.undo(choice.number)
+    fix.undo()
     assert state(project) == before
+
+
+def test_undoing_a_rename_leaves_a_later_one(project):
+    fix = project.corrections
+    first, second, _ = (fix.rename("p7", name) for name in ("Ada", "Bea", "Cy"))
+    fix.undo(second.number)
+    assert project.entity("p7").name == "Cy"
+    assert fix.undo() and project.entity("p7").name == first.names[1]
 
 
 @pytest.mark.parametrize("join", ["link", "merge"])

@@ -17,7 +17,7 @@ from namesakes.project.marking import LONGEST_NAME
 from namesakes.project.results import Results
 from namesakes.project.revision import Named, Revision, View
 from namesakes.project.store_queries import existing
-from namesakes.project.undoing import Undoing
+from namesakes.project.undoing import undo
 from namesakes.records import KINDS, EntitySummary, Kind, Mention
 
 _PATIENCE = 20  # seconds to wait for another correction or a run
@@ -220,16 +220,14 @@ class Corrections:
             return marking.never_a_name(revision, text, pattern)
 
     def undo(self, number: int | None = None) -> Correction:
-        """Take back the last correction, or an earlier one that no later one builds on."""
+        """Take back the last correction, or an earlier one that no later one builds on.
+
+        A chosen name or kind can be taken back at any time.
+        """
         with self._revision() as revision:
             if not (chosen := [c for c in revision.log if number in (None, c.number)]):
                 raise NotFoundError("There is no such correction to undo")
-            undoing = Undoing(revision, chosen[-1])
-            if later := undoing.obstacles():
-                raise NamesakesError(
-                    f"First undo correction {later[-1].number}: {later[-1].summary}"
-                )
-            return undoing.revert()
+            return undo(revision, chosen[-1])
 
     def history(self) -> list[Correction]:
         """Those that hold, the oldest first."""

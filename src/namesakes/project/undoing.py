@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from namesakes._util.arrow import with_columns
+from namesakes.errors import NamesakesError
 from namesakes.project.corrected_spans import (
     REMOVED,
     at_places,
@@ -14,15 +15,27 @@ from namesakes.project.corrected_spans import (
     placed,
     settle,
 )
-from namesakes.project.correction_log import Correction, pins_of
+from namesakes.project.correction_log import Correction, Pin, pins_of, update_log
 from namesakes.project.new_mentions import analysed_mentions, overlapping
 from namesakes.project.revision import Revision
 from namesakes.project.store_queries import current_ids
 from namesakes.project.texts import Stretch
 from namesakes.records import ASSIGNMENTS
 
+_CHOSEN = {"rename": "name", "kind": "kind"}  # the field of a pin that each of these actions sets
 
-class Undoing:
+
+def undo(revision: Revision, correction: Correction) -> Correction:
+    """The correction, with the entities that taking it back has changed."""
+    undoing = _Undoing(revision, correction)
+    if not (later := undoing.obstacles()):
+        return undoing.revert()
+    if correction.action in _CHOSEN and undoing.is_built_on():
+        return undoing.withdraw_choice()
+    raise NamesakesError(f"First undo correction {later[-1].number}: {later[-1].summary}")
+
+
+class _Undoing:
     def __init__(self, revision: Revision, correction: Correction) -> None:
         self._revision, self._store, self._correction = revision, revision.store, correction
         self._spans = placed(self._store.table("spans", {"correction": correction.number}))
@@ -33,7 +46,7 @@ class Undoing:
         self._holders: dict[int, str] = self._store.mapping("entities", "pin", "id", where)
 
     def obstacles(self) -> list[Correction]:
-        """Those that build on it, or hold an entity or words to which it would return mentions."""
+        """Later corrections that build on it, or hold what it would return mentions to."""
         held = set(self._revision.labels(self._homes().values()).values())
         spans = placed(self._store.table("spans", {"doc": self._removed["doc"].to_pylist()}))
         rows = [number for _, number in overlapping(spans, _places(self._removed))]
@@ -50,8 +63,35 @@ class Undoing:
             )
         ]
 
+    def is_built_on(self) -> bool:
+        """Whether a later correction has replaced one of its pins."""
+        return any(self._own.intersection(other.before.values()) for other in self._revision.log)
+
+    def withdraw_choice(self) -> Correction:
+        """Take a chosen name or kind out of the later corrections that only passed it on."""
+        correction, revision, pins = self._correction, self._revision, pins_of(self._revision.log)
+        field, (own,) = _CHOSEN[correction.action], correction.pins
+        earlier = next(iter(correction.before.values()), None)
+        chosen, old = (getattr(pin, field) for pin in (own, pins.get(earlier or 0, Pin())))
+        self._erase()
+        stored, heirs = list(revision.log), {own.label}
+        for at, later in enumerate(stored):
+            labels = {label for label in later.before.values() if label}
+            rivals = [getattr(pins.get(label), field, None) for label in labels - heirs]
+            if labels & heirs and later.action != correction.action and chosen not in rivals:
+                heirs |= {pin.label for pin in later.pins if getattr(pin, field) == chosen}
+            revision.log[at] = replace(
+                later,
+                pins=[replace(p, **{field: old}) if p.label in heirs else p for p in later.pins],
+                before={id: earlier if p == own.label else p for id, p in later.before.items()},
+            )
+        update_log(self._store, stored, revision.log)
+        holders = [id for (id,) in self._store.find("entities", ["id"], {"pin": list(heirs)})]
+        revision.write(revision.mentions(*holders), revision.mentions(*holders), {})
+        return replace(correction, entities=holders)
+
     def revert(self) -> Correction:
-        """Mentions that later runs added stay, unless the correction made their entity."""
+        """Put its mentions back. Those of later runs stay, unless it made their entity."""
         correction, revision, store = self._correction, self._revision, self._store
         holders, homes, returning = self._holders, self._free(self._homes()), self._returning()
         home_of = [homes.get(id, id) for id in returning["entity"].to_pylist()]
@@ -96,7 +136,7 @@ class Undoing:
         return homes
 
     def _free(self, homes: dict[str, str]) -> dict[str, str]:
-        """A run may have given an entry to another corrected entity. Then this one is new."""
+        """The homes, with a new id for each whose entry a run gave to another corrected entity."""
         labels = self._revision.labels(homes.values())
         free = {}
         for id, home in homes.items():
