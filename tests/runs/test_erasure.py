@@ -53,7 +53,10 @@ def test_nothing_stays(add, tmp_path, finder, either_way, store_url):
         fix.mark("secret", 4, 13)
         fix.undo()
         fix.unmark([("secret", SECRET.index("Ada Okafor"), SECRET.index(". Wol"))])
+        fix.rename(ids["Ada Okafor"], "Wolanski")
         fix.rename(ids["Ada Okafor"], "The courier")
+        fix.never_a_name("informant")
+        fix.never_a_name("Ada")
     (interrupted := folder / "uploads" / "0123").mkdir(parents=True)
     (interrupted / "0.txt").write_text(SECRET)
     secrets = [b"wolanski", b"zubrik", b"nightjar", b"quiverful", b"informant", b"ferrolind"]
@@ -66,9 +69,27 @@ def test_nothing_stays(add, tmp_path, finder, either_way, store_url):
         assert {entity.name for entity in project.entities()} == {"Tobias Renner", "The courier"}
         history = project.corrections.history()
         assert history[0].summary == "Merged (a removed name) into Tobias Renner"
+        assert [c.rule and c.rule.text for c in history[-2:]] == [None, "Ada"]
+        assert history[-2].summary.startswith("Never a name: (a removed name)")
         for _ in history:
             project.corrections.undo()
         assert {entity.name for entity in project.entities()} == {"Tobias Renner", "Ada Okafor"}
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_a_chosen_name_goes_only_if_no_other_document_has_it(
+    add, tmp_path, finder, either_way, caplog, elsewhere
+):
+    finder(NAMES)
+    texts = {"a": "Tobias Renner paid.", "secret": SECRET, "b": "Casimir\nWolanski" * elsewhere}
+    ids = add([Document(*item) for item in texts.items() if item[1]])
+    with namesakes.open_project(tmp_path / "project") as project:
+        project.corrections.rename(ids["a"], "Casimir Wolanski")
+        add(remove="secret")
+        project.refresh()
+        assert (project.entity(ids["a"]).name == "Casimir Wolanski") == elsewhere
+    assert ("Erased from the corrections" in caplog.text) != elsewhere
+    assert (b"wolanski" in everything(tmp_path / "project", None)) == elsewhere
 
 
 def test_a_chosen_name_outlives_the_documents_that_it_was_chosen_on(add, news, tmp_path):

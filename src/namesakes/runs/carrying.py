@@ -19,7 +19,7 @@ from namesakes.project.excerpts import in_context
 from namesakes.project.store_queries import whole_documents
 from namesakes.records import CORRECTED_SPANS, FORBIDDEN, Span
 from namesakes.runs.alignment import Alignment
-from namesakes.runs.erasure import without_documents
+from namesakes.runs.erasure import private_names, without_documents, without_names
 from namesakes.runs.intake import Intake
 from namesakes.store import Store
 from namesakes.work import Shards, WorkFiles, read_shard
@@ -35,6 +35,7 @@ class Carried:
     spans: pa.Table  # those in force
     new_rows: pa.Table  # of "spans": all of the replaced documents, and any that removals call for
     in_edited_text: bool  # whether a replaced document had corrected spans
+    erased: set[str]  # chosen names and never-a-name strings that went with removed documents
 
     @classmethod
     def over(
@@ -43,13 +44,15 @@ class Carried:
         """`documents` has the new text of each replaced document."""
         stored = read_log(store)
         log, anchors = without_documents(store, stored, intake, kbs)
+        erased = private_names(store, log, intake, documents)
+        log = [without_names(correction, erased) for correction in log] if erased else log
         log = [replace(c, pins=[_following_link(pin, kbs) for pin in c.pins]) for c in log]
         edited = store.table("spans", {"doc": sorted(intake.replaced) if log else []})
         rows = pa.Table.from_pylist(list(_realigned(store, edited, documents, log)), SPANS)
         rows = pa.concat_tables([rows, anchors])
         kept = without(spans_in_force(store, log), "doc", pa.array(intake.gone, pa.string()))
         moved = among(placed(rows), "pin", pa.array([REMOVED, *pins_in_force(log)]))
-        return cls(log, pa.concat_tables([kept, moved]), rows, len(edited) > 0)
+        return cls(log, pa.concat_tables([kept, moved]), rows, len(edited) > 0, erased)
 
     @property
     def never(self) -> list[NeverNames]:
@@ -70,14 +73,14 @@ class Carried:
         return shards
 
     def write(self, store: Store, intake: Intake) -> None:
-        """While the store is writing."""
+        """Store them. Call it while the store is writing."""
         store.delete("spans", {"doc": sorted(intake.gone)})
         store.insert("spans", self.new_rows)
         update_log(store, read_log(store), self.log)
 
 
 def _following_link(pin: Pin, kbs: Sequence[KnowledgeBase]) -> Pin:
-    """A link lapses while the knowledge bases lack its entry."""
+    """The pin with its entry's present id, or marked as lapsed if that entry is gone."""
     if not (pin.fixed and pin.kb):
         return pin
     entry = follow(pin.row, kbs) if pin.row else entries_of([pin.kb], kbs).get(pin.kb)
@@ -123,7 +126,7 @@ def _carried(spans: set[Span], old: str, new: str) -> dict[Span, Span | None]:
 
 
 def _by_document(spans: pa.Table) -> dict[str, list[Row]]:
-    """CORRECTED_SPANS. A span that is both removed and pinned is a mention."""
+    """Each document's CORRECTED_SPANS. A span that is both removed and pinned is a mention."""
     pins: defaultdict[str, dict[Span, int]] = defaultdict(dict)
     for row in spans.select(["doc", "start", "end", "pin"]).sort_by("pin").to_pylist():
         pins[row["doc"]][row["start"], row["end"]] = row["pin"]

@@ -3,20 +3,23 @@
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from namesakes._util.arrow import among, without
+from namesakes._util.arrow import without
 from namesakes.entities.names import entry_name, one_line
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import entries_of
 from namesakes.project.corrected_spans import SPANS, placed, span_rows
 from namesakes.project.correction_log import Correction, Pin, pins_of, read_log
+from namesakes.project.store_queries import whole_documents
 from namesakes.runs.intake import Intake
 from namesakes.store import Store
 from namesakes.store.tables import unpack
+from namesakes.work import Shards, read_shard
 
 REMOVED_NAME = "(a removed name)"
 
@@ -39,14 +42,48 @@ def without_documents(
         staying = pa.concat_tables([staying, *own])
         anchors += own
         if len(staying) or correction.rule:
-            kept.append(_reduced(correction, staying, among(spans, "doc", removed), kbs))
+            kept.append(_reduced(correction, staying, kbs))
     return kept, pa.concat_tables(anchors)
+
+
+def private_names(store: Store, log: Sequence[Correction], intake: Intake, new: Shards) -> set[str]:
+    """The chosen names and never-a-name strings that only the removed documents have."""
+    where = {"doc": sorted(intake.removed) if log else []}
+    written = (t for table in ("mentions", "spans") for (t,) in store.find(table, ["text"], where))
+    strings = {c.rule.text for c in log if c.rule and not c.rule.pattern}
+    chosen = {pin.name for pin in pins_of(log).values() if pin.name}
+    names = (chosen | strings).intersection(map(one_line, written))
+    for row in whole_documents(store, intake.removed) if strings else ():
+        names |= _occurring(strings, row["text"])
+    gone = intake.gone
+    staying = chain(
+        (text for shard in new for text in read_shard(shard)["text"].to_pylist()),
+        (row["text"] for row in whole_documents(store) if row["doc"] not in gone),
+    )
+    while names and (text := next(staying, None)):
+        names -= _occurring(names, text)
+    return names
+
+
+def _occurring(names: set[str], text: str) -> set[str]:
+    line = one_line(text)
+    return {name for name in names if name in line}
+
+
+def without_names(correction: Correction, names: set[str]) -> Correction:
+    """It no longer gives an entity one of these names, nor has a rule for one."""
+    return replace(
+        correction,
+        names=[REMOVED_NAME if name in names else name for name in correction.names],
+        pins=[replace(pin, name=None) if pin.name in names else pin for pin in correction.pins],
+        rule=None if correction.rule and correction.rule.text in names else correction.rule,
+    )
 
 
 def _anchors(
     store: Store, correction: Correction, pin: Pin, staying: pa.Table, intake: Intake
 ) -> pa.Table:
-    """A name, kind or link that was chosen passes to the mentions that its entity has gained."""
+    """Spans on an entity's later mentions, if its name, kind or link would lose all its own."""
     chosen = pin.name or pin.kind or pin.fixed or pin.ignored
     if not chosen or pc.any(pc.equal(placed(staying)["pin"], pin.label)).as_py():
         return SPANS.empty_table()
@@ -57,14 +94,12 @@ def _anchors(
     return span_rows(rest, correction.number, labels, unchecked)
 
 
-def _reduced(
-    correction: Correction, staying: pa.Table, going: pa.Table, kbs: Sequence[KnowledgeBase]
-) -> Correction:
-    """With only the entities and names that its other spans bear out. A rule keeps its words."""
-    written, lost = (set(map(one_line, t["text"].unique().to_pylist())) for t in (staying, going))
+def _reduced(correction: Correction, staying: pa.Table, kbs: Sequence[KnowledgeBase]) -> Correction:
+    """A correction with only the entities and names that its remaining spans still have."""
+    written = set(map(one_line, staying["text"].unique().to_pylist()))
     labels, sources = (set(staying[column].unique().to_pylist()) for column in ("pin", "entity"))
     held = {
-        id: replace(pin, name=None) if pin.name in lost - written else pin
+        id: pin
         for id, pin in zip(correction.entities, correction.pins, strict=False)
         if pin.label in labels
     }

@@ -221,7 +221,7 @@ def _counterparts(old: Sequence[Part], new: Sequence[Part], may_edit: bool) -> d
     held, present = defaultdict(list), {(part.source, part.digest) for part in new}
     for part in old:
         held[part.source].append(part)
-    known = {}
+    known: dict[int, Part] = {}
     for at, part in enumerate(new):
         rivals = held[part.source]
         same = [was for was in rivals if was.digest == part.digest]

@@ -8,6 +8,7 @@ from typing import Any
 
 from namesakes import cluster, link, pipeline
 from namesakes._util.digests import COMMON_CODE, digest, files_digest
+from namesakes._util.printable import counted
 from namesakes.analysis import Analyser
 from namesakes.cluster.model import check_model
 from namesakes.errors import NamesakesError
@@ -99,6 +100,9 @@ class Run:
             self._publish(store, plan, documents, analysed, fetched)
         if self.intake.removed:
             empty_web_cache(self._web, fetched)
+        if erased := plan.corrections.erased:
+            note = "Erased from the corrections %s that only the removed documents had"
+            log.warning(note, counted(len(erased), "chosen name or rule", "chosen names or rules"))
 
     @property
     def _web(self) -> Path:
@@ -126,7 +130,8 @@ class Run:
             self._note_moves(store)
             return
         drift = self._drift(store, mentions)
-        afresh = afresh or drift is None or plan.corrections.in_edited_text
+        corrections = plan.corrections
+        afresh = afresh or drift is None or corrections.in_edited_text or bool(corrections.erased)
         outdated = {doc for (doc,) in store.find("outdated", ["doc"])} - self.intake.gone
         reread = outdated if afresh and not plan.anew else set()
         if reread:
@@ -134,7 +139,7 @@ class Run:
             mentions, chains = mentions + more_mentions, chains + more_chains
         names = [path.name for path in mentions], sorted(self.intake.gone)
         work = self.work.by(plan.made_by, plan.generation, names, afresh)
-        past = PreviousRun(store, work, self.intake.gone | reread, plan.corrections)
+        past = PreviousRun(store, work, self.intake.gone | reread, corrections)
         head: dict[str, Any] = {
             "options": self.options.remembered(),
             "knowledge_bases": [{"name": kb.info["name"], "entries": len(kb)} for kb in stack],
@@ -145,9 +150,7 @@ class Run:
             "drift": 0 if afresh else drift,
         }
         update = Update(work, past, cluster.Settings.of(self.options), stack)
-        publisher = Publisher(
-            store, work, self.intake, plan.corrections, stack, documents, chains, head
-        )
+        publisher = Publisher(store, work, self.intake, corrections, stack, documents, chains, head)
         if not afresh:
             publisher.extend(update.extend(mentions, chains))
             return
