@@ -20,7 +20,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfgen.canvas import Canvas
 
-from namesakes.read import encodings, find_files, limits, mail, office, sandbox
+from namesakes.read import encodings, errors, find_files, mail, office, sandbox
 from namesakes.read.errors import Unreadable
 
 
@@ -262,7 +262,7 @@ def test_standard_input_never_passes_for_an_earlier_one():
 
 @pytest.mark.parametrize("name", ["a.txt.gz", "a.jsonl.gz", "a.csv.gz"])
 def test_an_overlong_text_is_refused(read, monkeypatch, name):
-    for module in (limits, encodings):
+    for module in (errors, encodings):
         monkeypatch.setattr(module, "MOST_CHARACTERS", 1000)
     assert "over the limit of 1,000 characters" in read(name, gzip.compress(b"a" * 2000))[1][0]
 
@@ -279,7 +279,7 @@ def test_attachments_share_the_room_to_unpack_in(read):
 def test_nesting_is_bounded(read):
     forwarded = b"Subject: Ada\nContent-Type: message/rfc822\n\n"
     documents, (message,) = read("m.eml", forwarded * 20 + b"Subject: Bo\n\n")
-    assert len(documents) == limits.MOST_DEPTH + 1
+    assert len(documents) == errors.MOST_DEPTH + 1
     assert "nested over the limit" in message
     assert "nested too deeply" in read("m.eml", forwarded * 2000)[1][0]
 
@@ -293,7 +293,7 @@ def test_two_cells_far_apart_are_refused(read):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux bounds the parser's memory")
 @pytest.mark.parametrize(
-    "call", [(bytes, limits.MOST_MEMORY), (signal.raise_signal, signal.SIGABRT)]
+    "call", [(bytes, errors.MOST_MEMORY), (signal.raise_signal, signal.SIGABRT)]
 )
 def test_a_parser_that_takes_all_memory_or_aborts_stops_no_other_file(read, call):
     with pytest.raises(Unreadable, match="GB of memory"):
@@ -302,6 +302,6 @@ def test_a_parser_that_takes_all_memory_or_aborts_stops_no_other_file(read, call
 
 
 def test_a_parser_that_hangs_is_ended(monkeypatch):
-    monkeypatch.setattr(limits, "MOST_SECONDS", 0.1)
+    monkeypatch.setattr(errors, "MOST_SECONDS", 0.1)
     with pytest.raises(Unreadable, match=r"0\.1 seconds"):
         sandbox.parse(time.sleep, 60)

@@ -9,8 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from namesakes.read.errors import Unreadable
-from namesakes.read.limits import MOST_CHARACTERS, check_length
+from namesakes.read.errors import MOST_CHARACTERS, Unreadable, check_length
 from namesakes.read.streams import peek, reading
 
 _SAMPLE_BYTES = 4 << 20

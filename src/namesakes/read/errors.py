@@ -1,7 +1,16 @@
-"""Why an input could not be used."""
+"""Why an input cannot be used, and the limits on its size, which docs/files.md states."""
 
 import zlib
 from dataclasses import dataclass
+from typing import BinaryIO
+
+MOST_CHARACTERS = 60_000_000  # of a document, a line or a cell
+MOST_BYTES = 500_000_000  # of what is read whole, once unpacked
+MOST_DEPTH = 10  # of attachments within attachments
+MOST_MEMORY = 4_000_000_000  # to parse one PDF, Word, Excel or HTML file
+MOST_SECONDS = 300  # likewise
+
+_BLOCK = 1 << 20
 
 
 class Unreadable(Exception):
@@ -27,3 +36,26 @@ def cause(error: Exception) -> str:
     if isinstance(error, Unreadable):
         return str(error)
     return getattr(error, "strerror", None) or f"the gzip data is damaged or cut off ({error})"
+
+
+def check_size(size: int, most: int = MOST_BYTES) -> None:
+    if size > most:
+        raise Unreadable(too_large(most))
+
+
+def too_large(most: int) -> str:
+    return f"unpacked, it is over the limit of {most / 1e6:,.0f} MB; split it"
+
+
+def check_length(characters: int) -> None:
+    if characters > MOST_CHARACTERS:
+        raise Unreadable(f"it is over the limit of {MOST_CHARACTERS:,} characters; split it")
+
+
+def read_whole(stream: BinaryIO, most: int = MOST_BYTES) -> bytes:
+    """The rest of a stream, of which no more than the limit is ever unpacked."""
+    data = bytearray()
+    while block := stream.read(_BLOCK):
+        data += block
+        check_size(len(data), most)
+    return bytes(data)

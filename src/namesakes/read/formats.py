@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -13,20 +14,18 @@ from typing import BinaryIO
 from namesakes.errors import NamesakesError
 from namesakes.read import sandbox
 from namesakes.read.encodings import Text, as_declared, codec
-from namesakes.read.errors import READ_ERRORS, Skipped, Unreadable, cause
+from namesakes.read.errors import MOST_DEPTH, READ_ERRORS, Skipped, Unreadable, cause, read_whole
 from namesakes.read.files import STANDARD_INPUT, File
 from namesakes.read.html import declared_encoding, read_html
 from namesakes.read.inputs import Content, Input
 from namesakes.read.items import Item, accept
 from namesakes.read.json_lines import JSON_ENDINGS
-from namesakes.read.limits import MOST_DEPTH, read_whole
-from namesakes.read.mail import messages, read_message
+from namesakes.read.mail import ENVELOPE, messages, read_message
+from namesakes.read.office import read_word
 from namesakes.read.pdf import read_pdf
 from namesakes.read.rows import read_json_lines, read_table
-from namesakes.read.sniff import SIGN_BYTES, ending_by_sign
 from namesakes.read.streams import ending, peek, unpacked
 from namesakes.read.tables import TABLE_ENDINGS
-from namesakes.read.word import read_word
 from namesakes.records import Document
 
 Results = Iterator[Item | Skipped]
@@ -36,6 +35,19 @@ Reader = Callable[[Input, BinaryIO], Results]
 _NO_TITLES = ("", "untitled", "untitled document", "(anonymous)", "word document", "(no subject)")
 
 log = logging.getLogger(__name__)
+
+_SIGN_BYTES = 1 << 16
+
+_MAIL_HEADERS = rb"Received|Return-Path|Message-ID|MIME-Version|Delivered-To"
+_SIGNS = {
+    ".pdf": rb"%PDF-",
+    ".docx": rb"(?s)PK\x03\x04.*?word/(document|_rels)",
+    ".xlsx": rb"(?s)PK\x03\x04.*?(xl/|opendocument\.spreadsheet)",
+    ".mbox": ENVELOPE.pattern,
+    ".eml": rb"(?i)(?:[\w-]++:.*+\n(?:[ \t].*+\n)*+)*?(%b):" % _MAIL_HEADERS,
+    ".jsonl": rb'\s*+(\[\s*+)?\{\s*+"',
+    ".html": rb"(?i)\s*+(<\?xml[^>]*+>\s*+)?<(!doctype html|html|head|body)\b",
+}
 
 
 def read_file(
@@ -68,7 +80,7 @@ def _read(
             if input.depth:
                 stream = io.BytesIO(read_whole(stream, input.room))
             if kind not in _READERS:
-                head, stream = peek(stream, SIGN_BYTES)
+                head, stream = peek(stream, _SIGN_BYTES)
                 kind = _told_by_content(input, kind, head)
             for last in _READERS[kind](input, stream):
                 yield last
@@ -84,7 +96,7 @@ def _read(
 
 def _told_by_content(input: Input, kind: str, head: bytes) -> str:
     """The format of an input with no ending, or with one such as that of "Report v1.2"."""
-    if kind not in _ADVICE and (signed := ending_by_sign(head)):
+    if kind not in _ADVICE and (signed := _ending_by_sign(head)):
         return signed
     if not kind:
         return ".csv" if input.text_column else ".txt"
@@ -181,3 +193,11 @@ _ADVICE = {
         (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff"), "run OCR on the picture"
     ),
 }
+
+
+def _ending_by_sign(head: bytes) -> str | None:
+    """The format that a file's first bytes show. None if it may be plain text, or a table."""
+    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+        head = head.decode("utf-16", "ignore").encode()
+    head = head.removeprefix(b"\xef\xbb\xbf")
+    return next((ending for ending, sign in _SIGNS.items() if re.match(sign, head)), None)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from namesakes.read.limits import MOST_BYTES
+from namesakes.read.errors import MOST_BYTES
 from namesakes.read.sources import part_of
 
 PARAGRAPH = "\n\n"

@@ -7,8 +7,7 @@ from itertools import pairwise
 from numbers import Real
 
 from namesakes.read.dates import iso_date
-from namesakes.read.errors import Skipped, Unreadable
-from namesakes.read.limits import check_length
+from namesakes.read.errors import Skipped, Unreadable, check_length
 from namesakes.records import Document, Span
 
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})([-_][a-z0-9]+)*")

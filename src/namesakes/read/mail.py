@@ -13,10 +13,9 @@ from typing import BinaryIO, cast
 from namesakes.read import sandbox
 from namesakes.read.dates import iso_date
 from namesakes.read.encodings import codec, detect
-from namesakes.read.errors import Unreadable
+from namesakes.read.errors import MOST_BYTES, Unreadable, too_large
 from namesakes.read.html import read_html
 from namesakes.read.inputs import PARAGRAPH, Content, Input
-from namesakes.read.limits import MOST_BYTES, too_large
 from namesakes.resources.wordlists import words
 from namesakes.text.normalize import core, fold, tokens
 

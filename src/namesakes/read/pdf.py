@@ -6,9 +6,8 @@ from itertools import accumulate, groupby
 from typing import Any
 
 from namesakes.read.dates import iso_date
-from namesakes.read.errors import Unreadable
+from namesakes.read.errors import Unreadable, check_length, check_size
 from namesakes.read.inputs import PARAGRAPH, Content
-from namesakes.read.limits import check_length, check_size
 
 _STAMP = 100  # characters: a scan may carry a typed page number or a stamp
 _END_WITHIN = 2048  # bytes

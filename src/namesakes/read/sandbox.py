@@ -12,7 +12,7 @@ from functools import cache, partial
 from typing import TypeVar
 
 from namesakes._util.workers import ONE_THREAD, Worker, WorkerDied
-from namesakes.read import limits
+from namesakes.read import errors
 from namesakes.read.errors import Unreadable
 
 _IDLE_SECONDS = 10
@@ -25,20 +25,20 @@ def parse(parser: Callable[..., _Result], data: bytes | str, *more: object) -> _
     """What a parser makes of a file's data. However it fails, that is `Unreadable`."""
     worker = _worker(os.getpid())
     try:
-        result: _Result = worker.call(_guarded, parser, data, *more, timeout=limits.MOST_SECONDS)
+        result: _Result = worker.call(_guarded, parser, data, *more, timeout=errors.MOST_SECONDS)
     except TimeoutError:
-        reason = f"it takes over the limit of {limits.MOST_SECONDS} seconds to read"
+        reason = f"it takes over the limit of {errors.MOST_SECONDS} seconds to read"
         raise Unreadable(reason) from None
     except (WorkerDied, MemoryError):
         worker.stop()
-        raise Unreadable(_TOO_HEAVY.format(limits.MOST_MEMORY / 1e9)) from None
+        raise Unreadable(_TOO_HEAVY.format(errors.MOST_MEMORY / 1e9)) from None
     return result
 
 
 @cache
 def _worker(process: int) -> Worker:
     """One for each process, since a forked one cannot use its parent's."""
-    return Worker(_IDLE_SECONDS, ONE_THREAD, partial(_confine, limits.MOST_MEMORY))
+    return Worker(_IDLE_SECONDS, ONE_THREAD, partial(_confine, errors.MOST_MEMORY))
 
 
 def _confine(memory: int) -> None:

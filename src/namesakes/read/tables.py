@@ -11,9 +11,8 @@ from typing import BinaryIO
 
 from namesakes.read import sandbox
 from namesakes.read.encodings import Text
-from namesakes.read.errors import READ_ERRORS, Unreadable
-from namesakes.read.excel import EXCEL_ENDINGS, read_sheets
-from namesakes.read.limits import MOST_BYTES, MOST_CHARACTERS, read_whole
+from namesakes.read.errors import MOST_BYTES, MOST_CHARACTERS, READ_ERRORS, Unreadable, read_whole
+from namesakes.read.office import EXCEL_ENDINGS, read_sheets
 from namesakes.resources import wordlists
 from namesakes.text.normalize import fold
 
