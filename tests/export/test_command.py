@@ -12,7 +12,7 @@ import pytest
 import namesakes
 from namesakes import NamesakesError
 from namesakes.evaluate import read_gold
-from namesakes.export import FORMATS, spreadsheets
+from namesakes.export import FORMATS, tables
 
 
 def test_corrections_become_training_data(fresh, news, cli, tmp_path):
@@ -57,7 +57,7 @@ def test_a_failed_export_leaves_the_earlier_file(project, cli, tmp_path, monkeyp
         raise NamesakesError("The store is gone")
 
     (file := tmp_path / "who.csv").write_text("earlier")
-    monkeypatch.setattr(spreadsheets, "whos_who", failing)
+    monkeypatch.setattr(tables, "whos_who", failing)
     assert cli("export", project.folder, "-o", file).status == 1
     assert (list(tmp_path.iterdir()), file.read_text()) == ([file], "earlier")
 

@@ -42,13 +42,13 @@ class Format:
 
 FORMATS = {
     "csv": Format(
-        "Who's who", "A row for each entity, for Excel", "whos-who.csv", "spreadsheets:whos_who"
+        "Who's who", "A row for each entity, for Excel", "whos-who.csv", "tables:whos_who"
     ),
     "mentions-csv": Format(
         "Mentions in context",
         "A row for each mention, with its page and context, for Excel",
         "mentions.csv",
-        "spreadsheets:mentions",
+        "tables:mentions_csv",
     ),
     "entities": Format(
         "Entities as JSON Lines", "A line for each entity", "entities.jsonl", "json_lines:entities"
@@ -66,13 +66,13 @@ FORMATS = {
         "Entities as Parquet",
         "The entities, for pandas, DuckDB or Spark",
         "entities.parquet",
-        "parquet:entities",
+        "tables:entities_parquet",
     ),
     "mentions-parquet": Format(
         "Mentions as Parquet",
         "The mentions in context, for pandas, DuckDB or Spark",
         "mentions.parquet",
-        "parquet:mentions",
+        "tables:mentions_parquet",
     ),
     "ftm": Format(
         "FollowTheMoney",
@@ -87,6 +87,6 @@ FORMATS = {
         "Training data",
         "Your corrections, as labelled documents",
         "corrections.jsonl",
-        "training:corrections",
+        "json_lines:corrections",
     ),
 }

@@ -1,11 +1,18 @@
-"""Records as they are, one JSON object a line."""
+"""JSON Lines: records as they are, and the corrections as labelled documents for `train`."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 import orjson
 
 from namesakes._util.printable import printable
+from namesakes.errors import NamesakesError
 from namesakes.project import Project
+from namesakes.project.corrected_spans import REMOVED, spans_in_force
+from namesakes.project.correction_log import pins_of, read_log
+from namesakes.records import Span
+from namesakes.store import Store
 
 
 def json_line(record: object) -> bytes:
@@ -23,3 +30,38 @@ def mentions(project: Project) -> Iterator[bytes]:
 
 def suggestions(project: Project) -> Iterator[bytes]:
     return map(json_line, project.suggestions())
+
+
+def corrections(project: Project) -> Iterator[bytes]:
+    """The mentions that were checked or marked, and the spans that were removed."""
+    store, empty = project.store, True
+    log = read_log(store)
+    pins, spans = pins_of(log), spans_in_force(store, log)
+    decided: defaultdict[str, dict[Span, dict[str, Any]]] = defaultdict(dict)
+    for row in spans.select(["doc", "start", "end", "pin", "checked"]).sort_by("pin").to_pylist():
+        decided[row["doc"]][row["start"], row["end"]] = row  # a pin outweighs a removal
+    marked = _marked(store)
+    for document in project.documents(decided):
+        rows, mentions = decided[document.id], []
+        columns, where = ["start", "end", "entity"], {"doc": document.id}
+        for start, end, entity in store.find("mentions", columns, where, ["start", "end"]):
+            row, is_marked = rows.get((start, end)), (document.id, start, end) in marked
+            pin = row and (row["checked"] or is_marked) and pins.get(row["pin"])
+            if pin and not pin.ignored:
+                label = {"start": start, "end": end, "gold": entity, "kb": pin.kb}
+                mentions.append(label | {"marked": True} if is_marked else label)
+        removed = [{"start": a, "end": b} for a, b in sorted(rows) if rows[a, b]["pin"] == REMOVED]
+        if mentions or removed:
+            empty = False
+            fields = {"id": document.id, "lang": document.lang, "text": document.text}
+            yield json_line(fields | {"mentions": mentions, "removed": removed})
+    if empty:
+        raise NamesakesError(
+            "There is no training data yet. Merge, split, link or confirm some entities first."
+        )
+
+
+def _marked(store: Store) -> set[tuple[str, int, int]]:
+    """The spans that were no mention until the user made them one."""
+    rows = store.find("spans", ["doc", "start", "end", "entity", "lost"])
+    return {(doc, start, end) for doc, start, end, entity, lost in rows if not (entity or lost)}

@@ -1,4 +1,4 @@
-"""CSV files to be opened in a spreadsheet, where no cell may be a formula."""
+"""Tables: CSV files for a spreadsheet, where no cell may be a formula, and Parquet files."""
 
 import csv
 import io
@@ -6,12 +6,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+import pyarrow as pa
+import pyarrow.parquet as pq
+
 from namesakes._util.batches import batches
 from namesakes._util.printable import printable
 from namesakes.entities.names import one_line
 from namesakes.export.links import url_of
 from namesakes.project import Project
-from namesakes.project.tables import mention_columns
+from namesakes.project.tables import entity_tables, mention_columns, mention_tables
 from namesakes.records import Entity
 
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel takes UTF-8 for a local code page
@@ -38,7 +41,7 @@ def whos_who(project: Project) -> Iterator[bytes]:
     return _sheet(header, (_entity_row(entity, languages) for entity in project.entities()))
 
 
-def mentions(project: Project) -> Iterator[bytes]:
+def mentions_csv(project: Project) -> Iterator[bytes]:
     return _sheet(_MENTION_COLUMNS, _mention_rows(project))
 
 
@@ -78,3 +81,23 @@ def _sheet(header: Iterable[str], rows: Iterable[Iterable[Cell]]) -> Iterator[by
         lines = io.StringIO()
         csv.writer(lines).writerows(map(_cell, row) for row in some)
         yield lines.getvalue().encode()
+
+
+def entities_parquet(project: Project) -> Iterator[bytes]:
+    return _parquet(entity_tables(project))
+
+
+def mentions_parquet(project: Project) -> Iterator[bytes]:
+    return _parquet(mention_tables(project))
+
+
+def _parquet(tables: Iterator[pa.Table]) -> Iterator[bytes]:
+    """A Parquet file, a row group at a time."""
+    written = io.BytesIO()
+    with pq.ParquetWriter(written, next(tables).schema, compression="zstd") as writer:
+        for table in tables:
+            writer.write_table(table)
+            yield written.getvalue()
+            written.seek(0)  # the writer keeps its own count of its place
+            written.truncate()
+    yield written.getvalue()
