@@ -14,7 +14,7 @@ from namesakes.entities.ids import nil_id
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.options import Choices, Options
-from namesakes.project import frames, tables
+from namesakes.project import tables
 from namesakes.project.results import SUMMARY, summary_fields
 from namesakes.read import Skipped, accept
 from namesakes.records import Document, Entity, Mention
@@ -33,11 +33,11 @@ class Result:
     skipped: list[Skipped] = field(default_factory=list)  # each is also logged as a warning
 
     def entities_frame(self) -> "DataFrame":
-        return frames.data_frame([tables.entity_table(self.entities)])
+        return tables.data_frame([tables.entity_table(self.entities)])
 
     def mentions_frame(self) -> "DataFrame":
         names = {entity.id: entity.name for entity in self.entities}
-        return frames.data_frame([tables.mention_table(self.mentions, names)])
+        return tables.data_frame([tables.mention_table(self.mentions, names)])
 
 
 class Annotator:

@@ -65,7 +65,7 @@ def _find(project: "Project", wanted: str, taken: "Mention | None" = None) -> "M
 
 
 def _in_context(project: "Project", mention: "Mention") -> str:
-    from namesakes.project.excerpts import in_context
+    from namesakes.project.texts import in_context
 
     (document,) = project.documents([mention.doc])
     around = in_context(document.text, mention.start, mention.end, _CONTEXT)

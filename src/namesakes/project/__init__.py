@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Self
 
 from namesakes.errors import NamesakesError
 from namesakes.options import StrPath
-from namesakes.project import frames, tables
+from namesakes.project import tables
 from namesakes.project.corrections import Corrections, Place, span_of
 from namesakes.project.folder import Folder, is_project
 from namesakes.project.results import Results
@@ -40,11 +40,11 @@ class Project(Results):
         return explain(self, *(self.mention_row(*span_of(side)) for side in (mention, other)))
 
     def entities_frame(self) -> "DataFrame":
-        return frames.data_frame(tables.entity_tables(self))
+        return tables.data_frame(tables.entity_tables(self))
 
     def mentions_frame(self) -> "DataFrame":
         """With their documents' titles and dates, their pages and their contexts."""
-        return frames.data_frame(tables.mention_tables(self))
+        return tables.data_frame(tables.mention_tables(self))
 
     def refresh(self) -> None:
         """See what was published since."""

@@ -8,8 +8,7 @@ import pyarrow as pa
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import entries_of
 from namesakes.project.explain_pair import explain, is_pinned
-from namesakes.project.results import Results, Row
-from namesakes.project.samples import mention_rows
+from namesakes.project.results import Results, Row, mention_rows
 from namesakes.project.store_queries import packed_chains
 from namesakes.project.texts import Quote, quotes
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 from math import ceil
 
-from namesakes.project.results import Results
-from namesakes.project.samples import spread_rows
+from namesakes.project.results import Results, spread_rows
 from namesakes.records import StoredEntity
 from namesakes.store import Store
 

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 from namesakes._util.batches import batches
 from namesakes._util.digests import digest
+from namesakes.entities.names import one_line
 from namesakes.errors import NotFoundError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import open_stack, with_web
 from namesakes.options import Options
 from namesakes.project.correction_log import KEEPING_APART, read_log
-from namesakes.project.origins import Addition, additions
-from namesakes.project.store_queries import current_ids, whole_documents
+from namesakes.project.store_queries import Addition, additions, current_ids, whole_documents
 from namesakes.records import Document, Entity, EntitySummary, Mention, StoredEntity
 from namesakes.store import Store, search
 from namesakes.store.tables import ENTITY_ORDER
@@ -26,6 +26,8 @@ TEXT_ORDER = ("doc", "start", "end")
 _BATCH = 2000
 
 Row = dict[str, Any]
+
+_RUNS = 5  # of neighbouring mentions, in a sample
 
 
 @dataclass(frozen=True, slots=True)
@@ -224,3 +226,22 @@ class Results:
 
     def _most_mentioned(self, ranks: list[int]) -> list[StoredEntity]:
         return sorted(self.at_ranks(ranks), key=lambda e: (-e.mentions, e.name, e.id))
+
+
+def mention_rows(
+    store: Store, entity: str, limit: int, skip: int = 0, alias: str = ""
+) -> list[Row]:
+    """By document and position. With an `alias`, only those written so, which reads them all."""
+    where: Row = {"entity": entity}
+    if alias:
+        written = {text for (text,) in store.find("mentions", ["text"], where)}
+        where["text"] = [text for text in written if one_line(text) == alias]
+    return list(store.rows("mentions", where, order=TEXT_ORDER, limit=limit, skip=skip))
+
+
+def spread_rows(store: Store, entity: EntitySummary, most: int) -> list[Row]:
+    """All its mentions, or a few runs of them from all over the collection."""
+    if entity.mentions <= most:
+        return mention_rows(store, entity.id, most)
+    skips = (run * entity.mentions // _RUNS for run in range(_RUNS))
+    return [row for skip in skips for row in mention_rows(store, entity.id, most // _RUNS, skip)]

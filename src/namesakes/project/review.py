@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from namesakes.project.results import STORED, Results, Row, stored_entity
-from namesakes.project.samples import spread_rows
+from namesakes.project.results import STORED, Results, Row, spread_rows, stored_entity
 from namesakes.records import Kind, StoredEntity
 
 _SAMPLE = 1000  # mentions

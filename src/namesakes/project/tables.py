@@ -1,18 +1,23 @@
-"""Entities and mentions as Arrow tables, for Parquet files, spreadsheets and data frames."""
+"""Entities and mentions as Arrow tables and pandas data frames. pandas is an extra."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
+from importlib.util import find_spec
 from itertools import groupby
 from operator import attrgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
 from namesakes._util.batches import batches
-from namesakes.project.excerpts import in_context
+from namesakes.errors import NamesakesError
 from namesakes.project.results import Results
+from namesakes.project.texts import in_context
 from namesakes.records import ENTITIES, Document, Entity, Mention
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 ROWS = 20_000  # of one table
 _TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
@@ -89,3 +94,17 @@ def _setting(mention: Mention, document: Document) -> Setting:
     page = max(bisect_right(document.pages, mention.start), 1) if document.pages else None
     context = in_context(document.text, mention.start, mention.end)
     return document.title, document.date, page, context
+
+
+def data_frame(tables: Iterable[pa.Table]) -> "DataFrame":
+    """Lists and maps become Python's, and whole numbers stay whole beside missing ones."""
+    if not find_spec("pandas"):
+        raise NamesakesError.for_extra("A data frame", "pandas")
+    import pandas as pd
+
+    table = pa.concat_tables(tables)
+    frame = table.to_pandas(maps_as_pydicts="strict")
+    for field in table.schema:
+        if pa.types.is_list(field.type):
+            frame[field.name] = pd.Series(table[field.name].to_pylist(), dtype=object)
+    return frame.astype({"page": "Int32"}) if "page" in frame else frame

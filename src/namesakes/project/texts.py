@@ -1,13 +1,14 @@
 """Pieces of stored documents. None of these reads more than a few parts of a long one."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 
+from namesakes.entities.names import one_line
 from namesakes.errors import NotFoundError
-from namesakes.project.excerpts import CONTEXT, opening, sides
 from namesakes.project.results import Results, Row
 from namesakes.records import StoredEntity
 from namesakes.store import Store
@@ -22,6 +23,11 @@ _MARK = ("start", "end", "entity", "confidence")
 _HEADING = ("doc", "lang", "title", "date", "pages")
 
 Stretch = tuple[str, int, int]
+
+CONTEXT = 160  # on each side, in bytes, which makes Chinese and English comparable
+_LEAST_CONTEXT = 40
+_LONGEST_WORD = 20
+_PARAGRAPH = re.compile(r"\r?\n[ \t\r]*\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,3 +179,26 @@ def stretches(store: Store, spans: Iterable[Stretch]) -> list[str]:
         "".join(parts.get((doc, n), "")[max(start - n * PART, 0) : end - n * PART] for n in some)
         for (doc, start, end), some in zip(wanted, numbers, strict=True)
     ]
+
+
+def sides(text: str, start: int, end: int, size: int = CONTEXT) -> tuple[str, str]:
+    """The text before and after a span, within its paragraph unless that holds little else."""
+    before, after = text[max(start - size - 1, 0) : start], text[end : end + size + 1]
+    own = _PARAGRAPH.split(before)[-1], _PARAGRAPH.split(after)[0]
+    if len("".join(own).encode()) >= _LEAST_CONTEXT:
+        before, after = own
+    return opening(before[::-1], size)[::-1], opening(after, size)
+
+
+def in_context(text: str, start: int, end: int, size: int = CONTEXT) -> str:
+    """A span between its sides, on one line."""
+    return one_line(text[start:end].join(sides(text, start, end, size)))
+
+
+def opening(text: str, size: int) -> str:
+    """To the end of a word if one is near, with an ellipsis if the text goes on."""
+    kept = text[:size].encode()[:size].decode(errors="ignore")
+    if len(kept) == len(text):
+        return text
+    space = kept.rfind(" ", -_LONGEST_WORD)
+    return (kept[:space] if space > 0 else kept) + "…"

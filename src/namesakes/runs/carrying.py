@@ -15,8 +15,8 @@ from namesakes.kb.stack import entries_of
 from namesakes.mentions.never_names import NeverNames
 from namesakes.project.corrected_spans import DISMISSED, REMOVED, SPANS, placed, spans_in_force
 from namesakes.project.correction_log import Correction, Pin, pins_in_force, read_log, update_log
-from namesakes.project.excerpts import in_context
 from namesakes.project.store_queries import whole_documents
+from namesakes.project.texts import in_context
 from namesakes.records import CORRECTED_SPANS, FORBIDDEN, Span
 from namesakes.runs.alignment import Alignment
 from namesakes.runs.erasure import private_names, without_documents, without_names

@@ -20,7 +20,7 @@ from namesakes._util.digests import digest
 from namesakes._util.printable import counted
 from namesakes.errors import NamesakesError, NotFoundError
 from namesakes.options import Whole
-from namesakes.project.origins import documents_with, read_from
+from namesakes.project.store_queries import documents_with, read_from
 from namesakes.read import Item, Skipped
 from namesakes.read.files import source_of
 from namesakes.read.sources import file_of, holders, is_upload, parts_of, stem

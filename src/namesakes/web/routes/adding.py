@@ -14,7 +14,7 @@ from namesakes._util.digests import digest
 from namesakes._util.printable import counted
 from namesakes.errors import NamesakesError
 from namesakes.options import WHOLES, Whole
-from namesakes.project import origins
+from namesakes.project import store_queries
 from namesakes.read import ENDINGS, File, Skipped, accept
 from namesakes.read.streams import ending
 from namesakes.records import Document, Entity, Mention
@@ -122,19 +122,19 @@ def remove_document(
     whole: Annotated[Whole | None, Body()] = None,
 ) -> Job:
     """Delete a document, or its `whole` table, file or addition. There is no undoing it."""
-    origins.documents_with(project.store, id)  # an unknown id is not taken for a path
+    store_queries.documents_with(project.store, id)  # an unknown id is not taken for a path
     return site.jobs.submit(id, lambda _: partial(remove, id, whole))
 
 
 @router.get("/document/wholes")
 def wholes(project: Opened, id: str) -> dict[str, int]:
     """How many documents go with this `document`, and with its `table`, `file` or `addition`."""
-    sizes = {w: len(origins.documents_with(project.store, id, w)) for w in (None, *WHOLES)}
+    sizes = {w: len(store_queries.documents_with(project.store, id, w)) for w in (None, *WHOLES)}
     return {whole or "document": size for whole, size in sizes.items()}
 
 
 @router.get("/additions")
-def additions(project: Opened, limit: Limit = 50, skip: Offset = 0) -> list[origins.Addition]:
+def additions(project: Opened, limit: Limit = 50, skip: Offset = 0) -> list[store_queries.Addition]:
     """What each run or upload added, the newest first."""
     return project.additions(limit, skip)
 

@@ -10,7 +10,7 @@ from namesakes.errors import NamesakesError
 from namesakes.export.links import url_of
 from namesakes.project import explain_mention, related, review, texts
 from namesakes.project.corrected_spans import count_checked
-from namesakes.project.samples import mention_rows
+from namesakes.project.results import mention_rows
 from namesakes.project.search import Findings, find
 from namesakes.records import Kind, StoredEntity
 from namesakes.store.tables import ENTITY_ORDER
