@@ -58,7 +58,7 @@ class Editor:
         }
 
     def add_documents(self, holdings: pa.Table) -> None:
-        """One that replaces a document stays in the addition of that."""
+        """Store documents. One that replaces another counts in the addition of the old one."""
         self._languages.update(holdings["lang"].to_pylist())
         this_run = self._store.head.get("runs", 0) + 1
         runs = [self._first_added.get(doc, this_run) for doc in holdings["doc"].to_pylist()]
@@ -110,16 +110,16 @@ class Editor:
         return traces
 
     def outdate(self, mentions: pa.Table) -> None:
-        """Their documents' stored chains no longer fit the corrections."""
+        """Mark the documents of these mentions to be read again, as their chains are outdated."""
         self._store.insert("outdated", distinct(mentions.select(["doc", "pack"]), "doc", "pack"))
 
     def forget(self, traces: Traces) -> None:
-        """Once entities are described again: drop the names and ids that none of them bears out."""
+        """Drop the names and ids that no entity has any longer. Call it after `describe_again`."""
         self._forget_ended(traces.entities)
         if traces.names:
-            unfounded = partial(self._unfounded, names=pa.array(traces.names, pa.string()))
+            outdated = partial(self._outdated_rows, names=pa.array(traces.names, pa.string()))
             for (id,) in list(self._store.find("filings", ["pack"])):
-                self._drop_packed("filings", [id], unfounded)
+                self._drop_packed("filings", [id], outdated)
 
     def forget_ids(self) -> None:
         """Drop the retired ids that lead to no entity. One may spell a name."""
@@ -141,7 +141,7 @@ class Editor:
         self._store.insert("mentions", mentions)
 
     def reuse(self, ids: Iterable[str]) -> None:
-        """Retired ids get other mentions. The ids that led through them now lead past them."""
+        """Put retired ids back in use. The redirects that led through them now skip them."""
         if past := self._store.mapping("redirects", "old", "new", {"old": list(ids)}):
             through = self._store.find("redirects", ["old", "new"], {"new": list(past)})
             ends = current_ids(self._store, past)
@@ -188,18 +188,18 @@ class Editor:
     def _additions(self) -> dict[str, dict[str, Any]]:
         return dict(self._store.head.get("additions", {}))
 
-    def _unfounded(self, filings: pa.Table, names: pa.Array) -> pa.Array:
-        """For each filing, whether it has one of these names, which its entity no longer has."""
-        written = pc.list_element(pc.split_pattern(filings["form"], " ", max_splits=1), 1)
+    def _outdated_rows(self, block_index: pa.Table, names: pa.Array) -> pa.Array:
+        """For each row, whether it has one of these names and its entity no longer does."""
+        written = pc.list_element(pc.split_pattern(block_index["form"], " ", max_splits=1), 1)
         suspects = np.flatnonzero(pc.is_in(written, names))
-        ids = filings["entity"].take(suspects).to_pylist()
+        ids = block_index["entity"].take(suspects).to_pylist()
         current, columns = current_ids(self._store, ids), ["id", "name", "aliases"]
         found = self._store.find("entities", columns, {"id": list(current.values())})
         known = {(id, form) for id, name, aliases in found for form in (name, *aliases)}
         pairs = zip(ids, written.take(suspects).to_pylist(), strict=True)
-        unfounded = np.zeros(len(filings), bool)
-        unfounded[suspects] = [(current[id], name) not in known for id, name in pairs]
-        return pa.array(unfounded)
+        outdated = np.zeros(len(block_index), bool)
+        outdated[suspects] = [(current[id], name) not in known for id, name in pairs]
+        return pa.array(outdated)
 
     def _drop_packed(
         self, table: str, ids: list[int], test: Callable[[pa.Table], pa.Array]

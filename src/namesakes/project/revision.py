@@ -76,7 +76,7 @@ class Revision:
         self._check_versions()
 
     def entity(self, entity: Named) -> EntitySummary:
-        """One that the user means, and so must have seen."""
+        """An entity that the correction names. Raises StaleError if it was not shown."""
         found = self.results.entity(entity.id if isinstance(entity, EntitySummary) else entity)
         if self._view.versions is not None and found.id not in self._view.versions:
             raise StaleError(f"This would also change {found.name}, which was not shown.")
@@ -104,7 +104,7 @@ class Revision:
         return pa.Table.from_pylist(rows, ASSIGNMENTS)
 
     def labels(self, ids: Collection[str]) -> dict[str, int | None]:
-        """Those of the entities' pins."""
+        """The label of each entity's pin, or None."""
         found = self.store.mapping("entities", "id", "pin", {"id": list(ids)})
         return {id: found.get(id) for id in ids}
 
@@ -135,7 +135,7 @@ class Revision:
         self._holds[id] = _Hold(pin, checked, [other for other in absorbing if other != id])
 
     def move(self, mentions: pa.Table, to: str | None, checked: bool = True) -> None:
-        """Into an entity that is held. With None, they cease to be mentions."""
+        """Move mentions into an entity that is held. With None, they cease to be mentions."""
         self._moved.append(mentions)
         entities = pa.array([to] * len(mentions), pa.string())
         self._moves.append(with_columns(mentions, entity=entities))
@@ -180,7 +180,7 @@ class Revision:
         return correction
 
     def write(self, was: pa.Table, now: pa.Table, labels: Mapping[str, int | None]) -> None:
-        """Mentions as they were and are, row for row. One with no entity is no mention.
+        """Store mentions, given as they were and are. One with no entity is no mention.
 
         They are all the mentions of their entities, which get the pins with these labels.
         """
@@ -207,7 +207,7 @@ class Revision:
         )
 
     def _pins(self, before: Mapping[str, int | None], pinned: pa.ChunkedArray) -> dict[str, Pin]:
-        """Those asked for. An entity that only loses mentions keeps the rest that were pinned."""
+        """The new pins by entity: those held, and copies for entities that only lose mentions."""
         pins, old = {id: hold.pin for id, hold in self._holds.items()}, pins_of(self.log)
         for id in pinned.drop_null().unique().to_pylist():
             if id not in pins:
@@ -215,7 +215,7 @@ class Revision:
         return pins
 
     def _vouched(self, was: pa.Table, now: pa.ChunkedArray) -> pa.ChunkedArray:
-        """A mention that was shown stands for its chain: the same name in the same document."""
+        """For each mention, whether it counts as checked: it was chosen, or its chain shown."""
         vouched = _index(now, [id for id, hold in self._holds.items() if hold.checked]).is_valid()
         if self._view.shown is not None:
             shown = self.mentions_at(self._view.shown)

@@ -20,7 +20,7 @@ Lessons = Mapping[tuple[str, str], str]
 
 
 def lessons(log: Sequence[Correction], spans: pa.Table, entities: Mapping[int, str]) -> Lessons:
-    """From the spans in force, and the entity of each pin."""
+    """What the splits and keep-aparts teach. `entities` has the entity of each pin in force."""
     heirs, apart = last_heirs(log), set()
     for correction in log:
         if correction.action in KEEPING_APART and len(correction.pins) == 2:
@@ -39,15 +39,15 @@ def lessons(log: Sequence[Correction], spans: pa.Table, entities: Mapping[int, s
 
 
 def reconsidered(
-    assignments: pa.Table, held: Lookup, chains: Lookup, lessons: Lessons, seeds: pa.Table
+    assignments: pa.Table, held: Lookup, chains: Lookup, lessons: Lessons, profiles: pa.Table
 ) -> pa.Table:
-    """Each goes to the entity that its name was taught for, and is no surer than its seed.
+    """The assignments, with later mentions moved as their names were taught, and less sure.
 
-    `seeds` has each corrected `entity`, with the `confidence` that its seed is in its cluster.
+    `profiles` has each corrected `entity`, and the `confidence` of its profile in its cluster.
     """
-    free = among(assignments, "entity", seeds["entity"])
+    free = among(assignments, "entity", profiles["entity"])
     free = free.filter(matching(free, held(free), "mention")["mention"].is_null())
-    most = matching(free, seeds, "entity")["confidence"]
+    most = matching(free, profiles, "entity")["confidence"]
     free = with_columns(free, confidence=pc.min_element_wise(free["confidence"], most))
     changed = pa.concat_tables([_taught(free, chains, lessons), free])
     changed = matching(assignments, changed, "mention")
@@ -58,7 +58,7 @@ def reconsidered(
 
 
 def _taught(mentions: pa.Table, chains: Lookup, lessons: Lessons) -> pa.Table:
-    """Those that move. A person's short name goes where the fullest one in its document does."""
+    """The mentions that a lesson moves. A person's short name follows its chain's fullest."""
     mentions = among(mentions, "entity", pa.array({id for id, _ in lessons}, pa.string()))
     chain = matching(mentions, chains(mentions), "chain")
     columns = mentions["entity"], mentions["text"], chain["names"], chain["kind"]

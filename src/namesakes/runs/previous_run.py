@@ -29,7 +29,9 @@ _PINNED = pa.schema([*OCCURRENCES, ("pin", pa.int64()), ("confidence", pa.float3
 
 
 @dataclass(frozen=True)
-class Seeds:
+class ExistingProfiles:
+    """What `pipeline.existing_profiles` makes them from."""
+
     table: Sorted  # EXISTING
     samples: Shards  # their chains, each with its `profile`
     members: Shards  # the chains that pins take out of stage 2
@@ -82,9 +84,10 @@ class PreviousRun:
         return self._shards("taken-ids", (table.rename_columns(["id"]) for table in tables))
 
     def fixed_links(self, kbs: Sequence[KnowledgeBase]) -> Shards:
-        """While a link has lapsed its entity may vote, but not for another row of a list.
+        """The FIXED_LINKS of the pins, which no vote may change.
 
-        An entity whose link was merely left as it was keeps it until there are other entries.
+        A lapsed link to a list row is fixed as NIL, and any other lapsed link is open. A link that
+        the user did not choose is fixed until the knowledge bases change.
         """
         stack = fingerprint(kbs)
         rows: list[dict[str, object]] = []
@@ -111,24 +114,26 @@ class PreviousRun:
     def by_mention(self, pinned: pa.Table) -> Sorted:
         return self._work.sort(self._shards("pins", [pinned]), "mention")
 
-    def pinned_seeds(self, pinned: pa.Table, chains: Shards) -> Seeds:
-        """A seed for each pin. Other mentions in a pinned chain follow it, with some doubt."""
+    def pinned_profiles(self, pinned: pa.Table, chains: Shards) -> ExistingProfiles:
+        """A profile for each pin. Other mentions in a pinned chain follow it, with some doubt."""
         pinned = with_columns(pinned, profile=pinned["pin"])
         sample = sample_chains(pinned, "profile")
-        seeds = distinct(sample, "profile")
-        nothing = pa.nulls(len(seeds), pa.string())
-        seeds = with_columns(seeds, held=nothing, kb=nothing, pin=seeds["profile"])
+        profiles = distinct(sample, "profile")
+        nothing = pa.nulls(len(profiles), pa.string())
+        profiles = with_columns(profiles, held=nothing, kb=nothing, pin=profiles["profile"])
         sampled = (_sampled(read_shards(some), sample) for some in batched(chains) if len(sample))
         samples = self._shards("samples", sampled)
         members = distinct(pinned, "chain", "profile")
         place, rivals = places(members, "chain")
         members = with_columns(members, confidence=(UNSEEN / rivals).astype(np.float32))
         members = members.filter(place == 0).select(MEMBERS.names)
-        return Seeds(self._seeds(seeds), samples, self._shards("pinned-chains", [members]))
+        return ExistingProfiles(
+            self._by_profile(profiles), samples, self._shards("pinned-chains", [members])
+        )
 
-    def held_seeds(self, filings: Shards) -> Seeds:
-        """A seed for each entity that is pinned, or that profiles with these filings may join."""
-        new = read_shards(filings)
+    def stored_profiles(self, block_index: Shards) -> ExistingProfiles:
+        """A profile for each entity that is pinned, or that this block index may lead to."""
+        new = read_shards(block_index)
         packs = (unpack(data) for (data,) in self._store.find("filings", ["data"]))
         stored = [among(table, "key", new["key"]) for table in packs]
         reached = candidate_entities(new, pa.concat_tables(stored)).to_pylist() if stored else []
@@ -137,24 +142,26 @@ class PreviousRun:
         sample = pa.concat_tables(map(self._sample, by_size(self._store, ids)))
         profile = (hashes(sample["entity"]) >> np.uint64(1)).astype(np.int64)
         sample = with_columns(sample, profile=profile)
-        seeds = distinct(sample, "profile")
-        held = seeds["entity"].to_pylist()
-        seeds = with_columns(
-            seeds,
-            held=seeds["entity"],
+        profiles = distinct(sample, "profile")
+        held = profiles["entity"].to_pylist()
+        profiles = with_columns(
+            profiles,
+            held=profiles["entity"],
             kb=pa.array([None if is_nil(id) else id for id in held], pa.string()),
             pin=pa.array(map(pins.get, held), pa.int64()),
         )
         found = map(pa.concat_tables, batches(packed_chains(self._store, sample), _SHARD_ROWS, len))
         tables = (_sampled(table, sample) for table in found)
-        return Seeds(self._seeds(seeds), self._shards("samples", tables), [])
+        return ExistingProfiles(self._by_profile(profiles), self._shards("samples", tables), [])
 
     def _sample(self, ids: list[str]) -> pa.Table:
         columns = ["entity", "lang", "chain", "pack"]
         return sample_chains(self._store.table("mentions", {"entity": ids}, columns))
 
-    def _seeds(self, seeds: pa.Table) -> Sorted:
-        return self._work.sort(self._shards("seeds", [seeds.select(EXISTING.names)]), "profile")
+    def _by_profile(self, profiles: pa.Table) -> Sorted:
+        return self._work.sort(
+            self._shards("existing", [profiles.select(EXISTING.names)]), "profile"
+        )
 
     def _shards(self, name: str, tables: Iterable[pa.Table]) -> Shards:
         return [self._work.put(name, number, table) for number, table in enumerate(tables)]

@@ -24,7 +24,7 @@ from namesakes.store.search import searchable
 from namesakes.store.tables import TABLES, as_packs, chain_packs
 from namesakes.work import Shards, WorkFiles, batched, read_shard, read_shards
 
-_FILINGS_IN_A_PACK = 50_000
+_INDEX_ROWS_IN_A_PACK = 50_000
 
 
 @dataclass(frozen=True)
@@ -80,9 +80,11 @@ class Publisher:
         """Those that workers can prepare."""
         lookups, work = (outcome.placements, outcome.ids), self.work
         (chains,) = work.map(chain_packs, batched(self.chains), into=["chain-packs"])
-        (filings,) = work.map(_filing_packs, batched(outcome.filings), *lookups, into=["filed"])
+        (block_index,) = work.map(
+            _index_packs, batched(outcome.block_index), *lookups, into=["index-packs"]
+        )
         (near,) = work.map(_near_misses, batched(outcome.suggestions), *lookups, into=["near"])
-        return {"chains": chains, "filings": filings, "suggestions": near}
+        return {"chains": chains, "filings": block_index, "suggestions": near}
 
     def _edits(self, outcome: Outcome) -> dict[str, Edit]:
         return edits_of(self.corrections.log, {id: label for label, id in outcome.pinned.items()})
@@ -126,10 +128,13 @@ def _placed(profiles: pa.ChunkedArray, placements: Lookup, ids: Lookup) -> pa.Ta
     return with_columns(placed, entity=matching(placed, ids(placed), "cluster")["entity"])
 
 
-def _filing_packs(filings: pa.Table, placements: Lookup, ids: Lookup) -> pa.Table:
-    filings = with_columns(filings, entity=_placed(filings["profile"], placements, ids)["entity"])
+def _index_packs(block_index: pa.Table, placements: Lookup, ids: Lookup) -> pa.Table:
+    block_index = with_columns(
+        block_index, entity=_placed(block_index["profile"], placements, ids)["entity"]
+    )
     pieces = [
-        filings.slice(at, _FILINGS_IN_A_PACK) for at in range(0, len(filings), _FILINGS_IN_A_PACK)
+        block_index.slice(at, _INDEX_ROWS_IN_A_PACK)
+        for at in range(0, len(block_index), _INDEX_ROWS_IN_A_PACK)
     ]
     return as_packs("filings", ((randbits(63), piece) for piece in pieces))
 

@@ -26,9 +26,9 @@ class Outcome:
     placements: Sorted  # by profile
     ids: Sorted  # each cluster's entity and pin
     successions: Sorted  # what became of earlier ids
-    filings: Shards  # of the new profiles
+    block_index: Shards  # of the new profiles
     suggestions: Shards
-    chains: Sorted  # what describing needs of those that were clustered, and of the seeds' samples
+    chains: Sorted  # the new ones and the existing profiles' samples, with CHAIN_COLUMNS
     pinned: dict[int, str]  # each pin's entity
 
 
@@ -49,11 +49,11 @@ class Update:
     def afresh(self, mentions: Shards, chains: Shards, earlier: Shards) -> Outcome:
         """Cluster all mentions. An entity inherits the id that most of its mentions had earlier."""
         pinned = self.past.pinned(mentions)
-        seeds, pins = self.past.pinned_seeds(pinned, chains), self.past.by_mention(pinned)
-        taken_out = read_shards(seeds.members)["chain"].combine_chunks()
+        known, pins = self.past.pinned_profiles(pinned, chains), self.past.by_mention(pinned)
+        taken_out = read_shards(known.members)["chain"].combine_chunks()
         members, new = pipeline.split(self.work, chains, taken_out, self.settings)
-        existing = pipeline.existing_profiles(self.work, seeds.samples, seeds.table, self.settings)
-        placed = self._place(mentions, members + seeds.members, new + existing, pins)
+        existing = pipeline.existing_profiles(self.work, known.samples, known.table, self.settings)
+        placed = self._place(mentions, members + known.members, new + existing, pins)
         of_pins = partial(_overlap_of_pins, holders=self.past.holders)
         (overlap,) = self.work.map(of_pins, placed.placements.shards, into=["pin-overlaps"])
         overlap += self._overlap(placed.mentions, earlier)
@@ -62,15 +62,15 @@ class Update:
     def extend(self, mentions: Shards, chains: Shards) -> Outcome:
         """Cluster new mentions among themselves, and with the entities that they may be."""
         members, new = pipeline.split(self.work, chains, pa.array([], pa.int64()), self.settings)
-        seeds = self.past.held_seeds(new.block_index)
+        known = self.past.stored_profiles(new.block_index)
         pins = self.past.by_mention(self.past.pinned([]))  # no new mention is corrected
-        existing = pipeline.existing_profiles(self.work, seeds.samples, seeds.table, self.settings)
+        existing = pipeline.existing_profiles(self.work, known.samples, known.table, self.settings)
         placed = self._place(mentions, members, new + existing, pins)
         last = self.past.last_mentions()
         inputs = placed.placements.shards, self.work.sort(last, "entity")
-        (overlap,) = self.work.map(_overlap_of_seeds, *inputs, into=["overlaps"])
+        (overlap,) = self.work.map(_overlap_of_existing, *inputs, into=["overlaps"])
         overlap += self._overlap(placed.mentions, last)
-        return self._name(placed, overlap, new.block_index, [chains, seeds.samples])
+        return self._name(placed, overlap, new.block_index, [chains, known.samples])
 
     def _overlap(self, placed: Shards, earlier: Shards) -> Shards:
         had = self.work.sort(earlier, "mention", ["mention", "entity"])
@@ -88,7 +88,7 @@ class Update:
         return _Placed(placements, placed, suggestions, pins)
 
     def _name(
-        self, placed: _Placed, overlap: Shards, filings: Shards, chains: Sequence[Shards]
+        self, placed: _Placed, overlap: Shards, block_index: Shards, chains: Sequence[Shards]
     ) -> Outcome:
         fixed, taken = self.past.fixed_links(self.kbs), self.past.taken_ids()
         ids, successions = pipeline.name_entities(
@@ -99,17 +99,17 @@ class Update:
         at_hand, corrections = Sorted(runs, "chain"), self.past.corrections
         pinned = {}
         if corrections.log:
-            seeds = _pinned_rows(placed.placements)
-            entities = matching(seeds, _pinned_rows(ids), "pin")["entity"]
-            pinned = dict(zip(seeds["pin"].to_pylist(), entities.to_pylist(), strict=True))
+            known = _pinned_rows(placed.placements)
+            entities = matching(known, _pinned_rows(ids), "pin")["entity"]
+            pinned = dict(zip(known["pin"].to_pylist(), entities.to_pylist(), strict=True))
             stage = partial(
                 reconsidered,
                 lessons=lessons(corrections.log, corrections.spans, pinned),
-                seeds=pa.table({"entity": entities, "confidence": seeds["confidence"]}),
+                profiles=pa.table({"entity": entities, "confidence": known["confidence"]}),
             )
             (assignments,) = self.work.map(stage, assignments, placed.pins, at_hand, into=["later"])
         return Outcome(
-            *(assignments, placed.placements, ids, successions, filings, placed.suggestions),
+            *(assignments, placed.placements, ids, successions, block_index, placed.suggestions),
             chains=at_hand,
             pinned=pinned,
         )
@@ -138,7 +138,7 @@ def _behind_pairs(crashed: Crashed, members: Shards, mentions: Shards) -> Except
 
 
 def _overlap_of_mentions(placed: pa.Table, earlier: Lookup) -> pa.Table:
-    """A pinned mention does not count: after an edit, its hash may have been another's."""
+    """Each cluster's mentions by their earlier entity. Pinned ones are counted by their pin."""
     free = placed.filter(placed["pin"].is_null())
     was = matching(free, earlier(free), "mention")["entity"]
     ones = pa.repeat(1, len(free))
@@ -146,17 +146,17 @@ def _overlap_of_mentions(placed: pa.Table, earlier: Lookup) -> pa.Table:
 
 
 def _overlap_of_pins(placements: pa.Table, holders: Mapping[int, str]) -> pa.Table:
-    """A corrected entity keeps its id."""
-    seeds = among(placements, "pin", pa.array(holders.keys(), pa.int64()))
-    was = pa.array(map(holders.get, seeds["pin"].to_pylist()), pa.string())
-    weights = pc.multiply(seeds["size"], PINNED_WEIGHT)
-    return pa.table([seeds["cluster"], was, weights], schema=OVERLAPS)
+    """The OVERLAPS by which each corrected entity keeps its id."""
+    known = among(placements, "pin", pa.array(holders.keys(), pa.int64()))
+    was = pa.array(map(holders.get, known["pin"].to_pylist()), pa.string())
+    weights = pc.multiply(known["size"], PINNED_WEIGHT)
+    return pa.table([known["cluster"], was, weights], schema=OVERLAPS)
 
 
-def _overlap_of_seeds(placements: pa.Table, emptied: Lookup) -> pa.Table:
-    """The id of an entity that only changed documents named goes with its mentions, if any stay."""
-    seeds = placements.filter(placements["held"].is_valid())
-    held = pa.table({"entity": seeds["held"]})
+def _overlap_of_existing(placements: pa.Table, emptied: Lookup) -> pa.Table:
+    """The OVERLAPS of existing profiles. One whose mentions were all replaced weighs nothing."""
+    known = placements.filter(placements["held"].is_valid())
+    held = pa.table({"entity": known["held"]})
     stays = matching(held, emptied(held), "entity")["entity"].is_null().cast(pa.int64())
-    weights = pc.multiply(seeds["size"], pc.if_else(seeds["pin"].is_valid(), PINNED_WEIGHT, stays))
-    return pa.table([seeds["cluster"], seeds["held"], weights], schema=OVERLAPS)
+    weights = pc.multiply(known["size"], pc.if_else(known["pin"].is_valid(), PINNED_WEIGHT, stays))
+    return pa.table([known["cluster"], known["held"], weights], schema=OVERLAPS)

@@ -1,4 +1,4 @@
-"""What a store holds. A change here, or to the chains or filings in packs, is a new FORMAT."""
+"""What a store holds. A change here, or to the packed chains or block index, is a new FORMAT."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -65,7 +65,7 @@ TABLES = {
         weight=_NUMBER,  # how much a review of it is worth
     ),
     "redirects": _table("old", old=_TEXT, new=_TEXT),
-    # What later runs need: packs of chains, and of the filings that lead from names to entities.
+    # What later runs need: packs of chains, and of the block index, which leads to entities.
     "chains": _table("pack", pack=_ID, data=pa.large_binary()),
     "filings": _table("pack", pack=_ID, data=pa.large_binary()),
     # Documents whose corrections changed their mentions or chains, with packs that hold chains of
