@@ -107,6 +107,13 @@ def test_columns_come_and_go_and_line_ends_change(run, tmp_path, moving):
         assert run({f"{number * moving}/log.csv": version}).keys() == ids
 
 
+def test_a_second_download_with_another_column_is_the_same_table(run, tmp_path):
+    before = run({"log.csv": table(*ROWS)})
+    (tmp_path / "log.csv").unlink()
+    dated = table(*(f"{row},2024-03-09" for row in ROWS), header="text,date")
+    assert run({"log (1).csv": dated}) == before
+
+
 def test_a_table_with_the_same_stock_answers_is_another_table(run, tmp_path):
     run({"a/log.csv": table("1,None.", "2,None.", f"3,{ROWS[0]}", header="id,text")})
     (tmp_path / "a/log.csv").unlink()

@@ -5,12 +5,13 @@ A row or message keeps the number that it was first given, in its source as in i
 
 import logging
 import pickle
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count, islice
+from itertools import count, islice, product
 from pathlib import Path, PurePosixPath
 from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
@@ -32,7 +33,6 @@ from namesakes.runs.row_matching import (
     RIVALS,
     Content,
     RowText,
-    agree,
     between_neighbours,
     edited_rows,
     same_rows,
@@ -42,6 +42,7 @@ from namesakes.store import Store
 _IN_MEMORY = 50_000_000  # bytes of a file's documents
 _MOST_EDITED = 200_000  # changed rows, of which samples are held in memory
 _PROBES = 100  # ids of a file's first rows, by which an earlier version of it is sought
+_COPY = re.compile(r" ?\(\d+\)(?=\.)")  # as a browser names a second download: "log (1).csv"
 
 log = logging.getLogger(__name__)
 
@@ -64,14 +65,13 @@ class Part(NamedTuple):
     message: str | None
 
     @property
-    def given_id(self) -> str | None:
-        """The id that its table gives it, if it is a row that has one."""
-        is_given = self.source != file_of(self.source) and not row_of(self.doc, self.source)
-        return self.source[len(parent(self.source)) :] if is_given else None
+    def has_given_id(self) -> bool:
+        """Whether it is a row that its table gives an id."""
+        return self.source != file_of(self.source) and not row_of(self.doc, self.source)
 
 
-_Texts = dict[str, list[tuple[str | None, RowText]]]
-"""By the hash of their words, the documents of a file, each with any id that a table gave it."""
+_Texts = dict[str, list[RowText]]
+"""The documents of a file, by the hash of their words."""
 
 
 class Recogniser:
@@ -168,8 +168,8 @@ class Recogniser:
         own = _outermost(new)
         if not (candidates := self._candidates(own)):
             return []
-        outer, holdings = set(own), (arrival.holding for arrival in spool)
-        ours = _by_words((p, h) for p, h in zip(new, holdings, strict=True) if p in outer)
+        outer = set(own)
+        ours = _by_words(a.holding for part, a in zip(new, spool, strict=True) if part in outer)
         for other in candidates:
             theirs = self._texts_of(other)
             shared = sum(_overlap(theirs[key], ours[key]) for key in ours.keys() & theirs.keys())
@@ -181,8 +181,8 @@ class Recogniser:
         """The few stored files that share most contents or rows' ids with these parts."""
         rows = (part for part in own if part.source != file_of(part.source))
         shared: Counter[str] = Counter()
-        for column, parts in (("digest", own), ("doc", islice(rows, _PROBES))):
-            sought = {getattr(part, column): part for part in parts}
+        by_id = {id: p for p in islice(rows, _PROBES) for id in (p.doc, _COPY.sub("", p.doc))}
+        for column, sought in (("digest", {part.digest: part for part in own}), ("doc", by_id)):
             where, most = {column: list(sought)}, 4 * len(sought) + 100
             found = map(Part._make, self._store.find("documents", Part._fields, where, (), most))
             shared.update(
@@ -193,8 +193,8 @@ class Recogniser:
         return sorted(shared.keys() - self._claimed, key=lambda file: (-shared[file], file))[:3]
 
     def _stored_texts(self, file: str) -> _Texts:
-        parts = {part.doc: part for part in _outermost(self._parts(file))}
-        return _by_words((parts[row["doc"]], row) for row in whole_documents(self._store, parts))
+        ids = [part.doc for part in _outermost(self._parts(file))]
+        return _by_words(whole_documents(self._store, ids))
 
 
 class _Spool:
@@ -230,30 +230,25 @@ def _counterparts(old: Sequence[Part], new: Sequence[Part], may_edit: bool) -> d
             rivals.remove(known.setdefault(at, (same or edited)[0]))
     spare = defaultdict(list)  # for a table that has gained or lost its column of ids
     for was in reversed([was for rivals in held.values() for was in rivals]):
-        spare[was.digest, bool(was.given_id)].append(was)
+        spare[was.digest, was.has_given_id].append(was)
     for at, part in enumerate(new if spare else ()):
-        if at not in known and (same := spare[part.digest, not part.given_id]):
+        if at not in known and (same := spare[part.digest, not part.has_given_id]):
             known[at] = same.pop()
     return known
 
 
-def _by_words(documents: Iterable[tuple[Part, Mapping[str, Any]]]) -> _Texts:
+def _by_words(holdings: Iterable[Mapping[str, Any]]) -> _Texts:
     texts = defaultdict(list)
-    for part, holding in documents:
+    for holding in holdings:
         text = RowText.of(holding, sampled=False)
-        texts[text.words].append((part.given_id, text))
+        texts[text.words].append(text)
     return texts
 
 
-def _overlap(
-    old: Sequence[tuple[str | None, RowText]], new: Sequence[tuple[str | None, RowText]]
-) -> bool:
-    """Of documents with the same words, whether two agree in id, title and date as well."""
-    return any(
-        agree(old_id, id) and text.agrees_with(old_text, "title", "date")
-        for old_id, old_text in old[:RIVALS]
-        for id, text in new[:RIVALS]
-    )
+def _overlap(old: Sequence[RowText], new: Sequence[RowText]) -> bool:
+    """Of documents with the same words, whether two agree in title and date as well."""
+    pairs = product(old[:RIVALS], new[:RIVALS])
+    return any(text.agrees_with(was, "title", "date") for was, text in pairs)
 
 
 def _may_be_one(old: Part, new: Part) -> bool:

@@ -48,10 +48,10 @@ class RowText(NamedTuple):
     def agrees_with(self, old: Self, *fields: str) -> bool:
         """Whether no Message-ID, nor any of these fields that both have, tells them apart."""
         given = ((getattr(self, field), getattr(old, field)) for field in fields)
-        return old.message in (None, self.message) and all(agree(*pair) for pair in given)
+        return old.message in (None, self.message) and all(_agree(*pair) for pair in given)
 
 
-def agree(one: str | None, other: str | None) -> bool:
+def _agree(one: str | None, other: str | None) -> bool:
     """Whether two values are equal, or one is missing."""
     return not one or not other or one == other
 
@@ -111,7 +111,7 @@ def edited_rows(
         found |= {
             row: was
             for row, was in pairs  # unless 0.1.0 stored it, a message would have the same text
-            if old[was].message is None and agree(new[row].date, old[was].date)
+            if old[was].message is None and _agree(new[row].date, old[was].date)
         }
     return found
 
