@@ -83,7 +83,8 @@ class World:
             for at, sentence in enumerate(text)
         }
 
-    def correct(self, project):
+    def correct(self, project, within=""):
+        """Makes a random correction, of a document whose id starts with `within`."""
         pick, fix, places = self.random.choice, project.corrections, self.places(project)
 
         def words(doc, start, end):
@@ -93,7 +94,10 @@ class World:
 
         ids = sorted({row[3] for row in spans(project)})  # with the ignored ones
         mentions = [mention for id in ids for mention in project.mentions(entity=id)]
-        one, other = pick(mentions), pick(mentions)
+        one, other = (
+            pick([m for m in mentions if m.doc.startswith(within)] or mentions),
+            pick(mentions),
+        )
         doc, at = places[sentence := pick(list(places))]
         label = f"Label {next(self.serial)}"
         entry = pick(list(project.knowledge_bases()[0]))
@@ -139,7 +143,8 @@ class World:
         elif edit == "paragraphs":
             for note in self.notes:
                 note.insert(random.randrange(len(note)), self.sentence(repeats=True))
-                note.insert(0, Sentence(f"Update {next(self.serial)}: Jo Benk has retired."))
+                update = f"Update {next(self.serial)}: {', '.join(NAMES[1:])} have retired."
+                note.insert(0, Sentence(update))
         elif edit == "rewording":
             note[random.randrange(len(note))] = self.sentence()
         elif edit == "moving":
@@ -169,6 +174,7 @@ class World:
                 del self.decided[sentence, start, end]
                 continue
             self.fates["carried"] += 1
+            assert sentence in places, "its sentence is gone, and nothing says so"
             assert places[sentence][0] == doc
             span = doc, places[sentence][1] + start, places[sentence][1] + end
             assert (span in owners) == bool(decision)
@@ -205,7 +211,7 @@ def test_corrections_stay_on_their_words(tmp_path, finder, store_url, either_way
     with namesakes.open_project(tmp_path / "project") as project:
         for edit in world.random.sample(EDITS, len(EDITS)):
             for _ in range(3):
-                world.correct(project)
+                world.correct(project, "note" if edit in ("paragraphs", "rewording") else "")
             earlier = world.places(project)
             print(edit)
             world.run(**world.edit(edit))
