@@ -76,6 +76,8 @@ def test_a_document_is_removed_by_its_id_and_never_by_a_path(adding):
     outcome = finished(adding, adding.post("/api/documents/remove", json={"id": "secret.txt"}))
     assert (outcome["removed"], outcome["error"]) == (1, None)
     assert not adding.names("wolanski") and adding.read("document", id="7")
+    assert "secret" not in adding.get("/api/jobs").text
+    assert adding.read("jobs")["jobs"][1]["outcome"]["added"] == 1
     for id in ("secret.txt", ".", "/"):
         assert adding.post("/api/documents/remove", json={"id": id}).status_code == 404
 

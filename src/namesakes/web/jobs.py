@@ -82,4 +82,14 @@ class Jobs:
         except Exception as error:
             job.outcome = Outcome(error=f"The run failed: {error!r}")
         upload.close()
+        if job.outcome.removed:
+            self._forget_names()
         job.state = "failed" if job.outcome.error else "done"
+
+    def _forget_names(self) -> None:
+        """Jobs that have ended keep only their counts, as any text may name a removed document."""
+        for job in self._jobs.values():
+            if job.state in ("done", "failed"):
+                error = job.outcome.error and "The run failed"
+                job.outcome = replace(job.outcome, documents=[], problems=[], notes=[], error=error)
+                job.label = "Earlier"

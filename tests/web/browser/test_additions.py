@@ -1,6 +1,9 @@
 """Adding and removing, in Chromium, and a project that allows neither."""
 
 import os
+import re
+import shutil
+import subprocess
 
 import pytest
 
@@ -41,6 +44,8 @@ def test_a_table_is_updated_and_removed_whole(page, serving, tmp_path):
         expect(page.get_by_role("dialog")).to_contain_text("this addition of 1 document")
         remove(page, "Removed 1 document")
         expect(additions).to_have_count(1)
+        expect(page.locator(".job")).to_have_count(3)
+        expect(page.locator(".job", has_text=re.compile(r"notes\.csv|r3"))).to_have_count(0)
 
         page.goto(f"{site}#/document?id=r1")
         expect(page.locator(".text")).to_have_text(rows[1])
@@ -53,6 +58,17 @@ def test_a_table_is_updated_and_removed_whole(page, serving, tmp_path):
         expect(page.locator("#notices")).to_be_hidden()
     files = [path for path in tmp_path.rglob("*") if path.is_file()]
     assert files and not any(b"zorro" in path.read_bytes() for path in files)
+
+
+def test_an_upload_to_a_full_disk_names_the_folder(page, serving, tmp_path):
+    script = 'mount -t tmpfs -o size=64k tmpfs "$0" && exec "$@"'
+    on_small_disk = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, tmp_path]
+    if not shutil.which("unshare") or subprocess.call([*on_small_disk, "true"]):
+        pytest.skip("needs to mount a tmpfs")
+    with serving(tmp_path, on_small_disk) as site:
+        page.goto(f"{site}#/add")
+        page.locator("[type=file]").set_input_files(table(*["It rained all day."] * 5000))
+        expect(page.locator("#toast")).to_contain_text(f"no room to write into {tmp_path}")
 
 
 def test_a_read_only_project_offers_no_editing_and_says_why(page, serving, news, tmp_path):

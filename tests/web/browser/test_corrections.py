@@ -167,6 +167,17 @@ def test_yes_splits_off_the_ticked_mentions_and_confirms_the_rest(page, site):
     assert (site.entity("Adaeze")["mentions"], site.checked("Adaeze")) == (6, 4)
 
 
+def test_a_mention_ticked_in_the_review_takes_its_repeats_along(page, site):
+    site.correct("merge", entity="bank", into=site.entity("Kofi")["id"], shown=[])
+    site.open_review(page, "Kofi")
+    row = page.locator(".occurrence", has_text="Tobias Renner")
+    expect(row).to_contain_text("and 1 repeat")
+    row.get_by_role("checkbox").check()
+    act(page, "y")
+    told(page, "Split off 2 mentions")
+    assert (site.entity("Kofi")["mentions"], site.entity("Tobias")["mentions"]) == (1, 2)
+
+
 STALE = {
     "merge": ("entity", "m", ["Kofi"], []),
     "link": ("entity", "l", ["Maria Lindqvist"]),
@@ -361,6 +372,12 @@ def test_lost_corrections_are_made_again_undone_or_dismissed(page, other_page, s
 
     page.get_by_role("link", name="Select the words again").first.click()
     expect(page.get_by_text("Select the words to correct again")).to_be_visible()
+    site.correct("mark", doc="a", start=13, end=23)
+    page.reload()
+    expect(page.locator(".mention")).to_have_text(["seen Zorro"])
+    site.correct("rename", entity=site.entity("seen Zorro")["id"], name="A colleague's find")
+    act(page, "f", [], "y")
+    told(page, REFUSED)
     act(page, "f", [], "y")
     expect(count).to_have_text("2")
     assert site.read("document", id="a")["mentions"][0]["start"] == 18

@@ -123,7 +123,7 @@ def remove_document(
 ) -> Job:
     """Delete a document, or its `whole` table, file or addition. There is no undoing it."""
     store_queries.documents_with(project.store, id)  # an unknown id is not taken for a path
-    return site.jobs.submit(id, lambda _: partial(remove, id, whole))
+    return site.jobs.submit("Removal", lambda _: partial(remove, id, whole))
 
 
 @router.get("/document/wholes")

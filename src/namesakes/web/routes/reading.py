@@ -47,6 +47,17 @@ class Profile:
 
 
 @dataclass(frozen=True, slots=True)
+class Doubt(texts.Quote):
+    chain: list[tuple[int, int]]  # the start and end of each mention that it stands for
+
+
+@dataclass(frozen=True, slots=True)
+class Doubts:
+    document: texts.Heading
+    mentions: list[Doubt]
+
+
+@dataclass(frozen=True, slots=True)
 class Choice(Candidate):
     entity: StoredEntity | None  # the one that is linked to it, with which linking would merge
 
@@ -104,9 +115,17 @@ def mentions(
 
 
 @router.get("/entity/doubts")
-def doubts(project: Opened, id: str, limit: Limit = 5) -> list[texts.Quotes]:
-    """An entity's least sure mentions, one for each chain, from a sample of 1,000."""
-    return texts.quotes(project.store, review.least_sure(project, project.entity(id), limit))
+def doubts(project: Opened, id: str, limit: Limit = 5) -> list[Doubts]:
+    """An entity's least sure mentions, from a sample of 1,000. Each stands for its `chain`."""
+
+    def with_chain(quote: texts.Quote) -> Doubt:
+        row = project.mention_row(quote.doc, quote.start, quote.end)
+        where = {column: row[column] for column in ("entity", "doc", "chain")}
+        spans = project.store.find("mentions", ["start", "end"], where, ["start", "end"])
+        return Doubt(**asdict(quote), chain=[(start, end) for start, end in spans])
+
+    groups = texts.quotes(project.store, review.least_sure(project, project.entity(id), limit))
+    return [Doubts(group.document, list(map(with_chain, group.mentions))) for group in groups]
 
 
 @router.get("/entity/companions")

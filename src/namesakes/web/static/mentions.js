@@ -4,12 +4,14 @@ import { address, get } from "./api.js";
 import { correct } from "./correcting.js";
 import { button, fill, h, later } from "./dom.js";
 import { apply, move } from "./entity-edits.js";
-import { counted, documentFacts, percent, placeOf, quotation } from "./parts.js";
+import { counted, documentFacts, percent, quotation } from "./parts.js";
 import { editable } from "./project.js";
 import { belonging } from "./reasons.js";
 
 const UNSURE = 0.8;
-const keyOf = (quote) => JSON.stringify(placeOf(quote));
+
+/** The mentions that a quote stands for: itself, or in the review its whole chain. */
+const keysOf = ({ doc, start, end, chain = [[start, end]] }) => chain.map(([from, to]) => JSON.stringify({ doc, start: from, end: to }));
 
 // The choice outlives a turn of the page, but no change to the entity.
 let choice = { of: null, keys: new Set() };
@@ -49,7 +51,7 @@ export function mentionList(entity, groups, offerAll = false) {
   };
   const checkbox = (quotes, attributes) => {
     if (!editable) return h("span");
-    const own = quotes.map(keyOf);
+    const own = quotes.flatMap(keysOf);
     const onchange = () => {
       own.forEach((key) => (box.checked ? keys.add(key) : keys.delete(key)));
       update();
@@ -85,5 +87,6 @@ function why(quote, entity) {
   };
   const toggle = h("button.quiet", { onclick, "aria-expanded": "false", "data-row-key": "w" }, "Why?");
   const sure = h(`span.confidence${quote.confidence < UNSURE ? ".unsure" : ""}`, { title: "How sure it is that this mention belongs" }, percent(quote.confidence));
-  return [h(".verdict", quote.page && h("span", `p. ${quote.page}`), sure, toggle), panel];
+  const repeats = quote.chain?.length > 1 && h("span", { title: "In this document. They are chosen and confirmed with this one" }, `and ${counted(quote.chain.length - 1, "repeat")} ·`);
+  return [h(".verdict", repeats, quote.page && h("span", `p. ${quote.page}`), sure, toggle), panel];
 }

@@ -1,11 +1,10 @@
 // The words selected in a document's text, and the bar that offers corrections of them.
 // Offsets count code points from the document's start, where the DOM counts UTF-16 within a node.
 
-import { correct } from "./correcting.js";
 import { pick } from "./dialogs.js";
 import { button, fill, h } from "./dom.js";
 import { codePoints, flat } from "./parts.js";
-import { cut, mark, neverAName, resize, unmark } from "./span-edits.js";
+import { cut, mark, neverAName, redo, resize, unmark } from "./span-edits.js";
 
 const LONGEST_NAME = 500, MOST_FOUND = 50, CONTEXT = 40;
 
@@ -86,7 +85,7 @@ export function selecting(element, part, redoing) {
 
   function offers(span) {
     const touched = under(span), same = touched.find((mention) => coincide(mention, span));
-    if (redoing) return button("Correct these words", "y", () => correct("redo", { notice: redoing.notice.id, ...span }, [redoing.entity]), ".primary");
+    if (redoing) return button("Correct these words", "y", () => redo(redoing, span, touched), ".primary");
     const names = touched.filter((mention) => mention.owner.status !== "ignored");
     const only = names.length === 1 && names[0], isWhole = only && part.start <= only.start && only.end <= part.end;
     return [

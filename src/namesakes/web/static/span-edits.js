@@ -35,6 +35,9 @@ export const unmark = (mentions) => correct("unmark", { mentions: mentions.map(p
 export const resize = (mention, { start, end, text }, touched) =>
   correct("resize", { mention: placeOf(mention), start, end, text }, ownersOf(touched));
 
+export const redo = ({ notice, entity }, span, touched) =>
+  correct("redo", { notice: notice.id, ...span }, [entity, ...ownersOf(touched)]);
+
 /** The two halves to offer: around the span if that is inside the mention, or else around a likely joint. */
 function halves(mention, span) {
   const points = Array.from(mention.text);

@@ -47,7 +47,7 @@ async function single({ entities: [entity] }) {
   const groups = await get("entity/doubts", { id: entity.id });
   return {
     question: entity.kb ? "Is this link right?" : "Is this one entity?",
-    note: editable && "Yes confirms the mentions below. Tick any that do not belong, and it splits those off.",
+    note: editable && "Yes confirms the mentions below, with their repeats. Tick any that do not belong, and it splits those off.",
     answers: [
       button("Yes, confirm", "y", () => confirm(entity), ".primary"),
       entity.kb && button("No, unlink", "n", () => apply("link", entity, { kb: null })),
