@@ -2,6 +2,7 @@ from itertools import accumulate
 
 import pytest
 
+from namesakes.text.pieces import pieces
 from namesakes.text.sentences import sentence_ends
 
 
@@ -16,3 +17,11 @@ from namesakes.text.sentences import sentence_ends
 )
 def test_a_text_is_parted_between_its_sentences(sentences):
     assert list(sentence_ends("".join(sentences))) == list(accumulate(map(len, sentences[:-1])))
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [("It rained. " * 11 + "So Prof. Quarn left", " So Prof. Quarn left"), ("rain " * 27, "rain ")],
+)
+def test_a_long_text_is_cut_after_a_sentence_or_else_a_word(text, last):
+    assert [text[a:b] for a, b in pieces(text, 0, len(text), 132)] == [text[: -len(last)], last]

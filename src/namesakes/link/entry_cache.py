@@ -1,6 +1,5 @@
 """The features of entries. Reading an entry is slow, so each process caches them."""
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 from math import log1p, nan
@@ -17,11 +16,11 @@ from namesakes.link.usage import type_column
 from namesakes.records import Kind
 from namesakes.resources.wordlists import table, words
 from namesakes.text.normalize import fold, has_han
+from namesakes.text.sentences import sentence_ends
 from namesakes.text.terms import terms, topics
 
 MOST_ALIASES = 12
 MOST_REMEMBERED = 100_000  # entries of one knowledge base; each takes about 2 kB
-_SENTENCE_END = re.compile(r"\. (?<=[a-z)]{3}\. )|。")
 _NAME_TYPES = {"surname", "given name", "family name"}
 
 _FACTS = (
@@ -53,7 +52,7 @@ def _features_of(entry: Entry) -> EntryFeatures:
     names = tuple(dict.fromkeys(map(unqualified, labels)))
     kind, types = classify(entry)
     lead = entry.text or ""
-    end = found.end() if (found := _SENTENCE_END.search(lead, 0, 300)) else 300
+    end = next(sentence_ends(lead[:300]), 300)
     title = set(terms(names[0]))
     full_title = title if entry.name == names[0] else title.union(terms(entry.name))
     definition = full_title.union(terms(" ".join([entry.description or "", *types, lead[:end]])))

@@ -7,20 +7,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namesakes.records import Span
+from namesakes.text.sentences import sentence_ends
 
 BATCH = 100_000  # characters
-_CUTS = [
-    re.compile(f"(?s).{{100,}}{cut}") for cut in ("\n", r"(?:[a-z][.!?] |[。！？])", "[ ，；、,]")
-]
+_SHORTEST = 100
+_TO_LAST_SPACE = re.compile(f"(?s).{{{_SHORTEST},}}[ ，；、,]")
 
 
 def pieces(text: str, start: int, end: int, longest: int) -> Iterator[Span]:
-    """Spans of at most `longest` that cover a range, cut after a line or sentence if possible."""
+    """Spans of at most `longest` that cover a range, cut after a sentence if possible."""
     while start < end:
         stop = min(end, start + longest)
         if stop < end:
-            cuts = (cut.match(text, start, stop) for cut in _CUTS)
-            stop = next((cut.end() for cut in cuts if cut), stop)
+            space = _TO_LAST_SPACE.match(text, start, stop)
+            ends = (start + at for at in sentence_ends(text[start:stop]) if at > _SHORTEST)
+            stop = max(ends, default=space.end() if space else stop)
         yield start, stop
         start = stop
 

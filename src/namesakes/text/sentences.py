@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from namesakes.resources.wordlists import table, words
 
-_END = re.compile(r"""\n|[。！？]["”」』）]*|[.!?]["'”)]*(?= +["'“(]?[^\sa-z])""")
+_END = re.compile(r"""\n|[。！？]["”」』）]*|[.!?]["'”’)]*(?= +["'“‘(]?[^\sa-z])""")
 _LAST_WORD = re.compile(r"[A-Za-z]*\Z")
 
 

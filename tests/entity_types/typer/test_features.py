@@ -60,6 +60,7 @@ def test_any_span_of_any_text_gets_a_type(typer, text, data):
     [
         ("It rained. Dr. J. Tamsk left early. So did I.", "Tamsk", "Dr. J. Tamsk left early."),
         ("Report\n\nTamsk left", "Tamsk", "Tamsk left"),
+        ("It rained. So we\nasked Tamsk. He left.", "Tamsk", "So we\nasked Tamsk."),
         ("下雨了。林海走了。我也走了。", "林海", "林海走了。"),
     ],
 )

@@ -1,18 +1,18 @@
 """What the typer reads: a mention in its sentence, with its types if they are known."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from namesakes.errors import NamesakesError
 from namesakes.records import Document, Span
+from namesakes.text.detect import detect_language
+from namesakes.text.dewrap import DewrappedText
+from namesakes.text.document import DocumentText
 
 SHORT = 1500  # characters
 _REACH = 300
-_SENTENCE_END = re.compile(
-    r"""(?:[^\sA-Z]{4}|\s[a-z\d]+)[.!?]["'”)]*\s+(?=["'“(]?[^\sa-z\d])|[。！？][”」』]*|\n\s*\n"""
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,22 +34,22 @@ class TypedMention:
 
 def in_sentences(document: Document, spans: Iterable[Span]) -> list[TypedMention]:
     """Each span in its sentence. A short text with given spans counts as one sentence."""
-    from namesakes.text.detect import detect_language
-
     text, lang = document.text, document.lang or detect_language(document.text)
     if document.spans is not None and len(text) <= SHORT:
         return [TypedMention(text, start, end, lang) for start, end in spans]
-    mentions = []
+    doc, mentions = _document_text(text, lang), []
     for start, end in spans:
-        first, last = max(0, start - _REACH), end + _REACH
-        for stop in _SENTENCE_END.finditer(text, first, last):
-            if stop.end() <= start:
-                first = stop.end()
-            elif stop.end() >= end:
-                last = stop.end()
-                break
-        mentions.append(TypedMention(text[first:last], start - first, end - first, lang))
+        first = max(doc.sentence(start)[0], start - _REACH)
+        last = min(doc.sentence(end - 1)[1], end + _REACH)
+        before = text[first:start].lstrip()
+        sentence = before + text[start:last]
+        mentions.append(TypedMention(sentence, len(before), len(before) + end - start, lang))
     return mentions
+
+
+@lru_cache(maxsize=1)
+def _document_text(text: str, lang: str) -> DocumentText:
+    return DocumentText(DewrappedText(text, same_offsets=True).text, lang)
 
 
 def read_typed(path: str | Path) -> list[TypedMention]:

@@ -74,7 +74,7 @@ def _entry(thing: Thing, names: list[str], rivals: list[Thing]) -> Entry:
         labels={"en": name} | ({"zh": simplified(chinese)} if chinese else {}),
         aliases=[alias for alias in dict.fromkeys(aliases) if alias != chinese],
         description=description,
-        text=". ".join(context) or None,
+        text=".\n".join(context) or None,  # a line each, as they open in lower case
         kind=thing.kind,
         types=[t for t in thing.types if table("starter_type_names").get(t) != "-"][:_MOST_TYPES],
         prominence=thing.fame,

@@ -15,6 +15,7 @@ from namesakes.kb.wikipedia.files import Piece
 from namesakes.kb.wikipedia.site import ARTICLE, CATEGORY, LANGUAGE, Site, site_of
 from namesakes.resources.wordlists import words
 from namesakes.text.normalize import name_key
+from namesakes.text.sentences import sentence_ends
 
 LEAD_CHARACTERS = 1000
 
@@ -44,7 +45,6 @@ _HEADER = re.compile(
 _REDIRECT = re.compile(r"\s*#\s*(\w+)\s*+:?\s*+\[\[([^\]|]+)")
 _DESCRIPTION = re.compile(r"\{\{\s*[Ss]hort description\s*\|(?:1=)?([^|{}]*)")
 _LISTED = re.compile(r"^[*#][*#: \t\u00a0\u3000'\"“《「]*+(\[\[[^\]\n]*\]\])", re.MULTILINE)
-_SENTENCES = re.compile(r".*[.!?](?=\s)|.*[。！？]", re.DOTALL)
 
 
 class Page(NamedTuple):
@@ -96,8 +96,8 @@ def _cut(text: str) -> str:
     """The start of a lead, ending with a sentence where one ends late enough."""
     if len(text) <= LEAD_CHARACTERS:
         return text
-    whole = _SENTENCES.match(text, 0, LEAD_CHARACTERS)
-    return whole[0] if whole and whole.end() > LEAD_CHARACTERS // 2 else text[:LEAD_CHARACTERS]
+    end = max(sentence_ends(text[:LEAD_CHARACTERS]), default=0)
+    return text[: end if end > LEAD_CHARACTERS // 2 else LEAD_CHARACTERS]
 
 
 class _Reader:

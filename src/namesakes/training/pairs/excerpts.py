@@ -11,13 +11,13 @@ from namesakes.kb.keys import unqualified
 from namesakes.names.romanize import is_native
 from namesakes.records import Document, Span
 from namesakes.text.normalize import simplified
+from namesakes.text.sentences import sentence_ends
 from namesakes.training.chance import seeded
 
 LENGTHS = {130: 35, 500: 30, 1800: 23, 5000: 12}  # in characters, each with its share
 _PER_ENTITY = (2, 2, 3, 3, 4, 5, 6, 8, 12)
 _PERSONAL_SHARE = 0.7
 _PERSONAL = re.compile(r"[A-Z]\w+( [A-Z]\w*\.?)? [A-Z]\w+")
-_SENTENCE_END = re.compile(r"(?<=[a-z)][.!?]) |\n+|(?<=[。！？])")
 _OWN_PAGE_MENTIONS = 6
 
 
@@ -55,7 +55,7 @@ def _named(gold: GoldDocument) -> list[GoldMention]:
 def _around(text: str, mention: GoldMention, length: int, random: Random) -> Span:
     """Whole sentences around a mention, of about this length."""
     wanted = mention.start - int(length * random.random())
-    ends = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
+    ends = [0, *sentence_ends(text), len(text)]
     start = min((at for at in ends if at <= mention.start), key=lambda at: abs(at - wanted))
     return start, min(
         (at for at in ends if at >= mention.end), key=lambda at: abs(at - start - length)
