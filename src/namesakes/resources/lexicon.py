@@ -21,6 +21,7 @@ from namesakes.text.normalize import has_han, latin, name_key
 SLOTS = 1 << 18
 SCALE = 24  # steps of a stored weight in one nat
 CASING_STEPS = 200
+PRIME = 4_000_000_007  # it fits 32 bits, and is far from any power of 256
 
 
 class NamePrior(NamedTuple):
@@ -42,15 +43,20 @@ _PRIORS = {
 }
 
 
+def rolling_hash(key: str) -> int:
+    """Rabin and Karp's hash, which the tagger can extend a byte at a time."""
+    return int.from_bytes(key.encode()) % PRIME
+
+
 @dataclass(frozen=True)
 class Table:
-    """A map from strings to bytes that keeps only their sorted CRC-32s. A missing key gives 0."""
+    """A map from strings to bytes that keeps only their sorted hashes. A missing key gives 0."""
 
     hashes: NDArray[np.uint32]
     values: NDArray[np.uint8]
 
     def get(self, key: str) -> int:
-        wanted, hashes = crc32(key.encode()), self.hashes.data
+        wanted, hashes = rolling_hash(key), self.hashes.data
         row = bisect_left(hashes, wanted) % len(hashes)
         return self.values.data[row] if hashes[row] == wanted else 0
 
@@ -60,7 +66,7 @@ class Table:
 
     @staticmethod
     def to_arrays(name: str, values: dict[str, int]) -> Arrays:
-        hashed = {crc32(key.encode()): value for key, value in values.items()}
+        hashed = {rolling_hash(key): value for key, value in values.items()}
         hashes = np.array(sorted(hashed), np.uint32)
         return {
             f"{name}_steps": np.diff(hashes, prepend=np.uint32(0)),  # they compress better

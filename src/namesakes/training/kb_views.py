@@ -12,6 +12,7 @@ from namesakes.kb.entry import Entry, Source
 from namesakes.kb.entry_types import classify
 from namesakes.kb.keys import index_keys, key_hash, unqualified
 from namesakes.text.normalize import has_han
+from namesakes.text.sentences import sentence_ends
 from namesakes.training.chance import chance, chances
 
 _ANCHOR, _DISAMBIGUATION = Source.ANCHOR.value, Source.DISAMBIGUATION.value
@@ -97,7 +98,8 @@ class Gazetteer(WithoutAnchors):
 
     def _entry(self, entry: Entry) -> Entry:
         kind, types = classify(entry)
-        opening = (entry.text or "").partition(". ")[0][:200]
+        lead = (entry.text or "")[:200]
+        opening = lead[: next(sentence_ends(lead), None)].rstrip(".\n")
         return Entry(
             entry.id,
             entry.name,

@@ -1,7 +1,5 @@
 """The attributes that a token gets from its context, and the tagger's feature templates."""
 
-from zlib import crc32
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -28,7 +26,7 @@ from namesakes.mentions.tagger.tokens import (
     YEAR,
     Tokens,
 )
-from namesakes.resources.lexicon import Table
+from namesakes.resources.lexicon import PRIME, Table
 
 (
     GAP,  # whether a space stands before it
@@ -48,8 +46,6 @@ _LONGEST_KNOWN = 10  # tokens
 _SENTENCE_ENDS = (LINE_END, *map(ord, ".!?:。"))
 _NAME_BREAKS = (LINE_END, *map(ord, ",。、("))
 _QUOTES = (ord('"'), ord("“"))
-# zlib's own table, for compiled code. Calling zlib for each run costs Chinese a quarter more time.
-_CRC_STEPS = np.array([crc32(bytes([byte]), 0xFFFFFFFF) ^ 0xFFFFFFFF for byte in range(256)])
 
 Template = list[tuple[int, int]]  # up to three columns, each at an offset from the token
 _ALPHABETIC = [
@@ -185,17 +181,17 @@ def _mark_known(
     word_hashes: NDArray[np.uint32],
     word_codes: NDArray[np.uint8],
 ) -> None:
-    """Look up every run of tokens in both tables, by a CRC that grows with the run."""
+    """Look up every run of tokens in both tables, by its `rolling_hash`."""
     longest = np.zeros((2, len(rows)), np.int64)
     key_start = 0
     for first in range(len(rows)):
-        shape, crc, key_at = rows[first, SHAPE], 0xFFFFFFFF, key_start
+        shape, key, key_at = rows[first, SHAPE], 0, key_start
         key_start += rows[first, KEY_LENGTH]
         if shape >= 0 or (shape == SMALL and rows[first, LOWER] > 3):
             continue
         for last in range(first, min(len(rows), first + _LONGEST_KNOWN)):
             for byte in keys[key_at : key_at + rows[last, KEY_LENGTH]]:
-                crc = _CRC_STEPS[(crc ^ byte) & 255] ^ crc >> 8
+                key = (key << 8 | byte) % PRIME
             key_at += rows[last, KEY_LENGTH]
             if rows[last, SHAPE] in _NAME_BREAKS:
                 break
@@ -205,7 +201,6 @@ def _mark_known(
             both_small = small and rows[last - 1, SHAPE] == SMALL
             if both_small and shape > SMALL and rows[last, KEY_LENGTH] > 4:
                 break  # the sentence has gone on
-            key = crc ^ 0xFFFFFFFF
             name = _find(name_hashes, name_codes, key)
             if name:
                 _mark(rows, longest[0], first, last, name + 128 * small, KNOWN)

@@ -5,7 +5,6 @@ A token is a word, a mark, a line's end or one Chinese character.
 
 import re
 import unicodedata
-from collections import namedtuple
 from collections.abc import Sequence
 from functools import lru_cache
 from struct import Struct
@@ -74,10 +73,6 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     return Tokens(starts, ends, distinct[which], np.frombuffer(b"".join(keys), np.uint8)[places])
 
 
-# The shipped weights hash this repr.
-_Hashed = namedtuple("Fame", "kind level whole")  # type: ignore[name-match]
-
-
 def code(*values: object) -> int:
     return crc32(repr(values).encode()) >> 1
 
@@ -117,7 +112,6 @@ def _shape(token: str) -> int:
 def _word(key: str) -> tuple[int, ...]:
     """The columns from SUFFIX to SPELLING for a folded word."""
     share, prior, odds = lower_share(key), name_prior(key), kind_odds((key or "?",))
-    famous = prior and _Hashed(*prior)
     lower = sum(share > least for least in (0, 0.2, 0.5, 0.8, 0.97))
     common = is_common_word(key)
     noun = noun_kind(key) if common else None
@@ -129,6 +123,6 @@ def _word(key: str) -> tuple[int, ...]:
         code(lower, common, common and common_uses(key) > 2),
         code(lists, head, is_demonym(key), bool(noun) and is_role_word(key)),
         code(noun, key.endswith("s")),
-        code(famous, is_given_name(key)),
+        code(prior and prior.code(), is_given_name(key)),
         code(odds.index(max(odds)), int(max(odds) * 2)),
     )

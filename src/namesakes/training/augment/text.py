@@ -110,9 +110,7 @@ def _scraps(passage: Passage, random: Random) -> Iterator[Passage]:
     if people and random.random() < 0.5:
         name = random.choice(people)
         name = name if random.random() < 0.4 else name.split()[0]
-        before, _, after = (
-            random.choice(sorted(words("letter_lines"))).replace(";", ",").partition("_")
-        )
+        before, _, after = random.choice(sorted(words("letter_lines"))).partition("_")
         guess = LabelledSpan(len(before), len(before + name), "person")
         yield Passage(before + name + after, [guess], [])
 
