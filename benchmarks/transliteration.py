@@ -6,7 +6,7 @@ from common import argument_parser, percent, print_table, timed
 
 from namesakes.names.transliterate import latin_forms
 from namesakes.text.normalize import latin, tokens
-from namesakes.training.names import read_spellings
+from namesakes.training.name_models import read_spellings
 
 
 def main() -> None:

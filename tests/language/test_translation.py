@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from namesakes.language.translation import english_names, english_text, translation_odds
 from namesakes.names import transliterate
 from namesakes.resources import cedict
-from namesakes.training.transliteration import train_transliteration
+from namesakes.training.name_models import train_transliteration
 
 
 @pytest.mark.parametrize(

@@ -4,16 +4,17 @@ from dataclasses import replace
 
 import pytest
 
+from namesakes._util.digests import files_digest
 from namesakes.errors import NamesakesError
 from namesakes.ml.weights import load_weights, read_manifest
-from namesakes.training.recipe import Recipe, Step
+from namesakes.training.recipe import STEPS, Recipe, Step
 
 TWO_STEPS = (
     Step("kb", "kb build {data}/list.csv -o {out}/kb"),
     Step(
         "usage",
         "train usage {kb}/kb {data}/anchors.jsonl -o {out}/usage.npz",
-        code="training/usage.py",
+        code="training/tables.py",
         needs="kb",
         weights="usage",
     ),
@@ -53,3 +54,9 @@ def test_missing_data_and_unknown_steps_are_named_before_any_work(cli, tmp_path)
     command = "train", "all", tmp_path, "-o", tmp_path / "weights"
     assert "wikipedia: No such file" in cli(*command).err
     assert "not 'taggre'" in cli(*command, "--step", "taggre").err
+
+
+def test_each_step_names_code_that_exists_and_steps_that_come_before_it():
+    for at, step in enumerate(STEPS):
+        assert files_digest(*step.code.split()) != files_digest()
+        assert {*step.needs.split()} <= {earlier.name for earlier in STEPS[:at]}

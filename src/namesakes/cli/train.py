@@ -103,8 +103,8 @@ def _linker(options: argparse.Namespace) -> None:
     from namesakes.kb.build import build
     from namesakes.kb.stack import open_stack
     from namesakes.link.model import CHINESE, GENERAL
+    from namesakes.training.anchors import passages
     from namesakes.training.linker import train_linker
-    from namesakes.training.linker.passages import passages
 
     gold = read_gold(options.train)
     with TemporaryDirectory(dir=options.output.absolute().parent) as scratch:
@@ -130,7 +130,7 @@ def _corpus(options: argparse.Namespace) -> None:
 
 def _background(options: argparse.Namespace) -> None:
     from namesakes.kb.base import KnowledgeBase
-    from namesakes.training.background import train_background
+    from namesakes.training.tables import train_background
 
     leads = (entry.text for entry in KnowledgeBase(options.kb) if entry.text and entry.wikipedia)
     train_background({"en": leads, "zh": _texts(options.chinese)}, options.output)
@@ -147,7 +147,7 @@ def _lexicon(options: argparse.Namespace) -> None:
 def _usage(options: argparse.Namespace) -> None:
     from namesakes.evaluate import read_gold
     from namesakes.kb.base import KnowledgeBase
-    from namesakes.training.usage import train_usage
+    from namesakes.training.tables import train_usage
 
     train_usage(read_gold(options.corpus), KnowledgeBase(options.kb), options.output)
 

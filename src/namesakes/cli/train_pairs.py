@@ -51,8 +51,8 @@ def _train_pairs(options: argparse.Namespace) -> int:
     from namesakes.cluster.model import SHIPPED, Model
     from namesakes.evaluate import read_gold
     from namesakes.kb.stack import open_stack
+    from namesakes.training.anchors import excerpts
     from namesakes.training.pairs import labelled_chains, train_pairs
-    from namesakes.training.pairs.excerpts import excerpts
 
     check_output(options.output, options.train, *options.dev)
     gold, dev_gold = read_gold(options.train), list(map(read_gold, options.dev))
@@ -71,8 +71,12 @@ def _train_pairs(options: argparse.Namespace) -> int:
 
 def _train_names(options: argparse.Namespace) -> int:
     from namesakes.kb.base import KnowledgeBase
-    from namesakes.training.names import names_of, read_spellings, train_rarity
-    from namesakes.training.transliteration import train_transliteration
+    from namesakes.training.name_models import (
+        names_of,
+        read_spellings,
+        train_rarity,
+        train_transliteration,
+    )
 
     check_output(options.output / "rarity.npz")
     spellings = read_spellings(options.spellings)

@@ -41,7 +41,10 @@ _KB = (
     "kb/wikipedia kb/base.py kb/build.py kb/entry.py kb/entry_types.py kb/index.py kb/keys.py"
     " kb/writer.py"
 )
-_CHAINS = "mentions link training/labelled.py training/augment training/project_chinese.py"
+_CHAINS = (
+    "mentions link training/anchors.py training/augment training/labelled.py"
+    " training/project_chinese.py"
+)
 STEPS = (
     Step("kb", "kb build {data}/wikipedia -o {out}/kb", _KB),
     Step("anchors", "train corpus {data}/wikipedia -o {out}/anchors.jsonl.gz", _KB),
@@ -56,14 +59,14 @@ STEPS = (
     Step(
         "names",
         "train names {kb}/kb {data}/names/en-zh.train.tsv.gz -o {out}",
-        code="training/names.py training/transliteration.py",
+        code="training/name_models.py cli/train_pairs.py",
         needs="kb lexicon",
         weights="rarity transliteration",
     ),
     Step(
         "background",
         "train background {kb}/kb {data}/text/zh.jsonl.gz -o {out}/background.npz",
-        code="training/background.py",
+        code="training/tables.py",
         needs="kb",
         weights="background",
     ),
@@ -80,28 +83,28 @@ STEPS = (
     Step(
         "usage",
         "train usage {kb}/kb {anchors}/anchors.jsonl.gz -o {out}/usage.npz",
-        code="link/usage.py training/usage.py training/linker/passages.py",
+        code="link/usage.py training/tables.py training/anchors.py",
         needs="kb anchors",
         weights="usage",
     ),
     Step(
         "types",
         "train type-corpus {data}/wikipedia --plain --types 450 -o {out}",
-        code=f"{_KB} entity_types",
+        code=f"{_KB} entity_types cli/train_type_corpus.py",
         needs=_TABLES,
     ),
     Step(
         "typer",
         "train typer {types}/train.jsonl.gz --dev {types}/dev.jsonl.gz --graph {types}/graph.tsv"
         " --sources words,spelling,sentence --epochs 4 --most-weights 3500000 -o {out}/typer.npz",
-        code="entity_types",
+        code="entity_types cli/train_typer.py",
         needs=f"types {_TABLES}",
         weights="typer",
     ),
     Step(
         "linker",
         "train linker {anchors}/anchors.jsonl.gz --dumps {data}/wikipedia -o {out}/linker.npz",
-        code=f"{_CHAINS} training/linker training/kb_views.py",
+        code=f"{_CHAINS} training/linker.py training/kb_views.py",
         needs=f"kb anchors {_TABLES} tagger usage",
         weights="linker",
     ),
@@ -110,11 +113,12 @@ STEPS = (
         "train pairs {anchors}/anchors.jsonl.gz --excerpts 3000 --fresh --kb {kb}/kb --dev-kb none"
         " --dev {data}/gold/weps.train.jsonl.gz --dev {data}/gold/slavic.train.jsonl.gz"
         " -o {out}/pairs.npz",
-        code=f"{_CHAINS} cluster training/pairs",
+        code=f"{_CHAINS} cluster training/pairs.py cli/train_pairs.py",
         needs=f"kb anchors {_TABLES} tagger usage linker",
         weights="pairs",
     ),
 )
+_COMMON_CODE = (*COMMON_CODE, "cli/train.py", "training/chance.py")
 # Sums come out the same with one thread, and sets in one order.
 _REPRODUCIBLY = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
@@ -170,7 +174,7 @@ class Recipe:
             inputs[step.name] = {
                 "command": step.command,
                 "data": {name: files_digest(self.data / name) for name in data},
-                "code": files_digest(*COMMON_CODE, "training/chance.py", *step.code.split()),
+                "code": files_digest(*_COMMON_CODE, *step.code.split()),
                 "seed": self.seed,
                 "needs": {need: digest(inputs[need]) for need in step.needs.split()},
             }

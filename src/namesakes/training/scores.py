@@ -24,7 +24,7 @@ from namesakes.names.transliterate import latin_forms
 from namesakes.text.normalize import latin, tokens
 from namesakes.training import pairs
 from namesakes.training.labelled import documents_table, labelled_shards
-from namesakes.training.names import read_spellings
+from namesakes.training.name_models import read_spellings
 
 Folders = Mapping[str, Path]
 Scores = dict[str, float]

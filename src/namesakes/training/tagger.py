@@ -1,24 +1,26 @@
-"""Trains the tagger of English words and Chinese characters on labelled passages."""
+"""Trains the tagger, a conditional random field, on passages whose labels may be partial."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from namesakes._util.batches import batches
+from namesakes._util.compiled import compiled
 from namesakes.mentions.nouns import noun_kind
 from namesakes.mentions.span import LabelledSpan
-from namesakes.mentions.tagger import STEPS, read
+from namesakes.mentions.tagger import SLOT_BITS, STEPS, feature_slots, read
 from namesakes.mentions.tagger.tokens import CHINESE, LINE_END, SHAPE
-from namesakes.ml.crf import BEGIN, END, INSIDE, LABELS, SINGLE
+from namesakes.ml.crf import BEGIN, END, INSIDE, LABELS, SCORES, SINGLE, add_weights, loss_gradient
+from namesakes.ml.linear import step_rows
 from namesakes.ml.weights import Arrays, training_seed
 from namesakes.names.chinese_endings import ending_kind
 from namesakes.records import KINDS
 from namesakes.resources.cedict import senses
 from namesakes.resources.lexicon import Table
 from namesakes.resources.wordlists import words
-from namesakes.training import crf
 
 LEAST_WEIGHT = 0.05  # a feature with no greater weight is dropped
 _BATCH = 200  # passages
@@ -27,6 +29,9 @@ _ANY_NAME = sum(1 << 4 * label for label in range(1, LABELS - 1))
 _UNMARKED = sum(_ALL_PLACES << 4 * (1 + KINDS.index(kind)) for kind in ("event", "work", "product"))
 
 Labelled = tuple[NDArray[np.int32], NDArray[np.int64]]  # each token's row and allowed tags
+
+RATE, DROPOUT = 0.1, 0.15
+_NEGLIGIBLE = 0.004  # a token's squared error below which nothing is learned
 
 
 class Passage(NamedTuple):
@@ -81,11 +86,35 @@ def _labelled(passages: Sequence[Passage], dictionary: Table) -> Labelled:
 def fitted(
     rows: NDArray[np.int32], allowed: NDArray[np.int64], templates: NDArray[np.int64], epochs: int
 ) -> NDArray[np.int8]:
+    """The weights under which each token has one of its allowed tags, as small integers."""
     ends = np.flatnonzero(rows[:, SHAPE] == LINE_END)
     lines = np.column_stack([np.append(0, ends[:-1] + 1), ends])
     lines = lines[lines[:, 0] < lines[:, 1]]
     random = np.random.default_rng(training_seed())
     order = np.concatenate([random.permutation(lines) for _ in range(epochs)])
-    weights = crf.fit(rows, allowed, order, templates)
+    weights = np.zeros((1 << SLOT_BITS, SCORES), np.float32)
+    weights[:, -1] = 0.3  # the spare column holds each feature's sum of squared errors
+    _descend(rows, allowed, order, templates, weights, training_seed())
+    weights[:, -1] = 0
     weights[np.abs(weights).max(axis=1) < LEAST_WEIGHT] = 0
     return np.rint(weights * STEPS).clip(-127, 127).astype(np.int8)
+
+
+@partial(compiled, cache=False, fastmath=True)
+def _descend(
+    rows: NDArray[np.int32],
+    allowed: NDArray[np.int64],
+    lines: NDArray[np.int64],
+    templates: NDArray[np.int64],
+    weights: NDArray[np.float32],
+    seed: int,
+) -> None:
+    """AdaGrad with a falling rate, over `lines`, which are ranges of tokens."""
+    np.random.seed(seed)
+    for step, (first, last) in enumerate(lines):
+        kept = np.flatnonzero(np.random.random(templates.shape[1]) > DROPOUT)
+        slots = np.ascontiguousarray(feature_slots(rows, templates, first, last)[:, kept])
+        gradient = loss_gradient(add_weights(slots, weights), allowed[first:last])
+        rate = RATE * min(1.0, 2 * (1 - step / len(lines)))
+        for at in range(len(slots)):
+            step_rows(weights, slots[at], gradient[at, : SCORES - 1], rate, _NEGLIGIBLE)

@@ -1,4 +1,4 @@
-"""Views of labelled chains that hold what Wikipedia's anchors lack: namesakes and variant names."""
+"""Collections with what Wikipedia's anchors lack: namesakes, variant names and other languages."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -9,17 +9,81 @@ from string import ascii_lowercase, ascii_uppercase
 from zlib import crc32
 
 from namesakes.names.parse import nicknames, parse_name
-from namesakes.names.romanize import is_native
+from namesakes.names.romanize import is_native, personal_names
+from namesakes.names.transliterate import looks_foreign
 from namesakes.resources.wordlists import words
-from namesakes.text.normalize import acronym, has_han, is_acronym, tokens
-from namesakes.training.augment.bilingual import Bilingual
+from namesakes.text.normalize import acronym, has_han, is_acronym, latin, tokens
 from namesakes.training.augment.chains import Chain, named, shortened
-from namesakes.training.chance import seeded
+from namesakes.training.chance import chance, seeded
+from namesakes.training.project_chinese import projected, projected_names
+
+_CHINESE_SHARE = 0.5  # of the documents
+_RESPELLED = 0.25  # the share of transliterations that are another region's
+_NATIVE_SHARE = 0.15  # of people, who get a Chinese person's name
 
 NO_LINK: Chain = {"kb": None, "confidence": 1.0, "candidates": [], "probabilities": []}
 _FOREIGN = ("pl", "cs", "sl", "hr")
 _SLIPS = (("rn", "m"), ("m", "rn"), ("l", "1"), ("i", "l"), ("o", "0"), ("d", "cl"))
 _RESPELLINGS = (("v", "w"), ("i", "y"), ("c", "k"), ("ph", "f"), ("th", "t"), ("ll", "l"))
+
+
+class Bilingual:
+    """Projects half of the documents into Chinese. `chinese` has the Chinese forms of names."""
+
+    def __init__(self, chinese: Mapping[str, str], random: Random) -> None:
+        self._chinese, self._random = dict(chinese), random
+        self._spellings: dict[str, list[str]] = {}  # of the native names
+        self._alike = defaultdict(list)  # characters of foreign names, by syllable
+        for character in "".join(name for name in chinese.values() if "·" in name):
+            if looks_foreign(character):
+                self._alike[latin(character)].append(character)
+        self._natives = sorted(
+            x
+            for x in chinese.values()
+            if len(x) == 3 and personal_names(x) and personal_names(x[:2]) and not looks_foreign(x)
+        )
+
+    def _respelled(self, name: str) -> str:
+        """Now and then, a transliteration with one character changed for a homophone."""
+        if self._random.random() >= _RESPELLED or not looks_foreign(name[-3:], strictly=True):
+            return name
+        at = self._random.randrange(len(name))
+        other = self._random.choice(self._alike.get(latin(name[at])) or name[at])
+        return name[:at] + other + name[at + 1 :]
+
+    def with_native_name(self, chain: Chain) -> Chain:
+        """Some people get a Chinese name, in pinyin. Its parts depend on those of the old name."""
+        *given, last = chain["name"].split()
+        luck = crc32(last.encode())
+        native = chain["lang"] == "en" and chain["kind"] == "person" and self._natives
+        if not native or luck % 100 >= 100 * _NATIVE_SHARE:
+            return chain
+        seeds = luck // 100, crc32(chain["name"].encode())
+        first, second = (self._natives[seed % len(self._natives)] for seed in seeds)
+        name = first[0] + second[1:]
+        if not (spelled := personal_names(name)):
+            return chain
+        pinyin = spelled[1] if given else spelled[1].split()[-1]
+        self._chinese[pinyin], self._spellings[spelled[1]] = name if given else name[0], spelled
+        return named(chain, pinyin)
+
+    def __call__(self, chain: Chain) -> Chain:
+        if chain["lang"] != "en":
+            return chain
+        doc, random = chain["doc"], self._random
+        if chance("language", doc) >= _CHINESE_SHARE:
+            spelled = self._spellings.get(chain["name"])
+            return named(chain, random.choice(spelled[:1] * 8 + spelled)) if spelled else chain
+        known = self._chinese.get(chain["name"])
+        name, *more = projected_names(chain, [known] if known else [], random) or [chain["name"]]
+        # A name with no known Chinese form stays in letters or is lost, by an even chance.
+        around = (*chain["qualifiers"], *chain["neighbours"])
+        others = {x: self._chinese.get(x, x) for x in around if x in self._chinese or len(x) % 2}
+        stated = {
+            "gender": chain["gender"] if chance("gender", doc) < 1 / 3 else None,
+            "roles": chain["roles"] if chance("roles", doc) < 4 / 7 else [],
+        }
+        return projected(chain | stated, [self._respelled(name), *more], others)
 
 
 def _by_entity(chains: list[Chain]) -> list[list[Chain]]:

@@ -1,7 +1,7 @@
-"""Trains the transliteration model: aligns characters with letters, then fits the softmax."""
+"""Trains the models of names: how rare each word is, and the transliterator."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from namesakes._util.compiled import compiled
 from namesakes._util.ragged import Floats, Ints
 from namesakes.errors import NamesakesError
+from namesakes.kb.base import KnowledgeBase
+from namesakes.kb.keys import unqualified
 from namesakes.ml import linear
 from namesakes.ml.weights import save_weights, training_seed
 from namesakes.names.transliterate import (
@@ -27,7 +29,9 @@ from namesakes.names.transliterate import (
     slot,
     weigh,
 )
-from namesakes.text.normalize import latin, tokens
+from namesakes.read.encodings import lines_of
+from namesakes.resources import rarity
+from namesakes.text.normalize import has_han, latin, tokens
 
 ROUNDS = 6  # of expectation maximisation
 EPOCHS = 4
@@ -38,6 +42,36 @@ _LEAST_CHANCE = -4.0  # the mean log chance of a piece, under which a pair is ta
 _LEAST_LETTER = 0.015  # as a chance in any name, so that an odd spelling is no evidence in itself
 
 _Example = tuple[Ints, Ints]  # a word and its letters
+
+
+def names_of(kb: KnowledgeBase) -> Iterator[str]:
+    """Each entry's own name, and its Chinese one."""
+    for entry in kb:
+        yield from map(unqualified, {entry.name, entry.labels.get("zh", entry.name)})
+
+
+def read_spellings(path: Path) -> list[tuple[str, str]]:
+    """A file whose lines have a word, a tab and the word's Chinese spelling."""
+    rows = [line.split("\t") for line in lines_of(path) if "\t" in line]
+    if not rows:
+        raise NamesakesError(f"{path} has no line with a word, a tab and a spelling")
+    return [(word, chinese) for word, chinese, *_ in rows]
+
+
+def train_rarity(names: Iterable[str], out: Path) -> None:
+    """Counts words, and in Chinese names characters, each against the names of its own script."""
+    counts: dict[bool, Counter[str]] = {False: Counter(), True: Counter()}
+    totals: Counter[bool] = Counter()
+    for name in names:
+        han = has_han(name)
+        counts[han].update(set("".join(tokens(name)) if han else map(latin, tokens(name))))
+        totals[han] += 1
+    shares = np.zeros(rarity.SLOTS)
+    for han, counted in counts.items():
+        for word, count in counted.items():
+            shares[rarity.slot(word)] += count / totals[han]
+    commonness = np.log1p(shares * np.exp(rarity.UNSEEN)).clip(max=rarity.UNSEEN) * rarity.STEPS
+    save_weights(out, {"commonness": commonness.round().astype(np.uint8)})
 
 
 @compiled

@@ -1,8 +1,8 @@
-"""Cuts long labelled pages, such as Wikipedia's, into documents of every length."""
+"""Cuts Wikipedia's pages and their anchors into passages to link, and excerpts to cluster."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -12,13 +12,61 @@ from namesakes.names.romanize import is_native
 from namesakes.records import Document, Span
 from namesakes.text.normalize import simplified
 from namesakes.text.sentences import sentence_ends
-from namesakes.training.chance import seeded
+from namesakes.training.chance import chance, seeded
 
-LENGTHS = {130: 35, 500: 30, 1800: 23, 5000: 12}  # in characters, each with its share
+MOST_PASSAGES = 8000  # in each language
+LONGEST_PAGE = 12_000  # characters; holding a longer page out would cost too many anchors
+PASSAGE, NOTE = 2500, 250
+NOTES = 0.2  # the share of passages that are as short as a note
+COMMON_NOUNS = 0.15  # the share of lower-case anchors that is kept
+FEWEST_NAMES = 3
+_DATE = re.compile(r"\d+s?|\w+ \d{1,2}|\d{1,2} \w+|(?:\d+[年月日代])+")
+
+EXCERPT_LENGTHS = {130: 35, 500: 30, 1800: 23, 5000: 12}  # in characters, each with its share
 _PER_ENTITY = (2, 2, 3, 3, 4, 5, 6, 8, 12)
 _PERSONAL_SHARE = 0.7
 _PERSONAL = re.compile(r"[A-Z]\w+( [A-Z]\w*\.?)? [A-Z]\w+")
 _OWN_PAGE_MENTIONS = 6
+
+
+def _passage(page: GoldDocument) -> GoldDocument | None:
+    text, random = page.document.text, seeded(page.document.id)
+
+    def written(mention: GoldMention) -> str:
+        return text[mention.start : mention.end]
+
+    def teaches(anchor: GoldMention) -> bool:
+        if anchor.kb is None:  # a plain title that the dumps lack may be a redirect that they lack
+            return unqualified(anchor.entity or "") != anchor.entity
+        common = written(anchor).islower() and chance(anchor.start, text[:20]) > COMMON_NOUNS
+        return not common and not _DATE.fullmatch(written(anchor))
+
+    anchors = list(filter(teaches, page.mentions))
+    names = [anchor for anchor in anchors if anchor.end < PASSAGE and not written(anchor).islower()]
+    if len(names) < FEWEST_NAMES or len(text) > LONGEST_PAGE:
+        return None
+    start, end = 0, PASSAGE
+    if random.random() < NOTES:
+        start = max(0, random.choice(names).start - NOTE // 2)
+        if page.document.lang != "zh":  # it starts with a whole word
+            start = text.rfind(" ", 0, start) + 1
+        end = start + NOTE
+    kept = [
+        replace(anchor, start=anchor.start - start, end=anchor.end - start)
+        for anchor in anchors
+        if start <= anchor.start and anchor.end <= end
+    ]
+    spans = tuple((anchor.start, anchor.end) for anchor in kept)
+    return GoldDocument(replace(page.document, text=text[start:end], spans=spans), tuple(kept))
+
+
+def passages(pages: Iterable[GoldDocument]) -> list[GoldDocument]:
+    """A fixed sample of passages, long and short, from pages that link to several names."""
+    found = [passage for page in pages if (passage := _passage(page))]
+    by_language = defaultdict(list)
+    for passage in sorted(found, key=lambda passage: chance("passage", passage.document.id)):
+        by_language[passage.document.lang].append(passage)
+    return [passage for listed in by_language.values() for passage in listed[:MOST_PASSAGES]]
 
 
 def _is_name(text: str) -> bool:
@@ -98,7 +146,7 @@ def excerpts(pages: Sequence[GoldDocument], count: int) -> list[GoldDocument]:
             for mention in random.sample(mentions, min(len(mentions), _OWN_PAGE_MENTIONS))
         ]
         for page, mention in random.sample(options, min(len(options), random.choice(_PER_ENTITY))):
-            (length,) = random.choices(list(LENGTHS), list(LENGTHS.values()))
+            (length,) = random.choices(list(EXCERPT_LENGTHS), list(EXCERPT_LENGTHS.values()))
             start, end = _around(pages[page].document.text, mention, length, random)
             if all(end <= before or after <= start for before, after in taken[page]):
                 taken[page].append((start, end))

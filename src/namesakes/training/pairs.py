@@ -4,14 +4,24 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit
 
 from namesakes._util.ragged import Ints, owners
 from namesakes.cluster import Settings, assign, group, split
-from namesakes.cluster.features import are_personal, merge_features, pair_features
+from namesakes.cluster.features import (
+    FEATURES,
+    Features,
+    are_personal,
+    merge_features,
+    pair_features,
+)
 from namesakes.cluster.model import Classifier, Model, log_odds
 from namesakes.cluster.stage2_polysemy import batches, pairs_within
 from namesakes.cluster.stage3_synonymy import are_related, eligible, ordered
@@ -22,8 +32,12 @@ from namesakes.kb.base import KnowledgeBase
 from namesakes.link import link_chains
 from namesakes.training.augment.collections import views
 from namesakes.training.labelled import labelled_shards
-from namesakes.training.pairs.fitting import Examples, calibration, fit
 from namesakes.training.project_chinese import chinese_forms
+
+Numbers = NDArray[np.floating]
+
+_PULL = 1.0  # towards the starting weights
+_PULL_TOGETHER = 1.0  # of the weights for people and for other things
 
 THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 # Stage 2 starts cautious: stage 3 can undo a split with the evidence of whole clusters.
@@ -33,6 +47,90 @@ _WORTH_A_MOVE = 0.01
 _PART = 30  # small, so that frequent names give few pairs, and stage 3 learns to rejoin parts
 _SETTINGS = Settings()
 _UNCALIBRATED = np.array([1, 0], np.float32)
+
+
+class Examples(NamedTuple):
+    features: Features
+    personal: NDArray[np.bool_]
+    same: NDArray[np.bool_]
+    weight: Numbers
+
+
+def _loss(scores: Numbers, same: NDArray[np.bool_], weight: Numbers) -> tuple[float, Numbers]:
+    """The log loss, and its slope at each score."""
+    loss = weight @ np.logaddexp(0, np.where(same, -scores, scores))
+    return float(loss), weight * (expit(scores) - same)
+
+
+def calibration(scores: Numbers, same: NDArray[np.bool_], weight: Numbers) -> Numbers:
+    """The slope and bias that turn scores into log-odds (Platt's method); 1 and 0 with no data."""
+    unchanged = np.array([1.0, 0.0])
+
+    def objective(line: Numbers) -> tuple[float, Numbers]:
+        loss, slopes = _loss(line[0] * scores + line[1], same, weight)
+        moved = line - unchanged
+        gradient = np.array([slopes @ scores, slopes.sum()])
+        return loss + _PULL * float(moved @ moved), gradient + 2 * _PULL * moved
+
+    line: Numbers = minimize(objective, unchanged, jac=True, method="L-BFGS-B").x
+    return line.astype(np.float32)
+
+
+def _balanced(examples: Examples) -> Numbers:
+    """Weights under which each answer counts the same, among people and among other things."""
+    classes = 2 * examples.personal + examples.same
+    totals = np.bincount(classes, examples.weight, 4) + 1
+    balanced: Numbers = (
+        examples.weight * (totals.reshape(2, 2).mean(axis=1).repeat(2) / totals)[classes]
+    )
+    return balanced
+
+
+def fit(
+    batches: Sequence[Examples], start: Classifier | None, thresholds: Sequence[float]
+) -> Classifier:
+    """Few examples move the weights of a `start` only a little. It also gives the thresholds."""
+    names = list(batches[0].features)
+    features = {name: np.concatenate([batch.features[name] for batch in batches]) for name in names}
+    _, *columns = zip(*batches, strict=True)
+    examples = Examples(features, *map(np.concatenate, columns))
+    sides = [examples.personal == personal for personal in (False, True)]
+    rows = [np.stack([values[side] for values in features.values()], axis=1) for side in sides]
+    weight = _balanced(examples)
+    origin = (
+        np.array([start.weights[name] for name in names]) if start else np.zeros((len(names), 2))
+    )
+
+    def objective(flat: Numbers) -> tuple[float, Numbers]:
+        moved = flat.reshape(-1, 2) - origin
+        apart = moved - moved[:, ::-1]
+        total = _PULL * np.square(moved).sum() + _PULL_TOGETHER * np.square(apart).sum() / 2
+        gradient = 2 * _PULL * moved + 2 * _PULL_TOGETHER * apart
+        for at, side in enumerate(sides):
+            scores = rows[at] @ flat[at::2].astype(np.float32)
+            loss, slopes = _loss(scores.astype(float), examples.same[side], weight[side])
+            total += loss
+            gradient[:, at] += slopes.astype(np.float32) @ rows[at]
+        return total, gradient.ravel()
+
+    bounds = [(FEATURES[name].least, FEATURES[name].most) for name in names for _ in sides]
+    found = minimize(
+        objective,
+        origin.ravel(),
+        jac=True,
+        method="L-BFGS-B",
+        bounds=bounds,
+        options={"ftol": 1e-6, "maxcor": 30},
+    )
+    weights = found.x.reshape(-1, 2).astype(np.float32)
+    for at, side in enumerate(sides):
+        slope, bias = calibration(
+            rows[at] @ weights[:, at], examples.same[side], examples.weight[side]
+        )
+        weights[:, at] *= slope
+        weights[names.index("bias"), at] += bias
+    least = start.thresholds if start else np.array(thresholds, np.float32)
+    return Classifier(dict(zip(names, weights, strict=True)), least)
 
 
 def labelled_chains(gold: Sequence[GoldDocument], kbs: Sequence[KnowledgeBase]) -> pa.Table:
