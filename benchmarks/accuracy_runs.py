@@ -16,15 +16,16 @@ import namesakes
 from namesakes._util.digests import digest, files_digest
 from namesakes._util.files import atomic
 from namesakes.evaluate import GoldDocument
+from namesakes.ml.weights import WEIGHTS
 from namesakes.records import Document, Mention
 
-NO_PART_OF_A_RUN = {"cli", "evaluate", "example", "export", "web"}
+NO_PART_OF_A_RUN = {"cli", "evaluate", "example", "export", "web", "weights"}
 
 
 @cache
 def package_digest() -> str:
     parts = sorted(Path(namesakes.__file__).parent.iterdir())
-    return files_digest(*(part for part in parts if part.name not in NO_PART_OF_A_RUN))
+    return files_digest(WEIGHTS, *(part for part in parts if part.name not in NO_PART_OF_A_RUN))
 
 
 def cached_run(

@@ -44,10 +44,11 @@ def project_parser(description: str | None) -> argparse.ArgumentParser:
 
 
 def sample_kb(options: argparse.Namespace) -> KnowledgeBase:
-    """The knowledge base of the Wikipedia sample, built once unless `--kb` names it."""
+    """The knowledge base of the Wikipedia sample, built for this code unless `--kb` names it."""
     from namesakes.kb.build import build
+    from namesakes.kb.cached import version
 
-    folder = options.kb or options.work / "sample"
+    folder = options.kb or options.work / f"sample-{version()}"
     if not options.kb and not (folder / "info.json").exists():
         build([options.data / "wikipedia"], folder)
     return KnowledgeBase(folder)

@@ -84,7 +84,7 @@ def test_a_saved_pipeline_loads_in_another_process_which_starts_light(kb, tmp_pa
     )
     out = subprocess.check_output([sys.executable, "-c", script, tmp_path, TEXT], text=True)
     assert out.splitlines() == [
-        "['namesakes.errors', 'namesakes.integrations.spacy']",
+        "['namesakes.errors', 'namesakes.integrations', 'namesakes.integrations.spacy']",
         "['p7', 'NIL']",
     ]
 

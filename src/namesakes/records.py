@@ -108,7 +108,7 @@ class StoredEntity(EntitySummary):
 
 
 _STRINGS = pa.list_(pa.string())
-_TERMS = pa.list_(pa.uint32())  # see language.terms
+_TERMS = pa.list_(pa.uint32())  # see text.terms
 
 DOCUMENTS = pa.schema(
     [

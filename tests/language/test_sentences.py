@@ -11,6 +11,7 @@ from namesakes.text.sentences import sentence_ends
     [
         ["Dr. J. Quarn left on Oct. 3.", " Why?", ' "Nobody knows."', " It rained."],
         ["Brekke Inc. Chairman Ann Lee paid 3.5 million, i.e. all of it."],
+        ["Karl Ott (c. 1450, lit. Old Otto) lost Holm v. Renner (see below.)", " It rained."],
         ["A heading\n", "The text"],
         ["他说：“好。”", "她走了！", "为什么"],
     ],

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from namesakes._util.digests import files_digest
+from namesakes._util.digests import digest, files_digest
 from namesakes.errors import NamesakesError
-from namesakes.ml.weights import load_weights, read_manifest
+from namesakes.ml.weights import WEIGHTS, load_weights, read_manifest
 from namesakes.training.recipe import STEPS, Recipe, Step
 
 TWO_STEPS = (
@@ -42,6 +42,9 @@ def test_only_the_steps_whose_inputs_changed_run_again(recipe):
     assert replace(recipe).build() == ["usage"]
     assert load_weights(usage)["words"].tolist() != first["words"].tolist()
 
+    usage.write_bytes(usage.read_bytes()[:-100])
+    assert read_manifest(usage) == {}
+
 
 def test_a_failed_step_is_named_and_stops_those_that_need_it(recipe):
     (recipe.data / "list.csv").write_text("")
@@ -60,3 +63,17 @@ def test_each_step_names_code_that_exists_and_steps_that_come_before_it():
     for at, step in enumerate(STEPS):
         assert files_digest(*step.code.split()) != files_digest()
         assert {*step.needs.split()} <= {earlier.name for earlier in STEPS[:at]}
+
+
+def test_every_shipped_weight_is_the_recipes_and_was_built_on_the_others():
+    steps = {name: step for step in STEPS for name in step.weights.split()}
+    assert {file.stem for file in WEIGHTS.glob("*.npz")} == steps.keys()
+    inputs = {
+        it.name: read_manifest(WEIGHTS / f"{name}.npz")["inputs"] for name, it in steps.items()
+    }
+    for step in steps.values():
+        made = inputs[step.name]
+        assert (made["command"], made["seed"]) == (step.command, 0)
+        for need in made["needs"].keys() & inputs.keys():
+            assert made["needs"][need] == digest(inputs[need]), f"{step.name} predates {need}"
+    assert sum(file.stat().st_size for file in WEIGHTS.iterdir()) < 60e6

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from namesakes.cli import OK, Subparsers, add_command, train_pairs, train_type_corpus, train_typer
+from namesakes.cli import OK, Subparsers, add_command, train_pairs, train_typer
 from namesakes.cli.output import check_output
 from namesakes.cli.terminal import say
 from namesakes.errors import NamesakesError
@@ -51,7 +51,6 @@ def register(subparsers: Subparsers) -> None:
     )
     train_pairs.register(commands)
     train_typer.register(commands)
-    train_type_corpus.register(commands)
     command(
         "corpus", "labelled documents from Wikipedia's anchors", _corpus, dumps="a folder or file"
     )

@@ -150,7 +150,7 @@ def _with_clues(postings: _Postings, clues: NDArray[np.uint32]) -> _Postings:
 def _not_all_held(
     a: _Postings, b: _Postings, held: NDArray[np.bool_]
 ) -> tuple[_Postings, _Postings]:
-    """Both sides without the keys that only held items have: in a grown project, nearly all."""
+    """Both sides, less the keys that no new profile has. In a grown project that is most keys."""
     if not held.any():
         return a, b
     wanted = pa.array(np.concatenate([side.key[~held[side.item]] for side in (a, b)]))
@@ -191,7 +191,7 @@ def candidate_pairs(index: pa.Table) -> pa.Table:
 
 
 def as_pairs(profiles: Profiles, table: pa.Table) -> Pairs:
-    """PAIRS as rows and forms of profiles that are in order."""
+    """A table of PAIRS as indices into `profiles`, which are sorted by id, and their forms."""
     forms = profiles.bags["forms"]
     left, right = (profiles.profile.searchsorted(table[end]) for end in ("profile", "other"))
     sides = (left, table["slot"]), (right, table["other_slot"])

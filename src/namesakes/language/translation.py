@@ -87,7 +87,7 @@ def _is_head(part: Part) -> bool:
 
 
 def _by_parts(parts: list[Part]) -> Iterator[tuple[str, float]]:
-    """In the orders of "Kenya Water Board", "Board of Water" and "Kenya Board of Water"."""
+    """Scored translations in each word order: "Kenya Water Board", "Kenya Board of Water"."""
     headed = _is_head(parts[-1])
     for (*before, head), score in _combinations(list(map(_part_choices, parts)), MOST // 2):
         yield " ".join([*before, head]), score

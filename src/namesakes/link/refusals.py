@@ -53,7 +53,7 @@ def _too_far(said: Features) -> Mask:
 
 
 def _named_after(said: Features) -> Mask:
-    """Neither Hotel Lisbon nor Lisbon Inc. is Lisbon."""
+    """The candidates that a name is only named after: Lisbon, for Hotel Lisbon."""
     kind, entry_kind = said["chain_kind"], said["entry_kind"]
     longer = said["in_english"] & (said["says_more"] > 0) & (said["unmatched_in_definition"] != 1)
     longer &= (kind != _PERSON) | (entry_kind != _PERSON)
@@ -72,7 +72,7 @@ def _initials(said: Features) -> Mask:
 
 
 def _team(said: Features) -> Mask:
-    """In a text on sport, a town's bare name is its team's."""
+    """The towns whose bare name stands in a text on sport, where it means their team."""
     placed = (said["after_locative"] > _MOSTLY_BARE) | said["has_qualifier"]
     team: Mask = (said["entry_is_town"] > 0) & (said["sport_terms"] >= _ABOUT_SPORT) & ~placed
     team &= ~said["listed_by_user"] & (said["in_gazetteer"] | (said["chain_kind"] != _PLACE))

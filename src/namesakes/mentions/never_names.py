@@ -27,7 +27,7 @@ class NeverNames:
 
     @classmethod
     def of(cls, rule: str, pattern: bool = False) -> Self:
-        """One rule, which is checked."""
+        """The rules that consist of one string or pattern. A bad one is an error."""
         rule = " ".join(rule.encode(errors="replace").decode().split())
         if not 0 < len(rule) <= LONGEST_RULE:
             raise NamesakesError(f"A string or a pattern has 1 to {LONGEST_RULE} characters")

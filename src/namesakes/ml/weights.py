@@ -3,7 +3,9 @@
 import json
 import logging
 import os
+import zlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -26,7 +28,7 @@ def advise_retraining(path: Path, command: str) -> None:
 
 
 def training_seed() -> int:
-    """The seed of every random choice in training."""
+    """The seed of the random choices in training."""
     return int(os.environ.get(SEED_VARIABLE, 0))
 
 
@@ -42,7 +44,7 @@ def load_weights(path: Path, migrations: Sequence[Callable[[Arrays], Arrays]] = 
             arrays: Arrays = dict(archive)
     except OSError as error:
         raise NamesakesError(f"The model {path} cannot be read: {error.strerror}") from error
-    except (ValueError, EOFError, TypeError, BadZipFile) as error:
+    except (ValueError, EOFError, TypeError, BadZipFile, zlib.error) as error:
         raise NamesakesError(f"{path} is not a model, or is damaged") from error
     format = arrays.pop("format", np.array(0)).tolist()
     if format not in range(1, len(migrations) + 2):
@@ -59,6 +61,8 @@ def write_manifest(path: Path, manifest: dict[str, Any]) -> None:
 
 
 def read_manifest(path: Path) -> dict[str, Any]:
-    """How the recipe made a file of weights. It is empty for any other model."""
-    with ZipFile(path) as archive:
-        return dict(json.loads(archive.comment or "{}"))
+    """How the recipe made a file of weights. Empty for any other file, or a damaged one."""
+    with suppress(FileNotFoundError, BadZipFile, zlib.error), ZipFile(path) as archive:
+        if archive.comment and archive.testzip() is None:
+            return dict(json.loads(archive.comment))
+    return {}

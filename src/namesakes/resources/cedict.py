@@ -13,7 +13,7 @@ from pathlib import Path
 
 import orjson
 
-from namesakes._util.digests import files_digest
+from namesakes._util.digests import COMMON_CODE, files_digest
 from namesakes._util.files import atomic, cache_folder
 from namesakes.ml.weights import WEIGHTS
 from namesakes.names.parse import expanded
@@ -67,7 +67,7 @@ def _cached_on_disk(make: Callable[[], Table], uses: Sequence[Path] = ()) -> Cal
     @cache
     @wraps(make)
     def table() -> Table:
-        version = files_digest(__file__, _file(), *uses)[:12]
+        version = files_digest(*COMMON_CODE, _file(), *uses)[:12]
         path = cache_folder() / f"dictionary-{make.__name__}-{version}.json"
         with suppress(OSError, ValueError):
             return dict(orjson.loads(path.read_bytes()))

@@ -84,7 +84,7 @@ class Gazetteer(WithoutAnchors):
         self.info["links"] = 0
 
     def prominences(self, rows: Ints) -> NDArray[np.float32]:
-        """Among the famous alone, and rough, as a gazetteer only guesses at fame."""
+        """Each row's rank among the famous entries, with noise, as a gazetteer guesses at fame."""
         ranks = np.fmax(0, self.kb.prominences(rows) - self.FAMOUS) / (1 - self.FAMOUS)
         return np.asarray(ranks * np.sqrt(chances("fame", rows)), np.float32)
 
@@ -216,7 +216,7 @@ class Views:
         return self._shown[rows] & famous & (chances("gazetteer", rows) < 0.8)
 
     def _list(self, size: int, named: Ints) -> UserList:
-        """Some of what the texts name, and as many strangers as a list of that size would hold."""
+        """A user's list of about this size, with some of the `named` rows and random others."""
         seed = named.tolist()
         share = 0.15 + 0.45 * chance(seed)
 

@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from namesakes._util.digests import COMMON_CODE, digest, files_digest
+from namesakes._util.files import atomic
 from namesakes.errors import NamesakesError
 from namesakes.ml.weights import SEED_VARIABLE, WEIGHTS_VARIABLE, read_manifest, write_manifest
 
@@ -90,7 +91,7 @@ STEPS = (
     Step(
         "types",
         "train type-corpus {data}/wikipedia --plain --types 450 -o {out}",
-        code=f"{_KB} entity_types cli/train_type_corpus.py",
+        code=f"{_KB} entity_types cli/train_typer.py",
         needs=_TABLES,
     ),
     Step(
@@ -113,12 +114,14 @@ STEPS = (
         "train pairs {anchors}/anchors.jsonl.gz --excerpts 3000 --fresh --kb {kb}/kb --dev-kb none"
         " --dev {data}/gold/weps.train.jsonl.gz --dev {data}/gold/slavic.train.jsonl.gz"
         " -o {out}/pairs.npz",
-        code=f"{_CHAINS} cluster training/pairs.py cli/train_pairs.py",
+        code=f"{_CHAINS} cluster options.py evaluate/measures.py training/pairs.py"
+        " cli/train_pairs.py",
         needs=f"kb anchors {_TABLES} tagger usage linker",
         weights="pairs",
     ),
 )
-_COMMON_CODE = (*COMMON_CODE, "cli/train.py", "training/chance.py")
+_READERS = ("evaluate/gold.py", "read/json_lines.py", "read/streams.py")
+_COMMON_CODE = (*COMMON_CODE, *_READERS, "records.py", "cli/train.py", "training/chance.py")
 # Sums come out the same with one thread, and sets in one order.
 _REPRODUCIBLY = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
@@ -175,7 +178,7 @@ class Recipe:
                 "command": step.command,
                 "data": {name: files_digest(self.data / name) for name in data},
                 "code": files_digest(*_COMMON_CODE, *step.code.split()),
-                "seed": self.seed,
+                "seed": self.seed if step.weights else None,
                 "needs": {need: digest(inputs[need]) for need in step.needs.split()},
             }
         return inputs
@@ -190,7 +193,7 @@ class Recipe:
         if not step.weights:
             return self._folder(step).is_dir()
         return all(
-            file.is_file() and read_manifest(file).get("inputs") == self._inputs[step.name]
+            read_manifest(file).get("inputs") == self._inputs[step.name]
             for file in self._files(step)
         )
 
@@ -215,7 +218,8 @@ class Recipe:
                 manifest = {"inputs": self._inputs[step.name], "scores": json.loads(scores)}
                 write_manifest(out / file.name, manifest)
             for file in self._files(step):
-                shutil.move(out / file.name, file)
+                with atomic(file) as copy:
+                    shutil.copy(out / file.name, copy)
             if not step.weights:
                 for outdated in self.work.glob(f"{step.name}-{'[0-9a-f]' * 12}"):
                     shutil.rmtree(outdated)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from zlib import crc32
 
 from namesakes.evaluate import GoldDocument
 from namesakes.kb.base import KnowledgeBase
@@ -17,6 +16,7 @@ from namesakes.records import Kind
 from namesakes.resources.lexicon import Table
 from namesakes.text.document import DocumentText
 from namesakes.training.augment.text import augmented
+from namesakes.training.chance import chance
 from namesakes.training.tagger import Passage, dictionary_sorts, fitted, labelled
 from namesakes.training.teacher import taught
 from namesakes.training.teacher.chinese import Corrector
@@ -81,7 +81,7 @@ def _excerpt(page: GoldDocument) -> tuple[str, list[Anchor]]:
     chosen = [
         found
         for found in _PARAGRAPH.finditer(page.document.text)
-        if _NEWS.search(found[0]) or not crc32(found[0].encode()) % _PLAIN_SHARE
+        if _NEWS.search(found[0]) or chance(found[0]) < 1 / _PLAIN_SHARE
     ]
     text, anchors = "", []
     for found in chosen[:_MOST_PARAGRAPHS]:

@@ -1,5 +1,6 @@
 """What the typer reads: a mention in its sentence, with its types if they are known."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -8,11 +9,11 @@ from pathlib import Path
 from namesakes.errors import NamesakesError
 from namesakes.records import Document, Span
 from namesakes.text.detect import detect_language
-from namesakes.text.dewrap import DewrappedText
 from namesakes.text.document import DocumentText
 
 SHORT = 1500  # characters
 _REACH = 300
+_LONE_LINE_BREAK = re.compile(r"\n(?![ \t\r]*\n)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,7 @@ def in_sentences(document: Document, spans: Iterable[Span]) -> list[TypedMention
 
 @lru_cache(maxsize=1)
 def _document_text(text: str, lang: str) -> DocumentText:
-    return DocumentText(DewrappedText(text, same_offsets=True).text, lang)
+    return DocumentText(_LONE_LINE_BREAK.sub(" ", text), lang)
 
 
 def read_typed(path: str | Path) -> list[TypedMention]:

@@ -129,7 +129,7 @@ def _as_namesake(chain: Chain, name: str, owners: list[Chain], random: Random) -
 
 
 def _less_sure(chain: Chain, renamed: bool, random: Random) -> Chain:
-    """Links as in other texts: the linker learned from these anchors, and under their own names."""
+    """Now and then, the chain with a weaker or wrong link: the linker is too good on anchors."""
     luck = random.random() / (2.5 if renamed else 1)
     if chain["kb"] and luck < 0.2:
         return _linked(chain, chain["kb"], random.uniform(0, 0.5))
