@@ -44,6 +44,7 @@ class Analyser:
     translator: str | None = None
     spacy_models: dict[str, str] = field(default_factory=dict)
     never: NeverNames = field(default_factory=NeverNames)
+    taught: tuple[str, ...] = ()  # names that the user told apart
 
     @classmethod
     def of(
@@ -68,7 +69,8 @@ class Analyser:
         prepare_models(sorted(languages), self.spacy_models)
 
     def find(self, documents: pa.Table) -> tuple[pa.Table, pa.Table]:
-        return mentions.find_mentions(_as_read(documents), self.kbs, self.spacy_models, self.never)
+        chosen = self.kbs, self.spacy_models, self.never, self.taught
+        return mentions.find_mentions(_as_read(documents), *chosen)
 
     def __call__(self, documents: pa.Table) -> tuple[pa.Table, pa.Table]:
         """The OCCURRENCES of documents that have their languages, and their reported chains.

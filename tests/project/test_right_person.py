@@ -104,6 +104,18 @@ def test_a_split_teaches_its_names(rerun, monkeypatch, extending):
     assert [m.entity for m in project.mentions() if m.doc > "b"] == [son, son, mother, mother]
 
 
+def test_a_taught_name_is_whole_where_the_finder_sees_only_a_part(rerun, finder):
+    project = rerun(a="Sarah Palin spoke.", b="A letter came for Track Palin.")
+    fix, (sarah, track) = project.corrections, project.mentions()
+    if track.entity != sarah.entity:
+        fix.merge(track.entity, sarah.entity)
+    son, _ = fix.split([track]).entities
+    finder(r"Palin")
+    project = rerun(c="Track Palin came.", d="They sidetrack Palin, and then BackTrack Palin.")
+    assert [(m.text, m.entity) for m in project.mentions(doc="c")] == [("Track Palin", son)]
+    assert [m.text for m in project.mentions(doc="d")] == ["Palin", "Palin"]
+
+
 def test_only_what_was_shown_is_checked(rerun):
     project = rerun(a=CASE, b="A note names Jo Benk.")
     fix, ids = project.corrections, {mention.entity for mention in project.mentions()}

@@ -1,6 +1,6 @@
 """Documents to mentions and chains, with coarse type, stated roles and context."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,7 +10,11 @@ from namesakes.kb.base import KnowledgeBase
 from namesakes.mentions.attributes import describe
 from namesakes.mentions.coarse_type import score
 from namesakes.mentions.coreference import make_chains
-from namesakes.mentions.corrected import dewrapped_with_spans, without_never_names
+from namesakes.mentions.corrected import (
+    dewrapped_with_spans,
+    with_taught_names,
+    without_never_names,
+)
 from namesakes.mentions.given import given_names
 from namesakes.mentions.never_names import NeverNames
 from namesakes.mentions.span import MentionSpan
@@ -30,16 +34,19 @@ def find_mentions(
     kbs: Sequence[KnowledgeBase] = (),
     models: Mapping[str, str] | None = None,
     never: NeverNames | None = None,
+    taught: Collection[str] = (),
 ) -> tuple[pa.Table, pa.Table]:
     """The MENTIONS and CHAINS of a table of DOCUMENTS. Each document is read on its own.
 
     `models` names the spaCy model to use for some languages. The table may have a column
-    `corrected` of CORRECTED_SPANS, which overrule the finder and `never`.
+    `corrected` of CORRECTED_SPANS, which overrule the finder and `never`. No name in `taught` is
+    found only in part.
     """
     lengths = pc.utf8_length(documents["text"]).to_pylist()
     found = [(MENTIONS.empty_table(), CHAINS.empty_table())]
     with collecting_rarely():
-        found += [_read_batch(documents[at], kbs, models or {}, never) for at in batches(lengths)]
+        for at in batches(lengths):
+            found.append(_read_batch(documents[at], kbs, models or {}, never, taught))
     mentions, chains = (
         pa.concat_tables(parts).combine_chunks() for parts in zip(*found, strict=True)
     )
@@ -51,6 +58,7 @@ def _read_batch(
     kbs: Sequence[KnowledgeBase],
     models: Mapping[str, str],
     never: NeverNames | None,
+    taught: Collection[str],
 ) -> tuple[pa.Table, pa.Table]:
     batch = documents.to_pylist()
     joined = [
@@ -69,6 +77,8 @@ def _read_batch(
         found = without_never_names(never, [dewrapped.text for dewrapped, _ in joined], found)
     rows = Rows()
     for row, (dewrapped, corrected), doc, names in zip(batch, joined, docs, found, strict=True):
+        if taught and row["spans"] is None:
+            names = with_taught_names(taught, doc.text, names)
         if corrected:
             names = corrected.applied(names, given=row["spans"] is not None)
         chains = make_chains(doc, described(doc, names))

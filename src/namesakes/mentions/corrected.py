@@ -1,15 +1,17 @@
 """The user's corrections to a document's mentions, which overrule the finder."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from namesakes.mentions.never_names import NeverNames
-from namesakes.mentions.span import MentionSpan
+from namesakes.mentions.span import MentionSpan, SpanSet
 from namesakes.records import FORBIDDEN, Span
 from namesakes.text.dewrap import DewrappedText
+from namesakes.text.normalize import has_han
 
 Chain = list[MentionSpan]
 
@@ -95,6 +97,26 @@ def without_never_names(
         [name for name, form in zip(names, forms, strict=True) if form not in matched]
         for names, forms in zip(found, written, strict=True)
     ]
+
+
+def with_taught_names(
+    taught: Collection[str], text: str, names: list[MentionSpan]
+) -> list[MentionSpan]:
+    """The names, each widened to a longer one that the user told apart, where the text has it.
+
+    So "Palin" in "Track Palin came" is not taken for his mother's surname.
+    """
+    if not (present := sorted((form for form in taught if form in text), key=len)):
+        return names
+    spans = SpanSet(len(text))
+    for name in names:
+        spans.claim(name.start, name.end, name.label)
+    for form in present:
+        edge = "" if has_han(form) else r"\b"
+        for found in re.finditer(edge + re.escape(form) + edge, text):
+            if len(met := spans.touching(*found.span())) == 1 and spans.covers_whole(*found.span()):
+                spans.claim(*found.span(), met[0].label)
+    return [MentionSpan(*span, span[:2]) for span in spans]
 
 
 def _dewrapped_span(dewrapped: DewrappedText, start: int, end: int) -> Span:

@@ -14,7 +14,15 @@ from namesakes.kb.list_rows import follow, list_row
 from namesakes.kb.stack import entries_of
 from namesakes.mentions.never_names import NeverNames
 from namesakes.project.corrected_spans import DISMISSED, REMOVED, SPANS, placed, spans_in_force
-from namesakes.project.correction_log import Correction, Pin, pins_in_force, read_log, update_log
+from namesakes.project.correction_log import (
+    KEEPING_APART,
+    Correction,
+    Pin,
+    last_heirs,
+    pins_in_force,
+    read_log,
+    update_log,
+)
 from namesakes.project.store_queries import whole_documents
 from namesakes.project.texts import in_context
 from namesakes.records import CORRECTED_SPANS, FORBIDDEN, Span
@@ -57,6 +65,14 @@ class Carried:
     @property
     def never(self) -> list[NeverNames]:
         return [correction.rule.never_names() for correction in self.log if correction.rule]
+
+    @property
+    def taught(self) -> tuple[str, ...]:
+        """The names of the entities that splits and keep-aparts told apart."""
+        heirs = last_heirs(self.log)
+        labels = [heirs[p.label] for c in self.log if c.action in KEEPING_APART for p in c.pins]
+        sides = among(self.spans, "pin", pa.array(labels, pa.int64()))
+        return tuple(sorted(sides["text"].unique().to_pylist()))
 
     def added_to(self, work: WorkFiles, documents: Shards) -> Shards:
         """The documents, with a column of CORRECTED_SPANS in each shard that has any."""

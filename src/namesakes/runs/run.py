@@ -65,11 +65,12 @@ class _Plan:
     corrections: Carried
 
     def analyse(self, work: WorkFiles, documents: Shards) -> list[Shards]:
-        """Mentions and chains. A rule that is a correction applies to whatever is read next."""
+        """Mentions and chains. What corrections say of names applies to whatever is read next."""
         never = NeverNames.joined([self.analyser.never, *self.corrections.never])
-        work = work.by(self.made_by["analysis"], never)
+        taught = self.corrections.taught
+        work = work.by(self.made_by["analysis"], never, taught)
         corrected = self.corrections.added_to(work, documents)
-        return pipeline.analyse(work, corrected, replace(self.analyser, never=never))
+        return pipeline.analyse(work, corrected, replace(self.analyser, never=never, taught=taught))
 
 
 @dataclass(frozen=True)
