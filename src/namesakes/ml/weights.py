@@ -62,7 +62,7 @@ def write_manifest(path: Path, manifest: dict[str, Any]) -> None:
 
 def read_manifest(path: Path) -> dict[str, Any]:
     """How the recipe made a file of weights. Empty for any other file, or a damaged one."""
-    with suppress(FileNotFoundError, BadZipFile, zlib.error), ZipFile(path) as archive:
+    with suppress(FileNotFoundError, BadZipFile, ValueError, zlib.error), ZipFile(path) as archive:
         if archive.comment and archive.testzip() is None:
             return dict(json.loads(archive.comment))
     return {}
