@@ -14,7 +14,7 @@ from namesakes.project.folder import Folder
 from namesakes.project.store_queries import whole_documents
 from namesakes.records import Document
 from namesakes.runs.intake import holding
-from namesakes.store import address
+from namesakes.store import SqliteStore, address
 from namesakes.store.tables import FORMAT, HOLDINGS, TABLES, unpack
 
 
@@ -138,3 +138,23 @@ def test_what_is_stored_changes_only_with_the_format(news, tmp_path):
         packs = (next(project.store.find(name, ["data"]))[0] for name in ("chains", "filings"))
         schemas = [*(table.schema for table in TABLES.values()), *(unpack(p).schema for p in packs)]
     assert (FORMAT, digest([schema.names for schema in schemas])[:8]) == (2, "a381b86e")
+
+
+def test_an_erasure_that_a_full_disk_stopped_is_finished_by_the_next_change(tmp_path, caplog):
+    statements = []
+
+    class OnceFull(SqliteStore):
+        def _run(self, *given):
+            statements.extend(given)
+            if "VACUUM" in given and statements.count("VACUUM") == 1:
+                raise sqlite3.OperationalError("database or disk is full")
+            super()._run(*given)
+
+    with closing(OnceFull(tmp_path / "results.sqlite")) as store:
+        publish(store, "a", "b")
+        with store.writing(forget=True):
+            store.delete("redirects", {"old": "a"})
+        assert olds(store) == ["b"] and f"may stay in {tmp_path}" in caplog.text
+        publish(store, "c")
+        publish(store, "d")
+    assert statements.count("VACUUM") == 2

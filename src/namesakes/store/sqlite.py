@@ -1,5 +1,6 @@
 """One SQLite file. A reader holds a snapshot of its write-ahead log; a writer, a transaction."""
 
+import logging
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -21,6 +22,8 @@ _TERMS = """
 """
 # With an exclusive lock the index of the log is in memory, and with this VFS no lock is taken.
 _PRIVATE_INDEX = f"?mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
+_UNERASED = "unerased"  # in the head, from a removal until the file has been rewritten
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
 _NESTED = {
     name: {field.name for field in table.schema if pa.types.is_nested(field.type)}
     for name, table in TABLES.items()
@@ -145,15 +148,25 @@ class SqliteStore(Store):
                 self._run(
                     f"CREATE INDEX IF NOT EXISTS {name}{number} ON {name}({_ordering(index)})"
                 )
-        self._connection.execute(
-            "REPLACE INTO head (rowid, json) VALUES (1, ?)", [_json(self.head)]
-        )
-        if forget:
+        if forget or _UNERASED in self.head:
+            self.head[_UNERASED] = True
             self._run("INSERT INTO terms (terms) VALUES ('optimize')")
+        self._write_head()
         self._run("COMMIT", "PRAGMA journal_mode = WAL")
-        if forget:  # a page keeps stray copies of the rows that it handed to another
-            self._run("VACUUM")
-        self._run(f"PRAGMA busy_timeout = {2000 * forget}", "PRAGMA wal_checkpoint(TRUNCATE)")
+        forget = self.head.pop(_UNERASED, False)
+        try:  # the change is made, whatever happens now
+            if forget:  # a page keeps stray copies of the rows that it handed to another
+                self._run("VACUUM")
+                self._write_head()
+            self._run(f"PRAGMA busy_timeout = {2000 * forget}", "PRAGMA wal_checkpoint(TRUNCATE)")
+        except sqlite3.OperationalError as error:
+            if forget:
+                note = "Traces of removed text may stay in %s (%s). Its next change erases them"
+                logging.getLogger(__name__).warning(note, self._path.parent, error)
+
+    def _write_head(self) -> None:
+        sql = "REPLACE INTO head (rowid, json) VALUES (1, ?)"
+        self._connection.execute(sql, [_json(self.head)])
 
     def _run(self, *statements: str) -> None:
         for statement in statements:
@@ -164,7 +177,9 @@ class SqliteStore(Store):
         try:
             yield
         except sqlite3.DatabaseError as error:
-            raise NamesakesError(f"Cannot use the results in {self._path}: {error}") from error
+            full = getattr(error, "sqlite_errorcode", None) in _NO_ROOM
+            cause = "its disk is full" if full else error
+            raise NamesakesError(f"Cannot use the results in {self._path}: {cause}") from error
 
 
 def _options(path: Path) -> str:
