@@ -1,17 +1,14 @@
 """JSON Lines: records as they are, and the corrections as labelled documents for `train`."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 import orjson
 
 from namesakes._util.printable import printable
 from namesakes.errors import NamesakesError
 from namesakes.project import Project
-from namesakes.project.corrected_spans import REMOVED, spans_in_force
+from namesakes.project.corrected_spans import REMOVED, by_document, spans_in_force
 from namesakes.project.correction_log import pins_of, read_log
-from namesakes.records import Span
 from namesakes.store import Store
 
 
@@ -36,10 +33,7 @@ def corrections(project: Project) -> Iterator[bytes]:
     """The mentions that were checked or marked, and the spans that were removed."""
     store, empty = project.store, True
     log = read_log(store)
-    pins, spans = pins_of(log), spans_in_force(store, log)
-    decided: defaultdict[str, dict[Span, dict[str, Any]]] = defaultdict(dict)
-    for row in spans.select(["doc", "start", "end", "pin", "checked"]).sort_by("pin").to_pylist():
-        decided[row["doc"]][row["start"], row["end"]] = row  # a pin outweighs a removal
+    pins, decided = pins_of(log), by_document(spans_in_force(store, log))
     marked = _marked(store)
     for document in project.documents(decided):
         rows, mentions = decided[document.id], []

@@ -4,13 +4,17 @@ A span is placed while its offsets are those of the document's present text. Whe
 a run moves the span with its words, or else marks it as lost.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from namesakes._util.arrow import with_columns
 from namesakes.project.correction_log import Correction, pins_in_force
+from namesakes.project.texts import Stretch
+from namesakes.records import Span
 from namesakes.store import Store
 from namesakes.store.tables import TABLES
 
@@ -18,6 +22,11 @@ REMOVED = 0  # the pin of a span that is no mention
 DISMISSED = 0  # in `settled`, in place of the number of a correction
 UNSEEN = 0.9  # the confidence of a mention that only follows from a correction of another
 SPANS = TABLES["spans"].schema
+
+
+def stretches_of(table: pa.Table) -> list[Stretch]:
+    """Each row's document and offsets."""
+    return list(zip(*table.select(["doc", "start", "end"]).to_pydict().values(), strict=True))
 
 
 def places_of(table: pa.Table) -> pa.ChunkedArray:
@@ -48,6 +57,14 @@ def held_by(store: Store, labels: Iterable[int | None]) -> pa.Table:
 def spans_in_force(store: Store, log: Sequence[Correction]) -> pa.Table:
     """Those that must be mentions, and those that were removed. The former win."""
     return held_by(store, [REMOVED, *pins_in_force(log)] if log else [])
+
+
+def by_document(spans: pa.Table) -> dict[str, dict[Span, dict[str, Any]]]:
+    """The `pin` and `checked` of each document's spans. A pin outweighs a removal."""
+    found: defaultdict[str, dict[Span, dict[str, Any]]] = defaultdict(dict)
+    for row in spans.select(["doc", "start", "end", "pin", "checked"]).sort_by("pin").to_pylist():
+        found[row["doc"]][row["start"], row["end"]] = row
+    return found
 
 
 def lost_spans(store: Store) -> pa.Table:

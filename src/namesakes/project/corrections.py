@@ -140,7 +140,7 @@ class Corrections:
                 holder = revision.results.entity(id)
                 pin, wording = revision.pin(holder), wording + ", which merged it into {}"
                 names.append(holder.name)
-            revision.hold(id, pin, checked=id == found.id or len(names) == 1, absorbing=[found.id])
+            revision.hold(id, pin, checked=len(names) == 1, absorbing=[found.id])
             return revision.commit("confirm", wording, *names)
 
     def keep_apart(self, entity: Named, other: Named) -> Correction:

@@ -12,7 +12,7 @@ from namesakes._util.printable import counted
 from namesakes.entities.names import one_line
 from namesakes.errors import NamesakesError, NotFoundError, StaleError
 from namesakes.project.attention import Notice
-from namesakes.project.corrected_spans import placed, settle
+from namesakes.project.corrected_spans import placed, settle, stretches_of
 from namesakes.project.correction_log import (
     Correction,
     Pin,
@@ -156,12 +156,9 @@ def _remove_overlapped(revision: Revision, spans: Sequence[Stretch]) -> None:
     docs, starts, ends = zip(*spans, strict=True)
     near = slice(min(starts) - LONGEST_NAME, max(ends))  # only a given mention can be longer
     mentions = revision.store.table("mentions", {"doc": list(docs), "start": near})
-    rows = {row for span, row in overlapping(mentions, spans) if _place(mentions, row) != span}
+    places = stretches_of(mentions)
+    rows = {row for span, row in overlapping(mentions, spans) if places[row] != span}
     revision.move(mentions.take(pa.array(sorted(rows), pa.int64())), None)
-
-
-def _place(table: pa.Table, row: int) -> Stretch:
-    return table["doc"][row].as_py(), table["start"][row].as_py(), table["end"][row].as_py()
 
 
 def _join(revision: Revision, mention: pa.Table, entity: Named | None) -> str:
@@ -203,8 +200,9 @@ def _free_occurrences(revision: Revision, words: str, own: Stretch) -> list[Stre
     decided = placed(revision.store.table("spans", where))
     chosen = pa.Table.from_pylist([dict(zip(mentions.column_names, own, strict=True))])
     taken = {span for rows in (decided, chosen) for span, _ in overlapping(rows, spans)}
+    places = stretches_of(mentions)
     for span, row in overlapping(mentions, spans):
-        _, start, end = _place(mentions, row)
+        _, start, end = places[row]
         if start < span[1] or end > span[2] or end - start == span[2] - span[1]:
             taken.add(span)
     return [span for span in spans if span not in taken]

@@ -17,7 +17,7 @@ import pyarrow as pa
 
 from namesakes._util.digests import digest
 from namesakes.entities.ids import is_nil
-from namesakes.project.corrected_spans import SPANS
+from namesakes.project.corrected_spans import DISMISSED, SPANS
 from namesakes.project.correction_log import Correction, Pin, log_rows
 from namesakes.project.editor import Editor
 from namesakes.project.store_queries import current_ids
@@ -139,7 +139,7 @@ class _Conversion:
                 if not is_choice:
                     vouched.add(id)
                 lost = {"lost": digest(id), "start": 0, "end": 0, "text": "", "context": ""}
-                row = mentions.get(id, lost | {"settled": 0 if label in replaced else None})
+                row = mentions.get(id, lost | {"settled": DISMISSED if label in replaced else None})
                 row = row | {"correction": correction.number, "pin": label, "entity": move["was"]}
                 row |= {"doc": move["doc"], "confidence": move["confidence"]}
                 rows.append(dict.fromkeys(SPANS.names) | row | {"checked": int(id in vouched)})

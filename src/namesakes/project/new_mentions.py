@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from namesakes._util.arrow import matching, sorted_by, with_columns
-from namesakes.project.corrected_spans import UNSEEN
+from namesakes.project.corrected_spans import UNSEEN, stretches_of
 from namesakes.project.results import Results
 from namesakes.project.store_queries import whole_documents
 from namesakes.project.texts import Stretch, stretches
@@ -73,8 +73,7 @@ def occurrences(store: Store, words: str) -> Iterator[Stretch]:
 def overlapping(rows: pa.Table, spans: Sequence[Stretch]) -> Iterator[tuple[Stretch, int]]:
     """Each span with the number of each row that it overlaps. The spans do not overlap."""
     ordered = sorted(spans)
-    columns = (rows[name].to_pylist() for name in ("doc", "start", "end"))
-    for number, (doc, start, end) in enumerate(zip(*columns, strict=True)):
+    for number, (doc, start, end) in enumerate(stretches_of(rows)):
         at = bisect_left(ordered, (doc, end, 0)) - 1
         while at >= 0 and ordered[at][0] == doc and ordered[at][2] > start:
             yield ordered[at], number

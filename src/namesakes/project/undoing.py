@@ -14,12 +14,12 @@ from namesakes.project.corrected_spans import (
     lost_spans,
     placed,
     settle,
+    stretches_of,
 )
 from namesakes.project.correction_log import Correction, Pin, pins_of, update_log
 from namesakes.project.new_mentions import analysed_mentions, overlapping
 from namesakes.project.revision import Revision
 from namesakes.project.store_queries import current_ids
-from namesakes.project.texts import Stretch
 from namesakes.records import ASSIGNMENTS
 
 _CHOSEN = {"rename": "name", "kind": "kind"}  # the field of a pin that each of these actions sets
@@ -49,7 +49,7 @@ class _Undoing:
         """Later corrections that build on it, or hold what it would return mentions to."""
         held = set(self._revision.labels(self._homes().values()).values())
         spans = placed(self._store.table("spans", {"doc": self._removed["doc"].to_pylist()}))
-        rows = [number for _, number in overlapping(spans, _places(self._removed))]
+        rows = [number for _, number in overlapping(spans, stretches_of(self._removed))]
         in_the_way = set(spans["correction"].take(pa.array(rows, pa.int64())).to_pylist())
         return [
             other
@@ -165,7 +165,7 @@ class _Undoing:
         packs = zip(removed["doc"].to_pylist(), removed["pack"].to_pylist(), strict=True)
         intact = pa.array([pack in unread for pack in packs], pa.bool_())
         others = removed.filter(pc.invert(intact))
-        made = analysed_mentions(self._revision.results, _places(others))
+        made = analysed_mentions(self._revision.results, stretches_of(others))
         made = with_columns(made, entity=others["entity"])
         return pa.concat_tables([removed.filter(intact), made])
 
@@ -183,7 +183,3 @@ class _Undoing:
     def _would_forbid(self, other: Correction) -> bool:
         texts = self._removed["text"].unique().to_pylist()
         return bool(other.rule and texts and other.rule.never_names().matching(texts))
-
-
-def _places(rows: pa.Table) -> list[Stretch]:
-    return list(zip(*rows.select(["doc", "start", "end"]).to_pydict().values(), strict=True))

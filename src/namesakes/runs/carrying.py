@@ -13,7 +13,14 @@ from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.list_rows import follow, list_row
 from namesakes.kb.stack import entries_of
 from namesakes.mentions.never_names import NeverNames
-from namesakes.project.corrected_spans import DISMISSED, REMOVED, SPANS, placed, spans_in_force
+from namesakes.project.corrected_spans import (
+    DISMISSED,
+    REMOVED,
+    SPANS,
+    by_document,
+    placed,
+    spans_in_force,
+)
 from namesakes.project.correction_log import (
     KEEPING_APART,
     Correction,
@@ -81,7 +88,7 @@ class Carried:
         shards = []
         for path in documents:
             table = read_shard(path)
-            if corrected := _by_document(among(self.spans, "doc", table["doc"])):
+            if corrected := _as_corrected(among(self.spans, "doc", table["doc"])):
                 column = pa.array(map(corrected.get, table["doc"].to_pylist()), CORRECTED_SPANS)
                 name = [path.name, sorted(corrected.items())]
                 path = work.put("corrected", name, with_columns(table, corrected=column))
@@ -109,17 +116,17 @@ def _realigned(
     store: Store, spans: pa.Table, documents: Shards, log: Sequence[Correction]
 ) -> Iterator[Row]:
     """The rows of replaced documents, each on its words in the new text or else lost."""
-    by_document = defaultdict(list)
+    rows_of = defaultdict(list)
     for row in spans.to_pylist():
-        by_document[row["doc"]].append(row)
+        rows_of[row["doc"]].append(row)
     unmarking = {correction.number for correction in log if correction.action == "unmark"}
-    for path in documents if by_document else ():
+    for path in documents if rows_of else ():
         table = among(read_shard(path), "doc", spans["doc"])
         for doc, new in zip(table["doc"].to_pylist(), table["text"].to_pylist(), strict=True):
             (old,) = (row["text"] for row in whole_documents(store, [doc]))
-            places = {(r["start"], r["end"]) for r in by_document[doc] if not r["lost"]}
+            places = {(r["start"], r["end"]) for r in rows_of[doc] if not r["lost"]}
             found = _carried(places, old, new)
-            for row in by_document[doc]:
+            for row in rows_of[doc]:
                 start, end = row["start"], row["end"]
                 if row["lost"]:
                     yield row
@@ -141,16 +148,13 @@ def _carried(spans: set[Span], old: str, new: str) -> dict[Span, Span | None]:
     return {span: alignment.carry(*span) for span in spans}
 
 
-def _by_document(spans: pa.Table) -> dict[str, list[Row]]:
-    """Each document's CORRECTED_SPANS. A span that is both removed and pinned is a mention."""
-    pins: defaultdict[str, dict[Span, int]] = defaultdict(dict)
-    for row in spans.select(["doc", "start", "end", "pin"]).sort_by("pin").to_pylist():
-        pins[row["doc"]][row["start"], row["end"]] = row["pin"]
+def _as_corrected(spans: pa.Table) -> dict[str, list[Row]]:
+    """Each document's CORRECTED_SPANS."""
     found = {}
-    for doc, own in pins.items():
+    for doc, own in by_document(spans).items():
         numbers = {REMOVED: FORBIDDEN}
         found[doc] = [
-            {"start": start, "end": end, "entity": numbers.setdefault(pin, len(numbers))}
-            for (start, end), pin in sorted(own.items())
+            {"start": start, "end": end, "entity": numbers.setdefault(row["pin"], len(numbers))}
+            for (start, end), row in sorted(own.items())
         ]
     return found

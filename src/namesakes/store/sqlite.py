@@ -148,25 +148,23 @@ class SqliteStore(Store):
                 self._run(
                     f"CREATE INDEX IF NOT EXISTS {name}{number} ON {name}({_ordering(index)})"
                 )
-        if forget or _UNERASED in self.head:
-            self.head[_UNERASED] = True
+        forget = self.head.pop(_UNERASED, False) or forget
+        if forget:
             self._run("INSERT INTO terms (terms) VALUES ('optimize')")
-        self._write_head()
+        self._write_head(self.head | {_UNERASED: True} if forget else self.head)
         self._run("COMMIT", "PRAGMA journal_mode = WAL")
-        forget = self.head.pop(_UNERASED, False)
         try:  # the change is made, whatever happens now
             if forget:  # a page keeps stray copies of the rows that it handed to another
                 self._run("VACUUM")
-                self._write_head()
+                self._write_head(self.head)
             self._run(f"PRAGMA busy_timeout = {2000 * forget}", "PRAGMA wal_checkpoint(TRUNCATE)")
         except sqlite3.OperationalError as error:
             if forget:
                 note = "Traces of removed text may stay in %s (%s). Its next change erases them"
                 logging.getLogger(__name__).warning(note, self._path.parent, error)
 
-    def _write_head(self) -> None:
-        sql = "REPLACE INTO head (rowid, json) VALUES (1, ?)"
-        self._connection.execute(sql, [_json(self.head)])
+    def _write_head(self, head: dict[str, Any]) -> None:
+        self._connection.execute("REPLACE INTO head (rowid, json) VALUES (1, ?)", [_json(head)])
 
     def _run(self, *statements: str) -> None:
         for statement in statements:

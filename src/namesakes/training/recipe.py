@@ -20,6 +20,7 @@ from typing import Any
 
 from namesakes._util.digests import COMMON_CODE, digest, files_digest
 from namesakes._util.files import atomic
+from namesakes._util.workers import ONE_THREAD
 from namesakes.errors import NamesakesError
 from namesakes.ml.weights import SEED_VARIABLE, WEIGHTS_VARIABLE, read_manifest, write_manifest
 
@@ -123,7 +124,7 @@ STEPS = (
 _READERS = ("evaluate/gold.py", "read/json_lines.py", "read/streams.py")
 _COMMON_CODE = (*COMMON_CODE, *_READERS, "records.py", "cli/train.py", "training/chance.py")
 # Sums come out the same with one thread, and sets in one order.
-_REPRODUCIBLY = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+_REPRODUCIBLY = ONE_THREAD | {"PYTHONHASHSEED": "0"}
 
 
 @dataclass(frozen=True)
