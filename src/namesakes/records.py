@@ -132,6 +132,9 @@ MENTIONS = pa.schema(
         ("text", pa.string()),
         ("chain", pa.int64()),
         ("quotation", pa.string()),  # the sentence around it, of bounded length
+        ("kind", pa.string()),  # the finder's, for this mention alone; null: unknown
+        ("probability", pa.float32()),  # that exactly this span is a name; 1 if it was given
+        ("title", pa.string()),  # or office, as written beside it: "Mrs.", "总经理"
     ]
 )
 

@@ -1,13 +1,13 @@
 """`namesakes train`: a command for each learned part."""
 
 import argparse
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from namesakes.cli import OK, Subparsers, add_command, train_pairs, train_typer
+from namesakes.cli import OK, Subparsers, add_command, train_pairs, train_tagger, train_typer
 from namesakes.cli.output import check_output
 from namesakes.cli.terminal import say
 from namesakes.errors import NamesakesError
@@ -58,10 +58,7 @@ def register(subparsers: Subparsers) -> None:
     english = "English documents in JSON Lines"
     command("lexicon", "the shipped name tables", _lexicon, kb=kb, english=english, chinese=chinese)
     command("usage", "the shipped table of words beside types", _usage, kb=kb, corpus="its anchors")
-    spans = command(
-        "spans", "the shipped name tagger", _spans, kb=kb, corpus="its anchors", chinese=chinese
-    )
-    spans.add_argument("train", type=Path, nargs="+", metavar="TRAIN", help=f"Chinese {labelled}")
+    train_tagger.register(command)
 
 
 def _run(train: Trainer, options: argparse.Namespace) -> int:
@@ -85,16 +82,6 @@ def _all(options: argparse.Namespace) -> int:
     ran = recipe.build(options.step, options.workers)
     say(f"Ran {', '.join(ran)}" if ran else f"The weights in {options.output} are up to date")
     return OK
-
-
-def _texts(path: Path) -> Iterator[str]:
-    from namesakes.read import Skipped, find_files, read_file
-
-    files, skipped = find_files([path], is_project=lambda folder: False)
-    for item in chain(skipped, *map(read_file, files)):
-        if isinstance(item, Skipped):
-            raise NamesakesError(str(item))
-        yield item.document.text
 
 
 def _linker(options: argparse.Namespace) -> None:
@@ -130,16 +117,18 @@ def _corpus(options: argparse.Namespace) -> None:
 def _background(options: argparse.Namespace) -> None:
     from namesakes.kb.base import KnowledgeBase
     from namesakes.training.tables import train_background
+    from namesakes.training.texts import read_texts
 
     leads = (entry.text for entry in KnowledgeBase(options.kb) if entry.text and entry.wikipedia)
-    train_background({"en": leads, "zh": _texts(options.chinese)}, options.output)
+    train_background({"en": leads, "zh": read_texts(options.chinese)}, options.output)
 
 
 def _lexicon(options: argparse.Namespace) -> None:
     from namesakes.kb.base import KnowledgeBase
     from namesakes.training.lexicon import train_lexicon
+    from namesakes.training.texts import read_texts
 
-    texts = {"en": _texts(options.english), "zh": _texts(options.chinese)}
+    texts = {"en": read_texts(options.english), "zh": read_texts(options.chinese)}
     train_lexicon(KnowledgeBase(options.kb), texts, options.output)
 
 
@@ -149,13 +138,3 @@ def _usage(options: argparse.Namespace) -> None:
     from namesakes.training.tables import train_usage
 
     train_usage(read_gold(options.corpus), KnowledgeBase(options.kb), options.output)
-
-
-def _spans(options: argparse.Namespace) -> None:
-    from namesakes.evaluate import read_gold
-    from namesakes.kb.base import KnowledgeBase
-    from namesakes.training.spans import train_tagger
-
-    gold = [page for path in options.train for page in read_gold(path)]
-    kb, chinese = KnowledgeBase(options.kb), list(_texts(options.chinese))
-    train_tagger(read_gold(options.corpus), kb, chinese, gold, options.output)

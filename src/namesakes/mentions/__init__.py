@@ -8,22 +8,21 @@ import pyarrow.compute as pc
 from namesakes._util.garbage import collecting_rarely
 from namesakes.kb.base import KnowledgeBase
 from namesakes.mentions.attributes import describe
-from namesakes.mentions.coarse_type import score
 from namesakes.mentions.coreference import make_chains
 from namesakes.mentions.corrected import (
     dewrapped_with_spans,
     with_taught_names,
     without_never_names,
 )
+from namesakes.mentions.finder import Finder
 from namesakes.mentions.given import given_names
 from namesakes.mentions.never_names import NeverNames
+from namesakes.mentions.spacy_finder import spacy_names
 from namesakes.mentions.span import MentionSpan
-from namesakes.mentions.spans import context_spans, find_spans
 from namesakes.mentions.spelling import spell
 from namesakes.mentions.tables import Rows
-from namesakes.mentions.tagger import Tagging
-from namesakes.mentions.tagging import tag
 from namesakes.records import CHAINS, MENTIONS, Span
+from namesakes.resources.spacy_models import model_for
 from namesakes.text.detect import detect_language
 from namesakes.text.document import DocumentText
 from namesakes.text.pieces import batches
@@ -70,8 +69,8 @@ def _read_batch(
         for row, (dewrapped, _) in zip(batch, joined, strict=True)
     ]
     found = [
-        _find_names(doc, tagging, row["spans"] and [(a, b) for a, b in row["spans"]], kbs)
-        for row, doc, tagging in zip(batch, docs, tag(docs, models), strict=True)
+        _find_names(doc, row["spans"] and [(a, b) for a, b in row["spans"]], kbs, models)
+        for row, doc in zip(batch, docs, strict=True)
     ]
     if never:
         found = without_never_names(never, [dewrapped.text for dewrapped, _ in joined], found)
@@ -89,17 +88,23 @@ def _read_batch(
 
 
 def _find_names(
-    doc: DocumentText, tagging: Tagging, spans: list[Span] | None, kbs: Sequence[KnowledgeBase]
+    doc: DocumentText,
+    spans: list[Span] | None,
+    kbs: Sequence[KnowledgeBase],
+    models: Mapping[str, str],
 ) -> list[MentionSpan]:
+    """The names that the finder, or the user's spaCy model, finds; or those of given spans."""
+    model = model_for(doc.lang, models)
     if spans is None:
-        return [MentionSpan(*tagged, tagged[:2]) for tagged in find_spans(doc, tagging, kbs)]
-    return given_names(doc, spans, context_spans(doc, tagging))
+        return list(spacy_names(doc, model)) if model else Finder(doc).names(kbs)
+    finder = Finder(doc)
+    found = list(spacy_names(doc, model)) if model else finder.names()
+    return given_names(doc, spans, found, finder.kinds)
 
 
 def described(doc: DocumentText, names: list[MentionSpan]) -> list[MentionSpan]:
-    """The names in text order, with their normal forms, attributes and coarse type scores."""
+    """The names in text order, with their normal forms and attributes."""
     names.sort(key=lambda name: (name.start, name.end))
     spell(doc, names)
     describe(doc, names)
-    score(doc, names)
     return names

@@ -37,6 +37,7 @@ _BRACKET_GAP = re.compile(r" ?[(（] ?(?:以下)?(?:简称)?[\"“「]?")
 _BRACKET_END = re.compile(r"[\"”」]? ?[)）,，;；]")
 _LIST_GOES_ON = re.compile(r" ?,? (?:and|or|&) [A-Z]|, [A-Z][\w. ]{2,25}(?:,| and| or) [A-Z]")
 _PRONOUN = re.compile(r"[A-Za-z]+|(?<![其吉])[他她](?![们人])")
+_MAY_BE_PERSON = 0.1  # by the finder
 _END = attrgetter("end")
 _ADJECTIVAL = ("al", "ic", "ive", "ary", "ing")
 
@@ -54,19 +55,26 @@ def describe(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
             _apposition(doc, name, names[index + 1 : index + 4])
         else:
             modifiers = _translated_roles(doc, name, lead)
+        _add_title(name)
+        preposition = doc.before(name.start, 1) if doc.lang == "zh" else doc.word_before(name.start)
+        name.placed = preposition.lower() in words("locatives", doc.lang) and name.label != "person"
         if previous:
             _attach(doc, previous, name, name.start - modifiers)
 
 
-def _add_role(name: MentionSpan, role: str, head: str, weight: float) -> None:
-    kind = noun_kind(head)
-    if head in words("people_or_firms"):
-        name.scores["person"] += weight
-        name.scores["organization"] += weight + 1
-        kind = None
-    if kind:
-        name.scores[kind] += weight
-    name.titled |= kind == "person" and weight >= 2
+def _add_title(name: MentionSpan) -> None:
+    """Add the title that the finder saw, as the role if the text gave no other."""
+    if written := tokens(name.title):
+        name.titled = True
+        stated = (table("genders").get(word) for word in written)
+        name.gender = name.gender or next(filter(None, stated), None)
+        if not name.roles and noun_kind(written[-1]) == "person":
+            _add_role(name, " ".join(written), written[-1])
+
+
+def _add_role(name: MentionSpan, role: str, head: str, sure: bool = True) -> None:
+    kind = None if head in words("people_or_firms") else noun_kind(head)
+    name.titled |= kind == "person" and sure and name.kinds[0] > _MAY_BE_PERSON
     name.relative |= head in words("relatives")
     name.gender = name.gender or table("genders").get(head)
     if role not in words("honorifics"):
@@ -94,11 +102,11 @@ def _modifiers(name: MentionSpan, lead: str) -> int:
     written = match[1].split()
     if len(written) > 1 and written[-1] == "of" and noun_kind(fold(written[-2])) == "location":
         if written[-2] in words("named_with_of"):
-            _add_role(name, written[-2], written[-2], 3)
+            _add_role(name, written[-2], written[-2])
         return 0
     if fold(written[-1]) in words("honorifics"):
         title = fold(written.pop())
-        _add_role(name, title, title, 5)
+        _add_role(name, title, title)
     if not written or not noun_kind(head := fold(written[-1]).rpartition(" ")[2]):
         return 0
     if written[-1].endswith(".") and head not in words("titles"):
@@ -112,7 +120,7 @@ def _modifiers(name: MentionSpan, lead: str) -> int:
     earlier = takewhile(lambda word: _modifies(word, written[-1]), reversed(written[-3:-1]))
     phrase = [*reversed(list(earlier)), written[-1]]
     role = " ".join(table("title_words").get(word, word) for word in tokens(" ".join(phrase)))
-    _add_role(name, role, head, 1.5 if apart else 4 if is_title(head) else 3)
+    _add_role(name, role, head, sure=not apart)
     return len(lead) - lead.lower().rfind(" ".join(phrase).lower())
 
 
@@ -152,7 +160,7 @@ def _apposition(doc: DocumentText, name: MentionSpan, following: Sequence[Mentio
     placed = doc.before(name.start).endswith(("in ", "In ", "at ", "At ", "of ", "from ", "for "))
     if placed and noun_kind(head) == "person" and name.label != "person":
         return
-    _add_role(name, role, head, 2 if sure else 1.5)
+    _add_role(name, role, head, bool(sure))
     name.relative &= match["article"] not in ("a ", "an ")  # "a father of two"
     verbs = (doc.text.find(f" {verb} ", start, end) for verb in words("speech_verbs"))
     end = min([end, *(at for at in verbs if at >= 0)])
@@ -164,13 +172,13 @@ def _translated_roles(doc: DocumentText, name: MentionSpan, lead: str) -> int:
     if (said := _ASIDE.match(doc.text, name.end)) and name.label == "person":
         aside = [word for word in tokens(said[1]) if word not in words("openers", doc.lang)]
         if role := _in_english(aside[:2], doc.lang) or _in_english(aside[:1], doc.lang):
-            _add_role(name, role, role.rpartition(" ")[2], 1.5)
+            _add_role(name, role, role.rpartition(" ")[2], sure=False)
     before = tokens(lead)[-2:] if lead[-2:-1].isalpha() or lead.endswith(". ") else []
     for size in (2, 1):
         if role := _in_english(before[-size:], doc.lang):
             if lead.endswith(". ") and role not in words("honorifics"):
                 break
-            _add_role(name, role, role.rpartition(" ")[2], 3)
+            _add_role(name, role, role.rpartition(" ")[2])
             return len(" ".join(lead.split()[-size:])) + 1
     return 0
 
@@ -184,17 +192,17 @@ def _in_english(folded: list[str], lang: str) -> str | None:
 def _chinese_roles(doc: DocumentText, name: MentionSpan, lead: str) -> int:
     """Add the roles in 财务总监李晨 and 张启华教授, and return the length of the one before."""
     after = doc.after(name.end)
-    if name.label in ("person", ""):
+    if name.label in ("person", None):
         titles = (after[:size] for size in (3, 2))
         if title := next((title for title in titles if title in words("roles", "zh")), ""):
-            _add_role(name, title, title, 4 if title in words("honorifics") else 0.5)
+            _add_role(name, title, title, sure=title in words("honorifics"))
         if (said := _CHINESE_PREDICATE.match(after)) and (head := role_at_end(said[1])):
-            _add_role(name, _with_modifier(said[1], head), head, 1.5)
+            _add_role(name, _with_modifier(said[1], head), head, sure=False)
     run = _CHINESE_BEFORE.search(lead)
     if not run or not (head := role_at_end(run[1])) or name.label == "location":
         return 0
     role = _with_modifier(run[1], head)
-    _add_role(name, role, head, 2)
+    _add_role(name, role, head)
     return len(lead) - lead.rfind(role)
 
 
@@ -223,7 +231,6 @@ def _attach(doc: DocumentText, left: MentionSpan, right: MentionSpan, role_start
         is_region = (right.label == "location" and prior) or (clipped and left.label == "location")
         if is_region and not left.titled and not listed:
             left.region = right
-            right.scores["location"] += 3
             right.placed = True
             left.qualifiers.append(right)
             right.qualifiers.append(left)

@@ -1,17 +1,16 @@
 """The user's corrections to a document's mentions, which overrule the finder."""
 
-import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from namesakes.mentions.never_names import NeverNames
-from namesakes.mentions.span import MentionSpan, SpanSet
+from namesakes.mentions.span import MentionSpan, only
 from namesakes.records import FORBIDDEN, Span
 from namesakes.text.dewrap import DewrappedText
-from namesakes.text.normalize import has_han
+from namesakes.text.occurrences import occurrences
 
 Chain = list[MentionSpan]
 
@@ -38,14 +37,14 @@ class CorrectedSpans:
     def applied(self, names: list[MentionSpan], given: bool) -> list[MentionSpan]:
         """The names with every forced span and no forbidden one. Only given spans may overlap."""
         missing = self.forced.keys() - {name.reported for name in names}
-        added = [MentionSpan(*span, "", span) for span in sorted(missing)]
+        added = [MentionSpan(*span, only(None), span) for span in sorted(missing)]
         owners = {at: name for name in added for at in range(name.start, name.end)}
         kept = []
         for name in names:
             places = range(*name.reported or (name.start, name.end))
             overlapped = {owners[at] for at in places if at in owners}
             for forced in overlapped:
-                forced.label = forced.label or name.label
+                forced.kinds = forced.kinds if forced.label else name.kinds
             may_overlap = name.reported in self.forced or (given and name.reported)
             if name.reported not in self.forbidden and (may_overlap or not overlapped):
                 kept.append(name)
@@ -106,17 +105,14 @@ def with_taught_names(
 
     So "Palin" in "Track Palin came" is not taken for his mother's surname.
     """
-    if not (present := sorted((form for form in taught if form in text), key=len)):
-        return names
-    spans = SpanSet(len(text))
-    for name in names:
-        spans.claim(name.start, name.end, name.label)
-    for form in present:
-        edge = "" if has_han(form) else r"\b"
-        for found in re.finditer(edge + re.escape(form) + edge, text):
-            if len(met := spans.touching(*found.span())) == 1 and spans.covers_whole(*found.span()):
-                spans.claim(*found.span(), met[0].label)
-    return [MentionSpan(*span, span[:2]) for span in spans]
+    names = list(names)
+    for form in sorted((form for form in taught if form in text), key=len):
+        for start, end in occurrences(form, text):
+            first = bisect_right(names, start, key=lambda name: name.end)
+            met = names[first : bisect_left(names, end, key=lambda name: name.start)]
+            if len(met) == 1 and start <= met[0].start and met[0].end <= end:
+                names[first] = replace(met[0], start=start, end=end, reported=(start, end))
+    return names
 
 
 def _dewrapped_span(dewrapped: DewrappedText, start: int, end: int) -> Span:

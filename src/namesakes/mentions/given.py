@@ -2,76 +2,75 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
-from namesakes.mentions.span import LabelledSpan, MentionSpan
-from namesakes.mentions.spans.boundaries import without_opener, without_titles
-from namesakes.mentions.words import is_tail, is_title
+from namesakes.mentions.span import Kinds, MentionSpan
+from namesakes.mentions.words import is_title
 from namesakes.names.parse import inflects
 from namesakes.records import Span
-from namesakes.resources.spacy_models import SHIPPED
+from namesakes.resources.lexicon import name_prior
 from namesakes.resources.wordlists import words
 from namesakes.text.document import DocumentText
-from namesakes.text.normalize import fold
+from namesakes.text.normalize import fold, name_key
 
 _PLAIN_NAME = re.compile(r"([A-Z][a-z]++)(?: [A-Z][a-z]++)?")
+_FIRST_WORD = re.compile(r"[A-Za-z]{1,5}(?:' ?| )(?=\w)")
 _WORD = re.compile(r"\S+")
 _ASIDE = re.compile(r" ?, (?:[a-z]|C[EFOT]O\b)| \( | (?:who|which|that) | ?'s?$(?<= 's)")
 
 
 def given_names(
-    doc: DocumentText, spans: Iterable[Span], found: Sequence[LabelledSpan]
+    doc: DocumentText,
+    spans: Iterable[Span],
+    found: Sequence[MentionSpan],
+    kinds_of: Callable[[int, int], Kinds],
 ) -> list[MentionSpan]:
-    """The given spans, then the tagger's other names. `found` is sorted and has no overlaps."""
-    starts, ends = [tagged.start for tagged in found], [tagged.end for tagged in found]
+    """The given spans, then the finder's other names. `found` is sorted and has no overlaps."""
+    starts, ends = [it.start for it in found], [it.end for it in found]
     names = []
-    touched: dict[LabelledSpan, list[MentionSpan]] = {}
+    touched: dict[MentionSpan, list[MentionSpan]] = {}
     for span in sorted(set(spans)):
-        start, end = _name_inside(doc, span)
+        start, end = name_inside(doc, span)
+        near = found[bisect_right(ends, start) : bisect_left(starts, end) + 1]
         if doc.lang == "en" and " " in doc.text[start:end]:
-            following = bisect_left(starts, end)
-            start, end = _person_meant(doc, start, end, found[following : following + 1])
-        names.append(MentionSpan(start, end, "", span))
-        for tagged in found[bisect_right(ends, start) : bisect_left(starts, end)]:
-            touched.setdefault(tagged, []).append(names[-1])
-    for tagged, inside in touched.items():
+            start, end = _person_meant(doc, start, end, near)
+        names.append(MentionSpan(start, end, kinds_of(start, end), span))
+        for other in near:
+            if other.start < end and start < other.end:
+                touched.setdefault(other, []).append(names[-1])
+    for other, inside in touched.items():
         for name in inside:
-            _adopt(doc, name, tagged, alone=len(inside) == 1)
-    return names + [MentionSpan(*tagged, None) for tagged in found if tagged not in touched]
+            _adopt(doc, name, other, alone=len(inside) == 1)
+    return names + [replace(other, reported=None) for other in found if other not in touched]
 
 
-def _person_meant(
-    doc: DocumentText, start: int, end: int, following: Sequence[LabelledSpan]
-) -> Span:
+def _person_meant(doc: DocumentText, start: int, end: int, near: Sequence[MentionSpan]) -> Span:
     """The span of the person in a given span, or right after a given title: "Chair Ann Lee"."""
-    written = doc.text[start:end].split()
-    if len(written) < 2 or is_tail(written[-1]):
-        return start, end
-    if is_title(written[-1]):
-        for name in following:
-            if name.label == "person" and doc.text[end : name.start].strip() in ("", ","):
-                return name.start, name.end
-    if len(written) > 2:
-        start = without_titles(doc, LabelledSpan(start, end, ""), True).start
+    for person in (name for name in near if name.label == "person"):
+        if person.end == end and person.title and len(doc.text[start:end].split()) > 2:
+            return person.start, person.end
+        follows = person.start >= end and doc.text[end : person.start].strip() in ("", ",")
+        if follows and is_title(doc.text[start:end].split()[-1]):
+            return person.start, person.end
     return start, end
 
 
-def _adopt(doc: DocumentText, name: MentionSpan, tagged: LabelledSpan, alone: bool) -> None:
-    """Take the label, or the fuller name, from a tagger's span that overlaps a given one."""
-    shared = min(name.end, tagged.end) - max(name.start, tagged.start)
-    if shared > 0.7 * max(name.end - name.start, tagged.end - tagged.start):
-        name.label = tagged.label
-    if shared == name.end - name.start < tagged.end - tagged.start:
-        whole = doc.form(tagged.start, tagged.end)
-        surname = name.end == tagged.end and " " not in doc.text[name.start : name.end]
-        sure = tagged.label == "person" and doc.lang in SHIPPED and len(whole.split()) <= 3
-        if sure and alone and surname:
-            name.start, name.end, name.label = tagged
+def _adopt(doc: DocumentText, name: MentionSpan, found: MentionSpan, alone: bool) -> None:
+    """Take the title, or the fuller name, from a found name that overlaps a given one."""
+    if name.end == found.end:
+        name.title = found.title
+    inside = found.start <= name.start and name.end <= found.end
+    if inside and name.end - name.start < found.end - found.start:
+        whole = doc.form(found.start, found.end)
+        surname = name.end == found.end and " " not in doc.text[name.start : name.end]
+        if found.label == "person" and len(whole.split()) <= 3 and alone and surname:
+            name.start, name.kinds = found.start, found.kinds
         else:
             name.phrases.append(whole)
 
 
-def _name_inside(doc: DocumentText, span: Span) -> Span:
+def name_inside(doc: DocumentText, span: Span) -> Span:
     """The span of the name in a noun phrase: "Ann Lee" of "Dr Ann Lee, a surgeon"."""
     start, end = span
     plain = doc.lang == "en" and _PLAIN_NAME.fullmatch(doc.text, start, end)
@@ -93,7 +92,20 @@ def _name_inside(doc: DocumentText, span: Span) -> Span:
         first = 0
     while first < len(parts) - 1 and _is_prefix(parts[first][0], parts[first + 1][0]):
         first += 1
-    return without_opener(doc, parts[first].start(), parts[-1].end())
+    return _without_opener(doc, parts[first].start(), parts[-1].end())
+
+
+def _without_opener(doc: DocumentText, start: int, end: int) -> Span:
+    """A span without its article: "La Boeing" loses it, "El Salvador" keeps it as its own."""
+    opener = _FIRST_WORD.match(doc.text, start, end)
+    if not opener or name_key(opener[0]) not in words("openers", doc.lang):
+        return start, end
+    whole = name_prior(name_key(doc.text[start:end]))
+    within_sentence = any(map(str.isalpha, doc.text[doc.sentence(start)[0] : start]))
+    own = opener[0][0].isupper() and (
+        within_sentence or (whole and whole.kind != "work" and whole.level)
+    )
+    return start if own else opener.end(), end
 
 
 def _is_particle(word: str) -> bool:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from namesakes.mentions.span import MentionSpan
-from namesakes.mentions.spans.spotting import is_inverted
+from namesakes.mentions.words import is_tail
 from namesakes.names.parse import inflects, parse_name
 from namesakes.resources.wordlists import table, words
 from namesakes.text.document import DocumentText
 from namesakes.text.normalize import core, is_acronym, tokens
 
 _DOTTED_END = re.compile(r"(?<= )(?:[A-Z][a-z]?\.){1,2}[A-Z]\.?$")
+_SPACED_LETTERS = re.compile(r"\b[^\W\d_](?: [^\W\d_]\b){3,}")  # W e i d l i c h
 
 
 @lru_cache(maxsize=1 << 16)
@@ -31,9 +32,9 @@ def spell(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
     """Fill in each name's form, words and stems."""
     for name in names:
         form = doc.form(name.start, name.end) or doc.source[name.start : name.end]
-        surname, _, given = form.partition(", ")
-        if given and is_inverted(surname, given, name.label == "person"):
-            form = f"{given} {surname}"
+        form = _SPACED_LETTERS.sub(lambda word: word[0].replace(" ", ""), form)
+        if "," in form and name.label == "person":
+            form = _in_natural_order(form)
         elif len(form) == 1 and _is_country(doc, name):
             form = table("country_letters").get(form, form)
         name.form = form
@@ -45,6 +46,12 @@ def spell(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
         for name in inflected:
             name.stems = tuple(stems[word] for word in name.words)
             name.key = "".join(name.stems)
+
+
+def _in_natural_order(form: str) -> str:
+    """Turns "Lay, Kenneth" round, but not "Kenneth Lay, Jr."."""
+    surname, given, *rest = map(str.strip, form.split(","))
+    return form if is_tail(given) else " ".join([given, surname, *rest]).strip()
 
 
 def _is_country(doc: DocumentText, name: MentionSpan) -> bool:

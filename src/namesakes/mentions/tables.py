@@ -58,7 +58,8 @@ class Rows:
         text_hash = xxh3_64_hexdigest(dewrapped.stored.encode())
         for index, (own, kind) in enumerate(zip(positions.values(), kinds, strict=True)):
             chain = [names[position] for position in own]
-            spans = sorted([name.reported for name in chain if name.reported])
+            reported = {name.reported: name for name in chain if name.reported}
+            spans = sorted(reported)
             first = spans[0] if spans else (chain[0].start, chain[0].end)
             start, end = dewrapped.stored_span(first)
             key = xxh3_64_intdigest(f"{doc_id}\0{text_hash}\0{start}\0{end}".encode()) >> 1
@@ -86,11 +87,12 @@ class Rows:
             ))  # fmt: skip
             around = [(name.start, name.end) for name in sample]
             self._surroundings.append((len(self._docs), around, forms[index]))
-            for span in spans:
+            for span, name in sorted(reported.items()):
                 start, end = dewrapped.stored_span(span)
                 text = dewrapped.stored[start:end]
                 quotation = _quotation(doc, span, text)
-                self._mentions.append((doc_id, start, end, text, key, quotation))
+                found = name.label, name.probability, name.title or None
+                self._mentions.append((doc_id, start, end, text, key, quotation, *found))
         self._docs.append(doc)
 
     def tables(self) -> tuple[pa.Table, pa.Table]:

@@ -1,7 +1,7 @@
-"""A linear-chain CRF that cuts a text into words and names: Viterbi and forward-backward.
+"""A linear-chain CRF over labelled spans: its gradient, and the probability of each span.
 
-A segment is a plain word or a name of some kind. A token's tag is its segment's label and its place
-in that segment. Names of all kinds share the weights for places, and all places those for kinds.
+A token's tag is OUTSIDE, or a label with the token's place in its span (the BIOES scheme). Every
+well-formed sequence of tags is allowed, and transitions have no weights.
 """
 
 from functools import partial
@@ -10,107 +10,99 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namesakes._util.compiled import compiled
-from namesakes.records import KINDS
 
-BEGIN, INSIDE, END, SINGLE = range(4)
-LABELS = 1 + len(KINDS)  # 0 is a plain word
-ANY_TAG = (1 << 4 * LABELS) - 1  # a set of tags has bit 4 * label + place for each
-NEVER = -1e9  # a score
-NAME_PLACES, KIND_SCORES, SCORES = 4, 8, 16  # where each part of a token's scores starts, and ends
+OUTSIDE = 0
+BEGIN, INSIDE, END, SINGLE = range(1, 5)  # a tag is 4 * label + place
+_LOWEST_SCORE = -30.0  # below a token's best, so that no path's probability rounds to zero
+
+Floats = NDArray[np.float64]
+
+
+def odds_of(scores: NDArray[np.float32]) -> Floats:
+    """The odds of each token's tags, from their scores."""
+    lowered = (scores - scores.max(axis=1, keepdims=True)).clip(_LOWEST_SCORE)
+    return np.asarray(np.exp(lowered), np.float64)
+
+
+def loss_gradient(scores: NDArray[np.float32], evidence: Floats) -> NDArray[np.float32]:
+    """The gradient of the negative log likelihood of labels that may be partial.
+
+    `evidence` has the likelihood of each token's labelling under each of its tags.
+    """
+    odds = odds_of(scores)
+    return (_marginals(odds.copy()) - _marginals(odds * evidence)).astype(np.float32)
 
 
 @partial(compiled, fastmath=True)
-def add_weights(slots: NDArray[np.int32], weights: NDArray[np.generic]) -> NDArray[np.float32]:
-    """Each token's scores: the sum of the rows of `weights` that its row of `slots` names."""
-    scores, flat = np.empty((len(slots), SCORES), np.float32), weights.ravel()
-    total = np.zeros(SCORES, np.float32)
-    for at in range(len(slots)):
-        total[:] = 0
-        for index in range(slots.shape[1]):
-            row = np.uint64(slots[at, index]) * np.uint64(SCORES)  # unsigned, so no check for sign
-            for part in range(SCORES):
-                total[part] += flat[row + np.uint64(part)]
-        scores[at] = total
-    return scores
+def _forward_backward(odds: Floats) -> tuple[Floats, Floats]:
+    """The forward and backward weights at each gap between tokens. `odds` is rescaled in place.
+
+    A gap's state is the label of the span that runs across it or, in the last column, none.
+    """
+    length, labels = len(odds), odds.shape[1] // 4
+    forward, backward = np.zeros((length + 1, labels + 1)), np.zeros((length + 1, labels + 1))
+    forward[0, labels] = 1
+    for at in range(length):
+        closed = forward[at, labels]
+        ending, total = closed * odds[at, OUTSIDE], 0.0
+        for label in range(labels):
+            tag, going = 4 * label, forward[at, label]
+            ending += closed * odds[at, tag + SINGLE] + going * odds[at, tag + END]
+            forward[at + 1, label] = closed * odds[at, tag + BEGIN] + going * odds[at, tag + INSIDE]
+            total += forward[at + 1, label]
+        forward[at + 1, labels] = ending
+        scale = 1 / (total + ending)
+        for state in range(labels + 1):
+            forward[at + 1, state] *= scale
+        for tag in range(odds.shape[1]):
+            odds[at, tag] *= scale
+    backward[length, labels] = 1 / forward[length, labels]
+    for at in range(length - 1, -1, -1):
+        closed = backward[at + 1, labels]
+        backward[at, labels] = closed * odds[at, OUTSIDE]
+        for label in range(labels):
+            tag, going = 4 * label, backward[at + 1, label]
+            backward[at, labels] += closed * odds[at, tag + SINGLE] + going * odds[at, tag + BEGIN]
+            backward[at, label] = closed * odds[at, tag + END] + going * odds[at, tag + INSIDE]
+    return forward, backward
+
+
+def _marginals(odds: Floats) -> Floats:
+    """The probability of each token's tags, written over `odds`."""
+    forward, backward = _forward_backward(odds)
+    before, after = forward[:-1], backward[1:]
+    odds[:, OUTSIDE] *= before[:, -1] * after[:, -1]
+    odds[:, BEGIN::4] *= before[:, -1:] * after[:, :-1]
+    odds[:, INSIDE::4] *= before[:, :-1] * after[:, :-1]
+    odds[:, END::4] *= before[:, :-1] * after[:, -1:]
+    odds[:, SINGLE::4] *= before[:, -1:] * after[:, -1:]
+    return odds
 
 
 @compiled
-def best_segments(scores: NDArray[np.float32]) -> NDArray[np.int64]:
-    """Viterbi's path, as each segment's first token, the token after its last, and its label."""
-    closed = 0.0  # the score of the best path that ends a segment here
-    open_scores, open_starts = np.full(LABELS, -np.inf), np.zeros(LABELS, np.int64)
-    starts, labels = np.zeros((2, len(scores)), np.int64)
-    for at in range(len(scores)):
-        before, closed = closed, -np.inf
-        for label in range(LABELS):
-            places = NAME_PLACES if label else 0
-            kind = scores[at, KIND_SCORES + label - 1] if label else 0.0
-            fresh, going = before + kind, open_scores[label] + kind
-            if fresh + scores[at, places + SINGLE] > closed:
-                closed, starts[at], labels[at] = fresh + scores[at, places + SINGLE], at, label
-            if going + scores[at, places + END] > closed:
-                closed, starts[at] = going + scores[at, places + END], open_starts[label]
-                labels[at] = label
-            open_scores[label] = going + scores[at, places + INSIDE]
-            if fresh + scores[at, places + BEGIN] > open_scores[label]:
-                open_scores[label], open_starts[label] = fresh + scores[at, places + BEGIN], at
-    segments = np.empty((len(scores), 3), np.int64)
-    at = row = len(scores)
-    while at:
-        row -= 1
-        segments[row, 0], segments[row, 1], segments[row, 2] = starts[at - 1], at, labels[at - 1]
-        at = starts[at - 1]
-    return segments[row:]
+def likely_spans(odds: Floats, least: float) -> tuple[NDArray[np.int64], Floats]:
+    """The spans whose probability is above `least`, in order. `odds` is rescaled in place.
 
-
-@partial(compiled, fastmath=True)
-def _marginals(odds: NDArray[np.float64], allowed: NDArray[np.int64]) -> NDArray[np.float64]:
-    """Each score's marginal probability over the paths of allowed tags, by forward-backward."""
-    length = len(odds)
-    tags = np.zeros((length, LABELS, 4))
-    closed, opened = np.ones(length + 1), np.zeros((length + 1, LABELS))
-    for at in range(length):
-        total = ending = 0.0
-        for label in range(LABELS):
-            kind = odds[at, KIND_SCORES + label - 1] if label else 1.0
-            for place in range(4):
-                if allowed[at] >> 4 * label + place & 1:
-                    tags[at, label, place] = kind * odds[at, place + NAME_PLACES * (label > 0)]
-            fresh, going = closed[at], opened[at, label]
-            ending += fresh * tags[at, label, SINGLE] + going * tags[at, label, END]
-            opened[at + 1, label] = fresh * tags[at, label, BEGIN] + going * tags[at, label, INSIDE]
-            total += opened[at + 1, label]
-        total += ending + 1e-300
-        closed[at + 1] = ending / total
-        for label in range(LABELS):
-            opened[at + 1, label] /= total
-            for place in range(4):
-                tags[at, label, place] /= total
-    expected = np.zeros((length, SCORES))
-    after_closed, after_opened = 1 / (closed[length] + 1e-300), np.zeros(LABELS)
-    for at in range(length - 1, -1, -1):
-        before_closed = 0.0
-        for label in range(LABELS):
-            before_opened = 0.0
-            for place in range(4):
-                rest = after_closed if place >= END else after_opened[label]
-                rest *= tags[at, label, place]
-                if place in (BEGIN, SINGLE):
-                    before_closed += rest
-                    share = rest * closed[at]
-                else:
-                    before_opened += rest
-                    share = rest * opened[at, label]
-                expected[at, place + NAME_PLACES * (label > 0)] += share
-                if label:
-                    expected[at, KIND_SCORES + label - 1] += share
-            after_opened[label] = before_opened
-        after_closed = before_closed
-    return expected
-
-
-@partial(compiled, fastmath=True)
-def loss_gradient(scores: NDArray[np.float32], allowed: NDArray[np.int64]) -> NDArray[np.float64]:
-    """The gradient of the negative log likelihood that each token has one of its allowed tags."""
-    odds = np.exp(np.minimum(np.maximum(scores, -25.0), 25.0))
-    return _marginals(odds, np.full(len(scores), ANY_TAG)) - _marginals(odds, allowed)
+    Each has a row with its first and last token, and one with its probability under each label.
+    """
+    forward, backward = _forward_backward(odds)
+    labels, most = odds.shape[1] // 4, int(len(odds) / least) + 1
+    spans, probabilities = np.empty((most, 2), np.int64), np.empty((most, labels))
+    opened, found = np.empty(labels), 0
+    for first in range(len(odds)):
+        opened[:] = forward[first, labels]
+        for last in range(first, len(odds)):
+            closing, continuing = (SINGLE, BEGIN) if last == first else (END, INSIDE)
+            ends = goes_on = 0.0
+            for label in range(labels):
+                share = opened[label] * odds[last, 4 * label + closing] * backward[last + 1, labels]
+                probabilities[found, label] = share
+                opened[label] *= odds[last, 4 * label + continuing]
+                ends += share
+                goes_on += opened[label] * backward[last + 1, label]
+            if ends > least:
+                spans[found, 0], spans[found, 1] = first, last
+                found += 1
+            if goes_on <= least:
+                break
+    return spans[:found], probabilities[:found]

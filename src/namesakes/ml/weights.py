@@ -66,3 +66,9 @@ def read_manifest(path: Path) -> dict[str, Any]:
         if archive.comment and archive.testzip() is None:
             return dict(json.loads(archive.comment))
     return {}
+
+
+def checksums(path: Path) -> list[tuple[str, int]]:
+    """The name and checksum of each array in a file of weights, whatever its manifest says."""
+    with ZipFile(path) as archive:
+        return [(member.filename, member.CRC) for member in archive.infolist()]

@@ -21,7 +21,7 @@ from namesakes.project.correction_log import (
     new_label,
     pins_of,
 )
-from namesakes.project.new_mentions import analysed_mentions, occurrences, overlapping
+from namesakes.project.new_mentions import analysed_mentions, overlapping, stored_occurrences
 from namesakes.project.revision import Named, Revision
 from namesakes.project.texts import Stretch, stretches
 
@@ -190,7 +190,7 @@ def _revive(revision: Revision, notice: Notice, mention: pa.Table) -> None:
 
 def _free_occurrences(revision: Revision, words: str, own: Stretch) -> list[Stretch]:
     """Those that are no mention nor part of one, and that no correction has touched."""
-    spans = list(islice(occurrences(revision.store, words), MOST_OCCURRENCES + 1))
+    spans = list(islice(stored_occurrences(revision.store, words), MOST_OCCURRENCES + 1))
     if len(spans) > MOST_OCCURRENCES:
         raise NamesakesError(
             f"{words} stands in over {MOST_OCCURRENCES:,} places: too many to mark"

@@ -1,6 +1,5 @@
 """Mentions at spans that the user chose, made at once and without reading whole documents again."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from secrets import randbits
@@ -17,12 +16,11 @@ from namesakes.project.texts import Stretch, stretches
 from namesakes.records import ASSIGNMENTS, CORRECTED_SPANS, DOCUMENTS
 from namesakes.store import Store
 from namesakes.store.tables import chain_packs
-from namesakes.text.normalize import HAN
+from namesakes.text.occurrences import occurrences
 
 ANALYSING = Lock()  # the stages share their caches, so a process analyses one batch at a time
 
 _CONTEXT = 300  # characters on each side of a span
-_LETTER = rf"[^\W{HAN}]"
 _PASSAGES = DOCUMENTS.append(pa.field("corrected", CORRECTED_SPANS))
 
 
@@ -57,17 +55,10 @@ def analysed_mentions(results: Results, spans: Sequence[Stretch]) -> pa.Table:
     return mentions.select(ASSIGNMENTS.names).cast(ASSIGNMENTS)
 
 
-def occurrences(store: Store, words: str) -> Iterator[Stretch]:
+def stored_occurrences(store: Store, words: str) -> Iterator[Stretch]:
     """Where these words stand in the project's documents, in this case and not within a word."""
-    parts = words.split()
-    opening, closing = (re.match(_LETTER, edge) for edge in (words[0], words[-1]))
-    body = r"\s+".join(map(re.escape, parts))
-    pattern = re.compile(
-        f"(?<!{_LETTER})" * bool(opening) + body + f"(?!{_LETTER})" * bool(closing)
-    )
     for row in whole_documents(store):
-        if parts[0] in row["text"]:
-            yield from ((row["doc"], *found.span()) for found in pattern.finditer(row["text"]))
+        yield from ((row["doc"], *span) for span in occurrences(words, row["text"]))
 
 
 def overlapping(rows: pa.Table, spans: Sequence[Stretch]) -> Iterator[tuple[Stretch, int]]:

@@ -50,10 +50,10 @@ def rolling_hash(key: str) -> int:
 
 @dataclass(frozen=True)
 class Table:
-    """A map from strings to bytes that keeps only their sorted hashes. A missing key gives 0."""
+    """A map from strings to numbers that keeps only their sorted hashes. A missing key gives 0."""
 
     hashes: NDArray[np.uint32]
-    values: NDArray[np.uint8]
+    values: NDArray[np.unsignedinteger]
 
     def get(self, key: str) -> int:
         wanted, hashes = rolling_hash(key), self.hashes.data
@@ -68,9 +68,10 @@ class Table:
     def to_arrays(name: str, values: dict[str, int]) -> Arrays:
         hashed = {rolling_hash(key): value for key, value in values.items()}
         hashes = np.array(sorted(hashed), np.uint32)
+        dtype = np.uint8 if max(values.values(), default=0) < 256 else np.uint32
         return {
             f"{name}_steps": np.diff(hashes, prepend=np.uint32(0)),  # they compress better
-            f"{name}_values": np.array([hashed[key] for key in hashes.tolist()], np.uint8),
+            f"{name}_values": np.array([hashed[key] for key in hashes.tolist()], dtype),
         }
 
 

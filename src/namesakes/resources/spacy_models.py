@@ -18,7 +18,6 @@ VERSION = "3.8.0"
 CHANNEL = "conda-forge"
 MODELS = {"en": "en_core_web_md", "zh": "zh_core_web_md"}
 MULTILINGUAL = "xx_ent_wiki_sm"
-SHIPPED = ("en", "zh")  # the languages whose names are found without spaCy
 _UNUSED_PIPES = ["tagger", "morphologizer", "parser", "senter", "attribute_ruler", "lemmatizer"]
 
 log = logging.getLogger(__name__)
@@ -34,21 +33,14 @@ def model_for(lang: str, models: Mapping[str, str]) -> str | None:
     for chosen, model in models.items():
         if plain_language(chosen) == lang:
             return model
-    return None if lang in SHIPPED else MULTILINGUAL
+    return None
 
 
-def prepare_models(langs: Iterable[str], models: Mapping[str, str] | None = None) -> None:
-    """Fetch what a run in these languages needs, and say which have no model of their own."""
-    chosen = {lang: model_for(lang, models or {}) for lang in sorted(map(plain_language, langs))}
-    if general := [lang for lang, model in chosen.items() if model == MULTILINGUAL]:
-        log.warning(
-            "Names in %s are found by spaCy's multilingual model, %s. "
-            "To use another, give --spacy-model LANG=NAME",
-            ", ".join(general),
-            MULTILINGUAL,
-        )
-    for model in filter(None, chosen.values()):
-        locate_model(model)
+def prepare_models(langs: Iterable[str], models: Mapping[str, str]) -> None:
+    """Fetch the models that the user chose for these languages."""
+    for lang in sorted(map(plain_language, langs)):
+        if model := model_for(lang, models):
+            locate_model(model)
 
 
 def ensure_model(lang: str) -> str | Path:

@@ -26,6 +26,7 @@ _WIDE = re.compile(f"[{HAN}\u3000-\u303f\uff01-\uff60·“”]")
 _CLAUSE_END = re.compile("[，。；]")
 _LINE = re.compile(r"[ \t>]*+((?:[ \t]*+[^ \t\r\n]++)*+)[ \t]*+(?:\r?\n|\r|$)")  # less its margins
 _WORD = re.compile(r"[^\W\d_]+")
+_SOFT_HYPHENS = ("¬", "\xad")  # as OCR marks a word that a line's end breaks
 _SYLLABLE = 4  # letters, on each side of the hyphen in "Ji-won"
 
 Replacement = tuple[int, int, str]  # a span of the text, and what takes its place
@@ -65,7 +66,9 @@ def _replacements(text: str) -> Iterator[Replacement]:
     for left, right in pairwise(_LINE.finditer(text)):
         line, following = left[1], right[1]
         start, end = left.end(1), right.start(1)
-        if not line or _ITEM.match(following) or not _runs_on(line, following, margin):
+        if line.endswith(_SOFT_HYPHENS) and following:
+            yield start - 1, end, ""
+        elif not line or _ITEM.match(following) or not _runs_on(line, following, margin):
             if "\r" in text[start : left.end()]:
                 yield start, left.end(), "\n"
         elif _WIDE.match(line[-1]) and _WIDE.match(following):

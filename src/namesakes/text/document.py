@@ -1,4 +1,4 @@
-"""A document as the tagger and the rules see it: with markup blanked and Chinese simplified.
+"""A document as the finder sees it: with markup blanked and Chinese simplified.
 
 Every character keeps its offset.
 """
@@ -6,11 +6,9 @@ Every character keeps its offset.
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
 
 from namesakes.records import Span
-from namesakes.resources.spacy_models import SHIPPED, plain_language
-from namesakes.resources.wordlists import words
+from namesakes.resources.spacy_models import plain_language
 from namesakes.text.normalize import HAN, has_han, simplified
 from namesakes.text.sentences import sentence_ends
 
@@ -31,20 +29,6 @@ _PLAINER = {
 }
 _UNPLAIN = re.compile(f"[{''.join(_PLAINER)}]")
 _WITHIN_CHINESE = re.compile(f"(?<=[{HAN}{DOTS}]) (?=[{HAN}{DOTS}])")
-_LETTER = rf"(?:[^\W_{HAN}]|[\u0300-\u036f])"
-_CAPITALS = "".join(filter(str.isupper, map(chr, range(0x2000))))
-_CAPITALISED = f"[{_CAPITALS}]{_LETTER}{{0,40}}+"
-_ABBREVIATION = "|".join(map(str.capitalize, sorted(words("abbreviations"))))
-WORD = re.compile(
-    rf"""(?<![A-Za-z]) (?=[a-z]?l?[-']?[{_CAPITALS}]) (?<!{_LETTER})
-    (?: (?:[{_CAPITALS}]\.){{1,8}}(?:[{_CAPITALS}](?!{_LETTER}))?      # U.S.
-      | (?:{_ABBREVIATION})\.
-      | (?![RD]-[A-Z]) (?:(?:al|el|d|l)[-']|[a-z](?=[A-Z][a-z]))?       # al-Faroon, eBay
-        {_CAPITALISED}(?!{_LETTER})
-        (?:[-&]{_CAPITALISED} | '(?!S\b){_CAPITALISED} | \.(?:com|org)\b
-          | '(?!s\b|ll|ve|re|d\b)[a-z]{{1,12}}){{0,6}} \+{{0,2}} )""",
-    re.VERBOSE,
-)
 
 
 class DocumentText:
@@ -53,7 +37,6 @@ class DocumentText:
     def __init__(self, source: str, lang: str) -> None:
         self.source = source
         self.lang = plain_language(lang)
-        self.english_rules = self.lang in SHIPPED  # Chinese text has English names in it
         self.plain = source
         if _MAY_MARK.search(source) or "](" in source or "://" in source or "www." in source:
             self.plain = _MARKS.sub(lambda mark: " " * len(mark[0]), source)
@@ -61,11 +44,6 @@ class DocumentText:
         self.has_han = has_han(source)
         self.text = simplified(self.plain) if self.has_han else self.plain
         self._stops = [0, *sentence_ends(self.text), len(source)]
-
-    @cached_property
-    def capitals(self) -> list[Span]:
-        """The spans of capitalised words."""
-        return [word.span() for word in WORD.finditer(self.text)]
 
     def form(self, start: int, end: int) -> str:
         """A name as written, on one line."""

@@ -7,35 +7,48 @@ weight can depend on an earlier version of itself.
 import json
 import logging
 import os
+import re
 import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event, Lock, Semaphore
 from typing import Any
 
 from namesakes._util.digests import COMMON_CODE, digest, files_digest
 from namesakes._util.files import atomic
 from namesakes._util.workers import ONE_THREAD
 from namesakes.errors import NamesakesError
-from namesakes.ml.weights import SEED_VARIABLE, WEIGHTS_VARIABLE, read_manifest, write_manifest
+from namesakes.ml.weights import (
+    SEED_VARIABLE,
+    WEIGHTS_VARIABLE,
+    checksums,
+    read_manifest,
+    write_manifest,
+)
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Step:
-    """In `command`, {data} is the data folder, {out} the step's own, and {kb} that of step kb."""
+    """In `command`, {out} is the step's own folder and {kb} that of step kb.
+
+    {data} is the data folder, and {written} holds the project's own training texts.
+    """
 
     name: str
     command: str
     code: str = ""  # its files and folders in this package, beside the common code
     needs: str = ""  # earlier steps
     weights: str = ""  # the files that it ships; without any, it makes data for later steps
+    common: bool = True  # false for slow steps, which only a change to their own code makes stale
 
 
 _TABLES = "lexicon background names"
@@ -47,6 +60,47 @@ _CHAINS = (
     "mentions link training/anchors.py training/augment training/labelled.py"
     " training/project_chinese.py"
 )
+_TAGGERS = "tagger_en tagger_zh"
+_LABELLING = "ml/crf.py mentions/tagger/tokens.py training/tagger/passages.py"
+_WRITTEN = Path(__file__).parent / "tagger" / "written"
+
+
+def _spans(names: str) -> str:
+    return "".join(f" {{data}}/spans/{name}.train.jsonl.gz" for name in names.split())
+
+
+def _tagger_steps(lang: str, first: str, more: str, unlabelled: str) -> list[Step]:
+    """A teacher learns the `first` sets. The tagger learns those, `more`, and its labels."""
+    teaching = f"{_LABELLING} training/tagger/teacher.py"
+    teacher, labels = f"teacher_{lang}", f"labels_{lang}"
+    return [
+        Step(
+            teacher,
+            f"train teacher --lang {lang} {first} -o {{out}}/teacher.npz",
+            code=teaching,
+            common=False,
+        ),
+        Step(
+            labels,
+            f"train labels --lang {lang} {{{teacher}}}/teacher.npz {unlabelled}"
+            " -o {out}/labels.txt",
+            code=teaching,
+            needs=teacher,
+            common=False,
+        ),
+        Step(
+            f"tagger_{lang}",
+            f"train spans --lang {lang} {{{labels}}}/labels.txt {first} {more}"
+            f" -o {{out}}/tagger_{lang}.npz",
+            code=f"{_LABELLING} ml/network.py mentions/tagger/features.py"
+            " training/tagger/augment.py training/tagger/student.py training/tagger/vectors.py",
+            needs=f"lexicon {labels}",
+            weights=f"tagger_{lang}",
+            common=False,
+        ),
+    ]
+
+
 STEPS = (
     Step("kb", "kb build {data}/wikipedia -o {out}/kb", _KB),
     Step("anchors", "train corpus {data}/wikipedia -o {out}/anchors.jsonl.gz", _KB),
@@ -72,15 +126,18 @@ STEPS = (
         needs="kb",
         weights="background",
     ),
-    Step(
-        "tagger",
-        "train spans {kb}/kb {anchors}/anchors.jsonl.gz {data}/text/zh.jsonl.gz"
-        " {data}/gold/spans-zh.train.jsonl.gz {data}/gold/spans-zh.dev.jsonl.gz"
-        " -o {out}/tagger.npz",
-        code="mentions training/spans.py training/tagger.py training/teacher"
-        " training/augment/text.py",
-        needs=f"kb anchors {_TABLES}",
-        weights="tagger",
+    *_tagger_steps(
+        "en",
+        first="{written}/en/mixed.txt {data}/gold/spans-en.dev.jsonl.gz"
+        + _spans("everyday wiki fiction"),
+        more="{written}/en/news.txt",
+        unlabelled="{data}/text/en-mixed.jsonl.gz {data}/text/en.jsonl.gz",
+    ),
+    *_tagger_steps(
+        "zh",
+        first="{written}/zh/mixed.txt" + _spans("zh-mixed"),
+        more="{written}/zh/news.txt",
+        unlabelled="{data}/text/zh-news.jsonl.gz {data}/text/zh.jsonl.gz",
     ),
     Step(
         "usage",
@@ -107,7 +164,7 @@ STEPS = (
         "linker",
         "train linker {anchors}/anchors.jsonl.gz --dumps {data}/wikipedia -o {out}/linker.npz",
         code=f"{_CHAINS} training/linker.py training/kb_views.py",
-        needs=f"kb anchors {_TABLES} tagger usage",
+        needs=f"kb anchors {_TABLES} {_TAGGERS} usage",
         weights="linker",
     ),
     Step(
@@ -117,7 +174,7 @@ STEPS = (
         " -o {out}/pairs.npz",
         code=f"{_CHAINS} cluster options.py evaluate/measures.py training/pairs.py"
         " cli/train_pairs.py",
-        needs=f"kb anchors {_TABLES} tagger usage linker",
+        needs=f"kb anchors {_TABLES} {_TAGGERS} usage linker",
         weights="pairs",
     ),
 )
@@ -141,51 +198,80 @@ class Recipe:
         """Bring these steps, or all the weights, up to date. Returns the steps that ran."""
         if unknown := {*names} - self._steps.keys():
             raise NamesakesError(f"The steps are {', '.join(self._steps)}, not {min(unknown)!r}")
-        wanted = {*names} or {step.name for step in self.steps if step.weights}
-        stale: list[Step] = []
-        for step in reversed(self.steps):
-            if step.name in wanted and not self._is_fresh(step):
-                stale.insert(0, step)
-                wanted.update(step.needs.split())
-        runs: dict[str, Future[None]] = {}
+        wanted = names or [step.name for step in self.steps if step.weights]
+        _ = self._sources  # missing data is named before any work
+        updates: dict[str, Future[bool]] = {}
+        listing, turns, stopped = Lock(), Semaphore(workers), Event()
 
-        def run_after_needs(step: Step) -> None:
-            for need in runs.keys() & step.needs.split():
-                runs[need].result()
-            self._run(step)
+        def update_all(names: Sequence[str]) -> None:
+            with listing:
+                for name in names:
+                    if name not in updates:
+                        updates[name] = threads.submit(update, self._steps[name])
+            for done in as_completed([updates[name] for name in names]):
+                done.result()
 
-        with ThreadPoolExecutor(workers) as threads:
+        def update(step: Step) -> bool:
+            update_all(self._weights_before(step))
+            if self._is_fresh(step):
+                return False
+            update_all(step.needs.split())
+            with turns:
+                if stopped.is_set():
+                    raise CancelledError
+                self._run(step)
+            return True
+
+        with ThreadPoolExecutor(len(self.steps)) as threads:
             try:
-                for step in stale:
-                    runs[step.name] = threads.submit(run_after_needs, step)
-                for run in runs.values():
-                    run.result()
+                update_all(wanted)
             finally:
-                threads.shutdown(cancel_futures=True)
-        return list(runs)
+                stopped.set()
+        return [name for name in self._steps if name in updates and updates[name].result()]
 
     @cached_property
     def _steps(self) -> dict[str, Step]:
         return {step.name: step for step in self.steps}
 
+    def _needs(self, step: Step) -> list[Step]:
+        return [self._steps[name] for name in step.needs.split()]
+
+    def _weights_before(self, step: Step) -> list[str]:
+        """The steps whose weights are among a step's inputs, or those of the data that it needs."""
+        found = ([it.name] if it.weights else self._weights_before(it) for it in self._needs(step))
+        return list(chain.from_iterable(found))
+
     @cached_property
-    def _inputs(self) -> dict[str, dict[str, Any]]:
-        """All that decides each step's output, with files and earlier steps as hashes."""
-        inputs: dict[str, dict[str, Any]] = {}
+    def _sources(self) -> dict[str, dict[str, Any]]:
+        """Each step's command and seed, and hashes of its data and code."""
+        sources = {}
         for step in self.steps:
-            words = step.command.split()
-            data = [word.removeprefix("{data}/") for word in words if word.startswith("{data}")]
-            inputs[step.name] = {
+            files = re.findall(r"\{(?:data|written)\}\S+", step.command)
+            sources[step.name] = {
                 "command": step.command,
-                "data": {name: files_digest(self.data / name) for name in data},
-                "code": files_digest(*_COMMON_CODE, *step.code.split()),
+                "data": {
+                    file.partition("/")[2]: files_digest(file.format(**self._given))
+                    for file in files
+                },
+                "code": files_digest(*_COMMON_CODE * step.common, *step.code.split()),
                 "seed": self.seed if step.weights else None,
-                "needs": {need: digest(inputs[need]) for need in step.needs.split()},
             }
-        return inputs
+        return sources
+
+    @property
+    def _given(self) -> dict[str, Path]:
+        return {"data": self.data, "written": _WRITTEN}
+
+    def _inputs(self, step: Step) -> dict[str, Any]:
+        """All that decides a step's output. Weights that were rebuilt the same change nothing."""
+        needs = {
+            need.name: digest([*map(checksums, self._files(need))] or self._inputs(need))
+            for need in self._needs(step)
+        }
+        return self._sources[step.name] | {"needs": needs}
 
     def _folder(self, step: Step) -> Path:
-        return self.work / f"{step.name}-{digest(self._inputs[step.name])[:12]}"
+        return self.work / f"{step.name}-{digest(self._inputs(step))[:12]}"
 
     def _files(self, step: Step) -> list[Path]:
         return [self.out / f"{name}.npz" for name in step.weights.split()]
@@ -194,14 +280,13 @@ class Recipe:
         if not step.weights:
             return self._folder(step).is_dir()
         return all(
-            read_manifest(file).get("inputs") == self._inputs[step.name]
-            for file in self._files(step)
+            read_manifest(file).get("inputs") == self._inputs(step) for file in self._files(step)
         )
 
     def _run(self, step: Step) -> None:
         log.info("Step %s", step.name)
-        needs = [self._steps[name] for name in step.needs.split()]
-        folders = {"data": self.data} | {need.name: self._folder(need) for need in needs}
+        needs = self._needs(step)
+        folders = self._given | {need.name: self._folder(need) for need in needs}
         for folder in (self.work, self.out):
             folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=self.work) as scratch:
@@ -216,7 +301,7 @@ class Recipe:
             for file in self._files(step):
                 scores = self._python(step, out, "namesakes.training.scores", file.stem, *places)
                 log.info("Scores of %s: %s", file.name, scores.strip())
-                manifest = {"inputs": self._inputs[step.name], "scores": json.loads(scores)}
+                manifest = {"inputs": self._inputs(step), "scores": json.loads(scores)}
                 write_manifest(out / file.name, manifest)
             for file in self._files(step):
                 with atomic(file) as copy:

@@ -7,7 +7,7 @@ Tables of counts have no score.
 import json
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -19,11 +19,12 @@ from namesakes.evaluate import read_gold
 from namesakes.evaluate.measures import set_match
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link import link_chains
-from namesakes.mentions import find_mentions
+from namesakes.mentions.finder import Finder
 from namesakes.names.transliterate import latin_forms
+from namesakes.text.document import DocumentText
 from namesakes.text.normalize import latin, tokens
 from namesakes.training import pairs
-from namesakes.training.labelled import documents_table, labelled_shards
+from namesakes.training.labelled import labelled_shards
 from namesakes.training.name_models import read_spellings
 
 Folders = Mapping[str, Path]
@@ -38,15 +39,14 @@ def _transliteration(folders: Folders) -> Scores:
     return {"en-zh.dev: among the first ten": fmean(right)}
 
 
-def _tagger(folders: Folders) -> Scores:
-    scores = {}
-    for name in ("spans-en.pud", "spans-zh.pud"):
-        gold = read_gold(folders["data"] / f"gold/{name}.jsonl.gz")
-        found, _ = find_mentions(documents_table(replace(g.document, spans=None) for g in gold))
-        ours = {(row["doc"], row["start"], row["end"]) for row in found.to_pylist()}
-        true = {(g.document.id, m.start, m.end) for g in gold for m in g.mentions}
-        scores[f"{name}: span F1"] = set_match(true, ours).f1
-    return scores
+def _tagger(lang: str, folders: Folders) -> Scores:
+    true, ours = set(), set()
+    for labelled in read_gold(folders["data"] / f"gold/spans-{lang}.pud.jsonl.gz"):
+        id, doc = labelled.document.id, DocumentText(labelled.document.text, lang)
+        true |= {(id, mention.start, mention.end) for mention in labelled.mentions}
+        found = Finder(doc, lang).names()
+        ours |= {(id, it.start, it.end) for it in found if sum(it.kinds[:3]) > 0.5}
+    return {f"spans-{lang}.pud: span F1 on people, bodies and places": set_match(true, ours).f1}
 
 
 def _linker(folders: Folders) -> Scores:
@@ -76,7 +76,8 @@ def _typer(folders: Folders) -> Scores:
 
 _SCORERS: dict[str, Callable[[Folders], Scores]] = {
     "transliteration": _transliteration,
-    "tagger": _tagger,
+    "tagger_en": partial(_tagger, "en"),
+    "tagger_zh": partial(_tagger, "zh"),
     "linker": _linker,
     "pairs": _pairs,
     "typer": _typer,

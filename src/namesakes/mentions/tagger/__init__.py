@@ -1,130 +1,124 @@
-"""The shipped tagger of English words and Chinese characters: a CRF over hashed features.
+"""The shipped tagger: one small network for Chinese, and one for every other language.
 
-`training.tagger` learns its weights.
+`training.tagger` learns their weights.
 """
 
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from namesakes._util.compiled import compiled
-from namesakes.mentions.span import LabelledSpan
-from namesakes.mentions.tagger.features import TEMPLATES, observe
-from namesakes.mentions.tagger.tokens import CHINESE, LINE_END, SHAPE, Tokens, tokenise
-from namesakes.ml.crf import (
-    END,
-    INSIDE,
-    KIND_SCORES,
-    NAME_PLACES,
-    NEVER,
-    SCORES,
-    SINGLE,
-    add_weights,
-    best_segments,
+from namesakes.mentions.tagger.features import (
+    BREAK,
+    CHINESE,
+    COLUMN_GAP,
+    features,
+    gaps,
+    sorts,
+    token_rows,
 )
+from namesakes.mentions.tagger.tokens import TAGS, tokenise
+from namesakes.ml.crf import END, INSIDE, OUTSIDE, Floats, likely_spans, odds_of
+from namesakes.ml.network import Network, States
 from namesakes.ml.weights import WEIGHTS, Arrays, load_weights
-from namesakes.records import KINDS
-from namesakes.resources.lexicon import Table, known_names
+from namesakes.resources.lexicon import Table
+from namesakes.text.normalize import has_han
 
-SLOT_BITS = 20
-STEPS = 40  # of a stored weight in one nat
-LEAD = 1.5  # in nats, by which a kind must beat the next to be a label
-_LABELS = ("", *KINDS)
-_COLUMN_GAP = 3  # spaces that no name holds
+_CHINESE_LINE = 0.2  # the least share of Chinese characters among its tokens
 
 
 class Tagging(NamedTuple):
-    spans: list[LabelledSpan]
-    word_starts: list[int]  # only of Chinese, where spaces do not show them
-    shipped: bool = True  # false: the spans are spaCy's, and need repairs
+    """A text's tokens, with the odds of each one's tags."""
 
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+    odds: Floats
 
-def read(texts: Sequence[str], dictionary: Table) -> tuple[Tokens, NDArray[np.int32], list[int]]:
-    """The tokens of some texts, their rows of attributes, and the offset of each text."""
-    tokens = tokenise(texts)
-    offsets = [0, *accumulate(len(text) + 1 for text in texts)]
-    rows = observe(tokens, tokens.starts.searchsorted(offsets[1:]), known_names(), dictionary)
-    return tokens, rows, offsets
+    def candidates(self, least: float) -> tuple[NDArray[np.int64], Floats]:
+        """The spans with a probability above `least`, and their probabilities by label."""
+        spans, probabilities = likely_spans(self.odds, least)
+        return np.column_stack([self.starts[spans[:, 0]], self.ends[spans[:, 1]]]), probabilities
+
+    def label_odds(self, start: int, end: int) -> Floats:
+        """The odds of each label for any span: the geometric mean over its tokens."""
+        first = min(bisect_right(self.ends.data, start), len(self.ends) - 1)
+        rows = self.odds[first : max(first + 1, bisect_left(self.starts.data, end)), OUTSIDE + 1 :]
+        by_label = rows.reshape(len(rows), -1, 4).sum(axis=2) + 1e-30
+        return np.asarray(np.exp(np.log(by_label).mean(axis=0)))
 
 
 @dataclass(frozen=True)
 class Tagger:
-    weights: NDArray[np.int8]
-    dictionary: Table  # the sort of each Chinese word
+    lang: str
+    words: Table  # each word's row of `vectors`
+    vectors: NDArray[np.int8]
+    embeddings: NDArray[np.int8]  # of the hashed features
+    network: Network
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> Self:
-        return cls(arrays["weights"], Table.from_arrays(arrays, "dictionary"))
+    def from_arrays(cls, lang: str, arrays: Arrays) -> Self:
+        network = Network(*(arrays[name].astype(np.float32) for name in Network._fields))
+        words = Table.from_arrays(arrays, "words")
+        return cls(lang, words, arrays["vectors"], arrays["embeddings"], network)
 
-    def __call__(self, texts: Sequence[str]) -> list[Tagging]:
-        """The tagging of each text. Chinese must be simplified."""
-        tokens, rows, offsets = read(texts, self.dictionary)
-        return decode(texts, tokens, offsets, token_scores(rows, TEMPLATES, self.weights))
-
-
-def decode(
-    texts: Sequence[str], tokens: Tokens, offsets: list[int], scores: NDArray[np.float32]
-) -> list[Tagging]:
-    """The Viterbi tagging of each text, from its tokens' scores."""
-    parted = np.flatnonzero(tokens.starts[1:] - tokens.ends[:-1] >= _COLUMN_GAP) + 1
-    scores[parted, NAME_PLACES + INSIDE] = scores[parted, NAME_PLACES + END] = NEVER
-    first, last, labels = best_segments(scores).T
-    bounds = tokens.starts[first].searchsorted(offsets)
-    shifts = np.repeat(offsets[:-1], np.diff(bounds))
-    starts, ends = tokens.starts[first] - shifts, tokens.ends[last - 1] - shifts
-    named = np.flatnonzero(labels)
-    by_kind = np.add.reduceat(scores[:, KIND_SCORES : KIND_SCORES + len(KINDS)], first)[named]
-    rival, best = np.sort(by_kind)[:, -2:].T
-    sure = best - rival >= LEAD * STEPS
-    kinds = [_LABELS[label] for label in (labels[named] * sure).tolist()]
-    spans = list(map(LabelledSpan, starts[named].tolist(), ends[named].tolist(), kinds))
-    names, words = (pairwise(cuts.tolist()) for cuts in (named.searchsorted(bounds), bounds))
-    return [
-        Tagging(spans[a:b], [] if text.isascii() else starts[c : d - 1].tolist())
-        for text, (a, b), (c, d) in zip(texts, names, words, strict=True)
-    ]
+    def scores(self, rows: NDArray[np.int64], spaces: NDArray[np.int64]) -> States:
+        """The scores of each token's tags."""
+        seen = features(rows, spaces, self.words, self.lang)
+        inputs = _inputs(seen.slots, seen.vectors, self.embeddings, self.vectors)
+        return self.network(inputs, seen.groups)
 
 
 @cache
-def shipped_tagger() -> Tagger:
-    return Tagger.from_arrays(load_weights(WEIGHTS / "tagger.npz"))
+def shipped_tagger(lang: str) -> Tagger:
+    return Tagger.from_arrays(lang, load_weights(WEIGHTS / f"tagger_{lang}.npz"))
+
+
+def tag(text: str, lang: str | None = None) -> Tagging:
+    """Each line goes to the tagger of its script, or that of `lang`. Chinese must be simplified.
+
+    No name runs across a line break or a gap between columns.
+    """
+    tokens = tokenise(text.rstrip() + "\n\n")
+    rows, spaces = token_rows(tokens), gaps(tokens)
+    breaks = np.flatnonzero(sorts(rows) == BREAK)
+    line_ends = np.array([at for at in breaks.tolist() if tokens.texts[at][0] == "\n"])
+    if not lang and has_han(text):
+        sizes = np.diff(line_ends, prepend=-1)
+        shares = np.add.reduceat(sorts(rows) == CHINESE, line_ends - sizes + 1, dtype=int) / sizes
+        chinese = np.repeat(shares >= _CHINESE_LINE, sizes)
+        scores = np.empty((len(rows), TAGS), np.float32)
+        for tagger, its in (("zh", chinese), ("en", ~chinese)):
+            if its.any():
+                scores[its] = shipped_tagger(tagger).scores(rows[its], spaces[its])
+    else:
+        scores = shipped_tagger(lang or "en").scores(rows, spaces)
+    odds, parted = odds_of(scores), spaces == COLUMN_GAP
+    odds[line_ends, OUTSIDE + 1 :] = odds[parted, INSIDE::4] = odds[parted, END::4] = 0
+    return Tagging(tokens.starts, tokens.ends, odds)
 
 
 @compiled
-def feature_slots(
-    rows: NDArray[np.int32], templates: NDArray[np.int64], first: int, last: int
-) -> NDArray[np.int32]:
-    """The hashed features of some tokens, a row each. None sees past the end of its line."""
-    slots = np.empty((last - first, templates.shape[1]), np.int32)
-    near = np.zeros(7, np.int64)
-    for at in range(first, last):
-        near[3] = at
-        for step in range(1, 4):
-            for side in (-1, 1):
-                inner = near[3 + side * (step - 1)]
-                edge = rows[inner, SHAPE] == LINE_END
-                near[3 + side * step] = inner if edge else inner + side
-        script = int(rows[at, SHAPE] == CHINESE)
-        for index in range(templates.shape[1]):
-            value = np.uint64(2 * index + script + 1)
-            for part in range(3):
-                column = templates[script, index, part, 0]
-                offset = templates[script, index, part, 1]
-                value = value << np.uint64(32) | value >> np.uint64(32)
-                value += np.uint64(rows[near[3 + offset], column])
-                value *= np.uint64(0x9E3779B97F4A7C15)
-            slots[at - first, index] = value >> np.uint64(64 - SLOT_BITS)
-    return slots
-
-
-def token_scores(
-    rows: NDArray[np.int32], templates: NDArray[np.int64], weights: NDArray[np.generic]
-) -> NDArray[np.float32]:
-    scores: NDArray[np.float32] = add_weights(feature_slots(rows, templates, 0, len(rows)), weights)
-    scores[rows[:, SHAPE] == LINE_END] = np.where(np.arange(SCORES) == SINGLE, 0, NEVER)
-    return scores
+def _inputs(
+    slots: NDArray[np.int64],
+    rows: NDArray[np.int64],
+    embeddings: NDArray[np.int8],
+    vectors: NDArray[np.int8],
+) -> States:
+    """For each token, the sum of its features' embeddings, and then its word vectors."""
+    size, vector_size = embeddings.shape[1], vectors.shape[1]
+    inputs = np.zeros((len(slots), size + rows.shape[1] * vector_size), np.float32)
+    for at in range(len(slots)):
+        own = inputs[at]
+        for slot in slots[at]:
+            embedding = embeddings[slot]
+            for unit in range(size):
+                own[unit] += embedding[unit]
+        for column, row in enumerate(rows[at]):
+            part, vector = own[size + column * vector_size :], vectors[row]
+            for unit in range(vector_size):
+                part[unit] = vector[unit]
+    return inputs

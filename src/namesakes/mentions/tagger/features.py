@@ -1,245 +1,201 @@
-"""The attributes that a token gets from its context, and the tagger's feature templates."""
+"""What the tagger sees of each token: hashed features, word vectors, and where it is repeated."""
+
+import unicodedata
+from bisect import bisect_left
+from functools import lru_cache
+from struct import Struct
+from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from namesakes._util.compiled import compiled
-from namesakes.mentions.tagger.tokens import (
-    CHINESE,
-    FOREIGN,
-    GIVEN,
-    KEY_LENGTH,
-    LINE_END,
-    LIST,
-    LOWER,
-    NOUN,
-    OWN_COLUMNS,
-    PLACE_END,
-    PRIOR,
-    SHAPE,
-    SMALL,
-    SPELLING,
-    SUFFIX,
-    SURNAME,
-    USE,
-    WORD,
-    YEAR,
-    Tokens,
+from namesakes.mentions.tagger.tokens import Tokens
+from namesakes.resources.lexicon import (
+    PRIME,
+    Table,
+    character_grades,
+    is_given_name,
+    kind_odds,
+    known_names,
+    lower_share,
+    rolling_hash,
 )
-from namesakes.resources.lexicon import PRIME, Table
+from namesakes.text.document import DOTS
+from namesakes.text.normalize import has_han, name_key
 
-(
-    GAP,  # whether a space stands before it
-    CASE,  # its shape, with how its sentence uses capitals and whether it opens that sentence
-    ECHO,  # how the same word, or pair of characters, stands elsewhere in the text
-    KNOWN,  # its place in the longest known name that holds it
-    OPENS,  # the longest known name that starts with it
-    CLOSES,
-    SORT,  # the same three for the words of the Chinese dictionary
-    OPENS_SORT,
-    CLOSES_SORT,
-    OPENS_WORD,  # and those words themselves
-    CLOSES_WORD,
-    NOTHING,
-) = range(OWN_COLUMNS, OWN_COLUMNS + 12)
-_LONGEST_KNOWN = 10  # tokens
-_SENTENCE_ENDS = (LINE_END, *map(ord, ".!?:。"))
-_NAME_BREAKS = (LINE_END, *map(ord, ",。、("))
-_QUOTES = (ord('"'), ord("“"))
+SLOTS = 1 << 16  # slot 0 is a feature that is absent
+COLUMN_GAP = 3  # spaces that no name holds
+KNOWN_NAME_FEATURES = slice(-3, None)
+WORD_FEATURES = 10
 
-Template = list[tuple[int, int]]  # up to three columns, each at an offset from the token
-_ALPHABETIC = [
-    *([(WORD, at)] for at in (-1, 0, 1)),
-    *([(WORD, at), (SHAPE, 0)] for at in (-2, -1, 1, 2)),
-    *([(column, 0), (CASE, 0)] for column in (WORD, SUFFIX, LIST, NOUN, PRIOR, SPELLING, KNOWN)),
-    *([(column, at), (SHAPE, at), (SHAPE, 0)] for column in (LIST, USE) for at in (-1, 1)),
-    *([(column, at), (SHAPE, at), (SHAPE, 0)] for column in (NOUN, PRIOR) for at in (-1, 1)),
-    *([(WORD, at), (WORD, at + 1), (SHAPE, 0)] for at in (-2, 1)),
-    *([(WORD, 0), (WORD, at)] for at in (-1, 1)),
-    *([(SHAPE, at), (SHAPE, at + 1), (SHAPE, at + 2)] for at in (-2, -1, 0)),
-    *([(column, 0), (SHAPE, -1), (SHAPE, 1)] for column in (WORD, LIST, KNOWN)),
-    *([(LIST, at), (LIST, 0), (SHAPE, 0)] for at in (-1, 1)),
-    *([(WORD, at), (LIST, 2 * at), (SHAPE, 2 * at)] for at in (-1, 1)),
-    *([(WORD, at), (LIST, 0), (SHAPE, 2 * at)] for at in (-1, 1)),
-    *([(column, 0), (CASE, 0), (USE, 0)] for column in (ECHO, PRIOR, GAP)),
-    *([(column, 0), (SHAPE, 0), (LIST, 0)] for column in (OPENS, CLOSES)),
-    [(OPENS, 1), (SHAPE, 1), (SHAPE, 0)],
-    [(CLOSES, -1), (SHAPE, -1), (SHAPE, 0)],
-    [(GAP, 0), (GAP, 1), (SHAPE, 0)],
-    [(GAP, 0), (SHAPE, -1), (CASE, 0)],
-    [(WORD, 0), (LIST, -1), (PRIOR, 1)],
-    [(SUFFIX, 1), (SHAPE, 1), (CASE, 0)],
-    [(SUFFIX, -1), (SHAPE, -1), (CASE, 0)],
-]
-_CHINESE = [
-    *([(WORD, at)] for at in range(-2, 3)),
-    *([(WORD, at), (WORD, at + 1)] for at in range(-2, 2)),
-    *([(column, at)] for column in (KNOWN, SORT) for at in (-1, 0, 1)),
-    *([(column, -1), (column, 0), (column, 1)] for column in (SHAPE, FOREIGN, ECHO)),
-    *([(SURNAME, at), (GIVEN, at + 1), (GIVEN, at + 2)] for at in (-2, -1, 0)),
-    *([(column, 0), (SORT, 0)] for column in (WORD, KNOWN, FOREIGN, SURNAME, GIVEN, PLACE_END)),
-    *([(column, 0), (OPENS_SORT, 0), (CLOSES_SORT, -1)] for column in (OPENS, FOREIGN, SURNAME)),
-    *([(column, 0), (CLOSES_SORT, 0), (OPENS_SORT, 1)] for column in (CLOSES, FOREIGN, GIVEN)),
-    *([(column, at)] for column, at in ((OPENS_WORD, 0), (OPENS_WORD, 1))),
-    *([(column, at)] for column, at in ((CLOSES_WORD, 0), (CLOSES_WORD, -1))),
-    [(OPENS, 1), (CLOSES, 0)],
-    [(CLOSES, -1), (OPENS, 0)],
-    [(CLOSES, -1), (WORD, 0)],
-    [(CLOSES, -1), (OPENS_WORD, 0)],
-    [(FOREIGN, -1), (WORD, 0)],
-    [(FOREIGN, 1), (WORD, 0)],
-    [(FOREIGN, -1), (FOREIGN, 0), (WORD, 1)],
-    [(FOREIGN, 1), (FOREIGN, 0), (WORD, -1)],
-    [(SORT, -1), (SORT, 0), (SORT, 1)],
-    [(FOREIGN, -2), (FOREIGN, -1), (SORT, 0)],
-    [(FOREIGN, 2), (FOREIGN, 1), (SORT, 0)],
-    [(SURNAME, 0), (OPENS_SORT, 3), (CLOSES_SORT, -1)],
-    [(SURNAME, 0), (OPENS_SORT, 2), (CLOSES_SORT, -1)],
-]
+# A token's row has its hash, the factor that makes room for it in a rolling hash, its sort, and
+# the slots of its own features.
+_HASH, _SHIFT, _SORT, _OWN = range(4)
+_ROW = Struct(f"{_OWN + WORD_FEATURES}q")
+BREAK, _MARK, _COMMON_WORD, _WORD, CHINESE = range(5)  # sorts
+_BREAKS = "\n,;()!?。、"  # which no known name is looked for across
+_LOWER_SHARES = (0, 0.2, 0.5, 0.8, 0.97)
+_LONGEST_MATCH = 8  # tokens
+_FIRST_WORD_SLOT = 1 << 12  # those below are for the context
 
 
-def templates(*more_chinese: Template) -> NDArray[np.int64]:
-    """The feature templates as an array of (column, offset), by script, feature and part."""
-    scripts = _ALPHABETIC, [*_CHINESE, *more_chinese]
-    table = np.full((2, max(map(len, scripts)), 3, 2), (NOTHING, 0))
-    for script, listed in enumerate(scripts):
-        for index, parts in enumerate(listed):
-            table[script, index, : len(parts)] = parts
-    return table
+class Features(NamedTuple):
+    slots: NDArray[np.int64]
+    vectors: NDArray[np.int64]  # the rows of pretrained vectors; 0 for none
+    groups: NDArray[np.int64]  # one number for a word in any case, or a pair of Chinese characters
 
 
-TEMPLATES = templates()
+def token_rows(tokens: Tokens) -> NDArray[np.int64]:
+    """What follows from each token alone."""
+    rows = bytearray().join(map(_row, tokens.texts))
+    return np.frombuffer(rows, np.int64).reshape(-1, _OWN + WORD_FEATURES)
 
 
-def observe(
-    tokens: Tokens, text_ends: NDArray[np.int64], names: Table, dictionary: Table
-) -> NDArray[np.int32]:
-    """A row of all attributes for each token. `text_ends` gives each text's end, in tokens."""
-    rows = np.zeros((len(tokens.rows), NOTHING + 1), np.int32)
-    rows[:, :OWN_COLUMNS] = tokens.rows
-    rows[1:, GAP] = tokens.starts[1:] > tokens.ends[:-1]
-    _mark_case(rows, text_ends)
-    _mark_known(rows, tokens.keys, names.hashes, names.values, dictionary.hashes, dictionary.values)
-    return rows
+def sorts(rows: NDArray[np.int64]) -> NDArray[np.int64]:
+    return rows[:, _SORT]
+
+
+def gaps(tokens: Tokens) -> NDArray[np.int64]:
+    """The number of spaces before each token, up to COLUMN_GAP."""
+    return np.asarray(tokens.starts - np.append(0, tokens.ends[:-1])).clip(max=COLUMN_GAP)
+
+
+def features(
+    rows: NDArray[np.int64], spaces: NDArray[np.int64], words: Table, lang: str
+) -> Features:
+    """The features of a text's tokens. `words` gives each word's row among the vectors."""
+    names = known_names()
+    slots, vectors, keys = _features(
+        rows, spaces, names.hashes, names.values, words.hashes, words.values, lang == "zh"
+    )
+    return Features(slots, vectors, np.unique(keys, return_inverse=True)[1])
 
 
 @compiled
-def _mark_case(rows: NDArray[np.int32], text_ends: NDArray[np.int64]) -> None:
-    """Fill in CASE and ECHO."""
-    first = 0
-    for last in text_ends:
-        size = 8 * (last - first) + 1
-        slots = np.zeros(last - first, np.int64)
-        uses = np.zeros((size, 2), np.int32)  # with a capital that tells, and without one
-        own = np.full(last - first, -1)
-        start = first
-        for stop in range(first, last):
-            if rows[stop, SHAPE] not in _SENTENCE_ENDS:
-                continue
-            style, opening = _style(rows[start:stop]), True
-            for at in range(start, stop + 1):
-                shape, word = rows[at, SHAPE], np.int64(rows[at, WORD])
-                rows[at, CASE] = shape % 1_000_003 * 16 + 2 * style + opening
-                if shape == CHINESE:
-                    word = word * 31 + rows[at + 1, WORD]
-                slots[at - first] = word % size
-                if shape <= SMALL or (shape < YEAR and not opening and style < 2):
-                    own[at - first] = shape == SMALL
-                    uses[word % size, own[at - first]] += 1
-                opening = shape >= 0 and (opening or shape in _QUOTES)
-            start = stop + 1
-        for at in range(last - first):
-            capitals = uses[slots[at], 0] - (own[at] == 0)
-            small = uses[slots[at], 1] - (own[at] == 1)
-            if rows[first + at, SHAPE] < YEAR:
-                rows[first + at, ECHO] = 1 + min(capitals, 2) + 3 * (small > 0)
-        first = last
-
-
-@compiled
-def _style(sentence: NDArray[np.int32]) -> int:
-    """A sentence's casing: 0 prose, 1 Chinese, 2 to 4 ever more like a headline, 5 no capital."""
-    capitals = raised = small = 0
-    for row in sentence:
-        if row[SHAPE] == CHINESE:
-            return 1
-        if SMALL < row[SHAPE] < YEAR:
-            capitals += 1
-            raised += row[LOWER] > 3
-        small += row[SHAPE] == SMALL and row[KEY_LENGTH] > 3
-    if not capitals:
-        return 5
-    return 0 if small > raised // 4 else 2 + (raised > 1) + (raised > 3)
-
-
-@compiled
-def _mark_known(
-    rows: NDArray[np.int32],
-    keys: NDArray[np.uint8],
+def _features(
+    rows: NDArray[np.int64],
+    spaces: NDArray[np.int64],
     name_hashes: NDArray[np.uint32],
-    name_codes: NDArray[np.uint8],
+    name_codes: NDArray[np.unsignedinteger],
     word_hashes: NDArray[np.uint32],
-    word_codes: NDArray[np.uint8],
-) -> None:
-    """Look up every run of tokens in both tables, by its `rolling_hash`."""
-    longest = np.zeros((2, len(rows)), np.int64)
-    key_start = 0
-    for first in range(len(rows)):
-        shape, key, key_at = rows[first, SHAPE], 0, key_start
-        key_start += rows[first, KEY_LENGTH]
-        if shape >= 0 or (shape == SMALL and rows[first, LOWER] > 3):
-            continue
-        for last in range(first, min(len(rows), first + _LONGEST_KNOWN)):
-            for byte in keys[key_at : key_at + rows[last, KEY_LENGTH]]:
-                key = (key << 8 | byte) % PRIME
-            key_at += rows[last, KEY_LENGTH]
-            if rows[last, SHAPE] in _NAME_BREAKS:
-                break
-            if last == first or not rows[last, KEY_LENGTH]:
-                continue
-            small = rows[last, SHAPE] == SMALL
-            both_small = small and rows[last - 1, SHAPE] == SMALL
-            if both_small and shape > SMALL and rows[last, KEY_LENGTH] > 4:
-                break  # the sentence has gone on
-            name = _find(name_hashes, name_codes, key)
-            if name:
-                _mark(rows, longest[0], first, last, name + 128 * small, KNOWN)
-            sort = _find(word_hashes, word_codes, key) if shape == CHINESE else 0
-            if sort:
-                if not rows[last, CLOSES_SORT]:
-                    rows[last, CLOSES_WORD] = key >> 1
-                rows[first, OPENS_WORD] = key >> 1
-                _mark(rows, longest[1], first, last, sort, SORT)
+    word_rows: NDArray[np.unsignedinteger],
+    chinese: bool,
+) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
+    """Chinese has no spaces, so a character also gets the vectors of the words that it is in."""
+    length = len(rows)
+    slots = np.zeros((length, WORD_FEATURES + 7), np.int64)
+    vectors = np.zeros((length, 4 if chinese else 1), np.int64)
+    keys = rows[:, _HASH].copy()
+    codes, places = _longest_matches(rows, name_hashes, name_codes)
+    if chinese:
+        found, word_places = _longest_matches(rows, word_hashes, word_rows)
+        vectors[:, 1:] = found
+        slots[:, WORD_FEATURES + 1 : -3] = 8 + word_places + 16 * np.arange(3)
+    for at in range(length):
+        slots[at, :WORD_FEATURES] = rows[at, _OWN:]
+        slots[at, WORD_FEATURES] = 1 + (spaces[at] > 0) + (spaces[at] == COLUMN_GAP)
+        for side in range(3):
+            match = 1024 * side + 16 * (codes[at, side] & 63) + places[at, side]
+            slots[at, side - 3] = 64 + match if codes[at, side] else 0
+        vectors[at, 0] = _find(word_hashes, word_rows, keys[at])
+        if rows[at, _SORT] == CHINESE and at + 1 < length:
+            keys[at] += (keys[at + 1] % 1_000_003 + 1) * PRIME
+    return slots, vectors, keys
 
 
 @compiled
-def _find(hashes: NDArray[np.uint32], codes: NDArray[np.uint8], key: int) -> int:
-    """The code stored under a hash, or 0, by interpolation search."""
-    at = key * len(hashes) >> 32
+def _longest_matches(
+    rows: NDArray[np.int64], hashes: NDArray[np.uint32], values: NDArray[np.unsignedinteger]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The longest entries of several tokens that open with, close with and hold each token.
+
+    Returns their values, and their sizes: for the third, with the token's place in it.
+    """
+    found, sizes = np.zeros((len(rows), 3), np.int64), np.zeros((len(rows), 3), np.int64)
+    longest = np.zeros(len(rows), np.int64)
+    for first in range(len(rows)):
+        if rows[first, _SORT] < _WORD:
+            continue
+        key = np.uint64(rows[first, _HASH])
+        for last in range(first + 1, min(len(rows), first + _LONGEST_MATCH)):
+            if rows[last, _SORT] == BREAK:
+                break
+            key = (key * np.uint64(rows[last, _SHIFT]) + np.uint64(rows[last, _HASH])) % np.uint64(
+                PRIME
+            )
+            value = _find(hashes, values, np.int64(key)) if rows[last, _SHIFT] > 1 else 0
+            if not value:
+                continue
+            size = last - first + 1
+            found[first, 0], sizes[first, 0] = value, min(size, 6)
+            if not found[last, 1]:
+                found[last, 1], sizes[last, 1] = value, min(size, 6)
+            for at in range(first, last + 1):
+                if size > longest[at]:
+                    longest[at], found[at, 2] = size, value
+                    sizes[at, 2] = 3 * min(size - 1, 4) + (at > first) + (at == last)
+    return found, sizes
+
+
+@compiled
+def _find(hashes: NDArray[np.uint32], values: NDArray[np.unsignedinteger], key: np.int64) -> int:
+    """The value stored under a hash, or 0, by interpolation search."""
+    at = min(key * len(hashes) // PRIME, len(hashes) - 1)
     for _ in range(3):
-        at = min(max(at + ((key - hashes[at]) * len(hashes) >> 32), 0), len(hashes) - 1)
+        at = min(max(at + (key - hashes[at]) * len(hashes) // PRIME, 0), len(hashes) - 1)
     while at and hashes[at] > key:
         at -= 1
     while at < len(hashes) - 1 and hashes[at] < key:
         at += 1
-    return int(np.int64(codes[at]) * (hashes[at] == key))
+    return int(np.int64(values[at]) * (hashes[at] == key))
 
 
-@compiled
-def _mark(
-    rows: NDArray[np.int32],
-    longest: NDArray[np.int64],
-    first: int,
-    last: int,
-    found: int,
-    column: int,
-) -> None:
-    """Note a match in a column and the two that follow it. Matches come from left to right."""
-    size = last - first + 1
-    match = 4 * (4 * found + min(size - 2, 3))
-    rows[first, column + 1] = match
-    if not rows[last, column + 2]:
-        rows[last, column + 2] = match
-    for at in range(first, last + 1):
-        if size > longest[at]:
-            longest[at], rows[at, column] = size, match + (at > first) + (at == last)
+@lru_cache(maxsize=1 << 17)
+def _row(token: str) -> bytes:
+    key = name_key(token)
+    token = DOTS[0] if token in DOTS else unicodedata.normalize("NFKC", token)
+    shape = _shape(token)
+    if shape == "Chinese":
+        sort, own = CHINESE, [token, *character_grades(token[0])]
+    elif key and token[0].isalpha():
+        sort = _COMMON_WORD if shape == "small" and lower_share(key) > 0.8 else _WORD
+        own = [*_spelling(key), *[f"{shape} {fact}" for fact in _lexicon_facts(key)]]
+    else:
+        sort, own = BREAK if token[0] in _BREAKS else _MARK, []
+    slots = [
+        _FIRST_WORD_SLOT + crc32(f"{column} {feature}".encode()) % (SLOTS - _FIRST_WORD_SLOT)
+        for column, feature in enumerate([shape, *own])
+    ]
+    absent = [0] * (WORD_FEATURES - len(slots))
+    return _ROW.pack(rolling_hash(key), pow(256, len(key.encode()), PRIME), sort, *slots, *absent)
+
+
+def _shape(token: str) -> str:
+    if has_han(token):
+        return "Chinese"
+    if token[0] == "\n":
+        return "line" if token.count("\n") == 1 else "paragraph"
+    if token[0].isdigit():
+        return f"{min(len(token), 6)} digits"
+    if not token[0].isalpha():
+        return token if token < "\u3100" else "symbol"
+    if token.islower():
+        return "small"
+    if token.isupper():
+        return f"{min(len(token), 6)} capitals"
+    return "title" if token.istitle() else "mixed"
+
+
+def _spelling(key: str) -> list[object]:
+    return [key, key[:3], key[-2:], key[-3:], f"{min(len(key), 9)} {key.isascii()}"]
+
+
+@lru_cache(maxsize=1 << 16)
+def _lexicon_facts(key: str) -> tuple[object, ...]:
+    """A word's prior, whether it is a given name, its usual case, and its kind by spelling."""
+    odds = kind_odds((key,))
+    casing = bisect_left(_LOWER_SHARES, lower_share(key))
+    by_spelling = f"{odds.index(max(odds))} {int(max(odds) * 2)}"
+    return known_names().get(key), is_given_name(key), casing, by_spelling

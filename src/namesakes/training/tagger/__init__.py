@@ -1,0 +1,1 @@
+"""Trains the name finder: encoders learn from labelled text, and teach a small network."""

@@ -1,0 +1,17 @@
+"""Unlabelled text to train on."""
+
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from namesakes.errors import NamesakesError
+from namesakes.read import Skipped, find_files, read_file
+
+
+def read_texts(path: Path) -> Iterator[str]:
+    """The text of each document. One that cannot be read is an error."""
+    files, skipped = find_files([path], is_project=lambda folder: False)
+    for item in chain(skipped, *map(read_file, files)):
+        if isinstance(item, Skipped):
+            raise NamesakesError(str(item))
+        yield item.document.text
