@@ -125,7 +125,7 @@ def _longest_matches(
             key = (key * np.uint64(rows[last, _SHIFT]) + np.uint64(rows[last, _HASH])) % np.uint64(
                 PRIME
             )
-            value = _find(hashes, values, np.int64(key)) if rows[last, _SHIFT] > 1 else 0
+            value = _find(hashes, values, int(np.int64(key))) if rows[last, _SHIFT] > 1 else 0
             if not value:
                 continue
             size = last - first + 1
@@ -140,7 +140,7 @@ def _longest_matches(
 
 
 @compiled
-def _find(hashes: NDArray[np.uint32], values: NDArray[np.unsignedinteger], key: np.int64) -> int:
+def _find(hashes: NDArray[np.uint32], values: NDArray[np.unsignedinteger], key: int) -> int:
     """The value stored under a hash, or 0, by interpolation search."""
     at = min(key * len(hashes) // PRIME, len(hashes) - 1)
     for _ in range(3):

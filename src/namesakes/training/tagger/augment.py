@@ -132,7 +132,7 @@ def _sort(form: str, label: str) -> tuple[object, ...]:
 
 def _is_native(form: str) -> bool:
     """Whether it could be a Chinese surname and given name."""
-    return len(form) < 4 and has_han(form[0]) and character_grades(form[0])[1] > 1
+    return len(form) < 4 and has_han(form[0]) and character_grades(form[0])[1] > 2
 
 
 def _headline(text: str) -> str:
