@@ -117,15 +117,16 @@ def finder(monkeypatch):
     """`finder(pattern)` swaps the name finder for one that finds what a pattern matches."""
     from namesakes import mentions
     from namesakes.analysis import Analyser
+    from namesakes.mentions.span import only
 
     real, fingerprint = mentions._find_names, Analyser.fingerprint
 
     def use(pattern):
-        def find(doc, tagging, given, kbs):
+        def find(doc, given, kbs, models):
             if given is not None:
-                return real(doc, tagging, given, kbs)
+                return real(doc, given, kbs, models)
             spans = (found.span() for found in re.finditer(pattern, doc.text))
-            return [mentions.MentionSpan(*span, "person", span) for span in spans]
+            return [mentions.MentionSpan(*span, only("person"), span) for span in spans]
 
         monkeypatch.setattr(mentions, "_find_names", find)
         monkeypatch.setattr(Analyser, "fingerprint", lambda it: digest(fingerprint(it), pattern))
