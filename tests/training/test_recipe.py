@@ -6,7 +6,7 @@ import pytest
 
 from namesakes._util.digests import digest, files_digest
 from namesakes.errors import NamesakesError
-from namesakes.ml.weights import WEIGHTS, load_weights, read_manifest
+from namesakes.ml.weights import WEIGHTS, checksums, load_weights, read_manifest
 from namesakes.training.recipe import STEPS, Recipe, Step
 
 TWO_STEPS = (
@@ -46,6 +46,17 @@ def test_only_the_steps_whose_inputs_changed_run_again(recipe):
     assert read_manifest(usage) == {}
 
 
+def test_weights_that_are_rebuilt_the_same_leave_later_steps_fresh(recipe):
+    (recipe.data / "first.jsonl").write_text(ANCHORS % "in")
+    kb, usage = TWO_STEPS
+    command = usage.command.replace("anchors", "first").replace("usage.npz", "first.npz")
+    first = replace(usage, name="first", command=command, weights="first")
+    recipe = replace(recipe, steps=(kb, first, replace(usage, needs="kb first")))
+    assert recipe.build() == ["kb", "first", "usage"]
+    (recipe.data / "first.jsonl").write_text(ANCHORS % "in" + "\n")
+    assert replace(recipe).build() == ["first"]
+
+
 def test_a_failed_step_is_named_and_stops_those_that_need_it(recipe):
     (recipe.data / "list.csv").write_text("")
     with pytest.raises(NamesakesError, match="step kb failed"):
@@ -74,6 +85,7 @@ def test_every_shipped_weight_is_the_recipes_and_was_built_on_the_others():
     for step in steps.values():
         made = inputs[step.name]
         assert (made["command"], made["seed"]) == (step.command, 0)
-        for need in made["needs"].keys() & inputs.keys():
-            assert made["needs"][need] == digest(inputs[need]), f"{step.name} predates {need}"
+        for need in (it for it in steps.values() if it.name in made["needs"]):
+            arrays = [checksums(WEIGHTS / f"{name}.npz") for name in need.weights.split()]
+            assert made["needs"][need.name] == digest(arrays), f"{step.name} predates {need.name}"
     assert sum(file.stat().st_size for file in WEIGHTS.iterdir()) < 60e6

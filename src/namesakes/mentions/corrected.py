@@ -1,13 +1,13 @@
 """The user's corrections to a document's mentions, which overrule the finder."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 from namesakes.mentions.never_names import NeverNames
-from namesakes.mentions.span import MentionSpan, only
+from namesakes.mentions.span import MentionSpan, only, overlapped
 from namesakes.records import FORBIDDEN, Span
 from namesakes.text.dewrap import DewrappedText
 from namesakes.text.occurrences import occurrences
@@ -42,11 +42,11 @@ class CorrectedSpans:
         kept = []
         for name in names:
             places = range(*name.reported or (name.start, name.end))
-            overlapped = {owners[at] for at in places if at in owners}
-            for forced in overlapped:
+            covering = {owners[at] for at in places if at in owners}
+            for forced in covering:
                 forced.kinds = forced.kinds if forced.label else name.kinds
             may_overlap = name.reported in self.forced or (given and name.reported)
-            if name.reported not in self.forbidden and (may_overlap or not overlapped):
+            if name.reported not in self.forbidden and (may_overlap or not covering):
                 kept.append(name)
         return kept + added
 
@@ -108,10 +108,9 @@ def with_taught_names(
     names = list(names)
     for form in sorted((form for form in taught if form in text), key=len):
         for start, end in occurrences(form, text):
-            first = bisect_right(names, start, key=lambda name: name.end)
-            met = names[first : bisect_left(names, end, key=lambda name: name.start)]
-            if len(met) == 1 and start <= met[0].start and met[0].end <= end:
-                names[first] = replace(met[0], start=start, end=end, reported=(start, end))
+            met = overlapped(names, start, end)
+            if len(names[met]) == 1 and start <= (name := names[met][0]).start and name.end <= end:
+                names[met] = [replace(name, start=start, end=end, reported=(start, end))]
     return names
 
 

@@ -1,29 +1,23 @@
 """A document's names, each with its probability, its kinds and its title."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.entry import Source
-from namesakes.kb.keys import key_hash
-from namesakes.mentions.span import Kinds, MentionSpan
+from namesakes.mentions.listed import listed_spans
+from namesakes.mentions.span import Kinds, MentionSpan, overlapped
 from namesakes.mentions.tagger import Tagging, tag
 from namesakes.mentions.tagger.tokens import LABELS
 from namesakes.records import Span
 from namesakes.text.document import DocumentText
-from namesakes.text.normalize import name_key
 from namesakes.text.pieces import pieces
 
 LEAST_PROBABILITY = 0.35  # of a name that is reported
-_LEAST_CANDIDATE = 0.02
-_LISTED_ODDS = 20  # how much likelier a candidate is if a knowledge base has it
 _LONGEST_PIECE, _LONGEST_NAME = 20_000, 120  # characters
 _TITLE = LABELS.index("title")
-_NAMING = (Source.TITLE | Source.ALIAS | Source.UNQUALIFIED).value
-_SEVERAL_WORDS = re.compile(r"[A-Z].* [A-Z]|[^\x00-\u2fff]{3}")
 
 
 class Finder:
@@ -36,9 +30,14 @@ class Finder:
         self._taggings = [tag(doc.text[start:end], tagger) for start, end in parts]
 
     def names(self, kbs: Sequence[KnowledgeBase] = ()) -> list[MentionSpan]:
-        """The likeliest names that do not overlap, in order."""
-        pairs = zip(self._offsets, self._taggings, strict=True)
-        return [name for offset, tagging in pairs for name in self._names(offset, tagging, kbs)]
+        """The likeliest names that do not overlap, in order, and those on the user's lists."""
+        names = list(chain.from_iterable(map(self._names, self._offsets, self._taggings)))
+        for start, end in sorted(listed_spans(self._doc, kbs)):
+            met = overlapped(names, start, end)
+            inside = all(start <= it.start and it.end <= end and not it.title for it in names[met])
+            if inside and (start, end) not in [name.reported for name in names[met]]:
+                names[met] = [MentionSpan(start, end, self.kinds(start, end), (start, end))]
+        return names
 
     def kinds(self, start: int, end: int) -> Kinds:
         """The probability of each kind for a span that is known to be a name."""
@@ -47,16 +46,11 @@ class Finder:
         odds = self._taggings[at].label_odds(start - offset, end - offset)[:_TITLE]
         return tuple((odds / odds.sum()).tolist())
 
-    def _names(
-        self, offset: int, tagging: Tagging, kbs: Sequence[KnowledgeBase]
-    ) -> Iterator[MentionSpan]:
-        places, by_label = tagging.candidates(_LEAST_CANDIDATE)
+    def _names(self, offset: int, tagging: Tagging) -> Iterator[MentionSpan]:
+        places, by_label = tagging.candidates(LEAST_PROBABILITY)
         spans: list[Span] = [(start, end) for start, end in (places + offset).tolist()]
         as_name = by_label[:, :_TITLE].sum(axis=1)
         kinds = (by_label[:, :_TITLE] / as_name[:, None]).tolist()
-        doubtful = np.flatnonzero(as_name < 0.9)
-        listed = doubtful[_listed([self._doc.text[slice(*spans[at])] for at in doubtful], kbs)]
-        as_name[listed] *= _LISTED_ODDS / (1 + (_LISTED_ODDS - 1) * as_name[listed])
         as_title = by_label[:, _TITLE]
         best, titular = np.maximum(as_name, as_title).tolist(), (as_title > as_name).tolist()
         chosen = _disjoint(spans, best)
@@ -87,14 +81,3 @@ def _disjoint(spans: Sequence[Span], probabilities: Sequence[float]) -> list[int
             taken.update(places)
             chosen.append(at)
     return sorted(chosen)
-
-
-def _listed(texts: Sequence[str], kbs: Sequence[KnowledgeBase]) -> list[int]:
-    """The numbers of the texts of several words that are a title or alias in a knowledge base."""
-    asked = [at for at, text in enumerate(texts) if _SEVERAL_WORDS.search(text)]
-    hashes = np.array([key_hash(name_key(texts[at])) for at in asked], np.uint64)
-    found: set[int] = set()
-    for kb in kbs if asked else ():
-        owners, hits = kb.hits(hashes)
-        found.update(owners[(hits["row"] >= 0) & (hits["sources"] & _NAMING > 0)].tolist())
-    return [asked[at] for at in found]

@@ -1,11 +1,10 @@
 """Spans that the input gives: the name in each, and the other names as context."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from namesakes.mentions.span import Kinds, MentionSpan
+from namesakes.mentions.span import Kinds, MentionSpan, overlapped
 from namesakes.mentions.words import is_title
 from namesakes.names.parse import inflects
 from namesakes.records import Span
@@ -27,18 +26,16 @@ def given_names(
     kinds_of: Callable[[int, int], Kinds],
 ) -> list[MentionSpan]:
     """The given spans, then the finder's other names. `found` is sorted and has no overlaps."""
-    starts, ends = [it.start for it in found], [it.end for it in found]
     names = []
     touched: dict[MentionSpan, list[MentionSpan]] = {}
     for span in sorted(set(spans)):
         start, end = name_inside(doc, span)
-        near = found[bisect_right(ends, start) : bisect_left(starts, end) + 1]
+        met = overlapped(found, start, end)
         if doc.lang == "en" and " " in doc.text[start:end]:
-            start, end = _person_meant(doc, start, end, near)
+            start, end = _person_meant(doc, start, end, found[met.start : met.stop + 1])
         names.append(MentionSpan(start, end, kinds_of(start, end), span))
-        for other in near:
-            if other.start < end and start < other.end:
-                touched.setdefault(other, []).append(names[-1])
+        for other in found[overlapped(found, start, end)]:
+            touched.setdefault(other, []).append(names[-1])
     for other, inside in touched.items():
         for name in inside:
             _adopt(doc, name, other, alone=len(inside) == 1)

@@ -1,7 +1,9 @@
 """A name's span, with what the finder and the text around it say of it."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from namesakes.records import KINDS, Kind, Span
 
@@ -48,3 +50,9 @@ class MentionSpan:
     @property
     def label(self) -> Kind | None:
         return likely_kind(self.kinds)
+
+
+def overlapped(names: Sequence[MentionSpan], start: int, end: int) -> slice:
+    """Where a span falls among names that are in order and do not overlap."""
+    first = bisect_right(names, start, key=attrgetter("end"))
+    return slice(first, bisect_left(names, end, key=attrgetter("start")))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from namesakes._util.files import cache_folder
 from namesakes.errors import NamesakesError
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 VERSION = "3.8.0"
 CHANNEL = "conda-forge"
+RETRIES, SECONDS = 3, 60  # for one request
+_SLOWEST = 100_000  # bytes a second, by which a download gets more time
 MODELS = {"en": "en_core_web_md", "zh": "zh_core_web_md"}
 MULTILINGUAL = "xx_ent_wiki_sm"
 _UNUSED_PIPES = ["tagger", "morphologizer", "parser", "senter", "attribute_ruler", "lemmatizer"]
@@ -62,7 +64,7 @@ def locate_model(name: str) -> str | Path:
         except Exception as error:  # py-rattler's errors share no narrower base
             raise NamesakesError(
                 f"The language model {name} could not be fetched from {CHANNEL} into "
-                f"{folder.parent}: {error}\nConnect to the internet for the first run, "
+                f"{folder.parent}: {error}\nConnect to the internet for its first use, "
                 f"or install spaCy's package {name}."
             ) from error
     return folder
@@ -86,18 +88,38 @@ def _fetch(name: str, folder: Path) -> None:
 
 async def _download(name: str, scratch: Path) -> None:
     from rattler import Client, Gateway
-    from rattler.package_streaming import download_and_extract
+    from rattler.networking import RetryMiddleware
+    from rattler.package_streaming import download_to_writer, extract
 
-    gateway = Gateway(cache_dir=scratch / "index")
+    def client(seconds: int) -> Client:
+        return Client([RetryMiddleware(RETRIES)], timeout=seconds)
+
+    gateway = Gateway(cache_dir=scratch / "index", client=client(SECONDS))
     (records,) = await gateway.query(
         [CHANNEL], ["noarch"], [f"spacy-model-{name} =={VERSION}"], recursive=False
     )
     if not records:
         raise ValueError("the channel has no such model")
     record = max(records, key=lambda record: record.build_number)
-    digest, _ = await download_and_extract(Client(), record.url, scratch / "package", record.sha256)
-    if digest != record.sha256:
+    archive, size = scratch / Path(record.url).name, record.size or 1
+    with archive.open("wb") as file:
+        writer = _ProgressWriter(file, size)
+        await download_to_writer(client(SECONDS + size // _SLOWEST), record.url, writer)
+    if extract(archive, scratch / "package")[0] != record.sha256:
         raise ValueError("the download does not match its checksum")
+
+
+class _ProgressWriter(NamedTuple):
+    """Reports each tenth of a download."""
+
+    file: BinaryIO
+    size: int
+
+    def write(self, block: bytes) -> None:
+        before = 10 * self.file.tell() // self.size
+        self.file.write(block)
+        if (tenths := 10 * self.file.tell() // self.size) > before:
+            log.info("%d%% of %.0f MB", 10 * tenths, self.size / 1e6)
 
 
 @cache
