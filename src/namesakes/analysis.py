@@ -45,6 +45,7 @@ class Analyser:
     spacy_models: dict[str, str] = field(default_factory=dict)
     never: NeverNames = field(default_factory=NeverNames)
     taught: tuple[str, ...] = ()  # names that the user told apart
+    furniture: frozenset[int] = frozenset()
 
     @classmethod
     def of(
@@ -69,7 +70,7 @@ class Analyser:
         prepare_models(sorted(languages), self.spacy_models)
 
     def find(self, documents: pa.Table) -> tuple[pa.Table, pa.Table]:
-        chosen = self.kbs, self.spacy_models, self.never, self.taught
+        chosen = self.kbs, self.spacy_models, self.never, self.taught, self.furniture
         return mentions.find_mentions(_as_read(documents), *chosen)
 
     def __call__(self, documents: pa.Table) -> tuple[pa.Table, pa.Table]:

@@ -1,7 +1,7 @@
 """All the stages on a few documents, in memory: no project, no workers and nothing on disk."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Unpack
 
 import pyarrow as pa
@@ -13,6 +13,7 @@ from namesakes.entities import describe_entities
 from namesakes.entities.ids import nil_id
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
+from namesakes.mentions.furniture import furniture_of
 from namesakes.options import Choices, Options
 from namesakes.project import tables
 from namesakes.project.results import SUMMARY, summary_fields
@@ -62,7 +63,8 @@ class Annotator:
             rows[document.id] = holding(item.document)
         documents = with_languages(pa.Table.from_pylist(list(rows.values()), HOLDINGS))
         self._analyse.prepare(documents["lang"].unique().to_pylist())
-        mentions, chains = self._analyse(documents)
+        furniture = furniture_of(documents["text"].to_pylist())
+        mentions, chains = replace(self._analyse, furniture=furniture)(documents)
         placed = matching(mentions, cluster.assign(as_evidence(chains), self._settings), "chain")
         links = zip(placed["kb"].to_pylist(), placed["cluster"].to_pylist(), strict=True)
         ids = pa.array([kb or nil_id(cluster) for kb, cluster in links], pa.string())

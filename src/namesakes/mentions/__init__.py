@@ -15,6 +15,7 @@ from namesakes.mentions.corrected import (
     without_never_names,
 )
 from namesakes.mentions.finder import Finder
+from namesakes.mentions.furniture import without_furniture
 from namesakes.mentions.given import given_names
 from namesakes.mentions.never_names import NeverNames
 from namesakes.mentions.spacy_finder import spacy_names
@@ -34,18 +35,19 @@ def find_mentions(
     models: Mapping[str, str] | None = None,
     never: NeverNames | None = None,
     taught: Collection[str] = (),
+    furniture: Collection[int] = (),
 ) -> tuple[pa.Table, pa.Table]:
     """The MENTIONS and CHAINS of a table of DOCUMENTS. Each document is read on its own.
 
     `models` names the spaCy model to use for some languages. The table may have a column
     `corrected` of CORRECTED_SPANS, which overrule the finder and `never`. No name in `taught` is
-    found only in part.
+    found only in part. `furniture` is what `furniture_of` gives for the whole collection.
     """
     lengths = pc.utf8_length(documents["text"]).to_pylist()
     found = [(MENTIONS.empty_table(), CHAINS.empty_table())]
     with collecting_rarely():
         for at in batches(lengths):
-            found.append(_read_batch(documents[at], kbs, models or {}, never, taught))
+            found.append(_read_batch(documents[at], kbs, models or {}, never, taught, furniture))
     mentions, chains = (
         pa.concat_tables(parts).combine_chunks() for parts in zip(*found, strict=True)
     )
@@ -58,6 +60,7 @@ def _read_batch(
     models: Mapping[str, str],
     never: NeverNames | None,
     taught: Collection[str],
+    furniture: Collection[int],
 ) -> tuple[pa.Table, pa.Table]:
     batch = documents.to_pylist()
     joined = [
@@ -76,6 +79,8 @@ def _read_batch(
         found = without_never_names(never, [dewrapped.text for dewrapped, _ in joined], found)
     rows = Rows()
     for row, (dewrapped, corrected), doc, names in zip(batch, joined, docs, found, strict=True):
+        if furniture:
+            names = without_furniture(furniture, doc, names)
         if taught and row["spans"] is None:
             names = with_taught_names(taught, doc.text, names)
         if corrected:

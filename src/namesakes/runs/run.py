@@ -14,6 +14,7 @@ from namesakes.cluster.model import check_model
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import fingerprint, open_stack, with_web
+from namesakes.mentions.furniture import furniture_of
 from namesakes.mentions.never_names import NeverNames
 from namesakes.options import Options
 from namesakes.project.editor import Editor
@@ -68,7 +69,7 @@ class _Plan:
         """Mentions and chains. What corrections say of names applies to whatever is read next."""
         never = NeverNames.joined([self.analyser.never, *self.corrections.never])
         taught = self.corrections.taught
-        work = work.by(self.made_by["analysis"], never, taught)
+        work = work.by(self.made_by["analysis"], never, taught, sorted(self.analyser.furniture))
         corrected = self.corrections.added_to(work, documents)
         return pipeline.analyse(work, corrected, replace(self.analyser, never=never, taught=taught))
 
@@ -114,6 +115,9 @@ class Run:
         made_by = {"analysis": analyser.fingerprint(), "clustering": self._clustering()}
         anew = store.head.get("made_by", {}).get("analysis") != made_by["analysis"]
         reading = documents + self._kept(store) if anew and store.head else documents
+        texts = (text.as_py() for shard in reading for text in read_shard(shard)["text"])
+        known = () if anew else store.head.get("furniture", ())
+        analyser = replace(analyser, furniture=furniture_of(texts).union(known))
         corrections = Carried.over(store, documents, self.intake, stack)
         return _Plan(store.head.get("generation"), analyser, made_by, anew, reading, corrections)
 
@@ -147,6 +151,7 @@ class Run:
             "stack": fingerprint(stack),
             "fetched": fetched,
             "made_by": plan.made_by,
+            "furniture": sorted(plan.analyser.furniture),
             "runs": store.head.get("runs", 0) + 1,
             "drift": 0 if afresh else drift,
         }
