@@ -69,6 +69,10 @@ def _spans(names: str) -> str:
     return "".join(f" {{data}}/spans/{name}.train.jsonl.gz" for name in names.split())
 
 
+def _written(lang: str, names: str) -> str:
+    return "".join(f" {{written}}/{lang}/{name}.txt" for name in names.split())
+
+
 def _tagger_steps(lang: str, first: str, more: str, unlabelled: str) -> list[Step]:
     """A teacher learns the `first` sets. The tagger learns those, `more`, and its labels."""
     teaching = f"{_LABELLING} training/tagger/teacher.py"
@@ -90,7 +94,7 @@ def _tagger_steps(lang: str, first: str, more: str, unlabelled: str) -> list[Ste
         ),
         Step(
             f"tagger_{lang}",
-            f"train spans --lang {lang} {{{labels}}}/labels.txt {first} {more}"
+            f"train spans --lang {lang} {{{labels}}}/labels.txt {first}{more}"
             f" -o {{out}}/tagger_{lang}.npz",
             code=f"{_LABELLING} ml/network.py mentions/tagger/features.py"
             " training/tagger/augment.py training/tagger/student.py training/tagger/vectors.py",
@@ -130,13 +134,16 @@ STEPS = (
         "en",
         first="{written}/en/mixed.txt {data}/gold/spans-en.dev.jsonl.gz"
         + _spans("everyday wiki fiction"),
-        more="{written}/en/news.txt",
+        more=_written("en", "news mail records history other-languages confusable")
+        + _spans("tweets"),
         unlabelled="{data}/text/en-mixed.jsonl.gz {data}/text/en.jsonl.gz",
     ),
     *_tagger_steps(
         "zh",
         first="{written}/zh/mixed.txt" + _spans("zh-mixed"),
-        more="{written}/zh/news.txt",
+        more=_written("zh", "news records confusable")
+        + " {written}/en/confusable.txt {data}/gold/spans-zh.train.jsonl.gz"
+        + _spans("zh-posts"),
         unlabelled="{data}/text/zh-news.jsonl.gz {data}/text/zh.jsonl.gz",
     ),
     Step(

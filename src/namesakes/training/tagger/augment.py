@@ -41,7 +41,7 @@ class Augmenter:
 
     def __call__(self, passage: Passage) -> Passage:
         chance = self._random.random
-        if chance() < 0.35:
+        if chance() < 0.4:
             passage = self._renamed(passage)
         if has_han(passage.text):
             return passage

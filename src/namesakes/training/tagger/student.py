@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from math import sqrt
 from random import Random
 from typing import NamedTuple
 
@@ -33,7 +34,7 @@ WIDTH, EMBEDDING = 192, 64
 _RATE, _EMBEDDING_RATE, _DECAY = 2e-3, 0.2, 0.05
 _BATCH = 1500  # tokens
 _DROPOUT, _FEATURE_DROPOUT, _UNKNOWN_PASSAGES = 0.1, 0.1, 0.2
-_SMALL_SET, _MOST_REPEATS = 1_600_000, 3  # a smaller set, in characters, is repeated in an epoch
+_USUAL_SET = 1_500_000  # characters; an epoch repeats a smaller set by the root of their ratio
 _EMBEDDING_STEPS = 24  # of a stored number in one unit
 
 
@@ -163,7 +164,7 @@ def _epoch(sets: Sequence[Sequence[Passage]], random: Random) -> Iterator[list[P
     """The excerpts of all passages, shuffled and in batches."""
     parts = []
     for passages in sets:
-        repeats = min(_MOST_REPEATS, _SMALL_SET // sum(len(it.text) for it in passages)) or 1
+        repeats = round(sqrt(_USUAL_SET / sum(len(it.text) for it in passages))) or 1
         parts += [part for it in [*passages] * repeats for part in excerpts(it, random)]
     random.shuffle(parts)
     batch, size = [], 0
