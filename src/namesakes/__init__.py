@@ -16,6 +16,7 @@ __all__ = [
     "NamesakesError",
     "Project",
     "Result",
+    "compare_names",
     "open_project",
     "run",
 ]
@@ -23,6 +24,7 @@ __all__ = [
 if TYPE_CHECKING:
     from namesakes.annotator import Annotator, Result
     from namesakes.api import run
+    from namesakes.names.matcher import compare_names
     from namesakes.options import EXAMPLE
     from namesakes.project import Project, open_project
     from namesakes.records import Document, Entity, EntitySummary, Mention
@@ -31,7 +33,7 @@ else:
     def __getattr__(name: str) -> object:
         """Import on first use, so that the command line starts at once."""
         if name in __all__:
-            for module in ("options", "records", "project", "api"):
+            for module in ("options", "records", "names.matcher", "project", "api"):
                 if hasattr(found := import_module(f"{__name__}.{module}"), name):
                     return getattr(found, name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -12,7 +12,7 @@ from namesakes.names.matches import Key, Match, Variation
 from namesakes.names.parse import ParsedName
 from namesakes.resources.lexicon import character_grades, name_prior
 from namesakes.resources.rarity import rarity
-from namesakes.resources.wordlists import choices
+from namesakes.resources.wordlists import choices, words
 from namesakes.text.normalize import HAN_RUN, latin, name_key
 
 TABLE = Path(__file__).parents[1] / "resources" / "data" / "readings.npz"
@@ -83,6 +83,17 @@ def _splits(text: str) -> list[tuple[str, str]]:
 def is_native(text: str) -> bool:
     """Whether this has the shape of a Chinese person's full name."""
     return any(given and surname in _surnames() for surname, given in _splits(text))
+
+
+def surname_and_given(text: str) -> tuple[str, str] | None:
+    """The parts of a name with a common surname, of which 老李 and 李先生 have no given name."""
+    titles = words("roles", "zh") | words("surname_titles", "zh")
+    if text[0] in words("familiar_prefixes", "zh") and text[1:] in _surnames():
+        return text[1:], ""
+    for surname in (text[:2], text[:1]):
+        if surname in _surnames() and text[len(surname) :] in titles:
+            return surname, ""
+    return next((split for split in _splits(text) if split[0] in _surnames()), None)
 
 
 def personal_names(text: str) -> list[str]:
