@@ -151,6 +151,9 @@ CHAINS = pa.schema(
         ("names", _STRINGS),  # every distinct form, the fullest first
         ("kind", pa.string()),  # null: unknown
         ("gender", pa.string()),  # "female", "male" or null, from titles and pronouns
+        ("titles", _STRINGS),  # and offices, folded, the commonest first: "mrs", "总理"
+        ("stated", _STRINGS),  # those `names` that the text itself says are one entity's
+        ("addresses", _STRINGS),  # its e-mail addresses, lower-cased
         ("roles", _STRINGS),  # what the text calls it: "actor", "finance chief", "外科医生"
         ("qualifiers", _STRINGS),  # names attached to it: "Illinois" of "Springfield, Illinois"
         ("phrases", _STRINGS),  # longer phrases that embed it: "Iran's National Security Council"

@@ -65,7 +65,7 @@ def describe(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
 def _add_title(name: MentionSpan) -> None:
     """Add the title that the finder saw, as the role if the text gave no other."""
     if written := tokens(name.title):
-        name.titled = True
+        name.titled, name.titles = True, (" ".join(written),)
         stated = (table("genders").get(word) for word in written)
         name.gender = name.gender or next(filter(None, stated), None)
         if not name.roles and noun_kind(written[-1]) == "person":

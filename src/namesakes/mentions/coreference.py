@@ -44,6 +44,16 @@ class Chain:
 
 def make_chains(doc: DocumentText, names: Sequence[MentionSpan]) -> list[list[MentionSpan]]:
     """Partition a document's names, which are in order. Each chain has its fullest form first."""
+    known = set(names)
+    chains = _chains(doc, [name for name in names if name.antecedent not in known])
+    chain_of = {name: chain for chain in chains for name in chain}
+    for name in names:
+        if name.antecedent in chain_of and name not in chain_of:
+            chain_of[name.antecedent].append(name)
+    return chains
+
+
+def _chains(doc: DocumentText, names: Sequence[MentionSpan]) -> list[list[MentionSpan]]:
     equal: dict[str, list[MentionSpan]] = defaultdict(list)
     for name in names:
         equal[name.key or name.form].append(name)
@@ -196,6 +206,7 @@ def _glossed(doc: DocumentText, chains: list[list[MentionSpan]]) -> list[list[Me
             if is_acronym(kept[0].form):
                 kept, moved = moved, kept
             kept += moved
+            name.stated = gloss.stated = True
             chain_of.update(dict.fromkeys(moved, kept))
             moved.clear()
     return [chain for chain in chains if chain]

@@ -32,6 +32,8 @@ class MentionSpan:
     reported: Span | None  # None: it serves only as context
     probability: float = 1.0  # that exactly this span is a name
     title: str = ""  # or office, as written beside a person's name
+    address: str = ""  # of e-mail, lower-cased. Names with one address are one chain
+    antecedent: "MentionSpan | None" = None  # a name whose chain it joins whatever else fits
     form: str = ""  # as written, in natural order
     words: tuple[str, ...] = ()  # folded, without article or legal form
     stems: tuple[str, ...] = ()  # the words, without their inflection
@@ -39,6 +41,8 @@ class MentionSpan:
     legal_form: str = ""  # folded: "ltd", "bv"
     placed: bool = False  # a preposition or a region shows it to be a place's
     titled: bool = False  # a title or a role shows it to be a person's
+    titles: tuple[str, ...] = ()  # its titles and offices, folded
+    stated: bool = False  # the text says that it and another name are one entity's
     gender: str | None = None  # from such a title or role
     relative: bool = False  # brought in as somebody's wife, son and so on
     roles: dict[str, Kind | None] = field(default_factory=dict)  # with the kind that each implies

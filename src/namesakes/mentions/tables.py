@@ -1,6 +1,7 @@
 """A batch's mentions and chains as Arrow tables, with their neighbours and quotations."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -78,6 +79,9 @@ class Rows:
                 forms[index],
                 kind,
                 _gender(doc, chain, sample, people) if kind == "person" else None,
+                _commonest([title for name in chain for title in name.titles]),
+                _distinct([name.form for name in chain if name.stated]),
+                _distinct([name.address for name in chain if name.address]),
                 _roles(chain, kind),
                 _distinct([forms[other][0] for other in attached if other != index]),
                 _distinct([phrase for name in chain for phrase in name.phrases]),
@@ -108,6 +112,10 @@ class Rows:
 
 def _distinct(values: list[str]) -> list[str]:
     return list(dict.fromkeys(values))[:_LIST_LENGTH] if len(values) > 1 else values
+
+
+def _commonest(values: list[str]) -> list[str]:
+    return [value for value, _ in Counter(values).most_common(_LIST_LENGTH)] if values else values
 
 
 def _roles(chain: list[MentionSpan], kind: Kind | None) -> list[str]:

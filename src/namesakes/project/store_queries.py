@@ -15,7 +15,7 @@ from namesakes.errors import NotFoundError
 from namesakes.options import Whole
 from namesakes.read.sources import file_of, holders, parent, parts_of, row_of
 from namesakes.store import Store
-from namesakes.store.tables import unpack
+from namesakes.store.tables import unpack_chains
 
 _MENTIONS_AT_ONCE = 500_000
 _THREADS = 4
@@ -51,7 +51,7 @@ def packed_chains(
     packs = store.find("chains", ["pack", "data"], {"pack": list(chains)})
 
     def chosen(pack: Sequence[Any]) -> pa.Table:
-        return among(unpack(pack[1], columns), "chain", chains[pack[0]].values)
+        return among(unpack_chains(pack[1], columns), "chain", chains[pack[0]].values)
 
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _THREADS)) as threads:  # Arrow frees the GIL
         for some in batches(packs, 16 * _THREADS):

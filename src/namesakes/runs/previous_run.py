@@ -21,7 +21,7 @@ from namesakes.project.store_queries import by_size, current_ids, packed_chains
 from namesakes.records import MEMBERS, OCCURRENCES, is_listed
 from namesakes.runs.carrying import Carried
 from namesakes.store import Store
-from namesakes.store.tables import unpack
+from namesakes.store.tables import unpack, unpack_chains
 from namesakes.work import Shards, Sorted, WorkFiles, batched, read_shard, read_shards
 
 _SHARD_ROWS = 50_000
@@ -71,7 +71,8 @@ class PreviousRun:
         return self._shards("kept-mentions", (t.select(OCCURRENCES.names) for t in tables))
 
     def kept_chains(self) -> Shards:
-        packs = (unpack(data) for (data,) in self._store.find("chains", ["data"], order=["pack"]))
+        stored = self._store.find("chains", ["data"], order=["pack"])
+        packs = (unpack_chains(data) for (data,) in stored)
         tables = map(pa.concat_tables, batches(packs, _SHARD_ROWS, len))
         return self._shards("kept-chains", (without(t, "doc", self._gone) for t in tables))
 

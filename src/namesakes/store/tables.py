@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from namesakes._util.arrow import places
-from namesakes.records import ASSIGNMENTS, DOCUMENTS, ENTITIES
+from namesakes.records import ASSIGNMENTS, CHAINS, DOCUMENTS, ENTITIES
 
 FORMAT = 2
 OLDER_FORMATS = (1,)  # see `project.migration`
@@ -26,6 +26,7 @@ HOLDINGS = pa.schema(
     ]
 )
 
+_NEWER_CHAIN_COLUMNS = ("titles", "stated", "addresses")
 _ID, _TEXT, _NUMBER = pa.int64(), pa.string(), pa.float64()
 
 
@@ -101,6 +102,17 @@ def unpack(data: bytes, columns: Sequence[str] | None = None) -> pa.Table:
     fields = [names.index(column) for column in columns or ()]
     options = pa.ipc.IpcReadOptions(included_fields=fields, use_threads=False)
     return pa.ipc.open_file(data, options=options).read_all()
+
+
+def unpack_chains(data: bytes, columns: Sequence[str] = ()) -> pa.Table:
+    """A pack of chains, with empty lists in the columns that an older release did not store."""
+    stored = pa.ipc.open_file(data).schema.names
+    if _NEWER_CHAIN_COLUMNS[0] in stored:
+        return unpack(data, columns)
+    chains, after = unpack(data), stored.index("gender") + 1
+    for at, name in enumerate(_NEWER_CHAIN_COLUMNS, after):
+        chains = chains.add_column(at, name, pa.array([[]] * len(chains), CHAINS.field(name).type))
+    return chains.select(columns or chains.column_names)
 
 
 def as_packs(table: str, packs: Iterator[tuple[int, pa.Table]]) -> pa.Table:
