@@ -220,6 +220,24 @@ def _forms(chains: pa.Table) -> Ragged:
     return labelled(offsets_of(np.bincount(rows)), forms, weights)
 
 
+@lru_cache(_CACHED)
+def short_name_key(form: str) -> Keyed:
+    return _itself(plain_key(name_of(form)))
+
+
+def _usage(chains: pa.Table) -> dict[str, Ragged]:
+    """The bags that tell what documents call an entity, and how often."""
+    later = chains.select(["lang"]).append_column("names", pc.list_slice(chains["names"], 1))
+    offsets, titles = flatten(chains["titles"])
+    rows, levels = (chains["mentions"].to_numpy()[:, None] > np.array([1, 3, 9])).nonzero()
+    often = Ragged.of_pairs(rows, levels.astype(np.uint32), len(chains))
+    return {
+        "short_names": _keyed("short_names", *_names(later, "names"), short_name_key),
+        "titles": labelled(offsets, titles, np.ones(len(titles), np.float32)),
+        "mentions": often._replace(weights=np.ones(len(rows), np.float32)),
+    }
+
+
 def _linked_neighbours(chains: pa.Table) -> Ragged:
     offsets, keys = flatten(chains["company"])
     bags = Ragged(offsets, keys.to_numpy(), (1 + 0.1 * ranks(offsets)).astype(np.float32) ** -0.5)
@@ -281,6 +299,7 @@ def profiles_of(chains: pa.Table, parts: Ints, settings: Settings) -> Profiles:
         "languages": _keyed("languages", each, chains["lang"].combine_chunks(), _language),
         "documents": single("documents", "doc"),
         "forms": _forms(chains),
+        **_usage(chains),
         "links": labelled(
             *flatten(chains["candidates"]), flatten(chains["probabilities"])[1].to_numpy()
         ),

@@ -33,10 +33,13 @@ LIMITS = {
     "languages": 4,
     "documents": 24,
     "forms": 12,  # of the name, each as "language name"
+    "short_names": 8,  # by which documents that give a fuller name go on to call it
+    "titles": 6,
+    "mentions": 3,  # whether its chains have more than one, three and nine
     "links": 4,  # the linker's probabilities
     "votes": 4,
 }
-LABELLED = frozenset({"forms", "links", "votes"})
+LABELLED = frozenset({"forms", "titles", "links", "votes"})
 TOPICS = ("near", "document", "roles")
 _PLAIN = {"profile": pa.int64(), "part": pa.int64(), "size": pa.int64(), "personal": pa.float32()}
 _EXISTING = {"held": pa.string(), "pin": pa.int64()}  # null but for an existing entity

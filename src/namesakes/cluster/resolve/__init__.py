@@ -1,0 +1,1 @@
+"""Short forms, linked to the collection's own entities as names are linked to a knowledge base."""
