@@ -18,7 +18,8 @@ import pyarrow as pa
 from namesakes import cluster, entities
 from namesakes._util.arrow import Lookup, matching, with_columns, without
 from namesakes.analysis import Analyser, as_evidence, with_languages
-from namesakes.cluster import Settings, incremental
+from namesakes.cluster import Settings, claims, incremental
+from namesakes.cluster.pile import Pile
 from namesakes.cluster.stage3_synonymy import MERGES, blocks, both_sides, within_blocks
 from namesakes.entities import ids
 from namesakes.kb.base import KnowledgeBase
@@ -52,12 +53,12 @@ def analyse(work: WorkFiles, documents: Shards, analyser: Analyser) -> list[Shar
 
 
 def split(
-    work: WorkFiles, chains: Shards, pinned: pa.Array, settings: Settings
+    work: WorkFiles, chains: Shards, pinned: pa.Array, settings: Settings, pile: Pile
 ) -> tuple[Shards, Profiled]:
     """Stage 2 over the chains that are not pinned: the members of its clusters, and profiles."""
     groups = work.sort(chains, "group").bounded_parts(ROWS["chains"], LARGEST_GROUP, "chain")
     members, *profiled = work.map(
-        partial(_split, pinned=pinned, settings=settings),
+        partial(_split, pinned=pinned, settings=settings, pile=pile),
         groups,
         into=["members", "profiles", "index"],
         label="Telling namesakes apart",
@@ -65,28 +66,33 @@ def split(
     return members, Profiled(*profiled)
 
 
-def _split(chains: pa.Table, pinned: pa.Array, settings: Settings) -> tuple[pa.Table, ...]:
-    return cluster.split(as_evidence(without(chains, "chain", pinned)), settings)
+def _split(
+    chains: pa.Table, pinned: pa.Array, settings: Settings, pile: Pile
+) -> tuple[pa.Table, ...]:
+    return cluster.split(as_evidence(without(chains, "chain", pinned)), settings, pile=pile)
 
 
 def existing_profiles(
-    work: WorkFiles, samples: Shards, existing: Sorted, settings: Settings
+    work: WorkFiles, samples: Shards, existing: Sorted, settings: Settings, pile: Pile
 ) -> Profiled:
     """The profiles of entities that exist already."""
     if not samples:
         return Profiled([], [])
     parts = work.sort(samples, "profile").parts(ROWS["chains"])
-    stage = partial(_existing_profiles, settings=settings)
+    stage = partial(_existing_profiles, settings=settings, pile=pile)
     return Profiled(*work.map(stage, parts, existing, into=["existing-profiles", "existing-index"]))
 
 
 def _existing_profiles(
-    chains: pa.Table, existing: Lookup, settings: Settings
+    chains: pa.Table, existing: Lookup, settings: Settings, pile: Pile
 ) -> tuple[pa.Table, pa.Table]:
-    return incremental.existing_profiles(as_evidence(chains, "profile"), existing(chains), settings)
+    samples = as_evidence(chains, "profile")
+    return incremental.existing_profiles(samples, existing(chains), settings, pile)
 
 
-def merge_and_vote(work: WorkFiles, found: Profiled, settings: Settings) -> tuple[Shards, Shards]:
+def merge_and_vote(
+    work: WorkFiles, found: Profiled, settings: Settings, kbs: Sequence[KnowledgeBase]
+) -> tuple[Shards, Shards]:
     """Stages 3 and 4: every profile's placement, and the near misses."""
     profiles = work.sort(found.profiles, "profile")
     (pairs,) = work.map(
@@ -110,8 +116,16 @@ def merge_and_vote(work: WorkFiles, found: Profiled, settings: Settings) -> tupl
         into=["merged", "suggestions"],
         label="Joining them",
     )
+    voted, claimed = work.map(
+        _place_all, batched(found.profiles), work.sort(merged, "profile"), into=["voted", "claims"]
+    )
+    (refused,) = work.map(
+        partial(claims.refused_clusters, settings=settings, kbs=kbs),
+        work.sort(claimed, "kb").parts(ROWS["edges"]),
+        into=["refused"],
+    )
     (placements,) = work.map(
-        _place_all, batched(found.profiles), work.sort(merged, "profile"), into=["placements"]
+        _without_refused, voted, work.sort(refused, "cluster"), into=["placements"]
     )
     return placements, suggestions
 
@@ -126,13 +140,18 @@ def _merge(edges: pa.Table, profiles: Lookup, settings: Settings) -> tuple[pa.Ta
     return cluster.vote(block, merges), suggestions
 
 
-def _place_all(profiles: pa.Table, merged: Lookup) -> pa.Table:
-    """Each profile's placement. One that was in no block votes alone."""
+def _place_all(profiles: pa.Table, merged: Lookup) -> tuple[pa.Table, pa.Table]:
+    """Each profile's placement, and its claim on an entry. One that was in no block votes alone."""
     placed = merged(profiles)
     alone = without(profiles.select(cluster.VOTING_COLUMNS), "profile", placed["profile"])
     placed = pa.concat_tables([placed, cluster.vote(alone, MERGES.empty_table())])
     placed = matching(profiles, placed, "profile")
-    return with_columns(placed, **{name: profiles[name] for name in ("size", "held", "pin")})
+    placed = with_columns(placed, **{name: profiles[name] for name in ("size", "held", "pin")})
+    return placed, claims.claims_of(placed, profiles)
+
+
+def _without_refused(placements: pa.Table, refused: Lookup) -> pa.Table:
+    return claims.without_refused(placements, refused(placements))
 
 
 def place_mentions(

@@ -1,15 +1,20 @@
 """Cross-document coreference, in the four stages of Monahan et al. (2011)."""
 
+from collections.abc import Sequence
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from namesakes._util.arrow import matching, with_columns
 from namesakes.cluster.blocking import candidate_pairs
+from namesakes.cluster.claims import claims_of, refused_clusters, without_refused
 from namesakes.cluster.model import Model
+from namesakes.cluster.pile import Pile
 from namesakes.cluster.stage1_group import group
 from namesakes.cluster.stage2_polysemy import PART, split
 from namesakes.cluster.stage3_synonymy import merge, score_pairs
 from namesakes.cluster.stage4_vote import VOTING_COLUMNS, vote
+from namesakes.kb.base import KnowledgeBase
 from namesakes.options import Settings
 
 __all__ = [
@@ -27,13 +32,18 @@ __all__ = [
 
 
 def assign(
-    grouped: pa.Table, settings: Settings, model: Model | None = None, part: int = PART
+    grouped: pa.Table,
+    settings: Settings,
+    model: Model | None = None,
+    part: int = PART,
+    kbs: Sequence[KnowledgeBase] = (),
 ) -> pa.Table:
     """Stages 2 to 4 in one process: chains as `place` gives them, joined if they share an entry."""
-    members, profiles, index = split(grouped, settings, model, part)
+    members, profiles, index = split(grouped, settings, model, part, Pile.of([grouped], "doc"))
     edges = score_pairs(candidate_pairs(index), profiles, settings, model)
     placements = vote(profiles, merge(edges, profiles, settings, model)[0])
-    placed = place(members, placements).sort_by("cluster")
+    refused = refused_clusters(claims_of(placements, profiles), settings, kbs)
+    placed = place(members, without_refused(placements, refused)).sort_by("cluster")
     linked = matching(placed, placed.filter(placed["kb"].is_valid()), "kb")
     return with_columns(placed, cluster=linked["cluster"].fill_null(placed["cluster"]))
 

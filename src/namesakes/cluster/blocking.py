@@ -1,5 +1,7 @@
 """Blocking: the candidate pairs of profiles for stage 3, a bounded number for each."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,15 +14,19 @@ from xxhash import xxh3_64_intdigest
 
 from namesakes._util.arrow import MIX
 from namesakes._util.ragged import Ints, offsets_of, owners, ranks, runs, spread
-from namesakes.cluster.features import MU, Pairs
-from namesakes.cluster.profiles import Profiles
+from namesakes.cluster.addresses import owners_names, spells
+from namesakes.cluster.features import Pairs
+from namesakes.cluster.full_names import is_address
+from namesakes.cluster.profiles import NIL, Profiles, name_of
 from namesakes.names.keys import blocking_keys
+from namesakes.names.parse import ParsedName
 from namesakes.options import Settings
 
 LARGEST = 8  # a profile is paired with this many of a block's largest profiles
 ALIKE = 2  # and in a fuller block, this many of those that share each of its clues
 CLUES = {"neighbours": 4, "near": 3, "document": 3, "qualifiers": 1, "phrases": 1}
-QUERY, INDEXED, GUESSED, BY_LINK, HELD = 1, 2, 4, 8, 16  # the flags of a row's `role`
+# The flags of a row's `role`. The last says that the address spells the row's name.
+QUERY, INDEXED, GUESSED, BY_LINK, HELD, BY_ADDRESS, SPELLED = (1 << bit for bit in range(7))
 _LIKENESS = 60  # per cent, of a guessed spelling and one that is worth scoring
 
 # A row for each blocking key of each form of a profile.
@@ -38,7 +44,13 @@ BLOCK_INDEX = pa.schema(
 )
 _KEYS = pa.schema(list(BLOCK_INDEX)[:3])
 PAIRS = pa.schema(
-    [("profile", pa.int64()), ("other", pa.int64()), ("slot", pa.int8()), ("other_slot", pa.int8())]
+    [
+        ("profile", pa.int64()),
+        ("other", pa.int64()),
+        ("slot", pa.int8()),
+        ("other_slot", pa.int8()),
+        ("addressed", pa.bool_()),  # whether they share a personal address
+    ]
 )
 
 
@@ -57,7 +69,7 @@ def _name_keys(profiles: Profiles) -> pa.Table:
     """The key, role and spelling of each form's blocking keys, with its `item` in the bags."""
     sizes, hashes, roles, spellings = [], [], bytearray(), []
     for name in profiles.names:
-        keys = dict.fromkeys(blocking_keys(name))
+        keys = dict.fromkeys([] if is_address(name) else blocking_keys(name))
         sizes.append(len(keys))
         guessed = GUESSED * name.han
         for text, query, indexed, spelling in keys:
@@ -70,15 +82,20 @@ def _name_keys(profiles: Profiles) -> pa.Table:
     return keyed.take(at).append_column("item", pa.array(items))
 
 
-def _link_keys(profiles: Profiles) -> pa.Table:
-    """As `_name_keys`, with a key for each confident link, on its profile's main form."""
-    forms, links = profiles.bags["forms"], profiles.bags["links"]
-    entries, confidence = links.first
-    items = np.flatnonzero(forms.items == profiles.main_form[forms.owners])
-    hashes = [xxh3_64_intdigest(f"link {id}".encode()) for id in links.labels or ()]
-    roles, sure = [QUERY | INDEXED | BY_LINK] * len(hashes), confidence > MU
+def _address_role(address: str, name: ParsedName) -> int:
+    return QUERY | INDEXED | BY_ADDRESS | SPELLED * spells(address, name)
+
+
+def _label_keys(profiles: Profiles, bag: str, role: Callable[[str, ParsedName], int]) -> pa.Table:
+    """As `_name_keys`, with a key for each label in a bag, on its profile's main form."""
+    forms, bags = profiles.bags["forms"], profiles.bags[bag]
+    labels = np.array(bags.labels, object)[bags.items]
+    mains = np.flatnonzero(forms.items == profiles.main_form[forms.owners])
+    items, labels = mains[bags.owners][labels != NIL], labels[labels != NIL]
+    hashes = [xxh3_64_intdigest(f"{bag} {label}".encode()) for label in labels]
+    roles = list(map(role, labels, (profiles.names[form] for form in forms.items[items])))
     keyed = pa.table([hashes, roles, [""] * len(hashes)], schema=_KEYS)
-    return keyed.take(entries[sure]).append_column("item", pa.array(items[sure]))
+    return keyed.append_column("item", pa.array(items))
 
 
 def _clues(profiles: Profiles) -> NDArray[np.uint32]:
@@ -91,10 +108,17 @@ def _clues(profiles: Profiles) -> NDArray[np.uint32]:
 
 
 def block_index(profiles: Profiles, settings: Settings, flags: int = 0) -> pa.Table:
-    """The BLOCK_INDEX of the profiles' names and confident links."""
+    """The BLOCK_INDEX of the profiles' names and addresses.
+
+    The entries that they vote for are listed too. They pair nothing, but lead to stored entities.
+    """
     if settings.mode == "link":
         return BLOCK_INDEX.empty_table()
-    found = [_name_keys(profiles), *([_link_keys(profiles)] if settings.link_features else [])]
+    found = [
+        _name_keys(profiles),
+        _label_keys(profiles, "addresses", _address_role),
+        _label_keys(profiles, "votes", lambda *_: BY_LINK),
+    ]
     keys, roles, spellings, items = pa.concat_tables(found).columns
     forms, items = profiles.bags["forms"], items.to_numpy()
     rows, clues = forms.owners[items], _clues(profiles)
@@ -158,6 +182,17 @@ def _not_all_held(
     return first, second
 
 
+def _personal(index: pa.Table) -> pa.Table:
+    """Those rows of addresses that are their owners'."""
+    keys, names = index["key"].to_pylist(), list(map(name_of, index["form"].to_pylist()))
+    bearers, spelled = defaultdict(list), defaultdict(list)
+    for key, name, role in zip(keys, names, index["role"].to_pylist(), strict=True):
+        bearers[key].append(name)
+        spelled[key] += [name] * bool(role & SPELLED)
+    own = {key: owners_names(its, spelled[key]) for key, its in bearers.items()}
+    return index.filter([name in own[key] for key, name in zip(keys, names, strict=True)])
+
+
 def candidate_rows(index: pa.Table) -> tuple[Ints, Ints]:
     """Candidate pairs as rows of a BLOCK_INDEX of whole blocks. Two held rows are no pair."""
     key, role, profile, slot, size = (
@@ -181,13 +216,22 @@ def candidate_rows(index: pa.Table) -> tuple[Ints, Ints]:
     return first[kept], second[kept]
 
 
-def candidate_pairs(index: pa.Table) -> pa.Table:
-    """The PAIRS of profiles that share a key, with the lower on the left. Some come twice."""
+def _pairs(index: pa.Table, addressed: bool) -> pa.Table:
     first, second = candidate_rows(index)
     profile, slot = index["profile"].to_numpy(), index["slot"].to_numpy()
     swap = profile[first] > profile[second]
     left, right = np.where(swap, second, first), np.where(swap, first, second)
-    return pa.table([profile[left], profile[right], slot[left], slot[right]], schema=PAIRS)
+    ends = profile[left], profile[right], slot[left], slot[right]
+    return pa.table([*ends, np.full(len(left), addressed)], schema=PAIRS)
+
+
+def candidate_pairs(index: pa.Table) -> pa.Table:
+    """The PAIRS of profiles that share a key, with the lower on the left. Some come twice."""
+    by_address = index["role"].to_numpy() & BY_ADDRESS > 0
+    if not by_address.any():
+        return _pairs(index, addressed=False)
+    named, personal = index.filter(~by_address), _personal(index.filter(by_address))
+    return pa.concat_tables([_pairs(named, addressed=False), _pairs(personal, addressed=True)])
 
 
 def as_pairs(profiles: Profiles, table: pa.Table) -> Pairs:
@@ -200,7 +244,7 @@ def as_pairs(profiles: Profiles, table: pa.Table) -> Pairs:
 
 
 def as_rows(profiles: Profiles, pairs: Pairs) -> list[Ints]:
-    """The columns of PAIRS for some pairs: the reverse of `as_pairs`."""
+    """The first four columns of PAIRS for some pairs: the reverse of `as_pairs`."""
     forms = profiles.bags["forms"]
     codes = forms.owners << 32 | forms.items
     order = codes.argsort()

@@ -3,7 +3,7 @@
 Whatever needs Python is done once per distinct string.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Any
 from zlib import crc32
@@ -17,6 +17,7 @@ from namesakes._util.arrow import encode, flatten
 from namesakes._util.compiled import compiled
 from namesakes._util.ragged import Floats, Ints, Ragged, frozen, offsets_of, owners, ranks
 from namesakes._util.ragged_loops import LARGEST
+from namesakes.cluster.full_names import full_names
 from namesakes.cluster.profiles import (
     LIMITS,
     NIL,
@@ -29,9 +30,7 @@ from namesakes.cluster.profiles import (
     read_bags,
 )
 from namesakes.language.translation import english_names
-from namesakes.names.align import match
-from namesakes.names.chinese_endings import short_form
-from namesakes.names.matches import Variation
+from namesakes.names.matcher import compatible
 from namesakes.names.parse import ParsedName, parse_name, plain_key
 from namesakes.options import Settings
 from namesakes.resources.countries import nationality, territory
@@ -176,15 +175,12 @@ def _weighted_terms(text: str) -> Keyed:
 
 
 @lru_cache(_CACHED)
-def _is_alias(form: str, other: str) -> bool:
+def _is_alias(form: str, other: str, kind: str | None) -> bool:
     """Whether a chain's other form says something that its name does not, as an acronym does."""
     name, alias = name_of(form), name_of(other)
-    if found := match(name, alias):
-        is_another_form = found.variations & (Variation.ACRONYM | Variation.REGIONAL)
-        return bool(is_another_form) or name.han != alias.han
-    if name.han and alias.han and short_form(alias.text) in name.text:
-        return False
-    return not {word.text for word in name.words} & {word.text for word in alias.words}
+    if name.acronym != alias.acronym or name.han != alias.han:
+        return True
+    return alias.text not in name.text and not compatible(name, alias, kind)
 
 
 def _in_language(chains: pa.Table, offsets: Ints, names: pa.Array) -> pa.Array:
@@ -195,6 +191,27 @@ def _in_language(chains: pa.Table, offsets: Ints, names: pa.Array) -> pa.Array:
 def own_forms(chains: pa.Table) -> pa.Array:
     """Each chain's name as a form: its language, a space and the name."""
     return _in_language(chains, np.arange(len(chains) + 1), chains["name"].combine_chunks())
+
+
+def own_keys(chains: pa.Table) -> Keys:
+    """Each chain's name as it is hashed among another's neighbours."""
+    rows, forms = encode(own_forms(chains))
+    keys: Keys = np.array([min(_whole_name(form)) for form in forms], np.uint32)[rows]
+    return keys
+
+
+def distinct_rows(*columns: pa.Array | pa.ChunkedArray) -> tuple[Ints, Iterator[tuple[Any, ...]]]:
+    """As `encode`, over several columns of strings or of lists of them, which become tuples."""
+    lists = [pa.types.is_list(column.type) for column in columns]
+    texts = (pc.binary_join(c, "\1") if it else c for c, it in zip(columns, lists, strict=True))
+    joined = pc.binary_join_element_wise(*texts, "\2", null_handling="replace")
+    rows = encode(pa.chunked_array(joined).combine_chunks())[0]
+    firsts = np.unique(rows, return_index=True)[1]
+    values = (
+        [tuple(value or ()) if it else value or "" for value in column.take(firsts).to_pylist()]
+        for column, it in zip(columns, lists, strict=True)
+    )
+    return rows, zip(*values, strict=True)
 
 
 def _keyed(
@@ -212,12 +229,25 @@ def _forms(chains: pa.Table) -> Ragged:
     rows = owners(offsets)
     differ = np.flatnonzero(pc.not_equal(main.take(rows), others).to_numpy(zero_copy_only=False))
     pairs = main.take(rows[differ]).to_pylist(), others.take(differ).to_pylist()
-    aliases = differ[np.fromiter(map(_is_alias, *pairs), bool)]
+    kinds = chains["kind"].take(rows[differ]).to_pylist()
+    aliases = differ[np.fromiter(map(_is_alias, *pairs, kinds), bool)]
     rows = np.concatenate([np.arange(len(chains)), rows[aliases]])
     order = np.argsort(rows, kind="stable")
     forms = pa.concat_arrays([main, others.take(aliases)]).take(order)
     weights = np.where(order < len(chains), 1, _ALIAS_SHARE).astype(np.float32)
     return labelled(offsets_of(np.bincount(rows)), forms, weights)
+
+
+def _full_names(chains: pa.Table, kinds: NDArray[Any]) -> Ragged:
+    rows, distinct = distinct_rows(
+        chains["names"], chains["stated"], chains["lang"], pa.array(kinds)
+    )
+    found = [
+        [f"{lang} {name}" for name in full_names(names, stated, lang, kind)]
+        for names, stated, lang, kind in distinct
+    ]
+    offsets, forms = flatten(pa.chunked_array([pa.array(found, pa.list_(pa.string())).take(rows)]))
+    return labelled(offsets, forms, np.ones(len(forms), np.float32))
 
 
 @lru_cache(_CACHED)
@@ -265,7 +295,9 @@ def neighbourhood(chains: pa.Table) -> dict[str, pa.Array]:
     return columns
 
 
-def profiles_of(chains: pa.Table, parts: Ints, settings: Settings) -> Profiles:
+def profiles_of(
+    chains: pa.Table, parts: Ints, settings: Settings, familiarity: Floats | None = None
+) -> Profiles:
     """A profile for each chain. `chains` are as `group` gives them; `parts` are offsets into it."""
     each, qualifiers = np.arange(len(chains) + 1), _names(chains, "qualifiers")
 
@@ -279,9 +311,16 @@ def profiles_of(chains: pa.Table, parts: Ints, settings: Settings) -> Profiles:
     def per_part(reduce: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
         return np.repeat(reduce.reduceat(values, parts[:-1]), np.diff(parts))
 
+    def mean_of_part(values: NDArray[Any]) -> Floats:
+        return (per_part(np.add, values) / per_part(np.add, sizes)).astype(np.float32)
+
     near, near_topics = term_evidence(chains, "near_terms", LIMITS["near"], fading=0.03)
     document, document_topics = term_evidence(chains, "doc_terms", LIMITS["document"], fading=0.1)
     kinds = chains["kind"].fill_null("").to_numpy()
+    ids, sizes = chains["chain"].to_numpy(), np.ones(len(chains), np.int64)
+    personal = mean_of_part(np.where(kinds == "", _UNKNOWN_KIND, kinds == "person"))
+    familiar = mean_of_part(np.zeros(len(chains)) if familiarity is None else familiarity)
+    offsets, addresses = flatten(chains["addresses"])
     bags = {
         "near": near,
         "document": document,
@@ -299,16 +338,14 @@ def profiles_of(chains: pa.Table, parts: Ints, settings: Settings) -> Profiles:
         "languages": _keyed("languages", each, chains["lang"].combine_chunks(), _language),
         "documents": single("documents", "doc"),
         "forms": _forms(chains),
+        "full_names": _full_names(chains, np.where(personal >= 0.5, "person", kinds)),
+        "addresses": labelled(offsets, addresses, np.ones(len(addresses), np.float32)),
         **_usage(chains),
         "links": labelled(
             *flatten(chains["candidates"]), flatten(chains["probabilities"])[1].to_numpy()
         ),
         "votes": _votes(chains, settings),
     }
-    ids, sizes = chains["chain"].to_numpy(), np.ones(len(chains), np.int64)
-    person = np.where(kinds == "", _UNKNOWN_KIND, kinds == "person")
-    personal = (per_part(np.add, person) / per_part(np.add, sizes)).astype(np.float32)
     topics = {"near": near_topics, "document": document_topics, "roles": _topics_of(bags["roles"])}
-    return Profiles(
-        ids, per_part(np.minimum, ids), sizes, personal, bags, topics, names_of(bags["forms"])
-    )
+    plain = ids, per_part(np.minimum, ids), sizes, personal, familiar
+    return Profiles(*plain, bags, topics, names_of(bags["forms"]))

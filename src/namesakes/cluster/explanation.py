@@ -10,7 +10,7 @@ from namesakes.cluster.constraints import Summary
 from namesakes.cluster.features import FEATURES, Pairs, are_personal, merge_features, pair_features
 from namesakes.cluster.incremental import pooled_samples
 from namesakes.cluster.model import model_for
-from namesakes.cluster.stage3_synonymy import are_related
+from namesakes.cluster.pile import Pile
 from namesakes.options import Settings
 
 
@@ -24,13 +24,15 @@ class Weighing(NamedTuple):
     conflict: str | None  # what would rule out a merge in stage 3
 
 
-def score_sides(sides: list[pa.Table], settings: Settings, stage: int) -> Weighing | None:
+def score_sides(
+    sides: list[pa.Table], settings: Settings, stage: int, pile: Pile
+) -> Weighing | None:
     """How stage 2 or 3 scores two sets of chains by their likeliest forms. None if unrelated."""
     chains = pa.concat_tables(
         with_columns(side, profile=pa.repeat(number, len(side)))
         for number, side in enumerate(sides)
     )
-    profiles, model = pooled_samples(chains, settings), model_for(settings)
+    profiles, model = pooled_samples(chains, settings, pile), model_for(settings)
     if set(sides[0]["group"].to_pylist()) & set(sides[1]["group"].to_pylist()):
         profiles.part[:] = 0
     forms = np.meshgrid(*(list(profiles.bags["forms"].bag(row)) for row in (0, 1)))
@@ -38,10 +40,10 @@ def score_sides(sides: list[pa.Table], settings: Settings, stage: int) -> Weighi
     pairs = Pairs(rows, rows + 1, forms[0].ravel(), forms[1].ravel())
     classifier = model.pairs if stage == 2 else model.merges
     features = (pair_features if stage == 2 else merge_features)(profiles, pairs, settings)
-    if not are_related(features).any():
+    if not features["names_match"].any():
         return None
     personal = are_personal(profiles, pairs)
-    chances = classifier.probabilities(features, personal) * are_related(features)
+    chances = classifier.probabilities(features, personal) * features["names_match"]
     best, labels = int(chances.argmax()), profiles.bags["forms"].labels or []
     left, right = (labels[side[best]].partition(" ")[2] for side in pairs[2:])
     parts = classifier.contributions(features, personal)
@@ -54,5 +56,5 @@ def score_sides(sides: list[pa.Table], settings: Settings, stage: int) -> Weighi
         float(chances[best]),
         float(classifier.thresholds[int(personal[best])]),
         {name: float(values[best]) for name, values in parts.items()},
-        ours.conflict(theirs, len(chains), float(chances[best])),
+        ours.conflict(theirs, len(chains)),
     )

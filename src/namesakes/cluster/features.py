@@ -1,6 +1,7 @@
 """The features of a pair of profiles, which the classifiers of stages 2 and 3 read."""
 
 from functools import lru_cache
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,11 @@ from namesakes._util.arrow import encode
 from namesakes._util.compiled import compiled
 from namesakes._util.ragged import Floats, Ints, Ragged, frozen
 from namesakes.cluster.evidence import CHINESE, CHINESE_WEIGHT
-from namesakes.cluster.profiles import Profiles
-from namesakes.names.align import match
-from namesakes.names.matches import Variation
-from namesakes.names.parse import ParsedName, inflects
+from namesakes.cluster.profiles import Profiles, shared_kind
+from namesakes.names.matcher import COMPATIBLE, match_probability
+from namesakes.names.parse import ParsedName, plain_key
 from namesakes.options import Settings
-from namesakes.resources.countries import territory
+from namesakes.records import KINDS
 
 MU = 0.7  # the confidence above which a link is a confident one
 
@@ -74,27 +74,13 @@ FEATURES = {
     "one_word": Feature("a name of one word"),
     "bare_acronym": Feature("a bare acronym"),
     "omitted_words": Feature("words left out", most=0),
-    "edit_distance": Feature("share of letters that differ"),
-    "edit_in_one_language": Feature("letters differ within one language", most=0),
-    "edited_country": Feature("only one is a country's name", most=0),
-    "embedded_country": Feature("a country's name within another name", most=-4),
-    "reordered": Feature("words in another order"),
-    "inflected": Feature("another ending"),
-    "respelled": Feature("another spelling of the same sound"),
-    "misread": Feature("letters that OCR confuses", most=0),
-    "misspelled": Feature("some other letters", most=0),
-    "nickname": Feature("a nickname"),
+    "name_doubt": Feature("doubt that the names match", most=0),
+    "other_form": Feature("another form of the name", most=0),
+    "other_words": Feature("another spelling or a nickname"),
     "initial": Feature("an initial"),
-    "no_middle": Feature("no middle name"),
-    "no_first": Feature("only the end of the name", most=0),
-    "no_last": Feature("only the start of the name", most=0),
-    "no_number": Feature("a number in only one name"),
     "acronym": Feature("an acronym and its long form"),
-    "romanised": Feature("pinyin or another romanisation"),
-    "transliterated": Feature("a transliteration"),
-    "translated": Feature("a translation"),
-    "regional": Feature("two Chinese forms of one foreign name"),
-    "exonym": Feature("a country's name in another language"),
+    "other_script": Feature("Chinese characters and letters"),
+    "familiar": Feature("a close-knit collection", least=0),
     "linked_neighbours_amount": Feature("amount of linked names in common", least=0),
     "linked_neighbours_size": Feature("linked names to compare"),
     "both_zh": Feature("both in Chinese"),
@@ -110,11 +96,21 @@ FEATURES |= {
     for side in ("both_zh", "one_zh")
     for id in _ADJUSTED_FOR_CHINESE
 }
-_VARIATIONS = {id: Variation[id.upper()] for id in FEATURES if id.upper() in Variation.__members__}
-_NAME_FEATURES = (
-    "names_match", "name_rarity", "word_rarity", "one_word", "bare_acronym", "omitted_words",
-    "edit_distance", "edit_in_one_language", "edited_country", "embedded_country",
+# In a close-knit collection all contexts are alike, and relatives have much the same names.
+_ADJUSTED_FOR_FAMILIARITY = (
+    "neighbours_amount", "document_topic", "name_rarity", "name_doubt", "omitted_words",
+    "other_words", "initial", "other_script", "other_roles",
 )  # fmt: skip
+FEATURES |= {
+    f"familiar_{id}": Feature(f"{FEATURES['familiar'].label}: {FEATURES[id].label}")
+    for id in _ADJUSTED_FOR_FAMILIARITY
+}
+_NAME_FEATURES = (
+    "names_match", "name_doubt", "name_rarity", "word_rarity", "one_word", "bare_acronym",
+    "omitted_words", "other_form", "other_words", "initial", "acronym", "other_script",
+)  # fmt: skip
+_KINDS = (None, *KINDS)
+_SHARED_KINDS = np.array([[_KINDS.index(shared_kind(a, b)) for a in _KINDS] for b in _KINDS])
 
 
 class Pairs(NamedTuple):
@@ -130,41 +126,44 @@ class Pairs(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 16)
-def _name_row(a: ParsedName, b: ParsedName) -> tuple[float, ...]:
-    found = match(a, b)
-    if not found:
-        return (0.0,) * (len(_NAME_FEATURES) + 1)
-    variations, shared, omitted, distance = found
-    short = a if len(a.words) <= len(b.words) else b
-    rarest = min(max([word.rarity for word in name.words]) for name in (a, b))
-    one_country = bool(territory(a)) != bool(territory(b))
-    one_language = a.lang == b.lang and not inflects(a.lang)
+def _name_row(a: ParsedName, b: ParsedName, kind: str | None) -> tuple[float, ...]:
+    chance = 1.0 if a is b else match_probability(a, b, kind)
+    if chance < COMPATIBLE:
+        return (0.0,) * len(_NAME_FEATURES)
+    spelled = ([word for word in name.words if name.han or word.letters[1:]] for name in (a, b))
+    fewer, more = sorted(spelled, key=len)
+    rarities = [sum([word.rarity for word in words]) for words in (fewer, more)]
+    short = min(a, b, key=lambda name: (len(name.words), not name.acronym, name.han))
+    one_script, is_same = a.han == b.han, plain_key(a) == plain_key(b)
+    stems = {stem for word in more for stem in word.sounds}
+    is_shorter = len(fewer) < len(more) or (a.han and len(a.text) != len(b.text))
     return (
-        variations,
         True,
-        min(shared, 26) / 10,
-        min(rarest, 14) / 10,
+        0 if is_same else -log(chance),
+        min(*rarities, 26) / 10,
+        min(*[max([word.rarity for word in name.words]) for name in (a, b)], 14) / 10,
         len(short.words) == 1 and not short.han,
         short.acronym,
-        min(omitted, 20) / 10,
-        distance * 4,
-        one_language and distance > 0,
-        distance > 0 and one_country,
-        omitted > 0 and one_country,
+        min(abs(rarities[1] - rarities[0]), 20) / 10 * (one_script and is_shorter),
+        one_script and not is_same,
+        one_script and not a.han and any(stems.isdisjoint(word.sounds) for word in fewer),
+        any(len(name.words[0].text) == 1 and not name.han for name in (a, b)),
+        a.acronym != b.acronym,
+        not one_script,
     )
 
 
 def name_features(profiles: Profiles, pairs: Pairs) -> Features:
     """The features of the two names, computed once for each distinct pair of forms."""
-    names = profiles.names
-    rows, distinct = encode(pa.array(pairs.left_form * len(names) + pairs.right_form))
-    table = [_name_row(names[code // len(names)], names[code % len(names)]) for code in distinct]
-    variations, *columns = np.array(table, np.float32).reshape(-1, len(_NAME_FEATURES) + 1).T
-    flags = variations.astype(np.int64)
-    features = dict(zip(_NAME_FEATURES, columns, strict=True))
-    for id, variation in _VARIATIONS.items():
-        features[id] = (flags & variation.value > 0).astype(np.float32)
-    return {name: values.take(rows) for name, values in features.items()}
+    names, kinds = profiles.names, profiles.kind_codes
+    codes = (pairs.left_form * len(names) + pairs.right_form) * len(_KINDS)
+    rows, distinct = encode(pa.array(codes + _SHARED_KINDS[kinds[pairs.left], kinds[pairs.right]]))
+    table = [
+        _name_row(names[forms // len(names)], names[forms % len(names)], _KINDS[kind])
+        for forms, kind in (divmod(code, len(_KINDS)) for code in distinct)
+    ]
+    columns = np.array(table, np.float32).reshape(-1, len(_NAME_FEATURES)).T
+    return {name: values.take(rows) for name, values in zip(_NAME_FEATURES, columns, strict=True)}
 
 
 @compiled
@@ -276,10 +275,11 @@ def _linked_neighbours(profiles: Profiles, left: Ints, right: Ints) -> Features:
     }
 
 
-def identity_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Features:
-    """The features of the links and the names."""
-    links = _entity_links(profiles, pairs.left, pairs.right) if settings.link_features else {}
-    return links | name_features(profiles, pairs)
+def _in_pile(profiles: Profiles, left: Ints, right: Ints, features: Features) -> Features:
+    """How close-knit the collection is around both names, alone and with the main features."""
+    familiar = np.sqrt(profiles.familiarity[left] * profiles.familiarity[right])
+    added = {f"familiar_{id}": familiar * features[id] for id in _ADJUSTED_FOR_FAMILIARITY}
+    return added | {"familiar": familiar}
 
 
 def pair_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Features:
@@ -289,9 +289,11 @@ def pair_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Featu
     features |= _term_similarity(profiles, left, right) | _local_context(profiles, left, right)
     same_form = pairs.left_form == pairs.right_form
     features["told_apart"] = features["same_document"] * same_form
-    features |= identity_features(profiles, pairs, settings)
-    features |= _linked_neighbours(profiles, left, right) if settings.link_features else {}
+    features |= name_features(profiles, pairs)
+    if settings.link_features:
+        features |= _entity_links(profiles, left, right) | _linked_neighbours(profiles, left, right)
     features["same_document"] *= 1 - features["acronym"]
+    features |= _in_pile(profiles, left, right, features)
     return features | _in_chinese(profiles, left, right, features)
 
 

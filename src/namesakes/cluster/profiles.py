@@ -1,7 +1,9 @@
 """Profiles: what is known of each of some clusters, in bounded space. A lone chain has one too."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
+from zlib import crc32
 
 import numpy as np
 import pyarrow as pa
@@ -10,8 +12,9 @@ from scipy.sparse import csr_array
 
 from namesakes._util.arrow import encode, flatten
 from namesakes._util.ragged import Floats, Ints, Ragged, owners, runs
+from namesakes.cluster.full_names import Names
 from namesakes.names.parse import ParsedName, parse_name
-from namesakes.records import KINDS
+from namesakes.records import KINDS, Kind
 
 NIL = ""  # the label of a vote for no entry
 
@@ -33,15 +36,19 @@ LIMITS = {
     "languages": 4,
     "documents": 24,
     "forms": 12,  # of the name, each as "language name"
+    "full_names": 1 << 30,  # all, as one that is left out could be contradicted
+    "addresses": 32,
     "short_names": 8,  # by which documents that give a fuller name go on to call it
     "titles": 6,
     "mentions": 3,  # whether its chains have more than one, three and nine
     "links": 4,  # the linker's probabilities
     "votes": 4,
 }
-LABELLED = frozenset({"forms", "titles", "links", "votes"})
+LABELLED = frozenset({"forms", "full_names", "addresses", "titles", "links", "votes"})
 TOPICS = ("near", "document", "roles")
-_PLAIN = {"profile": pa.int64(), "part": pa.int64(), "size": pa.int64(), "personal": pa.float32()}
+_PLAIN = dict.fromkeys(("profile", "part", "size"), pa.int64())
+_PLAIN |= dict.fromkeys(("personal", "familiarity"), pa.float32())
+_THINGS = {crc32(kind.encode()): kind for kind in KINDS if kind != "person"}  # in the bag of kinds
 _EXISTING = {"held": pa.string(), "pin": pa.int64()}  # null but for an existing entity
 
 PROFILES = pa.schema(
@@ -64,6 +71,11 @@ def names_of(forms: Ragged) -> list[ParsedName]:
     return list(map(name_of, forms.labels or ()))
 
 
+def shared_kind(a: Kind | None, b: Kind | None) -> Kind | None:
+    """The kind under which the names of two clusters are compared: the one with the strictest."""
+    return next((kind for kind in ("person", "location", *KINDS) if kind in (a, b)), None)
+
+
 def labelled(offsets: Ints, labels: pa.Array, weights: Floats) -> Ragged:
     keys, distinct = encode(labels)
     return Ragged(offsets, keys.astype(np.uint32), weights, distinct)
@@ -84,6 +96,7 @@ class Profiles:
     part: Ints  # the least chain of those that stage 2 compared it with
     size: Ints  # in chains
     personal: Floats  # how much of its part the tagger took for a person
+    familiarity: Floats  # the mean over its part: see `Pile`
     bags: dict[str, Ragged]
     topics: dict[str, NDArray[np.int8]]
     names: list[ParsedName]  # for each key of the bags of forms
@@ -95,6 +108,21 @@ class Profiles:
     def main_form(self) -> Ints:
         """Each profile's commonest form."""
         return self.bags["forms"].first[0]
+
+    @cached_property
+    def kinds(self) -> list[Kind | None]:
+        commonest = zip(self.personal.tolist(), self.bags["kinds"].first[0].tolist(), strict=True)
+        return ["person" if share >= 0.5 else _THINGS.get(key) for share, key in commonest]
+
+    @cached_property
+    def kind_codes(self) -> Ints:
+        """Each kind's place in KINDS, from 1; 0 if it is unknown."""
+        return np.fromiter(map((None, *KINDS).index, self.kinds), np.int64)
+
+    def full_names(self, row: int) -> Names:
+        bags = self.bags["full_names"]
+        labels = bags.labels or []
+        return tuple(map(name_of, sorted([labels[key] for key in bags.row(row)])))
 
     def pooled(self, clusters: Ints) -> Self:
         """A profile for each distinct value of `clusters`, in rising order. -1 is left out."""
@@ -108,6 +136,7 @@ class Profiles:
             self.part[rows[starts[:-1]]],
             sizes,
             averaging @ self.personal,
+            averaging @ self.familiarity,
             {bag: self.bags[bag].pool(rows, shares, starts, LIMITS[bag]) for bag in LIMITS},
             {bag: np.rint(averaging @ self.topics[bag]).astype(np.int8) for bag in TOPICS},
             self.names,

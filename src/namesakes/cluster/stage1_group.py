@@ -1,5 +1,6 @@
 """Stage 1: group chains by similar names."""
 
+from itertools import starmap
 from zlib import crc32
 
 import numpy as np
@@ -8,12 +9,14 @@ from xxhash import xxh3_64_intdigest
 
 from namesakes._util.arrow import encode, matching, sort_order, with_columns
 from namesakes._util.ragged import offsets_of
-from namesakes.cluster.evidence import neighbourhood, own_forms
+from namesakes.cluster.evidence import distinct_rows, neighbourhood
 from namesakes.cluster.features import MU
-from namesakes.cluster.profiles import name_of
-from namesakes.names.parse import plain_key
+from namesakes.cluster.full_names import Texts, full_names
+from namesakes.names.parse import parse_name, plain_key
+from namesakes.resources.wordlists import table
 
 _STEPS = np.array(sorted(range(-8, 9), key=abs))  # to the links on either side of a chain
+_KEY_COLUMNS = ["name", "names", "stated", "titles", "addresses", "lang", "kind"]
 _LINK_COLUMNS = ("kb", "confidence", "candidates", "probabilities", "route")
 
 
@@ -32,11 +35,27 @@ def _linked_neighbours(chains: pa.Table) -> pa.Array:
     return lists.take(order.argsort())
 
 
+def _key(
+    name: str, names: Texts, stated: Texts, titles: Texts, addresses: Texts, lang: str, kind: str
+) -> int:
+    """A hash of a name in any order, case or inflection, and of what may set its bearers apart.
+
+    That is a middle initial, a further name, an address, and a wife's title: Mrs. John Smith.
+    """
+    parsed = parse_name(name, lang)
+    key = plain_key(parsed)
+    marks = [word.letters for word in parsed.words[1:-1] if len(word.text) == 1]
+    for other in full_names(names, stated, lang, kind) if names[1:] else ():
+        words = plain_key(parse_name(other, lang)).split()
+        marks += [word for word in words if word[1:] and word not in key.split()]
+    marks += ["female" for title in titles if table("genders").get(title) == "female"]
+    return xxh3_64_intdigest(" ".join([key, *sorted({*marks, *addresses})]).encode())
+
+
 def group(chains: pa.Table, links: pa.Table) -> pa.Table:
     """The chains with their links, evidence from their documents, and the `group` of the name."""
-    rows, forms = encode(own_forms(chains))
-    keys = (plain_key(name_of(form)).encode() for form in forms)
-    groups = np.fromiter(map(xxh3_64_intdigest, keys), np.uint64)
+    rows, distinct = distinct_rows(*chains.select(_KEY_COLUMNS).columns)
+    groups = np.fromiter(starmap(_key, distinct), np.uint64)
     linked = matching(chains, links, "chain")
     chains = with_columns(chains, **{column: linked[column] for column in _LINK_COLUMNS})
     # Projects store the linked neighbours under this name.

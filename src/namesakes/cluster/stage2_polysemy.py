@@ -12,12 +12,15 @@ import pyarrow as pa
 
 from namesakes._util.arrow import encode, sort_order
 from namesakes._util.compiled import compiled
-from namesakes._util.ragged import Floats, Ints, offsets_of, owners, ranks, runs
+from namesakes._util.ragged import Floats, Ints, Mask, offsets_of, owners, ranks, runs
+from namesakes.cluster.addresses import ADDRESS_CONFIDENCE
 from namesakes.cluster.blocking import BLOCK_INDEX, block_index
 from namesakes.cluster.evidence import profiles_of, term_evidence
 from namesakes.cluster.features import MU, Pairs, are_personal, pair_features
+from namesakes.cluster.full_names import Names, incompatible
 from namesakes.cluster.model import Classifier, Model, log_odds, model_for, probability
-from namesakes.cluster.profiles import LIMITS, NIL, PROFILES, Profiles
+from namesakes.cluster.pile import NO_PILE, Pile
+from namesakes.cluster.profiles import LIMITS, NIL, PROFILES, Profiles, shared_kind
 from namesakes.options import Settings
 from namesakes.records import MEMBERS
 
@@ -137,13 +140,16 @@ def _parts(grouped: pa.Table, settings: Settings, part: int) -> tuple[Ints, Ints
     return order, np.unique(np.concatenate(starts))
 
 
-def batches(grouped: pa.Table, settings: Settings, part: int) -> Iterator[tuple[Profiles, Ints]]:
+def batches(
+    grouped: pa.Table, settings: Settings, part: int, pile: Pile = NO_PILE
+) -> Iterator[tuple[Profiles, Ints]]:
     """The chains as profiles of one, some thousands at a time, with the offsets of their parts."""
     grouped = grouped.combine_chunks()
     order, parts = _parts(grouped, settings, part)
     for first, last in pairwise(runs(parts[:-1] // _BATCH)):
         chains, offsets = grouped.take(order[parts[first] : parts[last]]), parts[first : last + 1]
-        yield profiles_of(chains, offsets - offsets[0], settings), offsets - offsets[0]
+        offsets = offsets - offsets[0]
+        yield profiles_of(chains, offsets, settings, pile.familiarity(chains)), offsets
 
 
 def pairs_within(profiles: Profiles, parts: Ints) -> Pairs:
@@ -151,10 +157,21 @@ def pairs_within(profiles: Profiles, parts: Ints) -> Pairs:
     return Pairs(left, right, profiles.main_form[left], profiles.main_form[right])
 
 
+def _have_incompatible_names(profiles: Profiles, pairs: Pairs) -> Mask:
+    numbers: dict[tuple[Names, str | None], int] = {}
+    bearers = zip(map(profiles.full_names, range(len(profiles))), profiles.kinds, strict=True)
+    codes = np.array([numbers.setdefault(bearer, len(numbers)) for bearer in bearers])
+    rows, distinct = encode(pa.array(codes[pairs.left] << 32 | codes[pairs.right]))
+    listed = list(numbers)
+    sides = ((listed[code >> 32], listed[code & 0xFFFFFFFF]) for code in distinct)
+    found = [incompatible(a, b, shared_kind(x, y)) is not None for (a, x), (b, y) in sides]
+    return np.array(found, bool)[rows]
+
+
 def pair_probabilities(
     profiles: Profiles, pairs: Pairs, classifier: Classifier, settings: Settings
 ) -> Floats:
-    """The classifier's answers, overruled where the names or two confident links differ."""
+    """The classifier's answers, overruled by an address, and where names or sure links differ."""
     found = np.zeros(len(pairs.left), np.float32)
     for start in range(0, len(found), _PAIRS):
         some = pairs.take(slice(start, start + _PAIRS))
@@ -162,10 +179,13 @@ def pair_probabilities(
         chances = classifier.probabilities(features, are_personal(profiles, some))
         chances[features["names_match"] == 0] = NEVER
         found[start : start + _PAIRS] = chances
+    addressed = profiles.bags["addresses"].sizes[pairs.left] > 0  # a group has the same addresses
+    found[addressed] = ADDRESS_CONFIDENCE
+    found[_have_incompatible_names(profiles, pairs)] = NEVER
     if settings.link_features:
         entries, belief = profiles.bags["links"].first
         confident = np.minimum(belief[pairs.left], belief[pairs.right]) > MU
-        found[confident & (entries[pairs.left] != entries[pairs.right])] = NEVER
+        found[confident & ~addressed & (entries[pairs.left] != entries[pairs.right])] = NEVER
     return found
 
 
@@ -188,13 +208,17 @@ def _clusters(
 
 
 def split(
-    grouped: pa.Table, settings: Settings, model: Model | None = None, part: int = PART
+    grouped: pa.Table,
+    settings: Settings,
+    model: Model | None = None,
+    part: int = PART,
+    pile: Pile = NO_PILE,
 ) -> tuple[pa.Table, pa.Table, pa.Table]:
     """The members, profiles and block index of the clusters within some whole groups."""
     model = model or model_for(settings)
     members, summaries = [MEMBERS.empty_table()], [PROFILES.empty_table()]
     index = [BLOCK_INDEX.empty_table()]
-    for profiles, parts in batches(grouped, settings, part):
+    for profiles, parts in batches(grouped, settings, part, pile):
         clusters, confidence = _clusters(profiles, parts, model, settings)
         pooled = profiles.pooled(clusters)
         owner = pooled.profile[np.unique(clusters, return_inverse=True)[1]]

@@ -16,18 +16,19 @@ from scipy.sparse.csgraph import connected_components
 
 from namesakes._util.arrow import Lookup, distinct, matching, sorted_by
 from namesakes._util.compiled import compiled
-from namesakes._util.ragged import Floats, Ints, runs
+from namesakes._util.ragged import Floats, Ints, Mask, runs
+from namesakes.cluster.addresses import ADDRESS_CONFIDENCE
 from namesakes.cluster.blocking import PAIRS, as_pairs, as_rows, block_index, candidate_pairs
-from namesakes.cluster.constraints import Summary
+from namesakes.cluster.constraints import GENDER, Summary
 from namesakes.cluster.features import (
-    Features,
     Pairs,
     are_personal,
-    identity_features,
     merge_features,
+    name_features,
 )
 from namesakes.cluster.model import Classifier, Model, model_for
 from namesakes.cluster.profiles import NIL, Profiles
+from namesakes.cluster.rivals import among_rivals
 from namesakes.options import Settings
 from namesakes.records import SUGGESTIONS
 
@@ -45,8 +46,9 @@ MERGES = pa.schema(
     ]
 )
 
-# What each round demands beyond lambda, in log-odds: the surest merges come first.
-MARGINS = (2.0, 1.0, 0.5, 0.0, 0.0, 0.0, 0.0)
+# What each round demands beyond lambda, in log-odds: the surest merges come first. In the first
+# rounds, only an address joins.
+MARGINS = (*[np.inf] * 3, 2.0, 1.0, 0.5, 0.0, 0.0, 0.0, 0.0)
 CORRECTED = "corrections keep them apart"
 NEAR_MISS = 0.1  # the least probability of a suggestion
 _HOPELESS = 0.02  # a pair below this is not scored again
@@ -56,16 +58,17 @@ LARGEST_BLOCK = 40_000  # profiles
 
 class _Edges(NamedTuple):
     pairs: Pairs
+    addressed: Mask
     probability: Floats
     support: Floats  # how many chains on the lesser side bear the form that was compared
 
     def take(self, chosen: NDArray[np.bool_] | Ints) -> "_Edges":
-        return _Edges(self.pairs.take(chosen), self.probability[chosen], self.support[chosen])
+        return _Edges(self.pairs.take(chosen), *(column[chosen] for column in self[1:]))
 
     def distinct(self, combine: np.ufunc) -> "_Edges":
         """Each pair of profiles once, by its likeliest edge. `combine` gives its support."""
         codes = self.pairs.left << 32 | self.pairs.right
-        order = np.lexsort((-self.probability, codes))
+        order = np.lexsort((-self.probability, ~self.addressed, codes))
         best = runs(codes[order])[:-1]
         return self.take(order[best])._replace(support=combine.reduceat(self.support[order], best))
 
@@ -92,31 +95,31 @@ def both_sides(pairs: pa.Table, profiles: Lookup) -> pa.Table:
 
 def eligible(profiles: Profiles, settings: Settings) -> Pairs:
     """The candidates that the mode allows to merge."""
-    return _allowed(profiles, candidate_pairs(block_index(profiles, settings)), settings)
+    return _allowed(profiles, candidate_pairs(block_index(profiles, settings)), settings)[0]
 
 
-def _allowed(profiles: Profiles, candidates: pa.Table, settings: Settings) -> Pairs:
-    pairs = as_pairs(profiles, distinct(candidates, *PAIRS.names))
+def _allowed(profiles: Profiles, candidates: pa.Table, settings: Settings) -> tuple[Pairs, Mask]:
+    """The pairs, and which of them share an address."""
+    candidates = distinct(candidates, *PAIRS.names)
+    pairs, addressed = as_pairs(profiles, candidates), np.asarray(candidates["addressed"])
     if settings.mode == "inductive":
-        return pairs
+        return pairs, addressed
     votes = profiles.bags["votes"]
     nil = np.array([label == NIL for label in votes.labels or ()])[votes.first[0]]
-    return pairs.take(nil[pairs.left] & nil[pairs.right])
-
-
-def are_related(features: Features) -> NDArray[np.bool_]:
-    """Which pairs have matching names or one confident link. Context alone never merges."""
-    return features["names_match"] + features.get("same_confident_link", 0) > 0
+    allowed = nil[pairs.left] & nil[pairs.right]
+    return pairs.take(allowed), addressed[allowed]
 
 
 def _probabilities(
-    profiles: Profiles, pairs: Pairs, classifier: Classifier, settings: Settings
+    profiles: Profiles, pairs: Pairs, addressed: Mask, classifier: Classifier, settings: Settings
 ) -> Floats:
-    chances = np.zeros(len(pairs.left), np.float32)
+    """0 where the names cannot match: context alone never merges."""
+    chances = np.where(addressed, ADDRESS_CONFIDENCE, 0).astype(np.float32)
     order = np.argsort(pairs.left_form, kind="stable")  # so that two forms are compared once
+    order = order[~addressed[order]]
     for start in range(0, len(order), _PAIRS):
         chosen = order[start : start + _PAIRS]
-        chosen = chosen[are_related(identity_features(profiles, pairs.take(chosen), settings))]
+        chosen = chosen[name_features(profiles, pairs.take(chosen))["names_match"] > 0]
         some = pairs.take(chosen)
         features = merge_features(profiles, some, settings)
         chances[chosen] = classifier.probabilities(features, are_personal(profiles, some))
@@ -130,13 +133,15 @@ def score_pairs(
     if not len(candidates):
         return EDGES.empty_table()
     profiles = ordered(table)
-    pairs, forms = _allowed(profiles, candidates, settings), profiles.bags["forms"]
-    chances = _probabilities(profiles, pairs, (model or model_for(settings)).merges, settings)
-    pairs, chances = pairs.take(chances >= _HOPELESS), chances[chances >= _HOPELESS]
+    (pairs, addressed), forms = _allowed(profiles, candidates, settings), profiles.bags["forms"]
+    classifier = (model or model_for(settings)).merges
+    chances = _probabilities(profiles, pairs, addressed, classifier, settings)
+    hopeful = chances >= _HOPELESS
+    pairs, addressed, chances = pairs.take(hopeful), addressed[hopeful], chances[hopeful]
     scale = profiles.size / forms.first[1]  # the commonest form stands for all its inflections
     sides = (pairs.left, pairs.left_form), (pairs.right, pairs.right_form)
     support = np.minimum(*(forms.weight_of(*side) * scale[side[0]] for side in sides))
-    edges = _Edges(pairs, chances, support.astype(np.float32)).distinct(np.maximum)
+    edges = _Edges(pairs, addressed, chances, support.astype(np.float32)).distinct(np.maximum)
     return pa.table([*as_rows(profiles, edges.pairs), *edges[1:]], schema=EDGES)
 
 
@@ -177,6 +182,17 @@ def within_blocks(edges: pa.Table, block_of: Lookup) -> pa.Table:
     return edges.append_column("block", left).filter(pc.equal(left, right))
 
 
+def _passing(profiles: Profiles, edges: _Edges, classifier: Classifier, margin: float) -> _Edges:
+    """The edges that pass lambda by a margin, with their probabilities among their rivals."""
+    personal = are_personal(profiles, edges.pairs).astype(int)
+    likely = ~edges.addressed & (edges.probability > classifier.thresholds[personal])
+    chances = edges.probability.copy()
+    if margin < np.inf and likely.any():
+        chances[likely] = among_rivals(profiles, *edges.take(likely).pairs[:2], chances[likely])
+    passed = edges.addressed | (chances > classifier.stricter(margin).thresholds[personal])
+    return edges._replace(probability=chances).take(passed)
+
+
 def _decisions(
     profiles: Profiles, edges: _Edges, pinned: NDArray[np.bool_], settings: Settings
 ) -> Iterator[tuple[int, int, float, str | None]]:
@@ -190,14 +206,19 @@ def _decisions(
     columns = np.where(swap, right, left), np.where(swap, left, right), *edges[1:]
     absorbed: set[int] = set()
     grown: dict[int, Summary] = {}
-    for leader, other, chance, support in zip(*(x.data for x in columns), strict=True):
+    for leader, other, addressed, chance, support in zip(*(x.data for x in columns), strict=True):
         if leader in absorbed or other in absorbed:
             continue
         ours, theirs = (
             grown.get(row) or Summary.of(profiles, row, settings) for row in (leader, other)
         )
-        both_pinned = pinned[leader] and pinned[other]
-        conflict = CORRECTED if both_pinned else ours.conflict(theirs, support, chance)
+        conflict: str | None
+        if pinned[leader] and pinned[other]:
+            conflict = CORRECTED
+        elif addressed:  # but a couple may share one
+            conflict = GENDER if ours.differs_in("genders", theirs) else None
+        else:
+            conflict = ours.conflict(theirs, support)
         if not conflict:
             pinned[leader] |= pinned[other]
             ours.absorb(theirs)
@@ -231,12 +252,11 @@ def merge(
         return MERGES.empty_table(), SUGGESTIONS.empty_table()
     classifier, profiles = (model or model_for(settings)).merges, ordered(table)
     scored, leaders = sorted_by(scored, "profile", "other"), profiles.profile
-    edges = _Edges(as_pairs(profiles, scored), *map(np.array, scored.columns[4:6]))
+    edges = _Edges(as_pairs(profiles, scored), *map(np.array, scored.columns[4:7]))
     pinned = np.isin(leaders, table.filter(table["pin"].is_valid())["profile"])
     merges = [MERGES.empty_table()]
     for number, margin in enumerate(MARGINS):
-        personal = are_personal(profiles, edges.pairs).astype(int)
-        passed = edges.take(edges.probability > classifier.stricter(margin).thresholds[personal])
+        passed = _passing(profiles, edges, classifier, margin)
         decided = list(_decisions(profiles, passed, pinned, settings))
         if not decided:
             continue
@@ -258,7 +278,7 @@ def merge(
         stale = changed[edges.pairs.left] | changed[edges.pairs.right]
         profiles = profiles.pooled(clusters)
         edges.probability[stale] = _probabilities(
-            profiles, edges.pairs.take(stale), classifier, settings
+            profiles, *edges.take(stale)[:2], classifier, settings
         )
         edges = edges.take(edges.probability >= _HOPELESS)
     decided_by_user = pinned[edges.pairs.left] & pinned[edges.pairs.right]

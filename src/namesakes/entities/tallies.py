@@ -1,7 +1,7 @@
 """Counts an entity's mentions, and picks the few chains that stand for it however large it is."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from namesakes._util.arrow import Lookup, among, distinct, matching, places
+from namesakes._util.arrow import Lookup, among, distinct, matching, places, sorted_by, with_columns
 
 CHAIN_COLUMNS = ("chain", "lang", "mentions", "names", "kind", "roles", "qualifiers", "quotes")
 
@@ -34,6 +34,15 @@ def sample_chains(mentions: pa.Table, owner: str = "entity") -> pa.Table:
     chains = distinct(mentions.select([owner, "lang", "chain", "pack"]), owner, "lang", "chain")
     chains = chains.append_column("size", pa.array(places(chains, owner)[1]))
     return chains.filter(places(chains, owner, "lang")[0] < SAMPLE)
+
+
+def sample_of_all_names(mentions: pa.Table, owner: str, profiles: Sequence[int] = ()) -> pa.Table:
+    """As `sample_chains`, with a chain for each name and for each of these profiles, too."""
+    mentions, sample = sorted_by(mentions, "chain"), sample_chains(mentions, owner)
+    wanted = among(mentions, "profile", pa.array(profiles, pa.int64()))
+    more = pa.concat_tables([distinct(mentions, owner, "text"), distinct(wanted, "profile")])
+    more = with_columns(more, size=matching(more, sample, owner)["size"])
+    return distinct(pa.concat_tables([sample, more.select(sample.column_names)]), owner, "chain")
 
 
 def tallies(mentions: pa.Table, chains: Lookup, corrected: Container[str]) -> list[Tally]:

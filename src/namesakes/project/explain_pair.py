@@ -8,10 +8,11 @@ from namesakes._util.arrow import among
 from namesakes.analysis import as_evidence
 from namesakes.cluster import Settings
 from namesakes.cluster.explanation import Weighing, score_sides
+from namesakes.cluster.pile import PILE_COLUMNS, Pile
 from namesakes.entities import sample_chains
 from namesakes.project.corrected_spans import REMOVED
 from namesakes.project.results import Results, Row
-from namesakes.project.store_queries import packed_chains
+from namesakes.project.store_queries import packed_chains, some_chains
 
 _MOST_MENTIONS = 500  # of an entity, from which its chains are sampled
 _MOST_PACKS = 8  # that are unpacked for one side
@@ -38,7 +39,10 @@ def explain(results: Results, first: Row, second: Row) -> Explanation:
         return as_evidence(pa.concat_tables(packed_chains(results.store, sample)))
 
     def weigh(stage: int, *shared: str) -> Weighing | None:
-        return score_sides([chains(side, *shared) for side in (first, second)], settings, stage)
+        sides = [chains(side, *shared) for side in (first, second)]
+        return score_sides(
+            sides, settings, stage, Pile.of(some_chains(results.store, PILE_COLUMNS))
+        )
 
     if all(is_pinned(results, side) for side in (first, second)):
         return Explanation(joined, "A correction decided it.")

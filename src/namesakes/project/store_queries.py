@@ -19,6 +19,7 @@ from namesakes.store.tables import unpack_chains
 
 _MENTIONS_AT_ONCE = 500_000
 _THREADS = 4
+_SAMPLED_PACKS = 32
 
 
 def current_ids(store: Store, ids: Iterable[str]) -> dict[str, str]:
@@ -56,6 +57,12 @@ def packed_chains(
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _THREADS)) as threads:  # Arrow frees the GIL
         for some in batches(packs, 16 * _THREADS):
             yield from threads.map(chosen, some)
+
+
+def some_chains(store: Store, columns: Sequence[str]) -> list[pa.Table]:
+    """A bounded sample of the packs of chains: the first by their hashes."""
+    packs = store.find("chains", ["data"], order=["pack"], limit=_SAMPLED_PACKS)
+    return [unpack_chains(data, columns) for (data,) in packs]
 
 
 def whole_documents(store: Store, ids: Iterable[str] | None = None) -> Iterator[dict[str, Any]]:

@@ -10,14 +10,15 @@ import pyarrow.compute as pc
 
 from namesakes._util.arrow import among, distinct, hashes, matching, places, with_columns, without
 from namesakes._util.batches import batches
-from namesakes.cluster.incremental import EXISTING, candidate_entities
-from namesakes.entities import sample_chains
+from namesakes.cluster.incremental import EXISTING, addressees, candidate_entities
+from namesakes.cluster.pile import PILE_COLUMNS
 from namesakes.entities.ids import FIXED_LINKS, is_nil
+from namesakes.entities.tallies import sample_of_all_names
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import fingerprint
 from namesakes.project.corrected_spans import REMOVED, UNSEEN, at_places
 from namesakes.project.correction_log import pins_in_force
-from namesakes.project.store_queries import by_size, current_ids, packed_chains
+from namesakes.project.store_queries import by_size, current_ids, packed_chains, some_chains
 from namesakes.records import MEMBERS, OCCURRENCES, is_listed
 from namesakes.runs.carrying import Carried
 from namesakes.store import Store
@@ -76,6 +77,10 @@ class PreviousRun:
         tables = map(pa.concat_tables, batches(packs, _SHARD_ROWS, len))
         return self._shards("kept-chains", (without(t, "doc", self._gone) for t in tables))
 
+    def some_chains(self) -> list[pa.Table]:
+        """Enough of the stored ones to tell what sort of collection this is."""
+        return [without(t, "doc", self._gone) for t in some_chains(self._store, PILE_COLUMNS)]
+
     def taken_ids(self) -> Shards:
         """Those of entities, and those that redirect."""
         columns = [("entities", "id"), ("redirects", "old")]
@@ -118,7 +123,7 @@ class PreviousRun:
     def pinned_profiles(self, pinned: pa.Table, chains: Shards) -> ExistingProfiles:
         """A profile for each pin. Other mentions in a pinned chain follow it, with some doubt."""
         pinned = with_columns(pinned, profile=pinned["pin"])
-        sample = sample_chains(pinned, "profile")
+        sample = sample_of_all_names(pinned, "profile")
         profiles = distinct(sample, "profile")
         nothing = pa.nulls(len(profiles), pa.string())
         profiles = with_columns(profiles, held=nothing, kb=nothing, pin=profiles["profile"])
@@ -138,9 +143,12 @@ class PreviousRun:
         packs = (unpack(data) for (data,) in self._store.find("filings", ["data"]))
         stored = [among(table, "key", new["key"]) for table in packs]
         reached = candidate_entities(new, pa.concat_tables(stored)).to_pylist() if stored else []
+        addressed = addressees(pa.concat_tables(stored))["profile"].to_pylist() if stored else []
         pins = {id: label for label, id in self.holders.items()}
         ids = {*current_ids(self._store, reached).values(), *pins}
-        sample = pa.concat_tables(map(self._sample, by_size(self._store, ids)))
+        sample = pa.concat_tables(
+            self._sample(some, addressed) for some in by_size(self._store, ids)
+        )
         profile = (hashes(sample["entity"]) >> np.uint64(1)).astype(np.int64)
         sample = with_columns(sample, profile=profile)
         profiles = distinct(sample, "profile")
@@ -155,9 +163,10 @@ class PreviousRun:
         tables = (_sampled(table, sample) for table in found)
         return ExistingProfiles(self._by_profile(profiles), self._shards("samples", tables), [])
 
-    def _sample(self, ids: list[str]) -> pa.Table:
-        columns = ["entity", "lang", "chain", "pack"]
-        return sample_chains(self._store.table("mentions", {"entity": ids}, columns))
+    def _sample(self, ids: list[str], profiles: list[int]) -> pa.Table:
+        columns = ["entity", "lang", "chain", "pack", "text", "profile"]
+        mentions = self._store.table("mentions", {"entity": ids}, columns)
+        return sample_of_all_names(mentions, "entity", profiles)
 
     def _by_profile(self, profiles: pa.Table) -> Sorted:
         return self._work.sort(

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from namesakes import pipeline
 from namesakes._util.arrow import Lookup, among, matching
 from namesakes.cluster import Settings
+from namesakes.cluster.pile import Pile
 from namesakes.entities import CHAIN_COLUMNS
 from namesakes.entities.ids import OVERLAPS, PINNED_WEIGHT
 from namesakes.kb.base import KnowledgeBase
@@ -51,8 +52,9 @@ class Update:
         pinned = self.past.pinned(mentions)
         known, pins = self.past.pinned_profiles(pinned, chains), self.past.by_mention(pinned)
         taken_out = read_shards(known.members)["chain"].combine_chunks()
-        members, new = pipeline.split(self.work, chains, taken_out, self.settings)
-        existing = pipeline.existing_profiles(self.work, known.samples, known.table, self.settings)
+        how = self.settings, Pile.of(list(map(read_shard, chains)))
+        members, new = pipeline.split(self.work, chains, taken_out, *how)
+        existing = pipeline.existing_profiles(self.work, known.samples, known.table, *how)
         placed = self._place(mentions, members + known.members, new + existing, pins)
         of_pins = partial(_overlap_of_pins, holders=self.past.holders)
         (overlap,) = self.work.map(of_pins, placed.placements.shards, into=["pin-overlaps"])
@@ -61,10 +63,11 @@ class Update:
 
     def extend(self, mentions: Shards, chains: Shards) -> Outcome:
         """Cluster new mentions among themselves, and with the entities that they may be."""
-        members, new = pipeline.split(self.work, chains, pa.array([], pa.int64()), self.settings)
+        how = self.settings, Pile.of([*map(read_shard, chains), *self.past.some_chains()])
+        members, new = pipeline.split(self.work, chains, pa.array([], pa.int64()), *how)
         known = self.past.stored_profiles(new.block_index)
         pins = self.past.by_mention(self.past.pinned([]))  # no new mention is corrected
-        existing = pipeline.existing_profiles(self.work, known.samples, known.table, self.settings)
+        existing = pipeline.existing_profiles(self.work, known.samples, known.table, *how)
         placed = self._place(mentions, members, new + existing, pins)
         last = self.past.last_mentions()
         inputs = placed.placements.shards, self.work.sort(last, "entity")
@@ -80,7 +83,9 @@ class Update:
         self, mentions: Shards, members: Shards, profiled: pipeline.Profiled, pins: Sorted
     ) -> _Placed:
         try:
-            voted, suggestions = pipeline.merge_and_vote(self.work, profiled, self.settings)
+            voted, suggestions = pipeline.merge_and_vote(
+                self.work, profiled, self.settings, self.kbs
+            )
         except Crashed as crashed:
             raise _behind_pairs(crashed, members, mentions) from crashed
         placements = self.work.sort(voted, "profile")

@@ -23,13 +23,16 @@ from namesakes.cluster.features import (
     pair_features,
 )
 from namesakes.cluster.model import Classifier, Model, log_odds
+from namesakes.cluster.pile import Pile
+from namesakes.cluster.resolve.short_chains import are_short
 from namesakes.cluster.stage2_polysemy import batches, pairs_within
-from namesakes.cluster.stage3_synonymy import are_related, eligible, ordered
+from namesakes.cluster.stage3_synonymy import eligible, ordered
 from namesakes.errors import NamesakesError
 from namesakes.evaluate.gold import GoldDocument
 from namesakes.evaluate.measures import b_cubed
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link import link_chains
+from namesakes.training.augment.close_knit import close_knit_views
 from namesakes.training.augment.collections import views
 from namesakes.training.labelled import labelled_shards
 from namesakes.training.project_chinese import chinese_forms
@@ -160,14 +163,15 @@ def _column_of(table: pa.Table, column: str, chains: Ints | pa.ChunkedArray) -> 
 def _collections(labelled: pa.Table, kbs: Sequence[KnowledgeBase]) -> Iterator[pa.Table]:
     chains = labelled.to_pylist()
     names = (name for c in chains if c["lang"] == "en" for name in (c["name"], *c["neighbours"]))
-    for view in views(chains, chinese_forms(names, kbs)):
+    chinese = chinese_forms(names, kbs)
+    for view in (view for made in (views, close_knit_views) for view in made(chains, chinese)):
         table = pa.Table.from_pylist(view, labelled.schema)
         yield group(table, table)
 
 
 def _pair_examples(collection: pa.Table) -> Iterator[Examples]:
     """Every pair within a group, weighted so that each chain counts once, as in B-cubed."""
-    for profiles, parts in batches(collection, _SETTINGS, _PART):
+    for profiles, parts in batches(collection, _SETTINGS, _PART, Pile.of([collection], "doc")):
         pairs = pairs_within(profiles, parts)
         features = pair_features(profiles, pairs, _SETTINGS)
         entities = _column_of(collection, "entity", pa.array(profiles.profile))
@@ -178,14 +182,15 @@ def _pair_examples(collection: pa.Table) -> Iterator[Examples]:
 
 def _merge_examples(collection: pa.Table, model: Model) -> tuple[Examples, Examples]:
     """Candidate pairs of profiles; and each member's mean log-odds, with whether it belongs."""
-    members, table, _ = split(collection, _SETTINGS, model, _PART)
+    full, pile = collection.filter(~are_short(collection)), Pile.of([collection], "doc")
+    members, table, _ = split(full if len(full) else collection, _SETTINGS, model, _PART, pile)
     entities = _column_of(collection, "entity", members["chain"])
     counts = Counter(zip(members["profile"].to_pylist(), entities.tolist(), strict=True))
     commonest = dict(key for key, _ in reversed(counts.most_common()))
     profiles = ordered(table)
     pairs = eligible(profiles, _SETTINGS)
     features = merge_features(profiles, pairs, _SETTINGS)
-    related = are_related(features)
+    related = features["names_match"] > 0
     pairs, features = pairs.take(related), {name: x[related] for name, x in features.items()}
     entity = np.array([commonest[profile] for profile in profiles.profile.tolist()])
     same = entity[pairs.left] == entity[pairs.right]

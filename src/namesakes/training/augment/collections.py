@@ -86,7 +86,7 @@ class Bilingual:
         return projected(chain | stated, [self._respelled(name), *more], others)
 
 
-def _by_entity(chains: list[Chain]) -> list[list[Chain]]:
+def by_entity(chains: list[Chain]) -> list[list[Chain]]:
     found = defaultdict(list)
     for chain in chains:
         found[chain["entity"]].append(chain)
@@ -128,7 +128,7 @@ def _as_namesake(chain: Chain, name: str, owners: list[Chain], random: Random) -
     return named(chain, name)
 
 
-def _less_sure(chain: Chain, renamed: bool, random: Random) -> Chain:
+def less_sure(chain: Chain, renamed: bool, random: Random) -> Chain:
     """Now and then, the chain with a weaker or wrong link: the linker is too good on anchors."""
     luck = random.random() / (2.5 if renamed else 1)
     if chain["kb"] and luck < 0.2:
@@ -138,10 +138,10 @@ def _less_sure(chain: Chain, renamed: bool, random: Random) -> Chain:
     return chain
 
 
-def with_namesakes(chains: list[Chain], random: Random) -> Iterator[list[Chain]]:
+def with_namesakes(chains: list[Chain], random: Random, rate: float = 1) -> Iterator[list[Chain]]:
     """Each entity's chains. Some take the name, or the surname, of another of their kind."""
     waiting: dict[str, list[list[Chain]]] = defaultdict(list)
-    for entity in _by_entity(chains):
+    for entity in by_entity(chains):
         waiting[_commonest(entity, "kind")].append(entity)
     for kind, entities in waiting.items():
         entities.sort(key=lambda entity: random.random() * min(len(entity), 4))
@@ -151,7 +151,7 @@ def with_namesakes(chains: list[Chain], random: Random) -> Iterator[list[Chain]]
             if kind == "person":
                 owners = [c if _is_full(c["name"]) else named(c, name) for c in owners]
             yield owners
-            expected = _expected_namesakes(name, kind, owners[0]["lang"])
+            expected = rate * _expected_namesakes(name, kind, owners[0]["lang"])
             while entities and random.random() < expected / (1 + expected):
                 entity = entities.pop(-1 - int(len(entities) * random.random() ** 3))
                 yield [_as_namesake(chain, name, owners, random) for chain in entity]
@@ -166,7 +166,7 @@ def _swapped(name: str, swaps: tuple[tuple[str, str], ...], random: Random) -> s
     return name[0] + name[1:].replace(*random.choice(possible), 1) if possible else name
 
 
-def _misspelled(name: str, random: Random) -> str:
+def misspelled(name: str, random: Random) -> str:
     at = random.randrange(len(name))
     if len(name) < 5 or not name[at].islower():
         return name
@@ -189,7 +189,7 @@ def varied(chain: Chain, random: Random) -> Chain:
     if luck < 0.01:
         return named(chain, _swapped(name, _SLIPS, random))
     if luck < 0.02:
-        return named(chain, _misspelled(name, random))
+        return named(chain, misspelled(name, random))
     if luck < 0.03:
         return named(chain, _swapped(name, _RESPELLINGS, random))
     if chain["kind"] == "person" and len(rest) == 1:
@@ -212,7 +212,7 @@ def _foreign_spelling(name: str, lang: str) -> str:
     if random.random() < 0.3:
         name = _swapped(name, _RESPELLINGS, random)
     while random.random() < 0.25:
-        name = _misspelled(name, random)
+        name = misspelled(name, random)
     return name
 
 
@@ -272,10 +272,10 @@ def views(chains: list[Chain], chinese: Mapping[str, str]) -> Iterator[list[Chai
         for chain in (chain for entity in with_namesakes(chains, random) for chain in entity):
             other = varied(chain, random)
             renamed = other["name"] != chain["name"]
-            view.append(_less_sure(other, renamed, random) if linked else other | NO_LINK)
+            view.append(less_sure(other, renamed, random) if linked else other | NO_LINK)
         yield [abroad(chain, random) for chain in view] if foreign else view
     for linked in (True, False) * bool(chinese):
         renamed = with_namesakes(list(map(project.with_native_name, chains)), random)
         view = [project(chain) for entity in renamed for chain in entity]
         view = [_surname_at_times(chain, random) for chain in view]
-        yield [_less_sure(c, c["lang"] == "zh", random) if linked else c | NO_LINK for c in view]
+        yield [less_sure(c, c["lang"] == "zh", random) if linked else c | NO_LINK for c in view]

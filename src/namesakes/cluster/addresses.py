@@ -1,0 +1,42 @@
+"""Whose an e-mail address is, by the display names that go with it."""
+
+from collections.abc import Sequence
+
+from namesakes.cluster.full_names import is_address
+from namesakes.names.matcher import compatible, is_full
+from namesakes.names.parse import ParsedName
+
+ADDRESS_CONFIDENCE = 0.999  # that chains which share a personal address are one person
+MOST_NAMES = 2  # incompatible ones of one person, such as a maiden name and a married one
+_TELLING = 3  # letters of a word that is found in an address by no mere chance
+
+
+def _words(name: ParsedName) -> set[str]:
+    return {word.letters for word in name.words if len(word.letters) >= _TELLING}
+
+
+def spells(address: str, name: ParsedName) -> bool:
+    mailbox = address.partition("@")[0]
+    return not is_address(name) and any(word in mailbox for word in _words(name))
+
+
+def owners_names(names: Sequence[ParsedName], spelled: Sequence[ParsedName]) -> set[ParsedName]:
+    """The display names of an address's owner. A shared mailbox or a list has no owner.
+
+    A stranger to the names that the address `spelled` only writes on the owner's behalf.
+    """
+    written = [name for name in dict.fromkeys(names) if not is_address(name)]
+    strangers = {
+        name
+        for name in written
+        if spelled
+        and is_full(name, "person")
+        and not any(_words(name) & _words(it) or compatible(name, it, "person") for it in spelled)
+    }
+    different: list[ParsedName] = []
+    for name in sorted(set(written) - strangers, key=lambda name: (-name.rarity, name.written)):
+        if not any(compatible(name, other, "person") for other in different):
+            different.append(name)
+        if len(different) > MOST_NAMES:
+            return set()
+    return set(names) - strangers

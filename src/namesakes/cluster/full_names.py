@@ -1,0 +1,52 @@
+"""The invariant: an entity's full names are compatible, pair by pair.
+
+Only names that one source holds together already can excuse a pair: those that a text states, that
+an address or the user joined, or that a knowledge base lists for one entry.
+"""
+
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+from itertools import product
+
+from namesakes.names.matcher import compatible, is_full
+from namesakes.names.parse import ParsedName, parse_name
+
+Names = tuple[ParsedName, ...]
+Texts = tuple[str, ...]
+
+
+def is_address(name: ParsedName) -> bool:
+    """Whether it is an e-mail address that stands in for a name."""
+    return "@" in name.written
+
+
+@lru_cache(maxsize=1 << 17)
+def full_names(names: Texts, stated: Texts, lang: str, kind: str) -> Texts:
+    """Those of a chain. What is no person is often cut short, so its later names do not count."""
+    own = names if kind in ("person", "") else dict.fromkeys([*names[:1], *stated])
+    return tuple(t for t in own if "@" not in t and is_full(parse_name(t, lang), kind or None))
+
+
+def _joins(known: Collection[ParsedName], a: ParsedName, b: ParsedName, kind: str | None) -> bool:
+    """Whether the known names hold a form of `a` and, as another name, a form of `b`."""
+    fits = [(name, compatible(name, a, kind), compatible(name, b, kind)) for name in known]
+    ours = [name for name, first, second in fits if first and not second]
+    theirs = [name for name, first, second in fits if second and not first]
+    return not all(compatible(x, y, kind) for x, y in product(ours, theirs))
+
+
+@lru_cache(maxsize=1 << 16)
+def incompatible(
+    ours: Names, theirs: Names, kind: str | None, aliases: Names = ()
+) -> tuple[ParsedName, ParsedName] | None:
+    """A name of each side that one entity cannot both bear, if there are any."""
+    for a, b in product(ours, theirs) if ours != theirs else ():
+        if a is b or compatible(a, b, kind):
+            continue
+        if not any(_joins(known, a, b, kind) for known in (ours, theirs, aliases)):
+            return a, b
+    return None
+
+
+def united(ours: Names, theirs: Sequence[ParsedName]) -> Names:
+    return tuple(dict.fromkeys([*ours, *theirs]))

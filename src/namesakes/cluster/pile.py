@@ -1,0 +1,75 @@
+"""What sort of collection this is, which says how many people share a name in it.
+
+One family's letters or one firm's mail keep naming the same few people and places, whoever a
+document is about. Web pages on one name have nothing in common with pages on another.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from namesakes._util.arrow import among
+from namesakes._util.ragged import Floats, Ragged
+from namesakes.cluster.evidence import own_keys
+from namesakes.cluster.profiles import read_bags
+
+SAMPLE = 256  # documents
+_NAMES = ("lang", "name", "hashed_neighbours", "hashed_neighbours_weights")
+PILE_COLUMNS = ("doc", "content", *_NAMES)  # that it reads of stored chains
+_UNSEEN = 8  # documents that share nothing, added so that a handful of documents prove little
+_ACQUAINTED = 20.0  # the rarity of shared names at which two documents count as related
+_FAINT = 0.02  # the share of related documents below which it hardly matters
+_BATCH = 4096  # chains
+
+
+@dataclass(frozen=True)
+class Pile:
+    """The names in a sample of a collection's documents."""
+
+    keys: NDArray[np.uint32]  # sorted
+    occurrences: csr_array  # a row for each key, and a column for each document
+
+    @classmethod
+    def of(cls, shards: Sequence[pa.Table], doc: str = "content") -> Self:
+        """From grouped chains. The column `doc` is a hash, whose least values are the sample."""
+        firsts = (sorted(shard[doc].unique().to_pylist())[:SAMPLE] for shard in shards)
+        docs = pa.array(sorted(set().union(*firsts))[:SAMPLE], pa.string())
+        if not len(docs):
+            return cls(np.zeros(0, np.uint32), csr_array((0, 0), dtype=np.float32))
+        wanted = [doc, *_NAMES]
+        chains = pa.concat_tables(among(shard.select(wanted), doc, docs) for shard in shards)
+        columns = pc.index_in(chains[doc], docs).to_numpy()
+        neighbours = read_bags(chains, "hashed_neighbours")
+        keys, rows = np.unique(np.append(own_keys(chains), neighbours.items), return_inverse=True)
+        places = rows, np.append(columns, columns[neighbours.owners])
+        found = csr_array((np.ones(len(rows), np.float32), places), (len(keys), len(docs)))
+        return cls(keys, found.sign())
+
+    def _sums(self, bags: Ragged) -> csr_array:
+        """The weight of each bag that each document has."""
+        rows = self.keys.searchsorted(bags.items).clip(max=len(self.keys) - 1)
+        weights = bags.weights * (self.keys[rows] == bags.items)
+        shape = len(bags.offsets) - 1, len(self.keys)
+        return csr_array((weights, rows, bags.offsets), shape) @ self.occurrences
+
+    def familiarity(self, chains: pa.Table) -> Floats:
+        """From 0 to 1, how far each chain's neighbours recur in documents that lack its name."""
+        found = np.zeros(len(chains), np.float32)
+        for start in range(0, len(chains) if len(self.keys) else 0, _BATCH):
+            some = chains.slice(start, _BATCH)
+            own = Ragged(np.arange(len(some) + 1), own_keys(some), np.ones(len(some), np.float32))
+            others = self._sums(own).toarray() == 0
+            shared = self._sums(read_bags(some, "hashed_neighbours")).toarray()
+            related = np.square(np.minimum(shared / _ACQUAINTED, 1)) * others
+            share = related.sum(axis=1) / (others.sum(axis=1) + _UNSEEN)
+            found[start : start + _BATCH] = np.log1p(share / _FAINT) / np.log1p(1 / _FAINT)
+        return found
+
+
+NO_PILE = Pile.of([])
