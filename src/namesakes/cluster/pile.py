@@ -22,7 +22,7 @@ from namesakes.cluster.profiles import read_bags
 SAMPLE = 256  # documents
 _NAMES = ("lang", "name", "hashed_neighbours", "hashed_neighbours_weights")
 PILE_COLUMNS = ("doc", "content", *_NAMES)  # that it reads of stored chains
-_UNSEEN = 8  # documents that share nothing, added so that a handful of documents prove little
+_HANDFUL = 10  # documents, whose evidence counts by half
 _ACQUAINTED = 20.0  # the rarity of shared names at which two documents count as related
 _FAINT = 0.02  # the share of related documents below which it hardly matters
 _BATCH = 4096  # chains
@@ -67,8 +67,10 @@ class Pile:
             others = self._sums(own).toarray() == 0
             shared = self._sums(read_bags(some, "hashed_neighbours")).toarray()
             related = np.square(np.minimum(shared / _ACQUAINTED, 1)) * others
-            share = related.sum(axis=1) / (others.sum(axis=1) + _UNSEEN)
-            found[start : start + _BATCH] = np.log1p(share / _FAINT) / np.log1p(1 / _FAINT)
+            count = others.sum(axis=1)
+            share = related.sum(axis=1) / count.clip(1)
+            scaled = np.log1p(share / _FAINT) / np.log1p(1 / _FAINT)
+            found[start : start + _BATCH] = scaled * count / (count + _HANDFUL)
         return found
 
 
