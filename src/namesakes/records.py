@@ -16,6 +16,10 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 Status = Literal["linked", "new", "ignored"]
 """An entity is ignored if the user marked it as no entity."""
 
+Role = Literal["from", "to", "cc", "bcc"]
+"""The field of a message's header that a name stands in."""
+ROLES: tuple[Role, ...] = get_args(Role)
+
 Span = tuple[int, int]
 
 
@@ -124,6 +128,18 @@ DOCUMENTS = pa.schema(
 CORRECTED_SPANS = pa.list_(pa.struct(dict.fromkeys(("start", "end", "entity"), pa.int32())))
 FORBIDDEN = -1
 
+# What the finder and e-mail tell of a mention. All of it is stored.
+DETAILS = pa.schema(
+    [
+        ("probability", pa.float32()),  # that exactly this span is a name; 1 if it was given
+        ("title", pa.string()),  # or office, as written beside it: "Mrs.", "总经理"
+        ("address", pa.string()),  # the e-mail address that it is, or that stands beside it
+        ("role", pa.string()),  # in a header
+        ("quoted", pa.int8()),  # 1 in a message that its document quotes or forwards
+        ("passage", pa.int64()),  # in e-mail: a hash of its place, the same wherever it is quoted
+    ]
+)
+
 MENTIONS = pa.schema(
     [
         ("doc", pa.string()),
@@ -133,8 +149,7 @@ MENTIONS = pa.schema(
         ("chain", pa.int64()),
         ("quotation", pa.string()),  # the sentence around it, of bounded length
         ("kind", pa.string()),  # the finder's, for this mention alone; null: unknown
-        ("probability", pa.float32()),  # that exactly this span is a name; 1 if it was given
-        ("title", pa.string()),  # or office, as written beside it: "Mrs.", "总经理"
+        *DETAILS,
     ]
 )
 

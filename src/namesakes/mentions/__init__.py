@@ -17,6 +17,7 @@ from namesakes.mentions.corrected import (
 from namesakes.mentions.finder import Finder
 from namesakes.mentions.furniture import without_furniture
 from namesakes.mentions.given import given_names
+from namesakes.mentions.mail import Mail
 from namesakes.mentions.never_names import NeverNames
 from namesakes.mentions.spacy_finder import spacy_names
 from namesakes.mentions.span import MentionSpan
@@ -75,16 +76,24 @@ def _read_batch(
         _find_names(doc, row["spans"] and [(a, b) for a, b in row["spans"]], kbs, models)
         for row, doc in zip(batch, docs, strict=True)
     ]
+    mails = [Mail.of(dewrapped) for dewrapped, _ in joined]
+    found = [
+        mail.names(names, given=row["spans"] is not None) if mail else names
+        for row, mail, names in zip(batch, mails, found, strict=True)
+    ]
     if never:
         found = without_never_names(never, [dewrapped.text for dewrapped, _ in joined], found)
     rows = Rows()
-    for row, (dewrapped, corrected), doc, names in zip(batch, joined, docs, found, strict=True):
+    each = zip(batch, joined, docs, mails, found, strict=True)
+    for row, (dewrapped, corrected), doc, mail, names in each:
         if furniture:
             names = without_furniture(furniture, doc, names)
         if taught and row["spans"] is None:
             names = with_taught_names(taught, doc.text, names)
         if corrected:
             names = corrected.applied(names, given=row["spans"] is not None)
+        if mail:
+            mail.annotate(names)
         chains = make_chains(doc, described(doc, names))
         rows.add(
             row["doc"], dewrapped, doc, names, corrected.parted(chains) if corrected else chains

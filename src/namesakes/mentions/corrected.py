@@ -1,6 +1,5 @@
 """The user's corrections to a document's mentions, which overrule the finder."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -27,7 +26,7 @@ class CorrectedSpans:
         """From CORRECTED_SPANS. None if one begins or ends in what dewrapping left out."""
         entities = {}
         for row in stored:
-            span = _dewrapped_span(dewrapped, row["start"], row["end"])
+            span = dewrapped.span_of((row["start"], row["end"]))
             if dewrapped.stored_span(span) != (row["start"], row["end"]) or span[0] >= span[1]:
                 return None
             entities[span] = row["entity"]
@@ -112,11 +111,3 @@ def with_taught_names(
             if len(names[met]) == 1 and start <= (name := names[met][0]).start and name.end <= end:
                 names[met] = [replace(name, start=start, end=end, reported=(start, end))]
     return names
-
-
-def _dewrapped_span(dewrapped: DewrappedText, start: int, end: int) -> Span:
-    places = range(len(dewrapped.text) + 1)
-    return (
-        bisect_left(places, start, key=lambda at: dewrapped.stored_span((at, at))[0]),
-        bisect_left(places, end, key=lambda at: dewrapped.stored_span((at, at))[1]),
-    )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from namesakes.records import KINDS, Kind, Span
+from namesakes.records import KINDS, Kind, Role, Span
 
 Kinds = tuple[float, ...]  # the probability of each of KINDS but "other"
 _LIKELY = 0.6  # later stages refuse to mix kinds, so a less likely one is left unknown
@@ -33,6 +33,9 @@ class MentionSpan:
     probability: float = 1.0  # that exactly this span is a name
     title: str = ""  # or office, as written beside a person's name
     address: str = ""  # of e-mail, lower-cased. Names with one address are one chain
+    role: Role | None = None  # in a message's header
+    quoted: bool = False  # in a message that the document quotes or forwards
+    passage: int | None = None  # in e-mail: a hash of its place, the same wherever it is quoted
     antecedent: "MentionSpan | None" = None  # a name whose chain it joins whatever else fits
     form: str = ""  # as written, in natural order
     words: tuple[str, ...] = ()  # folded, without article or legal form

@@ -29,12 +29,12 @@ def _spelled(form: str) -> tuple[tuple[str, ...], tuple[str, ...], str]:
 
 
 def spell(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
-    """Fill in each name's form, words and stems."""
+    """Fill in each name's words and stems, and its form unless it has one."""
     for name in names:
-        form = doc.form(name.start, name.end) or doc.source[name.start : name.end]
+        form = name.form or doc.form(name.start, name.end) or doc.source[name.start : name.end]
         form = _SPACED_LETTERS.sub(lambda word: word[0].replace(" ", ""), form)
         if "," in form and name.label == "person":
-            form = _in_natural_order(form)
+            form = in_natural_order(form)
         elif len(form) == 1 and _is_country(doc, name):
             form = table("country_letters").get(form, form)
         name.form = form
@@ -48,7 +48,7 @@ def spell(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
             name.key = "".join(name.stems)
 
 
-def _in_natural_order(form: str) -> str:
+def in_natural_order(form: str) -> str:
     """Turns "Lay, Kenneth" round, but not "Kenneth Lay, Jr."."""
     surname, given, *rest = map(str.strip, form.split(","))
     return form if is_tail(given) else " ".join([given, surname, *rest]).strip()

@@ -95,8 +95,8 @@ class Rows:
                 start, end = dewrapped.stored_span(span)
                 text = dewrapped.stored[start:end]
                 quotation = _quotation(doc, span, text)
-                found = name.label, name.probability, name.title or None
-                self._mentions.append((doc_id, start, end, text, key, quotation, *found))
+                place = doc_id, start, end, text, key, quotation
+                self._mentions.append((*place, name.label, *details(name)))
         self._docs.append(doc)
 
     def tables(self) -> tuple[pa.Table, pa.Table]:
@@ -108,6 +108,12 @@ class Rows:
         chains = [*zip(*self._chains, strict=True), terms.near(self._surroundings), doc_terms]
         mentions = list(zip(*self._mentions, strict=True)) or [()] * len(MENTIONS)
         return pa.table(mentions, schema=MENTIONS), pa.table(chains, schema=CHAINS)
+
+
+def details(name: MentionSpan) -> Row:
+    """Its DETAILS."""
+    in_mail = name.address or None, name.role, int(name.quoted), name.passage
+    return name.probability, name.title or None, *in_mail
 
 
 def _distinct(values: list[str]) -> list[str]:

@@ -42,12 +42,14 @@ class DewrappedText:
         self.stored = stored
         self._places: list[int] = []  # where characters are missing
         self._missing = [0]  # how many, up to each of those places
+        self._resumptions: list[int] = []  # where the original goes on after each
         parts, done = [], 0
         for start, end, new in _replacements(stored) if "\n" in stored or "\r" in stored else ():
             parts += [stored[done:start], new.rjust(end - start) if same_offsets else new]
             if cut := end - start - len(parts[-1]):
                 self._places.append(end - cut - self._missing[-1])
                 self._missing.append(self._missing[-1] + cut)
+                self._resumptions.append(end)
             done = end
         self.text = "".join([*parts, stored[done:]])
 
@@ -58,6 +60,16 @@ class DewrappedText:
         start, end = span
         before, within = bisect_right(self._places, start), bisect_left(self._places, end)
         return start + self._missing[before], end + self._missing[within]
+
+    def span_of(self, stored: Span) -> Span:
+        """The span of `text` for a span of the original, less any edge that was left out."""
+        start, end = (self._offset(at) for at in stored) if self._places else stored
+        return start, end
+
+    def _offset(self, stored: int) -> int:
+        cuts = bisect_right(self._resumptions, stored)
+        offset = stored - self._missing[cuts]
+        return min(offset, self._places[cuts]) if cuts < len(self._places) else offset
 
 
 def _replacements(text: str) -> Iterator[Replacement]:

@@ -1,0 +1,142 @@
+"""The messages in one text: its own, and those that it quotes or forwards."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+
+from xxhash import xxh3_64_intdigest
+
+from namesakes.mentions.mail.addresses import SOFT_BREAK
+from namesakes.mentions.mail.headers import Header, Line, read_headers
+from namesakes.mentions.mail.parties import Party, read_parties, written
+from namesakes.records import Span
+
+_DEBRIS = re.compile(r"=(?:09|20|01;?)|[*\xa0\u3000\ufeff]|\r(?=\n)")
+_QUOTED_PRINTABLE = re.compile(r"=20\r?\n|:=09")  # which some exports leave undecoded
+_SOFT_BREAK = re.compile(r"=\r?\n")
+_LINE = re.compile(r"^([ \t>]*+)(.*)", re.MULTILINE)
+_MARGIN = re.compile(r"^[ \t>]++", re.MULTILINE)
+_DIVIDER = re.compile(r"-{4}|_{5}|^Begin forwarded message")
+_FORWARDER = re.compile(r"-- ?Forwarded by ([^\n]{1,200})")
+_PROSE = re.compile(r"[a-z][.,!?]$|[。，！？]$")
+_NO_LETTER = re.compile(r"[\W_]+")
+_LETTERHEAD = 8  # lines that may stand above a text's own header
+_CONTEXT, _OPENING = 30, 80  # letters by which a copy of a passage, or of a message, is known
+
+
+@dataclass(eq=False)
+class Message:
+    depth: int
+    quoted: bool
+    header: Span = (0, 0)
+    subject: Span | None = None
+    parties: list[Party] = field(default_factory=list)
+    body: list[Line] = field(default_factory=list)  # without what it quotes
+
+    @cached_property
+    def letters(self) -> tuple[str, list[int]]:
+        """The body's letters and digits, which quoting keeps, and where each line's start."""
+        lines = [_letters(line.text) for line in self.body]
+        return "".join(lines), [0, *accumulate(map(len, lines))]
+
+
+class Thread:
+    """`text` is the document's with its margins blanked. `messages[0]` is the document's own."""
+
+    def __init__(self, source: str, headed: bool) -> None:
+        if _QUOTED_PRINTABLE.search(source):
+            source = _SOFT_BREAK.sub(lambda found: SOFT_BREAK * len(found[0]), source)
+        clean = _DEBRIS.sub(_blanks, source).replace("\r", "\n")
+        self.text = _MARGIN.sub(_blanks, clean)
+        self.messages = [Message(0, quoted=False)]
+        self._starts: list[int] = []  # of the stretches that belong to one message
+        self._owners: list[Message] = []
+        lines = [_line(found) for found in _LINE.finditer(clean)] if headed else []
+        self.headers = list(read_headers(self.text, lines))
+        if self.headers:
+            self._deal(lines)
+
+    def message_at(self, offset: int) -> Message:
+        at = bisect_right(self._starts, offset)
+        return self._owners[at - 1] if at else self.messages[0]
+
+    def passage(self, span: Span) -> int:
+        """A hash of a span's place in its message, which every copy of the message gives it."""
+        message = self.message_at(span[0])
+        letters, starts = message.letters
+        number = bisect_right(message.body, span[0], key=lambda line: line.start) - 1
+        if number >= 0 and span[0] < (line := message.body[number]).end:
+            at = starts[number] + len(_letters(self.text[line.start : span[0]]))
+            key = letters[max(0, at - _CONTEXT) : at + 2 * _CONTEXT]
+        else:
+            subject = written(self.text, message.subject) if len(letters) < _CONTEXT else ""
+            key = f"{letters[:_OPENING]} {_letters(subject)}"
+        return xxh3_64_intdigest(key.encode()) >> 1
+
+    def _deal(self, lines: list[Line]) -> None:
+        """Give each line to the last message that began at its depth: a reply may stand below."""
+        headers = {header.lines.start: header for header in self.headers}
+        by_depth, body_start = {0: self.messages[0]}, 0
+        for at, line in enumerate(lines):
+            if at < body_start or not (line.text or line.depth in by_depth):
+                continue
+            if line.depth not in by_depth:
+                by_depth[line.depth] = Message(line.depth, quoted=True)
+                self.messages.append(by_depth[line.depth])
+            message = by_depth[line.depth]
+            if header := headers.get(at):
+                message, body_start = self._opened(header, lines, message), header.lines.stop
+                by_depth = {depth: it for depth, it in by_depth.items() if depth < message.depth}
+                by_depth[message.depth] = message
+            else:
+                message.body.append(line)
+            if not self._owners or self._owners[-1] is not message:
+                self._starts.append(line.start)
+                self._owners.append(message)
+
+    def _opened(self, header: Header, lines: list[Line], outer: Message) -> Message:
+        """The message that a header begins: a new one, unless only a letterhead precedes it."""
+        first, last = lines[header.lines.start], lines[header.lines.stop - 1]
+        divider, depth = self._cut_divider(outer), first.depth
+        above = [line for line in outer.body[: 4 * _LETTERHEAD] if line.text]
+        is_top = header is self.headers[0] and not (header.introduces or divider or outer.quoted)
+        if is_top and len(above) <= _LETTERHEAD and not any(_PROSE.search(x.text) for x in above):
+            outer.body.clear()
+            message = outer
+        else:
+            if header.introduces:
+                after = lines[header.lines.stop : header.lines.stop + 3]
+                depth = max(depth, next((line.depth for line in after if line.text), 0))
+            self.messages.append(message := Message(depth, quoted=True))
+        message.header, message.subject = (first.start, last.end), header.subject
+        message.parties = [*header.parties]
+        return message
+
+    def _cut_divider(self, message: Message) -> bool:
+        """Take "-----Original Message-----" and the like off the end of a body, if it is there."""
+        body = message.body
+        last = [at for at in range(max(0, len(body) - 12), len(body)) if body[at].text][-4:]
+        dividers = [at for at in last if _DIVIDER.search(body[at].text)]
+        forwarded = [at for at in dividers if _FORWARDER.search(body[at].text)]
+        if not (forwarded or dividers[-1:] == last[-1:] != []):
+            return False
+        cut = (forwarded or dividers)[-1]
+        if found := _FORWARDER.search(self.text, body[cut].start, body[cut].end):
+            message.parties += read_parties(self.text, found.span(1), None)[:1]
+        del body[cut:]
+        return True
+
+
+def _line(found: re.Match[str]) -> Line:
+    text = found[2].rstrip()
+    return Line(found.start(2), found.start(2) + len(text), found[1].count(">"), text)
+
+
+def _blanks(found: re.Match[str]) -> str:
+    return " " * len(found[0])
+
+
+def _letters(text: str) -> str:
+    return _NO_LETTER.sub("", text).lower()
