@@ -45,8 +45,8 @@ def cached_run(
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic(path) as scratch:
             pq.write_table(pa.table(columns), scratch, compression="zstd")
-    rows = zip(*pq.read_table(path).to_pydict().values(), strict=True)
-    return [Mention(*row, types=tuple(types)) for *row, types in rows]
+    rows = pq.read_table(path).to_pylist()
+    return [Mention(**row | {"types": tuple(row["types"])}) for row in rows]
 
 
 def run_raw(

@@ -13,6 +13,7 @@ __all__ = [
     "Entity",
     "EntitySummary",
     "Mention",
+    "Message",
     "NamesakesError",
     "Project",
     "Result",
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from namesakes.names.matcher import compare_names
     from namesakes.options import EXAMPLE
     from namesakes.project import Project, open_project
-    from namesakes.records import Document, Entity, EntitySummary, Mention
+    from namesakes.records import Document, Entity, EntitySummary, Mention, Message
 else:
 
     def __getattr__(name: str) -> object:

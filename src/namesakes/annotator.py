@@ -16,7 +16,7 @@ from namesakes.kb.base import KnowledgeBase
 from namesakes.mentions.furniture import furniture_of
 from namesakes.options import Choices, Options
 from namesakes.project import tables
-from namesakes.project.results import SUMMARY, summary_fields
+from namesakes.project.results import MENTION, SUMMARY, mention, summary_fields
 from namesakes.read import Skipped, accept
 from namesakes.records import Document, Entity, Mention
 from namesakes.runs.intake import holding
@@ -90,5 +90,4 @@ def _result(assignments: pa.Table, described: pa.Table) -> Result:
 
 
 def _mention(row: dict[str, Any], entity: Entity) -> Mention:
-    place, sure = (row["doc"], row["start"], row["end"]), round(row["confidence"], 4)
-    return Mention(*place, row["text"], entity.id, entity.kb, entity.wikipedia, sure, entity.types)
+    return mention([row[name] for name in MENTION], entity.kb, entity.wikipedia, entity.types)

@@ -4,7 +4,7 @@ Offsets count Unicode code points in the stored text, end exclusive.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal, get_args
 
 import pyarrow as pa
@@ -49,6 +49,31 @@ class Mention:
     wikipedia: str | None
     confidence: float
     types: tuple[str, ...]
+    _: KW_ONLY
+    probability: float | None = None  # the finder's, that exactly this span is a name
+    title: str | None = None  # or office, as written beside it
+    address: str | None = None  # the e-mail address that it is, or that stands beside it
+    role: Role | None = None
+    quoted: bool = False  # it is in a message that its document quotes or forwards
+
+
+@dataclass(frozen=True, slots=True)
+class Correspondent:
+    """An entity in a message's header, with the address that it has there."""
+
+    entity: str
+    name: str
+    address: str | None
+    role: Role
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """Who sent a document, and who received it."""
+
+    doc: str
+    senders: tuple[Correspondent, ...]  # one, unless it was sent on another's behalf
+    recipients: tuple[Correspondent, ...]
 
 
 _LIST = "your list"
@@ -95,6 +120,10 @@ class EntitySummary:
     mentions: int
     document_count: int
     quotation: str
+    addresses: tuple[str, ...]  # of e-mail, the commonest first
+    alias_counts: dict[str, int]  # the mentions with each written form, the commonest first
+    confidence: float  # the mean of its mentions'
+    repeats: int  # its other mentions: copies in replies, which are left out of all the counts
 
     @property
     def source(self) -> str | None:
@@ -222,6 +251,7 @@ OCCURRENCES = pa.schema(
         ("lang", pa.string()),
         ("chain", pa.int64()),
         ("pack", pa.int64()),  # the group of chains that its chain is stored with
+        *DETAILS,
     ]
 )
 
@@ -254,6 +284,10 @@ ENTITIES = pa.schema(
         ("mentions", pa.int64()),
         ("document_count", pa.int64()),
         ("quotation", pa.string()),
+        ("addresses", _STRINGS),
+        ("alias_counts", pa.map_(pa.string(), pa.int64())),
+        ("confidence", pa.float64()),
+        ("repeats", pa.int64()),
         ("pin", pa.int64()),  # see `project.correction_log`
         ("doubt", pa.float64()),  # how much a review of it is worth
     ]

@@ -79,7 +79,7 @@ def _commonest(values: Iterable[str]) -> list[str]:
 
 def _describe(tally: Tally, entry: Entry | None, chosen: Kind | None) -> tuple[Row, Subject | None]:
     """An entity's row, and the typer's input if its entry gives no fine types."""
-    chains, forms = tally.chains, list(dict.fromkeys(map(one_line, tally.forms)))
+    chains, forms = tally.chains, [form for form, _ in tally.counts["alias_counts"]]
     names = written_names((name, chain["lang"]) for chain in chains for name in chain["names"])
     name = written = names.get("en") or next(iter(names.values()))
     kinds = _commonest(chain["kind"] for chain in chains if chain["kind"])
@@ -109,8 +109,7 @@ def _describe(tally: Tally, entry: Entry | None, chosen: Kind | None) -> tuple[R
         "wikipedia": entry and entry.wikipedia,
         "description": description,
         "languages": sorted({chain["lang"] for chain in chains}),
-        "mentions": tally.mentions,
-        "document_count": tally.documents,
+        **tally.counts,
         "quotation": quotation,
         "doubt": tally.doubt,
     }

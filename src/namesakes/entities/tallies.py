@@ -1,15 +1,16 @@
 """Counts an entity's mentions, and picks the few chains that stand for it however large it is."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from math import log2
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from namesakes._util.arrow import Lookup, among, distinct, matching, places, sorted_by, with_columns
+from namesakes.entities.counts import counts
 
 CHAIN_COLUMNS = ("chain", "lang", "mentions", "names", "kind", "roles", "qualifiers", "quotes")
 
@@ -21,11 +22,9 @@ Row = dict[str, Any]
 @dataclass(slots=True)
 class Tally:
     id: str
-    mentions: int
-    documents: int
+    counts: Row  # the counted fields of ENTITIES
     doubt: float
     open_doubt: float  # of a corrected entity: that of the mentions which nobody has checked
-    forms: list[str]  # the commonest first
     chains: list[Row]
 
 
@@ -56,28 +55,16 @@ def tallies(mentions: pa.Table, chains: Lookup, corrected: Container[str]) -> li
         kept = among(among(mentions, "chain", sample["chain"]), "entity", pa.array(ids))
         _trim({id: sampled[id] for id in ids}, kept)
 
-    forms = defaultdict(list)
-    counted = mentions.group_by(["entity", "text"]).aggregate([([], "count_all")])
-    counted = counted.sort_by([("count_all", "descending"), ("text", "ascending")])
-    for entity, text in zip(*counted.select(["entity", "text"]).to_pydict().values(), strict=True):
-        forms[entity].append(text)
-
     own = among(mentions, "entity", pa.array(ids, pa.string()))
-    unchecked = _totals(own.filter(pc.less(own["confidence"], 1)))
-    open_doubts = {id: doubt for id, _, _, doubt in unchecked}
+    unchecked = counts(own.filter(pc.less(own["confidence"], 1))) if ids else {}
     return [
-        Tally(id, count, docs, doubt, open_doubts.get(id, 0.0), forms[id], sampled[id])
-        for id, count, docs, doubt in _totals(mentions)
+        Tally(id, its, _doubt(its), _doubt(unchecked[id]) if id in unchecked else 0.0, sampled[id])
+        for id, its in counts(mentions).items()
     ]
 
 
-def _totals(mentions: pa.Table) -> Iterator[tuple[str, int, int, float]]:
-    """Each entity's id, mentions, documents and doubt."""
-    measures = [([], "count_all"), ("doc", "count_distinct"), ("confidence", "mean")]
-    totals = mentions.group_by("entity").aggregate(measures).sort_by("entity")
-    ids, counts, documents, confidence = totals.to_pydict().values()
-    doubts = np.round((1 - np.array(confidence)) * np.log2(1 + np.array(documents)), 4).tolist()
-    return zip(ids, counts, documents, doubts, strict=True)
+def _doubt(counted: Row) -> float:
+    return float(round((1 - counted["confidence"]) * log2(1 + counted["document_count"]), 4))
 
 
 def _trim(sampled: dict[str, list[Row]], mentions: pa.Table) -> None:

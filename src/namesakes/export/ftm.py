@@ -1,13 +1,15 @@
 """FollowTheMoney, the data model of Aleph and OpenSanctions: documents, then their entities."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
 
+from namesakes._util.batches import batches
 from namesakes._util.digests import digest
 from namesakes.export.json_lines import json_line
 from namesakes.export.links import url_of, wikidata_id, wikipedia_url
 from namesakes.project import Project
-from namesakes.records import Entity
+from namesakes.records import Entity, Message
 
 _SCHEMATA = {
     "person": "Person",
@@ -18,6 +20,8 @@ _SCHEMATA = {
     "product": "Asset",
     "other": "Note",  # `Thing` is abstract, and this is the one below it that claims least
 }
+_LEGAL = ("person", "organization")  # the kinds whose schemata have `email`
+_DOCUMENTS_AT_ONCE = 1000
 _PUBLIC_BODIES = frozenset(
     {"government", "government agency", "legislature", "court"}
     | {"armed force", "police force", "central bank"}
@@ -28,20 +32,49 @@ _OWN_ID = re.compile(r"Q[0-9]+|NIL(-[0-9a-f]+)+")
 
 def entities(project: Project) -> Iterator[bytes]:
     documents = project.store.find("documents", ["doc", "title", "date"], {"part": 0}, ["doc"])
-    for doc, title, date in documents:
-        yield _line(_document_id(doc), "Document", fileName=[doc], title=[title], date=[date])
+    for some in batches(documents, _DOCUMENTS_AT_ONCE):
+        messages = {it.doc: it for it in project.messages(doc for doc, _, _ in some)}
+        legal = _legal_entities(project, messages.values())
+        for doc, title, date in some:
+            header = _header(messages[doc], legal) if doc in messages else {}
+            schema = "Email" if header else "Document"
+            yield _line(
+                _document_id(doc), schema, fileName=[doc], title=[title], date=[date], **header
+            )
     yield from map(_entity, project.entities())
+
+
+def _legal_entities(project: Project, messages: Iterable[Message]) -> set[str]:
+    """The correspondents that an Email can refer to."""
+    ids = [it.entity for message in messages for it in (*message.senders, *message.recipients)]
+    kinds = project.store.mapping("entities", "id", "kind", {"id": ids})
+    return {id for id, kind in kinds.items() if kind in _LEGAL}
+
+
+def _header(message: Message, legal: Container[str]) -> dict[str, list[str]]:
+    header = defaultdict(list)
+    for it in (*message.senders, *message.recipients):
+        is_named = it.address and it.address != it.name
+        header[it.role].append(f"{it.name} <{it.address}>" if is_named else it.name)
+        if it.entity in legal:
+            header["emitters" if it.role == "from" else "recipients"].append(_entity_id(it.entity))
+    return header
+
+
+def _entity_id(id: str) -> str:
+    return id if _OWN_ID.fullmatch(id) else f"entity-{digest(id)}"
 
 
 def _entity(entity: Entity) -> bytes:
     keeps_id, schema = _OWN_ID.fullmatch(entity.id), _schema(entity)
     others = (*entity.names.values(), *entity.aliases)
     return _line(
-        entity.id if keeps_id else f"entity-{digest(entity.id)}",
+        _entity_id(entity.id),
         schema,
         name=[entity.name],
         full=[entity.name] if schema == "Address" else [],
         alias=[name for name in others if name != entity.name],
+        email=entity.addresses if entity.kind in _LEGAL else [],
         description=[entity.description],
         keywords=entity.types,
         wikidataId=[wikidata_id(entity)],
@@ -64,7 +97,7 @@ def _document_id(doc: str) -> str:
     return f"document-{digest(doc)}"
 
 
-def _line(id: str, schema: str, **properties: Iterable[str | None]) -> bytes:
+def _line(id: str, schema: str, /, **properties: Iterable[str | None]) -> bytes:
     values = {name: list(dict.fromkeys(filter(None, given))) for name, given in properties.items()}
     filled = {name: listed for name, listed in values.items() if listed}
     return json_line({"id": id, "schema": schema, "properties": filled})

@@ -26,6 +26,7 @@ _FORMULA = re.compile(r'(^|;)([\s"]*)(?=[=+\-@＝＋－＠])')
 _MENTION_COLUMNS = (
     *("text", "name", "kind", "types", "context", "doc", "title", "date", "page"),
     *("start", "end", "confidence", "entity"),
+    *("mention_title", "probability", "address", "role", "quoted", "senders", "recipients"),
 )
 
 Cell = str | float | None
@@ -36,7 +37,7 @@ def whos_who(project: Project) -> Iterator[bytes]:
     header = [
         *("name", *(f"name_{lang}" for lang in languages), "kind", "types", "description"),
         *("mentions", "document_count", "quotation", "aliases", "documents"),
-        *("status", "source", "link", "id"),
+        *("status", "source", "link", "id", "confidence", "alias_counts", "addresses"),
     ]
     return _sheet(header, (_entity_row(entity, languages) for entity in project.entities()))
 
@@ -50,7 +51,9 @@ def _entity_row(entity: Entity, languages: list[str]) -> Iterable[Cell]:
         *(entity.name, *map(entity.names.get, languages), entity.kind, _listed(entity.types[:-1])),
         *(entity.description, entity.mentions, entity.document_count, entity.quotation),
         *(_listed(entity.aliases), _listed(entity.documents)),
-        *(entity.status, entity.source, url_of(entity), entity.id),
+        *(entity.status, entity.source, url_of(entity), entity.id, entity.confidence),
+        _listed([f"{form} ({count})" for form, count in entity.alias_counts.items()]),
+        _listed(entity.addresses),
     ]
 
 
@@ -58,6 +61,7 @@ def _mention_rows(project: Project) -> Iterator[Iterable[Cell]]:
     for columns in mention_columns(project):
         columns["text"] = list(map(one_line, columns["text"]))
         columns["types"] = ["; ".join(types[:-1]) for types in columns["types"]]
+        columns |= {name: list(map(_listed, columns[name])) for name in ("senders", "recipients")}
         yield from zip(*(columns[name] for name in _MENTION_COLUMNS), strict=True)
 
 

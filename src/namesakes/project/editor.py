@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from namesakes._util.arrow import Lookup, distinct, with_columns, without
 from namesakes._util.batches import batches
 from namesakes.entities import CHAIN_COLUMNS, Edit, describe_entities
+from namesakes.entities.counts import COUNTED_FROM
 from namesakes.kb.base import KnowledgeBase
 from namesakes.project.store_queries import by_size, current_ids, existing, packed_chains
 from namesakes.store import Store
@@ -170,7 +171,7 @@ class Editor:
             self._totals.subtract(totals(old))
             self._store.delete("entities", {"id": some})
             self._store.delete("terms", {"rank": sorted(old["rank"].to_pylist())})
-            columns = "entity", "doc", "start", "text", "lang", "chain", "pack", "confidence"
+            columns = *COUNTED_FROM, "start", "lang", "chain", "pack"
             if len(mentions := self._store.table("mentions", {"entity": some}, columns)):
                 chains = partial(_sampled_chains, self._store, at_hand)
                 describe = partial(describe_entities, chains=chains, kbs=kbs, edits=edits)

@@ -20,7 +20,7 @@ from typing import Any
 
 from namesakes._util.files import PARTIAL, atomic, locked, needing_room
 from namesakes.errors import BusyError, NamesakesError, check_format
-from namesakes.project.migration import Format1, migrate
+from namesakes.project.migration import OlderStore, migrate
 from namesakes.store import SqliteStore, Store, address
 from namesakes.store.tables import FORMAT, OLDER_FORMATS
 
@@ -60,7 +60,7 @@ class Folder:
     def open_store(self) -> Store:
         """The results as they are now."""
         store = self._published()
-        return store if store.format == FORMAT else Format1(store)
+        return store if store.format == FORMAT else OlderStore(store)
 
     @contextmanager
     def running(self) -> Iterator[None]:

@@ -1,46 +1,40 @@
-"""A store of format 1, which release 0.1.0 wrote.
+"""A store of an older format is read as it is, and migrated in one publication at its first change.
 
-It is read as it is, through a view, and migrated in one publication before its first change.
-Format 1 knew a corrected mention by a hash, and kept chosen names and kinds by entity id.
+Format 1 is that of release 0.1.0. Format 2 lacked the mentions' details and the entities' counts.
 """
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-import orjson
 import pyarrow as pa
 
-from namesakes._util.digests import digest
-from namesakes.entities.ids import is_nil
-from namesakes.project.corrected_spans import DISMISSED, SPANS
-from namesakes.project.correction_log import Correction, Pin, log_rows
+from namesakes._util.batches import batches
+from namesakes.entities.counts import COUNTED_FROM, counts
+from namesakes.project.corrected_spans import SPANS
+from namesakes.project.correction_log import log_rows
 from namesakes.project.editor import Editor
-from namesakes.project.store_queries import current_ids
+from namesakes.project.format1 import Conversion
 from namesakes.read.sources import UPLOADS, holders, part_of
-from namesakes.records import KINDS
+from namesakes.records import DETAILS
 from namesakes.store import Store
 from namesakes.store.base import Query, Values, Where
 from namesakes.store.tables import TABLES
 
 Row = dict[str, Any]
 
-_NEW_COLUMNS = ("message", "addition")  # of documents
-_MOVE = ("mention", "doc", "pin", "was", "confidence")
-_CHOICES = {"name": "names", "kind": "kinds"}  # a pin's fields, and where a correction had them
-_WORDING = re.compile(
-    r"(^(?:Merged|(?:Moved|Split off) \S+ mentions? of|Linked|Marked|Confirmed|Kept|Renamed"
-    rf"|Set the kind of) | to (?:no entry|{'|'.join(KINDS)})$| as no entity$"
-    r"| (?:into|to|apart from) )"
-)
+_COUNTED = ("addresses", "alias_counts", "confidence", "repeats")
+_ADDED = {  # the columns that each format added
+    2: {"documents": ("message", "addition")},
+    3: {"mentions": DETAILS.names, "spans": DETAILS.names, "entities": _COUNTED},
+}
+_CONVERTED = ("corrections", "spans", "outdated")  # tables that format 1 had otherwise, or not
+_BATCH = 1000  # entities
 
 
-class Format1(Store):
-    """Shows a store of format 1 in the present format, and changes nothing."""
+class OlderStore(Store):
+    """Shows a store of an older format in the present one, and changes nothing."""
 
     def __init__(self, old: Store) -> None:
         self._old, self.head, self.format = old, old.head, old.format
@@ -65,162 +59,69 @@ class Format1(Store):
     def close(self) -> None:
         self._old.close()
 
+    @cached_property
+    def conversion(self) -> Conversion:
+        return Conversion(self._old, self)
+
     def _delete(self, table: str, where: Where) -> None:
         self.writing()
 
     def _select(self, query: Query, where: Where) -> Iterator[Values]:
-        table, columns, order, limit, skip = query
-        if table in ("corrections", "spans", "outdated"):  # in the order of the corrections
-            rows = _satisfying(self._rows(table), where)
-        elif table == "documents":
-            old = [column for column in columns if column not in _NEW_COLUMNS]
-            found = self._old.find(table, old, where, order, limit, skip)
-            rows = (dict(zip(old, values, strict=True)) for values in found)
+        if self.format == 1 and query.table in _CONVERTED:  # in the order of the corrections
+            rows = _satisfying(self._converted(query.table), where)
         else:
-            return self._old.find(table, columns, where, order, limit, skip)
-        return (tuple(map(row.get, columns)) for row in rows)
+            rows = self._stored(query, where)
+        return (tuple(map(row.get, query.columns)) for row in rows)
 
-    def _rows(self, table: str) -> list[Row]:
+    def _converted(self, table: str) -> list[Row]:
         if table == "corrections":
-            return list(log_rows(self._conversion.log).to_pylist())
-        return self._conversion.spans if table == "spans" else []
+            return list(log_rows(self.conversion.log).to_pylist())
+        return self.conversion.spans if table == "spans" else []
 
-    @cached_property
-    def _conversion(self) -> "_Conversion":
-        return _Conversion(self._old)
+    def _stored(self, query: Query, where: Where) -> Iterator[Row]:
+        """Newer columns are null, but for those of entities, which their mentions give."""
+        table, columns, order, limit, skip = query
+        newer = (added.get(table, ()) for format, added in _ADDED.items() if format > self.format)
+        lacking = set[str]().union(*newer)
+        if not lacking.isdisjoint(where):
+            return iter(())
+        counting = table == "entities" and not lacking.isdisjoint(columns)
+        old = list(dict.fromkeys([TABLES[table].schema.names[0], *columns]).keys() - lacking)
+        found = self._old.find(table, old, where, order, limit, skip)
+        rows = (dict(zip(old, values, strict=True)) for values in found)
+        return self._counted(rows) if counting else rows
+
+    def _counted(self, entities: Iterator[Row]) -> Iterator[Row]:
+        for some in batches(entities, _BATCH):
+            where = {"entity": [row["id"] for row in some]}
+            found = counts(self.table("mentions", where, COUNTED_FROM))
+            yield from (found[row["id"]] | row for row in some)
 
 
 def migrate(store: Store) -> None:
     with store.writing():
-        conversion = _Conversion(store)
-        spans = pa.Table.from_pylist(conversion.spans, SPANS)
+        older = OlderStore(store)
+        conversion = older.conversion if older.format == 1 else None
+        spans = pa.Table.from_pylist(conversion.spans if conversion else [], SPANS)
+        ids = [id for (id,) in store.find("entities", ["id"])]
         store.upgrade()
-        store.clear("corrections")
-        store.insert("corrections", log_rows(conversion.log))
-        store.insert("spans", spans)
-        where = {"id": list(conversion.labels)}
-        entities = [
-            row | {"pin": conversion.labels[row["id"]], "names": dict(row["names"])}
-            for row in store.rows("entities", where)
-        ]
-        store.delete("entities", where)
-        store.insert("entities", pa.Table.from_pylist(entities, TABLES["entities"].schema))
-        if sources := _strayed_attachments(store):
-            Editor(store).set_sources(sources)
+        for some in batches(ids, _BATCH):
+            _rewrite_entities(store, older, some, conversion.labels if conversion else {})
+        if conversion:
+            store.clear("corrections")
+            store.insert("corrections", log_rows(conversion.log))
+            store.insert("spans", spans)
+            if sources := _strayed_attachments(store):
+                Editor(store).set_sources(sources)
 
 
-class _Conversion:
-    """The corrections in the present format, where a rename or a kind has a pin like the rest."""
-
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        texts = store.find("corrections", ["json"], order=["number"])
-        self._old: list[Row] = [orjson.loads(text) for (text,) in texts]
-        self._pins: dict[int | None, Pin] = {}
-        self._sources: dict[int, Where] = {}  # for a choice, the moves or mentions that it holds
-        self.labels: dict[str, int] = {}  # of the entities whose last correction was a choice
-        log = [self._moving(old) if old["pins"] else self._choosing(old) for old in self._old]
-        self._keep_last_choices()
-        self.log = [replace(c, pins=[self._pins[pin.label] for pin in c.pins]) for c in log]
-
-    @cached_property
-    def spans(self) -> list[Row]:
-        """A mention that a changed text has lost needs attention, if its pin is still in force."""
-        moves = {c.number: self._moves(c.number) for c in self.log}
-        docs = {move["doc"] for some in moves.values() for move in some}
-        mentions = {row["mention"]: row for row in self._store.rows("mentions", {"doc": [*docs]})}
-        replaced = {label for c in self.log for label in c.before.values()}
-        vouched: set[int] = set()
-        rows = []
-        for correction in self.log:
-            is_choice = correction.number in self._sources
-            for move in moves[correction.number]:
-                id, label = move["mention"], correction.pins[0].label if is_choice else move["pin"]
-                if not is_choice:
-                    vouched.add(id)
-                lost = {"lost": digest(id), "start": 0, "end": 0, "text": "", "context": ""}
-                row = mentions.get(id, lost | {"settled": DISMISSED if label in replaced else None})
-                row = row | {"correction": correction.number, "pin": label, "entity": move["was"]}
-                row |= {"doc": move["doc"], "confidence": move["confidence"]}
-                rows.append(dict.fromkeys(SPANS.names) | row | {"checked": int(id in vouched)})
-        return rows
-
-    def _moves(self, number: int) -> list[Row]:
-        where = self._sources.get(number, {"correction": number})
-        if "entity" in where:
-            rows = self._store.rows("mentions", where)
-            return [row | {"was": row["entity"]} for row in rows]
-        found = self._store.find("moves", _MOVE, where)
-        return [dict(zip(_MOVE, values, strict=True)) for values in found]
-
-    def _moving(self, old: Row) -> Correction:
-        """An entity kept its own choices, or else got those of the entities that it absorbed."""
-        pins, before = [], old["before"]
-        absorbed = [id for id in before if id not in old["entities"]]
-        for id, fields in zip(old["entities"], old["pins"], strict=True):
-            earlier = [
-                self._pins[before[o]] for o in (id, *absorbed) if before.get(o) in self._pins
-            ]
-            chosen: Row = {
-                field: next(filter(None, (getattr(pin, field) for pin in earlier)), None)
-                for field, changes in _CHOICES.items()
-                if None not in old[changes].values() or id in old[changes]
-            }
-            pin = Pin(**fields, **chosen, stack=old["stack"])
-            if pin.ignored:  # its link is still known from the id that it had
-                links = [o for o in absorbed if not is_nil(o)] if old["action"] == "ignore" else []
-                kb = next(filter(None, [*links, *(p.kb for p in earlier if p.ignored)]), None)
-                pin = replace(pin, kb=kb, fixed=bool(kb))
-            pins.append(self._pins.setdefault(pin.label, pin))
-        return _correction(old, pins, before)
-
-    def _choosing(self, old: Row) -> Correction:
-        """It holds the mentions that the entity had at its next correction, or has now."""
-        label, (id,) = int(digest(old["number"], old["time"])[:15], 16), old["entities"]
-        following = [c for c in self._old if c["number"] > old["number"]]
-        ids = list(self._heirs(id))
-        if found := [(c, heir) for heir in ids for c in following if heir in c["before"]]:
-            later, id = found[0]
-            earlier, later["before"][id] = later["before"][id], label
-            self._sources[old["number"]] = {"correction": later["number"], "was": id}
-        else:
-            id = ids[-1]
-            stored = self._store.mapping("entities", "id", "pin", {"id": id})
-            earlier, self.labels[id] = self.labels.get(id, stored.get(id)), label
-            self._sources[old["number"]] = {"entity": id}
-        plain = Pin(kb=None if is_nil(id) else id, stack=self._store.head["stack"])
-        chosen = {field: v for field, changes in _CHOICES.items() for v in old[changes].values()}
-        self._pins[label] = replace(self._pins.get(earlier, plain), label=label, **chosen)
-        return _correction(old | {"entities": [id]}, [self._pins[label]], {id: earlier})
-
-    def _heirs(self, id: str) -> Iterator[str]:
-        """The id, and then each that it led to."""
-        yield id
-        for (heir,) in list(self._store.find("redirects", ["new"], {"old": id})):
-            yield from self._heirs(heir)
-
-    def _keep_last_choices(self) -> None:
-        """Each entity keeps the name and kind that format 1 showed: the last that was chosen."""
-        chosen: defaultdict[str, Row] = defaultdict(lambda: dict.fromkeys(_CHOICES))
-        for field, changes in _CHOICES.items():
-            values: Row = {}
-            for id, value in (item for old in self._old for item in old[changes].items()):
-                values.pop(id, None)
-                values[id] = value
-            current = current_ids(self._store, values)
-            for id, value in values.items():
-                chosen[current[id]] |= {field: value} if value else {}
-        labels = self._store.mapping("entities", "id", "pin", {"pin": list(self._pins)})
-        for id, label in (labels | self.labels).items():
-            self._pins[label] = replace(self._pins[label], **chosen[id])
-
-
-def _correction(old: Row, pins: list[Pin], before: dict[str, int | None]) -> Correction:
-    parts = _WORDING.split(old["summary"])  # names, with the words between them
-    wording = "".join(part if at % 2 else "{}" * bool(part) for at, part in enumerate(parts))
-    names = list(filter(None, parts[::2]))
-    fields = old["number"], old["time"], old["action"], wording, names, old["entities"]
-    return Correction(*fields, pins, before, old["run"])
+def _rewrite_entities(store: Store, older: Store, ids: list[str], pins: dict[str, int]) -> None:
+    rows = [
+        row | {"pin": pins.get(row["id"], row["pin"]), "names": dict(row["names"])}
+        for row in older.rows("entities", {"id": ids})
+    ]
+    store.delete("entities", {"id": ids})
+    store.insert("entities", pa.Table.from_pylist(rows, TABLES["entities"].schema))
 
 
 def _strayed_attachments(store: Store) -> dict[str, str | None]:

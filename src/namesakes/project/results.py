@@ -15,14 +15,24 @@ from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import open_stack, with_web
 from namesakes.options import Options
 from namesakes.project.correction_log import KEEPING_APART, read_log
+from namesakes.project.messages import messages
 from namesakes.project.store_queries import Addition, additions, current_ids, whole_documents
-from namesakes.records import Document, Entity, EntitySummary, Mention, StoredEntity
+from namesakes.records import (
+    DETAILS,
+    Document,
+    Entity,
+    EntitySummary,
+    Mention,
+    Message,
+    StoredEntity,
+)
 from namesakes.store import Store, search
 from namesakes.store.tables import ENTITY_ORDER
 
 SUMMARY = [field.name for field in fields(EntitySummary)]
 STORED = [*SUMMARY, "pin"]
 TEXT_ORDER = ("doc", "start", "end")
+MENTION = [*TEXT_ORDER, "text", "entity", "confidence", *DETAILS.names[:-1]]
 _BATCH = 2000
 
 Row = dict[str, Any]
@@ -51,9 +61,24 @@ class NearMiss(NamedTuple):
 def summary_fields(row: Sequence[Any]) -> dict[str, Any]:
     """The fields of an EntitySummary, from their values in a table."""
     found = dict(zip(SUMMARY, row, strict=True))
-    found |= {name: tuple(found[name]) for name in ("aliases", "types", "languages")}
+    found |= {name: tuple(found[name]) for name in ("aliases", "types", "languages", "addresses")}
     scores = dict(zip(found["types"], found["scores"], strict=False))
-    return found | {"names": dict(found["names"]), "scores": scores}
+    return (
+        found | {name: dict(found[name]) for name in ("names", "alias_counts")} | {"scores": scores}
+    )
+
+
+def mention(row: Sequence[Any], kb: str | None, title: str | None, types: Iterable[str]) -> Mention:
+    """From the values of MENTION in a table, and its entity's link, article and types."""
+    doc, start, end, text, id, confidence, probability, called, address, role, quoted = row
+    return Mention(
+        *(doc, start, end, text, id, kb, title, round(confidence, 4), tuple(types)),
+        probability=probability and round(probability, 4),
+        title=called,
+        address=address,
+        role=role,
+        quoted=bool(quoted),
+    )
 
 
 def stored_entity(row: Sequence[Any]) -> StoredEntity:
@@ -118,17 +143,16 @@ class Results:
         """All, or those of a document or an entity; by document and position."""
         where = {"doc": doc, "entity": entity and self.entity(entity).id}
         where = {column: value for column, value in where.items() if value is not None}
-        columns = [*TEXT_ORDER, "text", "entity", "confidence"]
-        found = self.store.find("mentions", columns, where, TEXT_ORDER, limit, skip)
+        found = self.store.find("mentions", MENTION, where, TEXT_ORDER, limit, skip)
         for rows in batches(found, 5 * _BATCH):
             asked = {"id": [row[4] for row in rows]}
             known = self.store.find("entities", ["id", "kb", "wikipedia", "types", "status"], asked)
             owners = {row[0]: row for row in known if entity or row[4] != "ignored"}
-            for in_doc, start, end, text, id, confidence in rows:
-                if owner := owners.get(id):
-                    _, kb, title, types, _ = owner
-                    sure = round(confidence, 4)
-                    yield Mention(in_doc, start, end, text, id, kb, title, sure, tuple(types))
+            yield from (mention(row, *owners[row[4]][1:4]) for row in rows if row[4] in owners)
+
+    def messages(self, docs: Iterable[str] | None = None) -> Iterator[Message]:
+        """Who sent and who received these documents, or all, where their own headers say."""
+        return messages(self.store, docs)
 
     def mention_row(self, doc: str, start: int, end: int) -> Row:
         """All that is stored of a mention."""
@@ -241,7 +265,7 @@ def mention_rows(
 
 def spread_rows(store: Store, entity: EntitySummary, most: int) -> list[Row]:
     """All its mentions, or a few runs of them from all over the collection."""
-    if entity.mentions <= most:
+    if (size := entity.mentions + entity.repeats) <= most:
         return mention_rows(store, entity.id, most)
-    skips = (run * entity.mentions // _RUNS for run in range(_RUNS))
+    skips = (run * size // _RUNS for run in range(_RUNS))
     return [row for skip in skips for row in mention_rows(store, entity.id, most // _RUNS, skip)]

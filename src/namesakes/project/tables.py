@@ -14,12 +14,13 @@ from namesakes._util.batches import batches
 from namesakes.errors import NamesakesError
 from namesakes.project.results import Results
 from namesakes.project.texts import in_context
-from namesakes.records import ENTITIES, Document, Entity, Mention
+from namesakes.records import ENTITIES, Document, Entity, Mention, Message
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 ROWS = 20_000  # of one table
+_RECIPIENTS = 20  # in a mention's row. Each has a row of its own, with its `role`
 _TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
 _NOT_AS_STORED = {"scores": pa.map_(_TEXT, pa.float64()), "documents": _TEXTS}
 _ENTITY_FIELDS = pa.schema(
@@ -29,17 +30,23 @@ _ENTITY_FIELDS = pa.schema(
 _MENTION_FIELDS = pa.schema(
     {"doc": _TEXT, "start": pa.int32(), "end": pa.int32(), "text": _TEXT, "entity": _TEXT}
     | {"kb": _TEXT, "wikipedia": _TEXT, "confidence": pa.float64(), "types": _TEXTS}
+    | {"probability": pa.float64(), "mention_title": _TEXT}
+    | {"address": _TEXT, "role": _TEXT, "quoted": pa.bool_()}
 )
+_RENAMED = {"mention_title": "title"}  # a table's `title` is the document's
 _NAMED = pa.schema([*_MENTION_FIELDS, ("name", _TEXT), ("kind", _TEXT)])  # of the entity
-_SETTING = pa.schema({"title": _TEXT, "date": _TEXT, "page": pa.int32(), "context": _TEXT})
+_SETTING = pa.schema(
+    {"title": _TEXT, "date": _TEXT, "page": pa.int32(), "context": _TEXT}
+    | {"senders": _TEXTS, "recipients": _TEXTS}
+)
 _IN_SETTING = pa.schema([*_NAMED, *_SETTING])
 
 Columns = dict[str, Sequence[Any]]
-Setting = tuple[str | None, str | None, int | None, str]
+Setting = tuple[str | None, str | None, int | None, str, list[str], list[str]]
 
 
 def _columns(records: Sequence[object], schema: pa.Schema) -> Columns:
-    return {name: list(map(attrgetter(name), records)) for name in schema.names}
+    return {n: list(map(attrgetter(_RENAMED.get(n, n)), records)) for n in schema.names}
 
 
 def _named(mentions: Sequence[Mention], names: Mapping[str, str]) -> Columns:
@@ -80,17 +87,24 @@ def mention_columns(project: Results) -> Iterator[Columns]:
 
 
 def _in_documents(project: Results) -> Iterator[tuple[Mention, Setting]]:
-    """Documents and mentions come in the same order, so each is read once."""
-    groups = groupby(project.mentions(), attrgetter("doc"))
+    """Documents, messages and mentions come in the same order, so each is read once."""
+    groups, messages = groupby(project.mentions(), attrgetter("doc")), project.messages()
     none: tuple[str | None, Iterable[Mention]] = None, ()
-    doc, mentions = next(groups, none)
+    (doc, mentions), message = next(groups, none), next(messages, None)
     for document in project.documents():
         if document.id == doc:
-            yield from ((mention, _setting(mention, document)) for mention in mentions)
+            people: tuple[list[str], list[str]] = [], []
+            if message and message.doc == doc:
+                people, message = _people(message), next(messages, None)
+            yield from ((it, (*_place(it, document), *people)) for it in mentions)
             doc, mentions = next(groups, none)
 
 
-def _setting(mention: Mention, document: Document) -> Setting:
+def _people(message: Message) -> tuple[list[str], list[str]]:
+    return [it.name for it in message.senders], [it.name for it in message.recipients[:_RECIPIENTS]]
+
+
+def _place(mention: Mention, document: Document) -> tuple[str | None, str | None, int | None, str]:
     page = max(bisect_right(document.pages, mention.start), 1) if document.pages else None
     context = in_context(document.text, mention.start, mention.end)
     return document.title, document.date, page, context

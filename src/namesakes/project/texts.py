@@ -9,8 +9,9 @@ from itertools import groupby, islice
 
 from namesakes.entities.names import one_line
 from namesakes.errors import NotFoundError
+from namesakes.project.messages import messages
 from namesakes.project.results import Results, Row
-from namesakes.records import StoredEntity
+from namesakes.records import Message, StoredEntity
 from namesakes.store import Store
 from namesakes.store.tables import PART
 
@@ -42,6 +43,7 @@ class Heading:
 @dataclass(frozen=True, slots=True)
 class Listing(Heading):
     opening: str
+    message: Message | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +85,7 @@ class Section:
     page_starts: dict[int, int]  # by page number
     mentions: list[Mark]
     entities: list[StoredEntity]
+    message: Message | None  # its senders and recipients
 
 
 def listings(store: Store, text: str, limit: int, skip: int) -> list[Listing]:
@@ -93,9 +96,10 @@ def listings(store: Store, text: str, limit: int, skip: int) -> list[Listing]:
         labels = ((id, f"{id} {title or ''}".casefold()) for id, title in named)
         fitting = (id for id, label in labels if all(word in label for word in words))
         where, skip = where | {"doc": list(islice(fitting, skip, skip + limit))}, 0
-    rows = store.find("documents", [*_HEADING, "text"], where, ["doc"], limit, skip)
+    rows = list(store.find("documents", [*_HEADING, "text"], where, ["doc"], limit, skip))
+    sent = {message.doc: message for message in messages(store, (row[0] for row in rows))}
     return [
-        Listing(id, lang, title, date, pages and len(pages), opening(text, _OPENING))
+        Listing(id, lang, title, date, pages and len(pages), opening(text, _OPENING), sent.get(id))
         for id, lang, title, date, pages, text in rows
     ]
 
@@ -139,6 +143,7 @@ def section(results: Results, doc: str, at: int = 0) -> Section:
         page_starts={n: offset for n, offset in enumerate(pages, 1) if start <= offset < end},
         mentions=marks,
         entities=list(results.summaries(mark.entity for mark in marks).values()),
+        message=next(messages(store, [doc]), None),
     )
 
 

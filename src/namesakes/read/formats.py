@@ -109,7 +109,9 @@ def _results(input: Input, content: Content) -> Results:
     title, date = _title(content.title), content.date or input.date
     if content.text.strip() or not (content.problems or content.attachments):
         document = Document(input.name, content.text, title=title, date=date, pages=content.pages)
-        yield accept(document, input.where, input.source, message_id=content.message_id)
+        yield accept(
+            document, input.where, input.source, False, content.message_id, content.former_text
+        )
     for problem in content.problems:
         yield Skipped(input.where, problem)
     if content.left_out:

@@ -36,6 +36,7 @@ class Content:
     date: str | None = None
     pages: tuple[int, ...] | None = None
     message_id: str | None = None  # as in `Item`
+    former_text: str | None = None  # the same
     attachments: list[tuple[str, bytes]] = field(default_factory=list)  # with their files' names
     problems: list[str] = field(default_factory=list)  # why each missing part is missing
     left_out: list[str] = field(default_factory=list)  # parts that hold no prose, such as logos

@@ -23,6 +23,7 @@ class Item:
     source: str | None = None  # see `sources`; None if it is from no file
     own_id: bool = True  # whether its id is the user's, and must stay so
     message_id: str | None = None  # of an e-mail; empty if it has none
+    former_text: str | None = None  # of an e-mail, as release 0.1.0 stored it: with no addresses
 
 
 def accept(
@@ -31,6 +32,7 @@ def accept(
     source: str | None = None,
     own_id: bool = False,
     message_id: str | None = None,
+    former_text: str | None = None,
 ) -> Item | Skipped:
     """Check a document, and give its language, spans and date their standard form."""
     try:
@@ -43,7 +45,7 @@ def accept(
     lang, spans, date = standard
     if spans is not None or lang != document.lang or date != document.date:
         document = replace(document, lang=lang, spans=spans, date=date)
-    return Item(document, where, source, own_id or source is None, message_id)
+    return Item(document, where, source, own_id or source is None, message_id, former_text)
 
 
 def _check_strings(document: Document) -> None:

@@ -1,12 +1,13 @@
 """E-mail, through the standard library."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from email import errors, message_from_bytes
 from email.header import decode_header
 from email.message import Message
 from email.utils import getaddresses
+from itertools import starmap
 from mimetypes import guess_extension
 from typing import BinaryIO, cast
 
@@ -28,7 +29,8 @@ _SURNAME_FIRST = re.compile(
 )
 _LINE_BYTES = 1 << 16
 _LONGEST_HEADER = 100_000
-_ROLES = ("From", "To", "Cc")
+_ROLES = ("From", "To", "Cc", "Bcc")
+_SPECIAL = re.compile(r"[,;:<>@\[\]]")
 _BODIES = ("text/plain", "text/html")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _CUT_OFF = (errors.CloseBoundaryNotFoundDefect, errors.StartBoundaryNotFoundDefect)
@@ -53,7 +55,7 @@ def messages(mailbox: BinaryIO) -> Iterator[bytes | Unreadable]:
 
 
 def read_message(data: bytes, input: Input) -> Content:
-    """A message's text is the names of its writer and readers, its subject and its body."""
+    """A message's text is its sender, recipients and subject, as a header, and its body."""
     try:
         message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"))
         if not message.keys():
@@ -63,6 +65,17 @@ def read_message(data: bytes, input: Input) -> Content:
         raise Unreadable("its parts are nested too deeply") from None
     except (TypeError, ValueError) as error:  # `email` trips over some broken parameters
         raise Unreadable(f"its headers are damaged ({error})") from None
+
+
+def _labelled(fields: Mapping[str, str]) -> list[str]:
+    return [f"{label}: {value}" for label, value in fields.items() if value]
+
+
+def _entry(name: str, address: str) -> str:
+    """Unlike `formataddr`, it leaves a name in any script as it is."""
+    if not name:
+        return address
+    return f'"{name}" <{address}>' if _SPECIAL.search(name) else f"{name} <{address}>"
 
 
 def _surname_last(name: str) -> str:
@@ -94,8 +107,11 @@ class _Reader:
         content.title = self._words(self._header(message, "Subject"))
         content.date = iso_date(self._header(message, "Date"))
         content.message_id = self._header(message, "Message-ID")
-        people = [f"{role}: {names}" for role in _ROLES if (names := self._names(role))]
-        content.text = PARAGRAPH.join(filter(None, [*people, content.title, self._body(message)]))
+        fields, body = {role: self._field(role) for role in _ROLES}, self._body(message)
+        header = "\n".join(_labelled(fields | {"Subject": content.title}))
+        content.text = PARAGRAPH.join(filter(None, [header, body]))
+        names = {role: "; ".join(n for n, _ in self._people(role) if n) for role in _ROLES[:3]}
+        content.former_text = PARAGRAPH.join(filter(None, [*_labelled(names), content.title, body]))
         if any(isinstance(defect, _CUT_OFF) for part in message.walk() for defect in part.defects):
             content.problems.append("the message is cut off, so its end is missing")
         return content
@@ -171,10 +187,19 @@ class _Reader:
             for text, charset in pieces
         )
 
-    def _names(self, role: str) -> str:
+    def _field(self, role: str) -> str:
+        """One that breaks the standard, as Outlook's "Lay, Ken; Mara, Sue" does, stays as it is."""
+        people = self._people(role)
+        if people and all("@" in address for _, address in people):
+            return "; ".join(starmap(_entry, people))
+        return self._words(self._header(self._message, role))
+
+    def _people(self, role: str) -> list[tuple[str, str]]:
+        """Each one's display name and address. A name that is an address is left out."""
         people = getaddresses([self._header(self._message, role)])
-        names = (self._words(name).strip("'\" ") for name, _ in people)
-        return "; ".join(_surname_last(name) for name in names if name and "@" not in name)
+        named = ((self._words(name).strip("'\" "), address) for name, address in people)
+        found = (("" if "@" in name else _surname_last(name), address) for name, address in named)
+        return list(filter(any, found))
 
     def _decoded(self, data: bytes, charset: str | None) -> str:
         """As a mail program shows it. ASCII is what a sender says who does not know."""

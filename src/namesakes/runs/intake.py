@@ -7,7 +7,7 @@ import logging
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -159,7 +159,15 @@ class Collection:
                 self._intake.skip(item)
             else:
                 row = holding(item.document, item.source, item.message_id)
-                yield Arrival(row, item.where, item.own_id)
+                yield Arrival(self._as_first_stored(item) or row, item.where, item.own_id)
+
+    def _as_first_stored(self, item: Item) -> Row | None:
+        """A message that release 0.1.0 stored keeps that text, by which alone it is known again."""
+        if not (item.former_text and self._store.head):
+            return None
+        row = holding(replace(item.document, text=item.former_text), item.source, item.message_id)
+        held = self._store.find("documents", ["doc"], {"digest": row["digest"]})
+        return row if any(doc not in self._intake.removed for (doc,) in held) else None
 
     def _changes(self, arrivals: Iterable[Arrival]) -> Iterator[Row]:
         for some in batches(arrivals, SHARD_CHARACTERS, lambda a: len(a.holding["text"])):

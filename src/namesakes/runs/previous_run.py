@@ -63,8 +63,8 @@ class PreviousRun:
             "mentions", {"doc": self._gone.to_pylist()}, ["mention", "entity"]
         )
         lost = Counter(going["entity"].to_pylist())
-        sizes = self._store.find("entities", ["id", "mentions"], {"id": list(lost)})
-        emptied = pa.array([id for id, size in sizes if size == lost[id]], pa.string())
+        sizes = self._store.find("entities", ["id", "mentions", "repeats"], {"id": list(lost)})
+        emptied = pa.array([id for id, *size in sizes if sum(size) == lost[id]], pa.string())
         return self._shards("last-mentions", [among(going, "entity", emptied)])
 
     def kept_mentions(self, stored: Shards) -> Shards:

@@ -16,8 +16,8 @@ from namesakes.text.normalize import fold, has_han, latin
 
 _WORD = re.compile(r"[a-z0-9\x80-\U0010ffff]+")
 _LONGEST = 40  # characters of a term
-TOTALLED = ("types", "languages", "status", "mentions", "kb", "wikipedia")
-_USED = ("id", "name", "names", "aliases", *TOTALLED)
+TOTALLED = ("types", "languages", "status", "mentions", "repeats", "kb", "wikipedia")
+_USED = ("id", "name", "names", "aliases", "addresses", *TOTALLED)
 
 
 def words(text: str) -> list[str]:
@@ -50,7 +50,8 @@ def totals(entities: pa.Table) -> Counter[str]:
     """How many entities have each facet, and how many "mentions" they have."""
     rows = entities.select(TOTALLED).to_pylist()
     counts = Counter(facet for row in rows for facet in facets(row))
-    counts["mentions"] = sum(row["mentions"] for row in rows if row["status"] != "ignored")
+    shown = (row for row in rows if row["status"] != "ignored")
+    counts["mentions"] = sum(row["mentions"] + row["repeats"] for row in shown)
     return counts
 
 
@@ -69,7 +70,7 @@ def searchable(entities: pa.Table) -> tuple[pa.Table, pa.Table]:
     ranks, terms, sort_names = [], [], []
     for entity in entities.select(_USED).to_pylist():
         names = {entity["name"], *entity["aliases"], *(name for _, name in entity["names"])}
-        found = {term for name in names for term in _name_terms(name)}
+        found = {term for name in (*names, *entity["addresses"]) for term in _name_terms(name)}
         terms.append(" ".join(sorted(found.union(map(_facet_term, facets(entity))))))
         prominence = min(int(8 * log2(entity["mentions"])), 255)
         ranks.append(255 - prominence << 55 | xxh3_64_intdigest(entity["id"].encode()) >> 9)

@@ -9,8 +9,8 @@ import pyarrow as pa
 from namesakes._util.arrow import places
 from namesakes.records import ASSIGNMENTS, CHAINS, DOCUMENTS, ENTITIES
 
-FORMAT = 2
-OLDER_FORMATS = (1,)  # see `project.migration`
+FORMAT = 3
+OLDER_FORMATS = (1, 2)  # see `project.migration`
 PART = 100_000  # characters in one row of a document
 
 # A document as it is taken in.

@@ -189,7 +189,7 @@ class Mail:
                     yield span, found[0]
 
     def _saluted(self, span: Span) -> str:
-        """The name in a salutation. In Chinese, which has no spaces, the finder says where it is."""
+        """The name in a salutation. Chinese has no spaces, so the finder says where it is."""
         name = written(self._text, self._untitled(span)[1])
         found = self._at(span) if has_han(name) else []
         return written(self._text, self._stored(found[-1])) if found else name

@@ -92,5 +92,5 @@ def _fits(name: str, full: str, address: str, signs: bool) -> bool:
         return mailbox == first or (begins and is_given_name(first))
     letters, initials = "".join(folded), "".join(word[0] for word in tokens(full))
     if letters in (initials, initials[0] + initials[-1], initials[0]) and not has_han(name):
-        return signs or name.isupper() and len(letters) > 1
+        return signs or (name.isupper() and len(letters) > 1)
     return len(letters) > 1 - has_han(name) and compatible(_parsed(name), _parsed(full), "person")

@@ -107,7 +107,9 @@ def _are_one(text: str, entry: Span, left: Party, right: Party, size: int, alone
     only_given = all(len(word.strip(".")) == 1 or is_given_name(word) for word in second[1:])
     if len(first) > 1:
         is_whole = is_given_name(first[0]) and not is_given_name(second[0])
-        return not is_whole and (alone and size == 2 or only_given and not is_given_name(first[0]))
+        return not is_whole and (
+            (alone and size == 2) or (only_given and not is_given_name(first[0]))
+        )
     first_names = size % 2 == 1 and is_given_name(first[0])  # "Ann, Bob, Carl"
     return (size == 2 and (alone or not is_given_name(first[0]))) or (
         only_given and not first_names

@@ -23,10 +23,12 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     return (
         re.compile(rf"(?:(?:{greetings})(?![a-z])[ ,，]*)?", re.IGNORECASE),
         re.compile(
-            r"[^,:;!?，：！–—]{1,40}?(?=[,:;!?，：！–—]|\s?-+(?:\s|$)|\.?$|\.\s\s|\. [A-Z]\w* [a-z])"
+            r"[^,:;!?，：！–—]{1,40}?"
+            r"(?=[,:;!?，：！–—]|\s?-+(?:\s|$)|\.?$|\.\s\s|\. [A-Z]\w* [a-z])"
         ),
         re.compile(
-            rf"(?:^|[.!?。！]\s+|(?<![a-z])(?:{closings})[ ,，.!]+|\s[-–—]+)[-–—~/ ]*({_NAME})[. ]*$",
+            rf"(?:^|[.!?。！]\s+|(?<![a-z])(?:{closings})[ ,，.!]+|\s[-–—]+)"
+            rf"[-–—~/ ]*({_NAME})[. ]*$",
             re.IGNORECASE,
         ),
     )

@@ -100,9 +100,8 @@ def entity(project: Opened, id: str) -> Profile:
     ((pin,),) = project.store.find("entities", ["pin"], {"id": found.id})
     namesakes = related.namesakes(project, found)
     checked = count_checked(project.store, pin)
-    return Profile(
-        found, found.source, url_of(found), checked == found.mentions, checked, namesakes
-    )
+    whole = checked == found.mentions + found.repeats
+    return Profile(found, found.source, url_of(found), whole, checked, namesakes)
 
 
 @router.get("/entity/mentions")

@@ -2,7 +2,7 @@ import { address, get } from "../api.js";
 import { redoing } from "../attention.js";
 import { button, fill, h } from "../dom.js";
 import { marked } from "../marked.js";
-import { documentFacts, dotted, empty, entityAddress, flat, gist, listPager, number, pager, percent, section } from "../parts.js";
+import { documentFacts, dotted, empty, entityAddress, flat, folded, gist, listPager, number, pager, percent, section } from "../parts.js";
 import { editable } from "../project.js";
 import { removeDocument } from "../removing.js";
 import { go, here } from "../router.js";
@@ -10,11 +10,26 @@ import { selecting } from "../selection.js";
 
 const SIZE = 30;
 const PAUSE = 150; // milliseconds after a key, as a filter may read every title
+const FEW_PEOPLE = 3, MANY_PEOPLE = 12;
+const FIELDS = { from: "From", to: "To", cc: "Cc", bcc: "Bcc" };
+
+function exchange({ senders, recipients }) {
+  const names = (people) => [people.slice(0, FEW_PEOPLE).map((person, at) => [at > 0 && ", ", h("bdi", person.name)]),
+    people.length > FEW_PEOPLE && ` and ${number(people.length - FEW_PEOPLE)} more`];
+  return [senders.length > 0 && ["From ", names(senders), " "], recipients.length > 0 && [senders.length ? "to " : "To ", names(recipients)]];
+}
+
+function correspondents({ senders, recipients }) {
+  const link = (person) => h("a.facet", { href: entityAddress(person.entity), title: person.address, "data-entity": person.entity }, h("bdi", person.name));
+  const fields = Map.groupBy([...senders, ...recipients], (person) => person.role);
+  return h("dl.message", [...fields].map(([role, people]) => [h("dt", FIELDS[role]), h("dd", folded(people.map(link), MANY_PEOPLE))]));
+}
 
 async function listing(q, skip) {
   const found = await get("documents", { q, skip, limit: SIZE + 1 });
   const row = (document) => h("a.row.document", { href: address("document", { id: document.id }), "data-stop": true },
     h("span.line", h("bdi.name", document.title ?? document.id), h("span.others", documentFacts(document))),
+    document.message && h("span.what", exchange(document.message)),
     h("span.what", { lang: document.lang, dir: "auto" }, flat(document.opening)));
   if (!found.length && q) return empty("No title or file name has that", h("a.button", { href: address("search", { q }) }, "Search the names in the documents"));
   if (!found.length) return empty("No documents yet", h("a.button", { href: "#/add" }, "Add documents"));
@@ -59,7 +74,7 @@ export async function documentPage(parameters) {
   const hint = editable && h("p.muted.hint", !again && "Select words to mark a missed name, or to mend a mention.", button("Select by typing…", "f", selection.find, ".quiet"));
   const content = h(".split", { onmouseover: follow, onfocusin: follow },
     h("article", h("header.profile", h("p.eyebrow", "Document"), h("h1.long", h("bdi", heading.title ?? id)),
-      h("p.muted", dotted(h("span", documentFacts(heading)), editable && removal)), again && again.card, hint),
+      h("p.muted", dotted(h("span", documentFacts(heading)), editable && removal)), part.message && correspondents(part.message), again && again.card, hint),
       start && turn(), text, turn(), selection.bar),
     h("aside.cast", section(start || end < length ? "In this part" : "In this document", null,
       cast.length ? h(".rows", cast.map(row)) : h("p.muted", "No names were found here."))));

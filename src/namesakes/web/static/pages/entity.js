@@ -13,11 +13,13 @@ function header({ entity, source, url, checked_mentions: checked }) {
   const ignored = entity.status === "ignored";
   return h("header.profile",
     h("p.eyebrow", dot(entity.kind), entity.kind, badge(entity.status),
-      checked && !ignored && h("span.badge.checked", { title: "The mentions that you were shown and vouched for" }, `${number(checked)} of ${number(entity.mentions)} checked`)),
+      checked && !ignored && h("span.badge.checked", { title: "The mentions that you were shown and vouched for" }, `${number(checked)} of ${number(entity.mentions + entity.repeats)} checked`)),
     h("h1", h("bdi", entity.name), Object.entries(entity.names).map(([lang, name]) => name !== entity.name && h("bdi.also", { lang }, name))),
     entity.description && h("p.lede", entity.description),
-    h("p.muted", dotted(`${counted(entity.mentions, "mention")} in ${counted(entity.document_count, "document")}`, entity.languages.map(language).join(", "),
+    h("p.muted", dotted(`${counted(entity.mentions, "mention")} in ${counted(entity.document_count, "document")}`,
+      entity.repeats && `${number(entity.repeats)} more in quoted replies`, entity.languages.map(language).join(", "),
       url ? h("a", { href: url, target: "_blank", rel: "noreferrer" }, `${source} ↗`) : source && `From ${source}`, h("code", entity.id))),
+    entity.addresses.length && h("p.addresses", { "aria-label": "E-mail addresses" }, dotted(entity.addresses.map((one) => h("code", one)))),
     editable && h(".actions", ignored ? button("Restore", "y", () => apply("confirm", entity), ".primary") : [
       button("Merge…", "m", () => merge(entity)), button("Link…", "l", () => link(entity)), button("Rename…", "r", () => rename(entity)),
       button("Kind…", "c", () => setKind(entity)), button("Confirm", "y", () => confirm(entity)), button("No entity", "x", () => apply("ignore", entity)),
@@ -31,9 +33,9 @@ function types(entity) {
 }
 
 /** A wrong merge shows as an alias that does not fit, so each leads to its own mentions. */
-function aliases({ id, aliases: all }, chosen) {
-  const link = (alias, label) => h("a.facet", { href: address("entity", { id, alias }), "aria-current": alias === chosen && "true" }, label);
-  const [few, more] = folded(all.map((alias) => link(alias, h("bdi", alias))), FEW_ALIASES);
+function aliases({ id, aliases: all, alias_counts: counts }, chosen) {
+  const link = (alias, ...label) => h("a.facet", { href: address("entity", { id, alias }), "aria-current": alias === chosen && "true" }, label);
+  const [few, more] = folded(all.map((alias) => link(alias, h("bdi", alias), Object.hasOwn(counts, alias) && h("small", number(counts[alias])))), FEW_ALIASES);
   if (more) more.open = all.indexOf(chosen) >= FEW_ALIASES;
   return all.length && h(".scopes.aliases", { role: "group", "aria-label": "Written as" }, link("", "All"), few, more);
 }
@@ -61,7 +63,7 @@ export async function entity(parameters) {
   const content = h(".split",
     h("div", header(profile),
       section("Mentions", editable && "Tick any that do not belong", aliases(found, alias), mentionList(found, groups, Boolean(alias)),
-        listPager("entity", { id, alias, skip }, limit, count, count === limit && skip + count < found.mentions))),
+        listPager("entity", { id, alias, skip }, limit, count, count === limit && skip + count < found.mentions + found.repeats))),
     h("aside", later(() => companions(found)),
       section("Namesakes", null, profile.namesakes.length ? folded(profile.namesakes.map((n) => namesake(found, n)), 3) : h("p.muted", "No other entity has its name.")),
       types(found)));
