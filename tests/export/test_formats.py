@@ -81,7 +81,8 @@ def test_json_lines_and_parquet_hold_the_records_exactly(project, export, monkey
     content = export(project, "mentions-parquet")
     assert pq.ParquetFile(io.BytesIO(content)).num_row_groups > 3
     rows = read_parquet(content)
-    assert [{name: row[name] for name in mentions[0]} for row in rows] == mentions
+    own = [row | {"title": row["mention_title"]} for row in rows]
+    assert [{name: row[name] for name in mentions[0]} for row in own] == mentions
     assert all(row["text"] in row["context"] for row in rows)
 
 

@@ -12,6 +12,7 @@ import pytest
 
 import namesakes
 from namesakes.project import migration
+from namesakes.store.tables import FORMAT
 
 # Exports, serves and tries to correct each project.
 READER = """
@@ -47,7 +48,7 @@ def test_an_interrupted_migration_changes_nothing(in_place, monkeypatch):
         namesakes.open_project(in_place.path).corrections.dismiss()
     assert state(in_place) == (format, *before) and format == 1
     namesakes.open_project(in_place.path).corrections.dismiss()
-    assert state(in_place) == (2, *before)
+    assert state(in_place) == (FORMAT, *before)
 
 
 def test_rows_are_sorted_and_a_message_deleted_before_the_first_run(in_place):
