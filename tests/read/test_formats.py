@@ -152,7 +152,10 @@ def test_a_message_and_its_attachments(read):
     message.add_attachment(letter("Forwarded"))
     documents, messages = read("m.eml", bytes(message))
     own = documents.pop("m.eml")
-    assert own.text == "From: José Müller <jose@example.org>\nSubject: 会议\n\nAda called."
+    assert (
+        own.text
+        == "From: José Müller <j@example.org>\nTo: a@example.org\nSubject: 会议\n\nAda called."
+    )
     assert (own.title, own.date) == ("会议", "2024-03-09T10:30:00+01:00")
     assert {id: document.text.split()[-1] for id, document in documents.items()} == {
         "m.eml/a.pdf": "Bo",
