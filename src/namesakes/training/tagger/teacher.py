@@ -38,8 +38,8 @@ class Encoder(NamedTuple):
 
 
 ENCODERS = {
-    "en": Encoder("dslim/bert-base-NER", 12, False, 400, 220_000, 4_500_000),
-    "zh": Encoder("google-bert/bert-base-chinese", 9, True, 120, 400_000, 1_400_000),
+    "en": Encoder("dslim/bert-base-NER", 12, False, 400, 220_000, 1_600_000),
+    "zh": Encoder("google-bert/bert-base-chinese", 9, True, 120, 400_000, 650_000),
 }
 _TUNED_LAYERS, _RATE, _HEAD_RATE, _WINDOWS_IN_BATCH = 3, 1.5e-4, 2e-3, 8
 _WINDOWS_IN_PASSAGE = 6
