@@ -1,16 +1,24 @@
-import orjson
+import re
+from pathlib import Path
+from random import Random
 
-from namesakes.evaluate import read_gold
+import numpy as np
+import orjson
+import pytest
+
 from namesakes.kb.stack import open_stack
-from namesakes.mentions.span import LabelledSpan
-from namesakes.mentions.tagger import Tagger, shipped_tagger
-from namesakes.mentions.tagger.features import TEMPLATES
+from namesakes.mentions.tagger import Tagger, Tagging
+from namesakes.mentions.tagger.features import gaps, token_rows
+from namesakes.mentions.tagger.tokens import LABELS, tokenise
+from namesakes.ml.crf import odds_of
 from namesakes.ml.weights import load_weights
 from namesakes.records import KINDS
 from namesakes.resources.lexicon import CASING_STEPS, NamePrior, Table, spelling_slots
 from namesakes.training import lexicon
-from namesakes.training.spans import train_tagger
-from namesakes.training.tagger import Passage, fitted, labelled
+from namesakes.training.tagger.augment import Augmenter
+from namesakes.training.tagger.passages import marked, read_passages, unmarked, write_passages
+
+WRITTEN = Path(lexicon.__file__).parent / "tagger" / "written"
 
 
 def test_the_lexicon_learns_names_casing_and_spelling(tmp_path, monkeypatch):
@@ -30,35 +38,64 @@ def test_the_lexicon_learns_names_casing_and_spelling(tmp_path, monkeypatch):
     assert KINDS[scores.argmax()] == "organization"
 
 
-def test_the_tagger_learns_its_examples():
-    english = Passage("Ask Vorn Quill at Tarn.", [LabelledSpan(4, 14, "person")], [])
-    chinese = Passage(
-        "陈雅婷昨天到了青岭。",
-        [LabelledSpan(0, 3, "person"), LabelledSpan(7, 9, "location")],
-        [3, 5, 6],
-    )
-    dictionary = shipped_tagger().dictionary
-    weights = fitted(*labelled([english, chinese], dictionary), TEMPLATES, epochs=8)
-    found = Tagger(weights, dictionary)([english.text, chinese.text])
-    assert [tagging.spans for tagging in found] == [english.names, chinese.names]
-    assert found[1].word_starts == [0, 3, 5, 6, 7, 9]
+PASSAGES = [
+    unmarked("Ask {T Dr.} {P Vorn Quill} at {L Tarn}. {P Quill} has left {O Tarn Mills}."),
+    unmarked("Nobody at {O Halden Glass} had met {P Ida Marsh} in {L Oslo}."),
+    unmarked("{P 陈雅婷}昨天到了{L 青岭}。"),
+]
 
 
-def test_a_pupil_learns_from_the_teacher_and_from_anchors(tmp_path):
-    def gold(text, lang, marks):
-        rows = ({"id": str(n), "text": text, "lang": lang, "mentions": marks} for n in range(6))
-        (tmp_path / f"{lang}.jsonl").write_bytes(b"\n".join(map(orjson.dumps, rows)))
-        return read_gold(tmp_path / f"{lang}.jsonl")
+def test_marked_text_is_read_back(tmp_path):
+    write_passages(tmp_path / "marked.txt", PASSAGES)
+    assert read_passages(tmp_path / "marked.txt") == PASSAGES
 
-    (tmp_path / "list.csv").write_text(
-        "id,name,types\nx,Salt for the Road,film\n", encoding="utf-8"
-    )
-    [kb] = open_stack([tmp_path / "list.csv"])
-    english = "Yesterday Mr Peter Adeyemi said that he saw Salt for the Road in London."
-    anchors = gold(english, "en", [{"start": 44, "end": 61, "gold": "x", "kb": next(iter(kb)).id}])
-    chinese = "陈雅婷昨天到了上海。"
-    marks = [{"start": 0, "end": 3, "kind": "PER"}, {"start": 7, "end": 9, "kind": "LOC"}]
-    train_tagger(anchors, kb, [chinese], gold(chinese, "zh", marks), tmp_path / "out.npz")
-    found = Tagger.from_arrays(load_weights(tmp_path / "out.npz"))([english, chinese])
-    assert found[0].spans == [(13, 26, "person"), (44, 61, "work"), (65, 71, "location")]
-    assert found[1].spans == [(0, 3, "person"), (7, 9, "location")]
+
+def test_a_public_sets_titles_and_articles_are_taken_off(tmp_path):
+    text = "Mrs. Marsh joined the Tidal Council."
+    marks = [{"start": 0, "end": 10, "kind": "PER"}, {"start": 18, "end": 35, "kind": "ORG"}]
+    (tmp_path / "set.jsonl").write_bytes(orjson.dumps({"id": "a", "text": text, "mentions": marks}))
+    [passage] = read_passages(tmp_path / "set.jsonl")
+    assert marked(passage) == "{T Mrs.} {P Marsh} joined the {O Tidal Council}."
+
+
+@pytest.mark.parametrize("path", sorted(WRITTEN.glob("*/*.txt")), ids=lambda path: path.stem)
+def test_the_written_texts_are_well_marked(path):
+    for text, names, _ in read_passages(path):
+        assert not re.search(r"\{[A-Z] ", text)
+        assert all(text[start:end].strip() for start, end, _ in names)
+
+
+def test_augmentation_keeps_every_name_in_its_place():
+    augmented, texts = Augmenter(PASSAGES, Random(0)), set()
+    for passage in PASSAGES * 200:
+        varied = augmented(passage)
+        texts.add(varied.text)
+        assert [name.label for name in varied.names] == [name.label for name in passage.names]
+        bounds = [bound for name in varied.names for bound in name[:2]]
+        assert bounds == sorted(bounds) and bounds[-1] <= len(varied.text)
+        assert all(varied.text[start:end].strip() for start, end, _ in varied.names)
+    assert len(texts) > 50
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_a_student_learns_its_examples_and_ships_what_it_learned(lang, monkeypatch):
+    torch = pytest.importorskip("torch")
+    from namesakes.training.tagger import student
+
+    monkeypatch.setattr(student, "_USUAL_SET", 300)
+    vectors = np.array([[0] * 4, [3] * 4], np.int8)
+    learner = student.Student(lang, Table.to_arrays("words", {"met": 1}) | {"vectors": vectors})
+    learner.train([PASSAGES], epochs=60)
+    arrays = learner.arrays()
+    tagger = Tagger.from_arrays(lang, arrays)
+    for passage in PASSAGES:
+        tokens = tokenise(passage.text + "\n\n")
+        scores = tagger.scores(token_rows(tokens), gaps(tokens))
+        spans, labels = Tagging(tokens.starts, tokens.ends, odds_of(scores)).candidates(0.5)
+        found = zip(spans.tolist(), labels.argmax(axis=1), strict=True)
+        assert [(*span, LABELS[label]) for span, label in found] == passage.names
+
+        batch = learner.batch([passage])
+        embedded = arrays["embeddings"][batch.slots].sum(axis=1) / student._EMBEDDING_STEPS
+        learned = learner.scores(batch, torch.from_numpy(embedded).float(), learning=False)
+        assert scores == pytest.approx(learned.detach().numpy(), abs=0.1)
