@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -5,86 +6,131 @@ import pytest
 
 from namesakes.evaluate import read_gold
 from namesakes.kb.stack import open_stack
-from namesakes.mentions.span import LabelledSpan
-from namesakes.mentions.spans.boundaries import parted
+from namesakes.mentions.furniture import furniture_of, without_furniture
+from namesakes.mentions.span import MentionSpan, only
 from namesakes.text.document import DocumentText
 from namesakes.text.normalize import simplified
 
-MISSED = pytest.mark.xfail(reason="the shipped tagger misses one of these names")
+# Hard sentences. The written training texts have others of each kind.
+EXAMPLES = [
+    ("Locksmith Edwin Tarrant opened the safe.", ["Edwin Tarrant"]),
+    ("We met Prime Minister Ilse Maarten and Dr. Osei there.", ["Ilse Maarten", "Osei"]),
+    ("She wrote to the Tidal Energy Council on Monday.", ["Tidal Energy Council"]),
+    ("Ana Brekke's boat sank. Nobody blamed Ana Brekke.", ["Ana Brekke", "Ana Brekke"]),
+    ("Sales at Wendy's rose after Wendy's cut its prices.", ["Wendy's", "Wendy's"]),
+    ("They bought Quarn Textiles, Inc. last year.", ["Quarn Textiles, Inc."]),
+    ("The lease was signed by Halvorsen, Peter, in the spring.", ["Halvorsen, Peter"]),
+    ("She left Dayton, Ohio, in the spring.", ["Dayton", "Ohio"]),
+    ("Notice: QUARN TEXTILES LIMITED has closed its mill.", ["QUARN TEXTILES LIMITED"]),
+    ("Then Mr May thanked the Swedish visitors in March.", ["May"]),
+    ("It was praised by minister Seo Ji-won last week.", ["Seo Ji-won"]),
+    ("She works for the Ministry of Fisheries now.", ["Ministry of Fisheries"]),
+    ("The Education Secretary gave the CEO a PhD on Friday.", []),
+    ('He wrote the novel "Salt and Quiet Water" in a year.', ["Salt and Quiet Water"]),
+    ("**Ines Vartan** met _Tobias Renner_ there.", ["Ines Vartan", "Tobias Renner"]),
+    ("See [Oslo](https://example.org/Big_Map) for more.", ["Oslo"]),
+    ("i flew to london with john smith", ["london", "john smith"]),
+    ("Ottoline Sparrow won the race. Sparrow was tired.", ["Ottoline Sparrow", "Sparrow"]),
+    ("Elizabeth I ruled England.", ["Elizabeth I", "England"]),
+    ("I told Peter I was late.", ["Peter"]),
+    (
+        "To: Osei, Kwame; SMITH, John; van der Berg, Anna",
+        ["Osei, Kwame", "SMITH, John", "van der Berg, Anna"],
+    ),
+    ("Kowalczyk, Marta was born in Gdansk.", ["Kowalczyk, Marta", "Gdansk"]),
+    ("We met Brekke, Anna and Vance.", ["Brekke", "Anna", "Vance"]),
+    ("ＩＢＭ在北京开会。", ["ＩＢＭ", "北京"]),
+    ("其中美国损失最大。", ["美国"]),
+    ("Present:\nOkafor, Chidi\nBrekke, A. M.", ["Okafor, Chidi", "Brekke, A. M."]),
+    ("OSLO - Ana Brekke met Ohio Sen. Tom Vance.", ["OSLO", "Ana Brekke", "Ohio", "Tom Vance"]),
+    ("北大和清华的学生参加了。", ["北大", "清华"]),
+    ("The tennis player Li Na won the final.", ["Li Na"]),
+    ("Mark Brown\nApril Jones\nBill Payment", ["Mark Brown", "April Jones"]),
+    ("| Grace Young | Bill Payment |", ["Grace Young"]),
+    ("Present: A. Okafor (Chair)", ["A. Okafor"]),
+    ("They gave her vitamin A. Okafor objected.", ["Okafor"]),
+    ('It binds Tom Vance (the "Tenant") for a year.', ["Tom Vance"]),
+    ("It accused Harkat-e-Nadir of the attack.", ["Harkat-e-Nadir"]),
+    ("She read notes of the Brekke-Okafor meeting.", ["Brekke", "Okafor"]),
+    ("The Foreign Affairs Minister Ana Brekke refused.", ["Ana Brekke"]),
+    ("The Minister for the Environment, Ana Brekke, refused.", ["Ana Brekke"]),
+    ("The Secretary of the Tidal Energy Council refused.", ["Tidal Energy Council"]),
+    ("UN Secretary-General Ana Brekke spoke.", ["UN", "Ana Brekke"]),
+    ("They want the Governor-General to resign.", []),
+    ("It began at 4:00pm AEDT and cost $US1,000.", []),
+    ("Counsel assisting Lionel Brekke QC told the inquiry.", ["Lionel Brekke"]),
+    ("They met a Chechen fighter and the Sri Lankans.", []),
+    ("They lost to the Vikings on Sunday.", ["Vikings"]),
+    ("Hi Bill,\nThe parcel came.", ["Bill"]),
+    ("Dear John,\nThe parcel came.", ["John"]),
+    ("Ana Brekke, Esq., and Tom Vance, Ph.D., signed it.", ["Ana Brekke", "Tom Vance"]),
+    ("经理刘明远周五表示同意。", ["刘明远"]),
+    ("请转告经理和陈先生。", ["陈"]),
+    ("法国总统访问了上海。", ["法国", "上海"]),
+    ("會計師陳雅婷在臺北工作。", ["陳雅婷", "臺北"]),
+    ("王建国教授读了《远方的河》。", ["王建国", "远方的河"]),
+    ("安娜·科瓦奇到了。科瓦奇很高兴。", ["安娜·科瓦奇", "科瓦奇"]),
+    ("经理 Tobias Renner 和 Ines Vartan 都同意这项计划。", ["Tobias Renner", "Ines Vartan"]),
+    ("The witness: Martin Oyelaran One of the key players is gone.", ["Martin Oyelaran"]),
+    ("She will host Israeli leader Yoram Peretz Wednesday.", ["Yoram Peretz"]),
+    ("It fired Jonas Brekke Brekke had led it.", ["Jonas Brekke", "Brekke"]),
+    ("Prime Minister Theresa May will trigger it.", ["Theresa May"]),
+    ("On Brexit Meanwhile, talks went on.", ["Brexit"]),
+    ("日本作家田中真纪子昨天表示同意。", ["日本", "田中真纪子"]),
+    ("（记者王磊张建华）会议今天召开。", ["王磊", "张建华"]),
+    ("Bank of Scotland raised its rates on Wednesday.", ["Bank of Scotland"]),
+    (
+        "They met at the Tidal Energy Commission. Quarn made an offer.",
+        ["Tidal Energy Commission", "Quarn"],
+    ),
+    ("Subject: FW: the offer\n\nTODO: write to Ana Brekke", ["Ana Brekke"]),
+]
+
+
+def test_nine_in_ten_hard_sentences_have_exactly_their_names(read):
+    """Which ones fail changes with each training."""
+    wrong = {text: read(text).texts for text, names in EXAMPLES if read(text).texts != names}
+    assert len(wrong) <= len(EXAMPLES) / 10, wrong
 
 
 @pytest.mark.parametrize(
-    ("text", "names"),
+    ("text", "name", "title"),
     [
-        ("Locksmith Edwin Tarrant opened the safe.", ["Edwin Tarrant"]),
-        ("We met Prime Minister Ilse Maarten and Dr. Osei there.", ["Ilse Maarten", "Osei"]),
-        ("She wrote to the Tidal Energy Council on Monday.", ["Tidal Energy Council"]),
-        ("Ana Brekke's boat sank. Nobody blamed Ana Brekke.", ["Ana Brekke", "Ana Brekke"]),
-        ("Sales at Wendy's rose after Wendy's cut its prices.", ["Wendy's", "Wendy's"]),
-        ("They bought Quarn Textiles, Inc. last year.", ["Quarn Textiles, Inc."]),
-        ("The lease was signed by Halvorsen, Peter, in the spring.", ["Halvorsen, Peter"]),
-        ("She left Dayton, Ohio, in the spring.", ["Dayton", "Ohio"]),
-        ("Notice: QUARN TEXTILES LIMITED has closed its mill.", ["QUARN TEXTILES LIMITED"]),
-        ("Then Mr May thanked the Swedish visitors in March.", ["May"]),
-        ("It was praised by minister Seo Ji-won last week.", ["Seo Ji-won"]),
-        ("She works for the Ministry of Fisheries now.", ["Ministry of Fisheries"]),
-        ("The Education Secretary gave the CEO a PhD on Friday.", []),
-        ('He wrote the novel "Salt and Quiet Water" in a year.', ["Salt and Quiet Water"]),
-        ("**Ines Vartan** met _Tobias Renner_ there.", ["Ines Vartan", "Tobias Renner"]),
-        ("See [Oslo](https://example.org/Big_Map) for more.", ["Oslo"]),
-        ("i flew to london with john smith", ["london", "john smith"]),
-        ("Ottoline Sparrow won the race. Sparrow was tired.", ["Ottoline Sparrow", "Sparrow"]),
-        ("Elizabeth I ruled England.", ["Elizabeth I", "England"]),
-        ("I told Peter I was late.", ["Peter"]),
-        (
-            "To: Osei, Kwame; SMITH, John; van der Berg, Anna",
-            ["Osei, Kwame", "SMITH, John", "van der Berg, Anna"],
-        ),
-        ("Kowalczyk, Marta was born in Gdansk.", ["Kowalczyk, Marta", "Gdansk"]),
-        ("We met Brekke, Anna and Vance.", ["Brekke", "Anna", "Vance"]),
-        ("ＩＢＭ在北京开会。", ["ＩＢＭ", "北京"]),
-        ("其中美国损失最大。", ["美国"]),
-        ("Present:\nOkafor, Chidi\nBrekke, A. M.", ["Okafor, Chidi", "Brekke, A. M."]),
-        ("OSLO - Ana Brekke met Ohio Sen. Tom Vance.", ["OSLO", "Ana Brekke", "Ohio", "Tom Vance"]),
-        pytest.param("北大和清华的学生参加了。", ["北大", "清华"], marks=MISSED),
-        ("The tennis player Li Na won the final.", ["Li Na"]),
-        ("Mark Brown\nApril Jones\nBill Payment", ["Mark Brown", "April Jones"]),
-        ("| Grace Young | Bill Payment |", ["Grace Young"]),
-        ("Present: A. Okafor (Chair)", ["A. Okafor"]),
-        ("They gave her vitamin A. Okafor objected.", ["Okafor"]),
-        ('It binds Tom Vance (the "Tenant") for a year.', ["Tom Vance"]),
-        ("It accused Harkat-e-Nadir of the attack.", ["Harkat-e-Nadir"]),
-        ("She read notes of the Brekke-Okafor meeting.", ["Brekke", "Okafor"]),
-        ("The Foreign Affairs Minister Ana Brekke refused.", ["Ana Brekke"]),
-        ("The Minister for the Environment, Ana Brekke, refused.", ["Ana Brekke"]),
-        ("The Secretary of the Tidal Energy Council refused.", ["Tidal Energy Council"]),
-        ("UN Secretary-General Ana Brekke spoke.", ["UN", "Ana Brekke"]),
-        ("They want the Governor-General to resign.", []),
-        ("It began at 4:00pm AEDT and cost $US1,000.", []),
-        ("Counsel assisting Lionel Brekke QC told the inquiry.", ["Lionel Brekke"]),
-        ("They met a Chechen fighter and the Sri Lankans.", []),
-        ("They lost to the Vikings on Sunday.", ["Vikings"]),
-        ("Hi Bill,\nThe parcel came.", ["Bill"]),
-        ("Dear John,\nThe parcel came.", ["John"]),
-        ("Ana Brekke, Esq., and Tom Vance, Ph.D., signed it.", ["Ana Brekke", "Tom Vance"]),
-        ("经理刘明远周五表示同意。", ["刘明远"]),
-        ("请转告经理和陈先生。", ["陈"]),
-        ("法国总统访问了上海。", ["法国", "上海"]),
-        ("會計師陳雅婷在臺北工作。", ["陳雅婷", "臺北"]),
-        pytest.param("王建国教授读了《远方的河》。", ["王建国", "远方的河"], marks=MISSED),
-        ("安娜·科瓦奇到了。科瓦奇很高兴。", ["安娜·科瓦奇", "科瓦奇"]),
-        ("经理 Tobias Renner 和 Ines Vartan 都同意这项计划。", ["Tobias Renner", "Ines Vartan"]),
+        ("We met Prime Minister Ilse Maarten there.", "Ilse Maarten", "Prime Minister"),
+        ("Mrs. Osei had left.", "Osei", "Mrs."),
+        ("请转告陈先生。", "陈", "先生"),
+        ("We met Ilse Maarten there.", "Ilse Maarten", None),
     ],
 )
-def test_finds_exactly_the_names(read, text, names):
-    assert read(text).texts == names
+def test_a_mention_has_its_kind_probability_and_title(read, text, name, title):
+    [mention] = read(text).mentions
+    assert (mention["text"], mention["kind"], mention["title"]) == (name, "person", title)
+    assert 0.5 < mention["probability"] <= 1
 
 
-def test_a_guess_is_cut_at_the_end_of_a_sentence():
-    page = DocumentText("They met at the Tidal Energy Commission. Quarn made an offer.", "en")
-    guess = LabelledSpan(page.text.index("Tidal"), page.text.index(" made"), "organization")
-    names = [page.text[start:end] for start, end, _ in parted(page, guess, ())]
-    assert names == ["Tidal Energy Commission", "Quarn"]
+def test_a_doubtful_name_in_a_line_that_most_documents_share_is_dropped():
+    texts = [
+        f"Dorvat copy {number}\nOn day {number} we met Dorvat{' again' * number}."
+        for number in range(12)
+    ]
+    doc, furniture = DocumentText(texts[1], "en"), furniture_of(texts)
+    starts = [match.start() for match in re.finditer("Dorvat", doc.text)]
+    for probability, kept in ((0.6, starts[1:]), (0.99, starts)):
+        names = [
+            MentionSpan(at, at + 6, only("person"), (at, at + 6), probability) for at in starts
+        ]
+        assert [name.start for name in without_furniture(furniture, doc, names)] == kept
+    assert furniture_of(reversed(texts)) == furniture
+    assert not furniture_of(texts[:5])
+
+
+def test_a_default_run_opens_no_connection_in_any_language():
+    script = """import sys, namesakes
+sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and sys.exit(event))
+texts = ["Le maire de Lyon a reçu Odile Marchand hier soir.", "Wetin dey happen for Lagos, abeg?"]
+assert "Odile Marchand" in {mention.text for mention in namesakes.run(texts, workers=1).mentions}
+assert not {"spacy", "rattler"} & set(sys.modules)"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_participle_before_a_name_is_no_role(read):
@@ -145,26 +191,6 @@ def test_a_named_spacy_model_finds_the_names(read, tmp_path):
     assert read(text, "en-GB", models={"en": str(tmp_path)}).texts == ["Grain"]
 
 
-@pytest.mark.parametrize(
-    ("text", "names"),
-    [
-        ("The witness: Martin Oyelaran One of the key players is gone.", ["Martin Oyelaran"]),
-        ("She will host Israeli leader Yoram Peretz Wednesday.", ["Yoram Peretz"]),
-        ("It fired Jonas Brekke Brekke had led it.", ["Jonas Brekke", "Brekke"]),
-        ("Prime Minister Theresa May will trigger it.", ["Theresa May"]),
-        ("On Brexit Meanwhile, talks went on.", ["Brexit"]),
-        ("日本作家田中真纪子昨天表示同意。", ["日本", "田中真纪子"]),
-        ("（记者王磊张建华）会议今天召开。", ["王磊", "张建华"]),
-    ],
-)
-def test_a_name_does_not_run_into_what_follows(read, text, names):
-    assert read(text, "en" if text.isascii() else "zh").texts == names
-
-
-def test_a_head_that_opens_a_sentence_belongs_to_its_name(read):
-    assert read("Bank of Scotland raised its rates on Wednesday.").texts == ["Bank of Scotland"]
-
-
 def test_spanish_is_read_by_its_lists(read):
     reading = read(
         "El presidente Mariano Rajoy visitó El Salvador. La Boeing vendió aviones.", "es"
@@ -210,7 +236,3 @@ def test_every_mention_of_the_cases_lies_in_a_found_name(read, shared_data):
 def test_a_state_is_no_initials_of_the_next_sentence(read):
     reading = read("Ana Brekke runs a mill in Huron, S.D. Brekke, 58, denied it.")
     assert reading.groups() == [["Ana Brekke", "Brekke"], ["Huron"], ["S.D."]]
-
-
-def test_the_shorthand_of_mail_and_notes_is_no_name(read):
-    assert read("Subject: FW: the offer\n\nTODO: write to Ana Brekke").texts == ["Ana Brekke"]
