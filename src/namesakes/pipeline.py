@@ -4,21 +4,24 @@ per shard of documents   mentions -> chains -> links -> group
 per name group           split -> profiles
 per blocking key         candidate_pairs -> score_pairs
 per block of profiles    merge -> vote
+per short name           resolve_chains -> score_leftovers -> join
 once                     ids
 per entity               describe
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow as pa
 
 from namesakes import cluster, entities
-from namesakes._util.arrow import Lookup, matching, with_columns, without
+from namesakes._util.arrow import Lookup, among, matching, with_columns, without
 from namesakes.analysis import Analyser, as_evidence, with_languages
-from namesakes.cluster import Settings, claims, incremental
+from namesakes.cluster import Settings, claims, incremental, resolve
+from namesakes.cluster.blocking import BLOCK_INDEX
 from namesakes.cluster.pile import Pile
 from namesakes.cluster.stage3_synonymy import MERGES, blocks, both_sides, within_blocks
 from namesakes.entities import ids
@@ -27,7 +30,14 @@ from namesakes.records import ASSIGNMENTS
 from namesakes.work import Shards, Sorted, WorkFiles, batched, read_shard
 
 # The rows that one task takes.
-ROWS = {"chains": 8_000, "index": 250_000, "pairs": 150_000, "edges": 40_000, "mentions": 15_000}
+ROWS = {
+    "chains": 8_000,
+    "index": 250_000,
+    "pairs": 150_000,
+    "edges": 40_000,
+    "leftovers": 4_000,
+    "mentions": 15_000,
+}
 LARGEST_GROUP = 20_000  # chains; a commoner name is dealt into pieces, which stage 3 rejoins
 
 
@@ -54,40 +64,51 @@ def analyse(work: WorkFiles, documents: Shards, analyser: Analyser) -> list[Shar
 
 def split(
     work: WorkFiles, chains: Shards, pinned: pa.Array, settings: Settings, pile: Pile
-) -> tuple[Shards, Profiled]:
-    """Stage 2 over the chains that are not pinned: the members of its clusters, and profiles."""
+) -> tuple[Shards, Profiled, Shards]:
+    """Stage 2 over the chains that are not pinned: its members, its profiles, the short chains."""
     groups = work.sort(chains, "group").bounded_parts(ROWS["chains"], LARGEST_GROUP, "chain")
-    members, *profiled = work.map(
+    members, *profiled, short = work.map(
         partial(_split, pinned=pinned, settings=settings, pile=pile),
         groups,
-        into=["members", "profiles", "index"],
+        into=["members", "profiles", "index", "short"],
         label="Telling namesakes apart",
     )
-    return members, Profiled(*profiled)
+    return members, Profiled(*profiled), short
 
 
 def _split(
     chains: pa.Table, pinned: pa.Array, settings: Settings, pile: Pile
 ) -> tuple[pa.Table, ...]:
-    return cluster.split(as_evidence(without(chains, "chain", pinned)), settings, pile=pile)
+    full, short = resolve.cut(as_evidence(without(chains, "chain", pinned)), settings)
+    return *cluster.split(full, settings, pile=pile), among(chains, "chain", short["chain"])
+
+
+def index_short(work: WorkFiles, short: Shards, settings: Settings) -> Shards:
+    """A block index that leads to the stored entities which short chains may name."""
+    stage = partial(resolve.names_index, settings=settings)
+    return work.map(stage, short, into=["short-names"])[0]
 
 
 def existing_profiles(
     work: WorkFiles, samples: Shards, existing: Sorted, settings: Settings, pile: Pile
-) -> Profiled:
-    """The profiles of entities that exist already."""
+) -> tuple[Profiled, Profiled]:
+    """The profiles of entities that exist already: those with a full name, and the leftovers."""
     if not samples:
-        return Profiled([], [])
+        return Profiled([], []), Profiled([], [])
     parts = work.sort(samples, "profile").parts(ROWS["chains"])
     stage = partial(_existing_profiles, settings=settings, pile=pile)
-    return Profiled(*work.map(stage, parts, existing, into=["existing-profiles", "existing-index"]))
+    tables = ["existing-profiles", "existing-index", "existing-leftovers", "leftovers-index"]
+    found = work.map(stage, parts, existing, into=tables)
+    return Profiled(*found[:2]), Profiled(*found[2:])
 
 
 def _existing_profiles(
     chains: pa.Table, existing: Lookup, settings: Settings, pile: Pile
-) -> tuple[pa.Table, pa.Table]:
-    samples = as_evidence(chains, "profile")
-    return incremental.existing_profiles(samples, existing(chains), settings, pile)
+) -> list[pa.Table]:
+    named = resolve.cut(chains, settings)[0]["profile"]
+    chains = as_evidence(chains, "profile")
+    tables = incremental.existing_profiles(chains, existing(chains), settings, pile)
+    return [part(table, "profile", named) for part in (among, without) for table in tables]
 
 
 def merge_and_vote(
@@ -152,6 +173,71 @@ def _place_all(profiles: pa.Table, merged: Lookup) -> tuple[pa.Table, pa.Table]:
 
 def _without_refused(placements: pa.Table, refused: Lookup) -> pa.Table:
     return claims.without_refused(placements, refused(placements))
+
+
+class Resolved(NamedTuple):
+    members: Shards
+    placements: Shards  # of the short chains' profiles, and of the existing leftovers
+    block_index: Shards  # of the former
+    suggestions: Shards
+
+
+def _listed(work: WorkFiles, stage: Callable[..., pa.Table], it: Profiled, *by: Sorted) -> Profiled:
+    tables = batched(it.profiles), batched(it.block_index)
+    return Profiled(*(work.map(stage, shards, *by, into=["listed"])[0] for shards in tables))
+
+
+def _catalogue(work: WorkFiles, *listed: Profiled) -> tuple[Sorted, Sorted]:
+    """Each part is sorted on its own, and so only once."""
+    profiles = [path for it in listed for path in work.sort(it.profiles, "entity").shards]
+    index = [path for it in listed for path in work.sort(it.block_index, "key").shards]
+    return Sorted(profiles, "entity"), Sorted(index, "key")
+
+
+def resolve_short_forms(
+    work: WorkFiles,
+    short: Shards,
+    named: Profiled,
+    placements: Shards,
+    leftovers: Profiled,
+    settings: Settings,
+    pile: Pile,
+) -> Resolved:
+    """Link short chains to the entities that stage 4 placed, to leftovers, and to each other."""
+    named = _listed(work, resolve.of_placed, named, work.sort(placements, "profile"))
+    leftovers = _listed(work, resolve.of_leftovers, leftovers)
+    members, profiles, listed_index, index = work.map(
+        partial(_resolve_chains, settings=settings, pile=pile),
+        *(short, *_catalogue(work, named, leftovers)),
+        into=["short-members", "short-profiles", "short-listed-index", "short-index"],
+        label="Resolving short forms",
+    )
+    unplaced = profiles + leftovers.profiles
+    (edges,) = work.map(
+        partial(_score_leftovers, settings=settings),
+        work.sort(unplaced, "entity").parts(ROWS["leftovers"]),
+        *_catalogue(work, named, leftovers, Profiled(profiles, listed_index)),
+        into=["leftover-edges"],
+    )
+    joins, suggestions = work.map(resolve.join, [edges], into=["joins", "short-suggestions"])
+    inputs = batched(unplaced), work.sort(joins, "entity")
+    rooted = work.sort(work.map(resolve.with_roots, *inputs, into=["rooted"])[0], "root")
+    (placed,) = work.map(resolve.place_short, rooted.parts(ROWS["edges"]), into=["short-placed"])
+    return Resolved(members, placed, index, suggestions)
+
+
+def _resolve_chains(
+    chains: pa.Table, profiles: Lookup, index: Lookup, settings: Settings, pile: Pile
+) -> tuple[pa.Table, ...]:
+    catalogue = resolve.Catalogue(profiles, index)
+    found = resolve.resolve_chains(as_evidence(chains), catalogue, settings, pile)
+    return *found, found[-1].select(BLOCK_INDEX.names)
+
+
+def _score_leftovers(
+    rows: pa.Table, profiles: Lookup, index: Lookup, settings: Settings
+) -> pa.Table:
+    return resolve.score_leftovers(rows, resolve.Catalogue(profiles, index), settings)
 
 
 def place_mentions(

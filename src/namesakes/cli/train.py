@@ -7,7 +7,15 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from namesakes.cli import OK, Subparsers, add_command, train_pairs, train_tagger, train_typer
+from namesakes.cli import (
+    OK,
+    Subparsers,
+    add_command,
+    train_pairs,
+    train_short_forms,
+    train_tagger,
+    train_typer,
+)
 from namesakes.cli.output import check_output
 from namesakes.cli.terminal import say
 from namesakes.errors import NamesakesError
@@ -50,6 +58,7 @@ def register(subparsers: Subparsers) -> None:
         "--dumps", type=Path, help="the dumps that TRAIN was made from by `train corpus`"
     )
     train_pairs.register(commands)
+    train_short_forms.register(commands)
     train_typer.register(commands)
     command(
         "corpus", "labelled documents from Wikipedia's anchors", _corpus, dumps="a folder or file"

@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from namesakes._util.arrow import matching, with_columns
+from namesakes.cluster import resolve
 from namesakes.cluster.blocking import candidate_pairs
 from namesakes.cluster.claims import claims_of, refused_clusters, without_refused
 from namesakes.cluster.model import Model
@@ -16,6 +17,7 @@ from namesakes.cluster.stage3_synonymy import merge, score_pairs
 from namesakes.cluster.stage4_vote import VOTING_COLUMNS, vote
 from namesakes.kb.base import KnowledgeBase
 from namesakes.options import Settings
+from namesakes.records import PLACEMENTS
 
 __all__ = [
     "VOTING_COLUMNS",
@@ -38,18 +40,24 @@ def assign(
     part: int = PART,
     kbs: Sequence[KnowledgeBase] = (),
 ) -> pa.Table:
-    """Stages 2 to 4 in one process: chains as `place` gives them, joined if they share an entry."""
-    members, profiles, index = split(grouped, settings, model, part, Pile.of([grouped], "doc"))
+    """All later stages in one process: chains as `place` gives them, joined by a shared entry."""
+    full, short = resolve.cut(grouped, settings)
+    pile = Pile.of([grouped], "doc")
+    members, profiles, index = split(full, settings, model, part, pile)
     edges = score_pairs(candidate_pairs(index), profiles, settings, model)
     placements = vote(profiles, merge(edges, profiles, settings, model)[0])
     refused = refused_clusters(claims_of(placements, profiles), settings, kbs)
-    placed = place(members, without_refused(placements, refused)).sort_by("cluster")
+    placements = without_refused(placements, refused)
+    named = resolve.Listed.of(profiles, index, placements)
+    resolved = resolve.resolve(short, named, settings, pile)
+    placed = pa.concat_tables([place(members, placements), place(*resolved)])
+    placed = placed.sort_by("cluster")
     linked = matching(placed, placed.filter(placed["kb"].is_valid()), "kb")
     return with_columns(placed, cluster=linked["cluster"].fill_null(placed["cluster"]))
 
 
 def place(members: pa.Table, placements: pa.Table) -> pa.Table:
     """Each chain with its `profile`, `cluster`, `kb` and `confidence`."""
-    placed = matching(members, placements, "profile")
+    placed = matching(members, placements.select(PLACEMENTS.names), "profile")
     confidence = pc.multiply(members["confidence"], placed["confidence"])
     return with_columns(placed, chain=members["chain"], confidence=confidence)

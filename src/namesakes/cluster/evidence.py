@@ -34,7 +34,7 @@ from namesakes.names.matcher import compatible
 from namesakes.names.parse import ParsedName, parse_name, plain_key
 from namesakes.options import Settings
 from namesakes.resources.countries import nationality, territory
-from namesakes.resources.wordlists import words
+from namesakes.resources.wordlists import table, words
 from namesakes.text.normalize import fold
 from namesakes.text.terms import background, terms
 
@@ -255,10 +255,17 @@ def short_name_key(form: str) -> Keyed:
     return _itself(plain_key(name_of(form)))
 
 
+def usual_title(title: str) -> str:
+    """One spelling for Capt. and Captain."""
+    return table("title_spellings").get(title, title)
+
+
 def _usage(chains: pa.Table) -> dict[str, Ragged]:
     """The bags that tell what documents call an entity, and how often."""
     later = chains.select(["lang"]).append_column("names", pc.list_slice(chains["names"], 1))
     offsets, titles = flatten(chains["titles"])
+    spellings, written = encode(titles)
+    titles = pa.array(map(usual_title, written), pa.string()).take(spellings)
     rows, levels = (chains["mentions"].to_numpy()[:, None] > np.array([1, 3, 9])).nonzero()
     often = Ragged.of_pairs(rows, levels.astype(np.uint32), len(chains))
     return {

@@ -48,7 +48,8 @@ def _key(
     for other in full_names(names, stated, lang, kind) if names[1:] else ():
         words = plain_key(parse_name(other, lang)).split()
         marks += [word for word in words if word[1:] and word not in key.split()]
-    marks += ["female" for title in titles if table("genders").get(title) == "female"]
+    if " " in key:  # Mr. and Mrs. Smith are resolved together
+        marks += ["female" for title in titles if table("genders").get(title) == "female"]
     return xxh3_64_intdigest(" ".join([key, *sorted({*marks, *addresses})]).encode())
 
 

@@ -17,7 +17,7 @@ from namesakes.entities import CHAIN_COLUMNS
 from namesakes.entities.ids import OVERLAPS, PINNED_WEIGHT
 from namesakes.kb.base import KnowledgeBase
 from namesakes.runs.later_mentions import lessons, reconsidered
-from namesakes.runs.previous_run import PreviousRun
+from namesakes.runs.previous_run import ExistingProfiles, PreviousRun
 from namesakes.work import Crashed, Shards, Sorted, WorkFiles, read_shard, read_shards
 
 
@@ -38,6 +38,8 @@ class _Placed(NamedTuple):
     mentions: Shards  # each in its cluster
     suggestions: Shards
     pins: Sorted  # by mention
+    new_index: Shards  # the block index of the new profiles
+    existing_index: Shards
 
 
 @dataclass(frozen=True)
@@ -52,45 +54,54 @@ class Update:
         pinned = self.past.pinned(mentions)
         known, pins = self.past.pinned_profiles(pinned, chains), self.past.by_mention(pinned)
         taken_out = read_shards(known.members)["chain"].combine_chunks()
-        how = self.settings, Pile.of(list(map(read_shard, chains)))
-        members, new = pipeline.split(self.work, chains, taken_out, *how)
-        existing = pipeline.existing_profiles(self.work, known.samples, known.table, *how)
-        placed = self._place(mentions, members + known.members, new + existing, pins)
+        pile = Pile.of(list(map(read_shard, chains)))
+        members, new, short = pipeline.split(self.work, chains, taken_out, self.settings, pile)
+        placed = self._place(mentions, members + known.members, new, short, known, pins, pile)
         of_pins = partial(_overlap_of_pins, holders=self.past.holders)
         (overlap,) = self.work.map(of_pins, placed.placements.shards, into=["pin-overlaps"])
         overlap += self._overlap(placed.mentions, earlier)
-        return self._name(placed, overlap, (new + existing).block_index, [chains])
+        return self._name(placed, overlap, placed.new_index + placed.existing_index, [chains])
 
     def extend(self, mentions: Shards, chains: Shards) -> Outcome:
         """Cluster new mentions among themselves, and with the entities that they may be."""
-        how = self.settings, Pile.of([*map(read_shard, chains), *self.past.some_chains()])
-        members, new = pipeline.split(self.work, chains, pa.array([], pa.int64()), *how)
-        known = self.past.stored_profiles(new.block_index)
+        nothing = pa.array([], pa.int64())
+        pile = Pile.of([*map(read_shard, chains), *self.past.some_chains()])
+        members, new, short = pipeline.split(self.work, chains, nothing, self.settings, pile)
+        short_index = pipeline.index_short(self.work, short, self.settings)
+        known = self.past.stored_profiles(new.block_index + short_index)
         pins = self.past.by_mention(self.past.pinned([]))  # no new mention is corrected
-        existing = pipeline.existing_profiles(self.work, known.samples, known.table, *how)
-        placed = self._place(mentions, members, new + existing, pins)
+        placed = self._place(mentions, members, new, short, known, pins, pile)
         last = self.past.last_mentions()
         inputs = placed.placements.shards, self.work.sort(last, "entity")
         (overlap,) = self.work.map(_overlap_of_existing, *inputs, into=["overlaps"])
         overlap += self._overlap(placed.mentions, last)
-        return self._name(placed, overlap, new.block_index, [chains, known.samples])
+        return self._name(placed, overlap, placed.new_index, [chains, known.samples])
 
     def _overlap(self, placed: Shards, earlier: Shards) -> Shards:
         had = self.work.sort(earlier, "mention", ["mention", "entity"])
         return self.work.map(_overlap_of_mentions, placed, had, into=["overlaps"])[0]
 
     def _place(
-        self, mentions: Shards, members: Shards, profiled: pipeline.Profiled, pins: Sorted
+        self,
+        mentions: Shards,
+        members: Shards,
+        new: pipeline.Profiled,
+        short: Shards,
+        known: ExistingProfiles,
+        pins: Sorted,
+        pile: Pile,
     ) -> _Placed:
+        work, how = self.work, (self.settings, pile)
+        existing, leftovers = pipeline.existing_profiles(work, known.samples, known.table, *how)
         try:
-            voted, suggestions = pipeline.merge_and_vote(
-                self.work, profiled, self.settings, self.kbs
-            )
+            voted, suggestions = pipeline.merge_and_vote(work, new + existing, how[0], self.kbs)
         except Crashed as crashed:
             raise _behind_pairs(crashed, members, mentions) from crashed
-        placements = self.work.sort(voted, "profile")
-        placed = pipeline.place_mentions(self.work, mentions, members, placements, pins)
-        return _Placed(placements, placed, suggestions, pins)
+        found = pipeline.resolve_short_forms(work, short, new + existing, voted, leftovers, *how)
+        placements = work.sort(voted + found.placements, "profile")
+        placed = pipeline.place_mentions(work, mentions, members + found.members, placements, pins)
+        indexes = new.block_index + found.block_index, (existing + leftovers).block_index
+        return _Placed(placements, placed, suggestions + found.suggestions, pins, *indexes)
 
     def _name(
         self, placed: _Placed, overlap: Shards, block_index: Shards, chains: Sequence[Shards]

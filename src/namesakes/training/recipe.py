@@ -175,13 +175,22 @@ STEPS = (
         weights="linker",
     ),
     Step(
+        "short_forms",
+        "train short-forms {data}/text/en-mixed.jsonl.gz {data}/text/zh-news.jsonl.gz"
+        " {data}/text/en.jsonl.gz --spellings {data}/names/en-zh.train.tsv.gz"
+        " --labelled {data}/spans/fiction.train.jsonl.gz -o {out}/short_forms.npz",
+        code=f"{_CHAINS} cluster options.py training/short_forms cli/train_short_forms.py",
+        needs=f"{_TABLES} {_TAGGERS}",
+        weights="short_forms",
+    ),
+    Step(
         "pairs",
         "train pairs {anchors}/anchors.jsonl.gz --excerpts 3000 --fresh --kb {kb}/kb --dev-kb none"
         " --dev {data}/gold/weps.train.jsonl.gz --dev {data}/gold/slavic.train.jsonl.gz"
         " -o {out}/pairs.npz",
         code=f"{_CHAINS} cluster options.py evaluate/measures.py training/pairs.py"
         " cli/train_pairs.py",
-        needs=f"kb anchors {_TABLES} {_TAGGERS} usage linker",
+        needs=f"kb anchors {_TABLES} {_TAGGERS} usage linker short_forms",
         weights="pairs",
     ),
 )

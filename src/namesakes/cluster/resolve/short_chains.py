@@ -11,6 +11,7 @@ from namesakes._util.ragged import Mask, owners
 from namesakes.cluster.features import MU
 from namesakes.names.matcher import is_full
 from namesakes.names.parse import parse_name
+from namesakes.options import Settings
 from namesakes.resources.countries import territory
 
 
@@ -46,3 +47,11 @@ def are_short(chains: pa.Table) -> Mask:
     addresses = np.diff(flatten(chains["addresses"])[0])
     short: Mask = np.bincount(rows, full[codes], len(chains)) + addresses == 0
     return short
+
+
+def cut(chains: pa.Table, settings: Settings) -> tuple[pa.Table, pa.Table]:
+    """The chains that stages 2 to 4 take, and those to resolve. A final link needs no resolving."""
+    short = are_short(chains) & (settings.mode != "link")
+    if settings.mode == "deductive":
+        short &= np.asarray(chains["kb"].is_null())
+    return chains.filter(~short), chains.filter(short)

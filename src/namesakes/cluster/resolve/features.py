@@ -1,0 +1,205 @@
+"""The ranker's evidence that a short form names a candidate."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from namesakes._util.arrow import encode
+from namesakes._util.ragged import Floats, Ints, Mask, Ragged, owners, runs
+from namesakes.cluster.evidence import short_name_key
+from namesakes.cluster.profiles import LIMITS, Profiles, name_of
+from namesakes.cluster.resolve.titles import CLASSES, title_shares
+from namesakes.names.matcher import is_full
+from namesakes.names.parse import ParsedName, Word, full_names, plain_key
+from namesakes.names.parts import personal_parts
+from namesakes.options import Settings
+from namesakes.resources.lexicon import is_given_name, lower_share
+
+Features = dict[str, Floats]
+Named = Iterator[tuple[str, Floats]]
+
+_NAME_FEATURES = (
+    "same_name", "first_word", "last_word", "same_letters", "nickname", "other_words",
+    "across_scripts", "acronym", "in_chinese", "length", "rarity", "given_name", "common_word",
+)  # fmt: skip
+_CONTEXTS = ("neighbours", "neighbour_words", "linked_neighbours", "near", "document")
+
+
+class Comparisons(NamedTuple):
+    """Short forms beside their candidates, as rows of `profiles`. A query's stand together."""
+
+    profiles: Profiles
+    query: Ints
+    peers: Ints  # the query with all that share its name and title
+    other: Ints
+    are_peers: Mask  # whether the candidate is only some of those, and no entity
+    candidates: pa.Table  # the CANDIDATES
+
+
+def stacked(sides: Iterable[Profiles]) -> Profiles:
+    """One after another, so that their rows can be compared."""
+    return Profiles.from_table(pa.concat_tables(side.to_table() for side in sides))
+
+
+def _is_nickname(a: Word, b: Word) -> bool:
+    return b.letters in full_names(a.letters) or a.letters in full_names(b.letters)
+
+
+def _is_like(a: Word, b: Word) -> bool:
+    return a.text == b.text or not set(a.sounds).isdisjoint(b.sounds) or _is_nickname(a, b)
+
+
+@lru_cache(maxsize=1 << 16)
+def _name_row(short: ParsedName, other: ParsedName) -> tuple[float, ...]:
+    """The _NAME_FEATURES of two names."""
+    word, words = personal_parts(short).words[-1], personal_parts(other).words
+    return (
+        plain_key(short) == plain_key(other),
+        len(words) > 1 and _is_like(word, words[0]),
+        len(words) > 1 and _is_like(word, words[-1]),
+        any(word.text == each.text for each in words),
+        _is_nickname(word, words[0]),
+        len(words),
+        short.han != other.han,
+        short.acronym,
+        short.han,
+        len(short.text),
+        short.rarity,
+        is_given_name(word.text),
+        lower_share(word.text),
+    )
+
+
+def _names(candidates: pa.Table) -> Named:
+    joined = pc.binary_join_element_wise(candidates["form"], candidates["other"], "\0")
+    rows, pairs = encode(joined.combine_chunks())
+    table = np.array([_name_row(*map(name_of, pair.split("\0", 1))) for pair in pairs], np.float32)
+    yield from zip(_NAME_FEATURES, table[rows].T, strict=True)
+    yield "match", candidates["match"].to_numpy()
+    yield "bearers", candidates["bearers"].to_numpy()
+
+
+def _agreement(name: str, bags: Ragged, left: Ints, right: Ints) -> Named:
+    """The chances that a chain of each side has a value, the same one, and different ones."""
+    same, ours, theirs = bags.overlap(left, right)[0], bags.totals[left], bags.totals[right]
+    yield f"own_{name}", ours
+    yield f"its_{name}", theirs
+    yield f"same_{name}", same
+    yield f"other_{name}", ours * theirs - same
+
+
+def _titles(pairs: Comparisons) -> Named:
+    profiles, query, other = pairs.profiles, pairs.query, pairs.other
+    titles, shares = profiles.bags["titles"], title_shares(profiles)
+    ours, theirs = shares[query], shares[other]
+    yield from _agreement("title", titles, query, other)
+    yield from _agreement("gender", profiles.bags["genders"], query, other)
+    yield from ((f"own_{name}", ours[:, at]) for at, name in enumerate(CLASSES))
+    yield from ((f"its_{name}", theirs[:, at]) for at, name in enumerate(CLASSES[:4]))
+    yield "opposite_title", (ours[:, :4] * theirs[:, [1, 0, 3, 2]]).sum(axis=1)
+
+
+def _usage(pairs: Comparisons) -> Named:
+    """How many chains each side has, and how many of the candidate's have this very name."""
+    profiles, query, other = pairs.profiles, pairs.query, pairs.other
+    forms, short_names = profiles.bags["forms"], profiles.bags["short_names"]
+    keys = np.array([min(short_name_key(form)) for form in forms.labels or ()], np.uint32)
+    keyed = Ragged(forms.offsets, keys[forms.items], forms.weights).heaviest(LIMITS["forms"])
+    full = np.array([is_full(name, "person") for name in profiles.names])
+    in_full = np.bincount(forms.owners, forms.weights * full[forms.items], len(profiles))[other]
+    size, peers = profiles.size[other], profiles.size[pairs.peers]
+    called, bears = keyed.overlap(query, other, short_names)[0], keyed.overlap(query, other)[0]
+    yield from {"peers": peers, "size": size, "full_size": in_full * size}.items()
+    yield "peers_to_size", peers / size
+    yield "called_share", called / np.maximum(in_full, 1e-3)
+    yield "called", called * size
+    yield "called_otherwise", (short_names.totals[other] - called) * size
+    yield "bears_share", bears
+    yield "bears", bears * size
+    yield "peers_to_uses", peers / ((called + bears) * size + 0.5)
+    often = profiles.bags["mentions"].totals
+    yield from {"own_mentions": often[query], "its_mentions": often[other]}.items()
+    yield "peers_mentions", often[pairs.peers]
+
+
+def _context(profiles: Profiles, left: Ints, right: Ints) -> Named:
+    for name in _CONTEXTS:
+        bags = profiles.bags[name]
+        dots, shared = bags.overlap(left, right)
+        sizes = np.sqrt(bags.totals[left] * bags.totals[right])
+        known = np.where(sizes > 0, np.float32(1), np.float32("nan"))
+        yield name, dots / (sizes + 1e-6) * known
+        yield f"{name}_amount", shared * known
+    for name in ("near", "document"):
+        ours, theirs = (profiles.topics[name][side] for side in (left, right))
+        yield f"{name}_topic", np.einsum("ij,ij->i", ours, theirs, dtype=np.int32) / 127**2
+
+
+def _circumstances(pairs: Comparisons) -> Named:
+    profiles, query, other = pairs.profiles, pairs.query, pairs.other
+    bags = profiles.bags
+    yield from _context(profiles, query, other)
+    codes, rows = np.unique(pairs.peers << 32 | other, return_inverse=True)
+    for name, values in _context(profiles, *np.divmod(codes, 1 << 32)):
+        if name in ("neighbours", "neighbour_words", "document", "document_topic"):
+            yield f"peers_{name}", np.where(pairs.are_peers, np.nan, values[rows])
+    for name in ("neighbours", "document"):
+        yield f"{name}_size", np.minimum(bags[name].totals[query], bags[name].totals[other])
+    for name in ("roles", "qualifiers", "documents"):
+        yield f"same_{name}", bags[name].overlap(query, other)[1]
+    yield "same_language", bags["languages"].overlap(query, other)[0]
+    yield "familiarity", profiles.familiarity[pairs.peers]
+    yield "own_personal", profiles.personal[pairs.peers]
+    yield "its_personal", profiles.personal[other]
+
+
+def _among_rivals(pairs: Comparisons, features: Features) -> Named:
+    """A candidate's share of the chains of all that gender and title allow, and its lead."""
+    starts = runs(pairs.query)
+    whose, firsts = owners(starts), starts[:-1]
+    barred = np.maximum(features["other_gender"], features["opposite_title"]).clip(0, 1)
+    rival = (1 - barred) * ~pairs.are_peers
+
+    def total(values: Floats) -> Floats:
+        sums: Floats = np.add.reduceat(values, firsts)[whose]
+        return sums
+
+    def others_best(values: Floats) -> Floats:
+        order = np.lexsort([-values, whose])
+        second = np.where(np.diff(starts) > 1, np.append(values[order], 0)[firsts + 1], 0)
+        leads = np.arange(len(values)) == order[firsts][whose]
+        return np.where(leads, second[whose], values[order[firsts]][whose])
+
+    yield "rivals", total(rival) - rival
+    weights = {
+        "size": features["size"] * features["match"],
+        "uses": features["called"] + features["bears"],
+        "title": features["same_title"] * features["size"],
+        "gender": features["same_gender"] * features["size"],
+    }
+    for name, weight in weights.items():
+        others = np.maximum(total(weight * rival) - weight * rival, 0)
+        yield f"rivals_{name}", others
+        yield f"share_of_{name}", (weight + 0.01) / (weight + others + 0.02)
+    for name in ("neighbours", "neighbour_words", "near", "document", "same_documents"):
+        values = np.nan_to_num(features[name])
+        yield f"lead_in_{name}", values - others_best(values * rival)
+    for name in ("neighbours", "document"):
+        yield f"{name}_among_peers", total(np.nan_to_num(features[name]) * pairs.are_peers)
+
+
+def features_of(pairs: Comparisons, settings: Settings) -> Features:
+    """NaN is evidence that is missing."""
+    found = dict(_names(pairs.candidates)) | dict(_titles(pairs)) | dict(_usage(pairs))
+    found |= dict(_circumstances(pairs), are_peers=pairs.are_peers.astype(np.float32))
+    links = dict(_agreement("link", pairs.profiles.bags["links"], pairs.query, pairs.other))
+    found |= links
+    if not settings.link_features:
+        found |= {name: found[name] * 0 for name in links}
+        found |= {name: found[name] * np.nan for name in found if name.startswith("linked_")}
+    found |= dict(_among_rivals(pairs, found))
+    return {name: np.asarray(values, np.float32) for name, values in found.items()}

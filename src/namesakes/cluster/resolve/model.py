@@ -1,0 +1,78 @@
+"""The rankers of short forms: boosted trees for single chains, and others for leftovers."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from namesakes._util.ragged import Floats, Mask, owners, runs
+from namesakes.cluster.model import PRECISION_MARGIN, log_odds, probability
+from namesakes.cluster.resolve.features import Comparisons, Features, features_of
+from namesakes.ml.trees import Forest
+from namesakes.ml.weights import WEIGHTS, Arrays, load_weights, save_weights
+from namesakes.options import Settings
+
+SHIPPED = WEIGHTS / "short_forms.npz"
+_RANKERS = ("chains", "leftovers")
+
+
+@dataclass(frozen=True)
+class Ranker:
+    forest: Forest
+    features: list[str]
+    threshold: float  # the least probability at which a short form joins a candidate
+
+    def probabilities(self, features: Features) -> Floats:
+        return probability(self.forest.log_odds(np.stack([features[x] for x in self.features], 1)))
+
+    def rank(self, pairs: Comparisons, exclusive: Mask, settings: Settings) -> Floats:
+        """The probability of each candidate. What the `exclusive` ones leave is that of NIL."""
+        chances = self.probabilities(features_of(pairs, settings))
+        starts = runs(pairs.query)
+        totals = np.add.reduceat(chances * exclusive, starts[:-1])[owners(starts)]
+        return np.where(exclusive, chances / np.maximum(totals, 1), chances)
+
+    def stricter(self, margin: float) -> Self:
+        threshold = probability(log_odds(np.array(self.threshold)) + margin)
+        return replace(self, threshold=float(threshold))
+
+
+@dataclass(frozen=True)
+class Rankers:
+    chains: Ranker
+    leftovers: Ranker
+
+    def save(self, path: Path) -> None:
+        arrays: Arrays = {}
+        for name in _RANKERS:
+            ranker: Ranker = getattr(self, name)
+            arrays |= ranker.forest.to_arrays(name)
+            arrays[f"{name}_features"] = np.array(ranker.features)
+            arrays[f"{name}_threshold"] = np.array(ranker.threshold)
+        save_weights(path, arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        arrays = load_weights(path)
+
+        def ranker(name: str) -> Ranker:
+            features, threshold = (
+                arrays[f"{name}_{x}"].tolist() for x in ("features", "threshold")
+            )
+            return Ranker(Forest.from_arrays(arrays, name), features, threshold)
+
+        return cls(*map(ranker, _RANKERS))
+
+
+@cache
+def _shipped() -> Rankers:
+    return Rankers.load(SHIPPED)
+
+
+def rankers_for(settings: Settings) -> Rankers:
+    shipped = _shipped()
+    if not settings.favour_precision:
+        return shipped
+    return Rankers(*(getattr(shipped, name).stricter(PRECISION_MARGIN) for name in _RANKERS))

@@ -1,0 +1,51 @@
+"""What titles say of their bearers. Mr., Mrs. and Miss Lee are three people."""
+
+from enum import IntFlag, auto
+
+import numpy as np
+
+from namesakes._util.ragged import Floats, Ints
+from namesakes.cluster.profiles import Profiles
+from namesakes.resources.wordlists import table, words
+
+CLASSES = ("male", "female", "married", "unmarried", "honorific", "with_given_name")
+
+
+class Standing(IntFlag):
+    """The first four of CLASSES."""
+
+    MALE = auto()
+    FEMALE = auto()
+    MARRIED = auto()
+    UNMARRIED = auto()
+
+
+_OPPOSITES = (Standing.MALE | Standing.FEMALE, Standing.MARRIED | Standing.UNMARRIED)
+
+
+def _classes(title: str) -> list[bool]:
+    marital = table("marital_titles").get(title)
+    gender = "female" if marital else table("genders").get(title)
+    stated = [name in (gender, marital) for name in CLASSES[:4]]
+    return [*stated, title in words("honorifics"), title in words("given_name_titles")]
+
+
+def title_shares(profiles: Profiles) -> Floats:
+    """For each profile, the share of its chains that have a title of each of CLASSES."""
+    titles = profiles.bags["titles"]
+    classes = np.array(list(map(_classes, titles.labels or ())), np.float32)
+    shares = np.zeros((len(profiles), len(CLASSES)), np.float32)
+    each = classes.reshape(-1, len(CLASSES))[titles.items] * titles.weights[:, None]
+    np.add.at(shares, titles.owners, each)
+    return np.minimum(shares, 1)
+
+
+def standings(profiles: Profiles) -> Ints:
+    """Each profile's Standing: the classes that are over twice as common as their opposites."""
+    shares = title_shares(profiles)[:, :4]
+    found: Ints = (shares > 2 * shares[:, [1, 0, 3, 2]]) @ np.array(list(Standing))
+    return found
+
+
+def is_contradictory(standing: int) -> bool:
+    return any(standing & pair == pair for pair in _OPPOSITES)

@@ -1,0 +1,212 @@
+"""Invented people and bodies: their names, their relatives, and what documents call them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from math import exp
+from random import Random
+from typing import NamedTuple
+
+from namesakes.names.parse import nicknames
+from namesakes.names.romanize import personal_names, surname_and_given
+from namesakes.resources.lexicon import is_given_name
+from namesakes.resources.rarity import rarity
+from namesakes.resources.wordlists import table
+
+_TITLES = {
+    "male": {"mr": 76, "dr": 8, "captain": 5, "sir": 4, "lord": 3, "colonel": 2, "professor": 2},
+    "female": {"mrs": 46, "miss": 42, "lady": 7, "aunt": 3, "madame": 2},
+}
+_OFFICES = ("president", "prime minister", "senator", "secretary", "governor", "judge", "general")
+_BEFORE_GIVEN = {"sir": 1.0, "aunt": 0.7, "lady": 0.4, "miss": 0.15}  # else before the surname
+
+
+class Style(NamedTuple):
+    """How one kind of pile names people."""
+
+    ways: tuple[float, float, float]  # how many go mainly by given name, by title and by surname
+    in_full: float  # the usual chance that a document gives the full name
+    nameless: float  # the share of people whose full name none gives
+    relatives: float  # the share who have the surname of someone whom they appear with
+    confusable: float  # the chance that an author lets two people be called alike
+    famous: float
+    offices: float  # the share who have an office for their title
+    common_names: float  # from 0 to 1: how far the commonest given names prevail
+
+
+STYLES = {
+    "story": Style((0.42, 0.46, 0.12), 0.15, 0.45, 0.42, 0.1, 0.02, 0.0, 0.6),
+    "letters": Style((0.2, 0.55, 0.25), 0.4, 0.25, 0.25, 0.7, 0.1, 0.0, 0.9),
+    "office": Style((0.86, 0.08, 0.06), 0.75, 0.12, 0.04, 1.0, 0.03, 0.1, 0.9),
+    "news": Style((0.03, 0.42, 0.55), 0.75, 0.12, 0.06, 1.0, 0.35, 0.7, 0.7),
+}
+
+
+class Call(NamedTuple):
+    """One way to name someone. Calls with one `word` make one chain in a document."""
+
+    name: str
+    chinese: str
+    title: str = ""
+    word: str = "surname"
+
+
+@dataclass
+class Member:
+    kind: str
+    full: Call
+    calls: dict[Call, float]  # the short forms, with their weights
+    in_full: float
+    gender: str | None = None
+    surname: Call | None = None
+    kb: str | None = None
+
+
+class Urn:
+    """Words that are drawn by their frequency in names, raised to a power."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = sorted(words)
+        self._weights: dict[float, list[float]] = {}
+
+    def draw(self, random: Random, power: float) -> str:
+        if power not in self._weights:
+            self._weights[power] = [*accumulate(exp(-power * rarity(x)) for x in self._words)]
+        return random.choices(self._words, cum_weights=self._weights[power])[0]
+
+
+class Vocabulary:
+    """What names are made of. `chinese` spells Latin words, and `natives` are Chinese people."""
+
+    def __init__(
+        self, chinese: Mapping[str, str], natives: Iterable[str], bodies: Iterable[str]
+    ) -> None:
+        self.chinese, genders = chinese, table("given_names")
+        self.given = {
+            gender: Urn(x for x in genders if genders[x] == gender and x in chinese)
+            for gender in _TITLES
+        }
+        plain = (x for x in chinese if x.isascii() and x.isalpha() and len(x) > 2)
+        self.surnames = Urn(x for x in plain if not is_given_name(x))
+        parts = map(surname_and_given, sorted(set(natives)))
+        self.natives = [found for found in parts if found and found[1]] or [("李", "明")]
+        self.body_words = defaultdict(list)
+        for word in sorted({word for name in bodies for word in name.split()}):
+            if word.istitle() and word.isascii() and word.isalpha() and len(word) > 3:
+                self.body_words[word[0]].append(word)
+
+
+@dataclass
+class Casting:
+    """Invents one pile's members, the most prominent first."""
+
+    vocabulary: Vocabulary
+    style: Style
+    random: Random
+    natives: float = 0.0  # the share of people with a Chinese name
+    taken: set[tuple[str, str]] = field(default_factory=set)  # short forms, with their titles
+    acronyms: list[str] = field(default_factory=list)
+    surnames: list[Call] = field(default_factory=list)
+
+    def _in_full(self, documents: int) -> float:
+        """The more often someone is named, the less often in full."""
+        random, style = self.random, self.style
+        if random.random() < style.nameless:
+            return 0.0
+        usual = style.in_full / (1 + documents / 25) + 0.4 * (1 - style.in_full) / documents
+        return random.betavariate(1.6 * usual, 1.6 * (1 - usual))
+
+    def _call(self, word: str, what: str) -> Call:
+        return Call(word.title(), self.vocabulary.chinese.get(word, word.title()), word=what)
+
+    def _surname(self) -> Call:
+        power = self.random.choice([0.0, 0.7, 1.2])
+        return self._call(self.vocabulary.surnames.draw(self.random, power), "surname")
+
+    def _title(self, gender: str) -> str:
+        if self.random.random() < self.style.offices:
+            return self.random.choice(_OFFICES)
+        if self.style.offices:
+            return "dr" if self.random.random() < 0.15 else "mr" if gender == "male" else "ms"
+        return self.random.choices(list(_TITLES[gender]), list(_TITLES[gender].values()))[0]
+
+    def _calls(self, given: Call, surname: Call, gender: str) -> dict[Call, float]:
+        """One main way, and perhaps others. Few women go by a bare surname outside news."""
+        random, title = self.random, self._title(gender)
+        formal = given if random.random() < _BEFORE_GIVEN.get(title, 0.01) else surname
+        ways = [given, formal._replace(title=title), surname]
+        fits = [1, 1, 0.06 if gender == "female" and not self.style.offices else 1]
+        shares = [share * fit for share, fit in zip(self.style.ways, fits, strict=True)]
+        calls = {
+            way: random.random() ** 2
+            for way, share in zip(ways, shares, strict=True)
+            if random.random() < 1.8 * share**0.7 / 2
+        }
+        calls[random.choices(ways, shares)[0]] = 1.0
+        if given in calls:
+            familiar = sorted(nicknames(given.name.lower()))
+            for name in random.sample(familiar, min(len(familiar), random.choice([0, 0, 1, 1, 2]))):
+                calls[self._call(name, name)] = 1.5 * random.random() ** 2
+            if title in ("miss", "mr") and random.random() < (0.3 if title == "miss" else 0.06):
+                calls[
+                    random.choice([x for x in calls if x.word != "surname"])._replace(title=title)
+                ] = 0.1
+        if ways[1] in calls and title not in ("mr", "ms", "mrs", "miss") and random.random() < 0.15:
+            calls[surname._replace(title="mr" if gender == "male" else "mrs")] = random.random()
+        return calls
+
+    def _native(self) -> tuple[Call, Call, dict[Call, float]]:
+        """A Chinese person's full name, surname and short forms."""
+        family, given = (self.random.choice(self.vocabulary.natives)[at] for at in (0, 1))
+        spelled = (personal_names(family + given) or [family + given])[0]
+        surname = Call(spelled.split()[0], family)
+        titled = surname._replace(title=self.random.choice(["president", "mr", "总", "主任"]))
+        return Call(spelled, family + given), surname, {titled: 1.0, surname: 0.3}
+
+    def person(self, documents: int, company: Sequence[Member]) -> Member:
+        """Someone who is named in so many documents, beside these others."""
+        random, style = self.random, self.style
+        gender = "female" if random.random() < (0.25 if style.offices else 0.45) else "male"
+        if random.random() < self.natives:
+            full, surname, calls = self._native()
+            return Member("person", full, calls, random.uniform(0.7, 1), gender, surname)
+        kin = [it.surname for it in company if it.surname and len(it.surname.chinese) > 1]
+        for _ in range(8):
+            related = kin and random.random() < style.relatives
+            surname = random.choice(kin) if related else self._surname()
+            word = self.vocabulary.given[gender].draw(random, style.common_names)
+            given = self._call(word, "given")
+            calls = self._calls(given, surname, gender)
+            usual = {(call.name, call.title) for call in calls if calls[call] > 0.15}
+            if self.taken.isdisjoint(usual) or random.random() < style.confusable:
+                break
+        self.taken |= usual
+        self.surnames.append(surname)
+        middle = f" {random.choice('ABCDEFGHJLMRSTW')}." * (random.random() < 0.12)
+        name = f"{given.name}{middle} {surname.name}"
+        full = Call(name, f"{given.chinese}·{surname.chinese}")
+        famous = random.random() < style.famous * (1 + (documents > 5))
+        in_full = self._in_full(documents)
+        return Member("person", full, calls, in_full, gender, surname, name if famous else None)
+
+    def body(self, documents: int) -> Member:
+        """One with an acronym, which may be another's too."""
+        random, known = self.random, self.vocabulary.body_words
+        if self.acronyms and random.random() < 0.3 * self.style.confusable:
+            letters = random.choice(self.acronyms)
+        else:
+            letters = "".join(random.choices(list(known), list(map(len, known.values())), k=4))
+            letters = letters[: random.choice([2, 3, 3, 3, 4, 4])]
+        self.acronyms.append(letters)
+        name = " ".join(random.choice(known[letter]) for letter in letters)
+        in_full = random.choice([0, random.random(), random.random()])
+        kb = name if random.random() < self.style.famous * (1 + (documents > 5)) else None
+        return Member("organization", Call(name, name), {Call(letters, letters): 1}, in_full, kb=kb)
+
+    def thing(self, kind: str) -> Member:
+        """A place or firm with a name of one word, which may be a person's too."""
+        shared = self.surnames and self.random.random() < 0.12
+        call = self.random.choice(self.surnames) if shared else self._surname()
+        kb = f"{call.name} ({kind})" if self.random.random() < 0.5 else None
+        return Member(kind, call, {call: 1}, 1, kb=kb)

@@ -1,0 +1,160 @@
+"""Fits the rankers to piles of chains whose identities are known."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple, Self
+
+import numpy as np
+import pyarrow as pa
+
+from namesakes._util.arrow import with_columns
+from namesakes._util.ragged import Ints, Mask
+from namesakes.cluster import group
+from namesakes.cluster.blocking import block_index
+from namesakes.cluster.incremental import pooled_samples
+from namesakes.cluster.pile import Pile
+from namesakes.cluster.resolve import chains as first_round
+from namesakes.cluster.resolve import cut, leftovers
+from namesakes.cluster.resolve.catalogue import Listed, of_leftovers
+from namesakes.cluster.resolve.features import Features, features_of
+from namesakes.cluster.resolve.model import Ranker, Rankers
+from namesakes.cluster.stage3_synonymy import MERGES
+from namesakes.cluster.stage4_vote import vote
+from namesakes.errors import NamesakesError
+from namesakes.ml.trees import Forest
+from namesakes.options import Settings
+from namesakes.records import CHAINS, LINKS
+from namesakes.training.augment.chains import Chain
+from namesakes.training.chance import chance, seeded
+
+# Chosen on the read halves of the collections, slavic.train and weps.train.
+THRESHOLDS = {"chains": 0.8, "leftovers": 0.55}
+_TREES = {"num_iterations": 220, "learning_rate": 0.07, "num_leaves": 24, "min_data_in_leaf": 80}
+_TREES |= {"feature_fraction": 0.5, "lambda_l2": 20, "max_bin": 63}
+# More of these can only speak for a candidate, and more of the next only against it.
+_FOR = """
+    match same_name same_letters same_title same_gender same_link called called_share bears
+    bears_share size its_mentions neighbours neighbour_words linked_neighbours near document
+    neighbours_amount neighbour_words_amount linked_neighbours_amount near_amount document_amount
+    near_topic document_topic peers_neighbours peers_neighbour_words peers_document
+    peers_document_topic same_roles same_qualifiers share_of_size share_of_uses share_of_title
+    share_of_gender lead_in_neighbours lead_in_neighbour_words lead_in_near lead_in_document
+    rarity familiarity
+"""
+_AGAINST = """
+    other_title other_gender other_link opposite_title bearers rivals rivals_size rivals_uses
+    rivals_title rivals_gender peers_to_uses
+"""
+_IN_PIECES = 0.08  # the share of entities that stage 3 leaves in two
+_ADDED = 0.15  # the share of documents that come to a project later
+_SETTINGS = Settings()
+
+
+class Examples(NamedTuple):
+    features: Features
+    same: Mask
+
+
+def _as_entities(chains: pa.Table, keys: Iterable[object]) -> tuple[pa.Table, pa.Table]:
+    """The profiles and block index of the chains that share each key."""
+    firsts: dict[object, int] = {}
+    ids = [firsts.setdefault(*each) for each in zip(keys, chains["chain"].to_pylist(), strict=True)]
+    profiles = pooled_samples(with_columns(chains, profile=ids), _SETTINGS)
+    return profiles.to_table(), block_index(profiles, _SETTINGS)
+
+
+def _named(chains: pa.Table, keys: Iterable[object]) -> Listed:
+    profiles, index = _as_entities(chains, keys)
+    return Listed.of(profiles, index, vote(profiles, MERGES.empty_table()))
+
+
+@dataclass(frozen=True)
+class LabelledPile:
+    """Its full names are clustered by their labels, with a few slips."""
+
+    full: pa.Table
+    short: pa.Table
+    pile: Pile
+    identities: Ints  # by chain; they are numbered at random, so a set's least is any of them
+
+    @classmethod
+    def of(cls, chains: Sequence[Chain], random: Random) -> Self:
+        shuffled = random.sample(chains, len(chains))
+        rows = [chain | {"chain": number} for number, chain in enumerate(shuffled)]
+        grouped = group(pa.Table.from_pylist(rows, CHAINS), pa.Table.from_pylist(rows, LINKS))
+        labels = [row["identity"] or "" for row in rows]
+        identities = np.unique(labels, return_inverse=True)[1]
+        pile = Pile.of([grouped], "doc")
+        grouped = with_columns(grouped, identity=identities).filter(list(map(bool, labels)))
+        return cls(*cut(grouped, _SETTINGS), pile, identities)
+
+    def named(self) -> Listed:
+        columns = self.full.select(["identity", "chain", "name", "lang"]).to_pydict().values()
+        keys = [
+            (who, " " in name, chance(who, lang) < 0.3, chance(who) < _IN_PIECES and chain % 2)
+            for who, chain, name, lang in zip(*columns, strict=True)
+        ]
+        return _named(self.full, keys)
+
+    def as_addition(self) -> tuple[pa.Table, Listed] | None:
+        """The short chains of some documents, and the others' entities as a project holds them."""
+
+        def later(chains: pa.Table) -> Mask:
+            return np.array([chance(doc) < _ADDED for doc in chains["doc"].to_pylist()], bool)
+
+        held = self.short.filter(~later(self.short))
+        has_name = np.isin(held["identity"], self.full["identity"])
+        if has_name.all() or len(held) == len(self.short):
+            return None
+        named, others = pa.concat_tables([self.full, held.filter(has_name)]), held.filter(~has_name)
+        unnamed = map(of_leftovers, _as_entities(others, others["identity"].to_pylist()))
+        listed = _named(named, named["identity"].to_pylist()).with_more(*unnamed)
+        return self.short.filter(later(self.short)), listed
+
+    def chain_examples(self, queries: first_round.Queries) -> Iterator[Examples]:
+        if pairs := queries.pairs:
+            who = self.identities[pairs.profiles.profile]
+            yield Examples(features_of(pairs, _SETTINGS), who[pairs.query] == who[pairs.other])
+
+    def leftover_examples(self, queries: leftovers.Queries | None) -> Iterator[Examples]:
+        if queries:
+            pairs, entities = queries
+            who = self.identities[entities["cluster"].fill_null(entities["profile"]).to_numpy()]
+            yield Examples(features_of(pairs, _SETTINGS), who[pairs.query] == who[pairs.other])
+
+
+def _fitted(examples: Sequence[Examples], name: str, say: Callable[[str], None]) -> Ranker:
+    if not examples:
+        raise NamesakesError("The texts have too few people to learn from")
+    features = list(examples[0].features)
+    rows = np.concatenate([np.stack(list(it.features.values()), 1) for it in examples])
+    same = np.concatenate([it.same for it in examples])
+    say(f"Ranking {name}: {len(same):,} candidates, of which {same.sum():,} are right")
+    signs = [(x in _FOR.split()) - (x in _AGAINST.split()) for x in features]
+    forest = Forest.fit(rows, same, monotone_constraints=signs, **_TREES)
+    return Ranker(forest, features, THRESHOLDS[name])
+
+
+def train_rankers(piles: Iterable[Sequence[Chain]], say: Callable[[str], None]) -> Rankers:
+    """The second ranker learns from what the first leaves over."""
+    examples, pending = list[Examples](), []
+    for number, chains in enumerate(filter(None, piles)):
+        pile = LabelledPile.of(chains, seeded("numbering", number))
+        if not (len(pile.full) and len(pile.short)):
+            continue
+        named = pile.named()
+        queries = first_round.queries_of(pile.short, named.catalogue(), _SETTINGS, pile.pile)
+        examples += pile.chain_examples(queries)
+        pending.append((pile, named, queries))
+        if number % 3 == 0 and (addition := pile.as_addition()):
+            added = first_round.queries_of(
+                addition[0], addition[1].catalogue(), _SETTINGS, pile.pile
+            )
+            examples += pile.chain_examples(added)
+    ranker, examples = _fitted(examples, "chains", say), []
+    for pile, named, queries in pending:
+        _, profiles, index = first_round.decide(queries, ranker, _SETTINGS)
+        grown = named.with_more(profiles, index).catalogue()
+        examples += pile.leftover_examples(leftovers.queries_of(profiles, grown, _SETTINGS))
+    return Rankers(ranker, _fitted(examples, "leftovers", say))
