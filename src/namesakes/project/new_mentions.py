@@ -1,6 +1,7 @@
-"""Mentions at spans that the user chose, made at once and without reading whole documents again."""
+"""Mentions at spans that the user chose, made at once and without finding names again."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from secrets import randbits
 from threading import Lock
@@ -13,14 +14,16 @@ from namesakes.project.corrected_spans import UNSEEN, stretches_of
 from namesakes.project.results import Results
 from namesakes.project.store_queries import whole_documents
 from namesakes.project.texts import Stretch, stretches
-from namesakes.records import ASSIGNMENTS, CORRECTED_SPANS, DOCUMENTS
+from namesakes.records import ASSIGNMENTS, CORRECTED_SPANS, DETAILS, DOCUMENTS
 from namesakes.store import Store
 from namesakes.store.tables import chain_packs
+from namesakes.text.dewrap import DewrappedText
 from namesakes.text.occurrences import occurrences
 
 ANALYSING = Lock()  # the stages share their caches, so a process analyses one batch at a time
 
 _CONTEXT = 300  # characters on each side of a span
+_FROM_MAIL = ("address", "role", "quoted", "passage")
 _PASSAGES = DOCUMENTS.append(pa.field("corrected", CORRECTED_SPANS))
 
 
@@ -51,8 +54,26 @@ def analysed_mentions(results: Results, spans: Sequence[Stretch]) -> pa.Table:
         cluster=found["chain"],
         confidence=np.full(len(spans), UNSEEN, np.float32),
         entity=pa.nulls(len(spans)),
+        **_details(results.store, spans),
     )
     return mentions.select(ASSIGNMENTS.names).cast(ASSIGNMENTS)
+
+
+def _details(store: Store, spans: Sequence[Stretch]) -> dict[str, pa.ChunkedArray]:
+    """What e-mail tells of people at these spans. A passage would not show their messages."""
+    from namesakes.mentions.mail import Mail
+    from namesakes.mentions.span import MentionSpan, only
+    from namesakes.mentions.tables import details
+
+    names = [MentionSpan(start, end, only("person"), None) for _, start, end in spans]
+    in_doc = defaultdict(list)
+    for (doc, _, _), name in zip(spans, names, strict=True):
+        in_doc[doc].append(name)
+    for row in whole_documents(store, in_doc):
+        if mail := Mail.of(DewrappedText(row["text"], same_offsets=True)):
+            mail.annotate(in_doc[row["doc"]])
+    found = pa.table(list(zip(*map(details, names), strict=True)), schema=DETAILS)
+    return {column: found[column] for column in _FROM_MAIL}
 
 
 def stored_occurrences(store: Store, words: str) -> Iterator[Stretch]:

@@ -23,6 +23,7 @@ _LEAD = re.compile(r"""[\s"'“‘\\\0]*+(?:[^\s:"<@]{1,30}: *+(?=\S))?[\s"'“�
 # What ends a display name: an address, a route such as /HOU/ECT@ECT, a note or a date.
 _NAME_END = re.compile(r"""[<\[(（/@\\|”]|"(?!\w)|\s(?:on\s+)?\d|\s(?:via|-+)\s|\Z""")
 _COMMENT = re.compile(r"\s+\(([^()@]{1,80})\)")  # jo@example.org (Jo Benk)
+_FIRST_WORD = re.compile(r"(\w+)\.?\s+(?=\w)")
 _VIA = re.compile(r"\svia\s")
 _GIVEN_NAMES = re.compile(r"[^\W\d_][\w'’.-]*(?: [^\W\d_][\w'’.-]*){0,2}")
 
@@ -40,6 +41,14 @@ class Party:
 def written(text: str, span: Span | None) -> str:
     """A span on one line, without the soft line breaks of quoted-printable."""
     return " ".join(text[slice(*span)].replace(SOFT_BREAK, "").split()) if span else ""
+
+
+def untitled(text: str, span: Span) -> tuple[str, Span]:
+    """The honorifics that open a name, and the rest of it."""
+    start, end = span
+    while (word := _FIRST_WORD.match(text, start, end)) and word[1].lower() in words("honorifics"):
+        start = word.end()
+    return written(text, (span[0], start)), (start, end)
 
 
 def read_parties(text: str, field: Span, role: Role | None) -> list[Party]:
@@ -85,8 +94,9 @@ def _party(text: str, entry: Span, role: Role | None) -> Party | None:
             start, end = comment.span(1)
     end = start + len(text[start:end].removesuffix("mailto:").rstrip(" \t\n\0'’:-"))
     name = (start, end) if end > start else None
-    if written(text, name).lower() == written(text, address).lower().partition("@")[0].lower():
-        name = name if written(text, name).istitle() and text[start:end].isalpha() else None
+    display = written(text, name)
+    if not display.istitle() and display.lower() == written(text, address).lower().split("@")[0]:
+        name = None  # a program's stand-in for a display name
     relayed = bool(_VIA.search(text, *entry))
     return Party(role, name, address, relayed) if name or address else None
 

@@ -1,13 +1,18 @@
 """Greetings and sign-offs: the names with which a message addresses its readers and is signed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
+from namesakes.mentions.mail.addresses import spelled_name
 from namesakes.mentions.mail.headers import Line, one_of
+from namesakes.mentions.mail.parties import Party, untitled, written
+from namesakes.mentions.mail.people import fits, is_full_name, natural
+from namesakes.mentions.mail.placed import PlacedNames
 from namesakes.mentions.mail.thread import Message
-from namesakes.records import Span
+from namesakes.records import Role, Span
 from namesakes.resources.wordlists import words
+from namesakes.text.normalize import has_han
 
 _WORD = r"[^\W\d_](?:[^\W\d_]|['’-](?=[^\W\d_]))*+"
 _NAME = rf"{_WORD}(?:\.? {_WORD}){{0,3}}"
@@ -34,7 +39,50 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     )
 
 
-def greeted(message: Message) -> Iterator[Span]:
+def salutations(messages: Sequence[Message], placed: PlacedNames) -> Iterator[tuple[Span, Party]]:
+    """Each greeting and sign-off that fits one party of its own message, with that party.
+
+    A message that names no recipient went to the sender of the one before or after it.
+    """
+    messages = [message for message in messages if message.parties or message.body]
+    for at, message in enumerate(messages):
+        readers = [_in_role(message, "to"), _in_role(message, "cc")]
+        if not any(readers):
+            near = (*messages[max(0, at - 1) : at], *messages[at + 1 : at + 2])
+            readers = [_in_role(other, "from") for other in near]
+        for span in _greeted(message):
+            found = next(filter(None, (_fitting(span, some, placed) for some in readers)), [])
+            if len(found) == 1:
+                yield span, found[0]
+        senders = _in_role(message, "from")
+        for span in _signed(message) if senders else ():
+            if len(found := _fitting(span, senders, placed, signs=True)) == 1:
+                yield span, found[0]
+
+
+def _in_role(message: Message, role: Role) -> list[Party]:
+    return [party for party in message.parties if party.role == role]
+
+
+def _fitting(
+    span: Span, parties: list[Party], placed: PlacedNames, signs: bool = False
+) -> list[Party]:
+    """One party for each person whom the words may mean."""
+    name = written(placed.text, untitled(placed.text, span)[1])
+    if has_han(name) and (found := placed.at(span)):  # no spaces show where a Chinese name is
+        name = placed.written(found[-1])
+    fitting = {}
+    for party in parties:
+        address, people = written(placed.text, party.address).lower(), placed.people_at(party.name)
+        if len(people) == 1 or placed.at(party.address):
+            shown = natural(placed.written(people[0])) if people else ""
+            known = [shown] if is_full_name(shown) else [shown, spelled_name(address)]
+            if any(fits(name, it, address, signs) for it in [*filter(None, known)] or [""]):
+                fitting[shown or address] = party
+    return list(fitting.values())
+
+
+def _greeted(message: Message) -> Iterator[Span]:
     """What may be names in the first line: "Hi Ann,", "Ann and Bob:", "Ann - see below"."""
     line = next((line for line in message.body if line.text), None)
     if not line:
@@ -47,19 +95,17 @@ def greeted(message: Message) -> Iterator[Span]:
             yield line.start + name.start(), line.start + name.start() + len(name[0].rstrip(". "))
 
 
-def signed(message: Message) -> Iterator[Span]:
+def _signed(message: Message) -> Iterator[Span]:
     """What may be a name that stands alone, or after the last sentence of a paragraph."""
     closing = _patterns()[2]
     lines, blank = message.body, Line(0, 0, 0, "")
-    written = 0
+    count = 0
     for above, line, below in zip([blank, *lines], lines, [*lines[1:], blank], strict=False):
-        written += bool(line.text)
-        if not (found := closing.search(line.text, max(0, len(line.text) - _TAIL))):
+        count += bool(line.text)
+        is_last = not below.text or len(line.text) < _TAIL // 2
+        if not (found := is_last and closing.search(line.text, max(0, len(line.text) - _TAIL))):
             continue
-        if any(map(str.isalpha, line.text[: found.start(1)])):
-            stands_out = not below.text or len(line.text) < _TAIL // 2
-        else:
-            runs_on = len(above.text) > _TAIL // 2 and above.text[-1].islower()
-            stands_out = written > 1 and not runs_on
-        if stands_out:
+        follows = any(map(str.isalpha, line.text[: found.start(1)]))
+        runs_on = len(above.text) > _TAIL // 2 and above.text[-1].islower()
+        if follows or (count > 1 and not runs_on):
             yield line.start + found.start(1), line.start + found.end(1)

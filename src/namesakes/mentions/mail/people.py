@@ -1,9 +1,9 @@
 """Which parties of a header are people, and which names fit them."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import combinations, islice
 
 from namesakes.mentions.mail.addresses import (
     is_made_from,
@@ -12,7 +12,6 @@ from namesakes.mentions.mail.addresses import (
     shares_a_word,
     spelled_name,
 )
-from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.spelling import in_natural_order
 from namesakes.mentions.words import is_ordinary, is_tail
 from namesakes.names.matcher import compatible, is_full
@@ -24,23 +23,24 @@ from namesakes.text.normalize import core, has_han, tokens
 
 _ONE_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ ,.'’·-]){1,50}")
 _MOST_WORDS = 5
-
-
-@dataclass(frozen=True, slots=True)
-class Correspondent:
-    """A person in a header. `name` is the display name, or else the one that the address spells."""
-
-    mention: MentionSpan
-    name: str
-    address: str
+_MOST_NAMES = 8  # of one address, that are compared
 
 
 def _parsed(name: str) -> ParsedName:
     return parse_name(name, "zh" if has_han(name) else "en")
 
 
+def _compatible(one: str, other: str) -> bool:
+    return compatible(_parsed(one), _parsed(other), "person")
+
+
+def natural(name: str) -> str:
+    return in_natural_order(name) if "," in name else name
+
+
+@lru_cache(maxsize=1 << 14)
 def is_full_name(name: str) -> bool:
-    return "@" not in name and is_full(_parsed(name), "person")
+    return bool(name) and "@" not in name and is_full(_parsed(name), "person")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -50,7 +50,7 @@ def names_a_person(display: str, address: str) -> bool:
         return False
     if has_han(display):
         return len(display) < 4 and bool(surname_and_given(display)) and not is_shared(address)
-    folded = tokens(in_natural_order(display) if "," in display else display)
+    folded = tokens(natural(display))
     if not 0 < len(folded) <= _MOST_WORDS or core(folded) != folded or "and" in folded:
         return False
     if " " not in display and "," not in display:
@@ -73,24 +73,33 @@ def owns(name: str, address: str) -> bool:
     return not is_another or shares_a_word(address, name)
 
 
-def fitting(name: str, people: Sequence[Correspondent], signs: bool = False) -> list[Correspondent]:
-    """Those whom a greeting or sign-off may mean, each once."""
-    fit = [person for person in people if _fits(name, person.name, person.address, signs)]
-    return list({person.name or person.address: person for person in fit}.values())
+def are_several(names: Iterable[str]) -> bool:
+    """Whether the names that go with one address are several people's, as a couple's are.
+
+    A new surname alone is no other person, and nor is a name in another script.
+    """
+    full = dict.fromkeys(map(natural, filter(is_full_name, dict.fromkeys(names))))
+    return any(
+        has_han(one) == has_han(other)
+        and not _compatible(one, other)
+        and not _compatible(one.split()[0], other.split()[0])
+        for one, other in combinations(islice(full, _MOST_NAMES), 2)
+    )
 
 
 @lru_cache(maxsize=1 << 14)
-def _fits(name: str, full: str, address: str, signs: bool) -> bool:
+def fits(name: str, full: str, address: str, signs: bool) -> bool:
+    """Whether a greeting or sign-off may mean the person with this name, or only this address."""
     folded = tokens(name)
     if not folded or (name[0].islower() and len(name) > 3 and is_ordinary(folded[0])):
         return False
-    if not full:  # only its address is known
+    if not full:
         mailbox, first = address.partition("@")[0], folded[0]
-        if len(folded) > 1:
+        if len(folded) > 1 or has_han(name):
             return is_made_from(address, name)
         begins = mailbox.startswith(first) or (signs and mailbox[0] == first[0])
         return mailbox == first or (begins and is_given_name(first))
     letters, initials = "".join(folded), "".join(word[0] for word in tokens(full))
-    if letters in (initials, initials[0] + initials[-1], initials[0]) and not has_han(name):
+    if letters in (initials, initials[:1] + initials[-1:], initials[:1]) and not has_han(name):
         return signs or (name.isupper() and len(letters) > 1)
-    return len(letters) > 1 - has_han(name) and compatible(_parsed(name), _parsed(full), "person")
+    return (len(letters) > 1 or has_han(name)) and _compatible(name, full)
