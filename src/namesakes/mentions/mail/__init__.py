@@ -91,11 +91,11 @@ class Mail:
         for party in message.parties:
             address = self._address(party.address)
             title, name = untitled(self._text, party.name) if party.name else ("", None)
+            others = placed.people_at(name) if spelled_name(address) else placed.at(name)
             if name and names_a_person(written(self._text, name), address):
                 placed.put_person(name, title)
-            elif party.address and is_personal(address) and not placed.people_at(name):
-                if spelled_name(address) or not placed.at(name):  # or else it is a firm's
-                    placed.put_person(party.address)
+            elif party.address and is_personal(address) and not others:  # or it may be a firm's
+                placed.put_person(party.address)
 
     def _owners(self, placed: PlacedNames, parties: list[Party]) -> dict[str, list[MentionSpan]]:
         """Each address's display names, and its own mentions."""

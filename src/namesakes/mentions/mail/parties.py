@@ -46,9 +46,13 @@ def written(text: str, span: Span | None) -> str:
 def untitled(text: str, span: Span) -> tuple[str, Span]:
     """The honorifics that open a name, and the rest of it."""
     start, end = span
-    while (word := _FIRST_WORD.match(text, start, end)) and word[1].lower() in words("honorifics"):
+    while (word := _FIRST_WORD.match(text, start, end)) and _is_honorific(word[1]):
         start = word.end()
     return written(text, (span[0], start)), (start, end)
+
+
+def _is_honorific(word: str) -> bool:
+    return word.lower() in words("honorifics") or (is_title(word) and not is_given_name(word))
 
 
 def read_parties(text: str, field: Span, role: Role | None) -> list[Party]:

@@ -93,16 +93,17 @@ class Thread:
             else:
                 message.body.append(line)
             if not self._owners or self._owners[-1] is not message:
-                self._starts.append(line.start)
+                start = message.header[0] if header else line.start
+                self._starts.append(max([start, *self._starts[-1:]]))
                 self._owners.append(message)
 
     def _opened(self, header: Header, lines: list[Line], outer: Message) -> Message:
         """The message that a header begins: a new one, unless only a letterhead precedes it."""
         first, last = lines[header.lines.start], lines[header.lines.stop - 1]
-        divider, depth = self._cut_divider(outer), first.depth
-        above = [line for line in outer.body[: 4 * _LETTERHEAD] if line.text]
+        divider, depth = _cut_divider(outer.body), first.depth
+        above = [line.text for line in outer.body[: 4 * _LETTERHEAD] if line.text]
         is_top = header is self.headers[0] and not (header.introduces or divider or outer.quoted)
-        if is_top and len(above) <= _LETTERHEAD and not any(_PROSE.search(x.text) for x in above):
+        if is_top and len(above) <= _LETTERHEAD and not any(map(_PROSE.search, above)):
             outer.body.clear()
             message = outer
         else:
@@ -110,23 +111,23 @@ class Thread:
                 after = lines[header.lines.stop : header.lines.stop + 3]
                 depth = max(depth, next((line.depth for line in after if line.text), 0))
             self.messages.append(message := Message(depth, quoted=True))
-        message.header, message.subject = (first.start, last.end), header.subject
-        message.parties = [*header.parties]
+        message.header, message.subject = ((divider or first).start, last.end), header.subject
+        forwarder = divider and _FORWARDER.search(self.text, divider.start, divider.end)
+        message.parties = read_parties(self.text, forwarder.span(1), None)[:1] if forwarder else []
+        message.parties += header.parties
         return message
 
-    def _cut_divider(self, message: Message) -> bool:
-        """Take "-----Original Message-----" and the like off the end of a body, if it is there."""
-        body = message.body
-        last = [at for at in range(max(0, len(body) - 12), len(body)) if body[at].text][-4:]
-        dividers = [at for at in last if _DIVIDER.search(body[at].text)]
-        forwarded = [at for at in dividers if _FORWARDER.search(body[at].text)]
-        if not (forwarded or dividers[-1:] == last[-1:] != []):
-            return False
-        cut = (forwarded or dividers)[-1]
-        if found := _FORWARDER.search(self.text, body[cut].start, body[cut].end):
-            message.parties += read_parties(self.text, found.span(1), None)[:1]
-        del body[cut:]
-        return True
+
+def _cut_divider(body: list[Line]) -> Line | None:
+    """Take "-----Original Message-----" or the like off the end of a body, and return it."""
+    last = [at for at in range(max(0, len(body) - 12), len(body)) if body[at].text][-4:]
+    cuts = [at for at in last if _FORWARDER.search(body[at].text)]
+    cuts = cuts or [at for at in last[-1:] if _DIVIDER.search(body[at].text)]
+    if not cuts:
+        return None
+    divider = body[cuts[-1]]
+    del body[cuts[-1] :]
+    return divider
 
 
 def _line(found: re.Match[str]) -> Line:
