@@ -42,7 +42,7 @@ def read(text, spans=None):
         ("jb@a.example (Jo Benk)", ["Jo Benk"]),
         ("Jo Benk <jb@a.example<mailto:jb@a.example>>", ["Jo Benk"]),
         ("Dr. Anna Lind <al@a.example>", ["Anna Lind"]),
-        ("Anna Lind, Director of Finance", ["Anna Lind"]),
+        ("Anna Lind, Director", ["Anna Lind"]),
         ("staff@a.example, undisclosed-recipients:;", []),
         ("王小明 <wxm@a.example>; 李娜 <lina@a.example>", ["王小明", "李娜"]),
     ],

@@ -108,7 +108,7 @@ def test_senders_and_addresses_follow_corrections(project):
     project.corrections.merge(sender.entity, into=ilse.id)
     assert exchanges(project)["late.eml"][0] == ["Ilse Varga"]
     assert sender.address in project.entity(ilse.id).addresses
-    project.corrections.split(ilse.id, [(sender.doc, sender.start, sender.end)])
+    project.corrections.split([sender])
     assert next(project.messages(["late.eml"])).senders[0].entity != ilse.id
     assert project.entity(ilse.id).addresses == ilse.addresses
     project.corrections.undo()
@@ -118,7 +118,7 @@ def test_senders_and_addresses_follow_corrections(project):
 
 def test_a_name_that_is_marked_in_a_header_is_its_sender(project):
     first = next(project.mentions(doc="inbox.mbox:2"))
-    project.corrections.unmark(first.doc, first.start, first.end)
+    project.corrections.unmark([first])
     assert exchanges(project)[first.doc][0] == []
     project.corrections.mark(first.doc, first.start, first.end, first.entity)
     (sender,) = next(project.messages([first.doc])).senders

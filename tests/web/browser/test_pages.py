@@ -214,3 +214,20 @@ def test_a_new_project_gains_a_dropped_file_and_a_pasted_text_and_loses_one(
         expect(page.locator("#toast")).to_have_text("Removed 1 document")
         expect(page.locator(".row.document .what")).to_contain_text(["Tobias Renner"])
         expect(page.locator(".row.document")).to_have_count(1)
+
+
+def test_from_a_message_to_its_sender_and_her_address(page, serving, tmp_path):
+    message = tmp_path / "lease.eml"
+    message.write_text(
+        'From: Ilse Varga <ilse@vega.example>\nTo: "Omar Haddad" <oh@vega.example>\n'
+        "Subject: <b>Lease</b>\n\nIt is signed.\n\nIlse\n"
+    )
+    namesakes.run(message, project=tmp_path / "p", kb="none", workers=1)
+    with serving(tmp_path / "p") as address:
+        page.goto(f"{address}#/documents")
+        page.get_by_role("link", name="From Ilse Varga to Omar Haddad").click()
+        expect(page.locator("h1")).to_have_text("<b>Lease</b>")
+        expect(page.locator(".message > *")).to_have_text(["From", "Ilse Varga", "To", "Omar Haddad"])
+        page.locator(".message").get_by_role("link", name="Ilse Varga").click()
+        expect(page.locator(".addresses")).to_have_text("ilse@vega.example")
+        expect(page.locator(".aliases a", has_text="Ilse").locator("small")).to_have_text("1")

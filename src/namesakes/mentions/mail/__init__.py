@@ -82,7 +82,7 @@ class Mail:
         for name in names if self._thread.headers else ():
             span = placed.span(name)
             name.quoted = self._thread.message_at(span[0]).quoted
-            name.passage = self._thread.passage(span)
+            name.passage = self._thread.passage(span, is_sender=name.role == "from")
 
     def _read_header(self, placed: PlacedNames, message: Message) -> None:
         """Keep only its parties and its subject's names: "HOU/ECT" and "PDT" are none."""

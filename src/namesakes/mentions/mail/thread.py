@@ -62,7 +62,7 @@ class Thread:
         at = bisect_right(self._starts, offset)
         return self._owners[at - 1] if at else self.messages[0]
 
-    def passage(self, span: Span) -> int:
+    def passage(self, span: Span, is_sender: bool) -> int:
         """A hash of a span's place in its message, which every copy of the message gives it."""
         message = self.message_at(span[0])
         letters, starts = message.letters
@@ -71,7 +71,8 @@ class Thread:
             at = starts[number] + len(_letters(self.text[line.start : span[0]]))
             key = letters[max(0, at - _CONTEXT) : at + 2 * _CONTEXT]
         else:
-            subject = written(self.text, message.subject) if len(letters) < _CONTEXT else ""
+            is_telling = len(letters) >= _CONTEXT or (is_sender and letters)  # "wrote:" has no subject
+            subject = "" if is_telling else written(self.text, message.subject)
             key = f"{letters[:_OPENING]} {_letters(subject)}"
         return xxh3_64_intdigest(key.encode()) >> 1
 
