@@ -66,6 +66,8 @@ QUOTED = {
     "Please respond to jb@a.example\nTo: ilse.varga@vega.example\ncc:  \n\nSubject: Lease\n\n{}",
     "gmail": "On Mon, May 6, 2024 at 9:00 AM Johanna Benk <\njb@a.example> wrote:\n\n{quoted}",
     "apple": "> On 6 May 2024, at 09:00, Johanna Benk <jb@a.example> wrote:\n>\n{quoted}",
+    "table": "From:\n\nJohanna Benk\n\nSent:\n\n6 May 2024\n\nTo:\n\nIlse Varga\n\nSubject: Lease\n\n{}",
+    "run on": "--Original Message---- From: Benk, Johanna Sent: May 6 To: Varga, Ilse Subject: A\n{}",
     "usenet": "Johanna Benk wrote:\n{quoted}",
     "german": "Am 06.05.2024 um 09:00 schrieb Johanna Benk <jb@a.example>:\n{quoted}",
     "french": "De : Johanna Benk <jb@a.example>\nEnvoyé : lundi 6 mai 2024\nÀ : Ilse Varga\n"
@@ -220,6 +222,7 @@ def test_a_memo_under_a_letterhead_has_a_sender():
     [
         "On 3 May 1860 Ilse Varga wrote:\n\nThe seeds have come.",
         "To: Ilse Varga, with love.\n\nThe seeds have come.",
+        "The journey is booked.\n\nFrom: here\nTo: there\nDate: 6 May\n\nIlse Varga will go.",
         "> Ilse Varga said so.\n\nFrom here on, it is a review.",
     ],
 )

@@ -227,7 +227,9 @@ def test_from_a_message_to_its_sender_and_her_address(page, serving, tmp_path):
         page.goto(f"{address}#/documents")
         page.get_by_role("link", name="From Ilse Varga to Omar Haddad").click()
         expect(page.locator("h1")).to_have_text("<b>Lease</b>")
-        expect(page.locator(".message > *")).to_have_text(["From", "Ilse Varga", "To", "Omar Haddad"])
+        expect(page.locator(".message > *")).to_have_text(
+            ["From", "Ilse Varga", "To", "Omar Haddad"]
+        )
         page.locator(".message").get_by_role("link", name="Ilse Varga").click()
         expect(page.locator(".addresses")).to_have_text("ilse@vega.example")
         expect(page.locator(".aliases a", has_text="Ilse").locator("small")).to_have_text("1")

@@ -92,7 +92,7 @@ class Mail:
             address = self._address(party.address)
             title, name = untitled(self._text, party.name) if party.name else ("", None)
             others = placed.people_at(name) if spelled_name(address) else placed.at(name)
-            if name and names_a_person(written(self._text, name), address):
+            if name and _is_person(placed, name, address):
                 placed.put_person(name, title)
             elif party.address and is_personal(address) and not others:  # or it may be a firm's
                 placed.put_person(party.address)
@@ -131,9 +131,18 @@ class Mail:
         return written(self._text, span).lower()
 
 
+def _is_person(placed: PlacedNames, name: Span, address: str) -> bool:
+    """The finder may say that a display name is a firm's, unless the address is made from it."""
+    display = written(placed.text, name)
+    found = [it.label for it in placed.at(name) if placed.span(it) == name]
+    overruled = found and found[0] not in ("person", None) and "," not in display
+    return names_a_person(display, address) and (not overruled or is_made_from(address, display))
+
+
 def _mentions(placed: PlacedNames, party: Party) -> list[MentionSpan]:
     """The names that stand for a party: its people, or else its address, or else a body."""
-    return placed.people_at(party.name) or placed.at(party.address) or placed.at(party.name)[:1]
+    bodies = [name for name in placed.at(party.name) if name.label == "organization"]
+    return placed.people_at(party.name) or placed.at(party.address) or bodies[:1]
 
 
 def _give_address(placed: PlacedNames, address: str, owners: list[MentionSpan]) -> None:

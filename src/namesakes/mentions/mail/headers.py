@@ -12,6 +12,8 @@ from namesakes.records import ROLES, Role, Span
 from namesakes.resources.wordlists import choices, table
 
 _STAMP = re.compile(r"(?:\son)?\s*\b\d{1,4}[/.]\d\d?[/.]\d{2,4} +\d\d?:\d\d[\d:]*(?: [AP]M)?$")
+_RUN_ON_HEADER = re.compile(r" ?From: .*")
+_RUN_ON_LABEL = re.compile(r" (?=(?:From|Sent|Date|To|C[Cc]|cc|Subject): )")
 _STAMP_ENDS = frozenset("0123456789M")
 _RESPOND = "Please respond to"
 _CLOCK = re.compile(r"\d:\d\d")
@@ -82,17 +84,34 @@ def may_have_headers(text: str) -> bool:
         "\n" + text[:_LONGEST_LABELLESS].lstrip("\ufeff")
     ):
         return True
+    if " From: " in text:
+        return True
     ends = (found.start() for colon in _LAST_COLONS for found in colon.finditer(text))
     return any(patterns.verb.search(text, max(0, end - 100), end) for end in ends)
+
+
+def with_a_field_a_line(text: str) -> str:
+    """The text with line breaks for the spaces before the labels of a header that lost its own."""
+
+    def broken(line: re.Match[str]) -> str:
+        parted, count = _RUN_ON_LABEL.subn("\n", line[0])
+        return parted if count > 1 else line[0]
+
+    return _RUN_ON_HEADER.sub(broken, text)
 
 
 def read_headers(text: str, lines: Sequence[Line]) -> Iterator[Header]:
     fields, at = _fields(lines), 0
     while at < len(lines):
-        header = _block(text, lines, fields, at) if at in fields else _attribution(text, lines, at)
-        at = header.lines.stop if header else at + 1
+        if at in fields:
+            values, stop = _block(lines, fields, at)
+            header = _header(text, values, range(at, stop))
+        else:
+            header = _attribution(text, lines, at)
+            stop = header.lines.stop if header else at + 1
         if header:
             yield header
+        at = stop
 
 
 def _fields(lines: Sequence[Line]) -> dict[int, _Field]:
@@ -104,75 +123,82 @@ def _fields(lines: Sequence[Line]) -> dict[int, _Field]:
             fields[at] = _Field(table("mail_fields").get(name, "other"), line.start + found.end())
         elif line.text.startswith(_RESPOND):
             fields[at] = _Field("other", line.end)
-        elif line.text[-1:] in _STAMP_ENDS and "---" not in line.text:
-            if len(line.text) > _LONGEST_LABELLESS or not (stamp := _STAMP.search(line.text)):
-                continue
+        elif stamp := _stamp(line.text):
             fields[at] = _Field("from" if stamp.start() else "date", line.start)
-            above = at - 1 - (fields.get(at - 1, _Field("", 0)).kind == "agent")
-            if (
-                not stamp.start()
-                and above >= 0
-                and lines[above].text.strip("-")
-                and above not in fields
-            ):
+            above = at - 1 - (at - 1 in fields and fields[at - 1].kind == "agent")
+            is_free = above >= 0 and above not in fields and lines[above].text.strip("-")
+            if is_free and not stamp.start():
                 fields[above] = _Field("from", lines[above].start)
     return fields
 
 
+def _stamp(line: str) -> re.Match[str] | None:
+    may_be = line[-1:] in _STAMP_ENDS and len(line) < _LONGEST_LABELLESS and "---" not in line
+    return _STAMP.search(line) if may_be else None
+
+
 def _block(
-    text: str, lines: Sequence[Line], fields: dict[int, _Field], first: int
-) -> Header | None:
-    """The fields that follow one another from a line on, if they are enough for a header."""
-    values: list[tuple[str, Span]] = []
-    seen: set[str] = set()
+    lines: Sequence[Line], fields: dict[int, _Field], first: int
+) -> tuple[list[tuple[str, Span]], int]:
+    """The kinds and values of the fields that follow one another from a line on, and their end."""
+    values, seen = [], set()
     at: int | None = first
     last, spaced = first, False
     while at is not None:
         kind, start = fields[at]
         seen.add(kind)
-        following = _next_field(lines, fields, at, kind in ROLES)
+        following = _next_field(lines, fields, at)
         if following is not None:
             gap = not lines[following - 1].text
             again = fields[following].kind in seen.intersection(_ONCE)
             if again or (gap and "subject" in seen and not spaced):
                 following = None
             spaced = gap
-        last = following - 1 if following else _last_line(lines, fields, at, kind in ROLES)
+        last = following - 1 if following else _last_line(lines, fields, at)
         values.append((kind, (start, max(start, lines[last].end))))
         at = following
+    return values, last + 1
+
+
+def _header(text: str, values: list[tuple[str, Span]], lines: range) -> Header | None:
+    """None if the fields are too few. A journey has "From:" and "To:" as well."""
     parties = [
         party
         for kind, span in values
         if kind in (*ROLES, "agent")
         for party in read_parties(text, span, cast(Role, kind) if kind in ROLES else None)
     ]
-    named = seen.intersection((*ROLES, "subject", "date"))
-    sent = any(party.address for party in parties if party.role == "from")
-    if not (named & {"from", "to"} and (len(named) > 1 or sent)):
-        return None
-    return Header(range(first, last + 1), parties, dict(values).get("subject"))
+    spans = dict(values)
+    kinds = spans.keys() & {*ROLES, "subject", "date"}
+    addressed = {party.role for party in parties if party.address}
+    is_mail = addressed or kinds & {"subject", "cc"} or not lines.start
+    if is_mail and kinds & {"from", "to"} and (len(kinds) > 1 or "from" in addressed):
+        return Header(lines, parties, spans.get("subject"))
+    return None
 
 
-def _next_field(
-    lines: Sequence[Line], fields: dict[int, _Field], at: int, is_list: bool
-) -> int | None:
-    """The line of the next field, if only this one's wrapped lines and a gap lead to it."""
-    blanks, most = 0, _MOST_WRAPPED if is_list else 1
+def _next_field(lines: Sequence[Line], fields: dict[int, _Field], at: int) -> int | None:
+    """The line of the next field, if only this one's value and a gap lead to it.
+
+    The value may be wrapped, or stand below its label as a table's next cell does.
+    """
+    blanks, room = 0, _MOST_WRAPPED if fields[at].kind in ROLES else 1
+    awaited = fields[at].start >= lines[at].end
     for number in range(at + 1, len(lines)):
         if number in fields:
             return number
-        line = lines[number].text
-        if not line:
-            blanks += 1
-        elif (blanks and not line.startswith("[mailto:")) or number - at > most:
-            return None
-        if blanks > _MOST_BLANKS:
+        if line := lines[number].text:
+            if not room or (blanks and not awaited and not line.startswith("[mailto:")):
+                return None
+            blanks, room, awaited = 0, room - 1, False
+        elif (blanks := blanks + 1) > _MOST_BLANKS:
             return None
     return None
 
 
-def _last_line(lines: Sequence[Line], fields: dict[int, _Field], at: int, is_list: bool) -> int:
+def _last_line(lines: Sequence[Line], fields: dict[int, _Field], at: int) -> int:
     """Where a header's last field ends. A list goes on while it is plainly unfinished."""
+    is_list = fields[at].kind in ROLES
     while is_list and at + 1 < len(lines) and at + 1 not in fields and lines[at + 1].text:
         line, following = lines[at].text, lines[at + 1].text
         listing = "@" in following and any(mark in line for mark in ",;")

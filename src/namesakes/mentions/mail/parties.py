@@ -52,7 +52,7 @@ def untitled(text: str, span: Span) -> tuple[str, Span]:
 
 
 def _is_honorific(word: str) -> bool:
-    return word.lower() in words("honorifics") or (is_title(word) and not is_given_name(word))
+    return word.lower() in words("honorifics") or is_title(word)
 
 
 def read_parties(text: str, field: Span, role: Role | None) -> list[Party]:

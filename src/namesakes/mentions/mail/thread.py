@@ -9,7 +9,7 @@ from itertools import accumulate
 from xxhash import xxh3_64_intdigest
 
 from namesakes.mentions.mail.addresses import SOFT_BREAK
-from namesakes.mentions.mail.headers import Header, Line, read_headers
+from namesakes.mentions.mail.headers import Header, Line, read_headers, with_a_field_a_line
 from namesakes.mentions.mail.parties import Party, read_parties, written
 from namesakes.records import Span
 
@@ -49,6 +49,7 @@ class Thread:
         if _QUOTED_PRINTABLE.search(source):
             source = _SOFT_BREAK.sub(lambda found: SOFT_BREAK * len(found[0]), source)
         clean = _DEBRIS.sub(_blanks, source).replace("\r", "\n")
+        clean = with_a_field_a_line(clean) if "From: " in clean else clean
         self.text = _MARGIN.sub(_blanks, clean)
         self.messages = [Message(0, quoted=False)]
         self._starts: list[int] = []  # of the stretches that belong to one message
@@ -71,7 +72,9 @@ class Thread:
             at = starts[number] + len(_letters(self.text[line.start : span[0]]))
             key = letters[max(0, at - _CONTEXT) : at + 2 * _CONTEXT]
         else:
-            is_telling = len(letters) >= _CONTEXT or (is_sender and letters)  # "wrote:" has no subject
+            is_telling = len(letters) >= _CONTEXT or (
+                is_sender and letters
+            )  # "wrote:" has no subject
             subject = "" if is_telling else written(self.text, message.subject)
             key = f"{letters[:_OPENING]} {_letters(subject)}"
         return xxh3_64_intdigest(key.encode()) >> 1
