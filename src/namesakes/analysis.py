@@ -76,7 +76,8 @@ class Analyser:
     def __call__(self, documents: pa.Table) -> tuple[pa.Table, pa.Table]:
         """The OCCURRENCES of documents that have their languages, and their reported chains.
 
-        A chain has its link, `group`, `quotes`, `pack`, and the `content` hash of its document.
+        A chain has its link, `group`, `quotes`, `passage`, `quoted`, `pack`, and the `content` hash
+        of its document.
         """
         documents = _as_read(documents)
         contents = pa.array(map(_content, documents.to_pylist()), pa.string())
@@ -85,7 +86,8 @@ class Analyser:
             chains, self.link_kbs, self.linker, self.route, self.translator, found
         )
         chains = cluster.group(chains.filter(chains["reported"]), links)
-        chains = with_columns(chains, quotes=_quotes(chains, found)).drop_columns(_SPENT)
+        chains = with_columns(chains, quotes=_quotes(chains, found), **_in_mail(chains, found))
+        chains = chains.drop_columns(_SPENT)
 
         ids = pa.table({"doc": documents["doc"], "content": contents})
         chains = _packed(_for_each_copy(chains, ids))
@@ -114,6 +116,13 @@ def _quotes(chains: pa.Table, found: pa.Table) -> pa.ChunkedArray:
     lists = pa.ListArray.from_arrays(np.append(firsts, len(found)), quotes)
     by_chain = pa.table({"chain": found["chain"].take(firsts), "quotes": lists})
     return matching(chains, by_chain, "chain")["quotes"]
+
+
+def _in_mail(chains: pa.Table, found: pa.Table) -> dict[str, pa.ChunkedArray]:
+    """The `passage` and `quoted` of each chain's first mention, or its first that is not quoted."""
+    found = sorted_by(found.select(["chain", "quoted", "start", "passage"]), "quoted", "start")
+    first = matching(chains, found, "chain")
+    return {column: first[column] for column in ("passage", "quoted")}
 
 
 def _for_each_copy(table: pa.Table, ids: pa.Table) -> pa.Table:

@@ -8,12 +8,16 @@ import sqlite3
 from contextlib import closing
 from email.message import EmailMessage
 
+import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 from fastapi.testclient import TestClient
 
 import namesakes
+from namesakes import cluster
+from namesakes.analysis import Analyser, as_evidence
 from namesakes.export import FORMATS
-from namesakes.records import DETAILS
+from namesakes.records import DETAILS, DOCUMENTS
 from namesakes.store.tables import FORMAT, TABLES
 from namesakes.web import Site, create_app
 
@@ -204,3 +208,14 @@ def test_a_store_of_format_2_is_read_as_it_is_and_then_migrated(news, tmp_path, 
         assert state() == (FORMAT, *merged)
         project.corrections.undo()
     assert state() == (FORMAT, *original)
+
+
+def test_a_name_that_replies_only_quote_adds_no_evidence():
+    header = "From: {}\nTo: team@vega.example\nSubject: Lease\n\n"
+    texts = [header.format(ILSE) + FIRST, "The surveyor Marta Kowalczyk has a new office."]
+    texts += [header.format(OMAR) + reply(f"Point {n} is agreed.", ILSE, FIRST) for n in range(3)]
+    rows = [{"doc": str(at), "text": text, "lang": "en"} for at, text in enumerate(texts)]
+    _, chains = Analyser([], [])(pa.Table.from_pylist(rows, DOCUMENTS))
+    marta = chains.filter(pc.equal(chains["name"], "Marta Kowalczyk"))
+    members, profiles, _ = cluster.split(as_evidence(marta), cluster.Settings())
+    assert (len(members), sum(profiles["size"].to_pylist())) == (5, 2)

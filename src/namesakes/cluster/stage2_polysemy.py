@@ -21,6 +21,7 @@ from namesakes.cluster.full_names import Names, incompatible
 from namesakes.cluster.model import Classifier, Model, log_odds, model_for, probability
 from namesakes.cluster.pile import NO_PILE, Pile
 from namesakes.cluster.profiles import LIMITS, NIL, PROFILES, Profiles, shared_kind
+from namesakes.cluster.quoted import with_copies, without_copies
 from namesakes.options import Settings
 from namesakes.records import MEMBERS
 
@@ -218,6 +219,7 @@ def split(
     model = model or model_for(settings)
     members, summaries = [MEMBERS.empty_table()], [PROFILES.empty_table()]
     index = [BLOCK_INDEX.empty_table()]
+    grouped, copies = without_copies(grouped)
     for profiles, parts in batches(grouped, settings, part, pile):
         clusters, confidence = _clusters(profiles, parts, model, settings)
         pooled = profiles.pooled(clusters)
@@ -225,4 +227,8 @@ def split(
         members.append(pa.table([profiles.profile, owner, confidence], schema=MEMBERS))
         summaries.append(pooled.to_table())
         index.append(block_index(pooled, settings))
-    return pa.concat_tables(members), pa.concat_tables(summaries), pa.concat_tables(index)
+    return (
+        with_copies(pa.concat_tables(members), copies),
+        pa.concat_tables(summaries),
+        pa.concat_tables(index),
+    )

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from namesakes._util.arrow import places
-from namesakes.records import ASSIGNMENTS, CHAINS, DOCUMENTS, ENTITIES
+from namesakes.records import ASSIGNMENTS, CHAINS, DETAILS, DOCUMENTS, ENTITIES
 
 FORMAT = 3
 OLDER_FORMATS = (1, 2)  # see `project.migration`
@@ -26,7 +26,10 @@ HOLDINGS = pa.schema(
     ]
 )
 
-_NEWER_CHAIN_COLUMNS = ("titles", "stated", "addresses")
+_NEWER_CHAIN_COLUMNS = {  # each with the one before it
+    **{"titles": "gender", "stated": "titles", "addresses": "stated"},
+    **{"passage": "quotes", "quoted": "passage"},
+}
 _ID, _TEXT, _NUMBER = pa.int64(), pa.string(), pa.float64()
 
 
@@ -105,13 +108,15 @@ def unpack(data: bytes, columns: Sequence[str] | None = None) -> pa.Table:
 
 
 def unpack_chains(data: bytes, columns: Sequence[str] = ()) -> pa.Table:
-    """A pack of chains, with empty lists in the columns that an older release did not store."""
-    stored = pa.ipc.open_file(data).schema.names
-    if _NEWER_CHAIN_COLUMNS[0] in stored:
+    """A pack of chains. The columns that an older format did not store are empty."""
+    if _NEWER_CHAIN_COLUMNS.keys() <= set(pa.ipc.open_file(data).schema.names):
         return unpack(data, columns)
-    chains, after = unpack(data), stored.index("gender") + 1
-    for at, name in enumerate(_NEWER_CHAIN_COLUMNS, after):
-        chains = chains.add_column(at, name, pa.array([[]] * len(chains), CHAINS.field(name).type))
+    chains = unpack(data)
+    for name, before in _NEWER_CHAIN_COLUMNS.items():
+        type = (CHAINS if name in CHAINS.names else DETAILS).field(name).type
+        empty = pa.array([[] if pa.types.is_list(type) else None] * len(chains), type)
+        if name not in chains.column_names:
+            chains = chains.add_column(chains.column_names.index(before) + 1, name, empty)
     return chains.select(columns or chains.column_names)
 
 

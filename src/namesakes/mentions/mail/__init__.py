@@ -62,8 +62,8 @@ class Mail:
         self._salutations = list(salutations(self._thread.messages, placed))
         for span, _ in self._salutations:
             title, name = untitled(self._text, span)
-            met = list(map(placed.span, placed.at(name)))
-            if not (met == [name] or (met and has_han(written(self._text, name)))):
+            met, is_chinese = placed.at(name), has_han(written(self._text, name))
+            if not any(is_chinese or it.title or placed.span(it) == name for it in met):
                 placed.put_person(name, title)
         return placed.names
 

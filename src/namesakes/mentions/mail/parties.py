@@ -44,15 +44,14 @@ def written(text: str, span: Span | None) -> str:
 
 
 def untitled(text: str, span: Span) -> tuple[str, Span]:
-    """The honorifics that open a name, and the rest of it."""
+    """The titles that open a name, and the rest of it. Dean Smith may be a man's whole name."""
     start, end = span
-    while (word := _FIRST_WORD.match(text, start, end)) and _is_honorific(word[1]):
+    while (word := _FIRST_WORD.match(text, start, end)) and is_title(word[1]):
+        is_short = len(word[1]) < 3 or "." in word[0] or word[1].lower() in words("honorifics")
+        if not (is_short or " " in text[word.end() : end]):
+            break
         start = word.end()
     return written(text, (span[0], start)), (start, end)
-
-
-def _is_honorific(word: str) -> bool:
-    return word.lower() in words("honorifics") or is_title(word)
 
 
 def read_parties(text: str, field: Span, role: Role | None) -> list[Party]:
