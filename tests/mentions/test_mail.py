@@ -148,7 +148,7 @@ def test_a_greeting_that_fits_two_readers_is_not_bound():
         ("pieter.brandsma@a.example", "Pieter Brandsma"),
         ("anna_k_lind2@a.example", "Anna K. Lind"),
         ("anne-marie.dubois@a.example", "Anne-Marie Dubois"),
-        ("brandsma.peter@a.example", "Peter Brandsma"),
+        ("johnson.peter@a.example", "Peter Johnson"),
         ("p.brandsma+lease@a.example", "P. Brandsma"),
         ("pbrandsma@a.example", ""),
         ("anne-marie@a.example", ""),
