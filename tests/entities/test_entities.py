@@ -2,7 +2,7 @@ import pyarrow as pa
 import pytest
 
 from namesakes.entities import describe_entities
-from namesakes.entities.names import entry_name, linked_names, written_names
+from namesakes.entities.names import entry_name, linked_names, with_title, written_names
 from namesakes.kb.entry import Entry
 from namesakes.kb.writer import write_entries
 from namesakes.records import ASSIGNMENTS
@@ -115,3 +115,33 @@ def test_a_short_sentence_with_the_full_name_beats_a_headline_and_a_long_one_wit
 
 def test_a_chinese_name_is_not_parted_where_its_line_was_wrapped():
     assert describe_one("奥卡福", [("奥卡\r\n福", "奥卡福")])["aliases"] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "mentions", "titles", "shown"),
+    [
+        ("Tarrow", 9, {"Mrs.": 4, "Mrs": 2, "Lady": 3}, "Mrs. Tarrow"),
+        ("Tarrow", 2, {"former Vice President": 2}, "Vice President Tarrow"),
+        ("Tarrow", 1, {"MRS.": 1}, "Mrs. Tarrow"),
+        ("Tarrow", 2, {"the baker": 2}, "Tarrow"),
+        ("Hester", 30, {"Miss": 3}, "Hester"),
+        ("Hester Tarrow", 2, {"Mrs.": 2}, "Hester Tarrow"),
+        ("Edward Tarrow", 2, {"Mrs.": 2}, "Mrs. Edward Tarrow"),
+        ("韩", 2, {"总": 2}, "韩总"),
+        ("韩立群", 2, {"总经理": 2}, "韩立群"),
+    ],
+)
+def test_a_name_shows_the_title_that_tells_it_apart(name, mentions, titles, shown):
+    assert with_title(name, mentions, [(name, *counted) for counted in titles.items()]) == shown
+
+
+def test_the_one_full_name_among_many_short_ones_is_shown():
+    rows = []
+    for number, name in enumerate(["Hester"] * 60 + ["Hester Tarrow"]):
+        quote = {"start": 0, "text": name, "quotation": f"{name} smiled."}
+        chain = {"chain": number, "lang": "en", "kind": "person", "roles": [], "qualifiers": []}
+        chain |= {"names": [name], "mentions": 1, "quotes": [quote]}
+        rows.append(chain | quote | {"doc": str(number), "entity": "NIL-1", "confidence": 1.0})
+    mentions, chains = pa.Table.from_pylist(rows, ASSIGNMENTS), pa.Table.from_pylist(rows)
+    (entity,) = describe_entities(mentions, lambda _: chains, (), {}).to_pylist()
+    assert (entity["name"], entity["aliases"]) == ("Hester Tarrow", ["Hester"])

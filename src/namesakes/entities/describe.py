@@ -16,6 +16,7 @@ from namesakes.entities.names import (
     one_line,
     recased,
     renamed,
+    with_title,
     written_names,
 )
 from namesakes.entities.quotation import best_quotation
@@ -96,6 +97,10 @@ def _describe(tally: Tally, entry: Entry | None, chosen: Kind | None) -> tuple[R
     if entry:
         entry = recased(entry, written)
         name, names = entry_name(entry) or name, linked_names(entry, names, forms)
+    elif stated_kind == "person" and tally.titles:
+        counts = dict(tally.counts["alias_counts"])
+        names = {lang: with_title(x, counts.get(x, 0), tally.titles) for lang, x in names.items()}
+        name = names.get("en") or next(iter(names.values()))
     coarse = kind or stated_kind
     row = {
         "id": tally.id,

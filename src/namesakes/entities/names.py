@@ -4,14 +4,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import takewhile
 
 from namesakes.kb.entry import Entry
-from namesakes.text.normalize import HAN, has_han, is_acronym, simplified, tokens
+from namesakes.names.matcher import is_full
+from namesakes.names.parse import parse_name
+from namesakes.resources.wordlists import table
+from namesakes.text.normalize import HAN, has_han, is_acronym, name_key, simplified, tokens
 
 _PUBLIC_ID = re.compile(r"Q\d+$|(\w*wiki|cedict|wordnet):")
 _CHINESE_WRAP = re.compile(rf"(?<=[{HAN}·])\r?\n(?=[{HAN}·])")
 _QUOTING = re.compile(r"(?<=\n)[ \t]*+>[ \t>]*+")  # the margin of a quoted e-mail
 _BRACKETS = re.compile(r"\s*[(（][^()（）]*[)）]$")
+_TITLED = 1 / 3  # the share of a name's mentions, from which on their title is shown
 
 
 def one_line(text: str) -> str:
@@ -44,8 +49,40 @@ def _merit(counted: tuple[str, int]) -> tuple[object, ...]:
     """A name's sort key: fullness, case, then count, since the longest is often a faulty span."""
     name, count = counted
     words = [word for word in tokens(name) if len(word) > 1]
-    full = not is_acronym(name), min(len(words), 2), min(len(name), 3)
+    full = "@" not in name, not is_acronym(name), min(len(words), 2), " " in name, min(len(name), 3)
     return *full, _is_cased(name), count, len(name), simplified(name) == name, name
+
+
+def with_title(name: str, mentions: int, titles: Iterable[tuple[str, str, int]]) -> str:
+    """A person's name, with its usual title if it needs one: Mrs. Lee, Mrs. John Lee, 魏总.
+
+    `mentions` counts the name's. Of `titles`, each has a name, its title, and how often.
+    """
+    counts = Counter[str]()
+    for text, title, count in sorted(titles):
+        if one_line(text) == name and (shown := _shown_title(title)):
+            counts[shown] += count
+    if not counts:
+        return name
+    spellings = Counter[str]()
+    for title, count in counts.items():
+        spellings[name_key(title)] += count
+    title = max(counts, key=lambda title: (spellings[name_key(title)], counts[title]))
+    if spellings[name_key(title)] < _TITLED * mentions or has_han(title) != has_han(name):
+        return name
+    if has_han(name):
+        return name + title if len(name) == 1 else name
+    is_wife = table("marital_titles").get(name_key(title)) == "married"
+    is_wife &= table("given_names").get(tokens(name)[0]) == "male"
+    return f"{title} {name}" if is_wife or not is_full(parse_name(name, "en"), "person") else name
+
+
+def _shown_title(title: str) -> str:
+    """The capitalised end of a title: "Vice President" of "former Vice President"."""
+    if has_han(title):
+        return title
+    kept = list(takewhile(lambda word: word[0].isupper(), title.split()[:-3:-1]))
+    return " ".join(word.title() if word.isupper() and word[2:] else word for word in kept[::-1])
 
 
 def recased(entry: Entry, written: str) -> Entry:

@@ -15,6 +15,8 @@ from namesakes.entities.counts import counts
 CHAIN_COLUMNS = ("chain", "lang", "mentions", "names", "kind", "roles", "qualifiers", "quotes")
 
 SAMPLE = 16  # chains of an entity in each language
+_FULLEST = 3  # names of several words, each of which adds a chain
+_LONG = r"[\s·]|^\p{Han}{2,4}$"
 
 Row = dict[str, Any]
 
@@ -26,6 +28,7 @@ class Tally:
     doubt: float
     open_doubt: float  # of a corrected entity: that of the mentions which nobody has checked
     chains: list[Row]
+    titles: list[tuple[str, str, int]]  # a name, a title that it has, and how often
 
 
 def sample_chains(mentions: pa.Table, owner: str = "entity") -> pa.Table:
@@ -44,9 +47,33 @@ def sample_of_all_names(mentions: pa.Table, owner: str, profiles: Sequence[int] 
     return distinct(pa.concat_tables([sample, more.select(sample.column_names)]), owner, "chain")
 
 
+def _with_fullest(sample: pa.Table, mentions: pa.Table) -> pa.Table:
+    """The sample, with a chain for each of the commonest long names of an entity that it omits."""
+    large = among(mentions, "entity", sample.filter(sample["size"].to_numpy() > SAMPLE)["entity"])
+    long = sorted_by(large.filter(pc.match_substring_regex(large["text"], _LONG)), "chain", "pack")
+    firsts = [("chain", "first"), ("pack", "first"), ([], "count_all")]
+    names = long.group_by(["entity", "lang", "text"], use_threads=False).aggregate(firsts)
+    names = with_columns(names, chain=names["chain_first"], pack=names["pack_first"])
+    names = with_columns(names, rarity=pc.negate(names["count_all"]))
+    names = sorted_by(names, "entity", "lang", "rarity", "text")
+    more = names.filter(places(names, "entity", "lang")[0] < _FULLEST)
+    keys = ["entity", "lang", "chain"]
+    return distinct(pa.concat_tables(it.select([*keys, "pack"]) for it in (sample, more)), *keys)
+
+
+def _titles(mentions: pa.Table) -> defaultdict[str, list[tuple[str, str, int]]]:
+    titled = mentions.filter(mentions["title"].is_valid()).group_by(["entity", "text", "title"])
+    found = defaultdict(list)
+    for id, *counted in zip(
+        *titled.aggregate([([], "count_all")]).to_pydict().values(), strict=True
+    ):
+        found[id].append(tuple(counted))
+    return found
+
+
 def tallies(mentions: pa.Table, chains: Lookup, corrected: Container[str]) -> list[Tally]:
     """A tally for each entity of some ASSIGNMENTS. A corrected one may hold part of a chain."""
-    sample = sample_chains(mentions)
+    sample, titles = _with_fullest(sample_chains(mentions), mentions), _titles(mentions)
     sampled = defaultdict(list)
     rows = matching(sample, chains(sample), "chain").select(CHAIN_COLUMNS).to_pylist()
     for entity, chain in zip(sample["entity"].to_pylist(), rows, strict=True):
@@ -57,8 +84,9 @@ def tallies(mentions: pa.Table, chains: Lookup, corrected: Container[str]) -> li
 
     own = among(mentions, "entity", pa.array(ids, pa.string()))
     unchecked = counts(own.filter(pc.less(own["confidence"], 1))) if ids else {}
+    open_doubts = {id: _doubt(its) for id, its in unchecked.items()}
     return [
-        Tally(id, its, _doubt(its), _doubt(unchecked[id]) if id in unchecked else 0.0, sampled[id])
+        Tally(id, its, _doubt(its), open_doubts.get(id, 0.0), sampled[id], titles[id])
         for id, its in counts(mentions).items()
     ]
 

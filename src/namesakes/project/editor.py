@@ -171,7 +171,7 @@ class Editor:
             self._totals.subtract(totals(old))
             self._store.delete("entities", {"id": some})
             self._store.delete("terms", {"rank": sorted(old["rank"].to_pylist())})
-            columns = *COUNTED_FROM, "start", "lang", "chain", "pack"
+            columns = *COUNTED_FROM, "start", "lang", "chain", "pack", "title"
             if len(mentions := self._store.table("mentions", {"entity": some}, columns)):
                 chains = partial(_sampled_chains, self._store, at_hand)
                 describe = partial(describe_entities, chains=chains, kbs=kbs, edits=edits)

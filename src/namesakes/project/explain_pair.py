@@ -11,6 +11,7 @@ from namesakes.cluster.explanation import Weighing, score_sides
 from namesakes.cluster.pile import PILE_COLUMNS, Pile
 from namesakes.entities import sample_chains
 from namesakes.project.corrected_spans import REMOVED
+from namesakes.project.explain_short import short_form_reason
 from namesakes.project.results import Results, Row
 from namesakes.project.store_queries import packed_chains, some_chains
 
@@ -52,6 +53,8 @@ def explain(results: Results, first: Row, second: Row) -> Explanation:
     if settings.mode == "link" or (settings.mode == "deductive" and any(links)):
         named = " and ".join(kb or "no entry" for kb in links)
         return Explanation(joined, f"In {settings.mode} mode their links decide: {named}.")
+    if reason := short_form_reason(results, first, second):
+        return Explanation(joined, reason)
     if not joined:
         return _kept_apart(weigh(3))
     if first["profile"] == second["profile"]:

@@ -1,12 +1,15 @@
 """What titles say of their bearers. Mr., Mrs. and Miss Lee are three people."""
 
 from enum import IntFlag, auto
+from itertools import compress
 
 import numpy as np
 
 from namesakes._util.ragged import Floats, Ints
+from namesakes.cluster.evidence import usual_title
 from namesakes.cluster.profiles import Profiles
 from namesakes.resources.wordlists import table, words
+from namesakes.text.normalize import tokens
 
 CLASSES = ("male", "female", "married", "unmarried", "honorific", "with_given_name")
 
@@ -45,6 +48,11 @@ def standings(profiles: Profiles) -> Ints:
     shares = title_shares(profiles)[:, :4]
     found: Ints = (shares > 2 * shares[:, [1, 0, 3, 2]]) @ np.array(list(Standing))
     return found
+
+
+def standing_of(title: str) -> int:
+    """The Standing of one title, as written or folded."""
+    return sum(compress(Standing, _classes(usual_title(" ".join(tokens(title))))))
 
 
 def is_contradictory(standing: int) -> bool:
