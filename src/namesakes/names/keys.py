@@ -19,6 +19,7 @@ from namesakes.names.parse import (
     Word,
     as_scanned,
     full_names,
+    nicknames,
     parse_name,
     parse_word,
     sound,
@@ -76,9 +77,17 @@ def _word_keys(parts: Sequence[Word]) -> list[Key]:
     return keys
 
 
+@lru_cache(maxsize=1 << 16)
+def _given_keys(given: str, alone: bool) -> list[Key]:
+    """By which a lone nickname or given name finds the others: Lizzy, Eliza, Elizabeth Lee."""
+    formal = full_names(given) | ({given} if nicknames(given) else set())
+    return [Key(f"given {name}", query=alone) for name in sorted(formal)]
+
+
 def _alphabetic_keys(name: ParsedName) -> list[Key]:
     first, last = name.words[0], name.words[-1]
     keys = [_letters(name.letters), *_word_keys(name.words), _outline(last)]
+    keys += _given_keys(first.letters, len(name.words) == 1)
     if len(name.words) == 1:
         keys.append(Key(f"start {first.sounds[-1][:4]}"))
         return keys + [Key(f"initials {first.letters}", indexed=False)] * name.acronym
