@@ -67,6 +67,13 @@ def register(subparsers: Subparsers) -> None:
     english = "English documents in JSON Lines"
     command("lexicon", "the shipped name tables", _lexicon, kb=kb, english=english, chinese=chinese)
     command("usage", "the shipped table of words beside types", _usage, kb=kb, corpus="its anchors")
+    antecedents = command("antecedents", "the shipped ranker of antecedents", _antecedents, kb=kb)
+    antecedents.add_argument(
+        "train", type=Path, nargs="+", metavar="TRAIN", help="labelled JSON Lines or marked text"
+    )
+    antecedents.add_argument(
+        "--text", type=Path, action="append", default=[], help="unlabelled documents; repeatable"
+    )
     train_tagger.register(command)
 
 
@@ -147,3 +154,11 @@ def _usage(options: argparse.Namespace) -> None:
     from namesakes.training.tables import train_usage
 
     train_usage(read_gold(options.corpus), KnowledgeBase(options.kb), options.output)
+
+
+def _antecedents(options: argparse.Namespace) -> None:
+    from namesakes.kb.base import KnowledgeBase
+    from namesakes.training.antecedents import labelled_documents, train_antecedents
+
+    documents = labelled_documents(options.train, options.text, KnowledgeBase(options.kb))
+    train_antecedents(documents, options.output)

@@ -9,7 +9,6 @@ from operator import attrgetter
 
 from namesakes.mentions.nouns import is_plain_noun, noun_kind, role_at_end
 from namesakes.mentions.span import MentionSpan
-from namesakes.mentions.words import is_ordinary, is_title
 from namesakes.resources.cedict import chinese_words
 from namesakes.resources.lexicon import name_prior
 from namesakes.resources.wordlists import table, words
@@ -18,6 +17,7 @@ from namesakes.text.normalize import HAN, fold, tokens
 
 _WORD = r"[^\W\d_]+(?:-[^\W\d_]+)*"
 _MODIFIERS = re.compile(rf"(?<![\w'])((?:(?:[A-Z][a-z]{{1,4}}\.|{_WORD}),? +){{1,4}})['\"“]?$")
+_HONORIFIC = re.compile(r"\b([A-Z][a-z]+\.?) $")
 _APPOSITION = re.compile(
     r"""(?:\ ?\([^()]*\))? (?:\ ?,\ \d\d)?
     (?: \ ?,\ (?:who\ (?:is|was)\ )? (?P<article>(?:an?|the|his|her|its|their)\ )?
@@ -48,6 +48,7 @@ def describe(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
         nearest = max(names[max(0, index - 3) : index], key=_END) if index else None
         previous = nearest if nearest and nearest.end <= name.start else None
         lead = doc.before(name.start, min(60, name.start - (previous.end if previous else 0)))
+        _add_title(doc, name)
         if doc.lang == "zh":
             modifiers = _chinese_roles(doc, name, lead)
         elif doc.lang == "en":
@@ -55,21 +56,36 @@ def describe(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
             _apposition(doc, name, names[index + 1 : index + 4])
         else:
             modifiers = _translated_roles(doc, name, lead)
-        _add_title(name)
+        set_gender(name)
         preposition = doc.before(name.start, 1) if doc.lang == "zh" else doc.word_before(name.start)
         name.placed = preposition.lower() in words("locatives", doc.lang) and name.label != "person"
         if previous:
             _attach(doc, previous, name, name.start - modifiers)
 
 
-def _add_title(name: MentionSpan) -> None:
-    """Add the title that the finder saw, as the role if the text gave no other."""
+def _add_title(doc: DocumentText, name: MentionSpan) -> None:
+    """Add the title that the finder saw, or else the Mr or Mrs that another finder left out."""
+    if not name.title and (before := _HONORIFIC.search(doc.before(name.start, 8))):
+        name.title = before[1] if fold(before[1]) in words("honorifics") else ""
     if written := tokens(name.title):
-        name.titled, name.titles = True, (" ".join(written),)
-        stated = (table("genders").get(word) for word in written)
-        name.gender = name.gender or next(filter(None, stated), None)
-        if not name.roles and noun_kind(written[-1]) == "person":
-            _add_role(name, " ".join(written), written[-1])
+        set_title(name, written)
+
+
+def set_title(name: MentionSpan, written: Sequence[str]) -> None:
+    """Give a name the title with these folded words, and the gender and role that it shows."""
+    name.titled, name.titles = True, (" ".join(written),)
+    for word in reversed(written):
+        name.courtesy = name.courtesy or table("courtesy_titles").get(word)
+        name.gender = name.gender or table("genders").get(word)
+    office = [table("title_words").get(it, it) for it in written if it not in words("honorifics")]
+    if office and noun_kind(office[-1]) == "person":
+        _add_role(name, " ".join(office[-3:]), office[-1])
+
+
+def set_gender(name: MentionSpan) -> None:
+    """Let a full name's given name tell its gender, unless a title such as Mrs does."""
+    if name.label == "person" and len(name.words) > 1 and not name.courtesy:
+        name.gender = table("given_names").get(name.words[0], name.gender)
 
 
 def _add_role(name: MentionSpan, role: str, head: str, sure: bool = True) -> None:
@@ -77,8 +93,7 @@ def _add_role(name: MentionSpan, role: str, head: str, sure: bool = True) -> Non
     name.titled |= kind == "person" and sure and name.kinds[0] > _MAY_BE_PERSON
     name.relative |= head in words("relatives")
     name.gender = name.gender or table("genders").get(head)
-    if role not in words("honorifics"):
-        name.roles[role] = kind
+    name.roles[role] = kind
 
 
 def _content_words(folded: Sequence[str]) -> list[str]:
@@ -89,12 +104,18 @@ def _content_words(folded: Sequence[str]) -> list[str]:
 
 @lru_cache(maxsize=1 << 16)
 def _may_end_role(word: str) -> bool:
-    head = fold(word).rpartition(" ")[2]
-    return head in words("honorifics") or noun_kind(head) is not None
+    return noun_kind(fold(word).rpartition(" ")[2]) is not None
 
 
 def _modifiers(name: MentionSpan, lead: str) -> int:
-    """Add the role before a name ("finance chief Li Wei"), and return its length."""
+    """Add the role before a name ("finance chief Li Wei"), and return its length or its title's."""
+    title = len(lead) - len(lead.rstrip().removesuffix(name.title)) if name.title else 0
+    if title and name.roles:
+        return title
+    return title + _common_role(name, lead[: len(lead) - title])
+
+
+def _common_role(name: MentionSpan, lead: str) -> int:
     last = lead.rstrip("'\"“ ").rpartition(" ")[2]
     match = (last == "of" or _may_end_role(last)) and _MODIFIERS.search(lead)
     if not match:
@@ -104,10 +125,8 @@ def _modifiers(name: MentionSpan, lead: str) -> int:
         if written[-2] in words("named_with_of"):
             _add_role(name, written[-2], written[-2])
         return 0
-    if fold(written[-1]) in words("honorifics"):
-        title = fold(written.pop())
-        _add_role(name, title, title)
-    if not written or not noun_kind(head := fold(written[-1]).rpartition(" ")[2]):
+    head = fold(written[-1]).rpartition(" ")[2]
+    if not noun_kind(head) or head in words("honorifics"):
         return 0
     if written[-1].endswith(".") and head not in words("titles"):
         return 0
@@ -129,8 +148,6 @@ def _modifies(word: str, head: str) -> bool:
     lower = word.lower()
     if not word[-1].isalpha() or lower in words("stop_words") or word.islower() > head.islower():
         return False
-    if word.istitle() and is_title(head) and is_ordinary(word) and not lower.endswith(("ed", "ly")):
-        return lower not in words("not_names")  # "Finance Minister"
     return is_plain_noun(lower) or lower in words("modifiers") or lower.endswith(_ADJECTIVAL)
 
 
@@ -178,7 +195,10 @@ def _translated_roles(doc: DocumentText, name: MentionSpan, lead: str) -> int:
         if role := _in_english(before[-size:], doc.lang):
             if lead.endswith(". ") and role not in words("honorifics"):
                 break
-            _add_role(name, role, role.rpartition(" ")[2])
+            if name.kinds[0] > _MAY_BE_PERSON and not name.titles and role in words("titles"):
+                set_title(name, [role])
+            elif role not in words("honorifics"):
+                _add_role(name, role, role.rpartition(" ")[2])
             return len(" ".join(lead.split()[-size:])) + 1
     return 0
 
@@ -190,14 +210,10 @@ def _in_english(folded: list[str], lang: str) -> str | None:
 
 
 def _chinese_roles(doc: DocumentText, name: MentionSpan, lead: str) -> int:
-    """Add the roles in 财务总监李晨 and 张启华教授, and return the length of the one before."""
-    after = doc.after(name.end)
-    if name.label in ("person", None):
-        titles = (after[:size] for size in (3, 2))
-        if title := next((title for title in titles if title in words("roles", "zh")), ""):
-            _add_role(name, title, title, sure=title in words("honorifics"))
-        if (said := _CHINESE_PREDICATE.match(after)) and (head := role_at_end(said[1])):
-            _add_role(name, _with_modifier(said[1], head), head, sure=False)
+    """Add the roles in 财务总监李晨 and 李晨是律师, and return the length of the one before."""
+    said = name.label in ("person", None) and _CHINESE_PREDICATE.match(doc.after(name.end))
+    if said and (head := role_at_end(said[1])):
+        _add_role(name, _with_modifier(said[1], head), head, sure=False)
     run = _CHINESE_BEFORE.search(lead)
     if not run or not (head := role_at_end(run[1])) or name.label == "location":
         return 0

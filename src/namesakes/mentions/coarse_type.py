@@ -3,18 +3,14 @@
 from collections.abc import Sequence
 
 from namesakes.mentions.span import MentionSpan, likely_kind
-from namesakes.records import KINDS, Kind
-
-
-def probabilities(names: Sequence[MentionSpan]) -> dict[Kind, float]:
-    return dict(zip(KINDS, _mean(names), strict=False))
+from namesakes.records import Kind
 
 
 def predict(names: Sequence[MentionSpan]) -> Kind | None:
-    return likely_kind(_mean(names))
+    return likely_kind(mean_kinds(names))
 
 
-def _mean(names: Sequence[MentionSpan]) -> Sequence[float]:
+def mean_kinds(names: Sequence[MentionSpan]) -> Sequence[float]:
     """The mean of the names' probabilities. A name of more words has more say."""
     if len(names) == 1:
         return names[0].kinds

@@ -41,12 +41,14 @@ class MentionSpan:
     words: tuple[str, ...] = ()  # folded, without article or legal form
     stems: tuple[str, ...] = ()  # the words, without their inflection
     key: str = ""  # the stems as one string
+    pieces: tuple[str, ...] = ()  # the stems, with "Calif." spelled out; in Chinese, characters
     legal_form: str = ""  # folded: "ltd", "bv"
     placed: bool = False  # a preposition or a region shows it to be a place's
     titled: bool = False  # a title or a role shows it to be a person's
     titles: tuple[str, ...] = ()  # its titles and offices, folded
-    stated: bool = False  # the text says that it and another name are one entity's
-    gender: str | None = None  # from such a title or role
+    courtesy: str | None = None  # the title that tells a family apart: "mr", "mrs", "miss"
+    stated: "MentionSpan | None" = None  # another name that the text says is its entity's
+    gender: str | None = None  # from such a title or role, or from a full name's given name
     relative: bool = False  # brought in as somebody's wife, son and so on
     roles: dict[str, Kind | None] = field(default_factory=dict)  # with the kind that each implies
     qualifiers: list["MentionSpan"] = field(default_factory=list)

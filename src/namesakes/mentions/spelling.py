@@ -6,10 +6,13 @@ from functools import lru_cache
 
 from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.words import is_tail
-from namesakes.names.parse import inflects, parse_name
+from namesakes.names.matcher import is_full
+from namesakes.names.parse import expanded, inflects, parse_name
+from namesakes.names.romanize import surname_and_given
+from namesakes.records import Kind
 from namesakes.resources.wordlists import table, words
 from namesakes.text.document import DocumentText
-from namesakes.text.normalize import core, is_acronym, tokens
+from namesakes.text.normalize import core, has_han, is_acronym, tokens
 
 _DOTTED_END = re.compile(r"(?<= )(?:[A-Z][a-z]?\.){1,2}[A-Z]\.?$")
 _SPACED_LETTERS = re.compile(r"\b[^\W\d_](?: [^\W\d_]\b){3,}")  # W e i d l i c h
@@ -37,15 +40,40 @@ def spell(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
             form = in_natural_order(form)
         elif len(form) == 1 and _is_country(doc, name):
             form = table("country_letters").get(form, form)
-        name.form = form
-        name.words, name.stems, name.legal_form = _spelled(form)
-        name.key = "".join(name.stems)
+        respell(name, form)
     if inflects(doc.lang):
         inflected = [name for name in names if not is_acronym(name.form)]
         stems = _stems({word for name in inflected for word in name.words}, doc.lang)
         for name in inflected:
-            name.stems = tuple(stems[word] for word in name.words)
+            name.pieces = name.stems = tuple(stems[word] for word in name.words)
             name.key = "".join(name.stems)
+
+
+def respell(name: MentionSpan, form: str) -> None:
+    name.form, name.pieces = form, _pieces(form)
+    name.words, name.stems, name.legal_form = _spelled(form)
+    name.key = "".join(name.stems)
+
+
+@lru_cache(maxsize=1 << 16)
+def _pieces(form: str) -> tuple[str, ...]:
+    abbreviated = form.endswith(".") or is_acronym(form)
+    stems = _spelled(expanded(form) if abbreviated else form)[1]
+    if not has_han(form):
+        return stems
+    native = surname_and_given("".join(stems))
+    return tuple("".join(native or stems))  # 老李 is 李
+
+
+def is_part(name: MentionSpan, fuller: MentionSpan) -> bool:
+    """Whether a name's pieces stand in a fuller one, in their order."""
+    rest = iter(fuller.pieces)
+    return all(piece in rest for piece in name.pieces)
+
+
+def is_short(name: MentionSpan, lang: str, kind: Kind | None = None) -> bool:
+    """Whether it is a short form, such as a surname or an acronym, or only an address."""
+    return "@" in name.form or not is_full(parse_name(name.form, lang), kind or name.label)
 
 
 def in_natural_order(form: str) -> str:

@@ -147,6 +147,20 @@ STEPS = (
         unlabelled="{data}/text/zh-news.jsonl.gz {data}/text/zh.jsonl.gz",
     ),
     Step(
+        "antecedents",
+        "train antecedents {kb}/kb {data}/gold/gum.train.jsonl.gz"
+        + _spans("fiction")
+        + _written("en", "mixed news records history other-languages")
+        + _written("zh", "mixed news records")
+        + "".join(
+            f" --text {{data}}/text/{it}.jsonl.gz" for it in ("en-mixed", "en", "zh-news", "zh")
+        )
+        + " -o {out}/antecedents.npz",
+        code="mentions training/antecedents training/tagger/passages.py training/texts.py",
+        needs=f"kb {_TABLES} {_TAGGERS}",
+        weights="antecedents",
+    ),
+    Step(
         "usage",
         "train usage {kb}/kb {anchors}/anchors.jsonl.gz -o {out}/usage.npz",
         code="link/usage.py training/tables.py training/anchors.py",
@@ -171,7 +185,7 @@ STEPS = (
         "linker",
         "train linker {anchors}/anchors.jsonl.gz --dumps {data}/wikipedia -o {out}/linker.npz",
         code=f"{_CHAINS} training/linker.py training/kb_views.py",
-        needs=f"kb anchors {_TABLES} {_TAGGERS} usage",
+        needs=f"kb anchors {_TABLES} {_TAGGERS} antecedents usage",
         weights="linker",
     ),
     Step(
@@ -190,7 +204,7 @@ STEPS = (
         " -o {out}/pairs.npz",
         code=f"{_CHAINS} cluster options.py evaluate/measures.py training/pairs.py"
         " cli/train_pairs.py",
-        needs=f"kb anchors {_TABLES} {_TAGGERS} usage linker short_forms",
+        needs=f"kb anchors {_TABLES} {_TAGGERS} antecedents usage linker short_forms",
         weights="pairs",
     ),
 )

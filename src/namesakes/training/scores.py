@@ -16,14 +16,16 @@ from namesakes.entity_types.typer import Typer
 from namesakes.entity_types.typer.examples import read_typed
 from namesakes.entity_types.typer.measures import set_score
 from namesakes.evaluate import read_gold
-from namesakes.evaluate.measures import set_match
+from namesakes.evaluate.measures import b_cubed, set_match
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link import link_chains
+from namesakes.mentions.coreference import make_chains
 from namesakes.mentions.finder import Finder
 from namesakes.names.transliterate import latin_forms
 from namesakes.text.document import DocumentText
 from namesakes.text.normalize import latin, tokens
 from namesakes.training import pairs
+from namesakes.training.antecedents.documents import from_gold
 from namesakes.training.labelled import labelled_shards
 from namesakes.training.name_models import read_spellings
 
@@ -47,6 +49,18 @@ def _tagger(lang: str, folders: Folders) -> Scores:
         found = Finder(doc, lang).names()
         ours |= {(id, it.start, it.end) for it in found if sum(it.kinds[:3]) > 0.5}
     return {f"spans-{lang}.pud: span F1 on people, bodies and places": set_match(true, ours).f1}
+
+
+def _antecedents(folders: Folders) -> Scores:
+    true, ours = [], []
+    for gold in read_gold(folders["data"] / "spans/fiction.dev.jsonl.gz"):
+        doc, names, entities, _ = from_gold(gold)
+        for at, chain in enumerate(make_chains(doc, names)):
+            labelled = [name for name in chain if name in entities]
+            true += [f"{gold.document.id} {entities[name]}" for name in labelled]
+            ours += [f"{gold.document.id} {at}"] * len(labelled)
+    score = b_cubed(true, ours)
+    return {"fiction.dev: B-cubed precision": score.precision, "and recall": score.recall}
 
 
 def _linker(folders: Folders) -> Scores:
@@ -78,6 +92,7 @@ _SCORERS: dict[str, Callable[[Folders], Scores]] = {
     "transliteration": _transliteration,
     "tagger_en": partial(_tagger, "en"),
     "tagger_zh": partial(_tagger, "zh"),
+    "antecedents": _antecedents,
     "linker": _linker,
     "pairs": _pairs,
     "typer": _typer,

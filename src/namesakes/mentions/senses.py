@@ -1,0 +1,63 @@
+"""Equal names are one entity's, unless the words beside them show otherwise."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from namesakes.mentions.span import MentionSpan
+from namesakes.mentions.spelling import is_short
+from namesakes.mentions.statements import is_initials
+from namesakes.resources.wordlists import table
+from namesakes.text.normalize import is_acronym
+
+
+def equal_names(names: Iterable[MentionSpan], lang: str) -> list[list[MentionSpan]]:
+    """The names grouped by key and sense. Each title of a short name has a group of its own."""
+    equal: dict[tuple[str, ...], list[MentionSpan]] = defaultdict(list)
+    for name in names:
+        titles = name.titles if name.titles and is_short(name, lang) else ()
+        equal[name.key or name.form, *titles].append(name)
+    return [part for form in equal.values() for part in (_senses(form) if form[1:] else [form])]
+
+
+def _senses(form: list[MentionSpan]) -> list[list[MentionSpan]]:
+    """Equal names, grouped by the first cue on which they differ."""
+    for cue_of in (_region, _long_form, _person_or_place, _wife, _courtesy):
+        cues = [cue_of(name) for name in form]
+        if len(set(cues) - {None}) > 1:
+            parts = defaultdict(list)
+            current = next(filter(None, cues))
+            for name, cue in zip(form, cues, strict=True):
+                current = cue or current  # a name without one goes with the name before it
+                parts[current].append(name)
+            return list(parts.values())
+    return [form]
+
+
+def _region(name: MentionSpan) -> str | None:
+    """The first three letters of a place's region, so that "Ill." equals "Illinois"."""
+    region = name.region
+    if not region or is_acronym(region.form) or name.label != "location":
+        return None
+    return "".join(region.words)[:3]
+
+
+def _long_form(name: MentionSpan) -> str | None:
+    return name.stated.key if name.stated and is_initials(name, name.stated) else None
+
+
+def _person_or_place(name: MentionSpan) -> str | None:
+    if len(name.words) > 1:
+        return None
+    if name.titled:
+        return "person"
+    return "place" if name.placed and name.label == "location" else None
+
+
+def _wife(name: MentionSpan) -> str:
+    """Tells "Mrs. Tom Lee" from "Tom Lee"."""
+    married = name.courtesy in ("mrs", "lady") and len(name.words) > 1
+    return "wife" if married and table("given_names").get(name.words[0]) == "male" else "bearer"
+
+
+def _courtesy(name: MentionSpan) -> str | None:
+    return name.courtesy
