@@ -194,7 +194,7 @@ STEPS = (
         " {data}/text/en.jsonl.gz --spellings {data}/names/en-zh.train.tsv.gz"
         " --labelled {data}/spans/fiction.train.jsonl.gz -o {out}/short_forms.npz",
         code=f"{_CHAINS} cluster options.py training/short_forms cli/train_short_forms.py",
-        needs=f"{_TABLES} {_TAGGERS}",
+        needs=f"{_TABLES} {_TAGGERS} antecedents",
         weights="short_forms",
     ),
     Step(
