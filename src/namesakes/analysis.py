@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
 from namesakes import cluster, link, mentions
-from namesakes._util.arrow import distinct, matching, places, sorted_by, with_columns
+from namesakes._util.arrow import distinct, matching, places, sorted_by, with_columns, without
 from namesakes._util.digests import COMMON_CODE, digest, files_digest
 from namesakes.kb.base import KnowledgeBase
 from namesakes.mentions.never_names import NeverNames
@@ -107,7 +107,12 @@ def _content(document: Mapping[str, Any]) -> str:
 
 
 def _quotes(chains: pa.Table, found: pa.Table) -> pa.ChunkedArray:
-    """The sentences of each chain's first two mentions, its middle one and its last."""
+    """The sentences of each chain's first two mentions, its middle one and its last.
+
+    Those in a message's header serve only where it has no others.
+    """
+    prose = found.filter(found["role"].is_null())
+    found = pa.concat_tables([prose, without(found, "chain", prose["chain"])])
     found = sorted_by(found, "chain", "start", "end")
     place, count = places(found, "chain")
     found = found.filter((place < 2) | (place == count // 2) | (place == count - 1))

@@ -1,5 +1,7 @@
 """Headers, addresses and salutations, on messages as mail programs write them."""
 
+from itertools import pairwise
+
 import pyarrow as pa
 import pytest
 from hypothesis import given
@@ -16,13 +18,16 @@ TO_OMAR = HEADER.format("Omar Haddad <ohaddad@vega.example>")
 
 
 def read(text, spans=None):
-    """The mentions, each with its chain's name and addresses."""
+    """The mentions, each with its chain's names and addresses."""
     documents = pa.Table.from_pylist([{"doc": "d", "text": text, "spans": spans}], DOCUMENTS)
     mentions, chains = find_mentions(documents)
     by_id = {chain["chain"]: chain for chain in chains.to_pylist()}
     rows = sorted(mentions.to_pylist(), key=lambda row: row["start"])
     assert all(text[row["start"] : row["end"]] == row["text"] for row in rows)
-    return [row | {key: by_id[row["chain"]][key] for key in ("name", "addresses")} for row in rows]
+    return [
+        row | {key: by_id[row["chain"]][key] for key in ("name", "names", "addresses")}
+        for row in rows
+    ]
 
 
 @pytest.mark.parametrize(
@@ -66,8 +71,10 @@ QUOTED = {
     "Please respond to jb@a.example\nTo: ilse.varga@vega.example\ncc:  \n\nSubject: Lease\n\n{}",
     "gmail": "On Mon, May 6, 2024 at 9:00 AM Johanna Benk <\njb@a.example> wrote:\n\n{quoted}",
     "apple": "> On 6 May 2024, at 09:00, Johanna Benk <jb@a.example> wrote:\n>\n{quoted}",
-    "table": "From:\n\nJohanna Benk\n\nSent:\n\n6 May 2024\n\nTo:\n\nIlse Varga\n\nSubject: Lease\n\n{}",
-    "run on": "--Original Message---- From: Benk, Johanna Sent: May 6 To: Varga, Ilse Subject: A\n{}",
+    "table": "From:\n\nJohanna Benk\n\nSent:\n\n6 May 2024\n\nTo:\n\nIlse Varga\n\n"
+    "Subject: Lease\n\n{}",
+    "run on": "--Original Message---- From: Benk, Johanna Sent: May 6 To: Varga, Ilse "
+    "Subject: Lease\n{}",
     "usenet": "Johanna Benk wrote:\n{quoted}",
     "german": "Am 06.05.2024 um 09:00 schrieb Johanna Benk <jb@a.example>:\n{quoted}",
     "french": "De : Johanna Benk <jb@a.example>\nEnvoyé : lundi 6 mai 2024\nÀ : Ilse Varga\n"
@@ -210,6 +217,19 @@ def test_only_given_spans_are_reported_and_they_still_get_their_sender():
     assert (row["text"], row["addresses"]) == ("Ilse", ["ilse.varga@vega.example"])
 
 
+def test_a_first_name_does_not_name_the_chain_of_a_bare_address():
+    *_, reader, greeted = read(HEADER.format("pbrandsma@a.example") + "Pieter,\n\nit is signed.")
+    assert (greeted["text"], greeted["chain"]) == ("Pieter", reader["chain"])
+    assert greeted["names"] == ["pbrandsma@a.example"]
+
+
+def test_quoted_printable_that_was_left_undecoded_breaks_no_name():
+    text = "From:=09Varga, Ilse=20\nTo:=09Omar Had=\ndad; anna.li=\nnd@a.example=20\nSubject:=09Hi"
+    rows = read(f"{text}\n\nWe met the surveyor Marta Kowal=\nczyk there.")
+    names = ["Ilse Varga", "Omar Haddad", "Anna Lind", "Marta Kowalczyk"]
+    assert [row["name"] for row in rows] == names
+
+
 def test_a_memo_under_a_letterhead_has_a_sender():
     text = (
         "VEGA FREIGHT\nMEMORANDUM\n\nTO: Omar Haddad\n\nFROM: Ilse Varga\n\nRE: Lease\n\nSign it."
@@ -255,4 +275,4 @@ PIECES += ["Ilse", "a.b@c.example", "=20\n", "=\n", "(", "\r", "李总：", " wr
 def test_any_jumble_of_mail_gives_spans_that_do_not_overlap(text):
     spans = [(row["start"], row["end"]) for row in read(text + " end")]
     assert all(start < end for start, end in spans)
-    assert all(left[1] <= right[0] for left, right in zip(spans, spans[1:], strict=False))
+    assert all(left[1] <= right[0] for left, right in pairwise(spans))

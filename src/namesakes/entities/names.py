@@ -15,13 +15,14 @@ from namesakes.text.normalize import HAN, has_han, is_acronym, name_key, simplif
 _PUBLIC_ID = re.compile(r"Q\d+$|(\w*wiki|cedict|wordnet):")
 _CHINESE_WRAP = re.compile(rf"(?<=[{HAN}·])\r?\n(?=[{HAN}·])")
 _QUOTING = re.compile(r"(?<=\n)[ \t]*+>[ \t>]*+")  # the margin of a quoted e-mail
+_ENCODED_BREAK = re.compile(r"=\r?\n|=20(\r?\n)")  # of quoted-printable
 _BRACKETS = re.compile(r"\s*[(（][^()（）]*[)）]$")
 _TITLED = 1 / 3  # the share of a name's mentions, from which on their title is shown
 
 
 def one_line(text: str) -> str:
     if "\n" in text:
-        text = _CHINESE_WRAP.sub("", _QUOTING.sub("", text))
+        text = _CHINESE_WRAP.sub("", _QUOTING.sub("", _ENCODED_BREAK.sub(r"\1", text)))
     return " ".join(text.split())
 
 

@@ -8,6 +8,7 @@ from namesakes.text.normalize import has_han
 
 _SHORTEST_QUOTATION = 60  # bytes beside the name, which makes Chinese and English comparable
 _SHORTEST_SENTENCE = 25
+_HEADER = re.compile(r"\w@\w|-----|^(?:From|To|C[Cc]|cc): ")  # of an e-mail
 _ENDED = re.compile(r"""[.!?。！？]["'”’」]*$""")
 
 
@@ -19,6 +20,7 @@ def best_quotation(quotes: list[dict[str, Any]], name: str, roles: list[str]) ->
         beside = len(sentence.encode()) - len(quote["text"].encode())
         is_short = beside < _SHORTEST_QUOTATION
         return (
+            bool(_HEADER.search(sentence)),
             is_short and (beside < _SHORTEST_SENTENCE or not _ENDED.search(sentence)),  # a heading
             has_han(sentence) != has_han(name),
             name not in sentence,

@@ -146,6 +146,7 @@ def _forms(doc: DocumentText, chain: list[MentionSpan]) -> list[str]:
         doc.form(*name.reported)
         for name in chain
         if name.reported and name.start <= name.reported[0] and name.reported[1] <= name.end
+        if not (name.address or name.antecedent)
     )
     return _distinct([*(name.form for name in (*fullest, *chain)), *filter(None, parts)])
 

@@ -28,6 +28,9 @@ _LINE = re.compile(r"[ \t>]*+((?:[ \t]*+[^ \t\r\n]++)*+)[ \t]*+(?:\r?\n|\r|$)") 
 _WORD = re.compile(r"[^\W\d_]+")
 _SOFT_HYPHENS = ("¬", "\xad")  # as OCR marks a word that a line's end breaks
 _SYLLABLE = 4  # letters, on each side of the hyphen in "Ji-won"
+QUOTED_PRINTABLE = re.compile(
+    r"=(?:20\r?\n|(?<=:=)09)"
+)  # which some exports of mail leave undecoded
 
 Replacement = tuple[int, int, str]  # a span of the text, and what takes its place
 
@@ -75,13 +78,18 @@ class DewrappedText:
 def _replacements(text: str) -> Iterator[Replacement]:
     margin = _margin(_LINE.findall(text))
     vocabulary: set[str] = set()
+    is_encoded = bool(QUOTED_PRINTABLE.search(text))
     for left, right in pairwise(_LINE.finditer(text)):
         line, following = left[1], right[1]
         start, end = left.end(1), right.start(1)
-        if line.endswith(_SOFT_HYPHENS) and following:
+        if is_encoded and line.endswith("=20"):
+            line, start = line[:-3], start - 3
+        if is_encoded and line.endswith("="):
+            yield start - 1, left.end(), ""
+        elif line.endswith(_SOFT_HYPHENS) and following:
             yield start - 1, end, ""
         elif not line or _ITEM.match(following) or not _runs_on(line, following, margin):
-            if "\r" in text[start : left.end()]:
+            if "\r" in text[start : left.end()] or start < left.end(1):
                 yield start, left.end(), "\n"
         elif _WIDE.match(line[-1]) and _WIDE.match(following):
             yield start, end, ""

@@ -16,7 +16,7 @@ from namesakes.mentions.mail.addresses import (
 )
 from namesakes.mentions.mail.headers import may_have_headers
 from namesakes.mentions.mail.parties import Party, untitled, written
-from namesakes.mentions.mail.people import are_several, is_full_name, names_a_person, owns
+from namesakes.mentions.mail.people import are_several, is_full_name, names_a_person, natural, owns
 from namesakes.mentions.mail.placed import PlacedNames, within
 from namesakes.mentions.mail.salutations import salutations
 from namesakes.mentions.mail.thread import Message, Thread
@@ -152,13 +152,16 @@ def _give_address(placed: PlacedNames, address: str, owners: list[MentionSpan]) 
     for name, form in zip(owners, forms, strict=True):
         if not (name.address or (shared and not is_made_from(address, form))):
             name.address, name.kinds = address, only("person")
-            name.form = form if is_full_name(form) else spelled_name(address) or address
+            name.form = natural(form) if is_full_name(form) else spelled_name(address) or address
 
 
 def _bind(name: MentionSpan, meant: MentionSpan, is_full: bool) -> None:
-    """A full name takes the address instead, so that its other mentions stay with it."""
+    """A full name takes the address instead, so that its other mentions stay with it.
+
+    A first name is no name for the chain of a bare address: it would join any of its bearers.
+    """
     name.kinds = only("person")
     if is_full and meant.address:
         name.address = name.address or meant.address
     elif not name.address:
-        name.antecedent = meant
+        name.antecedent, name.form = meant, meant.form if "@" in meant.form else ""

@@ -86,7 +86,9 @@ def _is_only_surname(first: str, second: str) -> bool:
 def _capitalised(word: str) -> str:
     if word in words("personal_particles") and word not in words("particles_or_names"):
         return word
-    return word.title() + "." * (len(word) == 1)
+    return re.sub("^Mc.", lambda found: "Mc" + found[0][2].upper(), word.title()) + "." * (
+        len(word) == 1
+    )
 
 
 def is_personal_name(folded: Sequence[str]) -> bool:

@@ -12,9 +12,9 @@ from namesakes.mentions.mail.addresses import SOFT_BREAK
 from namesakes.mentions.mail.headers import Header, Line, read_headers, with_a_field_a_line
 from namesakes.mentions.mail.parties import Party, read_parties, written
 from namesakes.records import Span
+from namesakes.text.dewrap import QUOTED_PRINTABLE
 
 _DEBRIS = re.compile(r"=(?:09|20|01;?)|[*\xa0\u3000\ufeff]|\r(?=\n)")
-_QUOTED_PRINTABLE = re.compile(r"=20\r?\n|:=09")  # which some exports leave undecoded
 _SOFT_BREAK = re.compile(r"=\r?\n")
 _LINE = re.compile(r"^([ \t>]*+)(.*)", re.MULTILINE)
 _MARGIN = re.compile(r"^[ \t>]++", re.MULTILINE)
@@ -46,7 +46,7 @@ class Thread:
     """`text` is the document's with its margins blanked. `messages[0]` is the document's own."""
 
     def __init__(self, source: str, headed: bool) -> None:
-        if _QUOTED_PRINTABLE.search(source):
+        if QUOTED_PRINTABLE.search(source):
             source = _SOFT_BREAK.sub(lambda found: SOFT_BREAK * len(found[0]), source)
         clean = _DEBRIS.sub(_blanks, source).replace("\r", "\n")
         clean = with_a_field_a_line(clean) if "From: " in clean else clean
