@@ -52,7 +52,7 @@ def _legal_entities(project: Project, messages: Iterable[Message]) -> set[str]:
 
 
 def _header(message: Message, legal: Container[str]) -> dict[str, list[str]]:
-    header = defaultdict(list)
+    header: dict[str, list[str]] = defaultdict(list)
     for it in (*message.senders, *message.recipients):
         is_named = it.address and it.address != it.name
         header[it.role].append(f"{it.name} <{it.address}>" if is_named else it.name)

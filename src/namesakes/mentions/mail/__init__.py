@@ -99,7 +99,7 @@ class Mail:
 
     def _owners(self, placed: PlacedNames, parties: list[Party]) -> dict[str, list[MentionSpan]]:
         """Each address's display names, and its own mentions."""
-        owners = defaultdict(list)
+        owners: dict[str, list[MentionSpan]] = defaultdict(list)
         for party in parties:
             people, address = placed.people_at(party.name), self._address(party.address)
             is_sole = address and len(people) == 1 and not party.relayed

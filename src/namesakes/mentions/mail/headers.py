@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from namesakes.mentions.mail.addresses import address_spans
 from namesakes.mentions.mail.parties import Party, read_parties
-from namesakes.records import ROLES, Role, Span
+from namesakes.records import ROLES, Span
 from namesakes.resources.wordlists import choices, table
 
 _STAMP = re.compile(r"(?:\son)?\s*\b\d{1,4}[/.]\d\d?[/.]\d{2,4} +\d\d?:\d\d[\d:]*(?: [AP]M)?$")
@@ -166,7 +166,7 @@ def _header(text: str, values: list[tuple[str, Span]], lines: range) -> Header |
         party
         for kind, span in values
         if kind in (*ROLES, "agent")
-        for party in read_parties(text, span, cast(Role, kind) if kind in ROLES else None)
+        for party in read_parties(text, span, kind if kind in ROLES else None)
     ]
     spans = dict(values)
     kinds = spans.keys() & {*ROLES, "subject", "date"}
