@@ -11,6 +11,7 @@ from namesakes.cli import (
     OK,
     Subparsers,
     add_command,
+    train_matcher,
     train_pairs,
     train_short_forms,
     train_tagger,
@@ -74,6 +75,7 @@ def register(subparsers: Subparsers) -> None:
     antecedents.add_argument(
         "--text", type=Path, action="append", default=[], help="unlabelled documents; repeatable"
     )
+    train_matcher.register(command)
     train_tagger.register(command)
 
 

@@ -1,31 +1,61 @@
-"""The name matcher: the probability that two names can be one entity's."""
+"""The name matcher: the probability that two names can be one entity's.
 
+Words are aligned by a model of their forms, and a model of names weighs the alignment.
+"""
+
+import re
 from functools import lru_cache
 
-from namesakes.names.align import match
+from namesakes.errors import NamesakesError
 from namesakes.names.chinese import dictionary_names
+from namesakes.names.model import in_order, shipped_model
 from namesakes.names.parse import ParsedName, parse_name
-from namesakes.names.parts import personal_parts
+from namesakes.names.parts import body_parts, personal_parts
 from namesakes.names.romanize import surname_and_given
 from namesakes.names.transliterate import looks_foreign
 from namesakes.records import KINDS
+from namesakes.resources.countries import territory
 from namesakes.resources.lexicon import kind_odds, name_prior
+from namesakes.resources.personal_names import word_use
 from namesakes.text.normalize import has_han
 
 COMPATIBLE = 0.5
+_SCRIPTS = {"uk": re.compile("[іїєґ]", re.IGNORECASE), "ru": re.compile("[а-я]", re.IGNORECASE)}
 
 
-def compare_names(a: str, b: str, kind: str | None = None) -> float:
-    """The probability that two names can be one entity's."""
-    first, second = (parse_name(name, "zh" if has_han(name) else "en") for name in (a, b))
-    return match_probability(first, second, kind)
+def compare_names(a: str, b: str, kind: str | None = None, *, lang: str | None = None) -> float:
+    """The probability that two names can be one entity's.
+
+    `kind` is "person", "organization", "location" and so on; by default the names suggest it.
+    `lang` is the language whose endings they may carry; by default their script suggests it.
+    """
+    if kind is not None and kind not in KINDS:
+        raise NamesakesError(f"The kinds are {', '.join(KINDS)}, not {kind!r}")
+    if not all(any(map(str.isalnum, name)) for name in (a, b)):
+        return 0.0
+    return match_probability(bare_name(a, lang), bare_name(b, lang), kind)
+
+
+def bare_name(text: str, lang: str | None = None) -> ParsedName:
+    """A name that has no document to tell its language."""
+    by_script = (code for code, letters in _SCRIPTS.items() if letters.search(text))
+    return parse_name(text.strip(), "zh" if has_han(text) else lang or next(by_script, "en"))
 
 
 @lru_cache(maxsize=1 << 18)
 def match_probability(a: ParsedName, b: ParsedName, kind: str | None = None) -> float:
     """The same for parsed names. A short form matches each full name that it can stand for."""
-    found = match(a, b)
-    return 1 - found.distance if found else 0.0
+    if a.original == b.original:
+        return 1.0
+    if "@" in a.original[1:] or "@" in b.original[1:]:  # an address is its owner's alone
+        return float(a.original.casefold() == b.original.casefold())
+    a, b = in_order(a, b)
+    kind = kind or _likeliest_kind(a, b)
+    if kind != "person" and territory(a) and territory(b):
+        return float(territory(a) == territory(b))
+    model = shipped_model()
+    found = model.row(a, b, kind)
+    return model.probability(*found) if found else 0.0
 
 
 def compatible(a: ParsedName, b: ParsedName, kind: str | None = None) -> bool:
@@ -33,12 +63,25 @@ def compatible(a: ParsedName, b: ParsedName, kind: str | None = None) -> bool:
     return match_probability(a, b, kind) >= COMPATIBLE
 
 
+@lru_cache(maxsize=1 << 17)
+def _kind_odds(name: ParsedName) -> list[float]:
+    """The log odds of each of KINDS by a name's spelling, its parts, and its use in Wikipedia."""
+    odds = dict(zip(KINDS, kind_odds(tuple(name.tokens)), strict=True))
+    if (known := name_prior(name.key)) and known.kind:
+        odds[known.kind] += 3 + known.level
+    if territory(name):
+        odds["location"] += 6
+    if not name.han:
+        person = personal_parts(name)
+        given = max(word_use(word.letters).givenness > 1 for word in person.words[:2])
+        odds["person"] += 2 * (given or person.in_syllables) + 2 * bool(person.titles)
+        odds["organization"] += 6 * body_parts(name).has_legal_form
+    weight = 1 if name.han or len(name.tokens) > 1 else 0.4  # one word says little
+    return [weight * value for value in odds.values()]
+
+
 def _likeliest_kind(*names: ParsedName) -> str:
-    """The kind that Wikipedia gives one of these names, or else that their spelling suggests."""
-    for name in names:
-        if (known := name_prior(name.key)) and known.kind:
-            return known.kind
-    odds = [*map(sum, zip(*[kind_odds(tuple(name.tokens)) for name in names], strict=True))]
+    odds = [*map(sum, zip(*map(_kind_odds, names), strict=True))]
     return KINDS[odds.index(max(odds))]
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import chain, takewhile
 
-from nicknames import NickNamer
-
+from namesakes.resources.personal_names import familiar_names, formal_names
 from namesakes.resources.rarity import rarity
 from namesakes.resources.wordlists import choices, table, words
 from namesakes.resources.wordnet import wordnet
@@ -44,7 +43,6 @@ _CONSONANTS = bytes.maketrans(b"cqgxzwd", b"kkkssvt"), b"aeiouyhj"  # as `skelet
 _SILENT = re.compile(r"(?<=[aeiou])h(?![aeiou])|(\D)(?=\1)")
 _DOUBLED = re.compile(r"(\D)(?=\1)")
 _MISREADINGS = bytes.maketrans(b"1i058", b"llosb")
-_nicknamer = cache(NickNamer)
 
 
 @dataclass(slots=True, eq=False)
@@ -61,7 +59,8 @@ class Word:
 class ParsedName:
     """A name's words and numbers. It is never changed and equals only itself: a quick cache key."""
 
-    written: str
+    original: str
+    written: str  # in its natural order, and without abbreviations
     lang: str
     tokens: list[str]
     words: tuple[Word, ...]  # without articles, particles, legal forms and numbers
@@ -119,13 +118,14 @@ def in_syllables(parts: Sequence[str]) -> bool:
 
     None is then a particle or a middle name, which may be left out.
     """
-    if len(parts) != 3 or parts[0] not in _leading_surnames():
+    if len(parts) != 3 or parts[0] not in leading_surnames():
         return False
     return all(part[1:] and _SYLLABLE.fullmatch(part) for part in parts[1:])
 
 
 @cache
-def _leading_surnames() -> frozenset[str]:
+def leading_surnames() -> frozenset[str]:
+    """The common Chinese, Korean and Vietnamese surnames, folded."""
     spellings = chain.from_iterable(choices("surname_spellings", "zh").values())
     return words("leading_surnames", "mul").union(map(str.lower, spellings))
 
@@ -166,12 +166,13 @@ def parse_word(text: str, lang: str | None = None) -> Word:
     return Word(text, letters, as_scanned(letters), tuple(sounds), consonants, least)
 
 
+def roman_value(numeral: str) -> int:
+    return sum(_NUMERAL_VALUES[sign] for sign in re.findall("|".join(_NUMERAL_VALUES), numeral))
+
+
 def _numeral(text: str) -> tuple[str, ...]:
     """The value of a Roman numeral that ends the name, if any: "14" of "Louis XIV of France"."""
-    if not (found := _NUMERAL.search(text)):
-        return ()
-    signs = re.findall("|".join(_NUMERAL_VALUES), found[0])
-    return (str(sum(_NUMERAL_VALUES[sign] for sign in signs)),)
+    return (str(roman_value(found[0])),) if (found := _NUMERAL.search(text)) else ()
 
 
 def _in_figures(numeral: re.Match[str]) -> str:
@@ -208,7 +209,7 @@ def _parts(written: list[str]) -> tuple[list[str], tuple[str, ...]]:
 @lru_cache(maxsize=1 << 18)
 def parse_name(text: str, lang: str) -> ParsedName:
     """The parts of a name as a document in this language spells it."""
-    han = has_han(text)
+    original, han = text, has_han(text)
     if lang == "zh" and not han:  # Chinese text quotes English names
         return parse_name(text, "en")
     lang = lang if lang.isalpha() else "und"  # it names a file of rules
@@ -236,7 +237,9 @@ def parse_name(text: str, lang: str) -> ParsedName:
     letters = joined if joined.isascii() else "".join([word.letters for word in found])
     whole = joined, letters, sum([word.rarity for word in found])
     ordinals = numbers if numbers or plain else _numeral(text)
-    return ParsedName(text, lang, written, found, numbers, ordinals, abbreviated, han, *whole)
+    return ParsedName(
+        original, text, lang, written, found, numbers, ordinals, abbreviated, han, *whole
+    )
 
 
 def plain_key(name: ParsedName) -> str:
@@ -253,16 +256,10 @@ def expanded(name: str) -> str:
     return table("expansions").get(name.removesuffix("."), name)
 
 
-@cache
-def _formal_names() -> dict[str, frozenset[str]]:
-    return {short: frozenset(full) for short, full in _nicknamer().canonical_lookup.items()}
-
-
 def full_names(first_name: str) -> frozenset[str]:
     """What a folded first name may be short for: "bill" gives "william"."""
-    return _formal_names().get(first_name, frozenset())
+    return frozenset(formal_names().get(first_name, ()))
 
 
-@lru_cache(maxsize=1 << 16)
 def nicknames(first_name: str) -> frozenset[str]:
-    return frozenset(_nicknamer().nicknames_of(first_name))
+    return familiar_names().get(first_name, frozenset())

@@ -4,17 +4,29 @@ import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from namesakes.names.parse import ParsedName, Word, in_syllables, inflects, parse_word
-from namesakes.names.romanize import surname_and_given
+from namesakes.names.parse import (
+    ParsedName,
+    Word,
+    in_syllables,
+    inflects,
+    leading_surnames,
+    parse_word,
+    roman_value,
+)
+from namesakes.names.romanize import readings_of, surname_and_given
+from namesakes.resources.personal_names import word_use
 from namesakes.resources.wordlists import table, words
-from namesakes.text.normalize import core, fold, latin, tokens
+from namesakes.text.normalize import core, fold, latin, name_key, tokens
 
 _MOST_WORDS = 12
+_WESTERN = 6  # the binary log of the bearers that no romanised given name has
 _BRACKETED = re.compile(r"[(（]([^()（）]*)[)）]")
 _ASIDE = re.compile(r'(?<= )(?:\([^()]*\)|"[^"]*"|“[^”]*”)')  # William "Bill" Smith
 _RUN_TOGETHER = re.compile(r"\b[A-Z]{2,3}\b(?=\.? .*[a-z])|^[A-Z]{2,3}$")  # JC Juncker, JFK
 _NUMBER = re.compile(r"(\d+)(?:st|nd|rd|th)?")
-_ROMAN = re.compile(r"[ivx]+")
+_ROMAN = re.compile(r"x{0,3}(?:ix|iv|v?i{0,3})")
+_ACRONYM = re.compile(r"\b(?:[^\W\d_]\.?){2,6}(?!\w)")
+_LETTER_RUN = re.compile(r"\b([^\W\d]) (?=(?:and )?[^\W\d]\b)(?:and )?")  # F.C., O & K
 _PATRONYMIC = re.compile(r"(?:.+[oe][vw]|ily?)[iy](?:t?ch|cz|c)(?:a|u|em)?|.+(?:[oe]v|ich)n[aeuy]")
 _SERVANT = re.compile(r"\babd(?:o?[aeou]l| [aeu]l| [aeu]([drsnz])(?= \1))? ?(?=[a-z]{3})")
 
@@ -29,10 +41,14 @@ class NameParts:
     words: tuple[Word, ...]  # with the particles
     particles: frozenset[str]
     numbers: tuple[str, ...]  # a generation too: "2" of Jr.
+    lang: str
     titles: tuple[str, ...] = ()
     surnames: int = 0  # how many words a comma shows to be surnames
     in_syllables: bool = False  # a Chinese, Korean or Vietnamese name, of which no word is spare
-    legal_form: str = ""
+    has_legal_form: bool = False
+    legal_forms: frozenset[str] = frozenset()  # their classes, of which "Company" has none
+    acronyms: tuple[Word, ...] = ()  # those of a body's words that are written as one
+    initials: frozenset[str] = frozenset()  # the acronyms of the whole name
     place: tuple[str, ...] = ()  # the words in brackets, which are among `words`
 
 
@@ -45,7 +61,14 @@ def _titles() -> frozenset[str]:
     return words("titles", "en") | words("personal_titles")
 
 
-def _without_numbers(parts: list[str], name: ParsedName) -> tuple[list[str], tuple[str, ...]]:
+def _is_regnal(numeral: str, name: ParsedName) -> bool:
+    """Whether it is the V of Henry V, and not that of Sam V. Hill."""
+    return not name.numbers and name.ordinals == (str(roman_value(numeral.upper())),)
+
+
+def _without_numbers(
+    parts: list[str], name: ParsedName, personal: bool
+) -> tuple[list[str], tuple[str, ...]]:
     """The other words, and the numbers that were in figures, words or Roman numerals."""
     kept, numbers = list[str](), list[str]()
     for at, part in enumerate(parts):
@@ -53,8 +76,8 @@ def _without_numbers(parts: list[str], name: ParsedName) -> tuple[list[str], tup
             numbers.append(found[1])
         elif at and part in table("generations"):
             numbers.append(table("generations")[part])
-        elif at and name.ordinals and not name.numbers and _ROMAN.fullmatch(part):
-            numbers += name.ordinals
+        elif at and _ROMAN.fullmatch(part) and (not personal or _is_regnal(part, name)):
+            numbers.append(str(roman_value(part.upper())))
         else:
             kept.append(part)
     return (kept, tuple(numbers)) if kept else (parts, ())
@@ -78,7 +101,7 @@ def _chinese_person(name: ParsedName) -> NameParts:
     parts = [word.text for word in name.words]
     if len(parts) == 1 and (native := surname_and_given(parts[0])):
         parts = [part for part in reversed(native) if part]
-    return NameParts(_as_words(parts, "zh"), frozenset(), name.numbers)
+    return NameParts(_as_words(parts, "zh"), frozenset(), name.numbers, "zh")
 
 
 @lru_cache(maxsize=1 << 17)
@@ -86,7 +109,7 @@ def personal_parts(name: ParsedName) -> NameParts:
     """A person's name in the Western order: "Dr. Lay, Ken Jr." gives ken, lay and the number 2."""
     if name.han:
         return _chinese_person(name)
-    written = _RUN_TOGETHER.sub(lambda run: " ".join(run[0]), _ASIDE.sub("", name.written))
+    written = _RUN_TOGETHER.sub(lambda run: " ".join(run[0]), _ASIDE.sub("", name.original))
     before, after = (tokens(side) for side in written.partition(",")[::2])
     start = next((at for at, part in enumerate(before) if part not in _titles()), len(before) - 1)
     titles, before = before[:start], before[start:]
@@ -97,7 +120,7 @@ def personal_parts(name: ParsedName) -> NameParts:
     while len(parts) > 2 and parts[-1] in words("personal_suffixes"):
         parts.pop()
     parts = _SERVANT.sub("abdul", " ".join(parts)).split()  # Abd al-Aziz, Abdel Aziz: one name
-    parts, numbers = _without_numbers(parts or name.tokens, name)
+    parts, numbers = _without_numbers(parts or name.tokens, name, personal=True)
     found = _as_words(parts, name.lang)
     spelled = [word.letters for word in found]
     leads = in_syllables(spelled[:3]) and (
@@ -110,7 +133,17 @@ def personal_parts(name: ParsedName) -> NameParts:
         if leads or indexed or (official and len(found) == 3 and _leads(found)):
             found = found[1:] + found[:1]
     particles = frozenset[str]() if syllabic else _personal_particles(parts, written)
-    return NameParts(found, particles, numbers, tuple(titles), len(before) * bool(given), syllabic)
+    syllabic = syllabic or _is_romanised(spelled)
+    surnames = len([part for part in before if part not in particles]) * bool(given)
+    return NameParts(found, particles, numbers, name.lang, tuple(titles), surnames, syllabic)
+
+
+def _is_romanised(spelled: list[str]) -> bool:
+    """Whether one or two words are a Chinese or Korean name: Zhang Qihua, but not Tom Lee."""
+    if len(spelled) > 2 or leading_surnames().isdisjoint(spelled):
+        return False
+    others = [word for word in spelled if word not in leading_surnames()]
+    return all(readings_of(word) and word_use(word).given < _WESTERN for word in others)
 
 
 def _leads(found: tuple[Word, ...]) -> bool:
@@ -126,18 +159,45 @@ def _legal_phrases() -> tuple[re.Pattern[str], re.Pattern[str]]:
     return re.compile(f"^(?:{forms}) "), re.compile(f" (?:{forms})$")
 
 
+def _classes(forms: list[str]) -> frozenset[str]:
+    """The classes of the legal forms among some words. The longest form has its words to itself."""
+    classes, found, start = table("legal_form_classes"), set(), 0
+    while start < len(forms):
+        ends = range(len(forms), start, -1)
+        end = next((end for end in ends if "".join(forms[start:end]) in classes), start + 1)
+        found.add(classes.get("".join(forms[start:end])))
+        start = end
+    return frozenset(filter(None, found))
+
+
+def _acronyms(name: ParsedName, found: tuple[Word, ...]) -> tuple[Word, ...]:
+    """The words in capitals, unless all of several are."""
+    if name.written.isupper() and len(found) > 1 and " " in name.written:
+        return ()
+    capitals = {name_key(word) for word in _ACRONYM.findall(name.written) if word.isupper()}
+    return tuple([word for word in found if name.acronym or word.text in capitals])
+
+
 @lru_cache(maxsize=1 << 17)
 def body_parts(name: ParsedName) -> NameParts:
     """The name of anything but a person: "OOO Vega 2 (Omsk)" gives vega, omsk, 2 and its form."""
     opening, ending = _legal_phrases()
-    kept = core(ending.sub("", opening.sub("", name.folded)).split())
-    form = [latin(part) for part in name.tokens if part not in kept]
-    legal_form = "".join([part for part in form if part not in words("articles", "en")])
-    if len(max(kept, key=len)) == 1 or (name.acronym and not legal_form):
-        kept = ["".join(kept)]
-    parts, numbers = _without_numbers([table("number_words").get(x, x) for x in kept], name)
+    kept = " ".join(core(ending.sub("", opening.sub("", name.folded)).split())) or name.folded
+    around = " ".join(name.folded.split(kept, 1)).split()
+    forms = [latin(part) for part in around if part not in words("articles", "en")]
+    spelled = [kept.replace(" ", "")] if name.acronym else _LETTER_RUN.sub(r"\1", kept).split()
+    spelled = [table("number_words").get(part, part) for part in spelled or name.tokens]
+    parts, numbers = _without_numbers(spelled, name, personal=False)
     small = words("particles", "en") | words("name_particles", name.lang)
-    place = tuple(tokens(" ".join(_BRACKETED.findall(name.written))))
     found = _as_words(parts, name.lang)
-    particles = small.intersection(parts[1:-1])
-    return NameParts(found, particles, numbers, legal_form=legal_form, place=place)
+    return NameParts(
+        found,
+        small.intersection(parts[1:-1]),
+        numbers,
+        name.lang,
+        has_legal_form=bool(forms),
+        legal_forms=_classes(forms),
+        acronyms=_acronyms(name, found),
+        initials=frozenset(name.initials),
+        place=tuple(tokens(" ".join(_BRACKETED.findall(name.written)))),
+    )

@@ -29,16 +29,19 @@ def _readings() -> dict[str, dict[str, str]]:
     return {system: {row[0]: row[1:] for row in lines[system].split("\n")} for system in SYSTEMS}
 
 
+def _spellings_of(reading: str, system: str) -> list[str]:
+    customs = choices(f"spellings_{system}", "zh")
+    initial, final = _SYLLABLE.findall(reading)[0]
+    parts = customs.get(f"{initial}-", [initial]), customs.get(f"-{final}", [final])
+    found = customs.get(reading) or map("".join, product(*parts))
+    return [*found, *[reading] * (system == "mandarin")]
+
+
 @lru_cache(maxsize=1 << 16)
 def spellings(character: str, system: str) -> tuple[str, ...]:
     """The customary spellings of a character in one of `SYSTEMS`, the commonest first."""
-    customs, found = choices(f"spellings_{system}", "zh"), list[str]()
-    for reading in _readings()[system].get(character, "").split():
-        initial, final = _SYLLABLE.findall(reading)[0]
-        parts = customs.get(f"{initial}-", [initial]), customs.get(f"-{final}", [final])
-        found += customs.get(reading) or map("".join, product(*parts))
-        found += [reading] * (system == "mandarin")
-    return tuple(dict.fromkeys(found))
+    readings = _readings()[system].get(character, "").split()
+    return tuple(dict.fromkeys(x for reading in readings for x in _spellings_of(reading, system)))
 
 
 def _surnames() -> dict[str, list[str]]:
@@ -58,6 +61,28 @@ def _bearers() -> dict[str, list[str]]:
 def leads_with_surname(name: ParsedName) -> bool:
     """Whether a name in letters is in the Chinese order, as Kim Min-su is."""
     return len(name.words) < 4 and name.words[0].letters in _bearers()
+
+
+@cache
+def _readings_by_spelling() -> dict[str, set[str]]:
+    """The readings that each syllable may spell, each after its system's initial."""
+    found = defaultdict(set)
+    for system in SYSTEMS:
+        for reading in set(" ".join(_readings()[system].values()).split()):
+            for spelled in _spellings_of(reading, system):
+                found[spelled].add(f"{system[0]}{reading}")
+    return dict(found)
+
+
+@lru_cache(maxsize=1 << 16)
+def readings_of(letters: str) -> frozenset[str]:
+    """The surnames, and the readings of one or two characters, that a folded word may spell."""
+    known = _readings_by_spelling()
+    found = {*_bearers().get(letters, ()), *known.get(letters, ())}
+    for cut in range(1, len(letters)):
+        pairs = product(known.get(letters[:cut], ()), known.get(letters[cut:], ()))
+        found.update(f"{first} {second}" for first, second in pairs if first[0] == second[0])
+    return frozenset(found)
 
 
 def _is_no_person(text: str) -> bool:

@@ -51,7 +51,7 @@ class Step:
     common: bool = True  # false for slow steps, which only a change to their own code makes stale
 
 
-_TABLES = "lexicon background names"
+_TABLES = "lexicon background names personal_names matcher"
 _KB = (
     "kb/wikipedia kb/base.py kb/build.py kb/entry.py kb/entry_types.py kb/index.py kb/keys.py"
     " kb/writer.py"
@@ -122,6 +122,22 @@ STEPS = (
         code="training/name_models.py cli/train_pairs.py",
         needs="kb lexicon",
         weights="rarity transliteration",
+    ),
+    Step(
+        "personal_names",
+        "train personal-names {kb}/kb -o {out}/personal_names.npz",
+        code="training/personal_names.py cli/train_matcher.py",
+        needs="kb",
+        weights="personal_names",
+    ),
+    Step(
+        "matcher",
+        "train matcher {kb}/kb {anchors}/anchors.jsonl.gz"
+        " {data}/wikipedia/enwiki-sample-langlinks.sql.gz {data}/names/en-zh.train.tsv.gz"
+        " -o {out}/matcher.npz",
+        code="training/matcher training/personal_names.py cli/train_matcher.py",
+        needs="kb anchors lexicon names personal_names",
+        weights="matcher",
     ),
     Step(
         "background",

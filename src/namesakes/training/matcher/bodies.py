@@ -1,0 +1,155 @@
+"""Pairs of the names of bodies, places and other things."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from namesakes.names.parse import parse_name
+from namesakes.resources.countries import territory
+from namesakes.resources.rarity import rarity
+from namesakes.resources.wordlists import choices, words
+from namesakes.resources.wordnet import is_common_word
+from namesakes.text.normalize import acronym, core, has_han, latin, tokens
+from namesakes.training.chance import seeded
+from namesakes.training.matcher.people import in_other_languages
+from namesakes.training.matcher.respelling import abbreviated
+from namesakes.training.matcher.sources import Bearer, Pair, look_alikes
+from namesakes.training.matcher.words import ABROAD, varied
+
+_REAL, _INVENTED, _CONTAINED, _LOOK_ALIKES = 22_000, 12_000, 22_000, 30_000
+_OWNERS = ("US", "U.S.", "UK", "British", "Kenyan", "French", "Chinese", "Canada's", "Indian")
+_BRANCHES = ("Audit Committee", "Legal Department", "Foundation", "Pension Fund", "Youth League")
+_BRANCHES += ("North America", "Board of Trustees", "Press", "Hospital", "Staff Association")
+_DISTINCTIVE = 10.5  # the least rarity of a word that can name a firm alone
+
+
+def _words(name: str) -> list[str]:
+    return [latin(word) for word in core(tokens(name) or [name])]
+
+
+def _spare_words(kind: str) -> frozenset[str]:
+    """The words that may end the name of such a thing, or be left out."""
+    if kind == "location":
+        return words("place_words") - {"airport", "river"}
+    return words("trade_words") if kind == "organization" else frozenset()
+
+
+def _with_word_changed(parts: list[str], random: Random) -> str:
+    at = random.randrange(len(parts))
+    word = parts[at].lower()
+    if word.isalpha() and not parts[at].isupper():
+        cut = abbreviated(word, random) if rarity(word) < 8 and parts[1:] else word
+        word = random.choice([varied(word, random)] * 3 + [cut])
+    return " ".join([*parts[:at], word.title(), *parts[at + 1 :]])
+
+
+def _own_forms(name: str, kind: str, random: Random) -> Iterator[str]:
+    parts, folded = name.split(), _words(name)
+    yield _with_word_changed(parts, random)
+    yield random.choice([name, name.upper(), f"The {name}", name.replace(" ", "", 1)])
+    if len(parts) == 3 and parts[1] == "of" and kind in ("organization", "location"):
+        yield f"{parts[2]} {parts[0]}"
+    spare = sorted(_spare_words(kind) - {"and", "university", "college"})
+    if spare and len(parts) < 3 and folded[-1] not in spare and not is_common_word(folded[-1]):
+        yield f"{name} {random.choice(spare).title()}"
+    if kind == "organization":
+        if 1 < len(initials := acronym(folded).upper()) < 7:
+            yield initials
+        if len(folded) > 3:
+            yield " ".join([acronym(folded[:-1]).upper(), parts[-1]])
+        if len(folded) == 2 and rarity(folded[0]) > _DISTINCTIVE and not is_common_word(folded[0]):
+            yield parts[0]
+        if len(folded) > 1 and all(map(is_common_word, folded)) and rarity(folded[0]) > 6:
+            yield f"{random.choice(_OWNERS)} {name}"
+
+
+def _other_names(name: str, kind: str, other: str, random: Random) -> Iterator[str]:
+    """Names of the thing's parts, neighbours and successors, and of strangers."""
+    parts, folded = name.split(), _words(name)
+    number = random.choice(["2", "II", "III", "IV", "23", "2000"])
+    yield random.choice(
+        [f"{name} {number}", f"{name} {number}", f"{random.randint(1900, 2030)} {name}"]
+    )
+    side = random.choice([*sorted(words("compass_words")), "new", "upper", "little"]).title()
+    yield random.choice([f"{side} {name}", f"{other.split()[0]} {name}"])
+    if kind == "organization":
+        yield f"{name} {random.choice(_BRANCHES)}"
+    if 1 < len(initials := acronym(folded).upper()) < 7:
+        if len(initials) > 2:
+            yield random.choice([initials[1:], initials[:-1]])
+        if random.random() < 0.6 / len(initials) ** 2 or kind != "organization":
+            yield initials  # which the short fit by chance
+        yield " ".join([*parts[:-1], parts[-1][0]])
+    if len(folded) > 1 and is_common_word(folded[-1]):
+        yield parts[-1]
+    if len(folded) > 2 and len(set(folded)) == len(parts) and "of" not in folded:
+        yield " ".join([parts[1], parts[0], *parts[2:]])
+
+
+def _with_legal_forms(pair: Pair, random: Random) -> Iterator[Pair]:
+    """A firm's names with one legal form in two spellings, and with two forms."""
+    classes = list(choices("legal_form_classes", "mul").values())
+    known = words("legal_forms") | words("legal_phrases")
+    ours, theirs = ([x for x in forms if x in known] for forms in random.sample(classes, 2))
+    if ours and theirs and not words("legal_forms").intersection(tokens(f"{pair.a} {pair.b}")):
+        a = f"{pair.a} {random.choice(ours).title()}"
+        b = f"{pair.b} {random.choice([*ours, 'co', 'corp', '', '', '']).title()}".strip()
+        yield pair._replace(a=a, b=b)
+        yield pair._replace(a=pair.a, b=f"{pair.b} {random.choice(ours).title()}")
+        if pair.same:
+            yield pair._replace(a=a, b=f"{pair.b} {random.choice(theirs).title()}", same=False)
+
+
+def _contained(things: Sequence[Bearer]) -> Iterator[Pair]:
+    """Entries whose name is another's with a word or two more, unless those are spare."""
+    by_words = {tuple(_words(thing.name)): thing for thing in things}
+    for parts, thing in by_words.items():
+        shorter = [parts[:at] + parts[at + n :] for n in (1, 2) for at in range(len(parts) - n + 1)]
+        for kept in dict.fromkeys(shorter):
+            if (other := by_words.get(kept)) is None:
+                continue
+            is_spare = parts[: len(kept)] == kept and _spare_words(thing.kind) >= set(
+                parts[len(kept) :]
+            )
+            is_country = territory(parse_name(other.name, "en"))
+            if is_country or not is_spare:
+                yield Pair(other.name, thing.name, False, thing.kind)
+
+
+def body_pairs(things: Sequence[Bearer], word_pairs: Sequence[Pair]) -> Iterator[Pair]:
+    random = seeded("bodies")
+
+    def some(pairs: list[Pair], most: int) -> list[Pair]:
+        return random.sample(pairs, min(most, len(pairs)))
+
+    real = [
+        Pair(x.name, name, True, x.kind) for x in things for name in x.others if not has_han(name)
+    ]
+    abroad = [Pair(x.name, name, True, x.kind, ABROAD) for x in things for _, name in x.abroad]
+    yield from some(real, _REAL) + some(abroad, _REAL)
+    unlike = {frozenset(pair[:2]) for pair in word_pairs if not pair.same}
+    alike = [
+        Pair(a.name, b.name, False, a.kind)
+        for a, b, *differing in look_alikes(things, _words)
+        if frozenset(differing) in unlike
+    ]
+    pairs = some(list(_contained(things)), _CONTAINED) + some(alike, _LOOK_ALIKES)
+    by_kind = defaultdict(list)
+    for thing in things:
+        if (
+            len(thing.name.split()) < 6
+            and not any(map(str.isdigit, thing.name))
+            and tokens(thing.name)
+        ):
+            by_kind[thing.kind].append(thing.name)
+    kinds = sorted(by_kind)
+    weights = [{"organization": 12, "location": 5}.get(kind, 1) for kind in kinds]
+    for kind in random.choices(kinds, weights, k=_INVENTED):
+        name, other = random.choices(by_kind[kind], k=2)
+        pairs += [Pair(name, form, True, kind) for form in _own_forms(name, kind, random)]
+        others = _other_names(name, kind, other, random)
+        pairs += [Pair(name, form, False, kind) for form in others if random.random() < 0.4]
+    for pair in pairs:
+        yield in_other_languages(pair, random)
+        if pair.kind == "organization" and random.random() < 0.1:
+            yield from _with_legal_forms(pair, random)

@@ -1,0 +1,92 @@
+"""Seeded changes to a folded word that leave it the same name."""
+
+import re
+from random import Random
+
+from namesakes.resources.wordlists import words
+
+INFLECTING = ("pl", "cs", "sl", "sk", "hr")
+# What systems of romanisation, and the languages that quote a name, spell in more than one way.
+_SPELLINGS = [
+    (re.compile(spelled), others.split(","))
+    for spelled, others in {
+        "(?<=[eaoi])[iyj]$": "i,y,j", "(?<=[^aeiou])(?:iy|ii|ij|y|i)$": "y,i,iy,ii,ij",
+        "ks|x": "ks,x", "kh": "h,ch,kh", "(?<!s)ch": "tch,cz,tsch", "sh": "sch,sz,ch,s",
+        "zh": "j,z", "ts|tz": "ts,tz,c,z", "(?<=[eo])v$": "ff,w,f", "v": "w", "w": "v", "ph": "f",
+        "f": "ph", "^y?e(?=[^aeiou])": "e,ye,je", "[yij]u": "yu,iu,ju", "[yij]a": "ya,ia,ja",
+        "(?<=[aeo])y?e(?=v)": "e,ye,je", "q": "k,g", "k(?=[aou])": "c,q", "c(?=[aour])": "k",
+        "ck": "k,c", "ou|oo": "u,ou,oo", "u(?=[^aeiou].)": "ou,oo,o", "ee": "i",
+        "i(?=[^aeiou]$)": "ee", "(?<=[^aeiou])[ae](?=[dfmn]$)": "a,e",
+        "(?<=..[^aeiou])[aeu](?=[fs]$)": "a,e,u", "(?<=.[^aeiou])y(?=[^aeiou])": "i",
+        "(?<=[^aeiou])i(?=[^aeiou].)": "y", "^dj|^dzh|^j": "dj,dzh,j",
+        "(?<=[aeiou])([dlmnst])\\1?(?=[aeiou])": "\\1,\\1\\1", "([^aeiou])\\1": "\\1", "dh": "d,z",
+        "th": "t", "gh": "g", "ah$": "a", "[ae][iy](?=[^aeiou])": "ai,ay,ei,ey",
+        "(?<=[dt])e?r$": "r,er", "([ou])e(?=[^aeiou].)": "\\1",
+    }.items()
+]  # fmt: skip
+_MISREADINGS = [
+    ("m", "rn"),
+    ("rn", "m"),
+    ("l", "1"),
+    ("i", "1"),
+    ("i", "l"),
+    ("l", "i"),
+    ("o", "0"),
+]
+_MISREADINGS += [
+    ("s", "5"),
+    ("b", "8"),
+    ("d", "cl"),
+    ("w", "vv"),
+    ("g", "9"),
+    ("e", "c"),
+    ("h", "b"),
+]
+_ALIKE = ("aeiou", "bp", "dt", "gk", "fv", "sz", "mn", "lr")
+
+
+def respelled(word: str, random: Random) -> str:
+    """The word as another system would romanise it, in one place or two."""
+    for _ in range(random.choice((1, 1, 2))):
+        places = [(found, to) for spelled, to in _SPELLINGS for found in spelled.finditer(word)]
+        if places:
+            found, others = random.choice(places)
+            word = word[: found.start()] + found.expand(random.choice(others)) + word[found.end() :]
+    return word
+
+
+def misread(word: str, random: Random) -> str:
+    """The word as a scanner may read it."""
+    for _ in range(random.choice((1, 1, 1, 2))):
+        if met := [pair for pair in _MISREADINGS if pair[0] in word[1:]]:
+            word = word[0] + word[1:].replace(*random.choice(met), 1)
+    return word
+
+
+def mistyped(word: str, random: Random) -> str:
+    """The word with a letter dropped, doubled, swapped or changed; never its first or last."""
+    if len(word) < 5:
+        return word
+    at = random.randrange(1, len(word) - 1)
+    before, letter, after = word[:at], word[at], word[at + 1 :]
+    alike = next((group for group in _ALIKE if letter in group), letter)
+    slips = after, letter * 2 + after, after[0] + letter + after[1:], random.choice(alike) + after
+    return before + random.choice(slips)
+
+
+def inflected(word: str, lang: str, random: Random) -> str:
+    """The word in some case of a language. A fleeting vowel may go: Marek, Marka."""
+    if len(word) < 4 or random.random() < 0.2:
+        return word
+    stem = re.sub("[aeiouy]$", "", word)
+    if random.random() < 0.7:
+        stem = re.sub("(?<=..[^aeiou])e([klc])$", r"\1", stem)
+    return stem + random.choice(sorted(words("inflections", lang)))
+
+
+def abbreviated(word: str, random: Random) -> str:
+    """A long word of a body's name, cut or contracted: Univ, Dept, Intl."""
+    cut = re.match("[^aeiou]*[aeiou]+[^aeiou]+(?:(?<!....)[aeiou]+[^aeiou])?", word)
+    if len(word) < 9 or not cut:
+        return word
+    return random.choice([cut[0], cut[0], word[:3] + word[-1]])
