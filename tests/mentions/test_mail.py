@@ -137,6 +137,15 @@ def test_a_sign_off_may_be_a_nickname_or_initials(ending):
     assert ending.endswith(last["text"]) and last["name"] == "William Tarn"
 
 
+@pytest.mark.parametrize(
+    ("sender", "name"),
+    [("J. Martin Tarn", "Martin"), ("w.tarn@a.example", "Walter"), ("王小明", "Xiaoming")],
+)
+def test_a_sign_off_may_be_a_name_that_the_header_only_hints_at(sender, name):
+    first, _, last = read(f"From: {sender}\nTo: Omar Haddad\n\nIt is done.\n\n{name}")
+    assert (last["text"], last["chain"]) == (name, first["chain"])
+
+
 def test_a_name_that_does_not_fit_is_left_alone():
     rows = read(TO_OMAR + "Dear Pieter,\n\nShe asked me to send this.\n\nMarta")
     assert [(row["name"], row["addresses"]) for row in rows[2:]] == [("Pieter", []), ("Marta", [])]
@@ -218,9 +227,9 @@ def test_only_given_spans_are_reported_and_they_still_get_their_sender():
 
 
 def test_a_first_name_does_not_name_the_chain_of_a_bare_address():
-    *_, reader, greeted = read(HEADER.format("pbrandsma@a.example") + "Pieter,\n\nit is signed.")
+    *_, reader, greeted = read(HEADER.format("pieterb@a.example") + "Pieter,\n\nit is signed.")
     assert (greeted["text"], greeted["chain"]) == ("Pieter", reader["chain"])
-    assert greeted["names"] == ["pbrandsma@a.example"]
+    assert greeted["names"] == ["pieterb@a.example"]
 
 
 def test_quoted_printable_that_was_left_undecoded_breaks_no_name():

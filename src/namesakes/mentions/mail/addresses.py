@@ -7,10 +7,11 @@ from math import exp
 
 from namesakes.mentions.words import is_ordinary
 from namesakes.records import Span
-from namesakes.resources.lexicon import is_given_name, kind_odds, lower_share
-from namesakes.resources.wordlists import words
+from namesakes.resources.lexicon import kind_odds, lower_share
+from namesakes.resources.personal_names import word_use
+from namesakes.resources.wordlists import table, words
 from namesakes.resources.wordnet import is_common_word
-from namesakes.text.normalize import latin, tokens
+from namesakes.text.normalize import latin, name_key, tokens
 
 SOFT_BREAK = "\0"  # stands for each character of a line break that quoted-printable made
 
@@ -27,6 +28,7 @@ _LETTERS = re.compile(r"[a-z]+")
 _LONGEST_MAILBOX = 64
 _PERSONAL, _PERSONAL_WITH_GIVEN_NAME = 0.4, 0.05  # by its spelling, that a name is a person's
 _PLAIN = 0.9  # the share of lower-case uses above which a word is no surname
+_CLEARLY = 2  # doublings in the number of a word's bearers
 _STEM = 4  # letters of a name that an address must keep
 
 
@@ -54,7 +56,7 @@ def is_personal(address: str) -> bool:
     """Whether an address with no name beside it stands for a person. Plain words do not."""
     parts = _LETTERS.findall(_mailbox(address))
     plain = [is_common_word(part) and lower_share(part) > _PLAIN for part in parts]
-    is_phrase = bool(plain) and plain[-1] and len(parts[0]) > 1 and not is_given_name(parts[0])
+    is_phrase = bool(plain) and plain[-1] and len(parts[0]) > 1 and not is_first_name(parts[0])
     return not is_shared(address) and bool(spelled_name(address) or not is_phrase)
 
 
@@ -63,24 +65,29 @@ def spelled_name(address: str) -> str:
     """Greg Tolland for greg.tolland@ or tolland_greg@, G. Tolland for g.tolland@, or nothing."""
     found = _SPELLING.fullmatch(_mailbox(address))
     parts = re.split("[._]", found[0].rstrip("0123456789")) if found else []
-    if len(parts) == 1 and not all(map(is_given_name, halves := parts[0].split("-"))):
+    if len(parts) == 1 and not all(map(is_first_name, halves := parts[0].split("-"))):
         parts = halves  # greg-tolland, but not anne-marie
-    if len(parts) == 2 and is_given_name(parts[1]) and _is_only_surname(*parts):
+    if len(parts) == 2 and _is_surname_first(*(word_use(part).givenness for part in parts)):
         parts.reverse()
     if len(parts) < 2 or len(parts[-1]) < 2:
         return ""
     folded = tokens(" ".join(parts))
-    is_role = not words("role_mailboxes").isdisjoint(folded) and not is_given_name(parts[0])
+    is_role = not words("role_mailboxes").isdisjoint(folded) and not is_first_name(parts[0])
     initialled = len(parts[0]) == 1 and not is_ordinary(parts[-1])
     if is_role or not (initialled or is_personal_name(folded)):
         return ""
     return " ".join(_capitalised(part) for part in parts)
 
 
-def _is_only_surname(first: str, second: str) -> bool:
-    """Whether the spelling model clearly prefers the first of two words as the surname."""
-    gain = kind_odds((second, first))[0] - kind_odds((first, second))[0]
-    return len(first) > 1 and not is_given_name(first) and gain > 0.5
+def _is_surname_first(first: float, second: float) -> bool:
+    return first <= -_CLEARLY and second >= _CLEARLY
+
+
+@lru_cache(maxsize=1 << 14)
+def is_first_name(word: str) -> bool:
+    """Whether many people are called so, even if as many have it as a surname."""
+    use = word_use(key := name_key(word))
+    return key in table("given_names") or (use.given > _CLEARLY and use.givenness > -_CLEARLY)
 
 
 def _capitalised(word: str) -> str:
@@ -94,7 +101,7 @@ def _capitalised(word: str) -> str:
 def is_personal_name(folded: Sequence[str]) -> bool:
     """Whether words in their natural order are spelled as people's names are."""
     chance = exp(kind_odds(tuple(folded))[0])
-    known = is_given_name(folded[0]) or not any(map(is_ordinary, folded))
+    known = is_first_name(folded[0]) or not any(map(is_ordinary, folded))
     return chance >= (_PERSONAL_WITH_GIVEN_NAME if known else _PERSONAL)
 
 

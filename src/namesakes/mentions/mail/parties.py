@@ -7,10 +7,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from namesakes.mentions.mail.addresses import SOFT_BREAK, address_spans
+from namesakes.mentions.mail.addresses import SOFT_BREAK, address_spans, is_first_name
 from namesakes.mentions.words import is_ordinary, is_tail, is_title
 from namesakes.records import Role, Span
-from namesakes.resources.lexicon import is_given_name
 from namesakes.resources.wordlists import words
 from namesakes.text.normalize import has_han
 
@@ -117,14 +116,14 @@ def _are_one(text: str, entry: Span, left: Party, right: Party, size: int, alone
     if not _GIVEN_NAMES.fullmatch(given) or (_is_office(second) and (first[1:] or not alone)):
         return False
     first = [word for word in first if word.lower() not in words("personal_particles")] or first
-    only_given = all(len(word.strip(".")) == 1 or is_given_name(word) for word in second[1:])
+    only_given = all(len(word.strip(".")) == 1 or is_first_name(word) for word in second[1:])
     if len(first) > 1:
-        is_whole = is_given_name(first[0]) and not is_given_name(second[0])
+        is_whole = is_first_name(first[0]) and not is_first_name(second[0])
         return not is_whole and (
-            (alone and size == 2) or (only_given and not is_given_name(first[0]))
+            (alone and size == 2) or (only_given and not is_first_name(first[0]))
         )
-    first_names = size % 2 == 1 and is_given_name(first[0])  # "Ann, Bob, Carl"
-    return (size == 2 and (alone or not is_given_name(first[0]))) or (
+    first_names = size % 2 == 1 and is_first_name(first[0])  # "Ann, Bob, Carl"
+    return (size == 2 and (alone or not is_first_name(first[0]))) or (
         only_given and not first_names
     )
 
@@ -132,4 +131,4 @@ def _are_one(text: str, entry: Span, left: Party, right: Party, size: int, alone
 def _is_office(name_words: list[str]) -> bool:
     """Whether the words after a comma are no given names: "Director", "Human Resources"."""
     plain = (is_title(word) or is_ordinary(word) for word in name_words if len(word) > 2)
-    return all(plain) and len(name_words[0]) > 2 and not is_given_name(name_words[0])
+    return all(plain) and len(name_words[0]) > 2 and not is_first_name(name_words[0])

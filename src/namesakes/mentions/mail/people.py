@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import combinations, islice
 
 from namesakes.mentions.mail.addresses import (
+    is_first_name,
     is_made_from,
     is_personal_name,
     is_shared,
@@ -17,9 +18,8 @@ from namesakes.mentions.words import is_ordinary, is_tail
 from namesakes.names.matcher import compatible, is_full
 from namesakes.names.parse import ParsedName, parse_name
 from namesakes.names.romanize import surname_and_given
-from namesakes.resources.lexicon import is_given_name
 from namesakes.resources.wordlists import words
-from namesakes.text.normalize import core, has_han, tokens
+from namesakes.text.normalize import core, has_han, latin, tokens
 
 _ONE_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ ,.'’·-]){1,50}")
 _MOST_WORDS = 5
@@ -54,14 +54,14 @@ def names_a_person(display: str, address: str) -> bool:
     if not 0 < len(folded) <= _MOST_WORDS or core(folded) != folded or "and" in folded:
         return False
     if " " not in display and "," not in display:
-        return bool(address) and is_given_name(display) and not is_shared(address)
-    if not words("role_mailboxes").isdisjoint(folded) and not is_given_name(folded[0]):
+        return bool(address) and is_first_name(display) and not is_shared(address)
+    if not words("role_mailboxes").isdisjoint(folded) and not is_first_name(folded[0]):
         return False
     before, _, after = (side.split() for side in display.partition(","))
     if not after or is_tail(after[0]):
         return is_personal_name(folded)
-    is_whole = len(before) > 1 and is_given_name(before[0])  # "Jo Benk, Vega"
-    return is_given_name(after[0]) or not (is_whole or all(map(is_ordinary, folded)))
+    is_whole = len(before) > 1 and is_first_name(before[0])  # "Jo Benk, Vega"
+    return is_first_name(after[0]) or not (is_whole or all(map(is_ordinary, folded)))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -98,8 +98,21 @@ def fits(name: str, full: str, address: str, signs: bool) -> bool:
         if len(folded) > 1 or has_han(name):
             return is_made_from(address, name)
         begins = mailbox.startswith(first) or (signs and mailbox[0] == first[0])
-        return mailbox == first or (begins and is_given_name(first))
+        return mailbox == first or (begins and is_first_name(first))
     letters, initials = "".join(folded), "".join(word[0] for word in tokens(full))
     if letters in (initials, initials[:1] + initials[-1:], initials[:1]) and not has_han(name):
         return signs or (name.isupper() and len(letters) > 1)
-    return (len(letters) > 1 or has_han(name)) and _compatible(name, full)
+    if len(letters) < 2 and not has_han(name):
+        return False
+    return _is_called(letters, full) or _compatible(name, full)
+
+
+def _is_called(word: str, full: str) -> bool:
+    """By a middle name, by a first name whose initial alone is known, or in pinyin.
+
+    The matcher doubts these, but it does not know that the person is at hand.
+    """
+    own = tokens(full)
+    if has_han(full):
+        return word == latin(full[1:])
+    return word in own or (own[0] == word[0] and is_first_name(word))
