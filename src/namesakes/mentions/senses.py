@@ -21,7 +21,7 @@ def equal_names(names: Iterable[MentionSpan], lang: str) -> list[list[MentionSpa
 
 def _senses(form: list[MentionSpan]) -> list[list[MentionSpan]]:
     """Equal names, grouped by the first cue on which they differ."""
-    for cue_of in (_region, _long_form, _person_or_place, _wife, _courtesy):
+    for cue_of in (_region, _long_form, _person_or_place, _legal_form, _wife, _courtesy):
         cues = [cue_of(name) for name in form]
         if len(set(cues) - {None}) > 1:
             parts = defaultdict(list)
@@ -51,6 +51,11 @@ def _person_or_place(name: MentionSpan) -> str | None:
     if name.titled:
         return "person"
     return "place" if name.placed and name.label == "location" else None
+
+
+def _legal_form(name: MentionSpan) -> str | None:
+    """Its first two letters, so that "Inc." equals "Incorporated"."""
+    return name.legal_form.replace("limited", "ltd")[:2] or None
 
 
 def _wife(name: MentionSpan) -> str:

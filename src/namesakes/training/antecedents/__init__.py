@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from namesakes.errors import NamesakesError
 from namesakes.evaluate import read_gold
 from namesakes.kb.base import KnowledgeBase
 from namesakes.mentions.antecedent_features import Features
@@ -77,7 +78,7 @@ def examples(labelled: Labelled) -> list[Example]:
 
 
 def train_antecedents(documents: Iterable[Labelled], path: Path) -> None:
-    rows, labels, signs = [], [], []
+    rows, labels, names = [], [], list[str]()
     for number, labelled in enumerate(documents):
         random = seeded("renaming", number)
         variants = [Renaming(labelled, random).varied() for _ in range(_VARIANTS)]
@@ -85,7 +86,10 @@ def train_antecedents(documents: Iterable[Labelled], path: Path) -> None:
             for features, label in examples(variant):
                 rows.append(np.array([*features.values()], np.float32))
                 labels.append(label)
-                signs = signs or [_SIGNS.get(feature, 0) for feature in features]
+                names = names or [*features]
+    if len(set(labels)) < 2:
+        raise NamesakesError("The documents must have names with an antecedent, and without one")
     log.info("%d candidates, of which %d are antecedents", len(rows), sum(labels))
+    signs = [_SIGNS.get(name, 0) for name in names]
     forest = Forest.fit(np.array(rows), np.array(labels), monotone_constraints=signs, **_TREES)
-    save_weights(path, forest.to_arrays("ranker"))
+    save_weights(path, forest.to_arrays("ranker") | {"features": np.array(names)})

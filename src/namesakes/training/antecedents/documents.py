@@ -64,7 +64,7 @@ def from_gold(gold: GoldDocument) -> Labelled:
 
 def from_passage(passage: Passage, kb: KnowledgeBase) -> Labelled:
     doc = DocumentText(passage.text, detect_language(passage.text))
-    return _plainly_read(doc, list(_marked_names(passage)), kb, exact=True)
+    return _plainly_read(doc, list(marked_names(passage)), kb, exact=True)
 
 
 def from_text(text: str, kb: KnowledgeBase) -> Labelled:
@@ -72,7 +72,8 @@ def from_text(text: str, kb: KnowledgeBase) -> Labelled:
     return _plainly_read(doc, Finder(doc).names(), kb, exact=False)
 
 
-def _marked_names(passage: Passage) -> Iterator[MentionSpan]:
+def marked_names(passage: Passage) -> Iterator[MentionSpan]:
+    """A passage's names, with their true kinds and titles."""
     titles = [(start, end) for start, end, label in passage.names if label == "title"]
     beside = {at: passage.text[start:end] for start, end in titles for at in (start, end, end + 1)}
     for start, end, label in passage.names:
@@ -118,9 +119,9 @@ def _is_same(
         surname = row["same_last"] and row["short"] and not row["given_name"]
         if surname and row["its_courtesy"] > 1 and name.gender != "female":
             return False  # a text that says "Mrs. Lee" means a man by "Lee" or "Colonel Lee"
-        married = name.courtesy == "mrs" and row["same_courtesy"] != 1
+        kin = name.courtesy in ("mrs", "miss") and surname and row["same_courtesy"] != 1
         nickname = row["short"] and not row["part"]
-        return None if married or nickname or row["namesakes"] or row["same_gender"] == 0 else True
+        return None if kin or nickname or row["namesakes"] or row["same_gender"] == 0 else True
     ours, theirs = _entries(kb, (name.form, fuller.form))
     if ours & theirs:
         return True

@@ -82,9 +82,10 @@ class Renaming:
         if not short:
             return
         name = self._random.choice(short)
+        share = _SHARED_NAME * (2 if name.courtesy in ("mrs", "miss") else 1)
         if name.label == "person" and len(short) < len(chain) and self._chance(_HIDDEN):
             chain[:] = short
-        elif not self._chance(_SHARED_NAME if name.label == "person" else _SHARED_WITH_THING):
+        elif not self._chance(share if name.label == "person" else _SHARED_WITH_THING):
             return
         others = [
             (other, full)
