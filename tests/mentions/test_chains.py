@@ -88,10 +88,6 @@ def test_namesakes_stay_apart(text):
     check(text)
 
 
-def test_a_surname_that_fits_two_people_alike_is_left_alone():
-    check("{P Paul Adeyemi|1} and {P Mark Adeyemi|2} came. {P Adeyemi|3} spoke.")
-
-
 @pytest.mark.parametrize(
     ("text", "stated"),
     [

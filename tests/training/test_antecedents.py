@@ -11,7 +11,7 @@ from namesakes.training.tagger.passages import unmarked
 
 STORY = (
     "{P Ana Brekke} hired {P Tom Oakes} and {P Ruth Calder}. {P Brekke} paid well, and "
-    "{P Oakes} stayed. {P Pym} did not. {O Lyra Foods} sued {O Quarn Mills}, and {O Lyra Foods} won."
+    "{P Oakes} stayed. {P Pym} did not. {O Lyra Foods} sued {O Quarn Mills}. {O Lyra Foods} won."
 )
 
 

@@ -77,7 +77,7 @@ class ChainIndex:
     def _match(self, name: MentionSpan, fuller: MentionSpan) -> float | None:
         """The matcher's probability, or None if the one name cannot stand for the other."""
         if name.key == fuller.key:  # only a short name's titles part it from its equals
-            fits = bool(fuller.titles) and is_short(name, self._lang)
+            fits = bool(fuller.titles) and is_short(name, self._lang, "person")
             return 1.0 if fits else None
         spelled = is_part(name, fuller) or (
             name.key in self._acronyms and name.key in initials(fuller)

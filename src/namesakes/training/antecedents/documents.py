@@ -119,7 +119,10 @@ def _is_same(
         surname = row["same_last"] and row["short"] and not row["given_name"]
         if surname and row["its_courtesy"] > 1 and name.gender != "female":
             return False  # a text that says "Mrs. Lee" means a man by "Lee" or "Colonel Lee"
-        kin = name.courtesy in ("mrs", "miss") and surname and row["same_courtesy"] != 1
+        # Miss Lee may be Miss Ann Lee's elder sister, and Mrs. Lee may be Ann Lee's mother.
+        kin = surname and (
+            name.courtesy == "miss" or (name.courtesy == "mrs" and row["same_courtesy"] != 1)
+        )
         nickname = row["short"] and not row["part"]
         return None if kin or nickname or row["namesakes"] or row["same_gender"] == 0 else True
     ours, theirs = _entries(kb, (name.form, fuller.form))

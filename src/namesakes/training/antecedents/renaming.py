@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import cache
 from random import Random
 
 from namesakes.mentions.antecedents import Chain
@@ -11,6 +12,7 @@ from namesakes.mentions.span import MentionSpan, only
 from namesakes.mentions.spelling import is_short, respell
 from namesakes.names.romanize import surname_and_given
 from namesakes.resources.lexicon import is_given_name
+from namesakes.resources.wordlists import table
 from namesakes.text.normalize import has_han
 from namesakes.training.antecedents.documents import Labelled, NamePair, written_pairs
 
@@ -21,6 +23,16 @@ _RELATIVE = 0.35  # that the text calls such a namesake a relative
 _MISJUDGED = 0.12  # that the finder doubts or mistakes the kind of a one-word name
 _FOREIGN = 0.15  # that it doubts them all, as in a language that it never learned
 _CHINESE_TITLES = ("先生", "女士", "总", "教授", "老师", "经理", "主任", "医生", "", "")
+
+
+@cache
+def _pairs_of(kind: str) -> list[NamePair]:
+    return [pair for pair in written_pairs().values() if pair.kind == kind]
+
+
+@cache
+def _given_names() -> list[str]:
+    return list(table("given_names"))
 
 
 class Renaming:
@@ -46,9 +58,11 @@ class Renaming:
         chains = list(self._chains.values())
         for chain in chains:
             self._shorten_chinese(chain)
+            self._add_middle_name(chain)
         for chain in chains:
             self._share_name(chain)
-        self._insert(self._random.choice(list(written_pairs().values())))
+        for kind in self._random.sample(["person", "organization", "location"], 2):
+            self._insert(self._random.choice(_pairs_of(kind)))
         if self._exact:
             self._blur_kinds()
         entities = {name: entity for entity, chain in self._chains.items() for name in chain}
@@ -75,6 +89,14 @@ class Renaming:
                 respell(name, native[0] if title else f"老{native[0]}")
                 if title:
                     set_title(name, [title])
+
+    def _add_middle_name(self, chain: Chain) -> None:
+        """Sometimes give one of a person's full names a middle name or initial."""
+        full = [name for name in chain if name.label == "person" and name.form.count(" ") == 1]
+        if len(full) > 1 and self._chance(0.15):
+            name, middle = self._random.choice(full), self._random.choice(_given_names()).title()
+            written = self._random.choice([middle, middle[0], f"{middle[0]}."])
+            respell(name, name.form.replace(" ", f" {written} "))
 
     def _share_name(self, chain: Chain) -> None:
         """Sometimes put an entity's short name into another person's full name."""
@@ -131,6 +153,8 @@ class Renaming:
             if chain[0].label == pair.kind and has_han(chain[0].form) == has_han(pair.full)
         ]
         repeated = [chain for chain in fitting if len(chain) > 1]
+        if pair.kind == "person" and not self._chance(0.3):  # they are few
+            return
         if pair.same and repeated:
             chain = self._random.choice(repeated)
             first = self._chance(0.15)  # a headline has the short form
