@@ -6,14 +6,15 @@ from functools import cached_property
 from math import nan
 
 from namesakes.mentions.antecedents import Candidate, Chain, initials
-from namesakes.mentions.attributes import pronouns
 from namesakes.mentions.coarse_type import mean_kinds
 from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.spelling import is_part, is_short
+from namesakes.mentions.titles import pronouns
 from namesakes.names.parse import parse_name
 from namesakes.resources.cedict import glosses
 from namesakes.resources.countries import territory
 from namesakes.resources.lexicon import is_given_name, lower_share, name_prior
+from namesakes.resources.personal_names import word_use
 from namesakes.resources.rarity import rarity
 from namesakes.resources.wordlists import table, words
 from namesakes.text.document import DocumentText
@@ -106,6 +107,7 @@ def _name_features(group: Chain, lang: str) -> Features:
         "rarity": sum(map(rarity, name.pieces)),
         "ordinary": bool(glosses(name.key)) if has_han(name.form) else lower_share(name.key),
         "given_name": is_given_name(name.key) or name.key in table("given_names"),
+        "givenness": word_use(name.key).givenness,
         "placed": sum(it.placed for it in group) / len(group),
         "titled": bool(name.titles),
         "courtesy": _COURTESIES.get(name.courtesy, nan),
@@ -141,6 +143,8 @@ def _spelling_features(name: MentionSpan, candidate: Candidate) -> Features:
         + 2 * fuller.form[0].islower(),
         "fuller_legal_form": bool(fuller.legal_form),
         "fuller_fame": prior.level if prior and prior.whole else -1,
+        "fuller_female": word_use(theirs[0]).female,
+        "first_surname": word_use(ours[-1]).second_surname,
         "fuller_given_name": is_given_name(theirs[0]) or theirs[0] in table("given_names"),
     }
 

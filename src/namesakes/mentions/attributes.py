@@ -1,7 +1,6 @@
-"""What the text says of each name: its roles, gender, qualifiers and embedding phrases."""
+"""What the text says of each name: its roles, qualifiers and embedding phrases."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
@@ -9,6 +8,7 @@ from operator import attrgetter
 
 from namesakes.mentions.nouns import is_plain_noun, noun_kind, role_at_end
 from namesakes.mentions.span import MentionSpan
+from namesakes.mentions.titles import add_role, add_title, set_gender, set_title
 from namesakes.resources.cedict import chinese_words
 from namesakes.resources.lexicon import name_prior
 from namesakes.resources.wordlists import table, words
@@ -17,7 +17,6 @@ from namesakes.text.normalize import HAN, fold, tokens
 
 _WORD = r"[^\W\d_]+(?:-[^\W\d_]+)*"
 _MODIFIERS = re.compile(rf"(?<![\w'])((?:(?:[A-Z][a-z]{{1,4}}\.|{_WORD}),? +){{1,4}})['\"“]?$")
-_HONORIFIC = re.compile(r"\b([A-Z][a-z]+\.?) $")
 _APPOSITION = re.compile(
     r"""(?:\ ?\([^()]*\))? (?:\ ?,\ \d\d)?
     (?: \ ?,\ (?:who\ (?:is|was)\ )? (?P<article>(?:an?|the|his|her|its|their)\ )?
@@ -36,8 +35,6 @@ _COMMA_GAP = re.compile(r" ?, +")
 _BRACKET_GAP = re.compile(r" ?[(（] ?(?:以下)?(?:简称)?[\"“「]?")
 _BRACKET_END = re.compile(r"[\"”」]? ?[)）,，;；]")
 _LIST_GOES_ON = re.compile(r" ?,? (?:and|or|&) [A-Z]|, [A-Z][\w. ]{2,25}(?:,| and| or) [A-Z]")
-_PRONOUN = re.compile(r"[A-Za-z]+|(?<![其吉])[他她](?![们人])")
-_MAY_BE_PERSON = 0.1  # by the finder
 _END = attrgetter("end")
 _ADJECTIVAL = ("al", "ic", "ive", "ary", "ing")
 
@@ -48,11 +45,13 @@ def describe(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
         nearest = max(names[max(0, index - 3) : index], key=_END) if index else None
         previous = nearest if nearest and nearest.end <= name.start else None
         lead = doc.before(name.start, min(60, name.start - (previous.end if previous else 0)))
-        _add_title(doc, name)
+        add_title(doc, name)
+        title = len(lead) - len(lead.rstrip().removesuffix(name.title)) if name.title else 0
+        untitled = "" if title and name.roles else lead[: len(lead) - title]
         if doc.lang == "zh":
-            modifiers = _chinese_roles(doc, name, lead)
+            modifiers = title + _chinese_roles(doc, name, untitled)
         elif doc.lang == "en":
-            modifiers = _modifiers(name, lead)
+            modifiers = title + _modifiers(name, untitled)
             _apposition(doc, name, names[index + 1 : index + 4])
         else:
             modifiers = _translated_roles(doc, name, lead)
@@ -61,39 +60,6 @@ def describe(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
         name.placed = preposition.lower() in words("locatives", doc.lang) and name.label != "person"
         if previous:
             _attach(doc, previous, name, name.start - modifiers)
-
-
-def _add_title(doc: DocumentText, name: MentionSpan) -> None:
-    """Add the title that the finder saw, or else the Mr or Mrs that another finder left out."""
-    if not name.title and (before := _HONORIFIC.search(doc.before(name.start, 8))):
-        name.title = before[1] if fold(before[1]) in words("honorifics") else ""
-    if written := tokens(name.title):
-        set_title(name, written)
-
-
-def set_title(name: MentionSpan, written: Sequence[str]) -> None:
-    """Give a name the title with these folded words, and the gender and role that it shows."""
-    name.titled, name.titles = True, (" ".join(written),)
-    for word in reversed(written):
-        name.courtesy = name.courtesy or table("courtesy_titles").get(word)
-        name.gender = name.gender or table("genders").get(word)
-    office = [table("title_words").get(it, it) for it in written if it not in words("honorifics")]
-    if office and noun_kind(office[-1]) == "person":
-        _add_role(name, " ".join(office[-3:]), office[-1])
-
-
-def set_gender(name: MentionSpan) -> None:
-    """Let a full name's given name tell its gender, unless a title such as Mrs does."""
-    if name.label == "person" and len(name.words) > 1 and not name.courtesy:
-        name.gender = table("given_names").get(name.words[0], name.gender)
-
-
-def _add_role(name: MentionSpan, role: str, head: str, sure: bool = True) -> None:
-    kind = None if head in words("people_or_firms") else noun_kind(head)
-    name.titled |= kind == "person" and sure and name.kinds[0] > _MAY_BE_PERSON
-    name.relative |= head in words("relatives")
-    name.gender = name.gender or table("genders").get(head)
-    name.roles[role] = kind
 
 
 def _content_words(folded: Sequence[str]) -> list[str]:
@@ -108,14 +74,7 @@ def _may_end_role(word: str) -> bool:
 
 
 def _modifiers(name: MentionSpan, lead: str) -> int:
-    """Add the role before a name ("finance chief Li Wei"), and return its length or its title's."""
-    title = len(lead) - len(lead.rstrip().removesuffix(name.title)) if name.title else 0
-    if title and name.roles:
-        return title
-    return title + _common_role(name, lead[: len(lead) - title])
-
-
-def _common_role(name: MentionSpan, lead: str) -> int:
+    """Add the role before a name ("finance chief Li Wei"), and return its length."""
     last = lead.rstrip("'\"“ ").rpartition(" ")[2]
     match = (last == "of" or _may_end_role(last)) and _MODIFIERS.search(lead)
     if not match:
@@ -123,7 +82,7 @@ def _common_role(name: MentionSpan, lead: str) -> int:
     written = match[1].split()
     if len(written) > 1 and written[-1] == "of" and noun_kind(fold(written[-2])) == "location":
         if written[-2] in words("named_with_of"):
-            _add_role(name, written[-2], written[-2])
+            add_role(name, written[-2], written[-2])
         return 0
     head = fold(written[-1]).rpartition(" ")[2]
     if not noun_kind(head) or head in words("honorifics"):
@@ -139,7 +98,7 @@ def _common_role(name: MentionSpan, lead: str) -> int:
     earlier = takewhile(lambda word: _modifies(word, written[-1]), reversed(written[-3:-1]))
     phrase = [*reversed(list(earlier)), written[-1]]
     role = " ".join(table("title_words").get(word, word) for word in tokens(" ".join(phrase)))
-    _add_role(name, role, head, sure=not apart)
+    add_role(name, role, head, sure=not apart)
     return len(lead) - lead.lower().rfind(" ".join(phrase).lower())
 
 
@@ -177,7 +136,7 @@ def _apposition(doc: DocumentText, name: MentionSpan, following: Sequence[Mentio
     placed = doc.before(name.start).endswith(("in ", "In ", "at ", "At ", "of ", "from ", "for "))
     if placed and noun_kind(head) == "person" and name.label != "person":
         return
-    _add_role(name, role, head, bool(sure))
+    add_role(name, role, head, bool(sure))
     name.relative &= match["article"] not in ("a ", "an ")  # "a father of two"
     verbs = (doc.text.find(f" {verb} ", start, end) for verb in words("speech_verbs"))
     end = min([end, *(at for at in verbs if at >= 0)])
@@ -189,16 +148,16 @@ def _translated_roles(doc: DocumentText, name: MentionSpan, lead: str) -> int:
     if (said := _ASIDE.match(doc.text, name.end)) and name.label == "person":
         aside = [word for word in tokens(said[1]) if word not in words("openers", doc.lang)]
         if role := _in_english(aside[:2], doc.lang) or _in_english(aside[:1], doc.lang):
-            _add_role(name, role, role.rpartition(" ")[2], sure=False)
+            add_role(name, role, role.rpartition(" ")[2], sure=False)
     before = tokens(lead)[-2:] if lead[-2:-1].isalpha() or lead.endswith(". ") else []
     for size in (2, 1):
         if role := _in_english(before[-size:], doc.lang):
             if lead.endswith(". ") and role not in words("honorifics"):
                 break
-            if name.kinds[0] > _MAY_BE_PERSON and not name.titles and role in words("titles"):
+            if name.label == "person" and role in words("titles"):
                 set_title(name, [role])
             elif role not in words("honorifics"):
-                _add_role(name, role, role.rpartition(" ")[2])
+                add_role(name, role, role.rpartition(" ")[2])
             return len(" ".join(lead.split()[-size:])) + 1
     return 0
 
@@ -213,12 +172,12 @@ def _chinese_roles(doc: DocumentText, name: MentionSpan, lead: str) -> int:
     """Add the roles in 财务总监李晨 and 李晨是律师, and return the length of the one before."""
     said = name.label in ("person", None) and _CHINESE_PREDICATE.match(doc.after(name.end))
     if said and (head := role_at_end(said[1])):
-        _add_role(name, _with_modifier(said[1], head), head, sure=False)
+        add_role(name, _with_modifier(said[1], head), head, sure=False)
     run = _CHINESE_BEFORE.search(lead)
     if not run or not (head := role_at_end(run[1])) or name.label == "location":
         return 0
     role = _with_modifier(run[1], head)
-    _add_role(name, role, head)
+    add_role(name, role, head)
     return len(lead) - lead.rfind(role)
 
 
@@ -261,16 +220,3 @@ def _attach(doc: DocumentText, left: MentionSpan, right: MentionSpan, role_start
 
 def _is_region(name: MentionSpan) -> bool:
     return any(other.region is name for other in name.qualifiers)
-
-
-def pronouns(doc: DocumentText, name: MentionSpan, people: Sequence[int]) -> list[str]:
-    """The genders of the pronouns that refer to a name. `people`: where persons' names start."""
-    start, end = doc.sentence(name.start)
-    is_subject = name.start - start < (12 if doc.lang == "zh" else 40)
-    if not is_subject or bisect_left(people, end) - bisect_left(people, start) > 1:
-        return []
-    rest = _PRONOUN.findall(doc.text[name.end : min(end, name.end + 200)])
-    opening = _PRONOUN.match(doc.text[end : end + 12].lstrip())
-    genders = table("pronouns", doc.lang)
-    found = map(str.lower, [*rest, *([opening[0]] if opening else [])])
-    return [genders[word] for word in found if word in genders]

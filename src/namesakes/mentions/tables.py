@@ -8,10 +8,10 @@ from typing import Any
 import pyarrow as pa
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
-from namesakes.mentions.attributes import pronouns
 from namesakes.mentions.coarse_type import predict
 from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.terms import Surroundings, Terms
+from namesakes.mentions.titles import pronouns
 from namesakes.records import CHAINS, MENTIONS, Kind, Span
 from namesakes.text.dewrap import DewrappedText
 from namesakes.text.document import DocumentText

@@ -7,9 +7,9 @@ from functools import cache
 from random import Random
 
 from namesakes.mentions.antecedents import Chain
-from namesakes.mentions.attributes import set_gender, set_title
 from namesakes.mentions.span import MentionSpan, only
 from namesakes.mentions.spelling import is_short, respell
+from namesakes.mentions.titles import set_gender, set_title
 from namesakes.names.romanize import surname_and_given
 from namesakes.resources.lexicon import is_given_name
 from namesakes.resources.wordlists import table
@@ -77,12 +77,9 @@ class Renaming:
 
     def _shorten_chinese(self, chain: Chain) -> None:
         """Sometimes call a person 魏总 or 老魏 after the first mention, or throughout."""
-        native = (
-            chain[0].label == "person"
-            and has_han(chain[0].form)
-            and surname_and_given(chain[0].key)
-        )
-        if native and self._chance(0.3):
+        first = chain[0]
+        native = has_han(first.form) and surname_and_given(first.key)
+        if native and first.label == "person" and self._chance(0.3):
             title = self._random.choice(_CHINESE_TITLES)
             for name in chain[self._chance(0.85) :]:
                 name.titles, name.roles, name.courtesy = (), {}, None
@@ -119,9 +116,8 @@ class Renaming:
         if others:
             few = self._random.choices(others, k=3)
             other, full = min(few, key=lambda it: abs(it[1].start - name.start))
-            given = any(it.words[:1] == name.words != it.words for it in chain) or is_given_name(
-                name.key
-            )
+            leads = any(it.words[:1] == name.words != it.words for it in chain)
+            given = leads or is_given_name(name.key)
             self._rename(other, full, name, given != self._chance(0.1))
 
     def _rename(self, chain: Chain, full: MentionSpan, short: MentionSpan, given: bool) -> None:
