@@ -22,7 +22,7 @@ from namesakes.ml.weights import WEIGHTS, load_weights
 from namesakes.text.document import DocumentText
 from namesakes.text.normalize import is_acronym
 
-LEAST_LOG_ODDS = 1.0  # of an antecedent that is taken
+LEAST_LOG_ODDS = 1.4  # of an antecedent that is taken
 
 Choose = Callable[[Chain, Sequence[Candidate], Sequence[Features]], Chain | None]
 """Gives some names' antecedent, if any, from the candidates and the features of each."""

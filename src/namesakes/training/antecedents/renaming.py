@@ -18,10 +18,11 @@ from namesakes.training.antecedents.documents import Labelled, NamePair, written
 
 # The chances that another person bears the short name of someone, or of a place or body.
 _SHARED_NAME, _SHARED_WITH_THING = 0.15, 0.01
-_HIDDEN = 0.02  # that someone's full name is missing, and another's has the short one
+_HIDDEN = 0.03  # that someone's full name is missing, and another's has the short one
 _RELATIVE = 0.35  # that the text calls such a namesake a relative
 _MISJUDGED = 0.12  # that the finder doubts or mistakes the kind of a one-word name
 _FOREIGN = 0.15  # that it doubts them all, as in a language that it never learned
+_NEAR = 500  # characters
 _CHINESE_TITLES = ("先生", "女士", "总", "教授", "老师", "经理", "主任", "医生", "", "")
 
 
@@ -102,9 +103,8 @@ class Renaming:
             return
         name = self._random.choice(short)
         share = _SHARED_NAME * (2 if name.courtesy in ("mrs", "miss") else 1)
-        if name.label == "person" and len(short) < len(chain) and self._chance(_HIDDEN):
-            chain[:] = short
-        elif not self._chance(share if name.label == "person" else _SHARED_WITH_THING):
+        hidden = name.label == "person" and len(short) < len(chain) and self._chance(_HIDDEN)
+        if not hidden and not self._chance(share if name.label == "person" else _SHARED_WITH_THING):
             return
         others = [
             (other, full)
@@ -113,12 +113,24 @@ class Renaming:
             if other is not chain and full.label == "person" and not self._is_short(full)
             and has_han(full.form) == has_han(name.form)
         ]  # fmt: skip
-        if others:
-            few = self._random.choices(others, k=3)
-            other, full = min(few, key=lambda it: abs(it[1].start - name.start))
-            leads = any(it.words[:1] == name.words != it.words for it in chain)
-            given = leads or is_given_name(name.key)
-            self._rename(other, full, name, given != self._chance(0.1))
+        if not others:
+            return
+        few = self._random.choices(others, k=2)
+        other, full = min(few, key=lambda it: abs(it[1].start - name.start))
+        first = (short if hidden else chain)[0]
+        # Right after one person's full name, a writer does not bring in another by a part of it.
+        follows = any(0 < first.start - it.start < _NEAR for it in other)
+        if (
+            follows
+            and first in short
+            and name.courtesy not in ("mrs", "miss")
+            and self._chance(0.85)
+        ):
+            return
+        leads = any(it.words[:1] == name.words != it.words for it in chain)
+        self._rename(other, full, name, (leads or is_given_name(name.key)) != self._chance(0.1))
+        if hidden:
+            chain[:] = short
 
     def _rename(self, chain: Chain, full: MentionSpan, short: MentionSpan, given: bool) -> None:
         """Give a person another's short name as given name or surname."""
