@@ -255,17 +255,29 @@ def short_name_key(form: str) -> Keyed:
     return _itself(plain_key(name_of(form)))
 
 
+@lru_cache(_CACHED)
 def usual_title(title: str) -> str:
-    """One spelling for Capt. and Captain."""
-    return table("title_spellings").get(title, title)
+    """One spelling for Capt. and Captain. What only describes, as "her cousin" does, gives ""."""
+    lists = "titles", "personal_titles", "surname_titles"
+    tables = table("title_spellings"), table("marital_titles")
+    last = title.rpartition(" ")[2]
+    known = any(last in words(name) for name in lists) or any(title in it for it in tables)
+    return tables[0].get(title, title) * known
+
+
+def usual_titles(chains: pa.Table) -> tuple[Ints, pa.Array]:
+    """The offsets and the items of each chain's usual titles, the commonest first."""
+    offsets, titles = flatten(chains["titles"])
+    spellings, written = encode(titles)
+    titles = pa.array(map(usual_title, written), pa.string()).take(spellings)
+    kept = np.asarray(pc.not_equal(titles, ""))
+    return offsets_of(kept)[offsets], titles.filter(kept)
 
 
 def _usage(chains: pa.Table) -> dict[str, Ragged]:
     """The bags that tell what documents call an entity, and how often."""
     later = chains.select(["lang"]).append_column("names", pc.list_slice(chains["names"], 1))
-    offsets, titles = flatten(chains["titles"])
-    spellings, written = encode(titles)
-    titles = pa.array(map(usual_title, written), pa.string()).take(spellings)
+    offsets, titles = usual_titles(chains)
     rows, levels = (chains["mentions"].to_numpy()[:, None] > np.array([1, 3, 9])).nonzero()
     often = Ragged.of_pairs(rows, levels.astype(np.uint32), len(chains))
     return {

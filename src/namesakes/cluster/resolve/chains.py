@@ -10,10 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from namesakes._util.arrow import distinct, encode, flatten, places, sorted_by, with_columns
+from namesakes._util.arrow import distinct, places, sorted_by, with_columns
 from namesakes._util.ragged import Floats, Ints, offsets_of, ranks, runs, spread
 from namesakes.cluster.blocking import BLOCK_INDEX, block_index
-from namesakes.cluster.evidence import own_forms, profiles_of, usual_title
+from namesakes.cluster.evidence import own_forms, profiles_of, usual_titles
 from namesakes.cluster.pile import Pile
 from namesakes.cluster.profiles import PROFILES, Profiles
 from namesakes.cluster.resolve.candidates import CANDIDATES, find_candidates
@@ -39,11 +39,9 @@ class Queries(NamedTuple):
 
 def _by_name_and_title(chains: pa.Table) -> tuple[pa.Table, Ints]:
     """The chains with peers side by side, and the offsets of their sets."""
-    offsets, titles = flatten(chains["titles"])
-    rows, written = encode(titles)
-    usual = np.array([*map(usual_title, written), ""])
-    first = np.where(np.diff(offsets) > 0, np.append(rows, -1)[offsets[:-1]], -1)
-    chains = sorted_by(with_columns(chains, title=usual[first]), "group", "title", "chain")
+    offsets, titles = usual_titles(chains)
+    first = titles.take(pa.array(offsets[:-1], mask=np.diff(offsets) == 0)).fill_null("")
+    chains = sorted_by(with_columns(chains, title=first), "group", "title", "chain")
     firsts = np.flatnonzero(places(chains, "group", "title")[0] == 0)
     return chains.combine_chunks(), np.append(firsts, len(chains))
 
@@ -139,6 +137,9 @@ def decide(queries: Queries, ranker: Ranker, settings: Settings) -> tuple[pa.Tab
     answered, owners = np.unique(keys, axis=0, return_inverse=True)
     pooled, answers = queries.chains.pooled(owners), answered[:, 1]
     confidence[((answers == _PEERS) & (pooled.size == 1))[owners]] = 1
+    # A document tells a short form from an entity only if it gives that entity's full name.
+    documents = pooled.bags["documents"]
+    documents.weights[(answers >= 0)[documents.owners]] = 0
     members = pa.table([queries.chains.profile, pooled.profile[owners], confidence], schema=MEMBERS)
 
     listings = of_leftovers(pa.table({"profile": pooled.profile}))

@@ -17,7 +17,8 @@ from namesakes.names.matcher import is_full
 from namesakes.names.parse import ParsedName, Word, full_names, plain_key
 from namesakes.names.parts import personal_parts
 from namesakes.options import Settings
-from namesakes.resources.lexicon import is_given_name, lower_share
+from namesakes.resources.lexicon import lower_share
+from namesakes.resources.personal_names import word_use
 
 Features = dict[str, Floats]
 Named = Iterator[tuple[str, Floats]]
@@ -69,7 +70,7 @@ def _name_row(short: ParsedName, other: ParsedName) -> tuple[float, ...]:
         short.han,
         len(short.text),
         short.rarity,
-        is_given_name(word.text),
+        word_use(word.letters).givenness,
         lower_share(word.text),
     )
 
@@ -101,6 +102,9 @@ def _titles(pairs: Comparisons) -> Named:
     yield from ((f"own_{name}", ours[:, at]) for at, name in enumerate(CLASSES))
     yield from ((f"its_{name}", theirs[:, at]) for at, name in enumerate(CLASSES[:4]))
     yield "opposite_title", (ours[:, :4] * theirs[:, [1, 0, 3, 2]]).sum(axis=1)
+    hers = shares[:, CLASSES.index("female")]
+    not_hers = np.maximum(np.minimum(titles.totals, 1) - hers, 0)  # Mrs. Lee, Captain Lee
+    yield "one_womans_title", hers[query] * not_hers[other] + hers[other] * not_hers[query]
 
 
 def _usage(pairs: Comparisons) -> Named:
@@ -118,6 +122,9 @@ def _usage(pairs: Comparisons) -> Named:
     yield "called_share", called / np.maximum(in_full, 1e-3)
     yield "called", called * size
     yield "called_otherwise", (short_names.totals[other] - called) * size
+    declined = profiles.bags["documents"].overlap(pairs.peers, other)[0] * peers * size
+    yield "declined", declined  # documents that have both, as two chains
+    yield "called_to_declined", (called * size + 0.5) / (declined + 0.5)
     yield "bears_share", bears
     yield "bears", bears * size
     yield "peers_to_uses", peers / ((called + bears) * size + 0.5)
@@ -152,6 +159,7 @@ def _circumstances(pairs: Comparisons) -> Named:
     for name in ("roles", "qualifiers", "documents"):
         yield f"same_{name}", bags[name].overlap(query, other)[1]
     yield "same_language", bags["languages"].overlap(query, other)[0]
+    yield from _agreement("kind", bags["kinds"], query, other)
     yield "familiarity", profiles.familiarity[pairs.peers]
     yield "own_personal", profiles.personal[pairs.peers]
     yield "its_personal", profiles.personal[other]

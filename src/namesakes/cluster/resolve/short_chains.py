@@ -8,7 +8,6 @@ import pyarrow.compute as pc
 
 from namesakes._util.arrow import encode, flatten
 from namesakes._util.ragged import Mask, owners
-from namesakes.cluster.features import MU
 from namesakes.names.matcher import is_full
 from namesakes.names.parse import parse_name
 from namesakes.options import Settings
@@ -23,13 +22,12 @@ def is_short(text: str, lang: str, kind: str | None) -> bool:
 
 
 def _kinds(chains: pa.Table) -> pa.Array:
-    """Each chain's kind; but a name that is mostly a person's is one, unless a link denies it."""
+    """Each chain's kind; but a name that is mostly a person's is taken for one."""
     groups = np.unique(chains["group"].to_numpy(), return_inverse=True)[1]
     kinds = chains["kind"].fill_null("").combine_chunks()
     people, known = np.asarray(pc.equal(kinds, "person")), np.asarray(pc.not_equal(kinds, ""))
     personal = 2 * np.bincount(groups, people) > np.bincount(groups, known)
-    linked = np.asarray(chains["kb"].is_valid()) & (chains["confidence"].to_numpy() > MU)
-    return pc.if_else(personal[groups] & ~(linked & known), "person", kinds)
+    return pc.if_else(personal[groups], "person", kinds)
 
 
 def are_short(chains: pa.Table) -> Mask:

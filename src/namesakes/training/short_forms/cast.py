@@ -63,6 +63,13 @@ class Member:
     kb: str | None = None
 
 
+def _respelled(name: str, random: Random) -> str:
+    """With a letter doubled or lost, or with another ending."""
+    at = random.randrange(1, len(name))
+    slips = name[:at] + name[at] + name[at:], name[:at] + name[at + 1 :]
+    return random.choice([*slips, name.rstrip("aeiy") + random.choice(["e", "y", "ie"])])
+
+
 class Urn:
     """Words that are drawn by their frequency in names, raised to a power."""
 
@@ -148,12 +155,22 @@ class Casting:
             familiar = sorted(nicknames(given.name.lower()))
             for name in random.sample(familiar, min(len(familiar), random.choice([0, 0, 1, 1, 2]))):
                 calls[self._call(name, name)] = 1.5 * random.random() ** 2
-            if title in ("miss", "mr") and random.random() < (0.3 if title == "miss" else 0.06):
+            if title in ("miss", "mr") and random.random() < (0.5 if title == "miss" else 0.12):
                 calls[
                     random.choice([x for x in calls if x.word != "surname"])._replace(title=title)
                 ] = 0.1
-        if ways[1] in calls and title not in ("mr", "ms", "mrs", "miss") and random.random() < 0.15:
-            calls[surname._replace(title="mr" if gender == "male" else "mrs")] = random.random()
+        has_rank = ways[1] in calls and title not in ("mr", "ms", "mrs", "miss")
+        if has_rank and random.random() < 0.12 + 0.4 * self.style.offices:
+            plain = "mr" if gender == "male" else "mrs"
+            other = self._title(gender) if self.style.offices else plain
+            calls[surname._replace(title=other)] = random.random()
+        if random.random() < 0.15:
+            usual = max(calls, key=calls.__getitem__)
+            name = _respelled(usual.name, random)
+            calls[usual._replace(name=name, word=name)] = 0.3 * random.random()
+        if random.random() < 0.03:
+            initials = given.name[0] + surname.name[0]
+            calls[Call(initials, initials, word=initials)] = random.random()
         return calls
 
     def _native(self) -> tuple[Call, Call, dict[Call, float]]:
@@ -172,6 +189,9 @@ class Casting:
             full, surname, calls = self._native()
             return Member("person", full, calls, random.uniform(0.7, 1), gender, surname)
         kin = [it.surname for it in company if it.surname and len(it.surname.chinese) > 1]
+        if kin and documents < 5 and random.random() < 0.2 * style.relatives:  # the Lees
+            family = self._call(f"{random.choice(kin).name}s", "surname")
+            return Member("person", family, {family: 1.0}, 0.0)
         for _ in range(8):
             related = kin and random.random() < style.relatives
             surname = random.choice(kin) if related else self._surname()

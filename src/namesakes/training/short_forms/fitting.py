@@ -40,11 +40,11 @@ _FOR = """
     near_topic document_topic peers_neighbours peers_neighbour_words peers_document
     peers_document_topic same_roles same_qualifiers share_of_size share_of_uses share_of_title
     share_of_gender lead_in_neighbours lead_in_neighbour_words lead_in_near lead_in_document
-    rarity familiarity
+    rarity familiarity same_kind
 """
 _AGAINST = """
-    other_title other_gender other_link opposite_title bearers rivals rivals_size rivals_uses
-    rivals_title rivals_gender peers_to_uses
+    other_title other_gender other_link opposite_title one_womans_title bearers rivals rivals_size
+    rivals_uses rivals_title rivals_gender peers_to_uses other_kind
 """
 _IN_PIECES = 0.08  # the share of entities that stage 3 leaves in two
 _ADDED = 0.15  # the share of documents that come to a project later

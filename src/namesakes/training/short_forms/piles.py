@@ -23,7 +23,7 @@ from namesakes.training.short_forms.cast import STYLES, Casting, Vocabulary
 from namesakes.training.short_forms.recasting import Document, Recasting
 
 STORY = 30_000  # characters, from which on a text is a pile in itself
-_CHAPTERS = (1200, 2500, 5000, 10_000)  # characters
+_CHAPTERS = (1500, 3000, 5000, 10_000, 14_000)  # characters
 _EXCERPT = 1500
 _STORIES, _ARCHIVE = 56, 1_000_000  # how many are read, and how many bytes
 _RECAST = {"organization": 0.3, "location": 0.15}  # the shares of names; people are, always
@@ -149,10 +149,10 @@ class Sources:
         archive = random.choice(self.archives)
         match number % 10:
             case 0 | 1 | 2:
-                saga = _saga(self._stories(random.randint(1, 6), random), random)
+                saga = _saga(self._stories(random.randint(2, 10), random), random)
                 return saga, "letters" if number % 10 == 2 else "story"
             case 3:
-                saga = _saga(self._stories(random.randint(3, 8), random), random)
+                saga = _saga(self._stories(random.randint(3, 10), random), random)
                 return saga, random.choice(["letters", "office"])
             case 4:
                 style = random.choice(["news", "news", "office", "letters"])

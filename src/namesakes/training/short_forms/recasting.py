@@ -16,9 +16,9 @@ from namesakes.training.short_forms.cast import Call, Casting, Member
 Document = Sequence[Chain]  # each chain has its `identity`, which is None unless it is recast
 
 _DRAWS = 6  # of a chain's mentions, which each choose a way to name it
-_APART = 0.07  # the chance that a short form misses its full name in a document
+_APART = 0.12  # the chance that a short form misses its full name in a document
 _MISTAKEN = 0.6  # the chance that it joins someone else's that fits
-_MISTYPED = 0.08
+_MISTYPED, _STRAY_TITLE = 0.08, 0.012
 
 
 def _link(kb: str, chance: float) -> Chain:
@@ -121,6 +121,8 @@ class Recasting:
         usual = max(member.calls, key=lambda call: (bool(call.title), member.calls[call])).title
         if naming.in_full and usual and random.random() < 0.1 + 0.4 * self.casting.style.offices:
             titles[usual] += 1
+        if member.gender and random.random() < _STRAY_TITLE:
+            titles[random.choice(["mr", "miss", "dr", "general", "aunt"])] += 1
         gender = next(filter(None, map(_gender, titles)), None)
         if not gender and member.gender:
             luck = random.random()
