@@ -109,10 +109,12 @@ def _content(document: Mapping[str, Any]) -> str:
 def _quotes(chains: pa.Table, found: pa.Table) -> pa.ChunkedArray:
     """The sentences of each chain's first two mentions, its middle one and its last.
 
-    Those in a message's header serve only where it has no others.
+    Those in a message's header serve only where it has no others, as "To: Jo Benk".
     """
     prose = found.filter(found["role"].is_null())
-    found = pa.concat_tables([prose, without(found, "chain", prose["chain"])])
+    listed = without(found, "chain", prose["chain"])
+    fields = pc.binary_join_element_wise(pc.utf8_capitalize(listed["role"]), listed["text"], ": ")
+    found = pa.concat_tables([prose, with_columns(listed, quotation=fields)])
     found = sorted_by(found, "chain", "start", "end")
     place, count = places(found, "chain")
     found = found.filter((place < 2) | (place == count // 2) | (place == count - 1))

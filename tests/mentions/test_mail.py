@@ -239,6 +239,14 @@ def test_quoted_printable_that_was_left_undecoded_breaks_no_name():
     assert [row["name"] for row in rows] == names
 
 
+def test_one_field_at_the_top_is_a_header_and_may_be_wrapped():
+    rows = read("To: Omar Haddad, Anna K\nLind/OSL/Vega\nthe lease is signed.")
+    assert [(row["name"], row["role"]) for row in rows] == [
+        ("Omar Haddad", "to"),
+        ("Anna K Lind", "to"),
+    ]
+
+
 def test_a_memo_under_a_letterhead_has_a_sender():
     text = (
         "VEGA FREIGHT\nMEMORANDUM\n\nTO: Omar Haddad\n\nFROM: Ilse Varga\n\nRE: Lease\n\nSign it."
@@ -250,7 +258,7 @@ def test_a_memo_under_a_letterhead_has_a_sender():
     "text",
     [
         "On 3 May 1860 Ilse Varga wrote:\n\nThe seeds have come.",
-        "To: Ilse Varga, with love.\n\nThe seeds have come.",
+        "The seeds have come.\n\nTo: Ilse Varga, with love.",
         "The journey is booked.\n\nFrom: here\nTo: there\nDate: 6 May\n\nIlse Varga will go.",
         "> Ilse Varga said so.\n\nFrom here on, it is a review.",
     ],

@@ -86,6 +86,7 @@ def test_addresses_join_names_and_each_message_has_its_people(project):
     assert pieter.alias_counts == {"Pieter": 1, "Pieter Brandsma": 1, pieter.addresses[0]: 1}
     assert project.search("ilse.varga@vega.example") == [person(project, "Ilse Varga")]
     assert not project.search("staff")
+    assert pieter.quotation == "The keys were handed to Pieter Brandsma on Monday."
     assert exchanges(project) == {
         "inbox.mbox:1": (["Ilse Varga"], ["Omar Haddad"]),
         "inbox.mbox:2": (["Omar Haddad"], ["Ilse Varga"]),

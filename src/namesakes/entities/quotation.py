@@ -8,7 +8,7 @@ from namesakes.text.normalize import has_han
 
 _SHORTEST_QUOTATION = 60  # bytes beside the name, which makes Chinese and English comparable
 _SHORTEST_SENTENCE = 25
-_HEADER = re.compile(r"\w@\w|-----|^(?:From|To|C[Cc]|cc): ")  # of an e-mail
+_HEADER = re.compile(r"\w@\w|-----|^(?:From|To|Cc|Bcc): ")  # of an e-mail
 _ENDED = re.compile(r"""[.!?。！？]["'”’」]*$""")
 
 

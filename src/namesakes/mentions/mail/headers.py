@@ -16,6 +16,7 @@ _RUN_ON_HEADER = re.compile(r" ?From: .*")
 _RUN_ON_LABEL = re.compile(r" (?=(?:From|Sent|Date|To|C[Cc]|cc|Subject): )")
 _STAMP_ENDS = frozenset("0123456789M")
 _RESPOND = "Please respond to"
+_ROUTED = re.compile(r"@|^\w+/\w+/")
 _CLOCK = re.compile(r"\d:\d\d")
 _DATE = re.compile(r".*\d(?:\s*(?:[AaPp]\.?[Mm]\b\.?|[A-Z]{2,3}T\b|UTC\b|Uhr\b|\)))*", re.DOTALL)
 _GAP = re.compile(r"[\s,，日-]*")
@@ -161,7 +162,7 @@ def _block(
 
 
 def _header(text: str, values: list[tuple[str, Span]], lines: range) -> Header | None:
-    """None if the fields are too few. A journey has "From:" and "To:" as well."""
+    """Below a text's first line, it takes more than the "From:" and "To:" of a journey."""
     parties = [
         party
         for kind, span in values
@@ -171,8 +172,8 @@ def _header(text: str, values: list[tuple[str, Span]], lines: range) -> Header |
     spans = dict(values)
     kinds = spans.keys() & {*ROLES, "subject", "date"}
     addressed = {party.role for party in parties if party.address}
-    is_mail = addressed or kinds & {"subject", "cc"} or not lines.start
-    if is_mail and kinds & {"from", "to"} and (len(kinds) > 1 or "from" in addressed):
+    is_mail = (len(kinds) > 1 and (addressed or kinds & {"subject", "cc"})) or "from" in addressed
+    if kinds & {"from", "to"} and (is_mail or not lines.start):
         return Header(lines, parties, spans.get("subject"))
     return None
 
@@ -201,7 +202,7 @@ def _last_line(lines: Sequence[Line], fields: dict[int, _Field], at: int) -> int
     is_list = fields[at].kind in ROLES
     while is_list and at + 1 < len(lines) and at + 1 not in fields and lines[at + 1].text:
         line, following = lines[at].text, lines[at + 1].text
-        listing = "@" in following and any(mark in line for mark in ",;")
+        listing = _ROUTED.search(following) and any(mark in line for mark in ",;")
         if not (line.endswith((",", ";", "<")) or following[0] == "<" or listing):
             break
         at += 1
