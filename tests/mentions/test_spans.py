@@ -126,7 +126,8 @@ def test_a_doubtful_name_in_a_line_that_most_documents_share_is_dropped():
 
 def test_a_default_run_opens_no_connection_in_any_language():
     script = """import sys, namesakes
-sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and sys.exit(event))
+online = ("socket.connect", "socket.getaddrinfo")
+sys.addaudithook(lambda event, _: event in online and sys.exit(event))
 texts = ["Le maire de Lyon a reçu Odile Marchand hier soir.", "Wetin dey happen for Lagos, abeg?"]
 assert "Odile Marchand" in {mention.text for mention in namesakes.run(texts, workers=1).mentions}
 assert not {"spacy", "rattler"} & set(sys.modules)"""

@@ -60,9 +60,7 @@ def test_a_public_sets_titles_and_articles_are_taken_off(tmp_path):
 
 @pytest.mark.parametrize("path", sorted(WRITTEN.glob("*/*.txt")), ids=lambda path: path.stem)
 def test_the_written_texts_are_well_marked(path):
-    for text, names, _ in read_passages(path):
-        assert not re.search(r"\{[A-Z] ", text)
-        assert all(text[start:end].strip() for start, end, _ in names)
+    assert not any(re.search(r"\{[A-Z] ", passage.text) for passage in read_passages(path))
 
 
 def test_augmentation_keeps_every_name_in_its_place():

@@ -174,3 +174,5 @@ def _epoch(sets: Sequence[Sequence[Passage]], random: Random) -> Iterator[list[P
         if size >= _BATCH:
             yield batch
             batch, size = [], 0
+    if batch:
+        yield batch
