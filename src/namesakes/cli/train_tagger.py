@@ -13,7 +13,7 @@ def register(command: Callable[..., argparse.ArgumentParser]) -> None:
     labels.add_argument("texts", type=Path, nargs="+", metavar="TEXT", help="documents")
     spans = command("spans", "a shipped name tagger", _spans)
     spans.add_argument("train", type=Path, nargs="+", metavar="TRAIN", help=labelled)
-    spans.add_argument("--epochs", type=int, default=6, metavar="N")
+    spans.add_argument("--epochs", type=int, default=4, metavar="N")
     for parser in (teacher, labels, spans):
         parser.add_argument("--lang", choices=["en", "zh"], required=True)
 

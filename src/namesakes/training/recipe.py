@@ -150,14 +150,14 @@ STEPS = (
         "en",
         first="{written}/en/mixed.txt {data}/gold/spans-en.dev.jsonl.gz"
         + _spans("everyday wiki fiction"),
-        more=_written("en", "news mail records history other-languages confusable")
+        more=_written("en", "news world-news mail records history other-languages confusable")
         + _spans("tweets"),
         unlabelled="{data}/text/en-mixed.jsonl.gz {data}/text/en.jsonl.gz",
     ),
     *_tagger_steps(
         "zh",
         first="{written}/zh/mixed.txt" + _spans("zh-mixed"),
-        more=_written("zh", "news records confusable")
+        more=_written("zh", "news world-news records confusable")
         + " {written}/en/confusable.txt {data}/gold/spans-zh.train.jsonl.gz"
         + _spans("zh-posts"),
         unlabelled="{data}/text/zh-news.jsonl.gz {data}/text/zh.jsonl.gz",
