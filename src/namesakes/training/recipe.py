@@ -150,7 +150,9 @@ STEPS = (
         "en",
         first="{written}/en/mixed.txt {data}/gold/spans-en.dev.jsonl.gz"
         + _spans("everyday wiki fiction"),
-        more=_written("en", "news world-news mail records history other-languages confusable")
+        more=_written(
+            "en", "news world-news mail records history other-languages slavic confusable"
+        )
         + _spans("tweets"),
         unlabelled="{data}/text/en-mixed.jsonl.gz {data}/text/en.jsonl.gz",
     ),

@@ -23,7 +23,7 @@ from namesakes.resources.lexicon import (
     rolling_hash,
 )
 from namesakes.text.document import DOTS
-from namesakes.text.normalize import has_han, name_key
+from namesakes.text.normalize import has_han, latin, name_key
 
 SLOTS = 1 << 16  # slot 0 is a feature that is absent
 COLUMN_GAP = 3  # spaces that no name holds
@@ -154,7 +154,7 @@ def _find(hashes: NDArray[np.uint32], values: NDArray[np.unsignedinteger], key: 
 
 @lru_cache(maxsize=1 << 17)
 def _row(token: str) -> bytes:
-    key = name_key(token)
+    key = name_key(token) if has_han(token) else latin(name_key(token))
     token = DOTS[0] if token in DOTS else unicodedata.normalize("NFKC", token)
     shape = _shape(token)
     if shape == "Chinese":
