@@ -16,6 +16,7 @@ from accuracy_gold import (
     raw_rows,
     route_rows,
 )
+from accuracy_names import name_rows
 from accuracy_pages import write_pages
 from accuracy_sets import Row
 from accuracy_spans import span_rows
@@ -36,6 +37,7 @@ TABLES = {
         collection_rows, ["letters", "letters:tenth", "mail", "state-news", "novels", "diary"]
     ),
     "spans": Table(span_rows, ["world-news", "fiction", "posts", "scans", "zh-news", "zh-careers"]),
+    "names": Table(name_rows, ["pairs.dev"]),
     "linking": Table(
         linking_rows,
         [

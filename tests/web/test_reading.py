@@ -23,6 +23,12 @@ def test_search_takes_any_script(api, typed):
     assert api.names(typed) == ["沈若嵐"]
 
 
+@pytest.mark.parametrize("typed", ["Toby Renner", "Renner, T. J.", "Tobias Rennner"])
+def test_search_falls_back_on_other_forms_of_a_name(api, typed):
+    assert api.names(typed) == ["Tobias Renner"]
+    assert api.names("Martha Renner") == []
+
+
 def test_facets_count_and_narrow_the_results(api):
     found = api.read("search", q="t")
     assert (found["total"], found["exact"]) == (2, True)

@@ -12,6 +12,7 @@ from namesakes.names.matches import Match, Variation
 from namesakes.names.parse import ParsedName, parse_name
 from namesakes.names.romanize import is_native, surname_and_given
 from namesakes.names.transliterate import transliteration_odds
+from namesakes.resources.countries import territory
 from namesakes.resources.lexicon import character_grades
 from namesakes.text.normalize import latin, tokens
 
@@ -42,6 +43,7 @@ class ChineseFeatures(NamedTuple):
     other_length: int
     other_is_native: bool
     numbers_differ: bool
+    countries: int  # how many of the names are a country's
     dictionary_agrees: float
     surname_odds: float  # for each character, of the last parts as a transliteration
 
@@ -72,6 +74,8 @@ def _by_surname(a: ParsedName, b: ParsedName) -> Match | None:
         return None
     ours, theirs = surname_and_given(a.text), surname_and_given(b.text) if b.han else None
     if not b.han:
+        if ours and len(ours[1]) > 1 and b.letters == latin(ours[1]):
+            return Match(Variation.ROMANISED | Variation.NO_LAST, b.rarity)
         is_titled = ours and not ours[1] and ours[0] != a.text
         return match_across_scripts(parse_name(ours[0], "zh"), b) if ours and is_titled else None
     if ours and theirs and ours[0] == theirs[0] and not (ours[1] and theirs[1]):
@@ -110,6 +114,7 @@ def chinese_features(a: ParsedName, b: ParsedName, found: Match, kind: int) -> t
         other_length=len(b.text),
         other_is_native=b.han and _form(b).native,
         numbers_differ=a.ordinals != b.ordinals,
+        countries=bool(territory(a)) + bool(territory(b)),
         dictionary_agrees=_dictionary_agrees(a, b),
         surname_odds=odds,
     )

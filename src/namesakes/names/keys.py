@@ -24,11 +24,12 @@ from namesakes.names.parse import (
     parse_word,
     sound,
 )
-from namesakes.names.romanize import romanised_keys
+from namesakes.names.romanize import romanised_keys, surname_and_given
 from namesakes.names.transliterate import latin_forms, looks_foreign
 from namesakes.resources.countries import territory
+from namesakes.resources.personal_names import word_use
 from namesakes.resources.wordlists import words
-from namesakes.text.normalize import core, fold, latin, tokens
+from namesakes.text.normalize import core, fold, latin, skeleton, tokens
 
 _BORROWED = 8  # keys that a Chinese name takes from its English forms
 _OUTLINES, _SOUNDS = 6, 3  # that it takes from its guesses
@@ -90,14 +91,17 @@ def _alphabetic_keys(name: ParsedName) -> list[Key]:
     keys += _given_keys(first.letters, len(name.words) == 1)
     if len(name.words) == 1:
         keys.append(Key(f"start {first.sounds[-1][:4]}"))
-        return keys + [Key(f"initials {first.letters}", indexed=False)] * name.acronym
+        in_initials = name.acronym or len(name.tokens) == len(first.text)
+        return keys + [Key(f"initials {first.letters}", indexed=False)] * in_initials
+    keys.append(Key(f"skeleton {skeleton(name.key)}", spelling=sound(name.letters)))  # any spacing
     keys += [Key(f"initials {initials}", query=False) for initials in sorted(name.initials)]
     for initial in _formal_initials(first.letters):
         keys.append(Key(f"pair {last.consonants[:4]} {initial}", indexed=False))
     if len(name.words) > 2:  # Ford Motor Credit, García Márquez
         keys += [_pair(first, name.words[1], False), _pair(last, name.words[-2], False)]
-        if name.lang in words("double_surnames", "mul"):
-            keys.append(_end(name.words[-2], False))
+        inner = name.words[-2]
+        if name.lang in words("double_surnames") or word_use(inner.letters).second_surname > 0.2:
+            keys += [_end(inner, False), _pair(inner, first, False)]
     return keys
 
 
@@ -107,6 +111,12 @@ def _keys_within_chinese(name: ParsedName) -> list[Key]:
     if len(name.words) > 1:
         return [*keys, Key(f"part {name.words[0].text}", query=False)]
     keys += [Key(f"part {part}", indexed=False) for part in shortenings(text)]
+    if native := surname_and_given(text):  # 魏总 and 建军 find 魏建军
+        surname, given = native
+        keys.append(Key(f"native {surname}", query=not given))
+        keys.append(
+            Key(f"part {given}", query=False) if given else Key(f"bearer {surname}", True, False)
+        )
     if may_be_abbreviation(text):
         keys.append(Key(f"abbreviation {text[:2]}", indexed=False))
     if may_be_abbreviated(text):

@@ -1,4 +1,4 @@
-"""The types of name matching: variations, matches and blocking keys."""
+"""How a Chinese name aligns with another, which the matcher then weighs; and blocking keys."""
 
 from collections.abc import Collection
 from enum import IntFlag, auto
@@ -8,27 +8,22 @@ FARTHEST = 0.3  # the share of a word's letters that may differ
 
 
 class Variation(IntFlag):
-    REORDERED = auto()  # Zhang Qihua, Qihua Zhang
-    INFLECTED = auto()  # Trump, Trumpem
-    RESPELLED = auto()  # the same sound, spacing aside: Владимир, Wladimir
-    MISREAD = auto()  # Thornton, Thomton
-    MISSPELLED = auto()  # a few other letters: Gaddafi, Qadhafi
+    REORDERED = auto()  # 奥尔班·维克托, Viktor Orbán
+    RESPELLED = auto()  # another generic ending: 宁波, 宁波市
     NICKNAME = auto()
     INITIAL = auto()
     NO_MIDDLE = auto()  # one lacks a middle word
     NO_FIRST = auto()  # one lacks the first words: a surname
     NO_LAST = auto()  # one lacks the last words
-    NO_NUMBER = auto()
     ACRONYM = auto()
     ROMANISED = auto()  # 陈大文, Chen Dawen, Chan Tai-man
     TRANSLITERATED = auto()  # 亨德森, Henderson
-    EXONYM = auto()  # Niemcy, Германия
     TRANSLATED = auto()  # 国家气象局, National Weather Service
     REGIONAL = auto()  # two transliterations: 奥巴马, 欧巴马
 
 
 class Match(NamedTuple):
-    """How two names match."""
+    """How two names align."""
 
     variations: int
     shared: float  # the rarity of what both have

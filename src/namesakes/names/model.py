@@ -11,7 +11,7 @@ import numpy as np
 
 from namesakes.ml.trees import Forest
 from namesakes.ml.weights import WEIGHTS, Arrays, load_weights, save_weights
-from namesakes.names.alignment import Alignment, align
+from namesakes.names.align import Alignment, align
 from namesakes.names.chinese_features import CHINESE_COLUMNS, align_chinese, chinese_features
 from namesakes.names.name_features import (
     BodyFeatures,
@@ -85,7 +85,7 @@ class Model:
         return 1 / (1 + exp(-self.forests[forest].log_odds(np.array([row], np.float32))[0]))
 
     def word_row(self, a: Word, b: Word, setting: Setting) -> Row:
-        return _total(self.edit_weights, edits(a, b)), *word_features(a, b, setting)
+        return _total(self.edit_weights, edits(a, b, setting)), *word_features(a, b, setting)
 
     def _word_probability(self, a: Word, b: Word, setting: Setting) -> float:
         a, b = by_length(a, b)

@@ -4,10 +4,10 @@ from functools import lru_cache
 from math import nan, prod
 from typing import NamedTuple
 
-from namesakes.names.alignment import Alignment, is_initial
+from namesakes.names.align import Alignment, is_initial
 from namesakes.names.parse import Word, parse_name
 from namesakes.names.parts import NameParts, is_patronymic
-from namesakes.names.word_features import RAREST, Setting, nickname_share
+from namesakes.names.word_features import RAREST, Setting, is_nickname
 from namesakes.resources.countries import nationality
 from namesakes.resources.lexicon import name_prior
 from namesakes.resources.personal_names import word_use
@@ -21,6 +21,7 @@ class SharedFeatures(NamedTuple):
     foreign: bool
     inflected: bool
     words: int  # of the shorter name
+    letters: int
     weakest: float  # the probability of the least likely pair of words
     joint: float
     respelled: int
@@ -63,7 +64,6 @@ class BodyFeatures(NamedTuple):
     short_has_form: bool
     long_has_form: bool
     abbreviated: int
-    letters: int  # of the shorter name
     respelled_acronym: bool
     has_of: int  # how many of the names
     kept_rarity: float  # the greatest
@@ -95,6 +95,7 @@ def shared_features(found: Alignment, setting: Setting) -> SharedFeatures:
         foreign=setting.foreign,
         inflected=setting.inflected,
         words=len(pairs),
+        letters=sum([len(word.letters) for word in found.short]),
         weakest=weakest,
         joint=prod(probabilities),
         respelled=len(pairs) - probabilities.count(1),
@@ -145,7 +146,7 @@ def person_features(found: Alignment, setting: Setting) -> PersonFeatures:
         surname_probability=found.probabilities[surname],
         surname_is_nickname=end > 0
         and (not is_lone or end in places)
-        and nickname_share(short[surname], long[places[surname]]) > 0,
+        and is_nickname(short[surname], long[places[surname]]),
         omits_first_word=not all(map(is_initial, long[: min(places)])),
         omits_last_word=not all(map(is_initial, long[max(places) + 1 :])),
         last_is_initial=is_initial(short[-1]),
@@ -212,7 +213,6 @@ def body_features(found: Alignment, kind: int) -> BodyFeatures:
         short_has_form=ours.has_legal_form,
         long_has_form=theirs.has_legal_form,
         abbreviated=found.abbreviated,
-        letters=sum([len(word.letters) for word in found.short]),
         respelled_acronym=bool(acronyms)
         and any(
             a.letters != b.letters and (a in acronyms or b in acronyms) for a, b in _pairs(found)

@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from namesakes.names.parse import (
     ParsedName,
     Word,
@@ -16,11 +19,13 @@ from namesakes.names.parse import (
 from namesakes.names.romanize import readings_of, surname_and_given
 from namesakes.resources.personal_names import word_use
 from namesakes.resources.wordlists import table, words
+from namesakes.resources.wordnet import is_common_word
 from namesakes.text.normalize import core, fold, latin, name_key, tokens
 
 _MOST_WORDS = 12
+_LONG_FORM = 10  # letters
 _WESTERN = 6  # the binary log of the bearers that no romanised given name has
-_BRACKETED = re.compile(r"[(（]([^()（）]*)[)）]")
+_QUALIFIER = re.compile(r"[(（][^()（）]*[)）]|, .*")
 _ASIDE = re.compile(r'(?<= )(?:\([^()]*\)|"[^"]*"|“[^”]*”)')  # William "Bill" Smith
 _RUN_TOGETHER = re.compile(r"\b[A-Z]{2,3}\b(?=\.? .*[a-z])|^[A-Z]{2,3}$")  # JC Juncker, JFK
 _NUMBER = re.compile(r"(\d+)(?:st|nd|rd|th)?")
@@ -49,7 +54,7 @@ class NameParts:
     legal_forms: frozenset[str] = frozenset()  # their classes, of which "Company" has none
     acronyms: tuple[Word, ...] = ()  # those of a body's words that are written as one
     initials: frozenset[str] = frozenset()  # the acronyms of the whole name
-    place: tuple[str, ...] = ()  # the words in brackets, which are among `words`
+    place: tuple[str, ...] = ()  # the words in brackets or after a comma, which are among `words`
 
 
 def is_patronymic(word: Word) -> bool:
@@ -119,6 +124,8 @@ def personal_parts(name: ParsedName) -> NameParts:
     parts = given + before + [part for part in after if part in table("generations")]
     while len(parts) > 2 and parts[-1] in words("personal_suffixes"):
         parts.pop()
+    if len(parts) > 2 and parts[0] == parts[1] and len(parts[0]) > 4:  # a slip of copying
+        del parts[0]
     parts = _SERVANT.sub("abdul", " ".join(parts)).split()  # Abd al-Aziz, Abdel Aziz: one name
     parts, numbers = _without_numbers(parts or name.tokens, name, personal=True)
     found = _as_words(parts, name.lang)
@@ -130,7 +137,7 @@ def personal_parts(name: ParsedName) -> NameParts:
     if len(found) > 2 and not given:
         official = is_patronymic(found[-1]) and not is_patronymic(found[-2])
         indexed = len(spelled[0]) > 1 == len(spelled[-1]) == len(spelled[1])  # Hooker J. D.
-        if leads or indexed or (official and len(found) == 3 and _leads(found)):
+        if leads or indexed or (official and len(found) == 3 and not _is_given(found[0])):
             found = found[1:] + found[:1]
     particles = frozenset[str]() if syllabic else _personal_particles(parts, written)
     syllabic = syllabic or _is_romanised(spelled)
@@ -146,9 +153,9 @@ def _is_romanised(spelled: list[str]) -> bool:
     return all(readings_of(word) and word_use(word).given < _WESTERN for word in others)
 
 
-def _leads(found: tuple[Word, ...]) -> bool:
-    """Whether the first word is the surname, being rarer than the second: Zavyalov Pyotr Ilyich."""
-    return found[0].rarity >= found[1].rarity
+def _is_given(word: Word) -> bool:
+    """Whether it is a given name, and so not the surname that opens Zavyalov Pyotr Ilyich."""
+    return word_use(word.letters).givenness > 0
 
 
 @cache
@@ -157,6 +164,16 @@ def _legal_phrases() -> tuple[re.Pattern[str], re.Pattern[str]]:
     either = sorted(map(fold, words("legal_phrases")), key=lambda form: (-len(form), form))
     forms = "|".join(" ?".join(form.replace(" ", "")) for form in either)
     return re.compile(f"^(?:{forms}) "), re.compile(f" (?:{forms})$")
+
+
+@lru_cache(maxsize=1 << 16)
+def _as_legal_form(word: str) -> str:
+    """The long legal form that a word misspells, or else the word."""
+    if len(word) < _LONG_FORM:
+        return word
+    forms = sorted(words("legal_forms") | words("legal_phrases"))
+    found = process.extractOne(word, forms, scorer=OSA.distance, score_cutoff=1)
+    return found[0] if found and not is_common_word(word) else word
 
 
 def _classes(forms: list[str]) -> frozenset[str]:
@@ -182,8 +199,9 @@ def _acronyms(name: ParsedName, found: tuple[Word, ...]) -> tuple[Word, ...]:
 def body_parts(name: ParsedName) -> NameParts:
     """The name of anything but a person: "OOO Vega 2 (Omsk)" gives vega, omsk, 2 and its form."""
     opening, ending = _legal_phrases()
-    kept = " ".join(core(ending.sub("", opening.sub("", name.folded)).split())) or name.folded
-    around = " ".join(name.folded.split(kept, 1)).split()
+    folded = " ".join([*name.tokens[:-1], _as_legal_form(name.tokens[-1])])
+    kept = " ".join(core(ending.sub("", opening.sub("", folded)).split())) or folded
+    around = " ".join(folded.split(kept, 1)).split()
     forms = [latin(part) for part in around if part not in words("articles", "en")]
     spelled = [kept.replace(" ", "")] if name.acronym else _LETTER_RUN.sub(r"\1", kept).split()
     spelled = [table("number_words").get(part, part) for part in spelled or name.tokens]
@@ -199,5 +217,7 @@ def body_parts(name: ParsedName) -> NameParts:
         legal_forms=_classes(forms),
         acronyms=_acronyms(name, found),
         initials=frozenset(name.initials),
-        place=tuple(tokens(" ".join(_BRACKETED.findall(name.written)))),
+        place=tuple(
+            _LETTER_RUN.sub(r"\1", fold(" ".join(_QUALIFIER.findall(name.original)))).split()
+        ),
     )

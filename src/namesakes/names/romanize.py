@@ -9,7 +9,7 @@ from pathlib import Path
 
 from namesakes.ml.weights import load_weights
 from namesakes.names.matches import Key, Match, Variation
-from namesakes.names.parse import ParsedName
+from namesakes.names.parse import ParsedName, in_syllables
 from namesakes.resources.lexicon import character_grades, name_prior
 from namesakes.resources.rarity import rarity
 from namesakes.resources.wordlists import choices, words
@@ -56,11 +56,6 @@ def _bearers() -> dict[str, list[str]]:
         for spelling in spelled:
             found[name_key(spelling)].append(surname)
     return dict(found)
-
-
-def leads_with_surname(name: ParsedName) -> bool:
-    """Whether a name in letters is in the Chinese order, as Kim Min-su is."""
-    return len(name.words) < 4 and name.words[0].letters in _bearers()
 
 
 @cache
@@ -199,7 +194,7 @@ def _native_keys(name: ParsedName) -> set[tuple[str, str | None]]:
 
 
 def romanised_keys(name: ParsedName) -> list[Key]:
-    """Blocking keys of a Chinese personal name. Only a name in characters looks them up."""
+    """Blocking keys of a Chinese personal name. One in letters looks up only its respellings."""
     if not name.han and _bearers().keys().isdisjoint(name.tokens):
         return []
     keys = set()
@@ -210,4 +205,6 @@ def romanised_keys(name: ParsedName) -> list[Key]:
             keys.add(f"surname {surname}")
         if not name.han or given is None:  # and the other way round
             keys.add(f"bearer {surname}")
-    return [Key(text, name.han, not name.han) for text in sorted(keys)]
+    is_whole = in_syllables(name.tokens[-3:]) or in_syllables(name.tokens[-1:] + name.tokens[:-1])
+    asks = {text: name.han or (is_whole and text.startswith("given")) for text in keys}
+    return [Key(text, asks[text], not name.han) for text in sorted(keys)]

@@ -16,6 +16,7 @@ from namesakes.resources.wordnet import is_common_word
 
 RAREST = UNSEEN - 2  # one bearer is as good as none, or training would never meet an unknown word
 _NEAR = 0.5  # the share of sounds that may differ
+_FIRST_ABJAD = "\u0590"  # Hebrew, Arabic and the scripts of India follow
 _NOBODY: dict[str, float] = {}
 _VOWELS = str.maketrans("aeiouybcdfghjklmnpqrstvwxz", "V" * 6 + "C" * 20)
 
@@ -48,6 +49,7 @@ class WordFeatures(NamedTuple):
     is_opening: bool  # of the other
     is_abbreviation: bool
     has_digit: bool
+    lacks_vowels: bool  # in its script, as Arabic does
     nickname_share: float
     share_a_formal_name: float
     share_a_reading: bool
@@ -62,13 +64,19 @@ class WordFeatures(NamedTuple):
     compass_words: int
 
 
-def nickname_share(a: Word, b: Word) -> float:
+def _nickname_share(a: Word, b: Word) -> float:
     """The share of the bearers of one word who have the other as their formal name."""
     formal = formal_names()
     return max(
         formal.get(a.letters, _NOBODY).get(b.letters, 0),
         formal.get(b.letters, _NOBODY).get(a.letters, 0),
     )
+
+
+def is_nickname(a: Word, b: Word) -> bool:
+    """Whether one is short for the other, and no mere spelling of it."""
+    formal = formal_names()
+    return (a.letters in formal.get(b.letters, ())) != (b.letters in formal.get(a.letters, ()))
 
 
 def _shared_formal_name(a: Word, b: Word) -> float:
@@ -92,16 +100,25 @@ def may_be_one(a: Word, b: Word, setting: Setting) -> bool:
         return True
     if a.consonants == b.consonants or OSA.normalized_distance(a.letters, b.letters) <= _NEAR:
         return True
-    if _is_abbreviation(a.letters, b.letters):
+    if _is_abbreviation(a.letters, b.letters) or not set(a.sounds).isdisjoint(b.sounds):
         return True
     if setting.syllabic and not readings_of(a.letters).isdisjoint(readings_of(b.letters)):
         return True
     return setting.personal and not _formal_sounds(a).isdisjoint(_formal_sounds(b))
 
 
-def edits(a: Word, b: Word) -> list[str]:
+@lru_cache(maxsize=16)
+def _compared(a: Word, b: Word, setting: Setting) -> list[str]:
+    """The words' letters, or where they take endings their nearest stems; the shorter first."""
+    if not setting.inflected:
+        return [a.letters, b.letters]
+    stems = product(a.sounds, b.sounds)
+    return sorted(min(stems, key=lambda pair: OSA.normalized_distance(*pair)), key=len)
+
+
+def edits(a: Word, b: Word, setting: Setting) -> list[str]:
     """Each stretch of letters that differs, alone and with its surroundings: "o>a$" is Mario's."""
-    ours, theirs = f"^{a.letters}$", f"^{b.letters}$"
+    ours, theirs = (f"^{letters}$" for letters in _compared(a, b, setting))
     found = []
     blocks = Levenshtein.editops(ours, theirs).as_matching_blocks()
     for (at, other_at, size), (end, other_end, _) in pairwise(blocks[:-1]):
@@ -117,9 +134,9 @@ _is_common = lru_cache(maxsize=1 << 16)(is_common_word)
 
 def word_features(a: Word, b: Word, setting: Setting) -> WordFeatures:
     """`a` is not the longer."""
-    short, long = a.letters, b.letters
+    short, long = _compared(a, b, setting)
     stems = list(product(a.sounds, b.sounds))
-    uses = word_use(short), word_use(long)
+    uses = word_use(a.letters), word_use(b.letters)
     readings = (readings_of(short), readings_of(long)) if setting.syllabic else (set(), set())
     rarities = min(a.rarity, RAREST), min(b.rarity, RAREST)
     compass = words("compass_words")
@@ -139,7 +156,8 @@ def word_features(a: Word, b: Word, setting: Setting) -> WordFeatures:
         is_opening=long.startswith(short),
         is_abbreviation=_is_abbreviation(short, long),
         has_digit=not (short.isalpha() and long.isalpha()),
-        nickname_share=nickname_share(a, b) if setting.personal else 0,
+        lacks_vowels=max(a.text[0], b.text[0]) >= _FIRST_ABJAD,
+        nickname_share=_nickname_share(a, b) if setting.personal else 0,
         share_a_formal_name=_shared_formal_name(a, b) if setting.personal else 0,
         share_a_reading=not readings[0].isdisjoint(readings[1]),
         both_are_readings=all(readings),
@@ -150,5 +168,5 @@ def word_features(a: Word, b: Word, setting: Setting) -> WordFeatures:
         least_surname=min(uses[0].surname, uses[1].surname),
         gender_gap=abs(uses[0].female - uses[1].female) if setting.personal else nan,
         common_words=_is_common(a.text) + _is_common(b.text),
-        compass_words=(short in compass) + (long in compass),
+        compass_words=(a.letters in compass) + (b.letters in compass),
     )

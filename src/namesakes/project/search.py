@@ -4,11 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from namesakes.names.matcher import bare_name, compatible, is_full
+from namesakes.names.parse import full_names
 from namesakes.project.results import Results
 from namesakes.records import KINDS, StoredEntity
 from namesakes.store import search
 
 COUNTED = 1000  # results, the most mentioned, that are counted and sorted exactly
+_COMPARED = 100  # entities with one word of a name, the most mentioned
+_LONGEST = 200  # characters of a name
 _KINDS = {f"type:{kind}" for kind in KINDS}
 
 
@@ -21,13 +25,36 @@ class Findings:
     exact: bool  # if not, `total` and `facets` are at least so high
 
 
+def similar(results: Results, text: str, facets: Sequence[str] = ()) -> list[int]:
+    """The ranks of the entities with another form of a name: William Tarn for Bill Tarn."""
+    if not (asked := search.words(text[:_LONGEST])):
+        return []
+    name = bare_name(text[:_LONGEST])
+    forms = [*sorted(asked, key=len, reverse=True)[:3], *sorted(full_names(asked[0]))]
+    openings = dict.fromkeys(word[:size] for size in (None, 3) for word in forms)
+    near = {rank for x in openings for rank in results.ranks(x, facets, _COMPARED)}
+    found = []
+    columns = ["rank", "name", "aliases", "types"]
+    for rank, main, aliases, types in results.store.find("entities", columns, {"rank": [*near]}):
+        kind = next((kind for kind in KINDS if kind in types), None)
+        # An alias that is only a part of the name would fit every other bearer of that part.
+        own = [bare_name(main), *[x for x in map(bare_name, aliases[:5]) if is_full(x, kind)]]
+        if any(compatible(name, other, kind) for other in own):
+            found.append(rank)
+    return sorted(found)
+
+
 def find(results: Results, text: str, facets: Sequence[str], limit: int, skip: int) -> Findings:
-    """As `Results.search`, but those with this very name or id come first."""
+    """As `Results.search`, but those with this very name or id come first.
+
+    If no entity has these words, those are found that may bear the name.
+    """
     text, store = text.strip(), results.store
     named = results.ranks(text, facets, COUNTED, whole=True) if text else []
     if text and not facets:
         named += [rank for (rank,) in store.find("entities", ["rank"], {"id": text})]
     ranks = list(dict.fromkeys(named + results.ranks(text, facets, max(COUNTED, skip + limit) + 1)))
+    ranks = ranks or similar(results, text, facets)
 
     columns = ["rank", "name", *search.TOTALLED]
     found = store.find("entities", columns, {"rank": ranks[:COUNTED]})

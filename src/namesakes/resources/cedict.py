@@ -92,11 +92,14 @@ def senses() -> Table:
     return found
 
 
+def _is_place(name: str) -> bool:
+    prior = name_prior(name_key(expanded(name)))
+    return prior is not None and prior.kind == "location" and prior.level > 0
+
+
 def _is_named_after(name: str, sequel: str) -> bool:
     """Whether lower-case words after a well-known place make it something else: "Hunan cuisine"."""
-    prior = name_prior(name_key(expanded(name)))
-    is_place = prior is not None and prior.kind == "location" and prior.level > 0
-    return is_place and "location" not in map(noun_kind, sequel.split())
+    return _is_place(name) and "location" not in map(noun_kind, sequel.split())
 
 
 def _glosses_in(definition: str, proper: bool) -> list[str]:
@@ -109,6 +112,8 @@ def _glosses_in(definition: str, proper: bool) -> list[str]:
         if (sequel := _SEQUEL.match(plain, name.end())) and _is_named_after(name[0], sequel[0]):
             return [name[0] + sequel[0]]
         more = _AFTER_NAME.match(plain, name.end())
+        if more and more["short"] and more["short"][0] != name[0][0] and _is_place(more["short"]):
+            more = None  # "State Council (PRC)" says whose it is
         return [name[0], *([more["other"] or more["short"]] if more else [])]
     phrase = _PHRASE.fullmatch(_ASIDES.sub("", plain).strip())
     return [phrase[1]] if phrase and not _NO_SENSE.match(definition) else []

@@ -27,6 +27,7 @@ _OPENING = re.compile(r"([^(),;\[\d]{5,70}?(?:, [JS]r\.)?)(?: ?[(,\[]| is | was 
 _QUOTED = re.compile(r' ["“][^"”]*["”]')
 _LEAST_SHARE = 0.015  # of a nickname's bearers, who must have the formal name
 _LISTED, _OWN_SHARE = 0.6, 0.25  # the bearers that a list counts as, and the share for our own list
+_SPELLING_SHARE = 0.09  # another spelling counts as a rare formal name, in both directions
 _FEWEST = 3  # bearers, for a share
 
 
@@ -89,6 +90,11 @@ def _uses(people: Iterable[Person]) -> dict[str, int]:
     return {word: code for word, code in uses.items() if code}
 
 
+def _may_shorten(short: str, formal: str) -> bool:
+    """Whether a nickname starts with some letters of the name, as Tina and Etty do."""
+    return short[:2] in formal or short[1:3] in formal
+
+
 def _nicknames(people: Iterable[Person]) -> Iterator[tuple[str, str, float]]:
     """Each nickname and formal name, with the share of the former's bearers who have the latter."""
     listed, ours = NickNamer().canonical_lookup, defaultdict(set)
@@ -101,15 +107,25 @@ def _nicknames(people: Iterable[Person]) -> Iterator[tuple[str, str, float]]:
     for formal, familiar in choices("nicknames", "mul").items():
         for short in familiar:
             ours[short].add(formal)
+    spellings = {x: group.split() for group in words("given_name_spellings") for x in group.split()}
+    for name, group in sorted(spellings.items()):
+        yield from ((name, other, _SPELLING_SHARE) for other in group if other != name)
     for short in sorted({*seen, *listed, *ours}):
         counts = seen[short]
-        for formal in sorted({*counts, *listed.get(short, ()), *ours[short]} - {short}):
+        for formal in sorted(
+            {*counts, *listed.get(short, ()), *ours[short]} - {short, *spellings.get(short, ())}
+        ):
             is_listed = formal in listed.get(short, ())
             count = counts[formal] + _LISTED if is_listed else counts[formal] - 2
             share = max(count / (counts.total() + 4), _OWN_SHARE * (formal in ours[short]))
             # A name that many bear in full is a nickname only on more than a list's word.
-            unproven = counts[short] >= 20 and counts[formal] < 2 and formal not in ours[short]
-            if share >= _LEAST_SHARE and not unproven and min(len(short), len(formal)) > 1:
+            unproven = counts[short] >= 20 and counts[formal] < 2
+            unproven |= not counts.total() and is_listed and not _may_shorten(short, formal)
+            if (
+                share >= _LEAST_SHARE
+                and (formal in ours[short] or not unproven)
+                and min(len(short), len(formal)) > 1
+            ):
                 yield short, formal, share
 
 

@@ -16,7 +16,9 @@ from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry
 from namesakes.kb.keys import id_key, spelling_key, unqualified
 from namesakes.link.candidates import KNOWN_AS
+from namesakes.names.matcher import bare_name, match_probability
 from namesakes.project.results import Results
+from namesakes.project.search import similar
 from namesakes.records import EntitySummary
 from namesakes.resources.rarity import COMMON_NAME, rarity
 from namesakes.text.normalize import core, fold, has_han, is_acronym, latin, name_key, tokens
@@ -59,9 +61,10 @@ class _Link(NamedTuple):
 
 
 def entity_candidates(results: Results, name: str) -> list[Candidate]:
-    """Those with this id or name, then with these words, and failing that, with one of them."""
+    """Those with this id or name, then with these words or another form, or else with one word."""
     by_id = list(results.summaries([name]).values())
     found = results.named(name, limit=MOST_CANDIDATES) + results.search(name, limit=10)
+    found += results.at_ranks(similar(results, name)[:10])
     for word in () if found else sorted(tokens(name), key=len, reverse=True)[:2]:
         found += results.search(word[:5], limit=20)
     return _distinct(_of_entity(e, e in by_id) for e in [*by_id, *found])
@@ -108,7 +111,10 @@ def matches(
     sole = [c for c in bearers if c in typed] if len(bearers) < MOST_CANDIDATES // 2 else []
     found = []
     for candidate in typed:
-        likeness = max(_likeness(asked, candidate.names), 0.9 * _likeness(asked, candidate.aliases))
+        likeness = max(
+            _likeness(name, candidate.names, candidate.kind),
+            0.9 * _likeness(name, candidate.aliases, candidate.kind),
+        )
         if candidate.usage is not None:
             likeness = 0.8 * max(likeness, 90 * bool(candidate.usage)) + 20 * candidate.usage
         borne_out = _share_found(clues, candidate)
@@ -144,12 +150,15 @@ def _plain(name: str) -> str:
     return " ".join(core(tokens(name)))
 
 
-def _likeness(asked: str, names: Iterable[str]) -> float:
-    """Only the very name gets 100."""
-    plain = set(map(_plain, names))
-    if asked in plain:
+def _likeness(asked: str, names: Sequence[str], kind: str) -> float:
+    """Only the very name gets 100. Its other forms come before names that only look like it."""
+    plain, own = set(map(_plain, names)), _plain(asked)
+    if own in plain:
         return 100
-    return 0.9 * max((fuzz.WRatio(latin(asked), latin(name)) for name in plain), default=0)
+    name = bare_name(asked[:200])
+    probability = max((match_probability(name, bare_name(x), kind) for x in names), default=0)
+    alike = max((fuzz.WRatio(latin(own), latin(other)) for other in plain), default=0)
+    return max(90 * probability, 0.7 * alike)
 
 
 def _share_found(clues: Sequence[str], candidate: Candidate) -> float:

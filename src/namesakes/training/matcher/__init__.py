@@ -92,7 +92,7 @@ def _word_model(pairs: Iterable[Pair]) -> Model:
     parsed = [(_parsed_words(pair), pair.same) for pair in pairs]
     near = [(words, same) for words, same in parsed if words[0].letters[1:] and may_be_one(*words)]
     labels = [same for _, same in near]
-    model = Model({}, _term_weights([edits(a, b) for (a, b, _), _ in near], labels), [])
+    model = Model({}, _term_weights([edits(*words) for words, _ in near], labels), [])
     model.forests[WORDS] = _forest(WORDS, [model.word_row(*words) for words, _ in near], labels)
     return model
 

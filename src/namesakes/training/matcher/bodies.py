@@ -11,16 +11,16 @@ from namesakes.resources.wordlists import choices, words
 from namesakes.resources.wordnet import is_common_word
 from namesakes.text.normalize import acronym, core, has_han, latin, tokens
 from namesakes.training.chance import seeded
-from namesakes.training.matcher.people import in_other_languages
-from namesakes.training.matcher.respelling import abbreviated
-from namesakes.training.matcher.sources import Bearer, Pair, look_alikes
+from namesakes.training.matcher.people import Writer, in_other_languages
+from namesakes.training.matcher.respelling import abbreviated, another, respelled
+from namesakes.training.matcher.sources import Bearer, Pair, some
 from namesakes.training.matcher.words import ABROAD, varied
 
-_REAL, _INVENTED, _CONTAINED, _LOOK_ALIKES = 22_000, 12_000, 22_000, 30_000
+_REAL, _INVENTED, _CONTAINED = 10_000, 6000, 9000
 _OWNERS = ("US", "U.S.", "UK", "British", "Kenyan", "French", "Chinese", "Canada's", "Indian")
 _BRANCHES = ("Audit Committee", "Legal Department", "Foundation", "Pension Fund", "Youth League")
 _BRANCHES += ("North America", "Board of Trustees", "Press", "Hospital", "Staff Association")
-_DISTINCTIVE = 10.5  # the least rarity of a word that can name a firm alone
+_DISTINCTIVE = 9.5  # the least rarity of a word that can name a firm alone
 
 
 def _words(name: str) -> list[str]:
@@ -52,6 +52,8 @@ def _own_forms(name: str, kind: str, random: Random) -> Iterator[str]:
     spare = sorted(_spare_words(kind) - {"and", "university", "college"})
     if spare and len(parts) < 3 and folded[-1] not in spare and not is_common_word(folded[-1]):
         yield f"{name} {random.choice(spare).title()}"
+    if kind == "location" and len(parts) < 3:
+        yield f"{name}, {random.choice(sorted(choices('expansions', 'en')))}"
     if kind == "organization":
         if 1 < len(initials := acronym(folded).upper()) < 7:
             yield initials
@@ -73,7 +75,9 @@ def _other_names(name: str, kind: str, other: str, random: Random) -> Iterator[s
     side = random.choice([*sorted(words("compass_words")), "new", "upper", "little"]).title()
     yield random.choice([f"{side} {name}", f"{other.split()[0]} {name}"])
     if kind == "organization":
-        yield f"{name} {random.choice(_BRANCHES)}"
+        yield f"{name}{random.choice([' ', ' ', ', '])}{random.choice(_BRANCHES)}"
+    if len(parts) > 1 and is_common_word(inner := other.split()[-1]):
+        yield from [" ".join([*parts[:-1], inner, parts[-1]])] * 2
     if 1 < len(initials := acronym(folded).upper()) < 7:
         if len(initials) > 2:
             yield random.choice([initials[1:], initials[:-1]])
@@ -84,6 +88,19 @@ def _other_names(name: str, kind: str, other: str, random: Random) -> Iterator[s
         yield parts[-1]
     if len(folded) > 2 and len(set(folded)) == len(parts) and "of" not in folded:
         yield " ".join([parts[1], parts[0], *parts[2:]])
+
+
+def _look_alikes(name: str, writer: Writer) -> Iterator[str]:
+    """The name with one word changed for another entry's, or one letter of an acronym."""
+    parts, random = name.split(), writer.random
+    for at in random.choices(range(len(parts))):
+        word = parts[at].lower()
+        if parts[at].isupper():
+            changed = random.choice([word[:-1], word, word[:-1] + "v"]) + random.choice("cksw")
+            yield " ".join([*parts[:at], changed.upper(), *parts[at + 1 :]])
+        elif len(word) > 3 and word.isalpha():
+            changed = writer.look_alike(word) or another(word, random)
+            yield " ".join([*parts[:at], changed.title(), *parts[at + 1 :]])
 
 
 def _with_legal_forms(pair: Pair, random: Random) -> Iterator[Pair]:
@@ -119,21 +136,15 @@ def _contained(things: Sequence[Bearer]) -> Iterator[Pair]:
 def body_pairs(things: Sequence[Bearer], word_pairs: Sequence[Pair]) -> Iterator[Pair]:
     random = seeded("bodies")
 
-    def some(pairs: list[Pair], most: int) -> list[Pair]:
-        return random.sample(pairs, min(most, len(pairs)))
-
     real = [
         Pair(x.name, name, True, x.kind) for x in things for name in x.others if not has_han(name)
     ]
     abroad = [Pair(x.name, name, True, x.kind, ABROAD) for x in things for _, name in x.abroad]
-    yield from some(real, _REAL) + some(abroad, _REAL)
-    unlike = {frozenset(pair[:2]) for pair in word_pairs if not pair.same}
-    alike = [
-        Pair(a.name, b.name, False, a.kind)
-        for a, b, *differing in look_alikes(things, _words)
-        if frozenset(differing) in unlike
-    ]
-    pairs = some(list(_contained(things)), _CONTAINED) + some(alike, _LOOK_ALIKES)
+    yield from some(real, _REAL, random) + some(abroad, _REAL, random)
+    pairs, writer = (
+        some(list(_contained(things)), _CONTAINED, random),
+        Writer(word_pairs, ("other",), random),
+    )
     by_kind = defaultdict(list)
     for thing in things:
         if (
@@ -141,7 +152,7 @@ def body_pairs(things: Sequence[Bearer], word_pairs: Sequence[Pair]) -> Iterator
             and not any(map(str.isdigit, thing.name))
             and tokens(thing.name)
         ):
-            by_kind[thing.kind].append(thing.name)
+            by_kind[thing.kind] += [thing.name] * (1 + 5 * bool(thing.others))  # the well known
     kinds = sorted(by_kind)
     weights = [{"organization": 12, "location": 5}.get(kind, 1) for kind in kinds]
     for kind in random.choices(kinds, weights, k=_INVENTED):
@@ -149,6 +160,20 @@ def body_pairs(things: Sequence[Bearer], word_pairs: Sequence[Pair]) -> Iterator
         pairs += [Pair(name, form, True, kind) for form in _own_forms(name, kind, random)]
         others = _other_names(name, kind, other, random)
         pairs += [Pair(name, form, False, kind) for form in others if random.random() < 0.4]
+        pairs += [Pair(name, form, False, kind) for form in _look_alikes(name, writer)]
+        parts = name.split()
+        at = random.randrange(len(parts))
+        around = " ".join(parts[:at]), " ".join(parts[at + 1 :])
+        changed = [writer.around(*around, 0.65 if parts[1:] else 0.3) for _ in range(2)]
+        yield from (pair._replace(kind=kind) for pair in changed)
+        if 2 < len(letters := acronym(_words(name))) < 6 and writer.sometimes(0.3):
+            near = respelled(letters, random), letters[1:], f"{letters[:-1]}x"
+            end = random.choice(["", f" {parts[-1]}", " Company"])
+            pairs += [
+                Pair(letters.upper() + end, x.upper() + end, False, kind)
+                for x in near
+                if x != letters
+            ]
     for pair in pairs:
         yield in_other_languages(pair, random)
         if pair.kind == "organization" and random.random() < 0.1:

@@ -1,23 +1,24 @@
 """Pairs of names of which one or both are in Chinese characters."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
 
 from rapidfuzz.distance import OSA
 
 from namesakes.names.chinese import shortenings
-from namesakes.names.chinese_endings import short_form
-from namesakes.names.parse import sound
+from namesakes.names.chinese_endings import ending_kind, short_form
+from namesakes.names.parse import parse_name, sound
 from namesakes.names.romanize import is_native, personal_names
 from namesakes.names.transliterate import latin_forms
+from namesakes.resources.countries import territory
 from namesakes.resources.wordlists import words
 from namesakes.text.normalize import has_han, simplified, tokens
 from namesakes.training.chance import seeded
-from namesakes.training.matcher.sources import Bearer, Pair
+from namesakes.training.matcher.sources import Bearer, Pair, some
 from namesakes.training.personal_names import folded_words
 
-_FOREIGNERS, _NATIVES, _THINGS = 4000, 4000, 7000
+_FOREIGNERS, _NATIVES, _THINGS = 1800, 3000, 4000
 _NEAR = 0.2  # the share of sounds in which two words may differ, and have one transliteration
 _LANGS = ("zh", "zh")  # a name in letters is read as English
 
@@ -30,12 +31,16 @@ class _Strangers:
         self._by_key: dict[str, list[Bearer]] = defaultdict(list)
         for bearer in bearers:
             parts = folded_words(bearer.name)
+            self._by_key[f"{parts[0]} " if parts else ""].append(bearer)
             for word in parts[-1:] if bearer.kind == "person" else parts[:3]:
                 for key in (word, f"{word[:3]}-", f"-{word[-4:]}"):
                     self._by_key[key].append(bearer)
 
     def bearing(self, word: str) -> list[Bearer]:
         return self._random.choices(found) if (found := self._by_key.get(word)) else []
+
+    def called(self, given: str) -> list[Bearer]:
+        return self.bearing(f"{given} ")
 
     def near(self, word: str) -> list[Bearer]:
         return self.bearing(f"{word[:3]}-") + self.bearing(f"-{word[-4:]}")
@@ -82,28 +87,35 @@ def _native(
     titled = chinese[0] + random.choice(sorted(words("surname_titles", "zh")))
     short = random.choice([titled, chinese[0], f"老{chinese[0]}", chinese[1:], chinese])
     yield short, random.choice([chinese, spelled[0]]), True
-    yield chinese, spelled[0].split()[0], True
+    yield chinese, random.choice(spelled[0].split()), True
     own = folded_words(person.name)
     if own[0] not in folded_words(" ".join(spelled)) and own[-1] not in folded_words(spelled[0]):
         return  # a foreigner's Chinese name, or a pen name
-    for guess, _ in latin_forms(chinese)[:6] + latin_forms(chinese[1:])[:2]:
-        for other in strangers.bearing(guess) + strangers.bearing(f"{guess[:3]}-"):
-            if folded_words(other.name)[-1] not in own:
-                yield chinese, random.choice([other.name, other.name.split()[-1]]), False
+    for guess, _ in latin_forms(chinese)[:5] + latin_forms(chinese[1:])[:4]:
+        for other in strangers.bearing(guess) + strangers.called(guess) + strangers.near(guess)[:1]:
+            if not set(folded_words(other.name)).intersection(own):
+                yield chinese, random.choice([other.name, other.name, guess.title()]), guess in own
                 if other.chinese and "·" in other.chinese:
                     yield chinese, random.choice([other.chinese, tokens(other.chinese)[-1]]), False
 
 
 def _thing(
-    thing: Bearer, strangers: _Strangers, by_chinese: dict[str, Bearer]
+    thing: Bearer, strangers: _Strangers, by_chinese: dict[str, Bearer], shared: Counter[str]
 ) -> Iterator[tuple[str, str, bool]]:
+    """`shared` counts the bodies that each short form could stand for."""
     chinese, own = simplified(str(thing.chinese)), folded_words(thing.name)
     yield from ((chinese, name, True) for name in [thing.name, *thing.others[:4]])
     yield short_form(chinese), chinese, True
+    if thing.kind == "organization" and len(chinese) < 5 and not ending_kind(chinese):
+        trades = sorted(words("trade_words", "zh"))
+        yield chinese, f"{chinese}{trades[len(thing.name) % len(trades)]}公司", True
+    if territory(parse_name(chinese, "zh")):
+        for body in (chinese + ending for ending in ("队", "政府", "军", "公司")):
+            yield from [(body, chinese, False), (body, thing.name, False)] * 3
     for short in shortenings(chinese):
         other = by_chinese.get(short)
         if other is None and thing.kind == "organization":
-            yield short, chinese, True
+            yield short, chinese, shared[short] == 1
         elif other and not set(own) <= {*folded_words(other.name), *words("trade_words")}:
             yield from ((short, chinese, False), (short, thing.name, False))
             yield chinese, other.name, False
@@ -122,15 +134,18 @@ def _thing(
 def chinese_pairs(people: Sequence[Bearer], things: Sequence[Bearer]) -> Iterator[Pair]:
     random = seeded("chinese")
 
-    def some(bearers: list[Bearer], most: int) -> list[Bearer]:
-        return random.sample(bearers, min(most, len(bearers)))
-
     labelled, strangers = [x for x in people if x.chinese], _Strangers(people, random)
     dotted = [x for x in labelled if "·" in str(x.chinese) and len(tokens(str(x.chinese))) > 1]
     natives = [x for x in labelled if is_native(simplified(str(x.chinese)))]
-    found = [each for person in some(dotted, _FOREIGNERS) for each in _foreigner(person, strangers)]
+    found = [
+        each
+        for person in some(dotted, _FOREIGNERS, random)
+        for each in _foreigner(person, strangers)
+    ]
     found += [
-        each for person in some(natives, _NATIVES) for each in _native(person, strangers, random)
+        each
+        for person in some(natives, _NATIVES, random)
+        for each in _native(person, strangers, random)
     ]
     yield from (Pair(*each, "person", _LANGS) for each in found)
     labelled = [thing for thing in things if thing.chinese]
@@ -139,7 +154,8 @@ def chinese_pairs(people: Sequence[Bearer], things: Sequence[Bearer]) -> Iterato
         [x for x in labelled if x.kind == "organization"],
         _Strangers(things, random),
     )
-    for thing in some(labelled, _THINGS // 2) + some(bodies, _THINGS // 2):
+    shared = Counter(short for x in bodies for short in shortenings(simplified(str(x.chinese))))
+    for thing in some(labelled, _THINGS // 2, random) + some(bodies, _THINGS // 2, random):
         yield from (
-            Pair(*each, thing.kind, _LANGS) for each in _thing(thing, strangers, by_chinese)
+            Pair(*each, thing.kind, _LANGS) for each in _thing(thing, strangers, by_chinese, shared)
         )

@@ -9,15 +9,15 @@ from namesakes.names.parse import leading_surnames, nicknames, parse_word
 from namesakes.names.parts import is_patronymic
 from namesakes.names.romanize import SYSTEMS, is_native, spellings
 from namesakes.resources.personal_names import formal_names, word_use
-from namesakes.resources.wordlists import words
+from namesakes.resources.wordlists import choices, words
 from namesakes.text.normalize import has_han, simplified
 from namesakes.training.chance import seeded
-from namesakes.training.matcher.respelling import INFLECTING, inflected
-from namesakes.training.matcher.sources import Bearer, Pair
+from namesakes.training.matcher.respelling import INFLECTING, another, inflected
+from namesakes.training.matcher.sources import Bearer, Pair, some
 from namesakes.training.matcher.words import ABROAD, SYLLABIC, romanised, varied
 from namesakes.training.personal_names import folded_words
 
-_REAL, _INVENTED, _NATIVE = 9000, 14_000, 2500  # people
+_REAL, _INVENTED, _NATIVE = 6000, 9000, 1500  # people
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,8 @@ def _name_of(person: Bearer) -> _Name | None:
     start = full.index(own[-1], 1) if own[-1] in full[1:] else 0
     if not start or len(full) > 6 or len(full) - start > 2 or len(full[0]) < 2:
         return None
+    if own[0] in leading_surnames():
+        return None
     second = full[start + 1 :]
     while start > 1 and full[start - 1] in words("personal_particles"):
         start -= 1
@@ -41,18 +43,23 @@ def _name_of(person: Bearer) -> _Name | None:
     return _Name(full[:start], [" ".join(full[start : len(full) - len(second)]), *second])
 
 
-class _Writer:
+class Writer:
     """Writes names in the forms that documents give them."""
 
-    def __init__(self, word_pairs: Sequence[Pair], random: Random) -> None:
+    def __init__(self, word_pairs: Sequence[Pair], kinds: tuple[str, ...], random: Random) -> None:
         self.random = random
         self._near: dict[tuple[bool, str], list[str]] = defaultdict(list)
-        for a, b, same, kind, langs in word_pairs:
-            if kind in ("person", SYLLABIC) and langs == ("en", "en"):
-                is_nickname = a in formal_names() or b in formal_names()
-                if not (same and (is_nickname or kind == SYLLABIC)):
-                    self._near[same, a].append(b)
-                    self._near[same, b].append(a)
+        self._pairs: dict[bool, list[Pair]] = {True: [], False: []}
+        for pair in word_pairs:
+            a, b, same, kind, langs = pair
+            is_nickname = a in formal_names() or b in formal_names()
+            if kind not in kinds or (same and (is_nickname or kind == SYLLABIC)):
+                continue
+            if kind != SYLLABIC:
+                self._pairs[same].append(pair)
+            if langs == ("en", "en"):
+                self._near[same, a].append(b)
+                self._near[same, b].append(a)
 
     def sometimes(self, share: float) -> bool:
         return self.random.random() < share
@@ -60,13 +67,19 @@ class _Writer:
     def look_alike(self, word: str) -> str | None:
         return self.random.choice(self._near.get((False, word)) or [None])
 
+    def around(self, before: str, after: str, share: float) -> Pair:
+        """Two names that differ in any pair of words, of which this share are forms of one."""
+        pair = self.random.choice(self._pairs[self.sometimes(share)])
+        a, b = (f"{before} {word.title()} {after}".strip() for word in pair[:2])
+        return pair._replace(a=a, b=b)
+
     def word(self, word: str, given: bool) -> str:
         familiar = sorted(x for x in nicknames(word) if formal_names()[x][word] > 0.08)
         if given and familiar and self.sometimes(0.2):
             return self.random.choice(familiar)
         if " " in word:
             return self.random.choice([word, word, word.replace(" ", ""), word.split()[-1]])
-        if len(word) < 3 or not self.sometimes(0.14):
+        if len(word) < 3 or not self.sometimes(0.16):
             return word
         return self.random.choice(
             [varied(word, self.random), *self._near.get((True, word), [])[:1]]
@@ -85,8 +98,8 @@ class _Writer:
         ours, family = " ".join(given).title(), " ".join(surnames).title()
         if self.sometimes(0.12):
             return f"{family}, {ours}"
-        is_clear = not word_use(surnames[0]).givenness > -1
-        if not whole and is_clear and self.sometimes(0.1):
+        is_clear = not word_use(surnames[0]).givenness > 0
+        if not whole and is_clear and self.sometimes(0.15):
             return f"{family} {ours}"
         return f"{ours} {family}"
 
@@ -96,23 +109,30 @@ class _Writer:
         forms += [" ".join(surnames), f"{given[0]} {surnames[0].split()[-1][0]}."]
         if len(given) > 1 and len(given[-1]) > 1:
             givenness = word_use(given[-1]).givenness
-            if givenness > 3 or is_patronymic(parse_word(given[-1])):
+            if givenness > 3:
                 forms += [" ".join(given)] * 2
             elif givenness < -1:  # Conan Doyle
                 forms += [f"{given[-1]} {surnames[0]}"] * 2
         return self.random.choice(forms).title()
 
 
-def _own_forms(name: _Name, writer: _Writer) -> Iterator[tuple[str, str]]:
+def _own_forms(name: _Name, writer: Writer) -> Iterator[tuple[str, str]]:
     random, (first, *middle), surname = writer.random, name.given, name.surnames[0]
     plain = " ".join([*name.given, *name.surnames]).title()
     yield writer.full(name), writer.full(name)
     short, full = writer.short(name), random.choice([plain, writer.full(name)])
     if ("." not in full[:2] and "," not in full) or surname.title() in short:
         yield short, full
+    if middle and is_patronymic(parse_word(middle[0])):
+        yield f"{first} {middle[0]}".title(), plain
+        yield f"{surname} {first} {middle[0]}".title(), writer.full(name)
+    if name.surnames[1:]:
+        yield surname.title(), plain
     if writer.sometimes(0.15):
         for word, given in ((first, True), (surname, False)):
             yield writer.word(word, given).title(), writer.word(word, given).title()
+    if writer.sometimes(0.03):
+        yield first.title(), f"{first[0]}. {surname}".title()
     if writer.sometimes(0.06):
         kept = random.choice([name.given, [first]])
         yield " ".join([f"{word[0].upper()}." for word in [*kept, surname.split()[-1]]]), plain
@@ -123,7 +143,7 @@ def _own_forms(name: _Name, writer: _Writer) -> Iterator[tuple[str, str]]:
         yield f"{first[0]}. {middle[0]} {surname}".title(), f"{middle[0]} {surname}".title()
 
 
-def _relatives(name: _Name, other: _Name, writer: _Writer) -> Iterator[tuple[str, str]]:
+def _relatives(name: _Name, other: _Name, writer: Writer) -> Iterator[tuple[str, str]]:
     """The name beside those that share its words, or have words like them."""
     random, (first, *middle), (surname, *second) = writer.random, name.given, name.surnames
     plain, theirs = _Name([first], [surname]), other.surnames[0].split()[-1]
@@ -134,13 +154,14 @@ def _relatives(name: _Name, other: _Name, writer: _Writer) -> Iterator[tuple[str
         yield writer.full(plain), writer.full(elder, whole=True)
         yield writer.full(_Name(elder.given[::-1], [surname]), True), writer.full(elder, True)
         yield first.title(), f"{other.given[0]} {first} {surname}".title()
-    if not second and not word_use(theirs).second_surname >= 0.3 and writer.sometimes(0.35):
+    may_be_double = any(word_use(word).second_surname >= 0.3 for word in (surname, theirs))
+    if not (second or may_be_double) and writer.sometimes(0.5):
         longer = _Name([first, surname.split()[-1]], [theirs])
         yield writer.full(plain), writer.full(longer, whole=True)
         yield surname.title(), writer.full(longer, whole=True)
     if second:
         yield writer.full(name, True), writer.full(_Name(name.given, [*second, surname]), True)
-    if word_use(surname).givenness > 0:
+    if word_use(surname).givenness > 1:
         yield f"{first} {surname}".title(), writer.full(_Name([surname, *middle], [first]), True)
         yield f"{first} bin {surname}".title(), f"{surname} bin {first}".title()
     for _ in range(2):
@@ -148,9 +169,11 @@ def _relatives(name: _Name, other: _Name, writer: _Writer) -> Iterator[tuple[str
             yield f"{first} {surname}".title(), " ".join([alike, *middle, surname]).title()
             if writer.sometimes(0.3):
                 yield alike.title(), random.choice([first, f"{first} {surname}"]).title()
-        if alike := writer.look_alike(surname):
+        if writer.sometimes(0.2) and (
+            alike := writer.look_alike(surname) or another(surname, random)
+        ):
             yield writer.full(name), writer.full(replace(name, surnames=[alike, *second]))
-            if writer.sometimes(0.3):
+            if writer.sometimes(0.4):
                 yield alike.title(), random.choice([surname, f"{first} {surname}"]).title()
     if middle and (alike := writer.look_alike(middle[0])):
         yield f"{first} {middle[0]} {surname}".title(), f"{first} {alike} {surname}".title()
@@ -174,7 +197,7 @@ def _relatives(name: _Name, other: _Name, writer: _Writer) -> Iterator[tuple[str
         )
 
 
-def _titled(name: _Name, writer: _Writer) -> Iterator[Pair]:
+def _titled(name: _Name, writer: Writer) -> Iterator[Pair]:
     """A title of the bearer's gender, and one of the other."""
     female = word_use(name.given[0]).female
     if female in (0, 1) and writer.sometimes(0.1):
@@ -187,7 +210,7 @@ def _titled(name: _Name, writer: _Writer) -> Iterator[Pair]:
             yield Pair(f"{title} {full}", f"{own} {full}", title == own, "person")
 
 
-def _native(characters: str, writer: _Writer) -> Iterator[Pair]:
+def _native(characters: str, writer: Writer) -> Iterator[Pair]:
     """A Chinese or Korean name in two spellings, orders and spacings; and without a syllable."""
     random = writer.random
     system = random.choices(SYSTEMS, (4, 1, 1, 3))[0]
@@ -205,6 +228,14 @@ def _native(characters: str, writer: _Writer) -> Iterator[Pair]:
     other = [written([alike, *ours[1:]]) for alike in [writer.look_alike(ours[0])] if alike]
     other += [written(ours, alike) for alike in [writer.look_alike(surnames[0])] if alike]
     other += [written([alike]) for alike in [writer.look_alike("".join(ours))] if alike]
+    if len(ours) == 1:  # the Li of Wang Li is no surname, and so is not Yi or Lee
+        for spelled in choices("surname_spellings", "zh").values():
+            if ours[0].title() in spelled:
+                other += [
+                    written([x])
+                    for x in spelled
+                    if x.lower() not in spellings(characters[1], system)
+                ]
     if len(set(ours)) > 1:
         same.append("-".join(ours).capitalize())
         other += [written(ours[:1]), written(ours[1:]), written(ours[::-1])]
@@ -244,9 +275,9 @@ def _real_forms(person: Bearer) -> Iterator[Pair]:
 
 def personal_pairs(people: Sequence[Bearer], word_pairs: Sequence[Pair]) -> Iterator[Pair]:
     random = seeded("people")
-    writer = _Writer(word_pairs, random)
+    writer = Writer(word_pairs, ("person", SYLLABIC), random)
     varied_people = [x for x in people if x.others or x.abroad or x.full_name not in (None, x.name)]
-    for person in random.sample(varied_people, min(_REAL, len(varied_people))):
+    for person in some(varied_people, _REAL, random):
         yield from _real_forms(person)
     drawn = random.choices(people, k=_INVENTED // 2) + random.choices(
         varied_people, k=_INVENTED // 2
@@ -259,6 +290,10 @@ def personal_pairs(people: Sequence[Bearer], word_pairs: Sequence[Pair]) -> Iter
         ]
         yield from (in_other_languages(pair, random) for pair in pairs)
         yield from _titled(name, writer)
+        given = " ".join(name.given[: random.choice([1, 1, 2])]).title()
+        yield from (writer.around(given, "", 0.65) for _ in range(2))
+        lone = writer.around("", "", 0.4)
+        yield lone._replace(b=random.choice([lone.b, f"{given} {lone.b}"]))
     natives = [
         x for x in (simplified(person.chinese or "") for person in people) if x and is_native(x)
     ]

@@ -22,6 +22,8 @@ _SPELLINGS = [
         "(?<=[aeiou])([dlmnst])\\1?(?=[aeiou])": "\\1,\\1\\1", "([^aeiou])\\1": "\\1", "dh": "d,z",
         "th": "t", "gh": "g", "ah$": "a", "[ae][iy](?=[^aeiou])": "ai,ay,ei,ey",
         "(?<=[dt])e?r$": "r,er", "([ou])e(?=[^aeiou].)": "\\1",
+        "^ma?c(?=[^aeiou])": "mc,mac", "ou?r$": "or,our", "(?<=[bt])(?:re|er)$": "re,er",
+        "(?<=s)[eo]n$": "en,on", "[ae]y$": "ay,ey", "^[gq](?=a)": "g,q,k", "(?<=.[lkrnz])e$": "",
     }.items()
 ]  # fmt: skip
 _MISREADINGS = [
@@ -42,12 +44,14 @@ _MISREADINGS += [
     ("e", "c"),
     ("h", "b"),
 ]
+_CONSONANTS = "bdfgklmnprstv"
+_ENDS = ("ton", "son", "man", "ley", "ford", "worth", "berg", "stein", "enko", "ini", "ez", "ard")
 _ALIKE = ("aeiou", "bp", "dt", "gk", "fv", "sz", "mn", "lr")
 
 
 def respelled(word: str, random: Random) -> str:
     """The word as another system would romanise it, in one place or two."""
-    for _ in range(random.choice((1, 1, 2))):
+    for _ in range(random.choice((1, 1, 1 + (len(word) > 6)))):
         places = [(found, to) for spelled, to in _SPELLINGS for found in spelled.finditer(word)]
         if places:
             found, others = random.choice(places)
@@ -64,14 +68,32 @@ def misread(word: str, random: Random) -> str:
 
 
 def mistyped(word: str, random: Random) -> str:
-    """The word with a letter dropped, doubled, swapped or changed; never its first or last."""
+    """The word with a letter dropped, doubled, swapped or changed; never its first."""
     if len(word) < 5:
         return word
     at = random.randrange(1, len(word) - 1)
     before, letter, after = word[:at], word[at], word[at + 1 :]
-    alike = next((group for group in _ALIKE if letter in group), letter)
+    # Another first vowel makes another name: Bolden, Belden.
+    alike = next((group for group in _ALIKE[at < 3 :] if letter in group), letter)
     slips = after, letter * 2 + after, after[0] + letter + after[1:], random.choice(alike) + after
-    return before + random.choice(slips)
+    at_end = [word + word[-1], word + "e" * (word[-1] not in "aeiou")] * (len(word) > 5)
+    return random.choice([before + slip for slip in slips * 3] + at_end)
+
+
+def another(word: str, random: Random) -> str:
+    """A word like this one that is another name: it has a syllable more, or another end."""
+    at = random.randrange(2, max(len(word) - 1, 3))
+    syllable = random.choice("aeiou") + random.choice(_CONSONANTS)
+    syllable = syllable if word[:at][-1] in _CONSONANTS else syllable[::-1]
+    return random.choice(
+        [
+            word[:at] + syllable + word[at:],
+            word[:at] + syllable + word[at + 1 :],
+            word[:at] + syllable + word[at + 2 :],
+            word[: max(len(word) - 3, 3)] + random.choice(_ENDS),
+            random.choice(_CONSONANTS) + word[1:] if len(word) < 7 else word + random.choice(_ENDS),
+        ]
+    )
 
 
 def inflected(word: str, lang: str, random: Random) -> str:
@@ -80,7 +102,7 @@ def inflected(word: str, lang: str, random: Random) -> str:
         return word
     stem = re.sub("[aeiouy]$", "", word)
     if random.random() < 0.7:
-        stem = re.sub("(?<=..[^aeiou])e([klc])$", r"\1", stem)
+        stem = re.sub("(?<=..[^aeiou])i?e([klcr])$", r"\1", stem)
     return stem + random.choice(sorted(words("inflections", lang)))
 
 

@@ -1,11 +1,11 @@
 """The names that the matcher learns from, and the pairs that it learns on."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from random import Random
+from typing import NamedTuple, TypeVar
 
 import pyarrow.compute as pc
 
@@ -25,7 +25,11 @@ from namesakes.training.personal_names import person_of
 # Wikipedias that spell foreign names much as English does, and those that respell them by sound.
 COPYING = ("af", "br", "bs", "cy", "et", "hr", "oc", "sw")
 RESPELLING = ("lt", "lv", "mn", "sq")
-_UNLINKED_SHARE = 0.35  # of the entries that have no other name, which only serve as look-alikes
+WITHOUT_VOWELS = ("hi", "ps", "yi")
+_UNLINKED_SHARE = 0.15  # of the entries that have no other name, which only serve as look-alikes
+
+
+Item = TypeVar("Item")
 
 
 class Pair(NamedTuple):
@@ -50,6 +54,10 @@ class Bearer:
     abroad: list[tuple[str, str]] = field(default_factory=list)  # a language and its title
 
 
+def some(items: list[Item], most: int, random: Random) -> list[Item]:
+    return random.sample(items, min(most, len(items)))
+
+
 def _anchors(corpus: Path) -> dict[str, Counter[str]]:
     """The texts of the links to each title."""
     found: dict[str, Counter[str]] = defaultdict(Counter)
@@ -71,7 +79,9 @@ def _language_links(path: Path) -> Iterable[list[tuple[str, str]]]:
         raise NamesakesError(f"{path} is not a dump of language links")
     pages = defaultdict(list)
     for piece in pieces(dump):
-        table = sql_table(piece)[0].filter(pc.field("ll_lang").isin(["zh", *COPYING, *RESPELLING]))
+        table = sql_table(piece)[0].filter(
+            pc.field("ll_lang").isin(["zh", *COPYING, *RESPELLING, *WITHOUT_VOWELS])
+        )
         columns = (table[name].to_pylist() for name in ("ll_from", "ll_lang", "ll_title"))
         for page, lang, title in zip(*columns, strict=True):
             pages[page].append((lang, title))
@@ -87,7 +97,7 @@ def read_bearers(kb: KnowledgeBase, anchors: Path, language_links: Path) -> list
         chinese = entry.labels.get("zh")
         if person := person_of(entry):
             bearer = Bearer(person.name, "person", chinese, others, person.full_name)
-        elif others or chinese or chance("unlinked", entry.name) < _UNLINKED_SHARE:
+        elif others or chance("unlinked", entry.name) < _UNLINKED_SHARE * (4 if chinese else 1):
             if (kind := classify(entry)[0]) in (None, "other", "person"):
                 continue
             bearer = Bearer(unqualified(entry.name), str(kind), chinese, others)
@@ -104,20 +114,3 @@ def read_bearers(kb: KnowledgeBase, anchors: Path, language_links: Path) -> list
             abroad = ((lang, unqualified(title)) for lang, title in links if lang != "zh")
             owner.abroad = [link for link in abroad if link[1] != owner.name]
     return found
-
-
-def look_alikes(
-    bearers: Sequence[Bearer], words_of: Callable[[str], list[str]]
-) -> Iterator[tuple[Bearer, Bearer, str, str]]:
-    """Entries whose names differ in one word, which starts or ends alike; and the two words."""
-    groups: dict[tuple[str, ...], dict[str, Bearer]] = defaultdict(dict)
-    for bearer in bearers:
-        parts = words_of(bearer.name)
-        for at, word in enumerate(parts[:5]):
-            if len(word) > 1 and word.isalpha():
-                groups[(*parts[:at], "", *parts[at + 1 :])][word] = bearer
-    for group in groups.values():
-        if len(group) > 1:
-            backwards = sorted(group, key=lambda word: word[::-1])
-            for a, b in dict.fromkeys([*pairwise(sorted(group)), *pairwise(backwards)]):
-                yield group[a], group[b], a, b

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 from random import Random
 
-from rapidfuzz.distance import OSA
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA, Prefix
 
 from namesakes.names.parse import leading_surnames, parse_word, sound
 from namesakes.names.romanize import SYSTEMS, is_native, readings_of, spellings
@@ -14,18 +16,19 @@ from namesakes.resources.personal_names import familiar_names, formal_names, wor
 from namesakes.resources.rarity import rarity
 from namesakes.resources.wordlists import choices
 from namesakes.resources.wordnet import is_common_noun, is_common_word
-from namesakes.text.normalize import has_han, latin, name_key, simplified
+from namesakes.text.normalize import has_han, latin, name_key, simplified, skeleton, tokens
 from namesakes.training.chance import seeded
 from namesakes.training.matcher import respelling
 from namesakes.training.matcher.respelling import INFLECTING
-from namesakes.training.matcher.sources import COPYING, Bearer, Pair, look_alikes
+from namesakes.training.matcher.sources import COPYING, WITHOUT_VOWELS, Bearer, Pair, some
 from namesakes.training.personal_names import folded_words
 
 SYLLABIC = "syllabic"  # stands for the kind of a pair of words in Chinese or Korean names
 ABROAD = ("en", "xx")
 _NEAR, _NEAR_ABROAD = 0.3, 0.45  # the share of sounds that may differ in words taken for one
 _HERS = (("ov", "ova"), ("ev", "eva"), ("in", "ina"), ("ski", "ska"), ("sky", "skaya"), ("o", "a"))
-_CHANGED, _LOOK_ALIKES, _ROMANISED = 14_000, 60_000, 3000  # words of each sort
+_CHANGED, _LOOK_ALIKES, _USUAL, _ROMANISED = 7000, 4000, 2500, 2500  # words of each sort
+_MOST_NAMES = 80_000
 
 
 def _distance(a: str, b: str) -> float:
@@ -48,7 +51,8 @@ def varied(word: str, random: Random) -> str:
     luck = random.random()
     if luck < 0.55:
         changed = respelling.respelled(word, random)
-        return changed if is_unknown(changed) or sound(changed) == sound(word) else word
+        is_another = word_use(changed).given > 1 or is_common_word(changed)
+        return changed if not is_another or sound(changed) == sound(word) else word
     changed = (respelling.misread if luck < 0.7 else respelling.mistyped)(word, random)
     return changed if is_unknown(changed) else word
 
@@ -64,7 +68,11 @@ def _real_variants(bearer: Bearer) -> Iterator[Pair]:
             if _distance(ours[0], nearest) <= _NEAR:
                 yield Pair(ours[0], nearest, True, bearer.kind)
     for lang, title in bearer.abroad:
-        if len(other := folded_words(title)) == len(own):
+        if lang in WITHOUT_VOWELS:
+            for a, b in zip(own, tokens(title), strict=False):
+                if OSA.distance(skeleton(a), skeleton(b)) < 1 + (len(skeleton(a)) > 3):
+                    yield Pair(a, b, True, bearer.kind, ABROAD)
+        elif len(other := folded_words(title)) == len(own):
             distances = list(map(_distance, own, other))
             for a, b, distance in zip(own, other, distances, strict=True):
                 if max(distances) <= _NEAR_ABROAD:
@@ -88,7 +96,7 @@ def _homophones(spelled: Sequence[tuple[str, str]]) -> Iterator[Pair]:
 def _nicknames() -> Iterator[Pair]:
     for short, formal in formal_names().items():
         for name, share in formal.items():
-            yield from [Pair(short, name, True, "person")] * (1 + (share > 0.1))
+            yield from [Pair(short, name, True, "person")] * (1 + 2 * (share > 0.08))
     for formal_name, familiar in familiar_names().items():
         usual = [short for short in sorted(familiar) if formal_names()[short][formal_name] > 0.08]
         yield from (Pair(a, b, True, "person") for a, b in combinations(usual, 2))
@@ -146,24 +154,41 @@ def _syllables(natives: Sequence[str], random: Random) -> Iterator[Pair]:
             yield Pair(a, b, False, SYLLABIC)
 
 
-def _near_given_names(people: Sequence[Bearer]) -> Iterator[Pair]:
-    """Given names that many bear, each with all that are near it, as in a staff list."""
-    counts = Counter(folded_words(person.name)[0] for person in people)
-    usual = sorted(word for word, count in counts.items() if count >= 15 and len(word) > 1)
-    for a, b in combinations(usual, 2):
-        if OSA.distance(a, b) <= 2 - (min(len(a), len(b)) < 4) or b.startswith(a):
-            yield Pair(a, b, False, "person")
+def _look_alikes(met: Sequence[str], kind: str, random: Random) -> list[Pair]:
+    """Words of different entries: common ones with all near them, and any with its neighbours."""
+    counts = Counter(word for word in met if len(word) > 1 and word.isalpha())
+    usual = [word for word, _ in counts.most_common(_USUAL)]
+    distances = process.cdist(usual, usual, scorer=OSA.normalized_distance, score_cutoff=0.5)
+    found = []
+    for farthest, most in ((0.3, 2 * _LOOK_ALIKES), (0.5, _LOOK_ALIKES)):
+        near = np.argwhere(np.triu(distances <= farthest, 1)).tolist()
+        found += [(usual[a], usual[b]) for a, b in some(near, most, random)]
+    for key in (str, lambda word: word[::-1], skeleton):
+        found += some(list(pairwise(sorted(counts, key=key))), _LOOK_ALIKES, random)
+    rare = [word for word in some(list(counts), _LOOK_ALIKES, random) if len(word) > 3]
+    found += [(word, respelling.another(word, random)) for word in rare]
+    found += [(word, f"{word}s") for word in usual if f"{word}s" in counts]
+    return [Pair(a, b, False, kind) for a, b in found]
+
+
+def _are_two_names(pair: Pair) -> bool:
+    """Whether an entry's variant is another name to anyone else: Mary, Maria; Paul, Paula."""
+    a, b = sorted(pair[:2], key=len)
+    if pair.kind != "person" or not a:
+        return False
+    both_usual = min(word_use(a).given, word_use(b).given) > 3 and sound(a) != sound(b)
+    return _are_counterparts(a, b) or (pair.langs != ABROAD and (both_usual or b == f"{a}s"))
 
 
 def _elsewhere(pair: Pair, random: Random) -> Pair:
-    """Now and then, look-alikes as other languages would write them."""
+    """Now and then, the words as other languages would write them."""
     luck, langs = random.random(), (random.choice(INFLECTING), random.choice(INFLECTING))
-    if luck < 0.25:
-        langs = random.choice([langs, (langs[0], langs[0])])
+    if luck < (0.5 if pair.same else 0.15):
+        langs = langs if pair.same else random.choice([langs, (langs[0], langs[0])])
         a, b = (respelling.inflected(*each, random) for each in zip(pair[:2], langs, strict=True))
         share_a_stem = set(parse_word(a, langs[0]).sounds) & set(parse_word(b, langs[1]).sounds)
-        return pair if share_a_stem else Pair(a, b, False, pair.kind, langs)
-    return pair._replace(langs=ABROAD) if luck < 0.4 else pair
+        return pair if share_a_stem and not pair.same else Pair(a, b, pair.same, pair.kind, langs)
+    return pair._replace(langs=ABROAD) if luck < 0.25 else pair
 
 
 def word_pairs(bearers: Sequence[Bearer], spelled: Sequence[tuple[str, str]]) -> list[Pair]:
@@ -171,28 +196,41 @@ def word_pairs(bearers: Sequence[Bearer], spelled: Sequence[tuple[str, str]]) ->
     random = seeded("words")
     people = [bearer for bearer in bearers if bearer.kind == "person"]
     things = [bearer for bearer in bearers if bearer.kind != "person"]
-    real = [pair for bearer in bearers for pair in _real_variants(bearer)]
+    named = [x for x in bearers if x.others or x.abroad or x.full_name not in (None, x.name)]
+    real = [pair for bearer in named for pair in _real_variants(bearer)]
     real = [pair._replace(kind="other") if pair.kind != "person" else pair for pair in real]
-    pairs = [
-        pair
-        for pair in dict.fromkeys([*real, *_homophones(spelled)])
-        if not (pair.a and pair.b and pair.kind == "person" and _are_counterparts(pair.a, pair.b))
-    ]
+    pairs = [x for x in dict.fromkeys([*real, *_homophones(spelled)]) if not _are_two_names(x)]
+    abroad = [pair for pair in pairs if pair.langs == ABROAD and pair.b.isascii()]
+    pairs += [pair for pair in pairs if pair.langs != ABROAD]
+    pairs += [_elsewhere(pair, random) for pair in some(abroad, 4 * _CHANGED, random)]
     pairs += _nicknames()
     known = {frozenset(pair[:2]) for pair in pairs if pair.langs != ABROAD}
-    unlike = list(_near_given_names(people))
-    for group, kind in ((people, "person"), (things, "other")):
-        for bearer in random.choices(group, k=_CHANGED):
-            word = random.choice(folded_words(bearer.name) or [""])
+    names = [folded_words(person.name) for person in some(people, _MOST_NAMES, random)]
+    given, surnames = [name[0] for name in names], [name[-1] for name in names]
+    others = [word for x in some(things, _MOST_NAMES, random) for word in folded_words(x.name)]
+    unlike = []
+    for met, kind in ((given, "person"), (surnames, "person"), (others, "other")):
+        for word in random.choices(met, k=_CHANGED):
             if len(word) > 2 and word.isalpha():
                 pairs += _changed(word, kind, random)
-        mined = [Pair(a, b, False, kind) for *_, a, b in look_alikes(group, folded_words)]
-        unlike += random.sample(mined, min(len(mined), _LOOK_ALIKES))
+        unlike += _look_alikes(met, kind, random)
     unlike = [x for x in unlike if frozenset(x[:2]) not in known and not _is_respelling(x)]
+    unlike = [x for x in unlike if not _may_be_a_slip(x) or random.random() < 0.25]
     pairs += [_elsewhere(pair, random) for pair in unlike]
+    foreign = sorted({pair for pair in real if not pair.b.isascii()})
+    near = [(a, b) for a, b in pairwise(foreign) if skeleton(a.a) != skeleton(b.a)]
+    pairs += [ours._replace(b=theirs.b, same=False) for ours, theirs in near]
     natives = [simplified(person.chinese or "") for person in people]
     pairs += _syllables([name for name in natives if name and is_native(name)] or ["王明"], random)
     return [pair for pair in pairs if pair.a != pair.b and pair.a and pair.b]
+
+
+def _may_be_a_slip(pair: Pair) -> bool:
+    """Whether two entries' words differ so little, and so late, that they are often confused."""
+    a, b = pair[:2]
+    is_late = Prefix.similarity(a, b) > 2 and max(len(a), len(b)) > 5
+    is_plain = min(word_use(a).given, word_use(b).given) < 2 and not _are_counterparts(a, b)
+    return is_late and is_plain and OSA.distance(sound(a), sound(b)) == 1 and b != f"{a}s"
 
 
 def _is_respelling(pair: Pair) -> bool:
