@@ -147,7 +147,7 @@ def _whole_name(form: str) -> Keyed:
 
 
 @lru_cache(_CACHED)
-def _name_words(form: str) -> Keyed:
+def name_words(form: str) -> Keyed:
     words = [word for name in _in_letters(form) for word in name.words if word.letters[1:]]
     return {_key(word.sounds[-1][:5]): min(word.rarity, 12) for word in words}
 
@@ -309,7 +309,7 @@ def _names(chains: pa.Table, column: str) -> tuple[Ints, pa.Array]:
 def neighbourhood(chains: pa.Table) -> dict[str, pa.Array]:
     """Columns for the bags of other names, made while a document's names are at hand."""
     names, columns = _names(chains, "neighbours"), dict[str, pa.Array]()
-    for bag, keys_of in (("neighbours", _whole_name), ("neighbour_words", _name_words)):
+    for bag, keys_of in (("neighbours", _whole_name), ("neighbour_words", name_words)):
         columns |= bag_columns(f"hashed_{bag}", _keyed(bag, *names, keys_of, fading=0.1))
     return columns
 

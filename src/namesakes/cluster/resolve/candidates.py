@@ -13,11 +13,13 @@ from namesakes._util.arrow import Lookup, places, with_columns
 from namesakes.cluster.blocking import BY_LINK, INDEXED, QUERY, block_index
 from namesakes.cluster.profiles import Profiles, name_of
 from namesakes.names.matcher import is_full, match_probability
+from namesakes.names.parse import ParsedName
 from namesakes.options import Settings
 
 _POSTINGS = 200  # under one key, the largest: of entities with a full name, and of leftovers
 _KEPT = {True: 10, False: 6}  # candidates with a full name, and without
 _LIKENESS = 60  # per cent, of the two spellings behind a key, for their names to be compared
+_SAME_WORD = 80  # per cent
 _LEAST_MATCH = 0.15
 
 CANDIDATES = pa.schema(
@@ -82,6 +84,11 @@ def _meets(probe: _Probe, posting: _Posting) -> bool:
     return not all(spellings) or ratio(*spellings) >= _LIKENESS
 
 
+def _is_same_word(a: ParsedName, b: ParsedName) -> bool:
+    """Whether two short names differ at most in their script, spelling or ending."""
+    return a.han or b.han or ratio(a.words[-1].sounds[-1], b.words[-1].sounds[-1]) >= _SAME_WORD
+
+
 def _best(hits: Iterable[tuple[int, _Hit]]) -> tuple[dict[int, _Hit], int]:
     """The best hit of each of the likeliest entities, and how many with a full name were hit."""
     best: dict[int, _Hit] = {}
@@ -111,9 +118,11 @@ def find_candidates(queries: Profiles, index: Lookup, settings: Settings) -> pa.
             for posting in postings.get(probe.key, ()):
                 if _meets(probe, posting):
                     other = name_of(posting.form)
-                    match = match_probability(name, other, kind)
+                    full, match = is_full(other, kind), match_probability(name, other, kind)
+                    if posting.named and not full and kind and not _is_same_word(name, other):
+                        continue  # Louisa is not Elizabeth Lee, though Eliza may be either
                     if match >= _LEAST_MATCH or probe.role & BY_LINK:
-                        hit = is_full(other, kind), match, posting.size, posting.form, form
+                        hit = full, match, posting.size, posting.form, form
                         yield posting.entity, _Hit(*hit, posting.named)
 
     @cache

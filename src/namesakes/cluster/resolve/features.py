@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -10,22 +11,23 @@ import pyarrow.compute as pc
 
 from namesakes._util.arrow import encode
 from namesakes._util.ragged import Floats, Ints, Mask, Ragged, owners, runs
-from namesakes.cluster.evidence import short_name_key
+from namesakes.cluster.evidence import name_words, short_name_key
 from namesakes.cluster.profiles import LIMITS, Profiles, name_of
 from namesakes.cluster.resolve.titles import CLASSES, title_shares
 from namesakes.names.matcher import is_full
-from namesakes.names.parse import ParsedName, Word, full_names, plain_key
+from namesakes.names.parse import ParsedName, Word, plain_key
 from namesakes.names.parts import personal_parts
 from namesakes.options import Settings
 from namesakes.resources.lexicon import lower_share
-from namesakes.resources.personal_names import word_use
+from namesakes.resources.personal_names import formal_names, word_use
 
 Features = dict[str, Floats]
 Named = Iterator[tuple[str, Floats]]
 
 _NAME_FEATURES = (
-    "same_name", "first_word", "last_word", "same_letters", "nickname", "other_words",
-    "across_scripts", "acronym", "in_chinese", "length", "rarity", "given_name", "common_word",
+    "same_name", "first_word", "last_word", "same_letters", "nickname", "name_in_itself", "plural",
+    "other_words", "across_scripts", "acronym", "in_chinese", "length", "rarity", "given_name",
+    "womans_name", "common_word",
 )  # fmt: skip
 _CONTEXTS = ("neighbours", "neighbour_words", "linked_neighbours", "near", "document")
 
@@ -46,12 +48,14 @@ def stacked(sides: Iterable[Profiles]) -> Profiles:
     return Profiles.from_table(pa.concat_tables(side.to_table() for side in sides))
 
 
-def _is_nickname(a: Word, b: Word) -> bool:
-    return b.letters in full_names(a.letters) or a.letters in full_names(b.letters)
+def _nickname_share(a: Word, b: Word) -> float:
+    """The share of those who go by one of two words, and have the other for their formal name."""
+    known = formal_names()
+    return max(known.get(x.letters, {}).get(y.letters, 0.0) for x, y in ((a, b), (b, a)))
 
 
 def _is_like(a: Word, b: Word) -> bool:
-    return a.text == b.text or not set(a.sounds).isdisjoint(b.sounds) or _is_nickname(a, b)
+    return a.text == b.text or not set(a.sounds).isdisjoint(b.sounds) or _nickname_share(a, b) > 0
 
 
 @lru_cache(maxsize=1 << 16)
@@ -63,7 +67,13 @@ def _name_row(short: ParsedName, other: ParsedName) -> tuple[float, ...]:
         len(words) > 1 and _is_like(word, words[0]),
         len(words) > 1 and _is_like(word, words[-1]),
         any(word.text == each.text for each in words),
-        _is_nickname(word, words[0]),
+        _nickname_share(word, words[0]),
+        word_use(min(word.letters, words[0].letters, key=len)).given,
+        any(
+            f"{a.text}{s}" == b.text
+            for a, b in permutations((word, words[-1]))
+            for s in ("s", "es")
+        ),
         len(words),
         short.han != other.han,
         short.acronym,
@@ -71,14 +81,25 @@ def _name_row(short: ParsedName, other: ParsedName) -> tuple[float, ...]:
         len(short.text),
         short.rarity,
         word_use(word.letters).givenness,
+        word_use(word.letters).female,
         lower_share(word.text),
     )
 
 
-def _names(candidates: pa.Table) -> Named:
+def _further_word(form: str, other: str) -> int:
+    """The key of the last word that only the other name has; or 0."""
+    return [0, *(key for key in name_words(other) if key not in name_words(form))][-1]
+
+
+def _names(pairs: Comparisons) -> Named:
+    candidates = pairs.candidates
     joined = pc.binary_join_element_wise(candidates["form"], candidates["other"], "\0")
-    rows, pairs = encode(joined.combine_chunks())
-    table = np.array([_name_row(*map(name_of, pair.split("\0", 1))) for pair in pairs], np.float32)
+    rows, distinct = encode(joined.combine_chunks())
+    forms = [pair.split("\0", 1) for pair in distinct]
+    table = np.array([_name_row(*map(name_of, pair)) for pair in forms], np.float32)
+    further = np.array([_further_word(*pair) for pair in forms])[rows]
+    company = pairs.profiles.bags["neighbour_words"].weight_of(pairs.peers, further)
+    yield "further_word_nearby", np.where(further > 0, company, np.nan)  # Jane, among the Bennets
     yield from zip(_NAME_FEATURES, table[rows].T, strict=True)
     yield "match", candidates["match"].to_numpy()
     yield "bearers", candidates["bearers"].to_numpy()
@@ -202,7 +223,7 @@ def _among_rivals(pairs: Comparisons, features: Features) -> Named:
 
 def features_of(pairs: Comparisons, settings: Settings) -> Features:
     """NaN is evidence that is missing."""
-    found = dict(_names(pairs.candidates)) | dict(_titles(pairs)) | dict(_usage(pairs))
+    found = dict(_names(pairs)) | dict(_titles(pairs)) | dict(_usage(pairs))
     found |= dict(_circumstances(pairs), are_peers=pairs.are_peers.astype(np.float32))
     links = dict(_agreement("link", pairs.profiles.bags["links"], pairs.query, pairs.other))
     found |= links

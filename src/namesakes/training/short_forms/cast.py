@@ -8,9 +8,10 @@ from math import exp
 from random import Random
 from typing import NamedTuple
 
-from namesakes.names.parse import nicknames
+from namesakes.names.parse import full_names, nicknames
 from namesakes.names.romanize import personal_names, surname_and_given
 from namesakes.resources.lexicon import is_given_name
+from namesakes.resources.personal_names import formal_names
 from namesakes.resources.rarity import rarity
 from namesakes.resources.wordlists import table
 
@@ -20,6 +21,7 @@ _TITLES = {
 }
 _OFFICES = ("president", "prime minister", "senator", "secretary", "governor", "judge", "general")
 _BEFORE_GIVEN = {"sir": 1.0, "aunt": 0.7, "lady": 0.4, "miss": 0.15}  # else before the surname
+_AKIN = 0.12
 
 
 class Style(NamedTuple):
@@ -114,6 +116,7 @@ class Casting:
     natives: float = 0.0  # the share of people with a Chinese name
     taken: set[tuple[str, str]] = field(default_factory=set)  # short forms, with their titles
     acronyms: list[str] = field(default_factory=list)
+    given_names: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     surnames: list[Call] = field(default_factory=list)
 
     def _in_full(self, documents: int) -> float:
@@ -128,8 +131,21 @@ class Casting:
         return Call(word.title(), self.vocabulary.chinese.get(word, word.title()), word=what)
 
     def _surname(self) -> Call:
+        if self.random.random() < 0.06:  # Miss James
+            return self._call(self.vocabulary.given["male"].draw(self.random, 1.0), "surname")
         power = self.random.choice([0.0, 0.7, 1.2])
         return self._call(self.vocabulary.surnames.draw(self.random, power), "surname")
+
+    def _given(self, gender: str) -> Call:
+        """Now and then one that could be another member's nickname, or formal name."""
+        random, earlier = self.random, self.given_names[gender]
+        word = self.vocabulary.given[gender].draw(random, self.style.common_names)
+        if earlier and random.random() < _AKIN:
+            other = random.choice(earlier)
+            akin = sorted(nicknames(other) | full_names(other))
+            word = random.choices([*akin, word], [*(exp(-rarity(x)) for x in akin), exp(-9)])[0]
+        earlier.append(word)
+        return self._call(word, "given")
 
     def _title(self, gender: str) -> str:
         if self.random.random() < self.style.offices:
@@ -141,8 +157,8 @@ class Casting:
     def _calls(self, given: Call, surname: Call, gender: str) -> dict[Call, float]:
         """One main way, and perhaps others. Few women go by a bare surname outside news."""
         random, title = self.random, self._title(gender)
-        formal = given if random.random() < _BEFORE_GIVEN.get(title, 0.01) else surname
-        ways = [given, formal._replace(title=title), surname]
+        titled = given if random.random() < _BEFORE_GIVEN.get(title, 0.01) else surname
+        ways = [given, titled._replace(title=title), surname]
         fits = [1, 1, 0.06 if gender == "female" and not self.style.offices else 1]
         shares = [share * fit for share, fit in zip(self.style.ways, fits, strict=True)]
         calls = {
@@ -152,8 +168,11 @@ class Casting:
         }
         calls[random.choices(ways, shares)[0]] = 1.0
         if given in calls:
-            familiar = sorted(nicknames(given.name.lower()))
-            for name in random.sample(familiar, min(len(familiar), random.choice([0, 0, 1, 1, 2]))):
+            formal = given.name.lower()
+            familiar = sorted(nicknames(formal))
+            shares = [formal_names()[name][formal] for name in familiar]
+            count = random.choice([0, 0, 1, 1, 2])
+            for name in random.choices(familiar, shares, k=count) if familiar else ():
                 calls[self._call(name, name)] = 1.5 * random.random() ** 2
             if title in ("miss", "mr") and random.random() < (0.5 if title == "miss" else 0.12):
                 calls[
@@ -191,12 +210,13 @@ class Casting:
         kin = [it.surname for it in company if it.surname and len(it.surname.chinese) > 1]
         if kin and documents < 5 and random.random() < 0.2 * style.relatives:  # the Lees
             family = self._call(f"{random.choice(kin).name}s", "surname")
-            return Member("person", family, {family: 1.0}, 0.0)
+            return Member(
+                random.choice(["person", "person", "organization"]), family, {family: 1.0}, 0.0
+            )
         for _ in range(8):
             related = kin and random.random() < style.relatives
             surname = random.choice(kin) if related else self._surname()
-            word = self.vocabulary.given[gender].draw(random, style.common_names)
-            given = self._call(word, "given")
+            given = self._given(gender)
             calls = self._calls(given, surname, gender)
             usual = {(call.name, call.title) for call in calls if calls[call] > 0.15}
             if self.taken.isdisjoint(usual) or random.random() < style.confusable:

@@ -29,7 +29,7 @@ from namesakes.training.augment.chains import Chain
 from namesakes.training.chance import chance, seeded
 
 # Chosen on the read halves of the collections, slavic.train and weps.train.
-THRESHOLDS = {"chains": 0.8, "leftovers": 0.55}
+THRESHOLDS = {"chains": 0.85, "leftovers": 0.55}
 _TREES = {"num_iterations": 220, "learning_rate": 0.07, "num_leaves": 24, "min_data_in_leaf": 80}
 _TREES |= {"feature_fraction": 0.5, "lambda_l2": 20, "max_bin": 63}
 # More of these can only speak for a candidate, and more of the next only against it.
@@ -40,11 +40,11 @@ _FOR = """
     near_topic document_topic peers_neighbours peers_neighbour_words peers_document
     peers_document_topic same_roles same_qualifiers share_of_size share_of_uses share_of_title
     share_of_gender lead_in_neighbours lead_in_neighbour_words lead_in_near lead_in_document
-    rarity familiarity same_kind
+    rarity familiarity same_kind nickname
 """
 _AGAINST = """
     other_title other_gender other_link opposite_title one_womans_title bearers rivals rivals_size
-    rivals_uses rivals_title rivals_gender peers_to_uses other_kind
+    rivals_uses rivals_title rivals_gender peers_to_uses other_kind plural
 """
 _IN_PIECES = 0.08  # the share of entities that stage 3 leaves in two
 _ADDED = 0.15  # the share of documents that come to a project later

@@ -148,7 +148,7 @@ class Sources:
         """Some documents, and a style that suits them."""
         archive = random.choice(self.archives)
         match number % 10:
-            case 0 | 1 | 2:
+            case 0 | 1 | 2 | 7:
                 saga = _saga(self._stories(random.randint(2, 10), random), random)
                 return saga, "letters" if number % 10 == 2 else "story"
             case 3:
@@ -156,7 +156,7 @@ class Sources:
                 return saga, random.choice(["letters", "office"])
             case 4:
                 style = random.choice(["news", "news", "office", "letters"])
-                return _some(archive, random.choice([40, 150, 400]), random), style
+                return _some(archive, random.choice([40, 120, 280]), random), style
             case 5:
                 stories = self._stories(random.randint(5, 30), random)
                 mixed = [
@@ -166,9 +166,11 @@ class Sources:
                     ["news", "news", "letters"]
                 )
             case 6:
-                return _some(archive, 250, random), "news"
+                return _some(archive, 200, random), "news"
         few = [_some(story, random.randint(1, 4), random) for story in self._stories(3, random)]
-        return [it for some in few[: number % 10 - 6] for it in some], random.choice(list(STYLES))
+        return [it for some in few[: random.randint(1, 3)] for it in some], random.choice(
+            list(STYLES)
+        )
 
     def piles(self, count: int) -> Iterator[list[Chain]]:
         """The chains of each, with their links and their `identity`."""

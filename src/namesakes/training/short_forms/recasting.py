@@ -16,7 +16,10 @@ from namesakes.training.short_forms.cast import Call, Casting, Member
 Document = Sequence[Chain]  # each chain has its `identity`, which is None unless it is recast
 
 _DRAWS = 6  # of a chain's mentions, which each choose a way to name it
-_APART = 0.12  # the chance that a short form misses its full name in a document
+_APART = (
+    0.6,
+    2.4,
+)  # the beta distribution of the chance that a short form misses its full name in a document
 _MISTAKEN = 0.6  # the chance that it joins someone else's that fits
 _MISTYPED, _STRAY_TITLE = 0.08, 0.012
 
@@ -57,6 +60,7 @@ class Recasting:
     linked: bool  # whether there is a knowledge base
     in_chinese: float = 0.0  # the share of English documents that become Chinese
     members: dict[str, Member] = field(default_factory=dict)  # by identity
+    _apart: dict[str, float] = field(default_factory=dict)
     _guesses: dict[str, tuple[str, float]] = field(default_factory=dict)  # the linker's, by name
 
     def __call__(self, documents: Sequence[Document]) -> list[Chain]:
@@ -79,7 +83,7 @@ class Recasting:
                 member = self.casting.body(len(its))
             else:
                 member = self.casting.thing(chain["kind"])
-            self.members[identity] = member
+            self.members[identity], self._apart[identity] = member, self.random.betavariate(*_APART)
             for call in member.calls if member.kb else ():
                 if call.word == "surname":
                     self._guesses.setdefault(call.name, (member.kb, self.random.uniform(0.2, 1)))
@@ -91,13 +95,15 @@ class Recasting:
         count = min(mentions - in_full, _DRAWS)
         if in_full and random.random() < 0.25:
             count = 0
+        apart, luck = self._apart[chain["identity"]], random.random()
         parts = defaultdict(list, {"": [member.full]} if in_full else {})
         for call in random.choices(list(member.calls), list(member.calls.values()), k=count):
-            parts[call.word].append(call)
+            alone = call.title and not in_full and luck < apart / 2
+            parts[f"{call.word} {call.title}" if alone else call.word].append(call)
         for word in [word for word in parts if word]:
-            home = "" if in_full else "given" if word not in ("given", "surname") else word
-            apart = _APART if word in ("given", "surname") else 0.35
-            if home != word and home in parts and random.random() > apart:
+            plain = word in ("given", "surname") or " " in word
+            home = "" if in_full else word if plain else "given"
+            if home != word and home in parts and random.random() > apart + 0.3 * (not plain):
                 parts[home] += parts.pop(word)
         for calls in parts.values():
             share = len(calls) / (count + in_full) * (count > 0)
