@@ -23,6 +23,7 @@ _LEAD = re.compile(r"""[\s"'“‘\\\0]*+(?:[^\s:"<@]{1,30}: *+(?=\S))?[\s"'“�
 _NAME_END = re.compile(r"""[<\[(（/@\\|”]|"(?!\w)|\s(?:on\s+)?\d|\s(?:via|-+)\s|\Z""")
 _COMMENT = re.compile(r"\s+\(([^()@]{1,80})\)")  # jo@example.org (Jo Benk)
 _FIRST_WORD = re.compile(r"(\w+)\.?\s+(?=\w)")
+_MOST_WORDS = 6
 _VIA = re.compile(r"\svia\s")
 _GIVEN_NAMES = re.compile(r"[^\W\d_][\w'’.-]*(?: [^\W\d_][\w'’.-]*){0,2}")
 
@@ -109,6 +110,8 @@ def _are_one(text: str, entry: Span, left: Party, right: Party, size: int, alone
     if not (given and surname == written(text, entry)) or has_han(surname + given):
         return False
     first, second = surname.split(), given.split()
+    if len(first) > _MOST_WORDS:
+        return False
     if len(second) == 1 and is_tail(given) and (len(first) > 1 or size > 2):
         return True
     if "," in surname and not is_tail(first[-1]):

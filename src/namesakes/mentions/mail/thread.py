@@ -24,6 +24,7 @@ _PROSE = re.compile(r"[a-z][.,!?]$|[。，！？]$")
 _NO_LETTER = re.compile(r"[\W_]+")
 _LETTERHEAD = 8  # lines that may stand above a text's own header
 _CONTEXT, _OPENING = 30, 80  # letters by which a copy of a passage, or of a message, is known
+_REACH = 200  # characters, in which those letters are sought
 
 
 @dataclass(eq=False)
@@ -69,8 +70,11 @@ class Thread:
         letters, starts = message.letters
         number = bisect_right(message.body, span[0], key=lambda line: line.start) - 1
         if number >= 0 and span[0] < (line := message.body[number]).end:
-            at = starts[number] + len(_letters(self.text[line.start : span[0]]))
-            key = letters[max(0, at - _CONTEXT) : at + 2 * _CONTEXT]
+            at, (first, last) = span[0], starts[number : number + 2]
+            before = _letters(self.text[max(line.start, at - _REACH) : at])
+            after = _letters(self.text[at : min(line.end, at + _REACH)])
+            key = (letters[max(0, first - _CONTEXT) : first] + before)[-_CONTEXT:]
+            key += (after + letters[last : last + 2 * _CONTEXT])[: 2 * _CONTEXT]
         else:
             is_telling = len(letters) >= _CONTEXT or (
                 is_sender and letters
