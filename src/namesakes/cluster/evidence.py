@@ -3,7 +3,7 @@
 Whatever needs Python is done once per distinct string.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Any
 from zlib import crc32
@@ -193,10 +193,15 @@ def own_forms(chains: pa.Table) -> pa.Array:
     return _in_language(chains, np.arange(len(chains) + 1), chains["name"].combine_chunks())
 
 
+def as_neighbours(forms: Iterable[str]) -> Ragged:
+    """A row for each form, with the one key and weight that it has in a bag of neighbours."""
+    return Ragged.of_bags(list(map(_whole_name, forms)))
+
+
 def own_keys(chains: pa.Table) -> Keys:
-    """Each chain's name as it is hashed among another's neighbours."""
+    """Each chain's key among another's neighbours."""
     rows, forms = encode(own_forms(chains))
-    keys: Keys = np.array([min(_whole_name(form)) for form in forms], np.uint32)[rows]
+    keys: Keys = as_neighbours(forms).items[rows]
     return keys
 
 

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from namesakes._util.arrow import encode
 from namesakes._util.compiled import compiled
 from namesakes._util.ragged import Floats, Ints, Ragged, frozen
-from namesakes.cluster.evidence import CHINESE, CHINESE_WEIGHT
+from namesakes.cluster.evidence import CHINESE, CHINESE_WEIGHT, as_neighbours
 from namesakes.cluster.profiles import Profiles, shared_kind
 from namesakes.names.matcher import COMPATIBLE, match_probability
-from namesakes.names.parse import ParsedName, plain_key
+from namesakes.names.parse import ParsedName, Word, plain_key
 from namesakes.options import Settings
 from namesakes.records import KINDS
 
@@ -64,6 +64,7 @@ FEATURES = {
     "other_gender": Feature("another gender", most=-10),
     "same_document": Feature("same document", most=0),
     "told_apart": Feature("told apart within a document", most=-12),
+    "side_by_side": Feature("named side by side", most=0),
     "same_link": Feature("same link", least=0),
     "same_confident_link": Feature("same confident link", least=0),
     "other_link": Feature("different links", most=0),
@@ -77,6 +78,8 @@ FEATURES = {
     "name_doubt": Feature("doubt that the names match", most=0),
     "other_form": Feature("another form of the name", most=0),
     "other_words": Feature("another spelling or a nickname"),
+    "no_first": Feature("only the end of the name", most=0),
+    "no_last": Feature("only the start of the name", most=0),
     "initial": Feature("an initial"),
     "acronym": Feature("an acronym and its long form"),
     "other_script": Feature("Chinese characters and letters"),
@@ -96,18 +99,21 @@ FEATURES |= {
     for side in ("both_zh", "one_zh")
     for id in _ADJUSTED_FOR_CHINESE
 }
-# In a close-knit collection all contexts are alike, and relatives have much the same names.
+# In a close-knit collection all contexts are alike, so their likeness fades as evidence. These
+# features have further weights there, where relatives also have much the same names.
 _ADJUSTED_FOR_FAMILIARITY = (
-    "neighbours_amount", "document_topic", "name_rarity", "name_doubt", "omitted_words",
-    "other_words", "initial", "other_script", "other_roles",
+    "document_share", "neighbours_share", "name_rarity", "name_doubt", "omitted_words",
+    "other_words", "initial", "other_script",
 )  # fmt: skip
 FEATURES |= {
-    f"familiar_{id}": Feature(f"{FEATURES['familiar'].label}: {FEATURES[id].label}")
+    f"familiar_{id}": Feature(
+        f"{FEATURES['familiar'].label}: {FEATURES[id].label}", FEATURES[id].least, FEATURES[id].most
+    )
     for id in _ADJUSTED_FOR_FAMILIARITY
 }
 _NAME_FEATURES = (
     "names_match", "name_doubt", "name_rarity", "word_rarity", "one_word", "bare_acronym",
-    "omitted_words", "other_form", "other_words", "initial", "acronym", "other_script",
+    "omitted_words", "other_form", "other_words", "no_first", "no_last", "initial", "acronym", "other_script",
 )  # fmt: skip
 _KINDS = (None, *KINDS)
 _SHARED_KINDS = np.array([[_KINDS.index(shared_kind(a, b)) for a in _KINDS] for b in _KINDS])
@@ -125,6 +131,14 @@ class Pairs(NamedTuple):
         return Pairs(*(column[chosen] for column in self))
 
 
+def _is_unmatched(word: Word, name: ParsedName) -> bool:
+    """Whether no word of a name begins as this one does."""
+    return all(
+        other.sounds[0][:1] != word.sounds[0][:1] and other.letters[0] != word.letters[0]
+        for other in name.words
+    )
+
+
 @lru_cache(maxsize=1 << 16)
 def _name_row(a: ParsedName, b: ParsedName, kind: str | None) -> tuple[float, ...]:
     chance = 1.0 if a is b else match_probability(a, b, kind)
@@ -133,10 +147,11 @@ def _name_row(a: ParsedName, b: ParsedName, kind: str | None) -> tuple[float, ..
     spelled = ([word for word in name.words if name.han or word.letters[1:]] for name in (a, b))
     fewer, more = sorted(spelled, key=len)
     rarities = [sum([word.rarity for word in words]) for words in (fewer, more)]
-    short = min(a, b, key=lambda name: (len(name.words), not name.acronym, name.han))
+    short, long = sorted((a, b), key=lambda name: (len(name.words), not name.acronym, name.han))
     one_script, is_same = a.han == b.han, plain_key(a) == plain_key(b)
     stems = {stem for word in more for stem in word.sounds}
     is_shorter = len(fewer) < len(more) or (a.han and len(a.text) != len(b.text))
+    is_part = not (a.han or b.han or short.acronym) and len(short.words) < len(long.words)
     return (
         True,
         0 if is_same else -log(chance),
@@ -147,6 +162,8 @@ def _name_row(a: ParsedName, b: ParsedName, kind: str | None) -> tuple[float, ..
         min(abs(rarities[1] - rarities[0]), 20) / 10 * (one_script and is_shorter),
         one_script and not is_same,
         one_script and not a.han and any(stems.isdisjoint(word.sounds) for word in fewer),
+        is_part and _is_unmatched(long.words[0], short),
+        is_part and _is_unmatched(long.words[-1], short),
         any(len(name.words[0].text) == 1 and not name.han for name in (a, b)),
         a.acronym != b.acronym,
         not one_script,
@@ -238,6 +255,17 @@ def _local_context(profiles: Profiles, left: Ints, right: Ints) -> Features:
     return features
 
 
+def _side_by_side(profiles: Profiles, pairs: Pairs) -> Floats:
+    """How often one's documents have the other's name, where it is another, for someone else."""
+    forms, rows = np.unique(np.append(pairs.left_form, pairs.right_form), return_inverse=True)
+    labels = profiles.bags["forms"].labels or []
+    named = as_neighbours(labels[form] for form in forms.tolist())
+    keys, weights = named.items[rows], named.weights[rows].clip(1)
+    found = profiles.bags["neighbours"].weight_of(np.append(pairs.right, pairs.left), keys)
+    shares: Floats = (found / weights).reshape(2, -1).max(axis=0).clip(0, 1)
+    return shares * np.not_equal(*keys.reshape(2, -1))
+
+
 def _entity_links(profiles: Profiles, left: Ints, right: Ints) -> Features:
     same, different = _agreement(profiles, "links", left, right)
     linked = profiles.bags["links"].totals
@@ -275,25 +303,21 @@ def _linked_neighbours(profiles: Profiles, left: Ints, right: Ints) -> Features:
     }
 
 
-def _in_pile(profiles: Profiles, left: Ints, right: Ints, features: Features) -> Features:
-    """How close-knit the collection is around both names, alone and with the main features."""
-    familiar = np.sqrt(profiles.familiarity[left] * profiles.familiarity[right])
-    added = {f"familiar_{id}": familiar * features[id] for id in _ADJUSTED_FOR_FAMILIARITY}
-    return added | {"familiar": familiar}
-
-
 def pair_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Features:
     """Stage 2's features."""
     left, right = pairs.left, pairs.right
-    features = {"bias": np.ones(len(left), np.float32)}
-    features |= _term_similarity(profiles, left, right) | _local_context(profiles, left, right)
-    same_form = pairs.left_form == pairs.right_form
-    features["told_apart"] = features["same_document"] * same_form
-    features |= name_features(profiles, pairs)
-    if settings.link_features:
-        features |= _entity_links(profiles, left, right) | _linked_neighbours(profiles, left, right)
+    context = _term_similarity(profiles, left, right)
+    features = {"bias": np.ones(len(left), np.float32)} | _local_context(profiles, left, right)
+    features["told_apart"] = features["same_document"] * (pairs.left_form == pairs.right_form)
+    features |= name_features(profiles, pairs) | {"side_by_side": _side_by_side(profiles, pairs)}
     features["same_document"] *= 1 - features["acronym"]
-    features |= _in_pile(profiles, left, right, features)
+    if settings.link_features:
+        features |= _entity_links(profiles, left, right)
+        context |= _linked_neighbours(profiles, left, right)
+    familiar = features["familiar"] = (profiles.familiarity[left] + profiles.familiarity[right]) / 2
+    plain = features | context
+    features |= {f"familiar_{id}": familiar * plain[id] for id in _ADJUSTED_FOR_FAMILIARITY}
+    features |= {id: (1 - familiar) * values for id, values in context.items()}
     return features | _in_chinese(profiles, left, right, features)
 
 

@@ -24,7 +24,7 @@ _NAMES = ("lang", "name", "hashed_neighbours", "hashed_neighbours_weights")
 PILE_COLUMNS = ("doc", "content", *_NAMES)  # that it reads of stored chains
 _HANDFUL = 10  # documents, whose evidence counts by half
 _ACQUAINTED = 20.0  # the rarity of shared names at which two documents count as related
-_FAINT = 0.02  # the share of related documents below which it hardly matters
+_OPEN, _CLOSE = 0.01, 0.2  # the shares of related documents at which familiarity is 0 and 1
 _BATCH = 4096  # chains
 
 
@@ -69,7 +69,7 @@ class Pile:
             related = np.square(np.minimum(shared / _ACQUAINTED, 1)) * others
             count = others.sum(axis=1)
             share = related.sum(axis=1) / count.clip(1)
-            scaled = np.log1p(share / _FAINT) / np.log1p(1 / _FAINT)
+            scaled = np.log(share.clip(_OPEN, _CLOSE) / _OPEN) / np.log(_CLOSE / _OPEN)
             found[start : start + _BATCH] = scaled * count / (count + _HANDFUL)
         return found
 

@@ -5,9 +5,10 @@ topic, an equal name is nearly always one person, and relatives have names that 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from random import Random
+from typing import NamedTuple, Self
 
 from namesakes.training.augment.chains import Chain, named
 from namesakes.training.augment.collections import (
@@ -21,9 +22,9 @@ from namesakes.training.augment.collections import (
 )
 from namesakes.training.chance import chance, seeded
 
-CLOSENESS = (0.15, 0.3, 0.6, 1.0)  # of each collection
+# How close-knit each collection is, and its number of namesakes beside that in the world at large.
+_CIRCLES = ((0.15, 0.3), (0.35, 0.08), (0.7, 0.02))
 _CAST, _HOUSE_TERMS = 60, 400  # that a collection's documents draw on
-_NAMESAKES = 0.03  # their number, beside that in the world at large
 _RELATIVES = 0.3  # the share of people who take another's surname
 _CONTEXT = ("doc", "neighbours", "near_terms", "doc_terms")
 
@@ -45,7 +46,7 @@ def _in_one_circle(chains: list[Chain], closeness: float, random: Random) -> Ite
     cast: list[object] = [name for name, _ in names.most_common(_CAST)]
     terms = [term for c in random.choices(chains, k=12) for term in c["doc_terms"]][:_HOUSE_TERMS]
     for chain in chains:
-        if random.random() < 0.3 + 0.4 * closeness:
+        if random.random() < closeness:
             other = random.choice(chains)
             chain = chain | {column: other[column] for column in _CONTEXT}
         own = seeded("circle", chain["doc"])
@@ -64,37 +65,56 @@ def _in_one_circle(chains: list[Chain], closeness: float, random: Random) -> Ite
         yield chain | shared | {"doc": f"{chance(chain['doc']):.9f}"}
 
 
-def _forms(first: str, middle: str, last: str) -> list[str]:
-    if not middle:
-        return [f"{first} {last}", f"{first[0]}. {last}"]
-    givens = f"{first} {middle}", f"{first} {middle[0]}.", f"{first[0]}. {middle[0]}."
-    return [*(f"{given} {last}" for given in givens), *_forms(first, "", last)]
+class _Person(NamedTuple):
+    first: str
+    middle: str
+    last: str
+
+    @property
+    def forms(self) -> list[str]:
+        givens = [self.first, f"{self.first[0]}."]
+        if self.middle:
+            givens += [f"{given} {self.middle[0]}." for given in givens]
+            givens.append(f"{self.first} {self.middle}")
+        return [f"{given} {self.last}" for given in givens]
+
+    def related_to(self, kin: Self, people: Sequence[Self], random: Random) -> Self:
+        """This person with the other's surname, and often with more of that name."""
+        luck = random.random()
+        if luck < 0.1 and self.middle:
+            return kin._replace(middle=self.middle)
+        if luck < 0.2:
+            return self._replace(middle=kin.first, last=kin.last)
+        if luck < 0.25:
+            return self._replace(first=kin.first, middle=kin.last)
+        if luck < 0.35:  # a stranger, whose name is merely alike
+            return kin._replace(last=misspelled(kin.last, random))
+        alike = [it.first for it in people if it.first[0] == kin.first[0] and it.first != kin.first]
+        first = random.choice(alike) if alike and luck < 0.6 else self.first
+        return self._replace(first=first, last=kin.last)
 
 
 def _in_families(chains: list[Chain], random: Random) -> Iterator[Chain]:
-    """People get middle names and their own habits of initials, and some a relative's name."""
-    people: list[tuple[str, str]] = []
+    """People get middle names and their own habits of initials, and some become relatives."""
+    people: list[_Person] = []
     for entity in by_entity(chains):
         first, *others = entity[0]["name"].split()
         if entity[0]["kind"] != "person" or not (others and first.isascii()):
             yield from (varied(chain, random) for chain in entity)
             continue
-        last, luck = others[-1], random.random() / _RELATIVES
-        middle = random.choice(people)[0] if people and random.random() < 0.6 else ""
-        if people and luck < 1:
-            theirs, last = random.choice(people[-50:])
-            alike = [given for given, _ in people if given[0] == theirs[0] and given != theirs]
-            if luck < 0.1 and middle:  # named after that relative
-                first = theirs
-            elif luck < 0.2:  # a stranger, whose name is merely alike
-                first, last = theirs, misspelled(last, random)
-            elif luck < 0.5 and alike:
-                first = random.choice(alike)
-        people.append((first, last))
-        forms = _forms(first, middle, last)
-        habits = [random.random() ** 2 * (0.3 if form[1] == "." else 1) for form in forms]
+        middle = random.choice(people).first if people and random.random() < 0.6 else ""
+        person = beside = _Person(first, middle, others[-1])
+        if people and random.random() < _RELATIVES:
+            beside = random.choice(people)
+            person = person.related_to(beside, people, random)
+        people.append(person)
+        habits = [random.random() ** 2 * (0.3 if form[1] == "." else 1) for form in person.forms]
+        together = 0.05 if beside is person else 0.4  # a document may fail to chain two forms
         for chain in entity:
-            chain = named(chain, *random.choices(forms, habits))
+            chain = named(chain, *random.choices(person.forms, habits))
+            if random.random() < together:
+                other = random.choice(beside.forms[::4] * 3 + beside.forms)
+                chain |= {"neighbours": [other, *chain["neighbours"]]}
             yield varied(chain, random) if random.random() < 0.3 else chain
 
 
@@ -107,12 +127,16 @@ def close_knit_views(chains: list[Chain], chinese: Mapping[str, str]) -> Iterato
         """Most people in such a collection are in no knowledge base."""
         return [less_sure(c, False, random) if c["entity"] % 5 == 0 else c | NO_LINK for c in view]
 
-    def renamed(view: list[Chain]) -> list[Chain]:
-        return [chain for entity in with_namesakes(view, random, _NAMESAKES) for chain in entity]
+    def renamed(view: list[Chain], rate: float) -> list[Chain]:
+        return [chain for entity in with_namesakes(view, random, rate) for chain in entity]
 
-    for number, closeness in enumerate(CLOSENESS):
-        own = [chain for chain in chains if (chain["entity"] // 5 + number) % len(CLOSENESS) < 2]
-        if circle := list(_in_one_circle(own, closeness, random) if own else ()):
-            yield linked(list(_in_families(renamed(circle), random)))
-        if chinese and (half := [chain for chain in circle if chain["entity"] // 5 % 2]):
-            yield linked(list(map(project, renamed(list(map(project.with_native_name, half))))))
+    for number, (closeness, rate) in enumerate(_CIRCLES):
+        own = [chain for chain in chains if chain["entity"] // 5 % len(_CIRCLES) != number]
+        own = [chain for chain in own if chain["kind"] == "person" or chain["entity"] % 2]
+        if not own:
+            continue
+        circle = list(_in_one_circle(own, closeness, random))
+        yield linked(list(_in_families(renamed(circle, rate), random)))
+        if chinese and (half := [chain for chain in circle if chain["entity"] // 15 % 2]):
+            natives = list(map(project.with_native_name, half))
+            yield linked(list(map(project, renamed(natives, rate))))
