@@ -5,6 +5,7 @@ Whatever needs Python is done once per distinct string.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
+from operator import contains
 from typing import Any
 from zlib import crc32
 
@@ -30,7 +31,6 @@ from namesakes.cluster.profiles import (
     read_bags,
 )
 from namesakes.language.translation import english_names
-from namesakes.names.matcher import compatible
 from namesakes.names.parse import ParsedName, parse_name, plain_key
 from namesakes.options import Settings
 from namesakes.resources.countries import nationality, territory
@@ -175,12 +175,10 @@ def _weighted_terms(text: str) -> Keyed:
 
 
 @lru_cache(_CACHED)
-def _is_alias(form: str, other: str, kind: str | None) -> bool:
+def _is_alias(form: str, other: str, stated: bool) -> bool:
     """Whether a chain's other form says something that its name does not, as an acronym does."""
     name, alias = name_of(form), name_of(other)
-    if name.acronym != alias.acronym or name.han != alias.han:
-        return True
-    return alias.text not in name.text and not compatible(name, alias, kind)
+    return stated or name.acronym != alias.acronym or name.han != alias.han
 
 
 def _in_language(chains: pa.Table, offsets: Ints, names: pa.Array) -> pa.Array:
@@ -234,8 +232,9 @@ def _forms(chains: pa.Table) -> Ragged:
     rows = owners(offsets)
     differ = np.flatnonzero(pc.not_equal(main.take(rows), others).to_numpy(zero_copy_only=False))
     pairs = main.take(rows[differ]).to_pylist(), others.take(differ).to_pylist()
-    kinds = chains["kind"].take(rows[differ]).to_pylist()
-    aliases = differ[np.fromiter(map(_is_alias, *pairs, kinds), bool)]
+    texts = flatten(chains["names"])[1].take(differ).to_pylist()
+    stated = map(contains, chains["stated"].take(rows[differ]).fill_null([]).to_pylist(), texts)
+    aliases = differ[np.fromiter(map(_is_alias, *pairs, stated), bool)]
     rows = np.concatenate([np.arange(len(chains)), rows[aliases]])
     order = np.argsort(rows, kind="stable")
     forms = pa.concat_arrays([main, others.take(aliases)]).take(order)

@@ -102,14 +102,15 @@ FEATURES |= {
 # In a close-knit collection all contexts are alike, so their likeness fades as evidence. These
 # features have further weights there, where relatives also have much the same names.
 _ADJUSTED_FOR_FAMILIARITY = (
-    "document_share", "neighbours_share", "name_rarity", "name_doubt", "omitted_words",
-    "other_words", "initial", "other_script",
+    "document_share", "neighbours_share", "name_rarity", "word_rarity", "name_doubt",
+    "omitted_words", "other_words", "initial", "other_script",
 )  # fmt: skip
+_OF_CLUSTERS = ("same_part", "smaller_size", "larger_size")
 FEATURES |= {
     f"familiar_{id}": Feature(
         f"{FEATURES['familiar'].label}: {FEATURES[id].label}", FEATURES[id].least, FEATURES[id].most
     )
-    for id in _ADJUSTED_FOR_FAMILIARITY
+    for id in (*_ADJUSTED_FOR_FAMILIARITY, *_OF_CLUSTERS)
 }
 _NAME_FEATURES = (
     "names_match", "name_doubt", "name_rarity", "word_rarity", "one_word", "bare_acronym",
@@ -327,12 +328,13 @@ def merge_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Feat
     sizes = np.log(np.minimum(profiles.size, 30), dtype=np.float32)
     main = profiles.main_form
     by_alias = (main[left] != pairs.left_form) | (main[right] != pairs.right_form)
-    return pair_features(profiles, pairs, settings) | {
+    features = pair_features(profiles, pairs, settings) | {
         "same_part": (profiles.part[left] == profiles.part[right]).astype(np.float32),
         "by_alias": by_alias.astype(np.float32),
         "smaller_size": np.minimum(sizes[left], sizes[right]),
         "larger_size": np.maximum(sizes[left], sizes[right]),
     }
+    return features | {f"familiar_{id}": features["familiar"] * features[id] for id in _OF_CLUSTERS}
 
 
 def are_personal(profiles: Profiles, pairs: Pairs) -> NDArray[np.bool_]:

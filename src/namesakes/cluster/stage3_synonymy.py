@@ -46,9 +46,21 @@ MERGES = pa.schema(
     ]
 )
 
-# What each round demands beyond lambda, in log-odds: the surest merges come first. In the first
-# rounds, only an address joins.
-MARGINS = (*[np.inf] * 3, 2.0, 1.0, 0.5, 0.0, 0.0, 0.0, 0.0)
+
+class Round(NamedTuple):
+    """What a round demands of a merge."""
+
+    margin: float  # beyond lambda, in log-odds
+    balance: float  # the least ratio of the two sizes, if the merge brings in a new full name
+
+
+# Addresses join first, and then the surest pairs. Stray forms of a name come last, so that they
+# cannot come between the common forms.
+ROUNDS = (
+    *[Round(np.inf, 0)] * 3,
+    *[Round(margin, 0.15) for margin in (2, 1, 0.5, 0, 0)],
+    *[Round(0, balance) for balance in (0.03, 0, 0)],
+)
 CORRECTED = "corrections keep them apart"
 NEAR_MISS = 0.1  # the least probability of a suggestion
 _HOPELESS = 0.02  # a pair below this is not scored again
@@ -182,15 +194,27 @@ def within_blocks(edges: pa.Table, block_of: Lookup) -> pa.Table:
     return edges.append_column("block", left).filter(pc.equal(left, right))
 
 
-def _passing(profiles: Profiles, edges: _Edges, classifier: Classifier, margin: float) -> _Edges:
-    """The edges that pass lambda by a margin, with their probabilities among their rivals."""
+def _are_strays(profiles: Profiles, pairs: Pairs, balance: float) -> Mask:
+    """In which pairs one side is much the smaller, and has a full name that the other lacks."""
+    swap = profiles.size[pairs.left] > profiles.size[pairs.right]
+    small, large = np.where(swap, pairs[1::-1], pairs[:2])
+    names = profiles.bags["full_names"]
+    held = names._replace(weights=np.ones(len(names.items), np.float32))
+    is_new = held.overlap(small, large)[0] < held.sizes[small]
+    strays: Mask = is_new & (profiles.size[small] < balance * profiles.size[large])
+    return strays
+
+
+def _passing(profiles: Profiles, edges: _Edges, classifier: Classifier, demand: Round) -> _Edges:
+    """The edges that meet a round's demands, with their probabilities among their rivals."""
     personal = are_personal(profiles, edges.pairs).astype(int)
     likely = ~edges.addressed & (edges.probability > classifier.thresholds[personal])
     chances = edges.probability.copy()
-    if margin < np.inf and likely.any():
+    if demand.margin < np.inf and likely.any():
         chances[likely] = among_rivals(profiles, *edges.take(likely).pairs[:2], chances[likely])
-    passed = edges.addressed | (chances > classifier.stricter(margin).thresholds[personal])
-    return edges._replace(probability=chances).take(passed)
+    passed = chances > classifier.stricter(demand.margin).thresholds[personal]
+    passed &= ~_are_strays(profiles, edges.pairs, demand.balance)
+    return edges._replace(probability=chances).take(passed | edges.addressed)
 
 
 def _decisions(
@@ -255,8 +279,8 @@ def merge(
     edges = _Edges(as_pairs(profiles, scored), *map(np.array, scored.columns[4:7]))
     pinned = np.isin(leaders, table.filter(table["pin"].is_valid())["profile"])
     merges = [MERGES.empty_table()]
-    for number, margin in enumerate(MARGINS):
-        passed = _passing(profiles, edges, classifier, margin)
+    for number, demand in enumerate(ROUNDS):
+        passed = _passing(profiles, edges, classifier, demand)
         decided = list(_decisions(profiles, passed, pinned, settings))
         if not decided:
             continue
