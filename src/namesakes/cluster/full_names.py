@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import product
 
 from namesakes.names.matcher import compatible, is_full
-from namesakes.names.parse import ParsedName, parse_name
+from namesakes.names.parse import ParsedName, inflects, parse_name
 
 Names = tuple[ParsedName, ...]
 Texts = tuple[str, ...]
@@ -35,13 +35,29 @@ def _joins(known: Collection[ParsedName], a: ParsedName, b: ParsedName, kind: st
     return not all(compatible(x, y, kind) for x, y in product(ours, theirs))
 
 
+def _spelled(name: ParsedName) -> int:
+    return sum(len(word.letters) > 1 for word in name.words)
+
+
+def _inflect_one(known: Names, a: ParsedName, b: ParsedName, kind: str | None) -> bool:
+    """Whether both are cases of a known name that is no shorter: Joejem Bidnom, Джо Байдена.
+
+    The matcher knows an inflected name by its plain form far better than by another inflection.
+    """
+    if not (inflects(a.lang) or inflects(b.lang)) or a.ordinals != b.ordinals:
+        return False
+    length = max(len(a.words), len(b.words))
+    whole = (name for name in known if _spelled(name) >= length)
+    return any(compatible(name, a, kind) and compatible(name, b, kind) for name in whole)
+
+
 @lru_cache(maxsize=1 << 16)
 def incompatible(
     ours: Names, theirs: Names, kind: str | None, aliases: Names = ()
 ) -> tuple[ParsedName, ParsedName] | None:
     """A name of each side that one entity cannot both bear, if there are any."""
     for a, b in product(ours, theirs) if ours != theirs else ():
-        if a is b or compatible(a, b, kind):
+        if compatible(a, b, kind) or _inflect_one(ours + theirs, a, b, kind):
             continue
         if not any(_joins(known, a, b, kind) for known in (ours, theirs, aliases)):
             return a, b
