@@ -22,8 +22,9 @@ from namesakes._util.arrow import Lookup, among, matching, with_columns, without
 from namesakes.analysis import Analyser, as_evidence, with_languages
 from namesakes.cluster import Settings, claims, incremental, resolve
 from namesakes.cluster.blocking import BLOCK_INDEX
+from namesakes.cluster.blocks import blocks, within_blocks
 from namesakes.cluster.pile import Pile
-from namesakes.cluster.stage3_synonymy import MERGES, blocks, both_sides, within_blocks
+from namesakes.cluster.stage3_synonymy import MERGES, both_sides
 from namesakes.entities import ids
 from namesakes.kb.base import KnowledgeBase
 from namesakes.records import ASSIGNMENTS

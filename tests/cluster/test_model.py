@@ -7,9 +7,10 @@ import pytest
 
 import namesakes
 from namesakes.cluster import Settings, split
-from namesakes.cluster.features import FEATURES, Pairs, merge_features
+from namesakes.cluster.feature_table import FEATURES
+from namesakes.cluster.features import merge_features
 from namesakes.cluster.model import SHIPPED, Model, check_model, model_for
-from namesakes.cluster.profiles import Profiles
+from namesakes.cluster.profiles import Pairs, Profiles
 from namesakes.errors import NamesakesError
 from namesakes.ml.weights import WEIGHTS, save_weights
 

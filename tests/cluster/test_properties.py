@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from namesakes.cluster import Settings, assign, candidate_pairs, merge, score_pairs, split, vote
+from namesakes.cluster.blocks import blocks
 from namesakes.cluster.profiles import LIMITS
 from namesakes.cluster.stage2_polysemy import NEVER, agglomerate
-from namesakes.cluster.stage3_synonymy import blocks
 from namesakes.errors import NamesakesError
 from namesakes.options import MODES
 

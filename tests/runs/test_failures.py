@@ -9,7 +9,7 @@ import pytest
 
 import namesakes
 from namesakes import NamesakesError, analysis, cluster, entities
-from namesakes.cluster import features, incremental
+from namesakes.cluster import incremental, name_features
 from namesakes.project.editor import Editor
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and limits")
@@ -175,9 +175,9 @@ def test_a_name_that_crashes_stage_3_is_skipped(add, news, either_way, monkeypat
             raise IndexError("out of range")
         return sound(name, other, kind)
 
-    before, sound = add(news.collection()), features.match_probability
-    features._name_row.cache_clear()
-    monkeypatch.setattr(features, "match_probability", fragile)
+    before, sound = add(news.collection()), name_features.match_probability
+    name_features._name_row.cache_clear()
+    monkeypatch.setattr(name_features, "match_probability", fragile)
     monkeypatch.setattr(incremental, "compatible", fragile)
     documents = [news.about(2, "bad", "Thornquist"), news.about(2, "2z")]
     result = namesakes.run(documents, project=tmp_path / "project")

@@ -15,9 +15,8 @@ from xxhash import xxh3_64_intdigest
 from namesakes._util.arrow import MIX
 from namesakes._util.ragged import Ints, offsets_of, owners, ranks, runs, spread
 from namesakes.cluster.addresses import owners_names, spells
-from namesakes.cluster.features import Pairs
 from namesakes.cluster.full_names import is_address
-from namesakes.cluster.profiles import NIL, Profiles, name_of
+from namesakes.cluster.profiles import NIL, Pairs, Profiles, name_of
 from namesakes.names.keys import blocking_keys
 from namesakes.names.parse import ParsedName
 from namesakes.options import Settings

@@ -3,8 +3,8 @@
 Whatever needs Python is done once per distinct string.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from operator import contains
 from typing import Any
 from zlib import crc32
@@ -15,106 +15,32 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from namesakes._util.arrow import encode, flatten
-from namesakes._util.compiled import compiled
-from namesakes._util.ragged import Floats, Ints, Ragged, frozen, offsets_of, owners, ranks
-from namesakes._util.ragged_loops import LARGEST
+from namesakes._util.ragged import Floats, Ints, Ragged, offsets_of, owners, ranks
 from namesakes.cluster.full_names import full_names
 from namesakes.cluster.profiles import (
     LIMITS,
     NIL,
     Profiles,
-    as_topics,
     bag_columns,
     labelled,
     name_of,
     names_of,
     read_bags,
 )
+from namesakes.cluster.term_evidence import Keyed, Keys, term_evidence, topics_of, weighted_terms
 from namesakes.language.translation import english_names
 from namesakes.names.parse import ParsedName, parse_name, plain_key
 from namesakes.options import Settings
 from namesakes.resources.countries import nationality, territory
 from namesakes.resources.wordlists import table, words
 from namesakes.text.normalize import fold
-from namesakes.text.terms import background, terms
 
-_COMMON, _RARE = 2.5, 10.0  # a term counts by how far its idf is above the first, up to the second
-_OWN_TERMS = 4  # of a chain's name, which namesakes share and so prove nothing
 CHINESE, CHINESE_WEIGHT = crc32(b"zh"), 0.6  # in the bag of languages
 _RAREST_NAME = 18.0
 _ALIAS_SHARE = 0.5
 _UNKNOWN_KIND = 0.45  # how far a chain of no known kind counts as a person
 _NIL_VOTE = 0.6  # of a link's: a NIL often says only that this form of the name was not found
 _CACHED = 1 << 18
-
-Keyed = Mapping[int, float]
-Keys = NDArray[np.uint32]
-
-
-@cache
-def _row_weights() -> Floats:
-    table = background()
-    weights: Floats = table.idf.clip(_COMMON, _RARE) - np.float32(_COMMON)
-    weights[table.rows(terms(" ".join(words("boilerplate"))))] = 0
-    weights[-1] = _RARE - _COMMON
-    return weights
-
-
-@lru_cache(_CACHED)
-def _own_terms(name: str) -> tuple[int, ...]:
-    return (*terms(name), *[0] * _OWN_TERMS)[:_OWN_TERMS]
-
-
-@compiled
-def _tf_idf(
-    offsets: Ints,
-    keys: Keys,
-    rows: Ints,
-    own: Keys,
-    fades: Floats,
-    weights: Floats,
-    vectors: Floats,
-) -> tuple[Ints, Keys, Floats, Floats]:
-    ends = np.zeros(len(offsets), np.int64)
-    kept_keys, kept_weights = np.zeros(len(keys), np.uint32), np.zeros(len(keys), np.float32)
-    sums = np.zeros((len(own), vectors.shape[1]), np.float32)
-    for chain in range(len(own)):
-        end, total = ends[chain], sums[chain]
-        for at in range(offsets[chain], offsets[chain + 1]):
-            telling = weights[rows[at]] > 0 and end - ends[chain] < len(fades)
-            for term in own[chain]:
-                telling &= term != keys[at]
-            if telling:
-                weight, vector = weights[rows[at]] * fades[end - ends[chain]], vectors[rows[at]]
-                kept_keys[end], kept_weights[end] = keys[at], weight
-                end += 1
-                for dimension in range(len(vector)):
-                    total[dimension] += weight * vector[dimension]
-        ends[chain + 1] = end
-    return ends, kept_keys[: ends[-1]], kept_weights[: ends[-1]], sums
-
-
-def term_evidence(
-    chains: pa.Table, column: str, limit: int, fading: float
-) -> tuple[Ragged, NDArray[np.int8]]:
-    """Each chain's TF-IDF bag and topic, from a column of terms in which later ones fade."""
-    offsets, keys = flatten(chains[column])
-    encoded, table = keys.dictionary_encode(), background()
-    rows = table.rows(encoded.dictionary.to_numpy())[encoded.indices.to_numpy()]
-    name_rows, names = encode(chains["name"].combine_chunks())
-    own = np.array(list(map(_own_terms, names)), np.uint32)[name_rows]
-    fades: NDArray[Any] = (1 + fading * np.arange(limit, dtype=np.float32)) ** -0.5
-    found = frozen(keys.to_numpy(), np.uint32)
-    weighted = _tf_idf(offsets, found, rows, own, fades, _row_weights(), table.vectors)
-    return Ragged(*weighted[:3]), as_topics(weighted[3])
-
-
-def _topics_of(bags: Ragged) -> NDArray[np.int8]:
-    """The topic of each row of terms."""
-    table, own = background(), np.zeros((len(bags.offsets) - 1, 0), np.uint32)
-    keys, fades = frozen(bags.items, np.uint32), np.ones(LARGEST, np.float32)
-    found = _tf_idf(bags.offsets, keys, table.rows(keys), own, fades, _row_weights(), table.vectors)
-    return as_topics(found[3])
 
 
 def _key(text: str) -> int:
@@ -166,12 +92,6 @@ def _country(form: str) -> Keyed:
 
 def _region(form: str) -> Keyed:
     return {} if _country(form) else dict.fromkeys(_whole_name(form), 1.0)
-
-
-@lru_cache(_CACHED)
-def _weighted_terms(text: str) -> Keyed:
-    found = terms(text)
-    return dict(zip(found, _row_weights()[background().rows(found)].tolist(), strict=True))
 
 
 @lru_cache(_CACHED)
@@ -350,12 +270,12 @@ def profiles_of(
         "neighbours": read_bags(chains, "hashed_neighbours"),
         "neighbour_words": read_bags(chains, "hashed_neighbour_words"),
         "linked_neighbours": _linked_neighbours(chains),
-        "roles": _keyed("roles", *flatten(chains["roles"]), _weighted_terms),
+        "roles": _keyed("roles", *flatten(chains["roles"]), weighted_terms),
         "qualifiers": _keyed("qualifiers", *qualifiers, _qualifier),
         "countries": first_qualifier("countries", _country, kinds != "person"),
         "regions": first_qualifier("regions", _region, kinds == "location"),
         "phrases": _keyed("phrases", *flatten(chains["phrases"]), lambda text: _itself(fold(text))),
-        "beside": _keyed("beside", *flatten(chains["before"]), _weighted_terms),
+        "beside": _keyed("beside", *flatten(chains["before"]), weighted_terms),
         "kinds": single("kinds", "kind"),
         "genders": single("genders", "gender"),
         "languages": _keyed("languages", each, chains["lang"].combine_chunks(), _language),
@@ -369,6 +289,7 @@ def profiles_of(
         ),
         "votes": _votes(chains, settings),
     }
-    topics = {"near": near_topics, "document": document_topics, "roles": _topics_of(bags["roles"])}
-    plain = ids, per_part(np.minimum, ids), sizes, personal, familiar
+    topics = {"near": near_topics, "document": document_topics, "roles": topics_of(bags["roles"])}
+    crowd = per_part(np.add, sizes).astype(np.float32)
+    plain = ids, per_part(np.minimum, ids), sizes, personal, familiar, crowd
     return Profiles(*plain, bags, topics, names_of(bags["forms"]))

@@ -4,13 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from namesakes._util.arrow import with_columns
+from namesakes._util.arrow import among, with_columns
 from namesakes.cluster.constraints import Summary
-from namesakes.cluster.features import FEATURES, Pairs, are_personal, merge_features, pair_features
+from namesakes.cluster.feature_table import FEATURES
+from namesakes.cluster.features import are_personal, merge_features, pair_features
 from namesakes.cluster.incremental import pooled_samples
 from namesakes.cluster.model import model_for
 from namesakes.cluster.pile import Pile
+from namesakes.cluster.profiles import Pairs
 from namesakes.options import Settings
 
 
@@ -24,15 +27,25 @@ class Weighing(NamedTuple):
     conflict: str | None  # what would rule out a merge in stage 3
 
 
+def shared_address(sides: list[pa.Table]) -> str | None:
+    ours, theirs = (set(pc.list_flatten(side["addresses"]).to_pylist()) for side in sides)
+    return min(ours & theirs, default=None)
+
+
 def score_sides(
-    sides: list[pa.Table], settings: Settings, stage: int, pile: Pile
+    sides: list[pa.Table], settings: Settings, stage: int, stored: list[pa.Table]
 ) -> Weighing | None:
-    """How stage 2 or 3 scores two sets of chains by their likeliest forms. None if unrelated."""
+    """How stage 2 or 3 scores two sets of chains by their likeliest forms. None if unrelated.
+
+    `stored` is a sample of the collection's chains, with PILE_COLUMNS.
+    """
     chains = pa.concat_tables(
         with_columns(side, profile=pa.repeat(number, len(side)))
         for number, side in enumerate(sides)
     )
-    profiles, model = pooled_samples(chains, settings, pile), model_for(settings)
+    profiles, model = pooled_samples(chains, settings, Pile.of(stored)), model_for(settings)
+    bearers = sum(len(among(some, "group", chains["group"])) for some in stored)
+    profiles.crowd[:] = max(bearers, *profiles.crowd)
     if set(sides[0]["group"].to_pylist()) & set(sides[1]["group"].to_pylist()):
         profiles.part[:] = 0
     forms = np.meshgrid(*(list(profiles.bags["forms"].bag(row)) for row in (0, 1)))

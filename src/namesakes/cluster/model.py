@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namesakes._util.ragged import Floats
-from namesakes.cluster.features import Features
+from namesakes.cluster.name_features import Features
 from namesakes.errors import NamesakesError
 from namesakes.ml.weights import WEIGHTS, Arrays, advise_retraining, load_weights, save_weights
 from namesakes.options import Settings

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
@@ -47,7 +47,7 @@ LIMITS = {
 LABELLED = frozenset({"forms", "full_names", "addresses", "titles", "links", "votes"})
 TOPICS = ("near", "document", "roles")
 _PLAIN = dict.fromkeys(("profile", "part", "size"), pa.int64())
-_PLAIN |= dict.fromkeys(("personal", "familiarity"), pa.float32())
+_PLAIN |= dict.fromkeys(("personal", "familiarity", "crowd"), pa.float32())
 _THINGS = {crc32(kind.encode()): kind for kind in KINDS if kind != "person"}  # in the bag of kinds
 _EXISTING = {"held": pa.string(), "pin": pa.int64()}  # null but for an existing entity
 
@@ -97,6 +97,7 @@ class Profiles:
     size: Ints  # in chains
     personal: Floats  # how much of its part the tagger took for a person
     familiarity: Floats  # the mean over its part: see `Pile`
+    crowd: Floats  # the chains in its part
     bags: dict[str, Ragged]
     topics: dict[str, NDArray[np.int8]]
     names: list[ParsedName]  # for each key of the bags of forms
@@ -137,6 +138,7 @@ class Profiles:
             sizes,
             averaging @ self.personal,
             averaging @ self.familiarity,
+            averaging @ self.crowd,
             {bag: self.bags[bag].pool(rows, shares, starts, LIMITS[bag]) for bag in LIMITS},
             {bag: np.rint(averaging @ self.topics[bag]).astype(np.int8) for bag in TOPICS},
             self.names,
@@ -162,6 +164,18 @@ class Profiles:
         }
         bags = {name: read_bags(table, name) for name in LIMITS}
         return cls(**plain, bags=bags, topics=topics, names=names_of(bags["forms"]))
+
+
+class Pairs(NamedTuple):
+    """Rows of profiles, and the form of each that is compared."""
+
+    left: Ints
+    right: Ints
+    left_form: Ints
+    right_form: Ints
+
+    def take(self, chosen: slice | NDArray[np.bool_] | Ints) -> "Pairs":
+        return Pairs(*(column[chosen] for column in self))
 
 
 def bag_columns(name: str, bags: Ragged) -> dict[str, pa.Array]:

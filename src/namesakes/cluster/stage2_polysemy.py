@@ -15,13 +15,14 @@ from namesakes._util.compiled import compiled
 from namesakes._util.ragged import Floats, Ints, Mask, offsets_of, owners, ranks, runs
 from namesakes.cluster.addresses import ADDRESS_CONFIDENCE
 from namesakes.cluster.blocking import BLOCK_INDEX, block_index
-from namesakes.cluster.evidence import profiles_of, term_evidence
-from namesakes.cluster.features import MU, Pairs, are_personal, pair_features
+from namesakes.cluster.evidence import profiles_of
+from namesakes.cluster.features import MU, are_personal, pair_features
 from namesakes.cluster.full_names import Names, incompatible
 from namesakes.cluster.model import Classifier, Model, log_odds, model_for, probability
 from namesakes.cluster.pile import NO_PILE, Pile
-from namesakes.cluster.profiles import LIMITS, NIL, PROFILES, Profiles, shared_kind
+from namesakes.cluster.profiles import LIMITS, NIL, PROFILES, Pairs, Profiles, shared_kind
 from namesakes.cluster.quoted import with_copies, without_copies
+from namesakes.cluster.term_evidence import term_evidence
 from namesakes.options import Settings
 from namesakes.records import MEMBERS
 

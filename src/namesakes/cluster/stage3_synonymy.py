@@ -9,25 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from namesakes._util.arrow import Lookup, distinct, matching, sorted_by
-from namesakes._util.compiled import compiled
+from namesakes._util.arrow import Lookup, distinct, sorted_by
 from namesakes._util.ragged import Floats, Ints, Mask, runs
 from namesakes.cluster.addresses import ADDRESS_CONFIDENCE
 from namesakes.cluster.blocking import PAIRS, as_pairs, as_rows, block_index, candidate_pairs
 from namesakes.cluster.constraints import GENDER, Summary
-from namesakes.cluster.features import (
-    Pairs,
-    are_personal,
-    merge_features,
-    name_features,
-)
+from namesakes.cluster.features import are_personal, merge_features
 from namesakes.cluster.model import Classifier, Model, model_for
-from namesakes.cluster.profiles import NIL, Profiles
+from namesakes.cluster.name_features import name_features
+from namesakes.cluster.profiles import NIL, Pairs, Profiles
 from namesakes.cluster.rivals import among_rivals
 from namesakes.options import Settings
 from namesakes.records import SUGGESTIONS
@@ -65,7 +59,6 @@ CORRECTED = "corrections keep them apart"
 NEAR_MISS = 0.1  # the least probability of a suggestion
 _HOPELESS = 0.02  # a pair below this is not scored again
 _PAIRS = 1 << 15  # in memory as features
-LARGEST_BLOCK = 40_000  # profiles
 
 
 class _Edges(NamedTuple):
@@ -155,43 +148,6 @@ def score_pairs(
     support = np.minimum(*(forms.weight_of(*side) * scale[side[0]] for side in sides))
     edges = _Edges(pairs, addressed, chances, support.astype(np.float32)).distinct(np.maximum)
     return pa.table([*as_rows(profiles, edges.pairs), *edges[1:]], schema=EDGES)
-
-
-@compiled
-def _unite(count: int, left: Ints, right: Ints, most: int) -> Ints:
-    """Each node's component by Kruskal's algorithm, less edges that would make one too large."""
-    parents, sizes = np.arange(count), np.ones(count, np.int32)
-    for edge in range(len(left)):
-        a, b = left[edge], right[edge]
-        while parents[a] != a:
-            a = parents[a]
-        while parents[b] != b:
-            b = parents[b]
-        if a != b and sizes[a] + sizes[b] <= most:
-            if sizes[a] < sizes[b]:
-                a, b = b, a
-            parents[b] = a
-            sizes[a] += sizes[b]
-    for row in range(count):
-        while parents[parents[row]] != parents[row]:
-            parents[row] = parents[parents[row]]
-    return parents
-
-
-def blocks(edges: pa.Table, most: int = LARGEST_BLOCK) -> pa.Table:
-    """The `block` of each `profile` with an edge: its component, cut to size at unlikely edges."""
-    ends = np.array([edges["profile"].to_numpy(), edges["other"].to_numpy()])
-    ids = np.unique(ends)
-    order = np.lexsort([*ends, -edges["probability"].to_numpy()])
-    left, right = (ids.searchsorted(end[order]) for end in ends)
-    return pa.table({"profile": ids, "block": ids[_unite(len(ids), left, right, most)]})
-
-
-def within_blocks(edges: pa.Table, block_of: Lookup) -> pa.Table:
-    """The edges that were not cut, each with its `block`."""
-    ends = (pa.table({"profile": edges[end]}) for end in ("profile", "other"))
-    left, right = (matching(end, block_of(end), "profile")["block"] for end in ends)
-    return edges.append_column("block", left).filter(pc.equal(left, right))
 
 
 def _are_strays(profiles: Profiles, pairs: Pairs, balance: float) -> Mask:

@@ -7,8 +7,8 @@ import pyarrow as pa
 from namesakes._util.arrow import among
 from namesakes.analysis import as_evidence
 from namesakes.cluster import Settings
-from namesakes.cluster.explanation import Weighing, score_sides
-from namesakes.cluster.pile import PILE_COLUMNS, Pile
+from namesakes.cluster.explanation import Weighing, score_sides, shared_address
+from namesakes.cluster.pile import PILE_COLUMNS
 from namesakes.entities import sample_chains
 from namesakes.project.corrected_spans import REMOVED
 from namesakes.project.explain_short import short_form_reason
@@ -41,9 +41,7 @@ def explain(results: Results, first: Row, second: Row) -> Explanation:
 
     def weigh(stage: int, *shared: str) -> Weighing | None:
         sides = [chains(side, *shared) for side in (first, second)]
-        return score_sides(
-            sides, settings, stage, Pile.of(some_chains(results.store, PILE_COLUMNS))
-        )
+        return score_sides(sides, settings, stage, some_chains(results.store, PILE_COLUMNS))
 
     if all(is_pinned(results, side) for side in (first, second)):
         return Explanation(joined, "A correction decided it.")
@@ -57,6 +55,8 @@ def explain(results: Results, first: Row, second: Row) -> Explanation:
         return Explanation(joined, reason)
     if not joined:
         return _kept_apart(weigh(3))
+    if address := shared_address([chains(side, "profile") for side in (first, second)]):
+        return Explanation(True, f"They share the address {address}.")
     if first["profile"] == second["profile"]:
         reason = "Stage 2 joined them: one name, in a cluster whose contexts agree on the whole."
         return Explanation(True, reason, weigh(2, "doc", "chain"))

@@ -15,14 +15,10 @@ from scipy.special import expit
 
 from namesakes._util.ragged import Ints, owners
 from namesakes.cluster import Settings, assign, group, split
-from namesakes.cluster.features import (
-    FEATURES,
-    Features,
-    are_personal,
-    merge_features,
-    pair_features,
-)
+from namesakes.cluster.feature_table import FEATURES
+from namesakes.cluster.features import are_personal, merge_features, pair_features
 from namesakes.cluster.model import Classifier, Model, log_odds
+from namesakes.cluster.name_features import Features
 from namesakes.cluster.pile import Pile
 from namesakes.cluster.resolve.short_chains import are_short
 from namesakes.cluster.stage2_polysemy import batches, pairs_within
