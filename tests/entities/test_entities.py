@@ -23,6 +23,12 @@ def test_the_fullest_best_cased_form_is_shown(forms, best):
     assert written_names((form, "en") for form in forms) == {"en": best}
 
 
+def test_a_body_is_not_shown_under_a_rare_long_name_unless_it_has_only_an_acronym():
+    for usual, best in (("Quillon", "Quillon"), ("QTR", "Quillon Trade Resources")):
+        forms = [(usual, "en")] * 15 + [("Quillon Trade Resources", "en")]
+        assert written_names(forms, personal=False) == {"en": best}
+
+
 def test_a_name_belongs_to_the_language_of_its_script():
     forms = [("河务局", "zh"), ("河务局", "en"), ("River Board", "zh")]
     assert written_names(forms) == {"zh": "河务局", "en": "River Board"}

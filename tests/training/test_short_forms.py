@@ -11,7 +11,9 @@ from namesakes.cluster.resolve.model import SHIPPED, Rankers
 from namesakes.errors import NamesakesError
 from namesakes.text.terms import terms
 from namesakes.training.short_forms import piles
+from namesakes.training.short_forms.cast import STYLES, Casting
 from namesakes.training.short_forms.fitting import train_rankers
+from namesakes.training.short_forms.recasting import Recasting
 
 GIVEN = ["Anna", "Mary", "Helen", "Peter", "Thomas", "Robert"]
 SURNAMES = ["Zorbel", "Quennick", "Vashti", "Plimmer"]
@@ -36,15 +38,23 @@ def sources():
         return piles.Sources.read([texts], SPELLINGS)
 
 
-def test_a_pile_is_seeded_and_keeps_no_trace_of_the_old_names(sources):
+def test_a_pile_is_seeded_and_calls_its_people_in_several_ways(sources):
     (pile,), (again,) = sources.piles(1), sources.piles(1)
     assert pile == again
     names = defaultdict(set)
     for chain in pile:
         names[chain["identity"]].add(chain["name"])
-        if chain["identity"]:
-            assert not set(terms(" ".join(SURNAMES))) & {*chain["doc_terms"], *chain["near_terms"]}
     assert any(len(its) > 1 for identity, its in names.items() if identity)
+
+
+def test_recast_people_leave_no_trace_of_their_old_names(sources):
+    document = sources.stories[0][0]
+    people = [chain for chain in document if chain["kind"] == "person"]
+    old = {term for chain in people for term in terms(chain["name"])[-1:]}
+    assert old & set(people[0]["doc_terms"])
+    casting = Casting(sources.vocabulary(), STYLES["story"], Random(0))
+    for chain in Recasting(casting, Random(0), linked=False)([people]):
+        assert not old & {*chain["doc_terms"], *chain["near_terms"]}
 
 
 def test_rankers_are_trained_saved_and_read_the_features_that_ship(sources, tmp_path):

@@ -81,10 +81,11 @@ def _commonest(values: Iterable[str]) -> list[str]:
 def _describe(tally: Tally, entry: Entry | None, chosen: Kind | None) -> tuple[Row, Subject | None]:
     """An entity's row, and the typer's input if its entry gives no fine types."""
     chains, forms = tally.chains, [form for form, _ in tally.counts["alias_counts"]]
-    names = written_names((name, chain["lang"]) for chain in chains for name in chain["names"])
-    name = written = names.get("en") or next(iter(names.values()))
     kinds = _commonest(chain["kind"] for chain in chains if chain["kind"])
     stated_kind = chosen or cast(Kind | None, next(iter(kinds), None))
+    used = ((name, chain["lang"]) for chain in chains for name in chain["names"])
+    names = written_names(used, stated_kind == "person")
+    name = written = names.get("en") or next(iter(names.values()))
     all_roles = _commonest(role for chain in chains for role in chain["roles"])
     roles = _in_script_of(name, all_roles)
     quotation = best_quotation([quote for c in chains for quote in c["quotes"]], name, roles)

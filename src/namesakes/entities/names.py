@@ -17,6 +17,7 @@ _CHINESE_WRAP = re.compile(rf"(?<=[{HAN}·])\r?\n(?=[{HAN}·])")
 _QUOTING = re.compile(r"(?<=\n)[ \t]*+>[ \t>]*+")  # the margin of a quoted e-mail
 _ENCODED_BREAK = re.compile(r"=\r?\n|=20(\r?\n)")  # of quoted-printable
 _BRACKETS = re.compile(r"\s*[(（][^()（）]*[)）]$")
+_USUAL = 1 / 4  # of the count of the commonest name
 _TITLED = 1 / 3  # the share of a name's mentions, from which on their title is shown
 
 
@@ -26,13 +27,21 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def written_names(forms: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """The best of (name, language of its document) pairs in each language, the most used first."""
+def written_names(forms: Iterable[tuple[str, str]], personal: bool = True) -> dict[str, str]:
+    """The best of (name, language of its document) pairs in each language, the most used first.
+
+    A person's full name is best however rare. A body's rare long name is likelier a branch's.
+    """
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for name, lang in forms:
         counts[_language(name, lang)][one_line(name)] += 1
     languages = sorted(counts, key=lambda lang: (-counts[lang].total(), lang))
-    return {lang: max(counts[lang].items(), key=_merit)[0] for lang in languages}
+    return {lang: max(_eligible(counts[lang], personal), key=_merit)[0] for lang in languages}
+
+
+def _eligible(counts: Counter[str], personal: bool) -> list[tuple[str, int]]:
+    most = max((count for name, count in counts.items() if not is_acronym(name)), default=0)
+    return [it for it in counts.items() if personal or it[1] >= _USUAL * most]
 
 
 def _language(name: str, document_language: str) -> str:

@@ -114,12 +114,18 @@ def find_candidates(queries: Profiles, index: Lookup, settings: Settings) -> pa.
 
     def hits(form: str, kind: str | None, probes: Iterable[_Probe]) -> Iterator[tuple[int, _Hit]]:
         name = name_of(form)
+        kind = kind or ("organization" if name.acronym else None)  # MOU is no Maureen
         for probe in probes:
             for posting in postings.get(probe.key, ()):
                 if _meets(probe, posting):
                     other = name_of(posting.form)
                     full, match = is_full(other, kind), match_probability(name, other, kind)
-                    if posting.named and not full and kind and not _is_same_word(name, other):
+                    if (
+                        posting.named
+                        and not full
+                        and kind == "person"
+                        and not _is_same_word(name, other)
+                    ):
                         continue  # Louisa is not Elizabeth Lee, though Eliza may be either
                     if match >= _LEAST_MATCH or probe.role & BY_LINK:
                         hit = full, match, posting.size, posting.form, form
