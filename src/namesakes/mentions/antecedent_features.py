@@ -21,6 +21,7 @@ from namesakes.text.document import DocumentText
 from namesakes.text.normalize import has_han, is_acronym
 
 _SAMPLE = 4  # mentions whose pronouns are read
+_HABITS = "people", "strangers", "introduced"
 _COURTESIES: dict[str | None, float] = {"sir": 0, "mr": 1, "miss": 2, "lady": 3, "mrs": 4}
 
 Features = dict[str, float]
@@ -41,7 +42,7 @@ class Setting:
             return []
         own = _name_features(group, self._doc.lang) | {"namesakes": namesakes}
         personal = any(it.kinds[0] > 0.1 for it in (group[0], *(it.name for it in candidates)))
-        own |= self._habits if personal else dict.fromkeys(("strangers", "introduced"), nan)
+        own |= self._habits if personal else dict.fromkeys(_HABITS, nan)
         gender = self._gender(part) if personal else None
         places = _place_features(part, group, candidates)
         return [
@@ -56,17 +57,11 @@ class Setting:
     @cached_property
     def _habits(self) -> Features:
         """How many short names have no full one here: few in news, and many in a letter."""
-        short, pieces = set(), set()
-        for name, *_ in self._people:
-            if is_short(name, self._doc.lang):
-                short.add(name.pieces[-1:])
-            else:
-                pieces.update((piece,) for piece in name.pieces)
-        strangers = len(short - pieces)
-        return {
-            "strangers": strangers,
-            "introduced": (len(short) - strangers + 1) / (len(short) + 1),
-        }
+        short = {name.pieces[-1:] for name, *_ in self._people if is_short(name, self._doc.lang)}
+        full = [name for name, *_ in self._people if not is_short(name, self._doc.lang)]
+        strangers = len(short - {(piece,) for name in full for piece in name.pieces})
+        introduced = (len(short) - strangers + 1) / (len(short) + 1)
+        return dict(zip(_HABITS, (len(full), strangers, introduced), strict=True))
 
     @cached_property
     def _starts(self) -> list[int]:

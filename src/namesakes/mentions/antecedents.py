@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.spelling import is_part, is_short
+from namesakes.mentions.titles import is_wife
 from namesakes.names.matcher import COMPATIBLE, match_probability
 from namesakes.names.parse import full_names, parse_name
-from namesakes.resources.wordlists import table
-from namesakes.text.normalize import acronym, is_acronym, tokens
+from namesakes.text.normalize import acronym, has_han, is_acronym, tokens
 
 _MOST_READ, _MOST_CANDIDATES = 200, 12  # of the names that share a word with one
 _LONGEST_NAME = 24  # words, or Chinese characters
@@ -58,7 +59,8 @@ class ChainIndex:
                 found[id(chain)] = Candidate(chain, fuller, match)
                 if len(found) == _MOST_CANDIDATES:
                     break
-        kept = [candidate for candidate in found.values() if not self._clashes(group, candidate)]
+        fitting = (it for it in found.values() if not _clashes(group, it))
+        kept = [it for it in fitting if not self._is_incompatible(name, it)]
         return kept, len(found) - len(kept)
 
     def _sharing(self, name: MentionSpan) -> Iterator[tuple[Chain, MentionSpan]]:
@@ -77,12 +79,10 @@ class ChainIndex:
     def _match(self, name: MentionSpan, fuller: MentionSpan) -> float | None:
         """The matcher's probability, or None if the one name cannot stand for the other."""
         if name.key == fuller.key:  # only a short name's titles part it from its equals
-            fits = bool(fuller.titles) and is_short(name, self._lang, "person")
-            return 1.0 if fits else None
-        spelled = is_part(name, fuller) or (
-            name.key in self._acronyms and name.key in initials(fuller)
-        )
-        if not spelled and min(name.kinds[0], fuller.kinds[0]) < _MAY_BE_PERSON:
+            return 1.0 if fuller.titles and self._is_short(name) else None
+        spelled = is_part(name, fuller) or name.key in self._acronyms & initials(fuller)
+        personal = min(name.kinds[0], fuller.kinds[0]) >= _MAY_BE_PERSON
+        if not spelled and (not personal or (has_han(name.form) and len(name.words) == 1)):
             return None
         probability = self._probability(name, fuller)
         return probability if spelled or probability >= COMPATIBLE else None
@@ -91,24 +91,24 @@ class ChainIndex:
         ours, theirs = (parse_name(it.form, self._lang) for it in (name, other))
         return match_probability(ours, theirs, other.label or name.label)
 
-    def _clashes(self, group: Chain, candidate: Candidate) -> bool:
-        """Whether their titles, genders or addresses differ, or two full names of people do."""
-        name, chain = group[0], candidate.chain
-        for fact in ("courtesy", "gender", "address"):
-            ours, theirs = (
-                {getattr(it, fact) for it in side} - {None, ""} for side in (group, chain)
-            )
-            if fact == "gender" and not ours and name.words[:1] == candidate.name.words[:1]:
-                ours = {table("given_names").get(name.words[0])} - {None}  # Tom, Mrs. Tom Lee
-            if ours and theirs and ours.isdisjoint(theirs):
-                return True
-        if "person" not in (name.label, candidate.name.label) or is_short(
-            name, self._lang, "person"
-        ):
+    def _is_incompatible(self, name: MentionSpan, candidate: Candidate) -> bool:
+        """Whether a person's full name cannot go with one in the chain that is no stated alias."""
+        if "person" not in (name.label, candidate.name.label) or self._is_short(name):
             return False
-        others = {it.key: it for it in chain if not it.stated or it is candidate.name}.values()
-        return any(
-            self._probability(name, other) < COMPATIBLE
-            for other in others
-            if not is_short(other, self._lang, "person")
-        )
+        others = {it.key: it for it in candidate.chain if not it.stated or it is candidate.name}
+        full = (other for other in others.values() if not self._is_short(other))
+        return any(self._probability(name, other) < COMPATIBLE for other in full)
+
+    def _is_short(self, name: MentionSpan) -> bool:
+        return is_short(name, self._lang, "person")
+
+
+def _clashes(group: Chain, candidate: Candidate) -> bool:
+    """Whether their courtesy titles, genders or addresses differ."""
+    first = group[0].words[:1]
+    for fact in map(attrgetter, ("courtesy", "gender", "address")):
+        ours, theirs = (set(filter(None, map(fact, side))) for side in (group, candidate.chain))
+        if ours and theirs and ours.isdisjoint(theirs):
+            return True
+    his = bool(first) and first == candidate.name.words[:1] and is_wife(candidate.name)
+    return his and not is_wife(group[0])  # Tom is not Mrs. Tom Lee

@@ -36,7 +36,7 @@ def _ranker() -> Forest:
 def likeliest(_: Chain, candidates: Sequence[Candidate], rows: Sequence[Features]) -> Chain | None:
     """The shipped ranker's choice."""
     odds = _ranker().log_odds(np.array([[*row.values()] for row in rows], np.float32))
-    return candidates[odds.argmax()].chain if odds.max() >= LEAST_LOG_ODDS else None
+    return candidates[int(odds.argmax())].chain if odds.max() >= LEAST_LOG_ODDS else None
 
 
 def make_chains(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.spelling import is_short
 from namesakes.mentions.statements import is_initials
-from namesakes.resources.wordlists import table
+from namesakes.mentions.titles import is_wife
 from namesakes.text.normalize import is_acronym
 
 
@@ -21,13 +21,13 @@ def equal_names(names: Iterable[MentionSpan], lang: str) -> list[list[MentionSpa
 
 def _senses(form: list[MentionSpan]) -> list[list[MentionSpan]]:
     """Equal names, grouped by the first cue on which they differ."""
-    for cue_of in (_region, _long_form, _person_or_place, _legal_form, _wife, _courtesy):
+    for cue_of in (_region, _long_form, _person_or_place, _legal_form, is_wife, _courtesy):
         cues = [cue_of(name) for name in form]
         if len(set(cues) - {None}) > 1:
             parts = defaultdict(list)
-            current = next(filter(None, cues))
+            current = next(cue for cue in cues if cue is not None)
             for name, cue in zip(form, cues, strict=True):
-                current = cue or current  # a name without one goes with the name before it
+                current = current if cue is None else cue  # without one, as the name before
                 parts[current].append(name)
             return list(parts.values())
     return [form]
@@ -56,12 +56,6 @@ def _person_or_place(name: MentionSpan) -> str | None:
 def _legal_form(name: MentionSpan) -> str | None:
     """Its first two letters, so that "Inc." equals "Incorporated"."""
     return name.legal_form.replace("limited", "ltd")[:2] or None
-
-
-def _wife(name: MentionSpan) -> str:
-    """Tells "Mrs. Tom Lee" from "Tom Lee"."""
-    married = name.courtesy in ("mrs", "lady") and len(name.words) > 1
-    return "wife" if married and table("given_names").get(name.words[0]) == "male" else "bearer"
 
 
 def _courtesy(name: MentionSpan) -> str | None:

@@ -40,6 +40,12 @@ def set_gender(name: MentionSpan) -> None:
         name.gender = table("given_names").get(name.words[0], name.gender)
 
 
+def is_wife(name: MentionSpan) -> bool:
+    """Whether a woman goes by her husband's name: "Mrs. Tom Lee"."""
+    married = name.courtesy in ("mrs", "lady") and len(name.words) > 1
+    return married and table("given_names").get(name.words[0]) == "male"
+
+
 def add_role(name: MentionSpan, role: str, head: str, sure: bool = True) -> None:
     """Give a name a role with this head noun. Only a `sure` one shows it to be a person's."""
     kind = None if head in words("people_or_firms") else noun_kind(head)

@@ -168,7 +168,7 @@ STEPS = (
         "antecedents",
         "train antecedents {kb}/kb {data}/gold/gum.train.jsonl.gz"
         + _spans("fiction")
-        + _written("en", "mixed news records history other-languages")
+        + _written("en", "mixed news mail records history other-languages")
         + _written("zh", "mixed news records")
         + "".join(
             f" --text {{data}}/text/{it}.jsonl.gz" for it in ("en-mixed", "en", "zh-news", "zh")

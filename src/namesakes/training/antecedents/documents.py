@@ -116,22 +116,23 @@ def _is_same(
     if listed := written_pairs().get((name.form, fuller.form)):
         return listed.same
     if kinds == {"person"}:
-        surname = row["same_last"] and row["short"] and not row["given_name"]
-        if surname and row["its_courtesy"] > 1 and name.gender != "female":
-            return False  # a text that says "Mrs. Lee" means a man by "Lee" or "Colonel Lee"
-        # Miss Lee may be Miss Ann Lee's elder sister, and Mrs. Lee may be Ann Lee's mother.
-        kin = surname and (
-            name.courtesy == "miss" or (name.courtesy == "mrs" and row["same_courtesy"] != 1)
-        )
-        nickname = row["short"] and not row["part"]
-        return None if kin or nickname or row["namesakes"] or row["same_gender"] == 0 else True
+        return _is_same_person(name, row)
     ours, theirs = _entries(kb, (name.form, fuller.form))
     if ours & theirs:
         return True
-    known = ours and (
-        theirs or (None not in kinds and len(kinds) > 1 and predict(part) == "location")
-    )
-    return False if known and not is_acronym(name.form) else None
+    place_in_name = predict(part) == "location" and len(kinds - {None}) > 1
+    return False if ours and (theirs or place_in_name) and not is_acronym(name.form) else None
+
+
+def _is_same_person(name: MentionSpan, row: Features) -> bool | None:
+    surname = row["same_last"] and row["short"] and not row["given_name"]
+    if surname and row["its_courtesy"] > 1 and name.gender != "female":
+        return False  # a text that says "Mrs. Lee" means a man by "Lee" or "Colonel Lee"
+    sister = name.courtesy == "miss"  # Miss Lee may be Miss Ann Lee's elder
+    mother = name.courtesy == "mrs" and row["same_courtesy"] != 1
+    nickname = row["short"] and not row["part"]
+    rivalled = row["namesakes"] or row["same_gender"] == 0
+    return None if (surname and (sister or mother)) or nickname or rivalled else True
 
 
 def _entries(kb: KnowledgeBase, forms: Iterable[str]) -> list[set[int]]:

@@ -54,6 +54,7 @@ class Renaming:
                 self._chains[entity].append(copies[name])
         for chain in self._chains.values():
             chain.sort(key=lambda name: name.start)
+        self._people = sum(chain[0].label == "person" for chain in self._chains.values())
 
     def varied(self) -> Labelled:
         chains = list(self._chains.values())
@@ -103,6 +104,8 @@ class Renaming:
             return
         name = self._random.choice(short)
         share = _SHARED_NAME * (2 if name.courtesy in ("mrs", "miss") else 1)
+        if is_given_name(name.key):  # the more people, the likelier that two have one
+            share *= max(1, self._people / 8)
         hidden = name.label == "person" and len(short) < len(chain) and self._chance(_HIDDEN)
         if not hidden and not self._chance(share if name.label == "person" else _SHARED_WITH_THING):
             return
