@@ -20,7 +20,7 @@ def equal_names(names: Iterable[MentionSpan], lang: str) -> list[list[MentionSpa
 
 
 def _senses(form: list[MentionSpan]) -> list[list[MentionSpan]]:
-    """Equal names, grouped by the first cue on which they differ."""
+    """Equal names, grouped by the cues on which they differ."""
     for cue_of in (_region, _long_form, _person_or_place, _legal_form, is_wife, _courtesy):
         cues = [cue_of(name) for name in form]
         if len(set(cues) - {None}) > 1:
@@ -29,7 +29,7 @@ def _senses(form: list[MentionSpan]) -> list[list[MentionSpan]]:
             for name, cue in zip(form, cues, strict=True):
                 current = current if cue is None else cue  # without one, as the name before
                 parts[current].append(name)
-            return list(parts.values())
+            return [sense for part in parts.values() for sense in _senses(part)]
     return [form]
 
 

@@ -16,7 +16,8 @@ from namesakes.text.document import DocumentText
 from namesakes.text.normalize import acronym, fold, has_han, tokens
 
 _LONGEST_GAP = 40  # characters
-_SENTENCE_END = re.compile(r"[。!?！？\n]|^\. ")
+_NO_STATEMENT = re.compile(r"[。!?！？\n]|^\. |^-\w|, $")  # a new sentence, or "Oslo-born"
+_PASSIVE = re.compile(r" ?[,(—–]| (?:is|was) ")
 _OWNER = re.compile(r"(\w+) of (?:the )?$")
 _SAME_KIND = 0.15  # the least probability that two names are of one kind
 
@@ -29,20 +30,24 @@ def statements(
         if not 0 < other.start - name.end <= _LONGEST_GAP:
             continue
         cue = _cue(doc, name, other)
-        maiden = cue == "birth" and name.label == "person" and len(other.words) == 1
-        if maiden and other.label != "location":
+        born = cue in ("birth", "maiden")
+        if cue == "maiden" and name.label == "person":
             other.kinds = name.kinds
         if _is_stated(doc, name, other, cue):
-            if maiden and (name.words[1:] or name.key in table("given_names")):
-                respell(other, f"{name.form.split()[0]} {other.form}")  # the maiden name in full
+            if (
+                born
+                and len(other.words) == 1
+                and (name.words[1:] or name.key in table("given_names"))
+            ):
+                respell(other, f"{name.form.split()[0]} {other.form}")  # the birth name in full
             name.stated, other.stated = other, name
             yield name, other
 
 
 def _is_stated(doc: DocumentText, name: MentionSpan, other: MentionSpan, cue: str | None) -> bool:
-    if cue in ("other", "birth"):
+    if cue and cue != "short":
         owns = doc.after(other.end, 2).startswith(("'s", "的"))
-        return _same_kind(name, other) and not owns and not _is_owner(doc, name)
+        return _cue_fits(cue, name, other) and not owns and not _is_owner(doc, name)
     if not cue and name.gloss is not other:
         return False
     if is_initials(other, name) or is_initials(name, other):
@@ -67,7 +72,18 @@ def _cue(doc: DocumentText, name: MentionSpan, other: MentionSpan) -> str | None
     """The sort of cue that is all that stands between two names, if any."""
     gap = doc.text[name.end : other.start]
     found = _cues().fullmatch(fold(gap.replace(other.title, "")))
-    return table("name_cues")[found[1]] if found and not _SENTENCE_END.search(gap) else None
+    if not found or _NO_STATEMENT.search(gap):
+        return None
+    cue = table("name_cues")[found[1]]
+    return None if cue == "participle" and not _PASSIVE.match(gap) else cue
+
+
+def _cue_fits(cue: str, name: MentionSpan, other: MentionSpan) -> bool:
+    if cue in ("birth", "maiden"):
+        return name.label == other.label == "person"
+    if cue == "former" and "person" in (name.label, other.label):
+        return _same_kind(name, other) and not set(name.words).isdisjoint(other.words)
+    return _same_kind(name, other)
 
 
 def _same_kind(name: MentionSpan, other: MentionSpan) -> bool:
