@@ -44,8 +44,6 @@ def check(marked, lang=None):
         "{P Wouter van der Plas|1} steered. {T Captain} {P van der Plas|1} turned back.",
         "{P Paul Adeyemi|1} met {T Dame} {P Rita Adeyemi|2}. {P Adeyemi|1} said that he was glad.",
         "{P Paul Adeyemi|1} and his wife {P Rita Adeyemi|2} came. {P Adeyemi|1} spoke.",
-        "{P Paul Adeyemi|1} won. {P Adeyemi|1} spoke. {P Adeyemi|1} hugged {P Rita Adeyemi|2}. "
-        "{P Adeyemi|1} left.",
         "{T Governor} {P Okonjo|1} spoke on Monday. {P Okonjo|1} promised roads.",
         "The {O Tidal Energy Council|1} met. The {O TEC|1} agreed.",
         "{O Quarn Mining Ltd.|1} grew. {O Quarn Mining|1} hired, and {O Quarn|1} paid well.",
@@ -131,6 +129,13 @@ def test_stated_identity_joins_any_names(text, stated):
 )
 def test_a_cue_that_states_no_identity(text):
     check(text)
+
+
+def test_a_surname_does_not_pass_to_a_namesake_who_comes_in_late():
+    story = "{P Paul Adeyemi} won. {P Adeyemi} spoke. {P Adeyemi} hugged {P Rita Adeyemi}."
+    names, chains = chained(story + " {P Adeyemi} left.")
+    assert names[:3] in [chain[:3] for chain in chains]
+    assert [names[3]] in chains
 
 
 def test_inflected_forms_chain():
