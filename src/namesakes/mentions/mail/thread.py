@@ -75,10 +75,8 @@ class Thread:
             after = _letters(self.text[at : min(line.end, at + _REACH)])
             key = (letters[max(0, first - _CONTEXT) : first] + before)[-_CONTEXT:]
             key += (after + letters[last : last + 2 * _CONTEXT])[: 2 * _CONTEXT]
-        else:
-            is_telling = len(letters) >= _CONTEXT or (
-                is_sender and letters
-            )  # "wrote:" has no subject
+        else:  # a sender's is known without the subject, which "… wrote:" does not give
+            is_telling = len(letters) >= _CONTEXT or (is_sender and letters)
             subject = "" if is_telling else written(self.text, message.subject)
             key = f"{letters[:_OPENING]} {_letters(subject)}"
         return xxh3_64_intdigest(key.encode()) >> 1
