@@ -11,6 +11,7 @@ from namesakes.mentions import find_mentions
 from namesakes.mentions.mail import Mail
 from namesakes.mentions.mail.addresses import is_personal, spelled_name
 from namesakes.records import DOCUMENTS
+from namesakes.text.detect import detect_language
 from namesakes.text.dewrap import DewrappedText
 
 HEADER = "From: Ilse Varga <ilse.varga@vega.example>\nTo: {}\nSubject: The lease\n\n"
@@ -46,6 +47,14 @@ def read(text, spans=None):
         ("'Jo Benk'; 'omar.haddad@a.example'", ["Jo Benk", "omar.haddad@a.example"]),
         ("jb@a.example (Jo Benk)", ["Jo Benk"]),
         ("Jo Benk <jb@a.example<mailto:jb@a.example>>", ["Jo Benk"]),
+        ("Anna Lind, Peter Benk;", ["Anna Lind", "Peter Benk"]),
+        ("Vasant Haddad, Eric Scott", ["Vasant Haddad", "Eric Scott"]),
+        ("García Ruiz, Ana María; Scott, Susan", ["García Ruiz, Ana María", "Scott, Susan"]),
+        (
+            "Anna Lind\n    Peter Benk\n    Haddad, Omar",
+            ["Anna Lind", "Peter Benk", "Haddad, Omar"],
+        ),
+        ("Anna Lind / Peter Benk", ["Anna Lind", "Peter Benk"]),
         ("Dr. Anna Lind <al@a.example>", ["Anna Lind"]),
         ("Anna Lind, Director", ["Anna Lind"]),
         ("staff@a.example, undisclosed-recipients:;", []),
@@ -193,6 +202,7 @@ def test_a_list_or_an_office_is_no_person(mailbox):
     [
         "Anna Lind via Birders <birders@a.example>",
         "Anna Lind <pieter.brandsma@a.example>",
+        "Anna Lind <pieter.lind@a.example>",
         "Anna Lind <lindhome@a.example>, Pieter Lind <lindhome@a.example>",
     ],
 )
@@ -247,6 +257,32 @@ def test_one_field_at_the_top_is_a_header_and_may_be_wrapped():
     ]
 
 
+def test_a_wife_is_not_the_recipient():
+    rows = read(HEADER.format("Peter Lind") + "Dear Mr. and Mrs. Lind,\n\nit is signed.")
+    assert (rows[-1]["text"], rows[-1]["name"]) == ("Lind", "Lind")
+
+
+def test_an_initial_fits_only_where_a_message_is_signed():
+    body = "These came:\n\nJane\nJulia\n\nOK.\n\nJohn"
+    rows = read(f"From: jtarn@a.example\nTo: Omar Haddad\n\n{body}")
+    assert [row["text"] for row in rows if row["addresses"]] == ["jtarn@a.example", "John"]
+    assert len(read("From: Olga Kern\nTo: Omar Haddad\n\nit is signed.\n\nOK")) == 2
+
+
+def test_a_header_keeps_its_other_names():
+    header = "From: Anna Lind (Vega Freight Ltd)\nTo: Omar Haddad\n"
+    rows = read(f"{header}Attachments: letter from Marta Kowalczyk\n\nit is signed.")
+    assert [row["text"] for row in rows if not row["role"]] == [
+        "Vega Freight Ltd",
+        "Marta Kowalczyk",
+    ]
+
+
+def test_addresses_do_not_decide_the_language():
+    header = "From: 王小明 <wang.xiaoming@example.com.cn>\nTo: 李娜 <li.na@example.com.cn>\n\n"
+    assert detect_language(f"{header}合同已经寄出。") == "zh"
+
+
 def test_a_memo_under_a_letterhead_has_a_sender():
     text = (
         "VEGA FREIGHT\nMEMORANDUM\n\nTO: Omar Haddad\n\nFROM: Ilse Varga\n\nRE: Lease\n\nSign it."
@@ -260,6 +296,8 @@ def test_a_memo_under_a_letterhead_has_a_sender():
         "On 3 May 1860 Ilse Varga wrote:\n\nThe seeds have come.",
         "The seeds have come.\n\nTo: Ilse Varga, with love.",
         "The journey is booked.\n\nFrom: here\nTo: there\nDate: 6 May\n\nIlse Varga will go.",
+        "A: I saw Ilse Varga at 5.\nB: Did you?",
+        "Date: 6 May\nSubject: Interview\nQ: Who came?\nA: Ilse Varga, at noon.",
         "> Ilse Varga said so.\n\nFrom here on, it is a review.",
     ],
 )

@@ -85,8 +85,9 @@ class Mail:
             name.passage = self._thread.passage(span, is_sender=name.role == "from")
 
     def _read_header(self, placed: PlacedNames, message: Message) -> None:
-        """Keep only its parties and its subject's names: "HOU/ECT" and "PDT" are none."""
-        kept = [message.subject, *(party.name for party in message.parties)]
+        """Its routes and dates hold no names: "HOU/ECT", "PDT"."""
+        kept = [message.subject, *message.others]
+        kept += [span for party in message.parties for span in (party.name, party.note)]
         placed.keep_only(message.header, [span for span in kept if span])
         for party in message.parties:
             address = self._address(party.address)
@@ -136,6 +137,10 @@ def _is_person(placed: PlacedNames, name: Span, address: str) -> bool:
     display = written(placed.text, name)
     found = [it.label for it in placed.at(name) if placed.span(it) == name]
     overruled = found and found[0] not in ("person", None) and "," not in display
+    if sum(is_full_name(placed.written(it)) for it in placed.people_at(name)) > 1 + (
+        "," in display
+    ):
+        return False
     return names_a_person(display, address) and (not overruled or is_made_from(address, display))
 
 

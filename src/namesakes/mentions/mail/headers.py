@@ -23,6 +23,7 @@ _GAP = re.compile(r"[\s,，日-]*")
 _LAST_COLONS = [re.compile(rf"{colon} ?\r?\n") for colon in ":："]  # one literal each is quicker
 _LONGEST_LABELLESS = 300  # characters of a line that is a header with no label
 _MOST_BLANKS, _MOST_WRAPPED = 3, 500  # lines between two fields
+_NEAR = 8  # lines from a sender to the recipients
 _ONCE = ("from", "to", "subject", "date")
 
 
@@ -43,6 +44,7 @@ class Header:
     lines: range
     parties: list[Party]
     subject: Span | None = None
+    others: Sequence[Span] = ()  # the values of fields such as "Attachments:"
     introduces: bool = False  # "… wrote:", after which the message may be quoted one step deeper
 
 
@@ -121,7 +123,10 @@ def _fields(lines: Sequence[Line]) -> dict[int, _Field]:
     for at, line in enumerate(lines):
         if found := label.match(line.text):
             name = found[1].lower() if found[1].isascii() else "".join(found[1].lower().split())
-            fields[at] = _Field(table("mail_fields").get(name, "other"), line.start + found.end())
+            kind = table("mail_fields").get(name, "other")
+            earlier = (fields[it].kind for it in range(at - _NEAR, at) if it in fields)
+            if kind != "to_after_from" or "from" in earlier:
+                fields[at] = _Field(kind.removesuffix("_after_from"), line.start + found.end())
         elif line.text.startswith(_RESPOND):
             fields[at] = _Field("other", line.end)
         elif stamp := _stamp(line.text):
@@ -174,7 +179,8 @@ def _header(text: str, values: list[tuple[str, Span]], lines: range) -> Header |
     addressed = {party.role for party in parties if party.address}
     is_mail = (len(kinds) > 1 and (addressed or kinds & {"subject", "cc"})) or "from" in addressed
     if kinds & {"from", "to"} and (is_mail or not lines.start):
-        return Header(lines, parties, spans.get("subject"))
+        others = [span for kind, span in values if kind == "other"]
+        return Header(lines, parties, spans.get("subject"), others)
     return None
 
 

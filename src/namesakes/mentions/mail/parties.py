@@ -15,9 +15,12 @@ from namesakes.text.normalize import has_han
 
 _ENCLOSED = r'"[^"]{0,200}"|“[^”]{0,200}”|<[^<>]{0,400}>|\[[^\[\]]{0,400}\]|\([^()]{0,200}\)'
 _SEPARATOR = re.compile(
-    rf"{_ENCLOSED}|(?<![\w'])'[^'\n@]{{1,60}}'(?!\w)|([,;，；、]|\bon\s+behalf\s+of\b)",
-    re.IGNORECASE,
+    rf"{_ENCLOSED}|(?<![\w'])'[^'\n@]{{1,60}}'(?!\w)"
+    r"|([,;，；、\n]| / |(?i:\bon\s+behalf\s+of\b))"
 )
+_WHOLE_ENTRY = re.compile(r""" *+(?:["']?[^\W\d][\w'’.-]*,? [^\W\d]|[\w.+-]+@\w+\.|[一-鿿])""")
+_UNFINISHED = re.compile(r"(?:\b[^\W\d]\.?|[,;:<\[/@]) *$")
+_WRAPPED = 50  # characters, from which a line's end may be a wrap
 _LEAD = re.compile(r"""[\s"'“‘\\\0]*+(?:[^\s:"<@]{1,30}: *+(?=\S))?[\s"'“‘\\\0]*+""")  # "Team: Jo…"
 # What ends a display name: an address, a route such as /HOU/ECT@ECT, a note or a date.
 _NAME_END = re.compile(r"""[<\[(（/@\\|”]|"(?!\w)|\s(?:on\s+)?\d|\s(?:via|-+)\s|\Z""")
@@ -35,6 +38,7 @@ class Party:
     role: Role | None  # None: someone who only passed the message on
     name: Span | None
     address: Span | None
+    note: Span | None  # what follows the name, unless that is a route or a date: "(Vega Ltd)"
     relayed: bool = False  # "Jo Benk via Users <…>": the address is not the writer's
 
 
@@ -76,13 +80,20 @@ def _entries(text: str, field: Span) -> Iterator[list[Span]]:
     """The stretches between commas, grouped by the other separators."""
     start, group = field[0], []
     for found in _SEPARATOR.finditer(text, *field):
-        if found[1]:
+        if found[1] and (found[1] != "\n" or _parts_entries(text, found.start(), field)):
             group.append((start, found.start()))
             start = found.end()
             if found[1] != ",":
                 yield group
                 group = []
     yield [*group, (start, field[1])]
+
+
+def _parts_entries(text: str, at: int, field: Span) -> bool:
+    """Whether a line break stands between two entries, as in a memo, and is no wrap."""
+    line = text[max(field[0], at - 2 * _WRAPPED) : at].rpartition("\n")[2].strip()
+    is_whole = line.endswith(">") or (0 < len(line) < _WRAPPED and not _UNFINISHED.search(line))
+    return is_whole and "/" not in line and bool(_WHOLE_ENTRY.match(text, at + 1, field[1]))
 
 
 def _party(text: str, entry: Span, role: Role | None) -> Party | None:
@@ -101,7 +112,8 @@ def _party(text: str, entry: Span, role: Role | None) -> Party | None:
     if not display.istitle() and display.lower() == written(text, address).lower().split("@")[0]:
         name = None  # a program's stand-in for a display name
     relayed = bool(_VIA.search(text, *entry))
-    return Party(role, name, address, relayed) if name or address else None
+    note = (end, entry[1]) if stop and stop[0].strip()[:1] in ("(", "（", "|", "-") else None
+    return Party(role, name, address, note, relayed) if name or address else None
 
 
 def _are_one(text: str, entry: Span, left: Party, right: Party, size: int, alone: bool) -> bool:
@@ -119,16 +131,13 @@ def _are_one(text: str, entry: Span, left: Party, right: Party, size: int, alone
     if not _GIVEN_NAMES.fullmatch(given) or (_is_office(second) and (first[1:] or not alone)):
         return False
     first = [word for word in first if word.lower() not in words("personal_particles")] or first
-    only_given = all(len(word.strip(".")) == 1 or is_first_name(word) for word in second[1:])
-    if len(first) > 1:
-        is_whole = is_first_name(first[0]) and not is_first_name(second[0])
-        return not is_whole and (
-            (alone and size == 2) or (only_given and not is_first_name(first[0]))
-        )
-    first_names = size % 2 == 1 and is_first_name(first[0])  # "Ann, Bob, Carl"
-    return (size == 2 and (alone or not is_first_name(first[0]))) or (
-        only_given and not first_names
-    )
+    further = [word for word in second[1:] if len(word.strip(".")) > 1]  # than initials
+    only_given, is_pair = all(map(is_first_name, further)), alone and size == 2
+    if is_first_name(first[0]):  # "Scott, Susan", but not "Ann, Bob, Carl" or "Ann Lee, Bob Ray"
+        return len(first) == 1 and only_given and (is_pair or size % 2 == 0)
+    if len(first) > 1:  # "García Ruiz, Ana María"
+        return only_given if is_pair else is_first_name(second[0]) and not further
+    return only_given or (size == 2 and first[0].lower() not in words("role_mailboxes"))
 
 
 def _is_office(name_words: list[str]) -> bool:

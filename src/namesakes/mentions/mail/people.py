@@ -18,7 +18,7 @@ from namesakes.mentions.words import is_ordinary, is_tail
 from namesakes.names.matcher import compatible, is_full
 from namesakes.names.parse import ParsedName, parse_name
 from namesakes.names.romanize import surname_and_given
-from namesakes.resources.wordlists import words
+from namesakes.resources.wordlists import table, words
 from namesakes.text.normalize import core, has_han, latin, tokens
 
 _ONE_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ ,.'’·-]){1,50}")
@@ -55,6 +55,9 @@ def names_a_person(display: str, address: str) -> bool:
         return False
     if " " not in display and "," not in display:
         return bool(address) and is_first_name(display) and not is_shared(address)
+    small = {word for word in display.split()[1:] if word.islower()} - words("personal_particles")
+    if small and not display.islower():
+        return False
     if not words("role_mailboxes").isdisjoint(folded) and not is_first_name(folded[0]):
         return False
     before, _, after = (side.split() for side in display.partition(","))
@@ -69,8 +72,12 @@ def owns(name: str, address: str) -> bool:
     """Whether an address beside a name is that person's own, and no list's or colleague's."""
     if is_shared(address):
         return is_made_from(address, name)
-    is_another = spelled_name(address) and is_full_name(name) and not has_han(name)
-    return not is_another or shares_a_word(address, name)
+    if not ((spelled := spelled_name(address)) and is_full_name(name)) or has_han(name):
+        return True
+    first, own = tokens(spelled)[0], tokens(natural(name))
+    if is_first_name(first):  # a surname alone may be a relative's
+        return first in own or first[0] == own[0] or _compatible(first, own[0])
+    return shares_a_word(address, name)
 
 
 def are_several(names: Iterable[str]) -> bool:
@@ -88,31 +95,32 @@ def are_several(names: Iterable[str]) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def fits(name: str, full: str, address: str, signs: bool) -> bool:
-    """Whether a greeting or sign-off may mean the person with this name, or only this address."""
+def fits(name: str, full: str, address: str, in_place: bool) -> bool:
+    """Whether a greeting or sign-off may mean the person with this name, or only this address.
+
+    An initial is enough only `in_place`: where hardly anything else stands.
+    """
     folded = tokens(name)
     if not folded or (name[0].islower() and len(name) > 3 and is_ordinary(folded[0])):
         return False
-    if not full:
-        mailbox, first = address.partition("@")[0], folded[0]
+    letters, own = "".join(folded), tokens(full)
+    by_initial = in_place and is_first_name(name)
+    if not own:
+        mailbox = address.partition("@")[0]
         if len(folded) > 1 or has_han(name):
             return is_made_from(address, name)
-        begins = mailbox.startswith(first) or (signs and mailbox[0] == first[0])
-        return mailbox == first or (begins and is_first_name(first))
-    letters, initials = "".join(folded), "".join(word[0] for word in tokens(full))
-    if letters in (initials, initials[:1] + initials[-1:], initials[:1]) and not has_han(name):
-        return signs or (name.isupper() and len(letters) > 1)
-    if len(letters) < 2 and not has_han(name):
-        return False
-    return _is_called(letters, full) or _compatible(name, full)
-
-
-def _is_called(word: str, full: str) -> bool:
-    """By a middle name, by a first name whose initial alone is known, or in pinyin.
-
-    The matcher doubts these, but it does not know that the person is at hand.
-    """
-    own = tokens(full)
+        begins = mailbox.startswith(letters) and is_first_name(name)
+        return mailbox == letters or begins or (by_initial and mailbox[0] == letters[0])
     if has_han(full):
-        return word == latin(full[1:])
-    return word in own or (own[0] == word[0] and is_first_name(word))
+        return letters == latin(full[1:]) or _compatible(name, full)
+    initials = "".join(word[0] for word in own)
+    if letters in (initials, initials[0] + initials[-1], initials[0]):
+        return in_place and letters not in words("stop_words") | words("mail_greetings")
+    is_called = letters in own or (by_initial and own[0] == letters[0])  # the matcher doubts these
+    return len(letters) > 1 and (is_called or _compatible(name, full))
+
+
+def gender(title: str, name: str = "") -> str | None:
+    """By the last word of a title, or else by a name's first."""
+    stated = table("genders").get("".join(tokens(title)[-1:]))
+    return stated or table("given_names").get("".join(tokens(name)[:1]))

@@ -7,18 +7,19 @@ from functools import cache
 from namesakes.mentions.mail.addresses import spelled_name
 from namesakes.mentions.mail.headers import Line, one_of
 from namesakes.mentions.mail.parties import Party, untitled, written
-from namesakes.mentions.mail.people import fits, is_full_name, natural
+from namesakes.mentions.mail.people import fits, gender, is_full_name, natural
 from namesakes.mentions.mail.placed import PlacedNames
 from namesakes.mentions.mail.thread import Message
 from namesakes.records import Role, Span
 from namesakes.resources.wordlists import words
-from namesakes.text.normalize import has_han
+from namesakes.text.normalize import fold, has_han
 
 _WORD = r"[^\W\d_](?:[^\W\d_]|['’-](?=[^\W\d_]))*+"
 _NAME = rf"{_WORD}(?:\.? {_WORD}){{0,3}}"
 _LISTED = re.compile(rf"(?<![^\W\d_])(?!and\b)(?:(?!and\b){_WORD}\.? ?){{1,4}}", re.IGNORECASE)
 _NAMES_ONLY = re.compile(r"(?:[A-Z][\w'’.-]*+|and|[ ,&/])++(?:[:;!]|-+)?")
 _LONGEST_LINE = 60  # that holds a greeting and nothing else
+_MOST_SENDERS = 4
 _TAIL = 70  # characters at a line's end that may hold a sign-off
 
 
@@ -55,8 +56,8 @@ def salutations(messages: Sequence[Message], placed: PlacedNames) -> Iterator[tu
             if len(found) == 1:
                 yield span, found[0]
         senders = _in_role(message, "from")
-        for span in _signed(message) if senders else ():
-            if len(found := _fitting(span, senders, placed, signs=True)) == 1:
+        for span, in_place in _signed(message) if 0 < len(senders) <= _MOST_SENDERS else ():
+            if len(found := _fitting(span, senders, placed, in_place)) == 1:
                 yield span, found[0]
 
 
@@ -65,10 +66,11 @@ def _in_role(message: Message, role: Role) -> list[Party]:
 
 
 def _fitting(
-    span: Span, parties: list[Party], placed: PlacedNames, signs: bool = False
+    span: Span, parties: list[Party], placed: PlacedNames, in_place: bool = True
 ) -> list[Party]:
     """One party for each person whom the words may mean."""
-    name = written(placed.text, untitled(placed.text, span)[1])
+    title, own = untitled(placed.text, span)
+    name, titled = written(placed.text, own), gender(title)
     if has_han(name) and (found := placed.at(span)):  # no spaces show where a Chinese name is
         name = placed.written(found[-1])
     fitting = {}
@@ -77,7 +79,10 @@ def _fitting(
         if len(people) == 1 or placed.at(party.address):
             shown = natural(placed.written(people[0])) if people else ""
             known = [shown] if is_full_name(shown) else [shown, spelled_name(address)]
-            if any(fits(name, it, address, signs) for it in [*filter(None, known)] or [""]):
+            its = gender(people[0].title if people else "", known[-1] or shown)
+            if titled and its and titled != its:
+                continue
+            if any(fits(name, it, address, in_place) for it in [*filter(None, known)] or [""]):
                 fitting[shown or address] = party
     return list(fitting.values())
 
@@ -95,17 +100,22 @@ def _greeted(message: Message) -> Iterator[Span]:
             yield line.start + name.start(), line.start + name.start() + len(name[0].rstrip(". "))
 
 
-def _signed(message: Message) -> Iterator[Span]:
-    """What may be a name that stands alone, or after the last sentence of a paragraph."""
-    closing = _patterns()[2]
+def _signed(message: Message) -> Iterator[tuple[Span, bool]]:
+    """What may be a name that stands alone, or after the last sentence of a paragraph.
+
+    With each, whether it ends the message or follows a closing such as "Thanks,".
+    """
     lines, blank = message.body, Line(0, 0, 0, "")
-    count = 0
+    filled = [line for line in lines if line.text]
     for above, line, below in zip([blank, *lines], lines, [*lines[1:], blank], strict=False):
-        count += bool(line.text)
         is_last = not below.text or len(line.text) < _TAIL // 2
-        if not (found := is_last and closing.search(line.text, max(0, len(line.text) - _TAIL))):
+        if not (
+            found := is_last and _patterns()[2].search(line.text, max(0, len(line.text) - _TAIL))
+        ):
             continue
-        follows = any(map(str.isalpha, line.text[: found.start(1)]))
+        before = line.text[: found.start(1)]
         runs_on = len(above.text) > _TAIL // 2 and above.text[-1].islower()
-        if follows or (count > 1 and not runs_on):
-            yield line.start + found.start(1), line.start + found.end(1)
+        if any(map(str.isalpha, before)) or not (line is filled[0] or runs_on):
+            closed = fold(before or above.text) in words("mail_closings")
+            span = line.start + found.start(1), line.start + found.end(1)
+            yield span, closed or line is filled[-1]

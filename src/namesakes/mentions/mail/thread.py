@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -33,6 +34,7 @@ class Message:
     quoted: bool
     header: Span = (0, 0)
     subject: Span | None = None
+    others: Sequence[Span] = ()  # as in `Header`
     parties: list[Party] = field(default_factory=list)
     body: list[Line] = field(default_factory=list)  # without what it quotes
 
@@ -121,6 +123,7 @@ class Thread:
         forwarder = divider and _FORWARDER.search(self.text, divider.start, divider.end)
         message.parties = read_parties(self.text, forwarder.span(1), None)[:1] if forwarder else []
         message.parties += header.parties
+        message.others = header.others
         return message
 
 
