@@ -219,6 +219,18 @@ def test_the_users_list_joins_what_the_tagger_parts(read, tmp_path):
     assert read(text, kbs=open_stack([tmp_path / "list.csv"])).texts == ["Friends with Spades"]
 
 
+@pytest.mark.parametrize("text", ["I met Anna. Osei said no.", "Anna      Osei"])
+def test_a_listed_name_does_not_cross_a_sentence_or_a_column(read, tmp_path, text):
+    (tmp_path / "list.csv").write_text("name\nAnna Osei\n", encoding="utf-8")
+    assert read(text, kbs=open_stack([tmp_path / "list.csv"])).texts == read(text).texts
+
+
+def test_a_given_span_may_be_an_address(read_marked):
+    assert read_marked("Write to {ann@mill.example}, Thomas Ward said.", "en").texts == [
+        "ann@mill.example"
+    ]
+
+
 @pytest.mark.parametrize("filler", ["It rained all day. ", "x", "今天下雨"])
 def test_a_name_at_the_end_of_a_long_line_is_found(read, filler):
     ending = "。会计师陈雅婷来了。" if filler == "今天下雨" else " So Zora Quill left."

@@ -31,7 +31,7 @@ def given_names(
     for span in sorted(set(spans)):
         start, end = name_inside(doc, span)
         met = overlapped(found, start, end)
-        if doc.lang == "en" and " " in doc.text[start:end]:
+        if doc.lang == "en" and len(doc.text[start:end].split()) > 1:
             start, end = _person_meant(doc, start, end, found[met.start : met.stop + 1])
         names.append(MentionSpan(start, end, kinds_of(start, end), span))
         for other in found[overlapped(found, start, end)]:

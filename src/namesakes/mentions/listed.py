@@ -17,7 +17,8 @@ from namesakes.text.document import DocumentText
 from namesakes.text.normalize import HAN, has_han, name_key
 
 _NAMING = (Source.TITLE | Source.ALIAS | Source.UNQUALIFIED).value
-_PHRASE = re.compile(r"[^\n,;:!?，。、；：！？]+")
+# A phrase also ends at a gap between columns, and at a full stop that is no initial's.
+_PHRASE = re.compile(r"(?:(?! {3}|(?<=[a-z]{3})\. )[^\n,;:!?，。、；：！？])+")
 _UNIT = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 _LONGEST, _SHORTEST_CHINESE = 12, 3  # words or Chinese characters
 _MOST_LOOKUPS = 10_000  # at once
