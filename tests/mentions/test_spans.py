@@ -83,6 +83,7 @@ EXAMPLES = [
         "They met at the Tidal Energy Commission. Quarn made an offer.",
         ["Tidal Energy Commission", "Quarn"],
     ),
+    ("So Zora Quill left.", ["Zora Quill"]),
     ("Subject: FW: the offer\n\nTODO: write to Ana Brekke", ["Ana Brekke"]),
 ]
 
@@ -98,7 +99,7 @@ def test_nine_in_ten_hard_sentences_have_exactly_their_names(read):
     [
         ("We met Prime Minister Ilse Maarten there.", "Ilse Maarten", "Prime Minister"),
         ("Mrs. Osei had left.", "Osei", "Mrs."),
-        ("请转告陈先生。", "陈", "先生"),
+        ("陈先生说他明天来。", "陈", "先生"),
         ("We met Ilse Maarten there.", "Ilse Maarten", None),
     ],
 )
@@ -233,9 +234,9 @@ def test_a_given_span_may_be_an_address(read_marked):
 
 @pytest.mark.parametrize("filler", ["It rained all day. ", "x", "今天下雨"])
 def test_a_name_at_the_end_of_a_long_line_is_found(read, filler):
-    ending = "。会计师陈雅婷来了。" if filler == "今天下雨" else " So Zora Quill left."
+    ending = "。会计师陈雅婷来了。" if filler == "今天下雨" else ". We met Ana Brekke there."
     reading = read(filler * (130_000 // len(filler)) + ending)
-    assert reading.texts[-1] in ("Zora Quill", "陈雅婷")
+    assert reading.texts[-1] in ("Ana Brekke", "陈雅婷")
     assert len(reading.mentions[-1]["quotation"]) < 600
 
 

@@ -135,7 +135,8 @@ STEPS = (
         "train matcher {kb}/kb {anchors}/anchors.jsonl.gz"
         " {data}/wikipedia/enwiki-sample-langlinks.sql.gz {data}/names/en-zh.train.tsv.gz"
         " -o {out}/matcher.npz",
-        code="training/matcher training/personal_names.py cli/train_matcher.py",
+        code="training/matcher training/personal_names.py training/name_models.py"
+        " cli/train_matcher.py",
         needs="kb anchors lexicon names personal_names",
         weights="matcher",
     ),
@@ -211,7 +212,8 @@ STEPS = (
         "train short-forms {data}/text/en-mixed.jsonl.gz {data}/text/zh-news.jsonl.gz"
         " {data}/text/en.jsonl.gz --spellings {data}/names/en-zh.train.tsv.gz"
         " --labelled {data}/spans/fiction.train.jsonl.gz -o {out}/short_forms.npz",
-        code=f"{_CHAINS} cluster options.py training/short_forms cli/train_short_forms.py",
+        code=f"{_CHAINS} cluster options.py training/short_forms training/name_models.py"
+        " training/texts.py cli/train_short_forms.py",
         needs=f"{_TABLES} {_TAGGERS} antecedents",
         weights="short_forms",
     ),
