@@ -226,6 +226,11 @@ def test_a_listed_name_does_not_cross_a_sentence_or_a_column(read, tmp_path, tex
     assert read(text, kbs=open_stack([tmp_path / "list.csv"])).texts == read(text).texts
 
 
+def test_given_spans_get_their_kinds(read_marked):
+    reading = read_marked("{Ilse Maarten} left {Quarn Textiles Ltd} and moved to {New Zealand}.")
+    assert [chain["kind"] for chain in reading.chains] == ["person", "organization", "location"]
+
+
 def test_a_given_span_may_be_an_address(read_marked):
     assert read_marked("Write to {ann@mill.example}, Thomas Ward said.", "en").texts == [
         "ann@mill.example"

@@ -15,7 +15,7 @@ from namesakes.records import Span
 from namesakes.text.document import DocumentText
 from namesakes.text.pieces import pieces
 
-LEAST_PROBABILITY = 0.35  # of a name that is reported
+LEAST_PROBABILITY = 0.3  # of a name that is reported
 _LONGEST_PIECE, _LONGEST_NAME = 20_000, 120  # characters
 _TITLE = LABELS.index("title")
 
@@ -43,7 +43,8 @@ class Finder:
         """The probability of each kind for a span that is known to be a name."""
         at = bisect_right(self._offsets, start) - 1
         offset = self._offsets[at]
-        odds = self._taggings[at].label_odds(start - offset, end - offset)[:_TITLE]
+        scores = self._taggings[at].label_scores(start - offset, end - offset)[:_TITLE]
+        odds = np.exp(scores - scores.max())
         return tuple((odds / odds.sum()).tolist())
 
     def _names(self, offset: int, tagging: Tagging) -> Iterator[MentionSpan]:

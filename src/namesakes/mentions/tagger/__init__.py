@@ -22,7 +22,7 @@ from namesakes.mentions.tagger.features import (
     token_rows,
 )
 from namesakes.mentions.tagger.tokens import TAGS, tokenise
-from namesakes.ml.crf import END, INSIDE, OUTSIDE, Floats, likely_spans, odds_of
+from namesakes.ml.crf import BEGIN, END, INSIDE, OUTSIDE, SINGLE, Floats, likely_spans, odds_of
 from namesakes.ml.network import Network, States
 from namesakes.ml.weights import WEIGHTS, Arrays, load_weights
 from namesakes.resources.lexicon import Table
@@ -43,12 +43,13 @@ class Tagging(NamedTuple):
         spans, probabilities = likely_spans(self.odds, least)
         return np.column_stack([self.starts[spans[:, 0]], self.ends[spans[:, 1]]]), probabilities
 
-    def label_odds(self, start: int, end: int) -> Floats:
-        """The odds of each label for any span: the geometric mean over its tokens."""
+    def label_scores(self, start: int, end: int) -> Floats:
+        """The log odds of each label, given that this span is one name."""
         first = min(bisect_right(self.ends.data, start), len(self.ends) - 1)
         rows = self.odds[first : max(first + 1, bisect_left(self.starts.data, end)), OUTSIDE + 1 :]
-        by_label = rows.reshape(len(rows), -1, 4).sum(axis=2) + 1e-30
-        return np.asarray(np.exp(np.log(by_label).mean(axis=0)))
+        places = [SINGLE] if len(rows) == 1 else [BEGIN, *[INSIDE] * (len(rows) - 2), END]
+        odds = rows.reshape(len(rows), -1, 4)[range(len(rows)), :, np.subtract(places, 1)]
+        return np.asarray(np.log(odds + 1e-30).sum(axis=0))
 
 
 @dataclass(frozen=True)
