@@ -18,6 +18,7 @@ TOPICS = [
     "walk garden rain lane church sermon",
     "estate debt lawyer will money rent",
 ]
+SETTING = "parlour vicarage orchard governess"
 GENDERS = {"mr": "male", "mrs": "female", "miss": "female"}
 
 
@@ -28,7 +29,7 @@ def chapters(notes):
     def chapters(name, count, title=None, **fields):
         titled = {"titles": [title], "gender": GENDERS[title]} if title else {}
         fields = {"mentions": 5, "neighbours": CAST} | titled | fields
-        return [notes.chain(name, TOPICS[at % 4], **fields) for at in range(count)]
+        return [notes.chain(name, f"{TOPICS[at % 4]} {SETTING}", **fields) for at in range(count)]
 
     return chapters
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from namesakes._util.arrow import encode
-from namesakes._util.ragged import Floats, Ints, Mask, Ragged, owners, runs
+from namesakes._util.ragged import Floats, Ints, Mask, Ragged, owners, ranks, runs
 from namesakes.cluster.evidence import name_words, short_name_key
 from namesakes.cluster.profiles import LIMITS, Profiles, name_of
 from namesakes.cluster.resolve.titles import CLASSES, title_shares
@@ -29,6 +29,7 @@ _NAME_FEATURES = (
     "other_words", "across_scripts", "acronym", "in_chinese", "length", "rarity", "given_name",
     "womans_name", "common_word",
 )  # fmt: skip
+_SINGLE_PEERS = 3
 _CONTEXTS = ("neighbours", "neighbour_words", "linked_neighbours", "near", "document")
 
 
@@ -186,6 +187,18 @@ def _circumstances(pairs: Comparisons) -> Named:
     yield "its_personal", profiles.personal[other]
 
 
+def _least_among_peers(pairs: Comparisons) -> Named:
+    """A query's least likeness to a few single peers. Pooled, two namesakes look like one."""
+    queries, firsts, rows = np.unique(pairs.query, return_index=True, return_inverse=True)
+    starts = runs(pairs.peers[firsts])
+    first, size = starts[owners(starts)], np.diff(starts)[owners(starts)]
+    steps = (1 + step % np.maximum(size - 1, 1) for step in range(_SINGLE_PEERS))
+    partners = [queries[first + (ranks(starts) + step) % size] for step in steps]
+    for name in ("neighbour_words", "document"):
+        shared = [pairs.profiles.bags[name].overlap(queries, it)[1] for it in partners]
+        yield f"least_{name}", np.where(size > 1, np.min(shared, axis=0), np.nan)[rows]
+
+
 def _among_rivals(pairs: Comparisons, features: Features) -> Named:
     """A candidate's share of the chains of all that gender and title allow, and its lead."""
     starts = runs(pairs.query)
@@ -225,6 +238,7 @@ def features_of(pairs: Comparisons, settings: Settings) -> Features:
     """NaN is evidence that is missing."""
     found = dict(_names(pairs)) | dict(_titles(pairs)) | dict(_usage(pairs))
     found |= dict(_circumstances(pairs), are_peers=pairs.are_peers.astype(np.float32))
+    found |= dict(_least_among_peers(pairs))
     links = dict(_agreement("link", pairs.profiles.bags["links"], pairs.query, pairs.other))
     found |= links
     if not settings.link_features:

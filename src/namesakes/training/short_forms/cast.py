@@ -22,6 +22,7 @@ _TITLES = {
 _OFFICES = ("president", "prime minister", "senator", "secretary", "governor", "judge", "general")
 _BEFORE_GIVEN = {"sir": 1.0, "aunt": 0.7, "lady": 0.4, "miss": 0.15}  # else before the surname
 _AKIN = 0.12
+_NAMESAKES = 0.1  # the share of people who have the surname of a stranger in the pile
 
 
 class Style(NamedTuple):
@@ -63,6 +64,10 @@ class Member:
     gender: str | None = None
     surname: Call | None = None
     kb: str | None = None
+
+
+def _rarity(call: Call) -> float:
+    return rarity(call.name.lower())
 
 
 def _respelled(name: str, random: Random) -> str:
@@ -216,6 +221,8 @@ class Casting:
         for _ in range(8):
             related = kin and random.random() < style.relatives
             surname = random.choice(kin) if related else self._surname()
+            if self.surnames and random.random() < _NAMESAKES * style.confusable:
+                surname = min(random.choices(self.surnames, k=3), key=_rarity)
             given = self._given(gender)
             calls = self._calls(given, surname, gender)
             usual = {(call.name, call.title) for call in calls if calls[call] > 0.15}

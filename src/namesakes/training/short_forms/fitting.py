@@ -40,7 +40,7 @@ _FOR = """
     near_topic document_topic peers_neighbours peers_neighbour_words peers_document
     peers_document_topic same_roles same_qualifiers share_of_size share_of_uses share_of_title
     share_of_gender lead_in_neighbours lead_in_neighbour_words lead_in_near lead_in_document
-    rarity familiarity same_kind nickname
+    rarity familiarity same_kind nickname least_neighbour_words least_document
 """
 _AGAINST = """
     other_title other_gender other_link opposite_title one_womans_title bearers rivals rivals_size

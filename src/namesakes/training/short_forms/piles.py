@@ -100,6 +100,17 @@ def _saga(stories: Sequence[Pile], random: Random) -> Pile:
     return saga
 
 
+def _in_another_language(chains: list[Chain], random: Random) -> list[Chain]:
+    """There the finder knows no titles, and often no kinds."""
+    unknown = random.choice([0.0, 0.4, 0.8])
+    return [
+        abroad(chain, random)
+        | {"titles": []}
+        | ({"kind": None} if random.random() < unknown else {})
+        for chain in chains
+    ]
+
+
 def _size(text: str) -> int:
     return len(text.encode())
 
@@ -180,9 +191,9 @@ class Sources:
             documents, style = self._drawn(number, random)
             chinese = any(document[0]["lang"] == "zh" for document in documents)
             luck = random.random() if style == "news" else 1
-            bilingual, foreign = luck < 0.3, 0.3 <= luck < 0.5 and not chinese
+            bilingual, foreign = luck < 0.3, 0.3 <= luck < 0.6 and not chinese
             natives = 0.45 if chinese else 0.2 * bilingual
             casting = Casting(vocabulary, STYLES[style], random, natives)
             linked = random.random() < 0.65 and not foreign
             chains = Recasting(casting, random, linked, in_chinese=0.5 * bilingual)(documents)
-            yield [abroad(x, random) | {"titles": []} for x in chains] if foreign else chains
+            yield _in_another_language(chains, random) if foreign else chains
