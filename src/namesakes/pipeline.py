@@ -205,7 +205,9 @@ def resolve_short_forms(
     pile: Pile,
 ) -> Resolved:
     """Link short chains to the entities that stage 4 placed, to leftovers, and to each other."""
-    named = _listed(work, resolve.of_placed, named, work.sort(placements, "profile"))
+    clusters = (it["cluster"].filter(it["pin"].is_valid()) for it in map(read_shard, placements))
+    of_placed = partial(resolve.of_placed, pinned=[id for it in clusters for id in it.to_pylist()])
+    named = _listed(work, of_placed, named, work.sort(placements, "profile"))
     leftovers = _listed(work, resolve.of_leftovers, leftovers)
     members, profiles, listed_index, index = work.map(
         partial(_resolve_chains, settings=settings, pile=pile),

@@ -9,7 +9,10 @@ import pytest
 from namesakes._util.arrow import among
 from namesakes.cluster import Settings, resolve, split, vote
 from namesakes.cluster.pile import NO_PILE
+from namesakes.cluster.profiles import Profiles
+from namesakes.cluster.resolve.titles import Standing, standings
 from namesakes.cluster.stage3_synonymy import MERGES
+from namesakes.records import PLACEMENTS
 
 CAST = ["Wenlow Hall", "Pellbrook", "Jasper Quill", "Odell", "Tibby", "Marrable"]
 TOPICS = [
@@ -76,6 +79,24 @@ def test_a_full_name_gathers_its_given_name_and_its_titled_surname(notes, chapte
     full = chapters("Hester Tarrow", 2, "mrs", names=["Hester Tarrow", "Hester", "Tarrow"])
     others = *chapters("Hester", 8), *chapters("Tarrow", 6, "mrs"), *chapters("Tarrow", 4, "mr")
     assert notes.pattern(*full, *others) == "a" * 16 + "bbbb"
+
+
+def test_a_married_woman_is_miss_under_one_surname_and_mrs_under_another(notes, chapters):
+    names = ["Hester Tarrow", "Hester Odell"]
+    full = chapters(names[0], 1, "mrs", names=names, stated=names)
+    single = chapters(names[0], 1, "mrs")
+    found = [
+        standings(Profiles.from_table(split(notes.grouped(it), Settings())[1]))[0]
+        for it in (full, single)
+    ]
+    assert found == [Standing.FEMALE, Standing.FEMALE | Standing.MARRIED]
+
+
+def test_clusters_with_one_link_are_one_candidate_unless_a_correction_holds_one():
+    rows = pa.table({"profile": [1, 2, 3]})
+    placed = pa.table([[1, 2, 3], [1, 2, 3], ["Q7"] * 3, [1.0] * 3], schema=PLACEMENTS)
+    first, second, third = resolve.of_placed(rows, lambda _: placed, [3])["entity"].to_pylist()
+    assert first == second != third
 
 
 def test_a_common_surname_in_unrelated_news_stays_apart(notes):

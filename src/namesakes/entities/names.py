@@ -83,7 +83,7 @@ def with_title(name: str, mentions: int, titles: Iterable[tuple[str, str, int]])
     if has_han(name):
         return name + title if len(name) == 1 else name
     is_wife = table("marital_titles").get(name_key(title)) == "married"
-    is_wife &= table("given_names").get(tokens(name)[0]) == "male"
+    is_wife &= table("given_names").get(tokens(name)[0]) != "female"
     return f"{title} {name}" if is_wife or not is_full(parse_name(name, "en"), "person") else name
 
 

@@ -1,5 +1,6 @@
 """The collection as a knowledge base: its profiles by entity, and their names by blocking key."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -29,11 +30,15 @@ def listed(rows: pa.Table, listings: pa.Table) -> pa.Table:
     return with_columns(rows, **{name: own[name] for name in LISTING.names})
 
 
-def of_placed(rows: pa.Table, placements: Lookup) -> pa.Table:
-    """Rows of profiles that stage 4 placed, as listed. Clusters with one link are one entity."""
+def of_placed(rows: pa.Table, placements: Lookup, pinned: Sequence[int] = ()) -> pa.Table:
+    """Rows of profiles that stage 4 placed, as listed.
+
+    Clusters with one link are one entity, but for those that corrections have `pinned`.
+    """
     placed = placements(rows)
     entries = (hashes(placed["kb"].fill_null("")) >> np.uint64(1)).astype(np.int64)
-    entity = pc.if_else(placed["kb"].is_valid(), entries, placed["cluster"])
+    by_link = np.asarray(placed["kb"].is_valid()) & ~np.isin(placed["cluster"].to_numpy(), pinned)
+    entity = pc.if_else(by_link, entries, placed["cluster"])
     return listed(rows, with_columns(placed, entity=entity))
 
 

@@ -16,6 +16,7 @@ from namesakes.cluster.blocking import BLOCK_INDEX, block_index
 from namesakes.cluster.evidence import own_forms, profiles_of, usual_titles
 from namesakes.cluster.pile import Pile
 from namesakes.cluster.profiles import PROFILES, Profiles
+from namesakes.cluster.quoted import with_copies, without_copies
 from namesakes.cluster.resolve.candidates import CANDIDATES, find_candidates
 from namesakes.cluster.resolve.catalogue import LISTING, Catalogue, Entities, listed, of_leftovers
 from namesakes.cluster.resolve.features import Comparisons, stacked
@@ -162,8 +163,10 @@ def resolve_chains(
     if not len(chains):
         nothing = (of_leftovers(schema.empty_table()) for schema in (PROFILES, BLOCK_INDEX))
         return MEMBERS.empty_table(), *nothing
+    chains, copies = without_copies(chains)
     queries = queries_of(chains, catalogue, settings, pile)
-    return decide(queries, ranker or rankers_for(settings).chains, settings)
+    members, *found = decide(queries, ranker or rankers_for(settings).chains, settings)
+    return with_copies(members, copies), *found
 
 
 def names_index(chains: pa.Table, settings: Settings) -> pa.Table:

@@ -12,6 +12,7 @@ from namesakes.resources.wordlists import table, words
 from namesakes.text.normalize import tokens
 
 CLASSES = ("male", "female", "married", "unmarried", "honorific", "with_given_name")
+_MARITAL = slice(2, 4)
 
 
 class Standing(IntFlag):
@@ -40,6 +41,9 @@ def title_shares(profiles: Profiles) -> Floats:
     shares = np.zeros((len(profiles), len(CLASSES)), np.float32)
     each = classes.reshape(-1, len(CLASSES))[titles.items] * titles.weights[:, None]
     np.add.at(shares, titles.owners, each)
+    for row in np.flatnonzero(shares[:, _MARITAL].any(axis=1)).tolist():
+        if len({name.words[-1].consonants for name in profiles.full_names(row)}) > 1:
+            shares[row, _MARITAL] = 0  # Miss under one surname, and Mrs. under another
     return np.minimum(shares, 1)
 
 

@@ -28,7 +28,7 @@ from namesakes.records import CHAINS, LINKS
 from namesakes.training.augment.chains import Chain
 from namesakes.training.chance import chance, seeded
 
-# Chosen on the read halves of the collections, slavic.train and weps.train.
+# Chosen on the read halves of the collections.
 THRESHOLDS = {"chains": 0.85, "leftovers": 0.55}
 _TREES = {"num_iterations": 220, "learning_rate": 0.07, "num_leaves": 24, "min_data_in_leaf": 80}
 _TREES |= {"feature_fraction": 0.5, "lambda_l2": 20, "max_bin": 63}
