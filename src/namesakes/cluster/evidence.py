@@ -290,6 +290,5 @@ def profiles_of(
         "votes": _votes(chains, settings),
     }
     topics = {"near": near_topics, "document": document_topics, "roles": topics_of(bags["roles"])}
-    crowd = per_part(np.add, sizes).astype(np.float32)
-    plain = ids, per_part(np.minimum, ids), sizes, personal, familiar, crowd
+    plain = ids, per_part(np.minimum, ids), sizes, personal, familiar
     return Profiles(*plain, bags, topics, names_of(bags["forms"]))

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from namesakes._util.arrow import among, with_columns
+from namesakes._util.arrow import with_columns
 from namesakes.cluster.constraints import Summary
 from namesakes.cluster.feature_table import FEATURES
 from namesakes.cluster.features import are_personal, merge_features, pair_features
@@ -44,8 +44,6 @@ def score_sides(
         for number, side in enumerate(sides)
     )
     profiles, model = pooled_samples(chains, settings, Pile.of(stored)), model_for(settings)
-    bearers = sum(len(among(some, "group", chains["group"])) for some in stored)
-    profiles.crowd[:] = max(bearers, *profiles.crowd)
     if set(sides[0]["group"].to_pylist()) & set(sides[1]["group"].to_pylist()):
         profiles.part[:] = 0
     forms = np.meshgrid(*(list(profiles.bags["forms"].bag(row)) for row in (0, 1)))

@@ -64,16 +64,12 @@ FEATURES = {
     "acronym": Feature("an acronym and its long form"),
     "other_script": Feature("Chinese characters and letters"),
     "familiar": Feature("a close-knit collection", least=0),
-    "crowd": Feature("a name in many unrelated documents"),
-    "crowd_rarity": Feature("a name in many unrelated documents: its rarity", most=0),
     "linked_neighbours_amount": Feature("amount of linked names in common", least=0),
     "linked_neighbours_size": Feature("linked names to compare"),
     "both_zh": Feature("both in Chinese"),
     "one_zh": Feature("one in Chinese"),
     "same_part": Feature("kept apart within their group"),
     "by_alias": Feature("met by an alias"),
-    "smaller_size": Feature("size of the smaller cluster"),
-    "larger_size": Feature("size of the larger cluster"),
 }
 ADJUSTED_FOR_CHINESE = ("document_share", "neighbour_words_share", "document_topic", "name_rarity")
 FEATURES |= {
@@ -87,10 +83,9 @@ ADJUSTED_FOR_FAMILIARITY = (
     "document_share", "neighbours_share", "name_rarity", "word_rarity", "name_doubt",
     "omitted_words", "other_words", "initial", "other_script",
 )  # fmt: skip
-OF_CLUSTERS = ("same_part", "smaller_size", "larger_size")
 FEATURES |= {
     f"familiar_{id}": Feature(
         f"{FEATURES['familiar'].label}: {FEATURES[id].label}", FEATURES[id].least, FEATURES[id].most
     )
-    for id in (*ADJUSTED_FOR_FAMILIARITY, *OF_CLUSTERS)
+    for id in (*ADJUSTED_FOR_FAMILIARITY, "same_part")
 }

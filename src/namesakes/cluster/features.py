@@ -1,7 +1,5 @@
 """The features of a pair of profiles, which the classifiers of stages 2 and 3 read."""
 
-from math import log
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,14 +9,12 @@ from namesakes.cluster.evidence import CHINESE, CHINESE_WEIGHT, as_neighbours
 from namesakes.cluster.feature_table import (
     ADJUSTED_FOR_CHINESE,
     ADJUSTED_FOR_FAMILIARITY,
-    OF_CLUSTERS,
 )
 from namesakes.cluster.name_features import Features, name_features
 from namesakes.cluster.profiles import Pairs, Profiles
 from namesakes.options import Settings
 
 MU = 0.7  # the confidence above which a link is a confident one
-_FEW, _CROWD = 5, 25  # chains with one name
 
 
 @compiled
@@ -141,13 +137,6 @@ def _linked_neighbours(profiles: Profiles, left: Ints, right: Ints) -> Features:
     }
 
 
-def _crowding(profiles: Profiles, left: Ints, right: Ints) -> Floats:
-    """From 0 to 1, how many chains bear the name. A search gathers namesakes, however rare."""
-    chains = np.maximum(profiles.crowd[left], profiles.crowd[right]).clip(_FEW, _CROWD)
-    crowding: Floats = np.log(chains / _FEW) / np.float32(log(_CROWD / _FEW))
-    return crowding
-
-
 def pair_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Features:
     """Stage 2's features."""
     left, right = pairs.left, pairs.right
@@ -160,10 +149,6 @@ def pair_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Featu
         features |= _entity_links(profiles, left, right)
         context |= _linked_neighbours(profiles, left, right)
     familiar = features["familiar"] = (profiles.familiarity[left] + profiles.familiarity[right]) / 2
-    features["crowd"] = (1 - familiar) * _crowding(profiles, left, right)
-    features["crowd_rarity"] = features["crowd"] * (
-        features["name_rarity"] + features["word_rarity"]
-    )
     plain = features | context
     features |= {f"familiar_{id}": familiar * plain[id] for id in ADJUSTED_FOR_FAMILIARITY}
     features |= {id: (1 - familiar) * values for id, values in context.items()}
@@ -173,16 +158,15 @@ def pair_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Featu
 def merge_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Features:
     """Stage 3's indicators: those of stage 2, and what only clusters have."""
     left, right = pairs.left, pairs.right
-    sizes = np.log(np.minimum(profiles.size, 30), dtype=np.float32)
     main = profiles.main_form
     by_alias = (main[left] != pairs.left_form) | (main[right] != pairs.right_form)
-    features = pair_features(profiles, pairs, settings) | {
-        "same_part": (profiles.part[left] == profiles.part[right]).astype(np.float32),
+    same_part = (profiles.part[left] == profiles.part[right]).astype(np.float32)
+    features = pair_features(profiles, pairs, settings)
+    return features | {
+        "same_part": same_part,
+        "familiar_same_part": features["familiar"] * same_part,
         "by_alias": by_alias.astype(np.float32),
-        "smaller_size": np.minimum(sizes[left], sizes[right]),
-        "larger_size": np.maximum(sizes[left], sizes[right]),
     }
-    return features | {f"familiar_{id}": features["familiar"] * features[id] for id in OF_CLUSTERS}
 
 
 def are_personal(profiles: Profiles, pairs: Pairs) -> NDArray[np.bool_]:

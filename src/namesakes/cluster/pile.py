@@ -21,7 +21,7 @@ from namesakes.cluster.profiles import read_bags
 
 SAMPLE = 256  # documents
 _NAMES = ("lang", "name", "hashed_neighbours", "hashed_neighbours_weights")
-PILE_COLUMNS = ("doc", "content", "group", *_NAMES)  # that it reads of stored chains
+PILE_COLUMNS = ("doc", "content", *_NAMES)  # that it reads of stored chains
 _HANDFUL = 10  # documents, whose evidence counts by half
 _ACQUAINTED = 20.0  # the rarity of shared names at which two documents count as related
 _OPEN, _CLOSE = 0.01, 0.2  # the shares of related documents at which familiarity is 0 and 1

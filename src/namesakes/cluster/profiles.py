@@ -47,7 +47,7 @@ LIMITS = {
 LABELLED = frozenset({"forms", "full_names", "addresses", "titles", "links", "votes"})
 TOPICS = ("near", "document", "roles")
 _PLAIN = dict.fromkeys(("profile", "part", "size"), pa.int64())
-_PLAIN |= dict.fromkeys(("personal", "familiarity", "crowd"), pa.float32())
+_PLAIN |= dict.fromkeys(("personal", "familiarity"), pa.float32())
 _THINGS = {crc32(kind.encode()): kind for kind in KINDS if kind != "person"}  # in the bag of kinds
 _EXISTING = {"held": pa.string(), "pin": pa.int64()}  # null but for an existing entity
 
@@ -97,7 +97,6 @@ class Profiles:
     size: Ints  # in chains
     personal: Floats  # how much of its part the tagger took for a person
     familiarity: Floats  # the mean over its part: see `Pile`
-    crowd: Floats  # the chains in its part
     bags: dict[str, Ragged]
     topics: dict[str, NDArray[np.int8]]
     names: list[ParsedName]  # for each key of the bags of forms
@@ -138,7 +137,6 @@ class Profiles:
             sizes,
             averaging @ self.personal,
             averaging @ self.familiarity,
-            averaging @ self.crowd,
             {bag: self.bags[bag].pool(rows, shares, starts, LIMITS[bag]) for bag in LIMITS},
             {bag: np.rint(averaging @ self.topics[bag]).astype(np.int8) for bag in TOPICS},
             self.names,

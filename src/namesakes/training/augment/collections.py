@@ -20,8 +20,6 @@ from namesakes.training.project_chinese import projected, projected_names
 _CHINESE_SHARE = 0.5  # of the documents
 _RESPELLED = 0.25  # the share of transliterations that are another region's
 _NATIVE_SHARE = 0.15  # of people, who get a Chinese person's name
-# A search gathers the bearers of a name, however rare: the share of such names, and their bearers.
-_SEARCHED, _FOUND = 0.04, 8
 
 NO_LINK: Chain = {"kb": None, "confidence": 1.0, "candidates": [], "probabilities": []}
 _FOREIGN = ("pl", "cs", "sl", "hr")
@@ -154,8 +152,6 @@ def with_namesakes(chains: list[Chain], random: Random, rate: float = 1) -> Iter
                 owners = [c if _is_full(c["name"]) else named(c, name) for c in owners]
             yield owners
             expected = rate * _expected_namesakes(name, kind, owners[0]["lang"])
-            if kind == "person" and rate == 1 and random.random() < _SEARCHED:
-                expected = _FOUND
             while entities and random.random() < expected / (1 + expected):
                 entity = entities.pop(-1 - int(len(entities) * random.random() ** 3))
                 yield [_as_namesake(chain, name, owners, random) for chain in entity]
