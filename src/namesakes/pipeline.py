@@ -28,7 +28,7 @@ from namesakes.cluster.stage3_synonymy import MERGES, both_sides
 from namesakes.entities import ids
 from namesakes.kb.base import KnowledgeBase
 from namesakes.records import ASSIGNMENTS
-from namesakes.work import Shards, Sorted, WorkFiles, batched, read_shard
+from namesakes.work import Shards, Sorted, WorkFiles, batched, read_shard, read_shards
 
 # The rows that one task takes.
 ROWS = {
@@ -113,7 +113,11 @@ def _existing_profiles(
 
 
 def merge_and_vote(
-    work: WorkFiles, found: Profiled, settings: Settings, kbs: Sequence[KnowledgeBase]
+    work: WorkFiles,
+    found: Profiled,
+    settings: Settings,
+    kbs: Sequence[KnowledgeBase],
+    fixed: Shards,
 ) -> tuple[Shards, Shards]:
     """Stages 3 and 4: every profile's placement, and the near misses."""
     profiles = work.sort(found.profiles, "profile")
@@ -139,7 +143,10 @@ def merge_and_vote(
         label="Joining them",
     )
     voted, claimed = work.map(
-        _place_all, batched(found.profiles), work.sort(merged, "profile"), into=["voted", "claims"]
+        partial(_place_all, fixed=read_shards(fixed)),
+        batched(found.profiles),
+        work.sort(merged, "profile"),
+        into=["voted", "claims"],
     )
     (refused,) = work.map(
         partial(claims.refused_clusters, settings=settings, kbs=kbs),
@@ -162,14 +169,14 @@ def _merge(edges: pa.Table, profiles: Lookup, settings: Settings) -> tuple[pa.Ta
     return cluster.vote(block, merges), suggestions
 
 
-def _place_all(profiles: pa.Table, merged: Lookup) -> tuple[pa.Table, pa.Table]:
+def _place_all(profiles: pa.Table, merged: Lookup, fixed: pa.Table) -> tuple[pa.Table, pa.Table]:
     """Each profile's placement, and its claim on an entry. One that was in no block votes alone."""
     placed = merged(profiles)
     alone = without(profiles.select(cluster.VOTING_COLUMNS), "profile", placed["profile"])
     placed = pa.concat_tables([placed, cluster.vote(alone, MERGES.empty_table())])
     placed = matching(profiles, placed, "profile")
     placed = with_columns(placed, **{name: profiles[name] for name in ("size", "held", "pin")})
-    return placed, claims.claims_of(placed, profiles)
+    return placed, claims.claims_of(claims.as_corrected(placed, fixed), profiles)
 
 
 def _without_refused(placements: pa.Table, refused: Lookup) -> pa.Table:

@@ -127,13 +127,14 @@ def test_a_link_joins_incompatible_names_only_by_the_entrys_aliases(notes, tmp_p
     [
         ("et@x.example", ["Edith Tarrowby", "et@x.example", "Edith Quennell", "Edie"], "aaaa"),
         ("etarrowby@x.example", ["Edith Tarrowby", "Mary Quennell", "E. Tarrowby"], "aba"),
+        ("tarrowbys@x.example", ["Mark Tarrowby", "Martin Tarrowby"], "ab"),
         (
             "growers@x.example",
             ["Edith Tarrowby", "Mary Quennell", "Mark Varley", "Ida Pell"],
             "abcd",
         ),
     ],
-    ids=["personal", "written on her behalf", "a list"],
+    ids=["personal", "written on her behalf", "brothers", "a list"],
 )
 def test_an_address_joins_its_owners_names(notes, address, names, pattern):
     assert notes.pattern(*(notes.chain(name, addresses=[address]) for name in names)) == pattern
@@ -148,3 +149,14 @@ def test_a_couple_with_one_address_stay_two(notes):
 def test_two_addresses_in_one_chain_join_their_bearers(notes):
     held = ["js@x.example"], ["js@x.example", "j7@y.example"], ["j7@y.example"], []
     assert notes.pattern(*(notes.chain("John Smith", addresses=its) for its in held)) == "aaab"
+
+
+def test_a_mother_and_a_daughter_with_one_name_stay_two(notes):
+    chains = (notes.chain("Edith Tarrowby", ORCHARD, titles=[t]) for t in ("mrs", "miss", "mrs"))
+    assert notes.pattern(*chains) == "aba"
+
+
+def test_a_case_that_fits_a_man_and_a_woman_does_not_bridge_them(notes):
+    names = ["Aleksander Wolski"] * 3 + ["Aleksandra Wolska"] * 3 + ["Aleksandra Wolskiego"]
+    pattern = notes.pattern(*(notes.chain(name, ORCHARD, lang="pl") for name in names))
+    assert pattern[0] != pattern[3]

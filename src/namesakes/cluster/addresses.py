@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from namesakes.cluster.full_names import is_address
+from namesakes.cluster.full_names import given_gender, is_address
 from namesakes.names.matcher import compatible, is_full
 from namesakes.names.parse import ParsedName
+from namesakes.names.parts import personal_parts
 
 ADDRESS_CONFIDENCE = 0.999  # that chains which share a personal address are one person
 MOST_NAMES = 2  # incompatible ones of one person, such as a maiden name and a married one
@@ -18,6 +19,14 @@ def _words(name: ParsedName) -> set[str]:
 def spells(address: str, name: ParsedName) -> bool:
     mailbox = address.partition("@")[0]
     return not is_address(name) and any(word in mailbox for word in _words(name))
+
+
+def _are_two_people(a: ParsedName, b: ParsedName) -> bool:
+    """Whether incompatible names have no word in common, or two known given names."""
+    if a.han != b.han or not (is_full(a, "person") and is_full(b, "person")):
+        return False
+    givens = {personal_parts(name).words[0].letters for name in (a, b)}
+    return not _words(a) & _words(b) or (len(givens) > 1 and all(map(given_gender, (a, b))))
 
 
 def owners_names(names: Sequence[ParsedName], spelled: Sequence[ParsedName]) -> set[ParsedName]:
@@ -39,4 +48,6 @@ def owners_names(names: Sequence[ParsedName], spelled: Sequence[ParsedName]) -> 
             different.append(name)
         if len(different) > MOST_NAMES:
             return set()
+    if len(different) == MOST_NAMES and _are_two_people(*different):
+        return set()
     return set(names) - strangers

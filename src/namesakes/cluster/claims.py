@@ -39,6 +39,14 @@ def claims_of(placements: pa.Table, profiles: pa.Table) -> pa.Table:
     return with_columns(own, **{name: linked[name] for name in ("cluster", "kb", "confidence")})
 
 
+def as_corrected(placements: pa.Table, fixed: pa.Table) -> pa.Table:
+    """The placements, in which each `pin` whose link the user fixed has that `kb`."""
+    own = matching(placements, fixed, "pin")
+    return with_columns(
+        placements, kb=pc.if_else(own["pin"].is_valid(), own["kb"], placements["kb"])
+    )
+
+
 def _aliases(
     id: str, written: Sequence[ParsedName], kind: str | None, kbs: Sequence[KnowledgeBase]
 ) -> Names:

@@ -1,13 +1,17 @@
 """Cannot-link constraints on whole clusters, so that A like B like C does not join A to C."""
 
 from dataclasses import dataclass
+from itertools import product
 from typing import Self
 
 from namesakes.cluster.features import MU
 from namesakes.cluster.full_names import Names, incompatible, united
 from namesakes.cluster.profiles import Profiles, shared_kind
+from namesakes.link.linker import THRESHOLD
+from namesakes.names.matcher import compatible, match_probability
 from namesakes.options import Settings
 from namesakes.records import Kind
+from namesakes.resources.wordlists import table
 
 GENDER = "another gender"
 # What each conflict is called, and the share of both clusters that must bear it out.
@@ -20,7 +24,14 @@ _TRAITS = {
 _ATTESTED = 2  # chains that settle a gender, however many others are silent on it
 _LEAST_SUPPORT = 0.03  # of the smaller cluster
 _UNLIKE = 0.9  # the difference between the shares of chains that were taken for a person's
+_PLAINLY = 0.95  # the matcher's probability for a longer name that adds only generic words
 _PREFERRED, _CONSIDERED = 0.5, 0.05  # the linker's probabilities of its choice and of a rival
+
+
+def _marital_titles(profiles: Profiles, row: int) -> frozenset[str]:
+    titles, marital = profiles.bags["titles"], table("marital_titles")
+    written = ((titles.labels or [])[key] for key in titles.row(row))
+    return frozenset(marital[title] for title in written if title in marital)
 
 
 @dataclass(slots=True)
@@ -32,6 +43,7 @@ class Summary:
     kind: Kind | None  # this and the next are those of its leading profile
     candidates: dict[int, float]  # the linker's probabilities
     names: Names  # all its full names
+    marital: frozenset[str]  # what its titles say
     traits: dict[str, tuple[int, float]]  # the commonest value of each, and its lead over others
 
     @classmethod
@@ -44,12 +56,14 @@ class Summary:
         traits["genders"] = gender, 2 * count - float(profiles.bags["genders"].totals[row]) * size
         candidates = profiles.bags["links"].bag(row) if settings.link_features else {}
         people = float(profiles.personal[row]) * size
-        return cls(size, people, profiles.kinds[row], candidates, profiles.full_names(row), traits)
+        called = profiles.full_names(row), _marital_titles(profiles, row)
+        return cls(size, people, profiles.kinds[row], candidates, *called, traits)
 
     def absorb(self, other: Self) -> None:
         self.size += other.size
         self.people += other.people
         self.names = united(self.names, other.names)
+        self.marital |= other.marital
         for trait, (value, lead) in self.traits.items():  # a running majority vote
             theirs, their_lead = other.traits[trait]
             if value == theirs:
@@ -70,6 +84,27 @@ class Summary:
             return False
         return self.candidates.get(theirs, 0) > _CONSIDERED
 
+    def _is_named_after(self, other: Self) -> bool:
+        """Whether it adds words to the name of a place, or to a frequent or linked name.
+
+        Documents on a thing and on what is named after it look alike, so context cannot tell.
+        """
+        pairs = [(a, b) for a, b in product(self.names, other.names) if not (a.han or b.han)]
+        if not pairs or any(len(a.words) <= len(b.words) for a, b in pairs):
+            return False
+        if other.kind == "location" and self.kind not in (None, "location"):
+            return True
+        chance = max(match_probability(a, b, other.kind) for a, b in pairs)
+        entry = other._value("links", THRESHOLD)
+        is_known = other.size > self.size + 1 or not (entry is None or entry in self.candidates)
+        return is_known and chance < _PLAINLY
+
+    def _are_mrs_and_miss(self, other: Self) -> bool:
+        """Under one name, that is: a woman who marries takes another."""
+        if not (self.marital and other.marital and self.marital.isdisjoint(other.marital)):
+            return False
+        return all(compatible(a, b, "person") for a, b in product(self.names, other.names))
+
     def differs_in(self, trait: str, other: Self) -> bool:
         ours, theirs = (side._value(trait, _TRAITS[trait][1]) for side in (self, other))
         return ours is not None and theirs is not None and ours != theirs
@@ -85,6 +120,11 @@ class Summary:
                 return _TRAITS[trait][0]
         if self._prefers_another_entry(other) and other._prefers_another_entry(self):
             return "the linker told them apart"
-        if names := incompatible(self.names, other.names, shared_kind(self.kind, other.kind)):
+        if self._are_mrs_and_miss(other):
+            return "a married woman's title and an unmarried one's"
+        kind = shared_kind(self.kind, other.kind)
+        if kind != "person" and (self._is_named_after(other) or other._is_named_after(self)):
+            return "one is only named after the other"
+        if names := incompatible(self.names, other.names, kind):
             return "the names {} and {}".format(*sorted(name.written for name in names))
         return None

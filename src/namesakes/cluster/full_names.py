@@ -10,6 +10,8 @@ from itertools import product
 
 from namesakes.names.matcher import compatible, is_full
 from namesakes.names.parse import ParsedName, inflects, parse_name
+from namesakes.names.parts import personal_parts
+from namesakes.resources.wordlists import table
 
 Names = tuple[ParsedName, ...]
 Texts = tuple[str, ...]
@@ -35,20 +37,29 @@ def _joins(known: Collection[ParsedName], a: ParsedName, b: ParsedName, kind: st
     return not all(compatible(x, y, kind) for x, y in product(ours, theirs))
 
 
-def _spelled(name: ParsedName) -> int:
-    return sum(len(word.letters) > 1 for word in name.words)
+def _outline(name: ParsedName) -> list[str]:
+    return [word.sounds[0][:1] for word in name.words if len(word.letters) > 1]
+
+
+def given_gender(name: ParsedName) -> str | None:
+    """That of its first word, if this is a known given name."""
+    return table("given_names").get(personal_parts(name).words[0].letters)
 
 
 def _inflect_one(known: Names, a: ParsedName, b: ParsedName, kind: str | None) -> bool:
-    """Whether both are cases of a known name that is no shorter: Joejem Bidnom, Джо Байдена.
+    """Whether both are cases of a known name, word for word: Joejem Bidnom and Джо Байдена.
 
     The matcher knows an inflected name by its plain form far better than by another inflection.
     """
     if not (inflects(a.lang) or inflects(b.lang)) or a.ordinals != b.ordinals:
         return False
-    length = max(len(a.words), len(b.words))
-    whole = (name for name in known if _spelled(name) >= length)
-    return any(compatible(name, a, kind) and compatible(name, b, kind) for name in whole)
+    outline = _outline(a)
+    if outline != _outline(b) or not len(outline) == len(a.words) == len(b.words):
+        return False
+    if kind == "person" and {given_gender(a), given_gender(b)} == {"female", "male"}:
+        return False
+    alike = (name for name in known if _outline(name) == outline)
+    return any(compatible(name, a, kind) and compatible(name, b, kind) for name in alike)
 
 
 @lru_cache(maxsize=1 << 16)

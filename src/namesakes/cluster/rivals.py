@@ -20,7 +20,7 @@ def _rivalry(profiles: Profiles, row: int, partners: Ints, masses: Floats) -> li
     own = profiles.full_names(row)
     possible = [its for its in totals if not incompatible(own, its, kind)]
     against = {
-        its: sum(totals[it] for it in possible if incompatible(its, it, kind)) / totals[its]
+        its: sum(totals[it] for it in possible if incompatible(its, it, kind, own)) / totals[its]
         for its in possible
     }
     return [against.get(its, 0.0) for its in names]

@@ -49,7 +49,8 @@ def _key(
         words = plain_key(parse_name(other, lang)).split()
         marks += [word for word in words if word[1:] and word not in key.split()]
     if " " in key:  # Mr. and Mrs. Smith are resolved together
-        marks += ["female" for title in titles if table("genders").get(title) == "female"]
+        hers = (title for title in titles if table("genders").get(title) == "female")
+        marks += [table("marital_titles").get(title, "female") for title in hers]
     return xxh3_64_intdigest(" ".join([key, *sorted({*marks, *addresses})]).encode())
 
 

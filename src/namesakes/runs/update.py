@@ -94,7 +94,9 @@ class Update:
         work, how = self.work, (self.settings, pile)
         existing, leftovers = pipeline.existing_profiles(work, known.samples, known.table, *how)
         try:
-            voted, suggestions = pipeline.merge_and_vote(work, new + existing, how[0], self.kbs)
+            voted, suggestions = pipeline.merge_and_vote(
+                work, new + existing, how[0], self.kbs, self.past.fixed_links(self.kbs)
+            )
         except Crashed as crashed:
             raise _behind_pairs(crashed, members, mentions) from crashed
         found = pipeline.resolve_short_forms(work, short, new + existing, voted, leftovers, *how)
