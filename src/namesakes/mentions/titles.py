@@ -4,11 +4,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from namesakes.mentions.nouns import noun_kind
+from namesakes.mentions.nouns import noun_kind, role_at_end
 from namesakes.mentions.span import MentionSpan
 from namesakes.resources.wordlists import table, words
 from namesakes.text.document import DocumentText
-from namesakes.text.normalize import fold, tokens
+from namesakes.text.normalize import fold, has_han, tokens
 
 _HONORIFIC = re.compile(r"\b([A-Z][a-z]+\.?) $")
 _PRONOUN = re.compile(r"[A-Za-z]+|(?<![其吉])[他她](?![们人])")
@@ -30,8 +30,10 @@ def set_title(name: MentionSpan, written: Sequence[str]) -> None:
         name.courtesy = name.courtesy or table("courtesy_titles").get(word)
         name.gender = name.gender or table("genders").get(name.courtesy or word)
     office = [table("title_words").get(it, it) for it in written if it not in words("honorifics")]
-    if office and noun_kind(office[-1]) == "person":
-        add_role(name, " ".join(office[-3:]), office[-1])
+    head = "".join(office[-1:])
+    head = role_at_end(head) if has_han(head) else head
+    if head and noun_kind(head) == "person":
+        add_role(name, " ".join(office[-3:]), head)
 
 
 def set_gender(name: MentionSpan) -> None:
