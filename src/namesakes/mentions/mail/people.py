@@ -101,10 +101,11 @@ def fits(name: str, full: str, address: str, in_place: bool) -> bool:
     An initial is enough only `in_place`: where hardly anything else stands.
     """
     folded = tokens(name)
-    if not folded or (name[0].islower() and len(name) > 3 and is_ordinary(folded[0])):
-        return False
     letters, own = "".join(folded), tokens(full)
     by_initial = in_place and is_first_name(name)
+    is_word = folded and name[0].islower() and len(name) > 3 and is_ordinary(folded[0])
+    if not folded or (is_word and not by_initial):
+        return False
     if not own:
         mailbox = address.partition("@")[0]
         if len(folded) > 1 or has_han(name):
