@@ -26,6 +26,8 @@ OMAR = "Omar Haddad <oh@vega.example>"
 FIRST = (
     "Omar,\n\nThe surveyor, Mrs. Marta Kowalczyk, has seen the warehouse and found it dry.\n\nIlse"
 )
+HANDOVER = "I have the keys of the Harlow Quay warehouse."
+NOTE = "The keys of the Harlow Quay warehouse were handed to Pieter Brandsma on Monday."
 
 
 def message(sender, to, body, cc=None):
@@ -49,10 +51,10 @@ def write_mail(folder):
         box.add(message(OMAR, ILSE, second))
         box.add(message(ILSE, "oh@vega.example", reply("Friday suits us.", OMAR, second)))
     late = message(
-        "pieter.brandsma@dock.example", "Omar Haddad <omar@home.example>", "Done.\n\nPieter"
+        "pieter.brandsma@dock.example", "Omar Haddad <omar@home.example>", HANDOVER + "\n\nPieter"
     )
     (folder / "late.eml").write_bytes(bytes(late))
-    (folder / "note.txt").write_text("The keys were handed to Pieter Brandsma on Monday.")
+    (folder / "note.txt").write_text(NOTE)
 
 
 @pytest.fixture
@@ -86,7 +88,7 @@ def test_addresses_join_names_and_each_message_has_its_people(project):
     assert pieter.alias_counts == {"Pieter": 1, "Pieter Brandsma": 1, pieter.addresses[0]: 1}
     assert project.search("ilse.varga@vega.example") == [person(project, "Ilse Varga")]
     assert not project.search("staff")
-    assert pieter.quotation == "The keys were handed to Pieter Brandsma on Monday."
+    assert pieter.quotation == NOTE
     assert exchanges(project) == {
         "inbox.mbox:1": (["Ilse Varga"], ["Omar Haddad"]),
         "inbox.mbox:2": (["Omar Haddad"], ["Ilse Varga"]),
