@@ -14,12 +14,12 @@ TEXTS = {
     "map": "Radar maps of the Svalbard glacier were published by glaciologist Paul Martin.",
     "aria": "The tenor Paul Martin sang an aria at the Verona opera festival.",
     "sled": "Ingrid Thornquist drove the dog sled across the Svalbard glacier.",
-    "dogs": "The sled dogs on the Svalbard glacier were fed by Thornquist.",
+    "dogs": "The sled dogs on the Svalbard glacier were fed by I. Thornquist.",
 }
 
 
 def spans(text):
-    return tuple(found.span() for found in re.finditer(r"Paul Martin|(Ingrid )?Thornquist", text))
+    return tuple(found.span() for found in re.finditer(r"Paul Martin|I(ngrid|\.) Thornquist", text))
 
 
 @pytest.fixture(scope="module")
@@ -39,8 +39,8 @@ def project(tmp_path_factory):
             ["Joined. Stage 2", "words in the document in common"],
         ),
         ("ice:15", "aria:Paul Martin", ["Kept apart. There is too little", "probability 0."]),
-        ("Ingrid Thornquist", "Thornquist", ["Joined. Stage 3", "only the end of the name"]),
-        ("Paul Martin", "Thornquist", ["Kept apart. Their names"]),
+        ("Ingrid Thornquist", "I. Thornquist", ["Joined. Stage 3", "an initial"]),
+        ("Paul Martin", "I. Thornquist", ["Kept apart. Their names"]),
         ("Paul Martin", "Paul Martin", ["aria:", "ice:"]),
     ],
 )

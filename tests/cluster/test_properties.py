@@ -96,7 +96,7 @@ def test_a_very_common_name_is_rejoined_and_its_profiles_are_bounded(notes):
 
 
 def test_a_near_miss_is_a_suggestion(notes):
-    names = "Robert Thornquist", "Thornquist", "Ingrid Thornquist"
+    names = "R. Thornquist", "Rachel Thornquist", *["Robert Thornquist"] * 12
     grouped = notes.grouped([notes.chain(name, "glacier radar ice Svalbard") for name in names])
     _, profiles, index = split(grouped, Settings())
     edges = score_pairs(candidate_pairs(index), profiles, Settings())

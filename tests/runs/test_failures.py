@@ -171,7 +171,7 @@ def test_a_document_that_crashes_a_stage_is_skipped(
 
 def test_a_name_that_crashes_stage_3_is_skipped(add, news, either_way, monkeypatch, tmp_path):
     def fragile(name, other, kind):
-        if name != other and "Thornquist" in (name.written, other.written):
+        if name != other and "I. Thornquist" in (name.written, other.written):
             raise IndexError("out of range")
         return sound(name, other, kind)
 
@@ -179,7 +179,7 @@ def test_a_name_that_crashes_stage_3_is_skipped(add, news, either_way, monkeypat
     name_features._name_row.cache_clear()
     monkeypatch.setattr(name_features, "match_probability", fragile)
     monkeypatch.setattr(incremental, "compatible", fragile)
-    documents = [news.about(2, "bad", "Thornquist"), news.about(2, "2z")]
+    documents = [news.about(2, "bad", "I. Thornquist"), news.about(2, "2z")]
     result = namesakes.run(documents, project=tmp_path / "project")
     assert list(map(str, result.skipped)) == [
         "bad: it could not be processed (IndexError: out of range)"
