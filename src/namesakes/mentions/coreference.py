@@ -22,7 +22,8 @@ from namesakes.ml.weights import WEIGHTS, load_weights
 from namesakes.text.document import DocumentText
 from namesakes.text.normalize import is_acronym
 
-LEAST_LOG_ODDS = 1.4  # of an antecedent that is taken
+# The least log odds of an antecedent that is taken: of a person, and of anything else.
+_LEAST_FOR_PERSON, _LEAST = 0.85, 1.4
 
 Choose = Callable[[Chain, Sequence[Candidate], Sequence[Features]], Chain | None]
 """Gives some names' antecedent, if any, from the candidates and the features of each."""
@@ -36,7 +37,9 @@ def _ranker() -> Forest:
 def likeliest(_: Chain, candidates: Sequence[Candidate], rows: Sequence[Features]) -> Chain | None:
     """The shipped ranker's choice."""
     odds = _ranker().log_odds(np.array([[*row.values()] for row in rows], np.float32))
-    return candidates[int(odds.argmax())].chain if odds.max() >= LEAST_LOG_ODDS else None
+    best = candidates[int(odds.argmax())]
+    least = _LEAST_FOR_PERSON if best.name.label == "person" else _LEAST
+    return best.chain if odds.max() >= least else None
 
 
 def make_chains(
