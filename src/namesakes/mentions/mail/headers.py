@@ -119,7 +119,8 @@ def read_headers(text: str, lines: Sequence[Line]) -> Iterator[Header]:
 
 def _fields(lines: Sequence[Line]) -> dict[int, _Field]:
     """The lines that open a field, by number. Notes has no label for its sender and date."""
-    fields, label = {}, _patterns().label
+    fields: dict[int, _Field] = {}
+    label = _patterns().label
     for at, line in enumerate(lines):
         if found := label.match(line.text):
             name = found[1].lower() if found[1].isascii() else "".join(found[1].lower().split())
