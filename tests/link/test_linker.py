@@ -163,6 +163,18 @@ def test_a_change_of_features_is_a_new_feature_set(link, starter, monkeypatch):
 
     monkeypatch.setattr(Scorer, "log_odds", recording)
     link("They flew to Portugal.", "Portugal", starter)
-    assert (FEATURE_SET, digest(sorted(computed))[:8]) == (1, "44652527")
+    assert (FEATURE_SET, digest(sorted(computed))[:8]) == (2, "a8131588")
     for linker in Model.load(None).linkers.values():
         assert all(computed.issuperset(scorer.columns) for scorer in linker.values())
+
+
+@pytest.mark.parametrize("name", ["国务院", "国防部", "外交部"])
+def test_a_body_that_many_countries_have_is_not_the_starters_one(link, starter, name):
+    assert link(f"{name}今天在北京召开会议，研究经济工作。", name, starter)["kb"] is None
+    assert link("美国国务院发言人在华盛顿表示欢迎。", "美国国务院", starter)["kb"]
+
+
+def test_a_relative_with_one_name_more_is_no_candidate(link, make_kb):
+    kb = make_kb(Entry("list:1", "Ingrid Valdemarsen", kind="person"))
+    name = "Astrid Ingrid Valdemarsen"
+    assert not link(f"Mrs. {name} wrote on Monday.", name, kb)["candidates"]

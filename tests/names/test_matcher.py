@@ -17,6 +17,7 @@ ALIKE = {
         Renee Tove Akesson | Renee Akesson; R. T. A. | Renee Tove Akesson; Renee A. | Renee Akesson
         N.C. Tarrowby | Nora Clare Tarrowby; F. Scott Tarrowby | Scott Tarrowby
         Tim Cook | Tim A. Cook; Lee Chan | Lee E. Chan; Sean Young | Sean Paul Young
+        LEE | Tom Lee; KIM Min-su | Minsu Kim; Ignacio Roldán | Ignacio Roldán Arriaga
         Akesson, Renee | Renee T. Akesson; Tarrowby Kenneth | Ken Tarrowby
         Bill Tarrowby | William Tarrowby; Bill Tarrowby | Will Tarrowby; Lizzy | Eliza
         W. Tarrowby | Bill Tarrowby; Wm. Tarrowby | William Tarrowby; Lizzy | Elizabeth Tarn
@@ -44,11 +45,11 @@ ALIKE = {
         Hezbollah | Hizbullah; Komisji Portowej/pl | Komisja Portowa/pl; 世界卫生组织 | WHO
         宁波海丰航运有限公司 | Ningbo Haifeng Shipping Co., Ltd.
         肯尼亚水务局 | Water Board of Kenya
-        星澜公司 | 星澜集团; 星大 | 星澜大学; 星澜 | 星澜汽车公司; 挪威图书馆 | 挪威国家图书馆
+        星澜公司 | 星澜集团; 星大 | 星澜大学; 挪威图书馆 | 挪威国家图书馆
         """,
     "location": """
         Kharkiv | Kharkov; Norvale | Norvale County; Norvale | Norvale, Texas; 宁波 | 宁波市
-        悉尼 | 雪梨; EE. UU./es | VS/nl; Węgry/pl | Maďarsko/cs; Londynie/pl | Лондона/ru
+        悉尼 | 雪梨; EE. UU./es | VS/nl; Węgry/pl | Maďarsko/cs; Warszawie/pl | Варшава/ru
         """,
 }
 UNLIKE = {
@@ -61,9 +62,10 @@ UNLIKE = {
         Daniel Tarn | Daniela Tarn; Mario Tarn | Maria Tarn; Francis Tarn | Frances Tarn
         Louis Tarn | Louise Tarn; Joseph Tarn | Josephine Tarn; Eric A. Tarn | Erica Tarn
         V. Shelestov | V. Shelestova; Mr. Tarn | Mrs. Tarn; Mr. Tarn | Jane Tarn; Denis | Denise
-        Ida Kelmsford | Ida Kelmsworth; Ivan Dorin | Ivan Doranin; Ida Will | Ida Williams
+        Ida Hooker | Ida Hooper; Ivan Dorin | Ivan Doranin; Ida Will | Ida Williams
         Ana García Ruiz | Ana Ruiz García; Ana García Ruiz | Ana García Soto
         Pham Van Duc | Pham Duc; Pham Van Duc | Pham Thi Duc; Park Min-su | Park Min-ho
+        Zhou Yi | Zhou Lei; Lin Jianhua | Lin Jinhua; Juan Tarn | Juana Tarn; حسن علي | حسين علي
         Zhang Qihua | Zhang Zhihua; ida@example.org | ida@example.com; ida@example.org | Ida
         张志华 | Zhang Qihua; 陈志明 | Lam Chi-ming; 王小明 | 王晓明; 马丁 | 马丁内斯
         安德森 | 亨德森

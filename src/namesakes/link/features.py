@@ -15,11 +15,12 @@ from namesakes.link.candidates import CandidateSet, Features
 from namesakes.link.entry_cache import EntryFeatures, EntryTable
 from namesakes.link.probes import POSSESSIVE, Probe
 from namesakes.link.queries import REMEMBERED, Context, Queries, name_words, share
+from namesakes.names.matcher import bare_name, match_probability
 from namesakes.names.parse import ParsedName, parse_name
 from namesakes.records import Kind
 from namesakes.resources.countries import nationality
 from namesakes.resources.wordlists import words
-from namesakes.resources.wordnet import is_common_word, is_role
+from namesakes.resources.wordnet import is_role
 from namesakes.text.normalize import core, latin, tokens
 from namesakes.text.terms import dots, highest_idf, total_idf
 
@@ -27,14 +28,15 @@ from namesakes.text.terms import dots, highest_idf, total_idf
 WITH_MARGINS = (
     "name_similarity", "languages", "kind_fits", "document_terms", "document_topic", "near_topic",
     "neighbour_terms", "qualifier_in_definition", "role_topic", "usage_before", "usage_after",
-    "translation_odds",
+    "translation_odds", "name_probability",
 )  # fmt: skip
 _NAME_MATCH = (
     "name_similarity", "latin_similarity", "same_spelling", "words_unmatched", "capitals_unmatched",
-    "roles_unmatched", "words_unsaid", "name_in_opening", "says_more", "other_word",
+    "roles_unmatched", "words_unsaid", "name_in_opening", "says_more", "name_probability",
 )  # fmt: skip
 _GUESSES = [Probe.TRANSLATED, Probe.TRANSLATED_SPELLING, Probe.TRANSLATED_WORD]
 _MOST_VERIFIED = 4
+_MOST_COMPARED = 2  # of an entry's names, beside its title
 
 
 @lru_cache(REMEMBERED)
@@ -59,8 +61,18 @@ def _name_match(name: ParsedName, entry: EntryFeatures) -> tuple[float, ...]:
         len(set(theirs) - mine),
         folded in entry.opening if entry.opening else nan,
         bool(added) and _says_more(name, theirs, entry.kind),
-        bool(added) and all(map(is_common_word, added)),
+        1 if similarity == 100 else _name_probability(name, entry),
     )
+
+
+def _name_probability(name: ParsedName, entry: EntryFeatures) -> float:
+    """The matcher's probability for the entry's title or its nearest other names, if higher."""
+    nearest = process.extract(
+        name.folded, entry.folded, scorer=fuzz.ratio, limit=_MOST_COMPARED, score_cutoff=1
+    )
+    own, kind = parse_name(name.original, name.lang), entry.kind or name.kind
+    others = {entry.names[0], *[entry.names[at] for *_, at in nearest]}
+    return max([match_probability(own, bare_name(other), kind) for other in others])
 
 
 def _says_more(name: ParsedName, matched: Sequence[str], kind: Kind | None) -> bool:

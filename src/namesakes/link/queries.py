@@ -9,7 +9,6 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from namesakes._util.arrow import encode, flatten
 from namesakes._util.ragged import Floats, Ints, Mask, Ragged, owners, packed
@@ -211,7 +210,6 @@ class Context:
             "after_article": _share_that(words("articles").__contains__, chains["before"]),
             "after_locative": _share_that(_is_locative, chains["before"]),
             "before_noun": _share_that(_is_plain_noun, chains["after"]) > 0,
-            "in_english": np.asarray(pc.equal(chains["lang"].fill_null(""), "en")),
             "document_size": self.document.sizes,
             "sport_terms": sport.sizes[numbers],
         }

@@ -11,8 +11,8 @@ from namesakes.resources.rarity import COMMON_NAME, UNSEEN
 
 _PERSON, _BODY, _PLACE = (KIND_CODES[kind] for kind in ("person", "organization", "location"))
 _SAME_TOPIC = 0.35
-_NEAR_SPELLING, _NEAR_TRANSLATION = 70, 85  # percent of letters in common
-_SOUNDS_ALIKE = 3.0  # nats, of a translation
+_NEAR_TRANSLATION = 85  # percent of letters in common
+_UNLIKELY = 0.3  # as the matcher's probability
 _MOSTLY_BARE = 0.3  # the share of a team's mentions that may follow "in"
 _ABOUT_SPORT = 3  # terms
 _IN_PART = [Probe.REWORDED, Probe.ENDING, Probe.OPENING]
@@ -29,37 +29,31 @@ def refused(found: CandidateSet, entries: EntryTable) -> Mask:
         "listed_by_user": listed,
         "in_gazetteer": ~listed & np.isnan(entries.facts["inlinks"][entry]),
     }
-    rules = _other_kind, _too_far, _named_after, _initials, _team, _only_famous
+    rules = _other_kind, _other_name, _initials, _team, _only_famous
     wrong: Mask = np.logical_or.reduce([rule(said) for rule in rules])
     return wrong
 
 
 def _other_kind(said: Features) -> Mask:
-    """A person or a body is no place, and a person is not the article on their surname."""
+    """A person or a body is no place, a firm no person, and a person not the page on a surname."""
     kind = said["chain_kind"]
     not_a_place = (said["stated_kind"] == _PLACE) & ((kind == _PERSON) | (kind == _BODY))
     not_a_place &= ~(said["listed_by_user"] & said["by_title"])
-    wrong: Mask = not_a_place | (kind == _PERSON) & said["lone"] & said["entry_is_a_name"]
+    firm = (said["name_has_legal_form"] > 0) & ~said["lone"] & np.isin(said["best_probe"], _IN_PART)
+    no_firm = np.isin(said["entry_kind"], [_PERSON, _PLACE]) | (said["entry_is_common"] > 0)
+    wrong: Mask = not_a_place | firm & no_firm & (kind == _BODY)
+    wrong |= (kind == _PERSON) & said["lone"] & said["entry_is_a_name"]
     return wrong
 
 
-def _too_far(said: Features) -> Mask:
-    far: Mask = (said["best_probe"] >= Probe.SPELLING) & (said["latin_similarity"] < _NEAR_SPELLING)
-    far &= ~(said["translation_odds"] >= _SOUNDS_ALIKE)
-    far &= ~(said["translation_similarity"] >= _NEAR_TRANSLATION)
-    another_word = (said["other_word"] > 0) & ~said["lone"]  # South Leeds is not East Leeds
-    far |= (said["best_probe"] == Probe.SPELLING) & another_word
-    return far
-
-
-def _named_after(said: Features) -> Mask:
-    """The candidates that a name is only named after: Lisbon, for Hotel Lisbon."""
-    kind, entry_kind = said["chain_kind"], said["entry_kind"]
-    longer = said["in_english"] & (said["says_more"] > 0) & (said["unmatched_in_definition"] != 1)
-    longer &= (kind != _PERSON) | (entry_kind != _PERSON)
-    no_firm = (entry_kind == _PERSON) | (entry_kind == _PLACE) | (said["entry_is_common"] > 0)
-    firm = (said["name_has_legal_form"] > 0) & ~said["lone"] & (kind == _BODY)
-    wrong: Mask = np.isin(said["best_probe"], _IN_PART) & (longer | firm & no_firm)
+def _other_name(said: Features) -> Mask:
+    """What only a part or a guess has found, and the matcher rejects: Lisbon for Hotel Lisbon."""
+    probe, personal = said["best_probe"], said["entry_kind"] == _PERSON
+    in_part = np.isin(probe, _IN_PART) & (said["unmatched_in_definition"] != 1)
+    in_part |= personal & (said["strength"] < 2) & ~said["lone"]
+    guessed = (probe >= Probe.SPELLING) & ~(said["translation_similarity"] >= _NEAR_TRANSLATION)
+    wrong: Mask = in_part & said["in_letters"] & (said["name_probability"] < _UNLIKELY)
+    wrong |= guessed & (said["name_probability"] < _UNLIKELY)
     return wrong
 
 
@@ -92,5 +86,7 @@ def _only_famous(said: Features) -> Mask:
     cut_short = (stated == _PLACE) & said["by_short_form"] & (said["strength"] < 3)
     cut_short &= said["words_unsaid"] > 0
     loose = said["in_letters"] & (mere_word | another_name | cut_short)
-    wrong: Mask = said["in_gazetteer"] & (other_kind | namesake | loose)
+    # It has the dictionary's safe names of bodies already. The rest fit those of many countries.
+    translated = (stated == _BODY) & (said["best_probe"] == Probe.DICTIONARY)
+    wrong: Mask = said["in_gazetteer"] & (other_kind | namesake | loose | translated)
     return wrong

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from namesakes.names.parse import Word, parse_word, sound
 from namesakes.names.parts import NameParts
-from namesakes.names.word_features import Setting
+from namesakes.names.word_features import Setting, is_same
 from namesakes.resources.personal_names import formal_names
 
 WordScorer = Callable[[Word, Word, Setting], float]  # the probability that two words are one
@@ -117,10 +117,10 @@ def _paired(
     places, probabilities = [-1] * len(short), [1.0] * len(short)
     options, shift = [], len(long) - len(short)
     for at, word in enumerate(short):
-        if len(word.letters) > 1:
+        if len(word.text) > 1 or len(word.letters) > 1:
             home = at + shift * (0 < at == len(short) - 1)
             for place, other in enumerate(long):
-                if word.letters == other.letters:
+                if is_same(word, other):
                     options.append((-1.0, abs(place - home), at, place))
                 elif (found := score(word, other, setting)) > LEAST_PROBABILITY:
                     options.append((-found, abs(place - home), at, place))

@@ -17,9 +17,11 @@ from namesakes.records import KINDS
 from namesakes.resources.countries import territory
 from namesakes.resources.lexicon import kind_odds, name_prior
 from namesakes.resources.personal_names import word_use
+from namesakes.resources.wordnet import is_common_word
 from namesakes.text.normalize import has_han
 
 COMPATIBLE = 0.5
+_HANGUL_NAME = re.compile("[가-힣]{3,4}")
 _SCRIPTS = {"uk": re.compile("[іїєґ]", re.IGNORECASE), "ru": re.compile("[а-я]", re.IGNORECASE)}
 
 
@@ -75,7 +77,9 @@ def _kind_odds(name: ParsedName) -> list[float]:
         person = personal_parts(name)
         given = max(word_use(word.letters).givenness > 1 for word in person.words[:2])
         odds["person"] += 2 * (given or person.in_syllables) + 2 * bool(person.titles)
-        odds["organization"] += 6 * body_parts(name).has_legal_form
+        last = person.words[-1].letters
+        odds["person"] -= 3 * (is_common_word(last) and not word_use(last).surname)
+        odds["organization"] += 12 * body_parts(name).has_legal_form
     weight = 1 if name.han or len(name.tokens) > 1 else 0.4  # one word says little
     return [weight * value for value in odds.values()]
 
@@ -96,6 +100,8 @@ def is_full(name: ParsedName, kind: str | None = None) -> bool:
         native = surname_and_given(name.text)
         whole = bool(native[1]) if native else len(name.text) > 2
         return whole and not (len(name.text) > 2 and looks_foreign(name.text, bool(native)))
+    if _HANGUL_NAME.fullmatch(name.text):
+        return True
     parts = personal_parts(name)
     kept = [word for word in parts.words if word.text not in parts.particles]
     if len(kept) < 2:  # Henry VIII, but not Bush Jr.

@@ -1,12 +1,14 @@
 """What the matcher knows of two aligned names in letters: of people, and of anything else."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from math import nan, prod
 from typing import NamedTuple
 
 from namesakes.names.align import Alignment, is_initial
-from namesakes.names.parse import Word, parse_name
+from namesakes.names.parse import Word, leading_surnames, parse_name
 from namesakes.names.parts import NameParts, is_patronymic
+from namesakes.names.romanize import is_pinyin
 from namesakes.names.word_features import RAREST, Setting, is_nickname
 from namesakes.resources.countries import nationality
 from namesakes.resources.lexicon import name_prior
@@ -39,6 +41,7 @@ class SharedFeatures(NamedTuple):
 
 class PersonFeatures(NamedTuple):
     syllabic: bool
+    other_pinyin: bool
     surname_probability: float
     surname_is_nickname: bool
     omits_first_word: bool  # and not only an initial
@@ -50,7 +53,8 @@ class PersonFeatures(NamedTuple):
     last_givenness: float
     omitted_last_givenness: float
     turned_givenness: float  # the least of the words at the ends, if the order differs
-    second_surname: float
+    skips_middle_name: bool  # and then has a later one
+    second_surname: float  # the mean of the longer name's words
     omitted_second_surname: float
     first_is_patronymic: bool
     last_is_patronymic: bool
@@ -116,6 +120,12 @@ def _known(*values: float) -> list[float]:
     return [value for value in values if value == value] or [nan]
 
 
+def second_surname(name_words: Iterable[str]) -> float:
+    """The share of those who bear these words that have a second surname, as Spaniards do."""
+    shares = _known(*[word_use(word).second_surname for word in name_words])
+    return sum(shares) / len(shares)
+
+
 def _female(parts: NameParts) -> float:
     """What a name's title says of its bearer's gender."""
     genders = filter(None, map(table("genders").get, parts.titles))
@@ -128,9 +138,23 @@ def _gender_gap(found: Alignment) -> float:
         return nan
     shares = []
     for parts in sides:
-        by_name = word_use(parts.words[0].letters).female if len(parts.words) > 1 else nan
+        first, *rest = parts.words
+        by_name = word_use(first.letters).female if rest and not is_initial(first) else nan
         shares.append(_known(_female(parts), by_name)[0])
     return abs(shares[0] - shares[1])
+
+
+def _has_other_pinyin(found: Alignment) -> bool:
+    """Whether a word that may be the given name is in pinyin in both names, and differs."""
+    pairs, surnames = _pairs(found), leading_surnames()
+    may_be_given = len(pairs) > 1 and all(word.letters in surnames for word in found.short)
+    return any(
+        a.letters != b.letters
+        and is_pinyin(a.letters)
+        and is_pinyin(b.letters)
+        and (may_be_given or a.letters not in surnames)
+        for a, b in pairs
+    )
 
 
 def person_features(found: Alignment, setting: Setting) -> PersonFeatures:
@@ -143,6 +167,7 @@ def person_features(found: Alignment, setting: Setting) -> PersonFeatures:
     doubled = found.long_parts.surnames > 1 or found.long_parts.lang in words("double_surnames")
     return PersonFeatures(
         syllabic=setting.syllabic,
+        other_pinyin=setting.syllabic and _has_other_pinyin(found),
         surname_probability=found.probabilities[surname],
         surname_is_nickname=end > 0
         and (not is_lone or end in places)
@@ -162,7 +187,8 @@ def person_features(found: Alignment, setting: Setting) -> PersonFeatures:
         turned_givenness=min(use.givenness if use.given else -1 for use in ends)
         if found.disorder
         else nan,
-        second_surname=1 if doubled else max(_known(*[use.second_surname for use in ends])),
+        skips_middle_name=len(places) > 2 and places[1] > places[0] + 1,
+        second_surname=1 if doubled else second_surname(x.letters for x in long),
         omitted_second_surname=omitted.second_surname if omitted else nan,
         first_is_patronymic=is_patronymic(first),
         last_is_patronymic=is_patronymic(last),

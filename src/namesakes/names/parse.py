@@ -15,7 +15,7 @@ from namesakes.text.normalize import core, has_han, is_acronym, latin, tokens
 ACRONYM_RARITY = 3.0  # for each letter
 _LONGEST_ENDING = 5
 _SHORTEST_STEM = 3
-_MOST_WORDS = 12
+_MOST_WORDS = 24
 _RAREST_CHARACTER = 7.0  # about a thousand characters make up most Chinese names
 _PLAIN = re.compile(r"(?:[A-Z]?[a-z]+(?:[ -]|$))+")  # no abbreviation, number or inversion
 _INVERTED = re.compile(r"([^,\s]+), ([^,]+)")

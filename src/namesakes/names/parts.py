@@ -22,7 +22,7 @@ from namesakes.resources.wordlists import table, words
 from namesakes.resources.wordnet import is_common_word
 from namesakes.text.normalize import core, fold, latin, name_key, tokens
 
-_MOST_WORDS = 12
+_MOST_WORDS = 24
 _LONG_FORM = 10  # letters
 _WESTERN = 6  # the binary log of the bearers that no romanised given name has
 _QUALIFIER = re.compile(r"[(（][^()（）]*[)）]|, .*")
@@ -101,6 +101,12 @@ def _personal_particles(parts: list[str], written: str) -> frozenset[str]:
     return found - {first} if is_name else found
 
 
+def _as_initials(run: re.Match[str]) -> str:
+    """Capitals a letter apart, unless they spell a name: JFK, but not LEE."""
+    use = word_use(run[0].lower())
+    return run[0] if use.surname > 1 or use.given > 4 else " ".join(run[0])
+
+
 def _chinese_person(name: ParsedName) -> NameParts:
     """The given name and surname of a native name, or the words of a foreign one."""
     parts = [word.text for word in name.words]
@@ -114,7 +120,7 @@ def personal_parts(name: ParsedName) -> NameParts:
     """A person's name in the Western order: "Dr. Lay, Ken Jr." gives ken, lay and the number 2."""
     if name.han:
         return _chinese_person(name)
-    written = _RUN_TOGETHER.sub(lambda run: " ".join(run[0]), _ASIDE.sub("", name.original))
+    written = _RUN_TOGETHER.sub(_as_initials, _ASIDE.sub("", name.original))
     before, after = (tokens(side) for side in written.partition(",")[::2])
     start = next((at for at, part in enumerate(before) if part not in _titles()), len(before) - 1)
     titles, before = before[:start], before[start:]
@@ -208,6 +214,7 @@ def body_parts(name: ParsedName) -> NameParts:
     parts, numbers = _without_numbers(spelled, name, personal=False)
     small = words("particles", "en") | words("name_particles", name.lang)
     found = _as_words(parts, name.lang)
+    acronyms = _acronyms(name, found)
     return NameParts(
         found,
         small.intersection(parts[1:-1]),
@@ -215,8 +222,8 @@ def body_parts(name: ParsedName) -> NameParts:
         name.lang,
         has_legal_form=bool(forms),
         legal_forms=_classes(forms),
-        acronyms=_acronyms(name, found),
-        initials=frozenset(name.initials),
+        acronyms=acronyms,
+        initials=frozenset(name.initials if found != acronyms else ()),
         place=tuple(
             _LETTER_RUN.sub(r"\1", fold(" ".join(_QUALIFIER.findall(name.original)))).split()
         ),

@@ -80,6 +80,12 @@ def readings_of(letters: str) -> frozenset[str]:
     return frozenset(found)
 
 
+@lru_cache(maxsize=1 << 16)
+def is_pinyin(letters: str) -> bool:
+    """Whether a folded word is one or two syllables of pinyin."""
+    return any(x[0] == "m" and x[1:].replace(" m", "") == letters for x in readings_of(letters))
+
+
 def _is_no_person(text: str) -> bool:
     """Whether it names a place or thing, though it starts like a surname: 常熟市."""
     if (famous := name_prior(text)) and famous.kind:

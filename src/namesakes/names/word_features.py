@@ -17,6 +17,7 @@ from namesakes.resources.wordnet import is_common_word
 RAREST = UNSEEN - 2  # one bearer is as good as none, or training would never meet an unknown word
 _NEAR = 0.5  # the share of sounds that may differ
 _FIRST_ABJAD = "\u0590"  # Hebrew, Arabic and the scripts of India follow
+_ALEFS = str.maketrans("أإآىة", "ااايه")  # and other letters that writers of Arabic confuse
 _NOBODY: dict[str, float] = {}
 _VOWELS = str.maketrans("aeiouybcdfghjklmnpqrstvwxz", "V" * 6 + "C" * 20)
 
@@ -94,8 +95,21 @@ def _is_abbreviation(short: str, long: str) -> bool:
     return short[0] == long[0] and LCSseq.similarity(short, long) == len(short)
 
 
+def _share_a_far_script(a: Word, b: Word) -> bool:
+    """Whether both are in one script that loses too much in Latin letters, as Arabic does."""
+    return a.text >= _FIRST_ABJAD and ord(a.text[0]) >> 8 == ord(b.text[0]) >> 8
+
+
+def is_same(a: Word, b: Word) -> bool:
+    if a.letters != b.letters:
+        return False
+    return not _share_a_far_script(a, b) or a.text.translate(_ALEFS) == b.text.translate(_ALEFS)
+
+
 def may_be_one(a: Word, b: Word, setting: Setting) -> bool:
     """A quick test, which most pairs of words fail. `a` is not the longer."""
+    if _share_a_far_script(a, b):
+        return False
     if OSA.normalized_distance(a.sounds[-1], b.sounds[-1]) <= _NEAR or a.scanned == b.scanned:
         return True
     if a.consonants == b.consonants or OSA.normalized_distance(a.letters, b.letters) <= _NEAR:

@@ -60,8 +60,8 @@ _FAVOURABLE = {
     "probe_dictionary", "strength",
 }  # fmt: skip
 # Counts grow with a knowledge base, and the screen's scores are too good on what it learned from.
-# The others serve only refusals.
-_UNUSED = {"own_anchors", "screen", "sport_terms", "in_english", "other_word"}
+# The last serves only a refusal.
+_UNUSED = {"own_anchors", "screen", "sport_terms"}
 
 
 @dataclass(frozen=True)

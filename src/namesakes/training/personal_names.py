@@ -6,7 +6,7 @@ short for. No article on a John opens with Jonathan, whatever lists of nicknames
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from math import nan
 from pathlib import Path
 from typing import NamedTuple
@@ -28,7 +28,7 @@ _QUOTED = re.compile(r' ["“][^"”]*["”]')
 _LEAST_SHARE = 0.015  # of a nickname's bearers, who must have the formal name
 _LISTED, _OWN_SHARE = 0.6, 0.25  # the bearers that a list counts as, and the share for our own list
 _SPELLING_SHARE = 0.09  # another spelling counts as a rare formal name, in both directions
-_FEWEST = 3  # bearers, for a share
+_FEWEST, _MANY = 3, 20  # bearers: for a share, and to make a name formal
 
 
 class Person(NamedTuple):
@@ -95,15 +95,32 @@ def _may_shorten(short: str, formal: str) -> bool:
     return short[:2] in formal or short[1:3] in formal
 
 
-def _nicknames(people: Iterable[Person]) -> Iterator[tuple[str, str, float]]:
-    """Each nickname and formal name, with the share of the former's bearers who have the latter."""
-    listed, ours = NickNamer().canonical_lookup, defaultdict(set)
+def _formal_names(
+    people: Iterable[Person], listed: Mapping[str, Set[str]]
+) -> dict[str, Counter[str]]:
+    """For each given name in titles, those that the leads open with."""
     seen: dict[str, Counter[str]] = defaultdict(Counter)
     for person in people:
         own, full = folded_words(person.name), folded_words(person.full_name or "")
         by_middle_name = not {own[0], *listed.get(own[0], ())}.isdisjoint(full[1:])
         if len(full) > 1 and not by_middle_name and full[0] not in own[1:]:
             seen[own[0]][full[0]] += 1
+    return seen
+
+
+def _nickname_share(short: str, formal: str, counts: Counter[str], is_listed: bool) -> float:
+    """A name that many bear in full, or that is unlike the other, needs more than a list's word."""
+    if counts[short] >= _MANY and counts[formal] < 2:
+        return 0
+    if not counts.total() and not _may_shorten(short, formal):
+        return 0
+    return (counts[formal] + (_LISTED if is_listed else -2)) / (counts.total() + 4)
+
+
+def _nicknames(people: Iterable[Person]) -> Iterator[tuple[str, str, float]]:
+    """Each nickname and formal name, with the share of the former's bearers who have the latter."""
+    listed, ours = NickNamer().canonical_lookup, defaultdict(set)
+    seen = _formal_names(people, listed)
     for formal, familiar in choices("nicknames", "mul").items():
         for short in familiar:
             ours[short].add(formal)
@@ -111,21 +128,11 @@ def _nicknames(people: Iterable[Person]) -> Iterator[tuple[str, str, float]]:
     for name, group in sorted(spellings.items()):
         yield from ((name, other, _SPELLING_SHARE) for other in group if other != name)
     for short in sorted({*seen, *listed, *ours}):
-        counts = seen[short]
-        for formal in sorted(
-            {*counts, *listed.get(short, ()), *ours[short]} - {short, *spellings.get(short, ())}
-        ):
-            is_listed = formal in listed.get(short, ())
-            count = counts[formal] + _LISTED if is_listed else counts[formal] - 2
-            share = max(count / (counts.total() + 4), _OWN_SHARE * (formal in ours[short]))
-            # A name that many bear in full is a nickname only on more than a list's word.
-            unproven = counts[short] >= 20 and counts[formal] < 2
-            unproven |= not counts.total() and is_listed and not _may_shorten(short, formal)
-            if (
-                share >= _LEAST_SHARE
-                and (formal in ours[short] or not unproven)
-                and min(len(short), len(formal)) > 1
-            ):
+        offered = {*seen[short], *listed.get(short, ()), *ours[short]}
+        for formal in sorted(offered - {short, *spellings.get(short, ())}):
+            share = _nickname_share(short, formal, seen[short], formal in listed.get(short, ()))
+            share = max(share, _OWN_SHARE * (formal in ours[short]))
+            if share >= _LEAST_SHARE and min(len(short), len(formal)) > 1:
                 yield short, formal, share
 
 

@@ -4,6 +4,7 @@ The recipe runs `python -m namesakes.training.scores WEIGHTS NAME=FOLDER...`, an
 Tables of counts have no score.
 """
 
+import csv
 import json
 import sys
 from collections.abc import Callable, Mapping
@@ -21,7 +22,9 @@ from namesakes.kb.base import KnowledgeBase
 from namesakes.link import link_chains
 from namesakes.mentions.coreference import make_chains
 from namesakes.mentions.finder import Finder
+from namesakes.names.matcher import COMPATIBLE, compare_names
 from namesakes.names.transliterate import latin_forms
+from namesakes.read.encodings import lines_of
 from namesakes.text.document import DocumentText
 from namesakes.text.normalize import latin, tokens
 from namesakes.training import pairs
@@ -39,6 +42,14 @@ def _transliteration(folders: Folders) -> Scores:
         for word, chinese in read_spellings(folders["data"] / "names/en-zh.dev.tsv.gz")
     ]
     return {"en-zh.dev: among the first ten": fmean(right)}
+
+
+def _matcher(folders: Folders) -> Scores:
+    pairs = list(csv.DictReader(lines_of(folders["data"] / "names/pairs.dev.csv")))
+    true = {at for at, pair in enumerate(pairs) if pair["same"] == "true"}
+    found = (compare_names(pair["name"], pair["other"], pair["kind"]) for pair in pairs)
+    ours = {at for at, probability in enumerate(found) if probability >= COMPATIBLE}
+    return {"pairs.dev: F1": set_match(true, ours).f1}
 
 
 def _tagger(lang: str, folders: Folders) -> Scores:
@@ -90,6 +101,7 @@ def _typer(folders: Folders) -> Scores:
 
 _SCORERS: dict[str, Callable[[Folders], Scores]] = {
     "transliteration": _transliteration,
+    "matcher": _matcher,
     "tagger_en": partial(_tagger, "en"),
     "tagger_zh": partial(_tagger, "zh"),
     "antecedents": _antecedents,

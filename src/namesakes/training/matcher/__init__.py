@@ -56,7 +56,8 @@ _UNFAVOURABLE = {
     "consonant_edits", "compass_words", "omitted_first", "omitted_inner", "omitted_last",
     "disorder", "omits_first_word", "omits_last_word", "initial_for_last", "first_initial_for_last",
     "turned_givenness", "surname_is_nickname", "forms_differ", "respelled_acronym", "distance",
-    "omitted_telling", "omitted_compass", "only_short_has_number", "only_long_has_number",
+    "omitted_telling", "omitted_compass",
+    "other_pinyin", "skips_middle_name", "only_short_has_number", "only_long_has_number",
 }  # fmt: skip
 
 

@@ -11,15 +11,16 @@ from namesakes.resources.wordlists import choices, words
 from namesakes.resources.wordnet import is_common_word
 from namesakes.text.normalize import acronym, core, has_han, latin, tokens
 from namesakes.training.chance import seeded
-from namesakes.training.matcher.people import Writer, in_other_languages
 from namesakes.training.matcher.respelling import abbreviated, another, respelled
 from namesakes.training.matcher.sources import Bearer, Pair, some
 from namesakes.training.matcher.words import ABROAD, varied
+from namesakes.training.matcher.writer import Writer, in_other_languages
 
 _REAL, _INVENTED, _CONTAINED = 10_000, 6000, 9000
 _OWNERS = ("US", "U.S.", "UK", "British", "Kenyan", "French", "Chinese", "Canada's", "Indian")
 _BRANCHES = ("Audit Committee", "Legal Department", "Foundation", "Pension Fund", "Youth League")
 _BRANCHES += ("North America", "Board of Trustees", "Press", "Hospital", "Staff Association")
+_NAMED_AFTER = ("University", "Airport", "Hotel", "Club", "Station", "Road", "Museum", "Council")
 _DISTINCTIVE = 9.5  # the least rarity of a word that can name a firm alone
 
 
@@ -76,6 +77,8 @@ def _other_names(name: str, kind: str, other: str, random: Random) -> Iterator[s
     yield random.choice([f"{side} {name}", f"{other.split()[0]} {name}"])
     if kind == "organization":
         yield f"{name}{random.choice([' ', ' ', ', '])}{random.choice(_BRANCHES)}"
+    if kind == "location":
+        yield f"{name} {random.choice(_NAMED_AFTER)}"
     if len(parts) > 1 and is_common_word(inner := other.split()[-1]):
         yield from [" ".join([*parts[:-1], inner, parts[-1]])] * 2
     if 1 < len(initials := acronym(folded).upper()) < 7:
@@ -90,17 +93,20 @@ def _other_names(name: str, kind: str, other: str, random: Random) -> Iterator[s
         yield " ".join([parts[1], parts[0], *parts[2:]])
 
 
-def _look_alikes(name: str, writer: Writer) -> Iterator[str]:
-    """The name with one word changed for another entry's, or one letter of an acronym."""
+def _look_alike(name: str, writer: Writer) -> str:
+    """The name with one word changed for another entry's, or with one letter of a short word."""
     parts, random = name.split(), writer.random
-    for at in random.choices(range(len(parts))):
-        word = parts[at].lower()
-        if parts[at].isupper():
-            changed = random.choice([word[:-1], word, word[:-1] + "v"]) + random.choice("cksw")
-            yield " ".join([*parts[:at], changed.upper(), *parts[at + 1 :]])
-        elif len(word) > 3 and word.isalpha():
-            changed = writer.look_alike(word) or another(word, random)
-            yield " ".join([*parts[:at], changed.title(), *parts[at + 1 :]])
+    at = random.randrange(len(parts))
+    word = parts[at].lower()
+    if parts[at].isupper():
+        parts[at] = parts[at][: random.choice([-1, None])] + random.choice("CKSW")
+    elif len(parts) == 1 and 3 < len(word) < 8:
+        inner = random.randrange(1, len(word) - 1)
+        letter = random.choice("aeiou" if word[inner] in "aeiou" else "bdglmnrst")
+        parts[at] = f"{word[:inner]}{letter}{word[inner + 1 :]}".title()
+    elif len(word) > 3 and word.isalpha():
+        parts[at] = (writer.look_alike(word) or another(word, random)).title()
+    return " ".join(parts)
 
 
 def _with_legal_forms(pair: Pair, random: Random) -> Iterator[Pair]:
@@ -133,48 +139,48 @@ def _contained(things: Sequence[Bearer]) -> Iterator[Pair]:
                 yield Pair(other.name, thing.name, False, thing.kind)
 
 
+def _invented(name: str, other: str, kind: str, writer: Writer) -> Iterator[Pair]:
+    random = writer.random
+    yield from (Pair(name, form, True, kind) for form in _own_forms(name, kind, random))
+    unlike = [form for form in _other_names(name, kind, other, random) if writer.sometimes(0.4)]
+    unlike.append(_look_alike(name, writer))
+    yield from (Pair(name, form, False, kind) for form in unlike if form != name)
+    if writer.sometimes(0.1):
+        side = random.choice(["North", "South"])
+        beside = random.choice([f"{side}east", f"{side}west", "North", "South"])
+        yield Pair(f"{side} {name}", f"{beside} {name}", side == beside, kind)
+    if 2 < len(letters := acronym(_words(name))) < 6 and writer.sometimes(0.3):
+        end = random.choice(["", f" {name.split()[-1]}", " Company"])
+        for near in (respelled(letters, random), letters[1:], f"{letters[:-1]}x"):
+            yield Pair(letters.upper() + end, near.upper() + end, near == letters, kind)
+
+
+def _plain_names(things: Sequence[Bearer]) -> dict[str, list[str]]:
+    """By kind, the short names without numbers. The well known come several times."""
+    found = defaultdict(list)
+    for thing in things:
+        if 0 < len(parts := tokens(thing.name)) < 6 and all(map(str.isalpha, parts)):
+            found[thing.kind] += [thing.name] * (1 + 5 * bool(thing.others))
+    return found
+
+
 def body_pairs(things: Sequence[Bearer], word_pairs: Sequence[Pair]) -> Iterator[Pair]:
     random = seeded("bodies")
-
-    real = [
-        Pair(x.name, name, True, x.kind) for x in things for name in x.others if not has_han(name)
-    ]
+    writer, names = Writer(word_pairs, ("other",), random), _plain_names(things)
+    real = [Pair(x.name, name, True, x.kind) for x in things for name in x.others]
     abroad = [Pair(x.name, name, True, x.kind, ABROAD) for x in things for _, name in x.abroad]
-    yield from some(real, _REAL, random) + some(abroad, _REAL, random)
-    pairs, writer = (
-        some(list(_contained(things)), _CONTAINED, random),
-        Writer(word_pairs, ("other",), random),
-    )
-    by_kind = defaultdict(list)
-    for thing in things:
-        if (
-            len(thing.name.split()) < 6
-            and not any(map(str.isdigit, thing.name))
-            and tokens(thing.name)
-        ):
-            by_kind[thing.kind] += [thing.name] * (1 + 5 * bool(thing.others))  # the well known
-    kinds = sorted(by_kind)
+    yield from some([pair for pair in real if not has_han(pair.b)], _REAL, random)
+    yield from some(abroad, _REAL, random)
+    pairs, kinds = some(list(_contained(things)), _CONTAINED, random), sorted(names)
     weights = [{"organization": 12, "location": 5}.get(kind, 1) for kind in kinds]
     for kind in random.choices(kinds, weights, k=_INVENTED):
-        name, other = random.choices(by_kind[kind], k=2)
-        pairs += [Pair(name, form, True, kind) for form in _own_forms(name, kind, random)]
-        others = _other_names(name, kind, other, random)
-        pairs += [Pair(name, form, False, kind) for form in others if random.random() < 0.4]
-        pairs += [Pair(name, form, False, kind) for form in _look_alikes(name, writer)]
+        name, other = random.choices(names[kind], k=2)
+        pairs += _invented(name, other, kind, writer)
         parts = name.split()
-        at = random.randrange(len(parts))
-        around = " ".join(parts[:at]), " ".join(parts[at + 1 :])
-        changed = [writer.around(*around, 0.65 if parts[1:] else 0.3) for _ in range(2)]
-        yield from (pair._replace(kind=kind) for pair in changed)
-        if 2 < len(letters := acronym(_words(name))) < 6 and writer.sometimes(0.3):
-            near = respelled(letters, random), letters[1:], f"{letters[:-1]}x"
-            end = random.choice(["", f" {parts[-1]}", " Company"])
-            pairs += [
-                Pair(letters.upper() + end, x.upper() + end, False, kind)
-                for x in near
-                if x != letters
-            ]
+        for at in random.choices(range(len(parts)), k=2):
+            before, after = " ".join(parts[:at]), " ".join(parts[at + 1 :])
+            yield writer.around(before, after, 0.8 if parts[1:] else 0.3)._replace(kind=kind)
     for pair in pairs:
         yield in_other_languages(pair, random)
-        if pair.kind == "organization" and random.random() < 0.1:
+        if pair.kind == "organization" and writer.sometimes(0.1):
             yield from _with_legal_forms(pair, random)

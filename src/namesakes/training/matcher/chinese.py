@@ -10,7 +10,7 @@ from namesakes.names.chinese import shortenings
 from namesakes.names.chinese_endings import ending_kind, short_form
 from namesakes.names.parse import parse_name, sound
 from namesakes.names.romanize import is_native, personal_names
-from namesakes.names.transliterate import latin_forms
+from namesakes.names.transliterate import latin_forms, transliteration_odds
 from namesakes.resources.countries import territory
 from namesakes.resources.wordlists import words
 from namesakes.text.normalize import has_han, simplified, tokens
@@ -19,6 +19,7 @@ from namesakes.training.matcher.sources import Bearer, Pair, some
 from namesakes.training.personal_names import folded_words
 
 _FOREIGNERS, _NATIVES, _THINGS = 1800, 3000, 4000
+_USUAL = 60  # given names, against which each native name is tried
 _NEAR = 0.2  # the share of sounds in which two words may differ, and have one transliteration
 _LANGS = ("zh", "zh")  # a name in letters is read as English
 
@@ -35,6 +36,9 @@ class _Strangers:
             for word in parts[-1:] if bearer.kind == "person" else parts[:3]:
                 for key in (word, f"{word[:3]}-", f"-{word[-4:]}"):
                     self._by_key[key].append(bearer)
+
+        given = Counter({key: len(them) for key, them in self._by_key.items() if key[-1:] == " "})
+        self.usual_given_names = [key.strip() for key, _ in given.most_common(_USUAL)]
 
     def bearing(self, word: str) -> list[Bearer]:
         return self._random.choices(found) if (found := self._by_key.get(word)) else []
@@ -91,6 +95,10 @@ def _native(
     own = folded_words(person.name)
     if own[0] not in folded_words(" ".join(spelled)) and own[-1] not in folded_words(spelled[0]):
         return  # a foreigner's Chinese name, or a pen name
+    for given in strangers.usual_given_names:
+        if transliteration_odds(chinese, given) > 1:
+            for _ in range(4):
+                yield from ((chinese, other.name, False) for other in strangers.called(given))
     for guess, _ in latin_forms(chinese)[:5] + latin_forms(chinese[1:])[:4]:
         for other in strangers.bearing(guess) + strangers.called(guess) + strangers.near(guess)[:1]:
             if not set(folded_words(other.name)).intersection(own):

@@ -91,6 +91,7 @@ def another(word: str, random: Random) -> str:
             word[:at] + syllable + word[at + 1 :],
             word[:at] + syllable + word[at + 2 :],
             word[: max(len(word) - 3, 3)] + random.choice(_ENDS),
+            word[: max(len(word) - 4, 3)] + random.choice(_ENDS),
             random.choice(_CONSONANTS) + word[1:] if len(word) < 7 else word + random.choice(_ENDS),
         ]
     )

@@ -1,5 +1,6 @@
 """Pairs of words that are forms of one, and pairs that are only alike."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
@@ -26,6 +27,7 @@ from namesakes.training.personal_names import folded_words
 SYLLABIC = "syllabic"  # stands for the kind of a pair of words in Chinese or Korean names
 ABROAD = ("en", "xx")
 _NEAR, _NEAR_ABROAD = 0.3, 0.45  # the share of sounds that may differ in words taken for one
+_OPTIONAL = re.compile("(?<=^m)a(?=c[^aeiou])|(?<=[ou])e(?=[^aeiou].)")  # Macneil, Mueller
 _HERS = (("ov", "ova"), ("ev", "eva"), ("in", "ina"), ("ski", "ska"), ("sky", "skaya"), ("o", "a"))
 _CHANGED, _LOOK_ALIKES, _USUAL, _ROMANISED = 7000, 4000, 2500, 2500  # words of each sort
 _MOST_NAMES = 80_000
@@ -89,7 +91,7 @@ def _homophones(spelled: Sequence[tuple[str, str]]) -> Iterator[Pair]:
     for group in originals.values():
         for a, b in combinations(sorted(filter(str.isalpha, group))[:8], 2):
             same_frame = parse_word(a).consonants == parse_word(b).consonants
-            if same_frame and _distance(a, b) <= _NEAR and min(len(a), len(b)) > 3:
+            if same_frame and a[0] == b[0] and _distance(a, b) <= _NEAR and min(len(a), len(b)) > 3:
                 yield Pair(a, b, True, "person")
 
 
@@ -235,7 +237,7 @@ def _may_be_a_slip(pair: Pair) -> bool:
 
 def _is_respelling(pair: Pair) -> bool:
     """Whether two entries' words are one in all but spelling, which one bearer's may be too."""
-    a, b = pair[:2]
+    a, b = (_OPTIONAL.sub("", word) for word in pair[:2])
     if pair.kind != "person":
         return (sound(a) == sound(b) and len(a) > 4) or (b == f"{a}s" and is_common_noun(a))
     return sound(a) == sound(b) and a[0] == b[0] and not _are_counterparts(a, b)
