@@ -57,7 +57,7 @@ FEATURES = {
     "omitted_words": Feature("words left out", most=0),
     "name_doubt": Feature("doubt that the names match", most=0),
     "other_form": Feature("another form of the name", most=0),
-    "other_words": Feature("another spelling or a nickname"),
+    "other_words": Feature("another spelling within one language"),
     "no_first": Feature("only the end of the name", most=0),
     "no_last": Feature("only the start of the name", most=0),
     "initial": Feature("an initial"),

@@ -10,7 +10,7 @@ from namesakes._util.arrow import encode
 from namesakes._util.ragged import Floats
 from namesakes.cluster.profiles import Pairs, Profiles, shared_kind
 from namesakes.names.matcher import COMPATIBLE, match_probability
-from namesakes.names.parse import ParsedName, Word, plain_key
+from namesakes.names.parse import ParsedName, Word, full_names, inflects, plain_key
 from namesakes.records import KINDS
 
 Features = dict[str, Floats]  # by id, a value for each pair
@@ -22,6 +22,12 @@ _NAME_FEATURES = (
 )  # fmt: skip
 _KINDS = (None, *KINDS)
 _SHARED_KINDS = np.array([[_KINDS.index(shared_kind(a, b)) for a in _KINDS] for b in _KINDS])
+
+
+def _is_form(a: Word, b: Word) -> bool:
+    """Whether two words sound the same, or one is a known nickname for the other."""
+    is_nickname = a.letters in full_names(b.letters) or b.letters in full_names(a.letters)
+    return is_nickname or a.sounds[0] == b.sounds[0]
 
 
 def _is_unmatched(word: Word, name: ParsedName) -> bool:
@@ -42,7 +48,7 @@ def _name_row(a: ParsedName, b: ParsedName, kind: str | None) -> tuple[float, ..
     rarities = [sum([word.rarity for word in words]) for words in (fewer, more)]
     short, long = sorted((a, b), key=lambda name: (len(name.words), not name.acronym, name.han))
     one_script, is_same = a.han == b.han, plain_key(a) == plain_key(b)
-    stems = {stem for word in more for stem in word.sounds}
+    spelled_alike = a.lang == b.lang and not (a.han or b.han or inflects(a.lang))
     is_shorter = len(fewer) < len(more) or (a.han and len(a.text) != len(b.text))
     is_part = not (a.han or b.han or short.acronym) and len(short.words) < len(long.words)
     return (
@@ -54,7 +60,7 @@ def _name_row(a: ParsedName, b: ParsedName, kind: str | None) -> tuple[float, ..
         short.acronym,
         min(abs(rarities[1] - rarities[0]), 20) / 10 * (one_script and is_shorter),
         one_script and not is_same,
-        one_script and not a.han and any(stems.isdisjoint(word.sounds) for word in fewer),
+        spelled_alike and not all(any(_is_form(x, y) for y in more) for x in fewer),
         is_part and _is_unmatched(long.words[0], short),
         is_part and _is_unmatched(long.words[-1], short),
         any(len(name.words[0].text) == 1 and not name.han for name in (a, b)),
