@@ -15,13 +15,14 @@ from namesakes._util.ragged import Floats, Ints, offsets_of, ranks, runs, spread
 from namesakes.cluster.blocking import BLOCK_INDEX, block_index
 from namesakes.cluster.evidence import own_forms, profiles_of, usual_titles
 from namesakes.cluster.pile import Pile
-from namesakes.cluster.profiles import PROFILES, Profiles
+from namesakes.cluster.profiles import PROFILES, Profiles, read_bags
 from namesakes.cluster.quoted import with_copies, without_copies
 from namesakes.cluster.resolve.candidates import CANDIDATES, find_candidates
 from namesakes.cluster.resolve.catalogue import LISTING, Catalogue, Entities, listed, of_leftovers
 from namesakes.cluster.resolve.features import Comparisons, stacked
 from namesakes.cluster.resolve.model import Ranker, rankers_for
 from namesakes.cluster.resolve.titles import is_contradictory, standings
+from namesakes.cluster.stage3_synonymy import components
 from namesakes.options import Settings
 from namesakes.records import MEMBERS
 
@@ -38,13 +39,29 @@ class Queries(NamedTuple):
     entities: Entities | None
 
 
+def _circles(chains: pa.Table) -> Ints:
+    """For chains in order of name, title and id: the first row of each one's circle.
+
+    A circle's chains are connected by the other names in their documents, as a match report's
+    Johnson and a budget debate's are not. A chain on its own counts with the largest circle.
+    """
+    count, names = len(chains), read_bags(chains, "hashed_neighbours")
+    sets = np.cumsum(places(chains, "group", "title")[0] == 0) - 1
+    keys, nodes = np.unique(sets[names.owners] << 32 | names.items, return_inverse=True)
+    labels = components(count + len(keys), names.owners, count + nodes)[:count]
+    _, firsts, rows, sizes = np.unique(labels, True, True, True)
+    circles, sizes = firsts[rows], sizes[rows]
+    largest = circles[np.lexsort([circles, -sizes, sets])[runs(sets)[:-1]]]
+    return np.where(sizes > 1, circles, largest[sets])
+
+
 def _by_name_and_title(chains: pa.Table) -> tuple[pa.Table, Ints]:
     """The chains with peers side by side, and the offsets of their sets."""
     offsets, titles = usual_titles(chains)
     first = titles.take(pa.array(offsets[:-1], mask=np.diff(offsets) == 0)).fill_null("")
     chains = sorted_by(with_columns(chains, title=first), "group", "title", "chain")
-    firsts = np.flatnonzero(places(chains, "group", "title")[0] == 0)
-    return chains.combine_chunks(), np.append(firsts, len(chains))
+    chains = sorted_by(with_columns(chains, circle=_circles(chains)), "circle", "chain")
+    return chains.combine_chunks(), runs(chains["circle"].to_numpy())
 
 
 def queries_of(chains: pa.Table, catalogue: Catalogue, settings: Settings, pile: Pile) -> Queries:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import permutations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from namesakes._util.arrow import encode
 from namesakes._util.ragged import Floats, Ints, Mask, Ragged, owners, ranks, runs
@@ -22,7 +23,7 @@ from namesakes.resources.lexicon import lower_share
 from namesakes.resources.personal_names import formal_names, word_use
 
 Features = dict[str, Floats]
-Named = Iterator[tuple[str, Floats]]
+Named = Iterator[tuple[str, NDArray[Any]]]
 
 _NAME_FEATURES = (
     "same_name", "first_word", "last_word", "same_letters", "nickname", "name_in_itself", "plural",

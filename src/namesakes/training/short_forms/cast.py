@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 from math import exp
 from random import Random
@@ -21,6 +22,7 @@ _TITLES = {
 }
 _OFFICES = ("president", "prime minister", "senator", "secretary", "governor", "judge", "general")
 _BEFORE_GIVEN = {"sir": 1.0, "aunt": 0.7, "lady": 0.4, "miss": 0.15}  # else before the surname
+_COMMONEST = 5  # surnames
 _AKIN = 0.12
 _NAMESAKES = 0.1  # the share of people who have the surname of a stranger in the pile
 
@@ -36,6 +38,7 @@ class Style(NamedTuple):
     famous: float
     offices: float  # the share who have an office for their title
     common_names: float  # from 0 to 1: how far the commonest given names prevail
+    common_surnames: float = 0.0  # the share who have one of the few commonest
 
 
 STYLES = {
@@ -43,6 +46,7 @@ STYLES = {
     "letters": Style((0.2, 0.55, 0.25), 0.4, 0.25, 0.25, 0.7, 0.1, 0.0, 0.9),
     "office": Style((0.86, 0.08, 0.06), 0.75, 0.12, 0.04, 1.0, 0.03, 0.1, 0.9),
     "news": Style((0.03, 0.42, 0.55), 0.75, 0.12, 0.06, 1.0, 0.35, 0.7, 0.7),
+    "clippings": Style((0.05, 0.2, 0.75), 0.4, 0.6, 0.0, 1.0, 0.1, 0.5, 0.9, 0.45),
 }
 
 
@@ -124,6 +128,10 @@ class Casting:
     given_names: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     surnames: list[Call] = field(default_factory=list)
 
+    @cached_property
+    def commonest(self) -> list[str]:
+        return [self.vocabulary.surnames.draw(self.random, 2.5) for _ in range(_COMMONEST)]
+
     def _in_full(self, documents: int) -> float:
         """The more often someone is named, the less often in full."""
         random, style = self.random, self.style
@@ -136,6 +144,8 @@ class Casting:
         return Call(word.title(), self.vocabulary.chinese.get(word, word.title()), word=what)
 
     def _surname(self) -> Call:
+        if self.random.random() < self.style.common_surnames:
+            return self._call(self.random.choice(self.commonest), "surname")
         if self.random.random() < 0.06:  # Miss James
             return self._call(self.vocabulary.given["male"].draw(self.random, 1.0), "surname")
         power = self.random.choice([0.0, 0.7, 1.2])

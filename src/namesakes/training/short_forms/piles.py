@@ -85,7 +85,7 @@ def labelled_piles(gold: Sequence[GoldDocument]) -> Iterator[list[Chain]]:
 
 def _saga(stories: Sequence[Pile], random: Random) -> Pile:
     """Several stories as one, whose cast stays while its topics change."""
-    saga, turnover = [], random.uniform(0.05, 0.4)
+    saga, turnover = Pile(), random.uniform(0.05, 0.4)
     for story in stories:
         counts = Counter(x["identity"] for it in story for x in it if x["kind"] == "person")
         ranked = sorted(counts, key=lambda identity: -counts[identity] * random.uniform(0.4, 1))
@@ -98,6 +98,12 @@ def _saga(stories: Sequence[Pile], random: Random) -> Pile:
             [x | {"identity": roles.get(x["identity"], x["identity"])} for x in it] for it in story
         ]
     return saga
+
+
+def _run(pile: Pile, random: Random) -> Pile:
+    """A few documents in a row."""
+    start = random.randrange(max(len(pile) - 3, 1))
+    return pile[start : start + random.randint(3, 8)]
 
 
 def _in_another_language(chains: list[Chain], random: Random) -> list[Chain]:
@@ -158,10 +164,10 @@ class Sources:
     def _drawn(self, number: int, random: Random) -> tuple[Pile, str]:
         """Some documents, and a style that suits them."""
         archive = random.choice(self.archives)
-        match number % 10:
+        match number:
             case 0 | 1 | 2 | 7:
                 saga = _saga(self._stories(random.randint(2, 10), random), random)
-                return saga, "letters" if number % 10 == 2 else "story"
+                return saga, "letters" if number == 2 else "story"
             case 3:
                 saga = _saga(self._stories(random.randint(3, 10), random), random)
                 return saga, random.choice(["letters", "office"])
@@ -176,6 +182,11 @@ class Sources:
                 return mixed + _some(archive, 60, random), random.choice(
                     ["news", "news", "letters"]
                 )
+            case (
+                9 | 10 | 11
+            ):  # a few stories of a few documents each, which reuse the commonest surnames
+                stories = self._stories(random.randint(2, 9), random)
+                return [x for it in stories for x in _run(it, random)], "clippings"
             case 6:
                 return _some(archive, 200, random), "news"
         few = [_some(story, random.randint(1, 4), random) for story in self._stories(3, random)]
@@ -188,7 +199,7 @@ class Sources:
         vocabulary = self.vocabulary()
         for number in range(count):
             random = seeded("pile", number)
-            documents, style = self._drawn(number, random)
+            documents, style = self._drawn(number % 12, random)
             chinese = any(document[0]["lang"] == "zh" for document in documents)
             luck = random.random() if style == "news" else 1
             bilingual, foreign = luck < 0.3, 0.3 <= luck < 0.6 and not chinese

@@ -84,8 +84,8 @@ class Recasting:
             else:
                 member = self.casting.thing(chain["kind"])
             self.members[identity], self._apart[identity] = member, self.random.betavariate(*_APART)
-            for call in member.calls if member.kb else ():
-                if call.word == "surname":
+            for call in member.calls:
+                if member.kb and call.word == "surname":
                     self._guesses.setdefault(call.name, (member.kb, self.random.uniform(0.2, 1)))
 
     def _namings(self, chain: Chain, mentions: int) -> Iterator[_Naming]:
@@ -138,7 +138,7 @@ class Recasting:
         kind: str | None = member.kind
         if not titles and " " not in naming.calls[0].name and random.random() < _MISTYPED:
             kind = random.choice([None, "location" if kind == "person" else "person"])
-        own = {"kind": kind, "gender": gender, "mentions": naming.mentions}
+        own: Chain = {"kind": kind, "gender": gender, "mentions": naming.mentions}
         own |= {"titles": [title for title, _ in titles.most_common()], "stated": []}
         return (
             named(naming.chain, *names) | own | (self._linked(naming) if self.linked else NO_LINK)
@@ -166,7 +166,9 @@ class Recasting:
         called = {
             it.chain["identity"]: names[0] for it, names in zip(namings, written, strict=True)
         }
-        others = {x["name"]: called.get(x["identity"], x["name"]) for x in document}
+        others: dict[str, str] = {
+            x["name"]: called.get(x["identity"]) or x["name"] for x in document
+        }
         # The old names would otherwise stay among the terms, and give everyone away.
         swaps = {
             term: (terms(others[chain["name"]]) or [0])[-1]
