@@ -184,7 +184,8 @@ def _not_all_held(
 def _personal(index: pa.Table) -> pa.Table:
     """Those rows of addresses that are their owners'."""
     keys, names = index["key"].to_pylist(), list(map(name_of, index["form"].to_pylist()))
-    bearers, spelled = defaultdict(list), defaultdict(list)
+    bearers: dict[int, list[ParsedName]] = defaultdict(list)
+    spelled: dict[int, list[ParsedName]] = defaultdict(list)
     for key, name, role in zip(keys, names, index["role"].to_pylist(), strict=True):
         bearers[key].append(name)
         spelled[key] += [name] * bool(role & SPELLED)

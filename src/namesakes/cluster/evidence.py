@@ -255,7 +255,7 @@ def profiles_of(
         return np.repeat(reduce.reduceat(values, parts[:-1]), np.diff(parts))
 
     def mean_of_part(values: NDArray[Any]) -> Floats:
-        return (per_part(np.add, values) / per_part(np.add, sizes)).astype(np.float32)
+        return np.asarray(per_part(np.add, values) / per_part(np.add, sizes), np.float32)
 
     near, near_topics = term_evidence(chains, "near_terms", LIMITS["near"], fading=0.03)
     document, document_topics = term_evidence(chains, "doc_terms", LIMITS["document"], fading=0.1)

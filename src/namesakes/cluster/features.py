@@ -97,7 +97,7 @@ def _side_by_side(profiles: Profiles, pairs: Pairs) -> Floats:
     keys, weights = named.items[rows], named.weights[rows].clip(1)
     found = profiles.bags["neighbours"].weight_of(np.append(pairs.right, pairs.left), keys)
     shares: Floats = (found / weights).reshape(2, -1).max(axis=0).clip(0, 1)
-    return shares * np.not_equal(*keys.reshape(2, -1))
+    return np.where(np.equal(*keys.reshape(2, -1)), np.float32(0), shares)
 
 
 def _entity_links(profiles: Profiles, left: Ints, right: Ints) -> Features:

@@ -39,4 +39,4 @@ def among_rivals(profiles: Profiles, left: Ints, right: Ints, chances: Floats) -
         if end - start > 1:
             its = order[start:end]
             rivalry[its] = _rivalry(profiles, rows[its[0]], partners[its], masses[its])
-    return (chances / (1 + chances * rivalry.reshape(2, -1).max(axis=0))).astype(np.float32)
+    return np.asarray(chances / (1 + chances * rivalry.reshape(2, -1).max(axis=0)), np.float32)

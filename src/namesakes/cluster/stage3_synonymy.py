@@ -68,7 +68,8 @@ class _Edges(NamedTuple):
     support: Floats  # how many chains on the lesser side bear the form that was compared
 
     def take(self, chosen: NDArray[np.bool_] | Ints) -> "_Edges":
-        return _Edges(self.pairs.take(chosen), *(column[chosen] for column in self[1:]))
+        columns = self.addressed[chosen], self.probability[chosen], self.support[chosen]
+        return _Edges(self.pairs.take(chosen), *columns)
 
     def distinct(self, combine: np.ufunc) -> "_Edges":
         """Each pair of profiles once, by its likeliest edge. `combine` gives its support."""
