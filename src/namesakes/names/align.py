@@ -61,7 +61,7 @@ def _runs(parts: NameParts) -> dict[str, tuple[int, int]]:
 @lru_cache(maxsize=1 << 16)
 def _acronyms(parts: NameParts) -> dict[str, tuple[int, int]]:
     """The same by the run's initials, with and without its particles."""
-    found = {}
+    found: dict[str, tuple[int, int]] = {}
     for start in range(len(parts.words)):
         every = bare = ""
         for end, word in enumerate(parts.words[start:], start + 1):

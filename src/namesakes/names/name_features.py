@@ -58,7 +58,7 @@ class PersonFeatures(NamedTuple):
     omitted_second_surname: float
     first_is_patronymic: bool
     last_is_patronymic: bool
-    particles: int  # how many of the names have any
+    particles: int  # how many of the names have any, if the order or the end differs
     gender_gap: float  # that a title shows
 
 
@@ -165,6 +165,7 @@ def person_features(found: Alignment, setting: Setting) -> PersonFeatures:
     surname = places.index(end) if end in places else len(short) - 1
     omitted = word_use(long[-1].letters) if end not in places else None
     doubled = found.long_parts.surnames > 1 or found.long_parts.lang in words("double_surnames")
+    particles = bool(found.short_parts.particles) + bool(found.long_parts.particles)
     return PersonFeatures(
         syllabic=setting.syllabic,
         other_pinyin=setting.syllabic and _has_other_pinyin(found),
@@ -192,18 +193,18 @@ def person_features(found: Alignment, setting: Setting) -> PersonFeatures:
         omitted_second_surname=omitted.second_surname if omitted else nan,
         first_is_patronymic=is_patronymic(first),
         last_is_patronymic=is_patronymic(last),
-        particles=bool(found.short_parts.particles) + bool(found.long_parts.particles),
+        particles=particles if found.disorder or omitted else 0,
         gender_gap=_gender_gap(found),
     )
 
 
 class _WordFacts(NamedTuple):
-    common: bool
-    head: bool
-    telling: bool
-    place: bool
-    country: bool
-    compass: bool
+    common: int
+    head: int
+    telling: int
+    place: int
+    country: int
+    compass: int
 
 
 @lru_cache(maxsize=1 << 16)

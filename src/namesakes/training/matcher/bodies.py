@@ -18,8 +18,8 @@ from namesakes.training.matcher.writer import Writer, in_other_languages
 
 _REAL, _INVENTED, _CONTAINED = 10_000, 6000, 9000
 _OWNERS = ("US", "U.S.", "UK", "British", "Kenyan", "French", "Chinese", "Canada's", "Indian")
-_BRANCHES = ("Audit Committee", "Legal Department", "Foundation", "Pension Fund", "Youth League")
-_BRANCHES += ("North America", "Board of Trustees", "Press", "Hospital", "Staff Association")
+_BRANCHES = ["Audit Committee", "Legal Department", "Foundation", "Pension Fund", "Youth League"]
+_BRANCHES += ["North America", "Board of Trustees", "Press", "Hospital", "Staff Association"]
 _NAMED_AFTER = ("University", "Airport", "Hotel", "Club", "Station", "Road", "Museum", "Council")
 _DISTINCTIVE = 9.5  # the least rarity of a word that can name a firm alone
 
@@ -157,7 +157,7 @@ def _invented(name: str, other: str, kind: str, writer: Writer) -> Iterator[Pair
 
 def _plain_names(things: Sequence[Bearer]) -> dict[str, list[str]]:
     """By kind, the short names without numbers. The well known come several times."""
-    found = defaultdict(list)
+    found: dict[str, list[str]] = defaultdict(list)
     for thing in things:
         if 0 < len(parts := tokens(thing.name)) < 6 and all(map(str.isalpha, parts)):
             found[thing.kind] += [thing.name] * (1 + 5 * bool(thing.others))

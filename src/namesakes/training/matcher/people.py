@@ -168,9 +168,9 @@ def _native(characters: str, writer: Writer) -> Iterator[Pair]:
                 ]
     pinyin = latin(characters[1:])
     for dialect in SYSTEMS:  # another system's spelling, which is the pinyin of another name
-        spelled = "".join(romanised(characters[1:], dialect, random))
-        if spelled != pinyin and is_pinyin(spelled):
-            yield from [Pair(written([pinyin]), written([spelled]), False, "person")] * 3
+        another_way = "".join(romanised(characters[1:], dialect, random))
+        if another_way != pinyin and is_pinyin(another_way):
+            yield from [Pair(written([pinyin]), written([another_way]), False, "person")] * 3
     if len(set(ours)) > 1:
         same.append("-".join(ours).capitalize())
         other += [written(ours[:1]), written(ours[1:]), written(ours[::-1])]

@@ -90,7 +90,7 @@ def _language_links(path: Path) -> Iterable[list[tuple[str, str]]]:
 
 def read_bearers(kb: KnowledgeBase, anchors: Path, language_links: Path) -> list[Bearer]:
     """Named entries. An anchor that is another entry's title is no name of this one."""
-    linked, by_title, titles, found = _anchors(anchors), {}, set(), []
+    linked, by_title, titles, found = _anchors(anchors), dict[str, Bearer](), set(), []
     for entry in kb:
         titles.add(entry.name)
         others = [*entry.aliases[:8], *linked.get(entry.name, ())]
@@ -108,7 +108,8 @@ def read_bearers(kb: KnowledgeBase, anchors: Path, language_links: Path) -> list
     for bearer in found:
         kept = (unqualified(name) for name in bearer.others if name not in titles)
         bearer.others = [name for name in dict.fromkeys(kept) if name != bearer.name]
-        bearer.chinese = unqualified(bearer.chinese) if has_han(bearer.chinese or "") else None
+        chinese = bearer.chinese or ""
+        bearer.chinese = unqualified(chinese) if has_han(chinese) else None
     for links in _language_links(language_links):
         if owner := next((by_title[title] for _, title in links if title in by_title), None):
             abroad = ((lang, unqualified(title)) for lang, title in links if lang != "zh")
