@@ -32,7 +32,9 @@ def test_only_new_documents_are_read_and_clustered(add, news, monkeypatch):
     read, clustered = [], []
     find, split = analysis.Analyser.find, cluster.split
     monkeypatch.setattr(analysis.Analyser, "find", lambda s, d: read.append(len(d)) or find(s, d))
-    monkeypatch.setattr(cluster, "split", lambda c, s: clustered.append(len(c)) or split(c, s))
+    monkeypatch.setattr(
+        cluster, "split", lambda c, s, **how: clustered.append(len(c)) or split(c, s, **how)
+    )
     add([*news.collection(), news.about(3, "3z")])
     assert (read, clustered) == ([1], [1])
     add([news.about(3, f"more{number}") for number in range(4)])
