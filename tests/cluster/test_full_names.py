@@ -160,3 +160,8 @@ def test_a_case_that_fits_a_man_and_a_woman_does_not_bridge_them(notes):
     names = ["Aleksander Wolski"] * 3 + ["Aleksandra Wolska"] * 3 + ["Aleksandra Wolskiego"]
     pattern = notes.pattern(*(notes.chain(name, ORCHARD, lang="pl") for name in names))
     assert pattern[0] != pattern[3]
+
+
+def test_a_stray_copy_in_capitals_does_not_split_a_person(notes):
+    names = [*["Th. Tarrowby", "Thomas Tarrowby"] * 3, "TH. Tarrowby"]
+    assert len(set(notes.pattern(*(notes.chain(name, ORCHARD) for name in names))[:6])) == 1

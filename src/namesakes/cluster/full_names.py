@@ -62,12 +62,19 @@ def _inflect_one(known: Names, a: ParsedName, b: ParsedName, kind: str | None) -
     return any(compatible(name, a, kind) and compatible(name, b, kind) for name in alike)
 
 
+def _in_usual_case(names: Names) -> Names:
+    """Without the copies of a name that only have more capitals, which may pass for initials."""
+    ranked = sorted(names, key=lambda name: sum(map(str.isupper, name.original)), reverse=True)
+    usual = {name.original.casefold(): name.original for name in ranked}
+    return tuple(name for name in names if usual[name.original.casefold()] == name.original)
+
+
 @lru_cache(maxsize=1 << 16)
 def incompatible(
     ours: Names, theirs: Names, kind: str | None, aliases: Names = ()
 ) -> tuple[ParsedName, ParsedName] | None:
     """A name of each side that one entity cannot both bear, if there are any."""
-    for a, b in product(ours, theirs) if ours != theirs else ():
+    for a, b in product(*map(_in_usual_case, (ours, theirs))) if ours != theirs else ():
         if compatible(a, b, kind) or _inflect_one(ours + theirs, a, b, kind):
             continue
         if not any(_joins(known, a, b, kind) for known in (ours, theirs, aliases)):
