@@ -22,6 +22,7 @@ from namesakes.text.normalize import has_han
 
 COMPATIBLE = 0.5
 _HANGUL_NAME = re.compile("[가-힣]{3,4}")
+_CUT_SHORT = re.compile(r"(?!Mrs?\.|Ms\.|Dr\.|St\.)([A-Z][a-z]{1,3})\.(?= )")
 _SCRIPTS = {"uk": re.compile("[іїєґ]", re.IGNORECASE), "ru": re.compile("[а-я]", re.IGNORECASE)}
 
 
@@ -44,6 +45,14 @@ def bare_name(text: str, lang: str | None = None) -> ParsedName:
     return parse_name(text.strip(), "zh" if has_han(text) else lang or next(by_script, "en"))
 
 
+def _written_out(name: ParsedName, other: ParsedName) -> ParsedName:
+    """With the other's first word for a first word that is cut short to its start: Ch., Jos."""
+    short, first = _CUT_SHORT.match(name.original), other.original.partition(" ")[0]
+    if not (short and first.isalpha() and first.startswith(short[1])):
+        return name
+    return parse_name(first + name.original[short.end() :], name.lang)
+
+
 @lru_cache(maxsize=1 << 18)
 def match_probability(a: ParsedName, b: ParsedName, kind: str | None = None) -> float:
     """The same for parsed names. A short form matches each full name that it can stand for."""
@@ -55,6 +64,8 @@ def match_probability(a: ParsedName, b: ParsedName, kind: str | None = None) -> 
     kind = kind or _likeliest_kind(a, b)
     if kind != "person" and territory(a) and territory(b):
         return float(territory(a) == territory(b))
+    if kind == "person":
+        a, b = in_order(_written_out(a, b), _written_out(b, a))
     model = shipped_model()
     found = model.row(a, b, kind)
     return model.probability(*found) if found else 0.0
