@@ -48,7 +48,7 @@ def bare_name(text: str, lang: str | None = None) -> ParsedName:
 def _written_out(name: ParsedName, other: ParsedName) -> ParsedName:
     """With the other's first word for a first word that is cut short to its start: Ch., Jos."""
     short, first = _CUT_SHORT.match(name.original), other.original.partition(" ")[0]
-    if not (short and first.isalpha() and first.startswith(short[1])):
+    if not (short and first.removesuffix(".").isalpha() and first.title().startswith(short[1])):
         return name
     return parse_name(first + name.original[short.end() :], name.lang)
 
