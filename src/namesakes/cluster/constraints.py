@@ -1,14 +1,16 @@
 """Cannot-link constraints on whole clusters, so that A like B like C does not join A to C."""
 
 from dataclasses import dataclass
-from itertools import product
+from itertools import combinations, product
 from typing import Self
 
 from namesakes.cluster.features import MU
 from namesakes.cluster.full_names import Names, incompatible, united
 from namesakes.cluster.profiles import Profiles, shared_kind
 from namesakes.link.linker import THRESHOLD
+from namesakes.names.chinese import dictionary_names
 from namesakes.names.matcher import compatible, match_probability
+from namesakes.names.parse import ParsedName, parse_name
 from namesakes.options import Settings
 from namesakes.records import Kind
 from namesakes.resources.wordlists import table
@@ -32,6 +34,13 @@ def _marital_titles(profiles: Profiles, row: int) -> frozenset[str]:
     titles, marital = profiles.bags["titles"], table("marital_titles")
     written = ((titles.labels or [])[key] for key in titles.row(row))
     return frozenset(marital[title] for title in written if title in marital)
+
+
+def _is_ambiguous_in_english(name: ParsedName) -> bool:
+    """Whether the dictionary gives a Chinese name to two bodies, such as two countries' organs."""
+    meanings = [parse_name(it, "en") for it in dictionary_names(name.text)] if name.han else []
+    spelled_out = [meaning for meaning in meanings if len(meaning.words) > 1]
+    return not all(compatible(a, b, "organization") for a, b in combinations(spelled_out, 2))
 
 
 @dataclass(slots=True)
@@ -99,6 +108,11 @@ class Summary:
         is_known = other.size > self.size + 1 or not (entry is None or entry in self.candidates)
         return is_known and chance < _PLAINLY
 
+    def _has_no_one_translation(self, other: Self) -> bool:
+        """Whether only ambiguous Chinese names tie it to a body that is named in letters."""
+        in_letters = bool(other.names) and not any(name.han for name in other.names)
+        return in_letters and bool(self.names) and all(map(_is_ambiguous_in_english, self.names))
+
     def _are_mrs_and_miss(self, other: Self) -> bool:
         """Under one name, that is: a woman who marries takes another."""
         if not (self.marital and other.marital and self.marital.isdisjoint(other.marital)):
@@ -125,6 +139,10 @@ class Summary:
         kind = shared_kind(self.kind, other.kind)
         if kind != "person" and (self._is_named_after(other) or other._is_named_after(self)):
             return "one is only named after the other"
+        if kind == "organization" and (
+            self._has_no_one_translation(other) or other._has_no_one_translation(self)
+        ):
+            return "the Chinese name has several meanings"
         if names := incompatible(self.names, other.names, kind):
             return "the names {} and {}".format(*sorted(name.written for name in names))
         return None

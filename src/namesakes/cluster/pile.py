@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from namesakes._util.arrow import among
-from namesakes._util.ragged import Floats, Ragged
+from namesakes._util.ragged import Floats, Mask, Ragged
 from namesakes.cluster.evidence import own_keys
 from namesakes.cluster.profiles import read_bags
 
@@ -34,6 +34,7 @@ class Pile:
 
     keys: NDArray[np.uint32]  # sorted
     occurrences: csr_array  # a row for each key, and a column for each document
+    shared: tuple[str, ...] = ()  # names whose bearers the user has told apart
 
     @classmethod
     def of(cls, shards: Sequence[pa.Table], doc: str = "content") -> Self:
@@ -59,7 +60,10 @@ class Pile:
         return csr_array((weights, rows, bags.offsets), shape) @ self.occurrences
 
     def familiarity(self, chains: pa.Table) -> Floats:
-        """From 0 to 1, how far each chain's neighbours recur in documents that lack its name."""
+        """From 0 to 1, how far each chain's neighbours recur in documents that lack its name.
+
+        It is 0 for a name that is known to be shared, whose bearers only context can tell apart.
+        """
         found = np.zeros(len(chains), np.float32)
         for start in range(0, len(chains) if len(self.keys) else 0, _BATCH):
             some = chains.slice(start, _BATCH)
@@ -71,7 +75,11 @@ class Pile:
             share = related.sum(axis=1) / count.clip(1)
             scaled = np.log(share.clip(_OPEN, _CLOSE) / _OPEN) / np.log(_CLOSE / _OPEN)
             found[start : start + _BATCH] = scaled * count / (count + _HANDFUL)
+        found[self.are_shared(chains)] = 0
         return found
+
+    def are_shared(self, chains: pa.Table) -> Mask:
+        return np.asarray(pc.is_in(chains["name"], pa.array(self.shared, pa.string())))
 
 
 NO_PILE = Pile.of([])

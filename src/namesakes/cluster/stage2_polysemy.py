@@ -4,11 +4,13 @@ A large group is first cut by topic into parts that are small enough to compare 
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from namesakes._util.arrow import encode, sort_order
 from namesakes._util.compiled import compiled
@@ -31,6 +33,7 @@ _PAIRS = 1 << 15  # pairs in memory as features
 PART = 160  # chains; stage 3 rejoins the parts of a larger group
 _BATCH = 10_000  # chains in memory as profiles
 _STEPS = 4
+_SHARED_MARGIN = 2.0  # more log-odds for a name whose bearers the user has told apart
 
 
 def all_pairs(parts: Ints) -> tuple[Ints, Ints]:
@@ -221,13 +224,16 @@ def split(
     members, summaries = [MEMBERS.empty_table()], [PROFILES.empty_table()]
     index = [BLOCK_INDEX.empty_table()]
     grouped, copies = without_copies(grouped)
-    for profiles, parts in batches(grouped, settings, part, pile):
-        clusters, confidence = _clusters(profiles, parts, model, settings)
-        pooled = profiles.pooled(clusters)
-        owner = pooled.profile[np.unique(clusters, return_inverse=True)[1]]
-        members.append(pa.table([profiles.profile, owner, confidence], schema=MEMBERS))
-        summaries.append(pooled.to_table())
-        index.append(block_index(pooled, settings))
+    shared = pc.is_in(grouped["group"], grouped["group"].filter(pile.are_shared(grouped)))
+    wary = replace(model, pairs=model.pairs.stricter(_SHARED_MARGIN))
+    for chains, its_model in ((pc.invert(shared), model), (shared, wary)):
+        for profiles, parts in batches(grouped.filter(chains), settings, part, pile):
+            clusters, confidence = _clusters(profiles, parts, its_model, settings)
+            pooled = profiles.pooled(clusters)
+            owner = pooled.profile[np.unique(clusters, return_inverse=True)[1]]
+            members.append(pa.table([profiles.profile, owner, confidence], schema=MEMBERS))
+            summaries.append(pooled.to_table())
+            index.append(block_index(pooled, settings))
     return (
         with_copies(pa.concat_tables(members), copies),
         pa.concat_tables(summaries),

@@ -155,7 +155,7 @@ class Run:
             "runs": store.head.get("runs", 0) + 1,
             "drift": 0 if afresh else drift,
         }
-        update = Update(work, past, cluster.Settings.of(self.options), stack)
+        update = Update(work, past, cluster.Settings.of(self.options), stack, corrections.taught)
         publisher = Publisher(store, work, self.intake, corrections, stack, documents, chains, head)
         if not afresh:
             publisher.extend(update.extend(mentions, chains))

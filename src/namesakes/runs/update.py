@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -48,13 +48,14 @@ class Update:
     past: PreviousRun
     settings: Settings
     kbs: Sequence[KnowledgeBase]
+    taught: tuple[str, ...]  # names that the user told apart
 
     def afresh(self, mentions: Shards, chains: Shards, earlier: Shards) -> Outcome:
         """Cluster all mentions. An entity inherits the id that most of its mentions had earlier."""
         pinned = self.past.pinned(mentions)
         known, pins = self.past.pinned_profiles(pinned, chains), self.past.by_mention(pinned)
         taken_out = read_shards(known.members)["chain"].combine_chunks()
-        pile = Pile.of(list(map(read_shard, chains)))
+        pile = replace(Pile.of(list(map(read_shard, chains))), shared=self.taught)
         members, new, short = pipeline.split(self.work, chains, taken_out, self.settings, pile)
         placed = self._place(mentions, members + known.members, new, short, known, pins, pile)
         of_pins = partial(_overlap_of_pins, holders=self.past.holders)
@@ -66,6 +67,7 @@ class Update:
         """Cluster new mentions among themselves, and with the entities that they may be."""
         nothing = pa.array([], pa.int64())
         pile = Pile.of([*map(read_shard, chains), *self.past.some_chains()])
+        pile = replace(pile, shared=self.taught)
         members, new, short = pipeline.split(self.work, chains, nothing, self.settings, pile)
         short_index = pipeline.index_short(self.work, short, self.settings)
         known = self.past.stored_profiles(new.block_index + short_index)

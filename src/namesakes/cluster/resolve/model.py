@@ -28,11 +28,16 @@ class Ranker:
         return probability(self.forest.log_odds(np.stack([features[x] for x in self.features], 1)))
 
     def rank(self, pairs: Comparisons, exclusive: Mask, settings: Settings) -> Floats:
-        """The probability of each candidate. What the `exclusive` ones leave is that of NIL."""
+        """The probability of each candidate. What the `exclusive` ones leave is that of NIL.
+
+        A rival counts by its size against the largest's, since small ones are often pieces of it.
+        """
         chances = self.probabilities(features_of(pairs, settings))
-        starts = runs(pairs.query)
-        totals = np.add.reduceat(chances * exclusive, starts[:-1])[owners(starts)]
-        return np.where(exclusive, chances / np.maximum(totals, 1), chances)
+        starts, sizes = runs(pairs.query), pairs.profiles.size[pairs.other] * exclusive
+        firsts, whose = starts[:-1], owners(starts)
+        weights = np.sqrt(sizes / np.maximum.reduceat(sizes, firsts).clip(1)[whose])
+        totals = np.add.reduceat(chances * weights, firsts)[whose] + chances * (1 - weights)
+        return np.where(exclusive, chances / np.maximum(totals, 1), chances).astype(np.float32)
 
     def stricter(self, margin: float) -> Self:
         threshold = probability(log_odds(np.array(self.threshold)) + margin)

@@ -29,7 +29,7 @@ from namesakes.training.augment.chains import Chain
 from namesakes.training.chance import chance, seeded
 
 # Chosen on the read halves of the collections.
-THRESHOLDS = {"chains": 0.85, "leftovers": 0.55}
+THRESHOLDS = {"chains": 0.7, "leftovers": 0.55}
 _TREES = {"num_iterations": 220, "learning_rate": 0.07, "num_leaves": 24, "min_data_in_leaf": 80}
 _TREES |= {"feature_fraction": 0.5, "lambda_l2": 20, "max_bin": 63}
 # More of these can only speak for a candidate, and more of the next only against it.
