@@ -154,3 +154,11 @@ def test_chinese_anchors_and_projected_ones_train_the_chinese_weights(cli, tmp_p
         weights = Model.load(model).pairs.weights
         assert weights.keys() == Model.load(SHIPPED).pairs.weights.keys()
         assert weights["both_zh"].any()
+
+
+def test_a_chinese_name_with_several_meanings_joins_none_of_them(notes):
+    def body(name, lang):
+        return notes.chain(name, "budget troops border treaty", "organization", lang=lang)
+
+    assert notes.pattern(body("国防部", "zh"), body("Defense Department", "en")) == "ab"
+    assert notes.pattern(body("世界银行", "zh"), body("World Bank", "en")) == "aa"
