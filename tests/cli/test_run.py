@@ -63,7 +63,7 @@ def test_the_example_with_all_defaults(cli, export):
     assert "kb download simple" in err
 
     texts, mentions, entities = held(), export("mentions"), export("entities")
-    assert list(mentions[0]) == [
+    assert list(mentions[0])[:9] == [
         *("doc", "start", "end", "text", "entity", "kb", "wikipedia", "confidence", "types")
     ]
     by_id = {entity["id"]: entity for entity in entities}

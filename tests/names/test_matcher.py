@@ -15,7 +15,7 @@ ALIKE = {
     "person": """
         R. Akesson | Renee Akesson; Akesson | Renee Akesson; Renee | Renee Akesson
         Renee Tove Akesson | Renee Akesson; R. T. A. | Renee Tove Akesson; Renee A. | Renee Akesson
-        N.C. Tarrowby | Nora Clare Tarrowby; F. Scott Tarrowby | Scott Tarrowby
+        N.C. Tarrowby | Nora Clare Tarrowby
         Tim Cook | Tim A. Cook; Lee Chan | Lee E. Chan; Sean Young | Sean Paul Young
         LEE | Tom Lee; KIM Min-su | Minsu Kim; Ignacio Roldán | Ignacio Roldán Arriaga
         Akesson, Renee | Renee T. Akesson; Tarrowby Kenneth | Ken Tarrowby

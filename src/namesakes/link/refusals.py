@@ -7,6 +7,7 @@ from namesakes.link.candidates import CandidateSet, Features
 from namesakes.link.entry_cache import EntryTable
 from namesakes.link.probes import Probe
 from namesakes.link.queries import KIND_CODES
+from namesakes.names.matcher import COMPATIBLE
 from namesakes.resources.rarity import COMMON_NAME, UNSEEN
 
 _PERSON, _BODY, _PLACE = (KIND_CODES[kind] for kind in ("person", "organization", "location"))
@@ -52,7 +53,8 @@ def _other_name(said: Features) -> Mask:
     in_part = np.isin(probe, _IN_PART) & (said["unmatched_in_definition"] != 1)
     in_part |= personal & (said["strength"] < 2) & ~said["lone"]
     guessed = (probe >= Probe.SPELLING) & ~(said["translation_similarity"] >= _NEAR_TRANSLATION)
-    wrong: Mask = in_part & said["in_letters"] & (said["name_probability"] < _UNLIKELY)
+    least = np.where(personal & ~said["lone"], COMPATIBLE, _UNLIKELY)  # relatives' names are near
+    wrong: Mask = in_part & said["in_letters"] & (said["name_probability"] < least)
     wrong |= guessed & (said["name_probability"] < _UNLIKELY)
     return wrong
 
