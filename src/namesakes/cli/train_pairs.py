@@ -37,6 +37,7 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument(
         "--fresh", action="store_true", help="start from nothing, not from the shipped model"
     )
+    parser.add_argument("--keep-thresholds", action="store_true", help="learn only the weights")
 
     summary = "the shipped tables of name rarity and transliteration"
     parser = add_command(subparsers, "names", f"make {summary}", _train_names)
@@ -64,7 +65,8 @@ def _train_pairs(options: argparse.Namespace) -> int:
     labelled = labelled_chains(gold, kbs)
     dev = [labelled_chains(collection, dev_kbs) for collection in dev_gold]
     start = None if options.fresh else Model.load(SHIPPED)
-    train_pairs(labelled, dev, start, say, kbs).save(options.output)
+    model = train_pairs(labelled, None if options.keep_thresholds else dev, start, say, kbs)
+    model.save(options.output)
     say(f"Wrote {options.output}. Use it with: namesakes run --pairs {options.output}")
     return OK
 

@@ -157,7 +157,7 @@ def _column_of(table: pa.Table, column: str, chains: Ints | pa.ChunkedArray) -> 
 
 
 def _collections(labelled: pa.Table, kbs: Sequence[KnowledgeBase]) -> Iterator[pa.Table]:
-    chains = labelled.to_pylist()
+    chains = [chain for chain in labelled.to_pylist() if chain["name"].strip()]
     names = (name for c in chains if c["lang"] == "en" for name in (c["name"], *c["neighbours"]))
     chinese = chinese_forms(names, kbs)
     for view in (view for made in (views, close_knit_views) for view in made(chains, chinese)):
@@ -253,13 +253,15 @@ def choose_thresholds(model: Model, dev: Sequence[pa.Table], say: Callable[[str]
 
 def train_pairs(
     labelled: pa.Table,
-    dev: Sequence[pa.Table],
+    dev: Sequence[pa.Table] | None,
     start: Model | None,
     say: Callable[[str], None],
     kbs: Sequence[KnowledgeBase] = (),
 ) -> Model:
-    """A model from labelled chains. `dev` chooses the thresholds; without it, `labelled` does.
+    """A model from labelled chains. `dev` chooses the thresholds; if empty, `labelled` does.
 
+    With None, the thresholds stay as they start.
     The language links of `kbs` project English chains into Chinese.
     """
-    return choose_thresholds(_fit(labelled, kbs, start), dev or [labelled], say)
+    model = _fit(labelled, kbs, start)
+    return model if dev is None else choose_thresholds(model, dev or [labelled], say)

@@ -219,9 +219,8 @@ STEPS = (
     ),
     Step(
         "pairs",
-        "train pairs {anchors}/anchors.jsonl.gz --excerpts 3000 --fresh --kb {kb}/kb --dev-kb none"
-        " --dev {data}/gold/weps.train.jsonl.gz --dev {data}/gold/slavic.train.jsonl.gz"
-        " -o {out}/pairs.npz",
+        "train pairs {anchors}/anchors.jsonl.gz --excerpts 3000 --fresh --kb {kb}/kb"
+        " --keep-thresholds -o {out}/pairs.npz",
         code=f"{_CHAINS} cluster options.py evaluate/measures.py training/pairs.py"
         " cli/train_pairs.py",
         needs=f"kb anchors {_TABLES} {_TAGGERS} antecedents usage linker short_forms",
