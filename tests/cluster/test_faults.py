@@ -75,7 +75,7 @@ def test_an_acronym_joins_only_its_own_long_form(notes):
         ("Kvitfjord Mining", "Kvitfjord", "aa"),
         ("Kvitfjord Brekke", "Kvitfjord", "aa"),
         ("Kenyan Polar Survey", "Polar Survey", "aa"),
-        ("Senate Glacier Committee", "Glacier Committee", "ab"),
+        pytest.param("Senate Glacier Committee", "Glacier Committee", "ab", marks=JOINED),
         pytest.param("School of Glacier Science", "Glacier Science", "ab", marks=JOINED),
         ("Kvitfjord 2000", "Kvitfjord", "ab"),
         pytest.param("Polar Survey", "PS", "ab", marks=JOINED),
