@@ -55,7 +55,7 @@ class Update:
         pinned = self.past.pinned(mentions)
         known, pins = self.past.pinned_profiles(pinned, chains), self.past.by_mention(pinned)
         taken_out = read_shards(known.members)["chain"].combine_chunks()
-        pile = replace(Pile.of(list(map(read_shard, chains))), shared=self.taught)
+        pile = self._pile(chains)
         members, new, short = pipeline.split(self.work, chains, taken_out, self.settings, pile)
         placed = self._place(mentions, members + known.members, new, short, known, pins, pile)
         of_pins = partial(_overlap_of_pins, holders=self.past.holders)
@@ -66,8 +66,7 @@ class Update:
     def extend(self, mentions: Shards, chains: Shards) -> Outcome:
         """Cluster new mentions among themselves, and with the entities that they may be."""
         nothing = pa.array([], pa.int64())
-        pile = Pile.of([*map(read_shard, chains), *self.past.some_chains()])
-        pile = replace(pile, shared=self.taught)
+        pile = self._pile(chains, *self.past.some_chains())
         members, new, short = pipeline.split(self.work, chains, nothing, self.settings, pile)
         short_index = pipeline.index_short(self.work, short, self.settings)
         known = self.past.stored_profiles(new.block_index + short_index)
@@ -78,6 +77,9 @@ class Update:
         (overlap,) = self.work.map(_overlap_of_existing, *inputs, into=["overlaps"])
         overlap += self._overlap(placed.mentions, last)
         return self._name(placed, overlap, placed.new_index, [chains, known.samples])
+
+    def _pile(self, chains: Shards, *stored: pa.Table) -> Pile:
+        return replace(Pile.of([*map(read_shard, chains), *stored]), shared=self.taught)
 
     def _overlap(self, placed: Shards, earlier: Shards) -> Shards:
         had = self.work.sort(earlier, "mention", ["mention", "entity"])
