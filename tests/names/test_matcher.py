@@ -36,6 +36,9 @@ ALIKE = {
         志明 | 陈志明; 陈先生 | Chen Zhiming; 彼得·卡尔森 | Peter Carlsen; 卡尔森 | Peter Carlsen
         彼得·卡尔森 | P. Carlsen; 彼得卡尔森 | Peter Carlsen; 西蒙·韦斯特 | Simon West
         麦克诺顿 | McNaughton; 彼得·卡尔森 | 彼德·卡爾松; 卡尔森 | 彼得卡尔森; 路易十四 | Louis XIV
+        山本茂 | Shigeru Yamamoto; 山本茂 | Yamamoto; 高桥 | Takahashi Ichirō
+        陈文明 | Trần Văn Minh; 范文明 | Pham Van Minh; 德弗里斯 | Anke de Vries
+        温斯坦因 | Paul Weinstein; Th Tarrowby | Thomas Tarrowby; 彼得三世 | Peter III
         """,
     "organization": """
         Quillon | Quillon Mining; Quillon Foundry, Inc. | The Quillon Foundry; ООО Вега | Vega LLC
@@ -49,12 +52,14 @@ ALIKE = {
         """,
     "location": """
         Kharkiv | Kharkov; Norvale | Norvale County; Norvale | Norvale, Texas; 宁波 | 宁波市
-        悉尼 | 雪梨; EE. UU./es | VS/nl; Węgry/pl | Maďarsko/cs; Warszawie/pl | Варшава/ru
+        悉尼 | 雪梨; EE. UU./es | VS/nl; США/ru | ZDA/sl; Węgry/pl | Maďarsko/cs
+        Warszawie/pl | Варшава/ru
         """,
 }
 UNLIKE = {
     "person": """
         Renee Akesson | Tove Akesson; Renee T. Akesson | Renee B. Akesson; Mark Tarn | Mary Tarn
+        山本茂 | Yamamoto Jiro; 陈文明 | Tran Van Binh; 彼得三世 | Peter Carlsen
         Emma Tarn | Emily Tarn; John Tarn | Jonathan Tarn; Larry Tarn | Harry Tarn
         Ida Tarn | Rose Ida Tarn; J. D. Tarn | W. J. Tarn; J. Tarn | W. J. Tarn
         James D Tarn | James Derby; Alan Cole | A. C. Tarn; James Thomas | Thomas James

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from namesakes.names.chinese_endings import ending_kind, short_form
 from namesakes.names.matches import Match, Variation, left_out
-from namesakes.names.parse import ParsedName, sound
+from namesakes.names.parse import ParsedName
 from namesakes.names.romanize import is_native
-from namesakes.names.transliterate import doubt, latin_forms, looks_foreign, transliteration_odds
+from namesakes.names.transliterate import doubt, looks_foreign, originals, transliteration_odds
 from namesakes.resources.cedict import glosses, glosses_table
 from namesakes.resources.lexicon import name_prior
 from namesakes.resources.rarity import UNSEEN, rarity
@@ -94,13 +94,6 @@ def _cut(run: str, alone: bool) -> list[Part]:
 def parts_of(runs: list[str]) -> list[Part]:
     cut = (_cut(run, len(runs) == 1) if has_han(run) else [Part(run, False)] for run in runs)
     return [part for parts in cut for part in parts]
-
-
-@lru_cache(maxsize=1 << 16)
-def originals(word: str) -> dict[str, str]:
-    """The likeliest original of each sound that a word may stand for."""
-    forms = latin_forms(word) if len(word) > 1 and looks_foreign(word) else ()
-    return {sound(form): form for form, _ in reversed(forms)}
 
 
 def _distance(a: str, b: str, alone: bool) -> float | None:

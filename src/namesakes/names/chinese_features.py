@@ -11,7 +11,8 @@ from namesakes.names.cross_script import match_across_scripts
 from namesakes.names.matches import Match, Variation
 from namesakes.names.parse import ParsedName, parse_name
 from namesakes.names.romanize import is_native, surname_and_given
-from namesakes.names.transliterate import transliteration_odds
+from namesakes.names.sinoxenic import match_sinoxenic
+from namesakes.names.transliterate import spelling_odds
 from namesakes.resources.countries import territory
 from namesakes.resources.lexicon import character_grades
 from namesakes.text.normalize import latin, tokens
@@ -86,7 +87,12 @@ def _by_surname(a: ParsedName, b: ParsedName) -> Match | None:
 
 def align_chinese(a: ParsedName, b: ParsedName, personal: bool) -> Match | None:
     """How two names align. `a` is in characters, and the shorter if both are."""
-    found = match_within_chinese(a, b) if b.han else match_across_scripts(a, b)
+    if b.han:
+        found = match_within_chinese(a, b)
+    else:
+        found = match_across_scripts(a, b, personal)
+        if personal and (not found or found.omitted):
+            found = match_sinoxenic(a, b) or found
     return found or (_by_surname(a, b) if personal else None)
 
 
@@ -103,7 +109,7 @@ def chinese_features(a: ParsedName, b: ParsedName, found: Match, kind: int) -> t
     """ChineseFeatures, the form of `a`, and whether each Variation is present."""
     last = short_form(a.words[-1].text)
     by_sound = not b.han and found.variations & Variation.TRANSLITERATED.value
-    odds = transliteration_odds(last, b.words[-1].letters) / len(last) if by_sound else nan
+    odds = max(spelling_odds(last, it) for it in b.surnames) / len(last) if by_sound else nan
     features = ChineseFeatures(
         kind=kind,
         both_chinese=b.han,

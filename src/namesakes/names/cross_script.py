@@ -32,6 +32,7 @@ from namesakes.names.transliterate import (
     doubt,
     latin_forms,
     looks_foreign,
+    spelling_odds,
     transliteration_odds,
 )
 from namesakes.resources.wordlists import choices, words
@@ -113,6 +114,7 @@ class _Alignment:
 
     runs: list[str]
     other: ParsedName
+    personal: bool
     characters: list[bool]
     free: list[int]
     variations: int = 0
@@ -159,7 +161,8 @@ class _Alignment:
                 if at not in self.free or len(letters) >= 2 * len(text):
                     break
                 letters += names[at].letters
-                odds = max([transliteration_odds(form, letters) for form in forms])
+                spelled = self.other.surnames if first == len(names) - 1 else [letters]
+                odds = max([spelling_odds(form, it) for form in forms for it in spelled])
                 yield odds - _JOINING * (at - first), list(range(first, at + 1)), 0
         if self.order and self.free[:1] == [0]:  # a given name, once the surname is found
             given = names[0].letters
@@ -173,7 +176,8 @@ class _Alignment:
         """The odds that a transliteration needs: least where another word supports it."""
         if self.order:
             return 0 if foreign else len(word)
-        return len(word) * (USUAL_ODDS if dictionary_names(word) else _UNSUPPORTED_ODDS)
+        has_original = dictionary_names(word) and not (self.personal and is_place(word))
+        return len(word) * (USUAL_ODDS if has_original else _UNSUPPORTED_ODDS)
 
     def by_sound(self) -> None:
         """Aligns the free stretches as transliterations, starting with the last: the surname."""
@@ -198,7 +202,8 @@ class _Alignment:
             return not unread and self.other.letters in map(fold, meanings(text))
         if unread and len(self.runs) == 1:
             return short_form(read) in shortenings(text) or looks_foreign(text, strictly=True)
-        return set(others) <= words("place_words") or not is_place(text, fame_above=0)
+        is_plain = self.personal or set(others) <= words("place_words")
+        return is_plain or not is_place(text, fame_above=0)
 
     def result(self) -> Match | None:
         """The match, if the evidence suffices and at most one name has words left over."""
@@ -225,7 +230,7 @@ def _is_numeral(word: Word) -> bool:
     return not word.letters.strip("ivx")
 
 
-def _match_parts(chinese: ParsedName, other: ParsedName) -> Match | None:
+def _match_parts(chinese: ParsedName, other: ParsedName, personal: bool) -> Match | None:
     """The best alignment of two names by meaning and by sound, if there is one.
 
     Whole words are also tried alone, as the 西 of 西蒙·韦斯特 is not the West of Simon West.
@@ -244,7 +249,7 @@ def _match_parts(chinese: ParsedName, other: ParsedName) -> Match | None:
     whole, found = [phrase for phrase in met if phrase.whole], []
     for usable in [whole, met][: 1 + (len(whole) < len(met))]:
         characters = [True] * sum(map(len, runs))
-        alignment = _Alignment(runs, other, characters, free)
+        alignment = _Alignment(runs, other, personal, characters, free)
         alignment.by_meaning(usable, places)
         alignment.by_sound()
         found.append(alignment.result())
@@ -258,7 +263,9 @@ def _places(name: ParsedName) -> dict[str, int]:
     return {_stem(word.letters, common): at for at, word in numbered for common in (False, True)}
 
 
-def match_across_scripts(chinese: ParsedName, other: ParsedName) -> Match | None:
+def match_across_scripts(
+    chinese: ParsedName, other: ParsedName, personal: bool = False
+) -> Match | None:
     if other.letters in (chinese.letters, latin(short_form(chinese.text))):
         return Match(Variation.ROMANISED, min(chinese.rarity, other.rarity))
     if other.acronym:
@@ -273,5 +280,5 @@ def match_across_scripts(chinese: ParsedName, other: ParsedName) -> Match | None
     romanised = match_romanised(chinese, other)
     if romanised and not romanised.omitted:
         return romanised
-    found = filter(None, (romanised, _match_parts(chinese, other)))
+    found = filter(None, (romanised, _match_parts(chinese, other, personal)))
     return max(found, key=lambda match: match.shared - match.omitted, default=None)

@@ -9,7 +9,6 @@ from namesakes.names.chinese import (
     may_be_abbreviated,
     may_be_abbreviation,
     meanings,
-    originals,
     shortenings,
 )
 from namesakes.names.chinese_endings import short_form
@@ -25,7 +24,8 @@ from namesakes.names.parse import (
     sound,
 )
 from namesakes.names.romanize import romanised_keys, surname_and_given
-from namesakes.names.transliterate import latin_forms, looks_foreign
+from namesakes.names.sinoxenic import sinoxenic_keys
+from namesakes.names.transliterate import latin_forms, looks_foreign, originals
 from namesakes.resources.countries import territory
 from namesakes.resources.personal_names import word_use
 from namesakes.resources.wordlists import words
@@ -88,6 +88,7 @@ def _given_keys(given: str, alone: bool) -> list[Key]:
 def _alphabetic_keys(name: ParsedName) -> list[Key]:
     first, last = name.words[0], name.words[-1]
     keys = [_letters(name.letters), *_word_keys(name.words), _outline(last)]
+    keys += [_outline(parse_word(joined)) for joined in name.surnames[1:]]
     keys += _given_keys(first.letters, len(name.words) == 1)
     if len(name.words) == 1:
         keys.append(Key(f"start {first.sounds[-1][:4]}"))
@@ -101,7 +102,7 @@ def _alphabetic_keys(name: ParsedName) -> list[Key]:
         keys += [_pair(first, name.words[1], False), _pair(last, name.words[-2], False)]
         inner = name.words[-2]
         if name.lang in words("double_surnames") or word_use(inner.letters).second_surname > 0.2:
-            keys += [_end(inner, False), _pair(inner, first, False)]
+            keys += [_end(inner, False), _pair(inner, first, False), _outline(inner)]
     return keys
 
 
@@ -109,7 +110,8 @@ def _keys_within_chinese(name: ParsedName) -> list[Key]:
     text, last = name.text, short_form(name.words[-1].text)
     keys = [Key(f"part {last}"), *[Key(f"sound {each}") for each in originals(last)]]
     if len(name.words) > 1:
-        return [*keys, Key(f"part {name.words[0].text}", query=False)]
+        others = name.words[0], name.words[-2]  # a given name, and a first surname
+        return keys + [Key(f"part {word.text}", query=False) for word in others]
     keys += [Key(f"part {part}", indexed=False) for part in shortenings(text)]
     if native := surname_and_given(text):  # 魏总 and 建军 find 魏建军
         surname, given = native
@@ -144,6 +146,8 @@ def _guessed_keys(name: ParsedName) -> list[Key]:
         key = _outline(parse_word(form))
         outlines.setdefault(key.text, key)
     guessed = [key for key in borrowed.values() if key.query] + [*outlines.values()][:_OUTLINES]
+    for word in name.words[2:-1]:  # a first surname
+        guessed += [_outline(parse_word(form)) for form in [*originals(word.text).values()][-1:]]
     # Not indexed, or Chinese names would crowd out others. But a lone word must find its bearer.
     lone = forms[:_SOUNDS] * (len(name.words) > 1)
     if name.text[-1] in words("silent_heads", "zh"):
@@ -168,4 +172,4 @@ def blocking_keys(name: ParsedName) -> list[Key]:
     keys = _chinese_keys(name) if name.han else _alphabetic_keys(name)
     if code := territory(name):
         keys.append(Key(f"territory {code}"))
-    return keys + romanised_keys(name)
+    return keys + romanised_keys(name) + sinoxenic_keys(name)

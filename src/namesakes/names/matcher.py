@@ -15,14 +15,14 @@ from namesakes.names.romanize import surname_and_given
 from namesakes.names.transliterate import looks_foreign
 from namesakes.records import KINDS
 from namesakes.resources.countries import territory
-from namesakes.resources.lexicon import kind_odds, name_prior
+from namesakes.resources.lexicon import character_grades, kind_odds, name_prior
 from namesakes.resources.personal_names import word_use
 from namesakes.resources.wordnet import is_common_word
 from namesakes.text.normalize import has_han
 
 COMPATIBLE = 0.5
 _HANGUL_NAME = re.compile("[가-힣]{3,4}")
-_CUT_SHORT = re.compile(r"(?!Mrs?\.|Ms\.|Dr\.|St\.)([A-Z][a-z]{1,3})\.(?= )")
+_CUT_SHORT = re.compile(r"(?!(?:Mrs?|Ms|Dr|St)\b)([A-Z](?:[a-z]{1,3}(?=\.)|h))\.?(?= )")
 _SCRIPTS = {"uk": re.compile("[іїєґ]", re.IGNORECASE), "ru": re.compile("[а-я]", re.IGNORECASE)}
 
 
@@ -46,7 +46,7 @@ def bare_name(text: str, lang: str | None = None) -> ParsedName:
 
 
 def _written_out(name: ParsedName, other: ParsedName) -> ParsedName:
-    """With the other's first word for a first word that is cut short to its start: Ch., Jos."""
+    """With the other's first word for a first word that is cut short to its start: Jos., Th"""
     short, first = _CUT_SHORT.match(name.original), other.original.partition(" ")[0]
     if not (short and first.removesuffix(".").isalpha() and first.title().startswith(short[1])):
         return name
@@ -62,8 +62,8 @@ def match_probability(a: ParsedName, b: ParsedName, kind: str | None = None) -> 
         return float(a.original.casefold() == b.original.casefold())
     a, b = in_order(a, b)
     kind = kind or _likeliest_kind(a, b)
-    if kind != "person" and territory(a) and territory(b):
-        return float(territory(a) == territory(b))
+    if (ours := territory(a)) and (theirs := territory(b)) and (ours == theirs or kind != "person"):
+        return float(ours == theirs)
     if kind == "person":
         a, b = in_order(_written_out(a, b), _written_out(b, a))
     model = shipped_model()
@@ -100,6 +100,12 @@ def _likeliest_kind(*names: ParsedName) -> str:
     return KINDS[odds.index(max(odds))]
 
 
+def _is_only_sound(text: str) -> bool:
+    """Whether two characters spell a foreign name, though the first is a surname too: 罗斯."""
+    foreign, _, given, _ = character_grades(text[1])
+    return foreign > given and looks_foreign(text, strictly=True)
+
+
 @lru_cache(maxsize=1 << 17)
 def is_full(name: ParsedName, kind: str | None = None) -> bool:
     """Whether a name is no short form, as Emma, van Gogh, J. D., NSC, 老李 and 拜登 are."""
@@ -109,8 +115,9 @@ def is_full(name: ParsedName, kind: str | None = None) -> bool:
         if known := dictionary_names(name.text)[:1] * (len(name.text) > 1):
             return is_full(parse_name(known[0], "en"), "person")
         native = surname_and_given(name.text)
-        whole = bool(native[1]) if native else len(name.text) > 2
-        return whole and not (len(name.text) > 2 and looks_foreign(name.text, bool(native)))
+        if len(name.text) > 2:
+            return (not native or bool(native[1])) and not looks_foreign(name.text, bool(native))
+        return bool(native and native[1]) and not _is_only_sound(name.text)
     if _HANGUL_NAME.fullmatch(name.text):
         return True
     parts = personal_parts(name)

@@ -17,6 +17,7 @@ class Variation(IntFlag):
     NO_LAST = auto()  # one lacks the last words
     ACRONYM = auto()
     ROMANISED = auto()  # 陈大文, Chen Dawen, Chan Tai-man
+    SINOXENIC = auto()  # 山本茂, Yamamoto Shigeru; 陈文明, Tran Van Minh
     TRANSLITERATED = auto()  # 亨德森, Henderson
     TRANSLATED = auto()  # 国家气象局, National Weather Service
     REGIONAL = auto()  # two transliterations: 奥巴马, 欧巴马

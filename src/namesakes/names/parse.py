@@ -86,6 +86,15 @@ class ParsedName:
         return "".join(self.tokens)
 
     @property
+    def surnames(self) -> list[str]:
+        """The letters of its last word, and the same after its particles: gogh, vangogh."""
+        if len(self.words) < 2 or len(self.tokens) <= len(self.words):
+            return [self.words[-1].letters]
+        small = takewhile(_particles(self.lang).__contains__, self.tokens[-2::-1])
+        joined = latin("".join([*small][::-1])) + self.words[-1].letters
+        return [*dict.fromkeys([self.words[-1].letters, joined])]
+
+    @property
     def initials(self) -> set[str]:
         """The acronyms that it could have, with particles or a legal form: DOJ, FBI, BBC."""
         if len(self.tokens) < 2 or self.han or self.acronym:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 
 from namesakes.ml.weights import load_weights
@@ -24,9 +24,13 @@ _REPEATS = re.compile(r"(.)\1+")
 
 
 @cache
-def _readings() -> dict[str, dict[str, str]]:
-    lines = {system: text.tobytes().decode() for system, text in load_weights(TABLE).items()}
-    return {system: {row[0]: row[1:] for row in lines[system].split("\n")} for system in SYSTEMS}
+def readings_table(system: str) -> dict[str, str]:
+    return {row[0]: row[1:] for row in load_weights(TABLE)[system].tobytes().decode().split("\n")}
+
+
+def readings(character: str, system: str) -> list[str]:
+    """How a character is read in one of `SYSTEMS`, or in "japanese" or "vietnamese"."""
+    return readings_table(system).get(character, "").split()
 
 
 def _spellings_of(reading: str, system: str) -> list[str]:
@@ -40,8 +44,8 @@ def _spellings_of(reading: str, system: str) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def spellings(character: str, system: str) -> tuple[str, ...]:
     """The customary spellings of a character in one of `SYSTEMS`, the commonest first."""
-    readings = _readings()[system].get(character, "").split()
-    return tuple(dict.fromkeys(x for reading in readings for x in _spellings_of(reading, system)))
+    spelled = (_spellings_of(reading, system) for reading in readings(character, system))
+    return tuple(dict.fromkeys(chain.from_iterable(spelled)))
 
 
 def _surnames() -> dict[str, list[str]]:
@@ -63,7 +67,7 @@ def _readings_by_spelling() -> dict[str, set[str]]:
     """The readings that each syllable may spell, each after its system's initial."""
     found = defaultdict(set)
     for system in SYSTEMS:
-        for reading in set(" ".join(_readings()[system].values()).split()):
+        for reading in set(" ".join(readings_table(system).values()).split()):
             for spelled in _spellings_of(reading, system):
                 found[spelled].add(f"{system[0]}{reading}")
     return dict(found)

@@ -13,11 +13,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
 
 from namesakes._util.compiled import compiled
 from namesakes._util.ragged import Floats, Ints
 from namesakes.ml.weights import WEIGHTS, load_weights
 from namesakes.names.matches import FARTHEST
+from namesakes.names.parse import sound
 from namesakes.resources.lexicon import character_grades
 from namesakes.resources.rarity import UNSEEN, rarity
 from namesakes.text.normalize import latin
@@ -35,6 +38,7 @@ USUAL_ODDS = 2.8  # for each character of a right transliteration
 _MOST_LETTERS = 4  # for each character
 _MOST = 10
 _BEAM = 24
+_EDIT, _MOST_EDITS = 2.5, 0.45  # what a lost or added sound costs in nats; how many for each sound
 _FAMILIARITY = 0.45  # how much it counts that names in Wikipedia have the word
 _SILENT = re.compile(r"(?<=[iu])gh|(?<=[a-z]{4}[glu]e)s$")  # Wright, Charles
 _SYLLABLE = r"(?:[zcs]h|[b-df-hj-np-tw-z])(?:[iu]?(?:a[io]?|ei?|ou?)|iu|ui|[iu])(?:ng?)?"
@@ -262,6 +266,31 @@ def latin_forms(characters: str) -> tuple[tuple[str, float], ...]:
     total = sum(found.values())
     best = sorted(found, key=found.__getitem__, reverse=True)[:_MOST]
     return tuple((form, found[form] / total) for form in best)
+
+
+@lru_cache(maxsize=1 << 18)
+def spelling_odds(characters: str, letters: str) -> float:
+    """The `transliteration_odds` of the letters, or of a likely original that sounds much as they.
+
+    The model rules out a spelling that it never met, as a language that it hardly knows has.
+    """
+    odds = transliteration_odds(characters, letters)
+    if odds > USUAL_ODDS * len(characters) or min(len(characters) + 3, len(letters)) < 5:
+        return odds
+    guesses, heard = originals(characters), sound(letters)
+    near = process.extractOne(
+        heard, [*guesses], scorer=Indel.distance, score_cutoff=int(_MOST_EDITS * len(heard))
+    )
+    if near is None or _is_other_pinyin(characters, letters):
+        return odds
+    return max(odds, transliteration_odds(characters, guesses[near[0]]) - _EDIT * (1 + near[1]))
+
+
+@lru_cache(maxsize=1 << 16)
+def originals(word: str) -> dict[str, str]:
+    """The likeliest original of each sound that a word may stand for."""
+    forms = latin_forms(word) if len(word) > 1 and looks_foreign(word) else ()
+    return {sound(form): form for form, _ in reversed(forms)}
 
 
 def doubt(odds_per_character: float) -> float:

@@ -10,10 +10,11 @@ from namesakes.names.chinese import shortenings
 from namesakes.names.chinese_endings import ending_kind, short_form
 from namesakes.names.parse import parse_name, sound
 from namesakes.names.romanize import is_native, personal_names
-from namesakes.names.transliterate import latin_forms, transliteration_odds
+from namesakes.names.sinoxenic import match_sinoxenic
+from namesakes.names.transliterate import latin_forms, looks_foreign, transliteration_odds
 from namesakes.resources.countries import territory
 from namesakes.resources.wordlists import words
-from namesakes.text.normalize import has_han, simplified, tokens
+from namesakes.text.normalize import has_han, latin, simplified, tokens
 from namesakes.training.chance import seeded
 from namesakes.training.matcher.sources import Bearer, Pair, some
 from namesakes.training.personal_names import folded_words
@@ -64,6 +65,9 @@ def _foreigner(person: Bearer, strangers: _Strangers) -> Iterator[tuple[str, str
     yield f"{given[0]}·{surname}", "·".join([*given, surname]), True
     yield f"{given[0]}·{surname}", f"{ours[0][0]}. {last}", True
     yield from ((chinese, name, True) for name in person.others if has_han(name))
+    ruler = f"{given[0]}六世"
+    yield from ((ruler, f"{ours[0]} VI", True), (ruler, ours[0], True), (ruler, english, False))
+    yield from ((ruler, chinese, False), (ruler, given[0], True))
     own = folded_words(english)
     for other in strangers.near(own[-1]) + strangers.bearing(own[-1]):
         theirs, (*first, family) = folded_words(other.name), other.name.split()
@@ -99,12 +103,33 @@ def _native(
         if transliteration_odds(chinese, given) > 1:
             for _ in range(4):
                 yield from ((chinese, other.name, False) for other in strangers.called(given))
+    brief = chinese[0] + chinese[-1]  # as names of two characters are few in Wikipedia
+    for guess, _ in latin_forms(brief)[:5] if looks_foreign(brief) else ():
+        bearers = strangers.bearing(guess) * (guess != latin(brief))
+        yield from ((brief, other.name, False) for other in bearers)
     for guess, _ in latin_forms(chinese)[:5] + latin_forms(chinese[1:])[:4]:
         for other in strangers.bearing(guess) + strangers.called(guess) + strangers.near(guess)[:1]:
             if not set(folded_words(other.name)).intersection(own):
                 yield chinese, random.choice([other.name, other.name, guess.title()]), guess in own
                 if other.chinese and "·" in other.chinese:
                     yield chinese, random.choice([other.chinese, tokens(other.chinese)[-1]]), False
+
+
+def _japanese_or_vietnamese(
+    person: Bearer, strangers: _Strangers
+) -> Iterator[tuple[str, str, bool]]:
+    """A name whose characters have another reading, against namesakes and look-alikes."""
+    chinese, own = simplified(str(person.chinese)), folded_words(person.name)
+    yield from ((chinese, name, True) for name in (person.name, own[-1].title()))
+    yield chinese[:2], person.name, True
+    for other in strangers.bearing(own[-1]) + strangers.near(own[-1]):
+        if (given := folded_words(other.name)[0]) not in own:
+            yield from ((chinese, it, False) for it in (other.name, f"{given} {own[-1]}".title()))
+
+
+def _is_sinoxenic(person: Bearer) -> bool:
+    chinese, english = parse_name(str(person.chinese), "zh"), parse_name(person.name, "en")
+    return match_sinoxenic(chinese, english) is not None
 
 
 def _thing(
@@ -155,6 +180,8 @@ def chinese_pairs(people: Sequence[Bearer], things: Sequence[Bearer]) -> Iterato
         for person in some(natives, _NATIVES, random)
         for each in _native(person, strangers, random)
     ]
+    for person in filter(_is_sinoxenic, labelled):
+        found += _japanese_or_vietnamese(person, strangers)
     yield from (Pair(*each, "person", _LANGS) for each in found)
     labelled = [thing for thing in things if thing.chinese]
     by_chinese = {short_form(simplified(str(thing.chinese))): thing for thing in labelled}
