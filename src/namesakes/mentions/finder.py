@@ -11,11 +11,14 @@ from namesakes.mentions.listed import listed_spans
 from namesakes.mentions.span import Kinds, MentionSpan, overlapped
 from namesakes.mentions.tagger import Tagging, tag
 from namesakes.mentions.tagger.tokens import LABELS
+from namesakes.ml.crf import Floats
 from namesakes.records import Span
 from namesakes.text.document import DocumentText
 from namesakes.text.pieces import pieces
 
-LEAST_PROBABILITY = 0.3  # of a name that is reported
+LEAST_PROBABILITY = 0.4  # of a name that is reported
+_LEAST_ALONE = 0.05  # of one that its repeats may bear out
+_REPEATS_SHARE = 0.6  # of a name's probability, which its likeliest repeat decides
 _LONGEST_PIECE, _LONGEST_NAME = 20_000, 120  # characters
 _TITLE = LABELS.index("title")
 
@@ -48,11 +51,11 @@ class Finder:
         return tuple((odds / odds.sum()).tolist())
 
     def _names(self, offset: int, tagging: Tagging) -> Iterator[MentionSpan]:
-        places, by_label = tagging.candidates(LEAST_PROBABILITY)
+        places, by_label = tagging.candidates(_LEAST_ALONE)
         spans: list[Span] = [(start, end) for start, end in (places + offset).tolist()]
         as_name = by_label[:, :_TITLE].sum(axis=1)
         kinds = (by_label[:, :_TITLE] / as_name[:, None]).tolist()
-        as_title = by_label[:, _TITLE]
+        as_name, as_title = self._borne_out(spans, as_name), by_label[:, _TITLE]
         best, titular = np.maximum(as_name, as_title).tolist(), (as_title > as_name).tolist()
         chosen = _disjoint(spans, best)
         for before, at, after in zip([None, *chosen], chosen, [*chosen[1:], None], strict=False):
@@ -61,6 +64,15 @@ class Finder:
                 beside = [spans[it] for it in (before, after) if it is not None and titular[it]]
                 name.title = self._title(name, beside)
                 yield name
+
+    def _borne_out(self, spans: Sequence[Span], probabilities: Floats) -> Floats:
+        """The probabilities, each raised towards the highest that the same words have."""
+        numbers: dict[str, int] = {}
+        forms = (self._doc.text[start:end] for start, end in spans)
+        texts = np.array([numbers.setdefault(form, len(numbers)) for form in forms], int)
+        highest = np.zeros(len(numbers), probabilities.dtype)
+        np.maximum.at(highest, texts, probabilities)
+        return probabilities + _REPEATS_SHARE * (highest[texts] - probabilities)
 
     def _title(self, name: MentionSpan, titles: Sequence[Span]) -> str:
         """The first of the titles that touches a person's name. Only Chinese ones may follow it."""

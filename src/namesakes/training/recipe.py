@@ -152,7 +152,7 @@ STEPS = (
         first="{written}/en/mixed.txt {data}/gold/spans-en.dev.jsonl.gz"
         + _spans("everyday wiki fiction"),
         more=_written(
-            "en", "news world-news mail records history other-languages slavic confusable"
+            "en", "news world-news mail records history letters other-languages slavic confusable"
         )
         + _spans("tweets"),
         unlabelled="{data}/text/en-mixed.jsonl.gz {data}/text/en.jsonl.gz",

@@ -45,6 +45,8 @@ class Augmenter:
             passage = self._renamed(passage)
         if has_han(passage.text):
             return passage
+        if chance() < 0.04:
+            passage = _rewritten(passage, str, self._abbreviated)
         if chance() < 0.07:
             passage = self._scanned(passage)
         if chance() < 0.03:
@@ -95,6 +97,14 @@ class Augmenter:
         if self._random.random() > share:
             return word
         return self._any("surname", word)[:4] + word[-3:].lower()
+
+    def _abbreviated(self, form: str, label: str) -> str:
+        """A person's name, sometimes with the given name cut as letters do: Geo., Robt."""
+        given, _, rest = form.partition(" ")
+        if label != "person" or not (rest and _NAME_WORD.fullmatch(given) and len(given) > 4):
+            return form
+        cuts = given, given, f"{given[:2]}.", f"{given[:3]}.", f"{given[:3]}{given[-1]}."
+        return f"{self._random.choice(cuts)} {rest}"
 
     def _spaced(self, form: str) -> str:
         """The name, sometimes with its last word's letters spaced as printers stressed them."""

@@ -30,7 +30,8 @@ from namesakes.training.tagger.vectors import STEPS
 
 log = logging.getLogger(__name__)
 
-WIDTH, EMBEDDING = 192, 64
+WIDTHS = {"en": 192, "zh": 144}  # Chinese has five times the tokens in as many characters
+EMBEDDING = 64
 _RATE, _EMBEDDING_RATE, _DECAY = 2e-3, 0.2, 0.05
 _BATCH = 1500  # tokens
 _DROPOUT, _FEATURE_DROPOUT, _UNKNOWN_PASSAGES = 0.1, 0.1, 0.2
@@ -58,12 +59,13 @@ class Student:
         self._random = np.random.default_rng(training_seed())
         columns = self.batch([Passage("", [])]).vectors.shape[1]
         inputs = EMBEDDING + columns * vectors["vectors"].shape[1]
+        width = WIDTHS[lang]
         self._weights = {
-            "entry": torch.randn(inputs, WIDTH) * 0.7 / inputs**0.5,
-            "kernels": torch.randn(len(DILATIONS), 3 * WIDTH, WIDTH) * 0.5 / (3 * WIDTH) ** 0.5,
-            "biases": torch.zeros(len(DILATIONS), WIDTH),
-            "pooling": torch.zeros(WIDTH, WIDTH),
-            "exit": torch.zeros(WIDTH, TAGS),
+            "entry": torch.randn(inputs, width) * 0.7 / inputs**0.5,
+            "kernels": torch.randn(len(DILATIONS), 3 * width, width) * 0.5 / (3 * width) ** 0.5,
+            "biases": torch.zeros(len(DILATIONS), width),
+            "pooling": torch.zeros(width, width),
+            "exit": torch.zeros(width, TAGS),
         }
         self._embeddings, self._squares = torch.zeros(SLOTS, EMBEDDING), torch.ones(SLOTS, 1)
         self._kept = (torch.rand(1 << 22) > _DROPOUT) / (1 - _DROPOUT)  # drawing anew is slow
@@ -156,7 +158,7 @@ class Student:
 
 def _mean_of_others(states: torch.Tensor, groups: torch.Tensor) -> torch.Tensor:
     sizes = groups.bincount()
-    sums = torch.zeros(len(sizes), WIDTH).index_add(0, groups, states)
+    sums = torch.zeros(len(sizes), states.shape[1]).index_add(0, groups, states)
     return (sums.index_select(0, groups) - states) / (sizes[groups, None] - 1).clamp(min=1)
 
 
