@@ -160,11 +160,19 @@ def _chain_features(group: Chain, candidate: Candidate) -> Features:
         "its_mentions": len(chain),
         "its_woman": any(name.gender == "female" for name in chain),
         "its_relative": any(name.relative for name in chain),
+        "its_titled": sum(bool(name.titles) for name in chain) / len(chain),
         "its_office": bool(theirs),
         "same_office": float(not ours.isdisjoint(theirs)) if ours else nan,
         "its_courtesy": _COURTESIES.get(courtesy, nan),
         "same_courtesy": _agree(group[0].courtesy, courtesy),
+        "rank_and_wife": _are_rank_and_wife(group, chain) or _are_rank_and_wife(chain, group),
     }
+
+
+def _are_rank_and_wife(ranked: Chain, other: Chain) -> bool:
+    """Whether only a rank stands before the one, and Mrs. or Miss before the other."""
+    has_rank = all(name.titles and not name.gender for name in ranked)
+    return has_rank and any(name.courtesy in ("mrs", "miss") for name in other)
 
 
 def _place_features(part: Chain, group: Chain, candidates: Sequence[Candidate]) -> list[Features]:

@@ -32,7 +32,7 @@ _SIGNS = {
     **dict.fromkeys(["match", "same_kind", "same_gender", "same_office", "same_courtesy"], 1),
     **dict.fromkeys(["introduced", "last_named", "mention_share", "dropped_trade"], 1),
     **dict.fromkeys(["rivals", "namesakes", "people", "strangers"], -1),
-    **dict.fromkeys(["its_relative", "uses_before"], -1),
+    **dict.fromkeys(["its_relative", "uses_before", "rank_and_wife"], -1),
 }
 
 Example = tuple[Features, bool]

@@ -18,11 +18,16 @@ from namesakes.training.antecedents.documents import Labelled, NamePair, written
 
 # The chances that another person bears the short name of someone, or of a place or body.
 _SHARED_NAME, _SHARED_WITH_THING = 0.15, 0.01
+_SHARED_WITH_TITLED = 0.08  # that another, who always has a title, bears it
 _HIDDEN = 0.03  # that someone's full name is missing, and another's has the short one
 _RELATIVE = 0.35  # that the text calls such a namesake a relative
 _MISJUDGED = 0.12  # that the finder doubts or mistakes the kind of a one-word name
 _FOREIGN = 0.15  # that it doubts them all, as in a language that it never learned
+_RANKED = 0.3  # that a Mr. has a rank instead, which shows no gender
 _NEAR = 500  # characters
+_RANKS = ("captain", "colonel", "dr", "major", "professor", "judge")
+# The titles that may stand before a woman's given name, a man's, and a surname.
+_TITLES_BEFORE = {"female": ["lady"], "male": ["sir"], None: ["mrs", "miss", "lady"]}
 _CHINESE_TITLES = ("先生", "女士", "总", "教授", "老师", "经理", "主任", "医生", "", "")
 
 
@@ -61,8 +66,10 @@ class Renaming:
         for chain in chains:
             self._shorten_chinese(chain)
             self._add_middle_name(chain)
+            self._give_rank(chain)
         for chain in chains:
             self._share_name(chain)
+            self._share_with_titled(chain)
         for kind in self._random.sample(["person", "organization", "location"], 2):
             self._insert(self._random.choice(_pairs_of(kind)))
         if self._exact:
@@ -96,6 +103,15 @@ class Renaming:
             name, middle = self._random.choice(full), self._random.choice(_given_names()).title()
             written = self._random.choice([middle, middle[0], f"{middle[0]}."])
             respell(name, name.form.replace(" ", f" {written} "))
+
+    def _give_rank(self, chain: Chain) -> None:
+        """Sometimes make Mr. Lee a Captain Lee, who is no more Mrs. Lee than he was."""
+        misters = [name for name in chain if name.courtesy == "mr"]
+        rank = self._random.choice(_RANKS)
+        for name in misters if self._chance(_RANKED) else ():
+            name.courtesy = name.gender = None
+            set_title(name, [rank])
+            set_gender(name)
 
     def _share_name(self, chain: Chain) -> None:
         """Sometimes put an entity's short name into another person's full name."""
@@ -134,6 +150,20 @@ class Renaming:
         self._rename(other, full, name, (leads or is_given_name(name.key)) != self._chance(0.1))
         if hidden:
             chain[:] = short
+
+    def _share_with_titled(self, chain: Chain) -> None:
+        """Sometimes call another person Miss Lee beside a bare Lee, or Lady Ann beside an Ann."""
+        name = self._random.choice(chain)
+        is_bare = name.label == "person" and self._is_short(name) and not name.titles
+        if not (is_bare and name.form.isascii() and self._chance(_SHARED_WITH_TITLED)):
+            return
+        people = (it for it in self._chains.values() if it is not chain and it[0].label == "person")
+        others = [other for other in people if all(map(self._is_short, other))]
+        title = self._random.choice(_TITLES_BEFORE[table("given_names").get(name.key)])
+        for other in self._random.choice(others) if others else ():
+            other.roles, other.courtesy, other.gender = {}, None, None
+            respell(other, name.form)
+            set_title(other, [title])
 
     def _rename(self, chain: Chain, full: MentionSpan, short: MentionSpan, given: bool) -> None:
         """Give a person another's short name as given name or surname."""
