@@ -34,9 +34,9 @@ from namesakes.work import Shards, Sorted, WorkFiles, batched, read_shard, read_
 ROWS = {
     "chains": 8_000,
     "index": 250_000,
-    "pairs": 150_000,
+    "pairs": 60_000,
     "edges": 40_000,
-    "leftovers": 4_000,
+    "leftovers": 2_000,
     "mentions": 15_000,
 }
 LARGEST_GROUP = 20_000  # chains; a commoner name is dealt into pieces, which stage 3 rejoins

@@ -12,7 +12,7 @@ from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import cpdist
 from xxhash import xxh3_64_intdigest
 
-from namesakes._util.arrow import MIX
+from namesakes._util.arrow import MIX, encode
 from namesakes._util.ragged import Ints, offsets_of, owners, ranks, runs, spread
 from namesakes.cluster.addresses import owners_names, spells
 from namesakes.cluster.full_names import is_address
@@ -24,9 +24,10 @@ from namesakes.options import Settings
 LARGEST = 8  # a profile is paired with this many of a block's largest profiles
 ALIKE = 2  # and in a fuller block, this many of those that share each of its clues
 CLUES = {"neighbours": 4, "near": 3, "document": 3, "qualifiers": 1, "phrases": 1}
-# The flags of a row's `role`. The last says that the address spells the row's name.
-QUERY, INDEXED, GUESSED, BY_LINK, HELD, BY_ADDRESS, SPELLED = (1 << bit for bit in range(7))
-_LIKENESS = 60  # per cent, of a guessed spelling and one that is worth scoring
+# The flags of a row's `role`. SPELLED: the address spells the name. THING: it is no person's.
+QUERY, INDEXED, GUESSED, BY_LINK, HELD, BY_ADDRESS, SPELLED, THING = (1 << bit for bit in range(8))
+# Per cent, of a guessed spelling and one that is worth scoring: of a word, and of two.
+_LIKENESS, _LIKENESS_OF_TWO = 60, 72
 
 # A row for each blocking key of each form of a profile.
 BLOCK_INDEX = pa.schema(
@@ -67,15 +68,17 @@ class _Postings(NamedTuple):
 def _name_keys(profiles: Profiles) -> pa.Table:
     """The key, role and spelling of each form's blocking keys, with its `item` in the bags."""
     sizes, hashes, roles, spellings = [], [], bytearray(), []
-    for name in profiles.names:
-        keys = dict.fromkeys([] if is_address(name) else blocking_keys(name))
+    bags = profiles.bags["forms"]
+    people = np.bincount(bags.items, ~profiles.are_things[bags.owners], len(profiles.names))
+    for name, personal in zip(profiles.names, (people > 0).tolist(), strict=True):
+        keys = dict.fromkeys([] if is_address(name) else blocking_keys(name, personal))
         sizes.append(len(keys))
         guessed = GUESSED * name.han
         for text, query, indexed, spelling in keys:
             hashes.append(xxh3_64_intdigest(text.encode()))
             roles.append(QUERY * query + INDEXED * indexed + guessed * bool(spelling))
             spellings.append(spelling)
-    starts, forms = offsets_of(sizes), profiles.bags["forms"].items
+    starts, forms = offsets_of(sizes), bags.items
     items, at = spread(starts[forms], np.diff(starts)[forms])
     keyed = pa.table([hashes, np.array(roles, np.uint8), spellings], schema=_KEYS)
     return keyed.take(at).append_column("item", pa.array(items))
@@ -123,7 +126,7 @@ def block_index(profiles: Profiles, settings: Settings, flags: int = 0) -> pa.Ta
     rows, clues = forms.owners[items], _clues(profiles)
     columns = [
         keys,
-        roles.to_numpy() | np.uint8(flags),
+        roles.to_numpy() | np.uint8(flags) | np.uint8(THING) * profiles.are_things[rows],
         spellings,
         profiles.profile[rows],
         ranks(forms.offsets)[items],
@@ -142,8 +145,11 @@ def _distinct(codes: Ints) -> Ints:
 def _join(
     queries: _Postings, indexed: _Postings, limit: int, index: pa.Table
 ) -> tuple[Ints, NDArray[np.bool_]]:
-    """Codes of the pairs of items that share a key, and which queries had over `limit` hits."""
-    indexed = indexed.take(np.lexsort([indexed.item, indexed.key]))
+    """Codes of the pairs of items that share a key, and which queries had over `limit` hits.
+
+    The hits are the first of each key's postings, in the order given.
+    """
+    indexed = indexed.take(np.argsort(indexed.key, kind="stable"))
     order = np.argsort(queries.key)
     starts, ends = np.zeros((2, len(order)), np.int64)
     starts[order] = indexed.key.searchsorted(queries.key[order], "left")
@@ -154,13 +160,22 @@ def _join(
     return _distinct(asking << 32 | found), ends - starts > limit
 
 
+def _forms_in_turn(postings: _Postings, index: pa.Table) -> _Postings:
+    """The largest under each form first, so that the parts of one name crowd out no other."""
+    forms = encode(index["form"].take(postings.row).combine_chunks())[0]
+    order = np.lexsort([postings.item, forms, postings.key])
+    postings, turns = postings.take(order), ranks(runs(postings.key[order], forms[order]))
+    return postings.take(np.lexsort([postings.item, turns]))
+
+
 def _are_plausible(asking: Ints, found: Ints, index: pa.Table) -> NDArray[np.bool_]:
     """Which pairs of rows have no guessed spelling, or one that is like the other's real one."""
     guessed = (index["role"].to_numpy() & GUESSED > 0).astype(np.int8)
     guesses = guessed[asking] + guessed[found]
-    sides = (index["spelling"].take(rows[guesses == 1]).to_numpy() for rows in (asking, found))
+    ours, theirs = (index["spelling"].take(rows[guesses == 1]) for rows in (asking, found))
+    least = np.where(pc.match_substring(ours, " "), _LIKENESS_OF_TWO, _LIKENESS)
     plausible: NDArray[np.bool_] = guesses == 0
-    plausible[guesses == 1] = cpdist(*sides, scorer=ratio) >= _LIKENESS
+    plausible[guesses == 1] = cpdist(ours.to_numpy(), theirs.to_numpy(), scorer=ratio) >= least
     return plausible
 
 
@@ -204,9 +219,10 @@ def candidate_rows(index: pa.Table) -> tuple[Ints, Ints]:
     items[order] = owners(starts)
     postings = _Postings(key, items, np.arange(len(index)))
     queries, indexed = (postings.take(role & flag > 0) for flag in (QUERY, INDEXED))
-    largest, crowded = _join(queries, indexed, LARGEST, index)
+    largest, crowded = _join(queries, _forms_in_turn(indexed, index), LARGEST, index)
     queries = queries.take(crowded)
     indexed = indexed.take(np.isin(indexed.key, queries.key))
+    indexed = indexed.take(np.argsort(indexed.item, kind="stable"))
     clues = index["clues"].take(rows).combine_chunks().flatten().to_numpy()
     clues = clues.reshape(-1, sum(CLUES.values()))
     sides = _with_clues(queries, clues), _with_clues(indexed, clues)

@@ -6,7 +6,7 @@ from typing import Self
 
 from namesakes.cluster.features import MU
 from namesakes.cluster.full_names import Names, incompatible, united
-from namesakes.cluster.profiles import Profiles, shared_kind
+from namesakes.cluster.profiles import UNLIKE, Profiles, shared_kind
 from namesakes.link.linker import THRESHOLD
 from namesakes.names.chinese import dictionary_names
 from namesakes.names.matcher import compatible, match_probability
@@ -25,7 +25,6 @@ _TRAITS = {
 }
 _ATTESTED = 2  # chains that settle a gender, however many others are silent on it
 _LEAST_SUPPORT = 0.03  # of the smaller cluster
-_UNLIKE = 0.9  # the difference between the shares of chains that were taken for a person's
 _PLAINLY = 0.95  # the matcher's probability for a longer name that adds only generic words
 _PREFERRED, _CONSIDERED = 0.5, 0.05  # the linker's probabilities of its choice and of a rival
 
@@ -127,7 +126,7 @@ class Summary:
         """Why the two cannot be one, if they cannot. `support` counts chains whose names match."""
         if support < _LEAST_SUPPORT * min(self.size, other.size):
             return "only a few stray mentions bridge them"
-        if abs(self.people / self.size - other.people / other.size) > _UNLIKE:
+        if abs(self.people / self.size - other.people / other.size) > UNLIKE:
             return "a person and something else"
         for trait in self.traits:
             if self.differs_in(trait, other):

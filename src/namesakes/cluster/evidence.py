@@ -274,6 +274,7 @@ def profiles_of(
         "qualifiers": _keyed("qualifiers", *qualifiers, _qualifier),
         "countries": first_qualifier("countries", _country, kinds != "person"),
         "regions": first_qualifier("regions", _region, kinds == "location"),
+        "nationalities": first_qualifier("nationalities", _country, kinds == "person"),
         "phrases": _keyed("phrases", *flatten(chains["phrases"]), lambda text: _itself(fold(text))),
         "beside": _keyed("beside", *flatten(chains["before"]), weighted_terms),
         "kinds": single("kinds", "kind"),

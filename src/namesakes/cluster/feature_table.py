@@ -70,6 +70,12 @@ FEATURES = {
     "one_zh": Feature("one in Chinese"),
     "same_part": Feature("kept apart within their group"),
     "by_alias": Feature("met by an alias"),
+    "same_middle": Feature("the same middle name or initial", least=0),
+    "no_middle_initial": Feature("only one has a middle initial", most=0),
+    "no_middle_name": Feature("only one has a middle name or a number", most=0),
+    "usually_no_middle_name": Feature("the commoner name has no middle name or number", most=0),
+    "frequent_in_other_script": Feature("a frequent name in the other script", least=0),
+    "unlinked_initial": Feature("only an initial stood in the way of a link", least=0),
 }
 ADJUSTED_FOR_CHINESE = ("document_share", "neighbour_words_share", "document_topic", "name_rarity")
 FEATURES |= {
@@ -83,9 +89,13 @@ ADJUSTED_FOR_FAMILIARITY = (
     "document_share", "neighbours_share", "name_rarity", "word_rarity", "name_doubt",
     "omitted_words", "other_words", "initial", "other_script",
 )  # fmt: skip
+ADJUSTED_IN_STAGE_3 = (
+    "same_part", "same_middle", "no_middle_initial", "no_middle_name", "usually_no_middle_name",
+    "frequent_in_other_script",
+)  # fmt: skip
 FEATURES |= {
     f"familiar_{id}": Feature(
         f"{FEATURES['familiar'].label}: {FEATURES[id].label}", FEATURES[id].least, FEATURES[id].most
     )
-    for id in (*ADJUSTED_FOR_FAMILIARITY, "same_part")
+    for id in (*ADJUSTED_FOR_FAMILIARITY, *ADJUSTED_IN_STAGE_3)
 }

@@ -9,7 +9,9 @@ from namesakes.cluster.evidence import CHINESE, CHINESE_WEIGHT, as_neighbours
 from namesakes.cluster.feature_table import (
     ADJUSTED_FOR_CHINESE,
     ADJUSTED_FOR_FAMILIARITY,
+    ADJUSTED_IN_STAGE_3,
 )
+from namesakes.cluster.middle_names import middle_features
 from namesakes.cluster.name_features import Features, name_features
 from namesakes.cluster.profiles import Pairs, Profiles
 from namesakes.options import Settings
@@ -162,11 +164,16 @@ def merge_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Feat
     by_alias = (main[left] != pairs.left_form) | (main[right] != pairs.right_form)
     same_part = (profiles.part[left] == profiles.part[right]).astype(np.float32)
     features = pair_features(profiles, pairs, settings)
-    return features | {
+    larger = np.log(np.maximum(profiles.size[left], profiles.size[right]), dtype=np.float32)
+    features |= middle_features(profiles, left, right) | {
         "same_part": same_part,
-        "familiar_same_part": features["familiar"] * same_part,
         "by_alias": by_alias.astype(np.float32),
+        "frequent_in_other_script": features["other_script"] * larger,
     }
+    if settings.link_features:
+        features["unlinked_initial"] = features["one_linked"] * features["initial"]
+    familiar = features["familiar"]
+    return features | {f"familiar_{id}": familiar * features[id] for id in ADJUSTED_IN_STAGE_3}
 
 
 def are_personal(profiles: Profiles, pairs: Pairs) -> NDArray[np.bool_]:

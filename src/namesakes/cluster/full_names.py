@@ -4,6 +4,7 @@ Only names that one source holds together already can excuse a pair: those that 
 an address or the user joined, or that a knowledge base lists for one entry.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import product
@@ -24,8 +25,12 @@ def is_address(name: ParsedName) -> bool:
 
 @lru_cache(maxsize=1 << 17)
 def full_names(names: Texts, stated: Texts, lang: str, kind: str) -> Texts:
-    """Those of a chain. What is no person is often cut short, so its later names do not count."""
+    """Those of a chain. What is no person is often cut short, so its later names do not count.
+
+    Nor does the start of a fuller name: Ann Maria, beside Ann Maria Lee.
+    """
     own = names if kind in ("person", "") else dict.fromkeys([*names[:1], *stated])
+    own = [it for it in own if not any(other.startswith(f"{it} ") for other in own)]
     return tuple(t for t in own if "@" not in t and is_full(parse_name(t, lang), kind or None))
 
 
@@ -62,11 +67,12 @@ def _inflect_one(known: Names, a: ParsedName, b: ParsedName, kind: str | None) -
     return any(compatible(name, a, kind) and compatible(name, b, kind) for name in alike)
 
 
-def _in_usual_case(names: Names) -> Names:
-    """Without the copies of a name that only have more capitals, which may pass for initials."""
-    ranked = sorted(names, key=lambda name: sum(map(str.isupper, name.original)), reverse=True)
-    usual = {name.original.casefold(): name.original for name in ranked}
-    return tuple(name for name in names if usual[name.original.casefold()] == name.original)
+def _by_words(names: Names) -> list[list[ParsedName]]:
+    """The copies of each name in another case, order or punctuation, which may mislead: ED LEE."""
+    copies = defaultdict(list)
+    for name in names:
+        copies[name.lang, *sorted(name.tokens)].append(name)
+    return list(copies.values())
 
 
 @lru_cache(maxsize=1 << 16)
@@ -74,8 +80,11 @@ def incompatible(
     ours: Names, theirs: Names, kind: str | None, aliases: Names = ()
 ) -> tuple[ParsedName, ParsedName] | None:
     """A name of each side that one entity cannot both bear, if there are any."""
-    for a, b in product(*map(_in_usual_case, (ours, theirs))) if ours != theirs else ():
-        if compatible(a, b, kind) or _inflect_one(ours + theirs, a, b, kind):
+    for copies in product(*map(_by_words, (ours, theirs))) if ours != theirs else ():
+        if any(compatible(a, b, kind) for a, b in product(*copies)):
+            continue
+        a, b = (its[0] for its in copies)
+        if _inflect_one(ours + theirs, a, b, kind):
             continue
         if not any(_joins(known, a, b, kind) for known in (ours, theirs, aliases)):
             return a, b

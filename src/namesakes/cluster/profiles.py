@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from namesakes._util.arrow import encode, flatten
-from namesakes._util.ragged import Floats, Ints, Ragged, owners, runs
+from namesakes._util.ragged import Floats, Ints, Mask, Ragged, owners, runs
 from namesakes.cluster.full_names import Names
 from namesakes.names.parse import ParsedName, parse_name
 from namesakes.records import KINDS, Kind
 
 NIL = ""  # the label of a vote for no entry
+UNLIKE = 0.9  # the difference in `personal` that parts a person from something else
 
 # Each kind of evidence, and how many keys of it a profile keeps.
 LIMITS = {
@@ -29,6 +30,7 @@ LIMITS = {
     "qualifiers": 12,
     "countries": 2,  # that a qualifier puts it in, unless it is a person: people move
     "regions": 2,  # the same, for a place's other qualifiers
+    "nationalities": 2,  # a person's country, which only short forms are judged by
     "phrases": 6,
     "beside": 12,  # the word before each mention
     "kinds": len(KINDS),
@@ -108,6 +110,11 @@ class Profiles:
     def main_form(self) -> Ints:
         """Each profile's commonest form."""
         return self.bags["forms"].first[0]
+
+    @cached_property
+    def are_things(self) -> Mask:
+        """Which are plainly no people."""
+        return self.personal < 1 - UNLIKE
 
     @cached_property
     def kinds(self) -> list[Kind | None]:

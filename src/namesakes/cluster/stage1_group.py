@@ -12,7 +12,7 @@ from namesakes._util.ragged import offsets_of
 from namesakes.cluster.evidence import distinct_rows, neighbourhood
 from namesakes.cluster.features import MU
 from namesakes.cluster.full_names import Texts, full_names
-from namesakes.names.parse import parse_name, plain_key
+from namesakes.names.parse import ParsedName, parse_name, plain_key
 from namesakes.resources.wordlists import table
 
 _STEPS = np.array(sorted(range(-8, 9), key=abs))  # to the links on either side of a chain
@@ -35,6 +35,10 @@ def _linked_neighbours(chains: pa.Table) -> pa.Array:
     return lists.take(order.argsort())
 
 
+def _middle_initials(name: ParsedName) -> list[str]:
+    return [word.letters for word in name.words[1:-1] if len(word.text) == 1]
+
+
 def _key(
     name: str, names: Texts, stated: Texts, titles: Texts, addresses: Texts, lang: str, kind: str
 ) -> int:
@@ -44,10 +48,12 @@ def _key(
     """
     parsed = parse_name(name, lang)
     key = plain_key(parsed)
-    marks = [word.letters for word in parsed.words[1:-1] if len(word.text) == 1]
+    marks = _middle_initials(parsed)
     for other in full_names(names, stated, lang, kind) if names[1:] else ():
         words = plain_key(parse_name(other, lang)).split()
         marks += [word for word in words if word[1:] and word not in key.split()]
+        if len(parsed.words) < 3:
+            marks += _middle_initials(parse_name(other, lang))
     if " " in key:  # Mr. and Mrs. Smith are resolved together
         hers = (title for title in titles if table("genders").get(title) == "female")
         marks += [table("marital_titles").get(title, "female") for title in hers]

@@ -21,7 +21,7 @@ from namesakes.cluster.constraints import GENDER, Summary
 from namesakes.cluster.features import are_personal, merge_features
 from namesakes.cluster.model import Classifier, Model, model_for
 from namesakes.cluster.name_features import name_features
-from namesakes.cluster.profiles import NIL, Pairs, Profiles
+from namesakes.cluster.profiles import NIL, UNLIKE, Pairs, Profiles
 from namesakes.cluster.rivals import among_rivals
 from namesakes.options import Settings
 from namesakes.records import SUGGESTIONS
@@ -119,10 +119,11 @@ def _allowed(profiles: Profiles, candidates: pa.Table, settings: Settings) -> tu
 def _probabilities(
     profiles: Profiles, pairs: Pairs, addressed: Mask, classifier: Classifier, settings: Settings
 ) -> Floats:
-    """0 where the names cannot match: context alone never merges."""
+    """0 where the names or the kinds cannot match: context alone never merges."""
     chances = np.where(addressed, ADDRESS_CONFIDENCE, 0).astype(np.float32)
     order = np.argsort(pairs.left_form, kind="stable")  # so that two forms are compared once
-    order = order[~addressed[order]]
+    alike = np.abs(profiles.personal[pairs.left] - profiles.personal[pairs.right]) <= UNLIKE
+    order = order[(alike & ~addressed)[order]]
     for start in range(0, len(order), _PAIRS):
         chosen = order[start : start + _PAIRS]
         chosen = chosen[name_features(profiles, pairs.take(chosen))["names_match"] > 0]

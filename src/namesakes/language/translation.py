@@ -140,7 +140,7 @@ def _renderings(runs: list[str], kind: Kind | None) -> Iterator[Rendering]:
         yield from (Rendering(x.text, 0.9 * x.score, x.source) for x in english_names(short, kind))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 17)
 def english_names(name: str, kind: Kind | None = None) -> tuple[Rendering, ...]:
     """What a name may be in English, the likeliest first."""
     if not has_han(name):

@@ -167,9 +167,12 @@ def _chinese_keys(name: ParsedName) -> list[Key]:
     return keys + _keys_within_chinese(name) + _guessed_keys(name)
 
 
-def blocking_keys(name: ParsedName) -> list[Key]:
-    """A name's blocking keys. A surname finds full names, which do not find others by it alone."""
+def blocking_keys(name: ParsedName, personal: bool = True) -> list[Key]:
+    """A name's blocking keys, with those that only people need if it may be `personal`.
+
+    A surname finds full names, which do not find others by it alone.
+    """
     keys = _chinese_keys(name) if name.han else _alphabetic_keys(name)
     if code := territory(name):
         keys.append(Key(f"territory {code}"))
-    return keys + romanised_keys(name) + sinoxenic_keys(name)
+    return keys + romanised_keys(name) + sinoxenic_keys(name) if personal else keys

@@ -18,7 +18,7 @@ _JAPANESE, _STEM = re.compile(f"{_MORA}{{2,}}"), re.compile(f"{_MORA}{{2}}")
 _ONSET = re.compile("^[^aeiou]+")
 _UNVOICED = str.maketrans("gzjdb", "kssth")  # within a name, ta becomes da and hashi bashi
 _OPENING = 4  # letters in a key
-_SHORTEST_SURNAME = 4  # letters
+_SHORTEST_SURNAME = 5  # letters, of one that stands alone
 
 
 def _plain(letters: str) -> str:

@@ -40,7 +40,7 @@ _PULL_TOGETHER = 1.0  # of the weights for people and for other things
 
 THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 # Stage 2 starts cautious: stage 3 can undo a split with the evidence of whole clusters.
-_FIRST_THRESHOLDS = {"pairs": (0.7, 0.7), "merges": (0.4, 0.6)}  # other things, people
+_FIRST_THRESHOLDS = {"pairs": (0.7, 0.8), "merges": (0.4, 0.6)}  # other things, people
 # In B-cubed. Two trainings differ by about as much, so a smaller gain is chance.
 _WORTH_A_MOVE = 0.01
 _PART = 30  # small, so that frequent names give few pairs, and stage 3 learns to rejoin parts

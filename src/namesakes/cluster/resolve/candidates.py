@@ -10,7 +10,7 @@ import pyarrow as pa
 from rapidfuzz.fuzz import ratio
 
 from namesakes._util.arrow import Lookup, places, with_columns
-from namesakes.cluster.blocking import BY_LINK, INDEXED, QUERY, block_index
+from namesakes.cluster.blocking import BY_LINK, INDEXED, QUERY, THING, block_index
 from namesakes.cluster.profiles import Profiles, name_of
 from namesakes.names.matcher import is_full, match_probability
 from namesakes.names.parse import ParsedName
@@ -117,19 +117,17 @@ def find_candidates(queries: Profiles, index: Lookup, settings: Settings) -> pa.
         kind = kind or ("organization" if name.acronym else None)  # MOU is no Maureen
         for probe in probes:
             for posting in postings.get(probe.key, ()):
-                if _meets(probe, posting):
-                    other = name_of(posting.form)
-                    full, match = is_full(other, kind), match_probability(name, other, kind)
-                    if (
-                        posting.named
-                        and not full
-                        and kind == "person"
-                        and not _is_same_word(name, other)
-                    ):
-                        continue  # Louisa is not Elizabeth Lee, though Eliza may be either
-                    if match >= _LEAST_MATCH or probe.role & BY_LINK:
-                        hit = full, match, posting.size, posting.form, form
-                        yield posting.entity, _Hit(*hit, posting.named)
+                is_thing = kind == "person" and posting.role & THING and posting.form != form
+                if is_thing or not _meets(probe, posting):
+                    continue
+                other = name_of(posting.form)
+                full, match = is_full(other, kind), match_probability(name, other, kind)
+                is_short = posting.named and not full and kind == "person"
+                if is_short and not _is_same_word(name, other):
+                    continue  # Louisa is not Elizabeth Lee, though Eliza may be either
+                if match >= _LEAST_MATCH or probe.role & BY_LINK:
+                    hit = full, match, posting.size, posting.form, form
+                    yield posting.entity, _Hit(*hit, posting.named)
 
     @cache
     def best(

@@ -19,7 +19,7 @@ from namesakes.names.matcher import is_full
 from namesakes.names.parse import ParsedName, Word, plain_key
 from namesakes.names.parts import personal_parts
 from namesakes.options import Settings
-from namesakes.resources.lexicon import lower_share
+from namesakes.resources.lexicon import lower_share, name_prior
 from namesakes.resources.personal_names import formal_names, word_use
 
 Features = dict[str, Floats]
@@ -28,7 +28,7 @@ Named = Iterator[tuple[str, NDArray[Any]]]
 _NAME_FEATURES = (
     "same_name", "first_word", "last_word", "same_letters", "nickname", "name_in_itself", "plural",
     "other_words", "across_scripts", "acronym", "in_chinese", "length", "rarity", "given_name",
-    "womans_name", "common_word",
+    "womans_name", "common_word", "fame", "its_fame",
 )  # fmt: skip
 _SINGLE_PEERS = 3
 _CONTEXTS = ("neighbours", "neighbour_words", "linked_neighbours", "near", "document")
@@ -60,6 +60,12 @@ def _is_like(a: Word, b: Word) -> bool:
     return a.text == b.text or not set(a.sounds).isdisjoint(b.sounds) or _nickname_share(a, b) > 0
 
 
+def fame(name: ParsedName) -> int:
+    """From 0 to 3, how well a person or body is known by this very name; -1 if not at all."""
+    known = name_prior(name.key)
+    return known.level if known and known.whole and known.kind in ("person", "organization") else -1
+
+
 @lru_cache(maxsize=1 << 16)
 def _name_row(short: ParsedName, other: ParsedName) -> tuple[float, ...]:
     """The _NAME_FEATURES of two names."""
@@ -85,6 +91,8 @@ def _name_row(short: ParsedName, other: ParsedName) -> tuple[float, ...]:
         word_use(word.letters).givenness,
         word_use(word.letters).female,
         lower_share(word.text),
+        fame(short),
+        fame(other),
     )
 
 
@@ -183,6 +191,9 @@ def _circumstances(pairs: Comparisons) -> Named:
         yield f"same_{name}", bags[name].overlap(query, other)[1]
     yield "same_language", bags["languages"].overlap(query, other)[0]
     yield from _agreement("kind", bags["kinds"], query, other)
+    known = bags["nationalities"].totals[query] * bags["nationalities"].totals[other]
+    same = bags["nationalities"].overlap(query, other)[0]
+    yield "same_nationality", np.where(known > 0, same / (known + 1e-9), np.nan)
     yield "familiarity", profiles.familiarity[pairs.peers]
     yield "own_personal", profiles.personal[pairs.peers]
     yield "its_personal", profiles.personal[other]

@@ -19,6 +19,7 @@ from namesakes.training.antecedents.documents import Labelled, NamePair, written
 # The chances that another person bears the short name of someone, or of a place or body.
 _SHARED_NAME, _SHARED_WITH_THING = 0.15, 0.01
 _SHARED_WITH_TITLED = 0.08  # that another, who always has a title, bears it
+_SHARED_INITIAL = 0.1  # that another has its surname and its first initial
 _HIDDEN = 0.03  # that someone's full name is missing, and another's has the short one
 _RELATIVE = 0.35  # that the text calls such a namesake a relative
 _MISJUDGED = 0.12  # that the finder doubts or mistakes the kind of a one-word name
@@ -70,6 +71,7 @@ class Renaming:
         for chain in chains:
             self._share_name(chain)
             self._share_with_titled(chain)
+            self._share_initial(chain)
         for kind in self._random.sample(["person", "organization", "location"], 2):
             self._insert(self._random.choice(_pairs_of(kind)))
         if self._exact:
@@ -164,6 +166,16 @@ class Renaming:
             other.roles, other.courtesy, other.gender = {}, None, None
             respell(other, name.form)
             set_title(other, [title])
+
+    def _share_initial(self, chain: Chain) -> None:
+        """Sometimes call another person A. J. Lee, beside an Ann Lee."""
+        name, other = chain[0], self._random.choice(list(self._chains.values()))
+        is_plain = name.label == "person" and name.form.count(" ") == 1 and name.form.isascii()
+        if is_plain and other is not chain and other[0].label == "person":
+            middle = self._random.choice(_given_names())[0].upper()
+            for it in other if self._chance(_SHARED_INITIAL) else ():
+                respell(it, f"{name.form[0]}. {middle}. {name.form.split()[1]}")
+                it.titles, it.courtesy, it.gender = (), None, None
 
     def _rename(self, chain: Chain, full: MentionSpan, short: MentionSpan, given: bool) -> None:
         """Give a person another's short name as given name or surname."""

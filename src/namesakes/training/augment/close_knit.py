@@ -26,6 +26,8 @@ from namesakes.training.chance import chance, seeded
 _CIRCLES = ((0.15, 0.3), (0.35, 0.08), (0.7, 0.02))
 _CAST, _HOUSE_TERMS = 60, 400  # that a collection's documents draw on
 _RELATIVES = 0.3  # the share of people who take another's surname
+_STRAYS = 0.1  # the share who now and then gain a middle name, or lose it
+_NUMBERS = ("Jr.", "Sr.", "II", "III")
 _CONTEXT = ("doc", "neighbours", "near_terms", "doc_terms")
 
 
@@ -69,28 +71,39 @@ class _Person(NamedTuple):
     first: str
     middle: str
     last: str
+    in_full: bool  # whether writers usually spell out the middle name, or add the number
+    number: str = ""
 
-    @property
-    def forms(self) -> list[str]:
-        givens = [self.first, f"{self.first[0]}."]
-        if self.middle:
-            givens += [f"{given} {self.middle[0]}." for given in givens]
-            givens.append(f"{self.first} {self.middle}")
-        return [f"{given} {self.last}" for given in givens]
+    def habits(self, random: Random) -> dict[str, float]:
+        """The forms of the name, with their weights. Few go both with a middle name and without."""
+        first, middle, last, in_full, number = self
+        stray = 0.15 * (random.random() < _STRAYS)
+        plain = stray if in_full and (middle or number) else 1
+        forms = {f"{first} {last}": plain, f"{first[0]}. {last}": 0.3 * plain}
+        if middle:
+            initial = random.random() < 0.5
+            forms[f"{first} {middle[0]}. {last}"] = 0.7 * initial
+            forms[f"{first[0]}. {middle[0]}. {last}"] = 0.7 * (in_full or initial)
+            forms[f"{first} {middle} {last}"] = 1 if in_full else stray
+        if number:
+            forms[f"{first} {last} {number}"] = 1 if in_full else random.random()
+        return {form: weight * random.uniform(0.2, 1) for form, weight in forms.items()}
 
     def related_to(self, kin: Self, people: Sequence[Self], random: Random) -> Self:
         """This person with the other's surname, and often with more of that name."""
         luck = random.random()
-        if luck < 0.1 and self.middle:
-            return kin._replace(middle=self.middle)
-        if luck < 0.2:
+        if luck < 0.3 and self.middle:
+            return kin._replace(middle=self.middle, in_full=True, number="")
+        if luck < 0.1:
+            return kin._replace(middle="", in_full=True, number=random.choice(_NUMBERS))
+        if luck < 0.35:
             return self._replace(middle=kin.first, last=kin.last)
-        if luck < 0.25:
+        if luck < 0.4:
             return self._replace(first=kin.first, middle=kin.last)
-        if luck < 0.35:  # a stranger, whose name is merely alike
+        if luck < 0.5:  # a stranger, whose name is merely alike
             return kin._replace(last=misspelled(kin.last, random))
         alike = [it.first for it in people if it.first[0] == kin.first[0] and it.first != kin.first]
-        first = random.choice(alike) if alike and luck < 0.6 else self.first
+        first = random.choice(alike) if alike and luck < 0.75 else self.first
         return self._replace(first=first, last=kin.last)
 
 
@@ -103,18 +116,22 @@ def _in_families(chains: list[Chain], random: Random) -> Iterator[Chain]:
             yield from (varied(chain, random) for chain in entity)
             continue
         middle = random.choice(people).first if people and random.random() < 0.6 else ""
-        person = beside = _Person(first, middle, others[-1])
+        number = "Jr." * (random.random() < 0.03)
+        in_full = bool(middle) and random.random() < 0.5
+        person = beside = _Person(first, middle, others[-1], in_full, number)
         if people and random.random() < _RELATIVES:
             beside = random.choice(people)
             person = person.related_to(beside, people, random)
         people.append(person)
-        habits = [random.random() ** 2 * (0.3 if form[1] == "." else 1) for form in person.forms]
+        habits, theirs = person.habits(random), beside.habits(random)
         together = 0.05 if beside is person else 0.4  # a document may fail to chain two forms
         for chain in entity:
-            chain = named(chain, *random.choices(person.forms, habits))
+            chain = named(chain, *random.choices([*habits], [*habits.values()]))
             if random.random() < together:
-                other = random.choice(beside.forms[::4] * 3 + beside.forms)
-                chain |= {"neighbours": [other, *chain["neighbours"]]}
+                other = random.choices([*theirs], [*theirs.values()])
+                chain |= {"neighbours": other + chain["neighbours"]}
+            if chain["name"][1] == "." and random.random() < 0.8:
+                chain |= NO_LINK
             yield varied(chain, random) if random.random() < 0.3 else chain
 
 

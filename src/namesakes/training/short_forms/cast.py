@@ -1,5 +1,6 @@
 """Invented people and bodies: their names, their relatives, and what documents call them."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,12 +10,14 @@ from math import exp
 from random import Random
 from typing import NamedTuple
 
-from namesakes.names.parse import full_names, nicknames
+from namesakes.cluster.resolve.features import fame
+from namesakes.names.parse import full_names, nicknames, parse_name
 from namesakes.names.romanize import personal_names, surname_and_given
 from namesakes.resources.lexicon import is_given_name
 from namesakes.resources.personal_names import formal_names
 from namesakes.resources.rarity import rarity
 from namesakes.resources.wordlists import table
+from namesakes.text.normalize import is_acronym
 
 _TITLES = {
     "male": {"mr": 76, "dr": 8, "captain": 5, "sir": 4, "lord": 3, "colonel": 2, "professor": 2},
@@ -24,6 +27,7 @@ _OFFICES = ("president", "prime minister", "senator", "secretary", "governor", "
 _BEFORE_GIVEN = {"sir": 1.0, "aunt": 0.7, "lady": 0.4, "miss": 0.15}  # else before the surname
 _COMMONEST = 5  # surnames
 _AKIN = 0.12
+_LOOK_ALIKES = 0.1  # the share of people whose surname is nearly another's
 _NAMESAKES = 0.1  # the share of people who have the surname of a stranger in the pile
 
 
@@ -76,8 +80,8 @@ def _rarity(call: Call) -> float:
 
 def _respelled(name: str, random: Random) -> str:
     """With a letter doubled or lost, or with another ending."""
-    at = random.randrange(1, len(name))
-    slips = name[:at] + name[at] + name[at:], name[:at] + name[at + 1 :]
+    at = random.randrange(1, max(len(name), 2))
+    slips = name[: at + 1] + name[at:], name[:at] + name[at + 1 :]
     return random.choice([*slips, name.rstrip("aeiy") + random.choice(["e", "y", "ie"])])
 
 
@@ -93,12 +97,17 @@ class Urn:
             self._weights[power] = [*accumulate(exp(-power * rarity(x)) for x in self._words)]
         return random.choices(self._words, cum_weights=self._weights[power])[0]
 
+    def beside(self, word: str, random: Random) -> str:
+        """One of its neighbours in alphabetical order."""
+        at = bisect_left(self._words, word) + random.choice([-2, -1, 1, 2])
+        return self._words[at % len(self._words)]
+
 
 class Vocabulary:
     """What names are made of. `chinese` spells Latin words, and `natives` are Chinese people."""
 
     def __init__(
-        self, chinese: Mapping[str, str], natives: Iterable[str], bodies: Iterable[str]
+        self, chinese: Mapping[str, str], natives: Iterable[str], bodies: Sequence[str]
     ) -> None:
         self.chinese, genders = chinese, table("given_names")
         self.given = {
@@ -107,6 +116,10 @@ class Vocabulary:
         }
         plain = (x for x in chinese if x.isascii() and x.isalpha() and len(x) > 2)
         self.surnames = Urn(x for x in plain if not is_given_name(x))
+        self.household = {
+            kind: sorted(x for x in names if fame(parse_name(x, "en")) > 1) or ["ABC"]
+            for kind, names in (("person", chinese), ("organization", filter(is_acronym, bodies)))
+        }
         parts = map(surname_and_given, sorted(set(natives)))
         self.natives = [found for found in parts if found and found[1]] or [("李", "明")]
         self.body_words = defaultdict(list)
@@ -150,6 +163,11 @@ class Casting:
             return self._call(self.vocabulary.given["male"].draw(self.random, 1.0), "surname")
         power = self.random.choice([0.0, 0.7, 1.2])
         return self._call(self.vocabulary.surnames.draw(self.random, power), "surname")
+
+    def _alike(self, surname: str) -> str:
+        """A slip away from it, or a real one that opens as it does, also in Chinese."""
+        real = self.vocabulary.surnames.beside(surname.lower(), self.random)
+        return self.random.choice([real, real, _respelled(surname, self.random)])
 
     def _given(self, gender: str) -> Call:
         """Now and then one that could be another member's nickname, or formal name."""
@@ -233,6 +251,8 @@ class Casting:
             surname = random.choice(kin) if related else self._surname()
             if self.surnames and random.random() < _NAMESAKES * style.confusable:
                 surname = min(random.choices(self.surnames, k=3), key=_rarity)
+            if self.surnames and random.random() < _LOOK_ALIKES:
+                surname = self._call(self._alike(random.choice(self.surnames).name), "surname")
             given = self._given(gender)
             calls = self._calls(given, surname, gender)
             usual = {(call.name, call.title) for call in calls if calls[call] > 0.15}
@@ -247,6 +267,23 @@ class Casting:
         in_full = self._in_full(documents)
         return Member("person", full, calls, in_full, gender, surname, name if famous else None)
 
+    def household_name(self, kind: str) -> Member:
+        """A person or body that any document may name in passing, by a short form alone."""
+        random = self.random
+        word = random.choice(self.vocabulary.household[kind])
+        if kind == "person":
+            surname, given = self._call(word, "surname"), self._given("male")
+            full = Call(f"{given.name} {surname.name}", f"{given.chinese}·{surname.chinese}")
+            calls = {surname: 1.0, surname._replace(title=self._title("male")): random.random()}
+        else:
+            full, calls = Call(*[self._spelled_out(word)] * 2), {Call(word, word): 1.0}
+        kb = full.name if random.random() < 0.7 else None
+        return Member(kind, full, calls, random.uniform(0, 0.6), kb=kb)
+
+    def _spelled_out(self, letters: str) -> str:
+        known = self.vocabulary.body_words
+        return " ".join(self.random.choice(known.get(letter, [letter])) for letter in letters)
+
     def body(self, documents: int) -> Member:
         """One with an acronym, which may be another's too."""
         random, known = self.random, self.vocabulary.body_words
@@ -256,7 +293,7 @@ class Casting:
             letters = "".join(random.choices(list(known), list(map(len, known.values())), k=4))
             letters = letters[: random.choice([2, 3, 3, 3, 4, 4])]
         self.acronyms.append(letters)
-        name = " ".join(random.choice(known[letter]) for letter in letters)
+        name = self._spelled_out(letters)
         in_full = random.choice([0, random.random(), random.random()])
         kb = name if random.random() < self.style.famous * (1 + (documents > 5)) else None
         return Member("organization", Call(name, name), {Call(letters, letters): 1}, in_full, kb=kb)

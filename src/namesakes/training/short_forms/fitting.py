@@ -9,27 +9,29 @@ import numpy as np
 import pyarrow as pa
 
 from namesakes._util.arrow import with_columns
-from namesakes._util.ragged import Ints, Mask
+from namesakes._util.ragged import Floats, Ints, Mask
 from namesakes.cluster import group
 from namesakes.cluster.blocking import block_index
 from namesakes.cluster.incremental import pooled_samples
+from namesakes.cluster.model import log_odds, probability
 from namesakes.cluster.pile import Pile
 from namesakes.cluster.resolve import chains as first_round
 from namesakes.cluster.resolve import cut, leftovers
 from namesakes.cluster.resolve.catalogue import Listed, of_leftovers
-from namesakes.cluster.resolve.features import Features, features_of
+from namesakes.cluster.resolve.features import Comparisons, Features, features_of
 from namesakes.cluster.resolve.model import Ranker, Rankers
 from namesakes.cluster.stage3_synonymy import MERGES
 from namesakes.cluster.stage4_vote import vote
 from namesakes.errors import NamesakesError
 from namesakes.ml.trees import Forest
+from namesakes.ml.weights import training_seed
 from namesakes.options import Settings
 from namesakes.records import CHAINS, LINKS
 from namesakes.training.augment.chains import Chain
 from namesakes.training.chance import chance, seeded
 
 # Chosen on the read halves of the collections.
-THRESHOLDS = {"chains": 0.7, "leftovers": 0.55}
+THRESHOLDS = {"chains": 0.7, "leftovers": 0.6}
 _TREES = {"num_iterations": 220, "learning_rate": 0.07, "num_leaves": 24, "min_data_in_leaf": 80}
 _TREES |= {"feature_fraction": 0.5, "lambda_l2": 20, "max_bin": 63}
 # More of these can only speak for a candidate, and more of the next only against it.
@@ -41,6 +43,7 @@ _FOR = """
     peers_document_topic same_roles same_qualifiers share_of_size share_of_uses share_of_title
     share_of_gender lead_in_neighbours lead_in_neighbour_words lead_in_near lead_in_document
     rarity familiarity same_kind nickname least_neighbour_words least_document
+    same_nationality fame
 """
 _AGAINST = """
     other_title other_gender other_link opposite_title one_womans_title bearers rivals rivals_size
@@ -48,12 +51,26 @@ _AGAINST = """
 """
 _IN_PIECES = 0.08  # the share of entities that stage 3 leaves in two
 _ADDED = 0.15  # the share of documents that come to a project later
+_HESITATION = 1.5  # the mean log-odds that a chain loses, and that all its peers lose
 _SETTINGS = Settings()
 
 
 class Examples(NamedTuple):
     features: Features
     same: Mask
+
+
+class _Hesitant(Ranker):
+    """Leaves chains over by chance too, as it does in piles unlike those that it learned from.
+
+    Otherwise the second ranker would learn that whatever is left over is someone else.
+    """
+
+    def rank(self, pairs: Comparisons, exclusive: Mask, settings: Settings) -> Floats:
+        random = np.random.default_rng([training_seed(), len(pairs.query)])
+        doubts = random.exponential(_HESITATION, len(pairs.profiles))
+        odds = log_odds(super().rank(pairs, exclusive, settings))
+        return probability(odds - doubts[pairs.query] - doubts[pairs.peers])
 
 
 def _as_entities(chains: pa.Table, keys: Iterable[object]) -> tuple[pa.Table, pa.Table]:
@@ -153,8 +170,9 @@ def train_rankers(piles: Iterable[Sequence[Chain]], say: Callable[[str], None]) 
             )
             examples += pile.chain_examples(added)
     ranker, examples = _fitted(examples, "chains", say), []
+    hesitant = _Hesitant(ranker.forest, ranker.features, ranker.threshold)
     for pile, named, queries in pending:
-        _, profiles, index = first_round.decide(queries, ranker, _SETTINGS)
+        _, profiles, index = first_round.decide(queries, hesitant, _SETTINGS)
         grown = named.with_more(profiles, index).catalogue()
         examples += pile.leftover_examples(leftovers.queries_of(profiles, grown, _SETTINGS))
     return Rankers(ranker, _fitted(examples, "leftovers", say))

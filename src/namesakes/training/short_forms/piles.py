@@ -20,7 +20,7 @@ from namesakes.training.augment.collections import NO_LINK, abroad
 from namesakes.training.chance import chance, seeded
 from namesakes.training.labelled import documents_table, labelled_shards
 from namesakes.training.short_forms.cast import STYLES, Casting, Vocabulary
-from namesakes.training.short_forms.recasting import Document, Recasting
+from namesakes.training.short_forms.recasting import HOUSEHOLD, Document, Recasting
 
 STORY = 30_000  # characters, from which on a text is a pile in itself
 _CHAPTERS = (1500, 3000, 5000, 10_000, 14_000)  # characters
@@ -104,6 +104,19 @@ def _run(pile: Pile, random: Random) -> Pile:
     """A few documents in a row."""
     start = random.randrange(max(len(pile) - 3, 1))
     return pile[start : start + random.randint(3, 8)]
+
+
+def _with_household_names(pile: Pile, random: Random) -> Pile:
+    """A few people and bodies take the places of many others, whatever their topics."""
+    share, count = random.uniform(0, 0.1), random.randint(1, 4)
+
+    def cast(chain: Chain) -> Chain:
+        identity, kind = chain["identity"], chain["kind"]
+        if identity and kind in ("person", "organization") and chance(identity, share) < share:
+            return chain | {"identity": f"{HOUSEHOLD} {kind} {int(count * chance(identity))}"}
+        return chain
+
+    return [list(map(cast, document)) for document in pile]
 
 
 def _in_another_language(chains: list[Chain], random: Random) -> list[Chain]:
@@ -200,6 +213,8 @@ class Sources:
         for number in range(count):
             random = seeded("pile", number)
             documents, style = self._drawn(number % 12, random)
+            if STYLES[style].offices:
+                documents = _with_household_names(documents, random)
             chinese = any(document[0]["lang"] == "zh" for document in documents)
             luck = random.random() if style == "news" else 1
             bilingual, foreign = luck < 0.3, 0.3 <= luck < 0.6 and not chinese

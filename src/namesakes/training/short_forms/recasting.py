@@ -15,11 +15,11 @@ from namesakes.training.short_forms.cast import Call, Casting, Member
 
 Document = Sequence[Chain]  # each chain has its `identity`, which is None unless it is recast
 
+HOUSEHOLD = "household name"  # how the identity of one opens
+
 _DRAWS = 6  # of a chain's mentions, which each choose a way to name it
-_APART = (
-    0.6,
-    2.4,
-)  # the beta distribution of the chance that a short form misses its full name in a document
+# The beta distribution of the chance that a short form misses its full name in a document.
+_APART = 0.8, 2.0
 _MISTAKEN = 0.6  # the chance that it joins someone else's that fits
 _MISTYPED, _STRAY_TITLE = 0.08, 0.012
 
@@ -76,7 +76,9 @@ class Recasting:
                     appearances[chain["identity"]].append((chain, document))
         for identity, its in sorted(appearances.items(), key=lambda item: -len(item[1])):
             chain, document = self.random.choice(its)
-            if chain["kind"] == "person":
+            if identity.startswith(HOUSEHOLD):
+                member = self.casting.household_name(chain["kind"])
+            elif chain["kind"] == "person":
                 near = (self.members.get(other["identity"]) for other in document)
                 member = self.casting.person(len(its), list(filter(None, near)))
             elif " " in chain["name"] or is_acronym(chain["name"]):
@@ -98,7 +100,7 @@ class Recasting:
         apart, luck = self._apart[chain["identity"]], random.random()
         parts = defaultdict(list, {"": [member.full]} if in_full else {})
         for call in random.choices(list(member.calls), list(member.calls.values()), k=count):
-            alone = call.title and not in_full and luck < apart / 2
+            alone = call.title and not in_full and luck < apart
             parts[f"{call.word} {call.title}" if alone else call.word].append(call)
         for word in [word for word in parts if word]:
             plain = word in ("given", "surname") or " " in word
