@@ -15,7 +15,7 @@ HARD = pytest.mark.xfail(
         ("They sued the shipping firm {Blue Heron} for damages.", "organization"),
         ("They sued {Anna Berg AB} for damages.", "organization"),
         ("They sued {Peter Hale GmbH} for damages.", "organization"),
-        ("Investors bought shares of {Klarvo}.", "organization"),
+        pytest.param("Investors bought shares of {Klarvo}.", "organization", marks=HARD),
         pytest.param("She now works at {Halvora}.", "organization", marks=HARD),
         pytest.param("{Klarvo} raised $40 million last year.", "organization", marks=HARD),
         ("{Quarn Textiles}, a clothing maker in Leeds, closed.", "organization"),

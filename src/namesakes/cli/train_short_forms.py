@@ -23,7 +23,7 @@ def register(subparsers: Subparsers) -> None:
         help="lines of a name's word and its Chinese spelling, from which names are invented",
     )
     parser.add_argument("--labelled", type=Path, help="stories whose people have identities")
-    parser.add_argument("--piles", type=int, default=216, help="how many to invent (default: 216)")
+    parser.add_argument("--piles", type=int, default=360, help="how many to invent (default: 360)")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL")
 
 

@@ -72,8 +72,10 @@ FEATURES = {
     "by_alias": Feature("met by an alias"),
     "same_middle": Feature("the same middle name or initial", least=0),
     "no_middle_initial": Feature("only one has a middle initial", most=0),
-    "no_middle_name": Feature("only one has a middle name or a number", most=0),
-    "usually_no_middle_name": Feature("the commoner name has no middle name or number", most=0),
+    "no_middle_name": Feature("only one has a middle name", most=0),
+    "usually_no_middle_name": Feature("the commoner name has no middle name", most=0),
+    "mans_middle_name": Feature("only one of two men has a middle name", most=0),
+    "one_numbered": Feature("only one has a number, such as Jr.", most=0),
     "frequent_in_other_script": Feature("a frequent name in the other script", least=0),
     "unlinked_initial": Feature("only an initial stood in the way of a link", least=0),
 }
@@ -91,7 +93,7 @@ ADJUSTED_FOR_FAMILIARITY = (
 )  # fmt: skip
 ADJUSTED_IN_STAGE_3 = (
     "same_part", "same_middle", "no_middle_initial", "no_middle_name", "usually_no_middle_name",
-    "frequent_in_other_script",
+    "mans_middle_name", "one_numbered", "frequent_in_other_script",
 )  # fmt: skip
 FEATURES |= {
     f"familiar_{id}": Feature(

@@ -30,8 +30,8 @@ def full_names(names: Texts, stated: Texts, lang: str, kind: str) -> Texts:
     Nor does the start of a fuller name: Ann Maria, beside Ann Maria Lee.
     """
     own = names if kind in ("person", "") else dict.fromkeys([*names[:1], *stated])
-    own = [it for it in own if not any(other.startswith(f"{it} ") for other in own)]
-    return tuple(t for t in own if "@" not in t and is_full(parse_name(t, lang), kind or None))
+    whole = (it for it in own if not any(other.startswith(f"{it} ") for other in own))
+    return tuple(t for t in whole if "@" not in t and is_full(parse_name(t, lang), kind or None))
 
 
 def _joins(known: Collection[ParsedName], a: ParsedName, b: ParsedName, kind: str | None) -> bool:

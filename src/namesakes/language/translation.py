@@ -191,7 +191,7 @@ def rendering_fit(name: ParsedName, names: tuple[str, ...]) -> tuple[float, floa
     if not english or not guesses:
         return nan, nan
     keys = [guess.key for guess in guesses]
-    nearest = [process.extractOne(name_key(other), keys, scorer=fuzz.ratio) for other in english]
+    nearest = [process.extract(name_key(it), keys, scorer=fuzz.ratio, limit=1)[0] for it in english]
     (_, similarity, at), other = max(zip(nearest, english, strict=True), key=lambda x: x[0][1])
     by_sound = guesses[at].source != "parts"
     return similarity, translation_odds(name.written, other) if by_sound else nan

@@ -43,11 +43,11 @@ _MOST_COMPARED = 2  # of an entry's names, beside its title
 def _name_match(name: ParsedName, entry: EntryFeatures) -> tuple[float, ...]:
     """The features in _NAME_MATCH, of a name and the closest name of an entry."""
     folded = name.folded
-    closest, similarity, _ = process.extractOne(folded, entry.folded, scorer=fuzz.ratio)
+    closest, similarity, _ = process.extract(folded, entry.folded, scorer=fuzz.ratio, limit=1)[0]
     in_latin = similarity
     if similarity < 100 and not (folded.isascii() and closest.isascii()):
         spelled = list(map(latin, entry.folded))
-        in_latin = process.extractOne(latin(folded), spelled, scorer=fuzz.ratio)[1]
+        in_latin = process.extract(latin(folded), spelled, scorer=fuzz.ratio, limit=1)[0][1]
     (mine, capitalised), theirs = name_words(name), core(closest.split())
     unmatched = mine.difference(theirs)
     added = unmatched & capitalised

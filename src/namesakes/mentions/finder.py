@@ -1,5 +1,6 @@
 """A document's names, each with its probability, its kinds and its title."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -20,6 +21,7 @@ LEAST_PROBABILITY = 0.4  # of a name that is reported
 _LEAST_ALONE = 0.05  # of one that its repeats may bear out
 _REPEATS_SHARE = 0.6  # of a name's probability, which its likeliest repeat decides
 _LONGEST_PIECE, _LONGEST_NAME = 20_000, 120  # characters
+_PAIRED = re.compile(r"(?:[^()]|\([^()]*\))+")
 _TITLE = LABELS.index("title")
 
 
@@ -60,7 +62,8 @@ class Finder:
         chosen = _disjoint(spans, best)
         for before, at, after in zip([None, *chosen], chosen, [*chosen[1:], None], strict=False):
             if not titular[at]:
-                name = MentionSpan(*spans[at], tuple(kinds[at]), spans[at], best[at])
+                span = _balanced(self._doc.text, *spans[at])
+                name = MentionSpan(*span, tuple(kinds[at]), span, best[at])
                 beside = [spans[it] for it in (before, after) if it is not None and titular[it]]
                 name.title = self._title(name, beside)
                 yield name
@@ -72,7 +75,7 @@ class Finder:
         texts = np.array([numbers.setdefault(form, len(numbers)) for form in forms], int)
         highest = np.zeros(len(numbers), probabilities.dtype)
         np.maximum.at(highest, texts, probabilities)
-        return probabilities + _REPEATS_SHARE * (highest[texts] - probabilities)
+        return np.asarray(probabilities + _REPEATS_SHARE * (highest[texts] - probabilities))
 
     def _title(self, name: MentionSpan, titles: Sequence[Span]) -> str:
         """The first of the titles that touches a person's name. Only Chinese ones may follow it."""
@@ -81,6 +84,14 @@ class Finder:
             if leads or start == name.end:
                 return self._doc.form(start, end)
         return ""
+
+
+def _balanced(text: str, start: int, end: int) -> Span:
+    """A span up to a bracket that it does not close, or did not open."""
+    paired = _PAIRED.match(text, start, end)
+    if not paired or paired.end() == end:
+        return start, end
+    return start, start + len(paired[0].rstrip(" ,"))
 
 
 def _disjoint(spans: Sequence[Span], probabilities: Sequence[float]) -> list[int]:

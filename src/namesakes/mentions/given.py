@@ -45,7 +45,8 @@ def given_names(
 def _person_meant(doc: DocumentText, start: int, end: int, near: Sequence[MentionSpan]) -> Span:
     """The span of the person in a given span, or right after a given title: "Chair Ann Lee"."""
     for person in (name for name in near if name.label == "person"):
-        if person.end == end and person.title and len(doc.text[start:end].split()) > 2:
+        titled = any(map(is_title, person.title.split()))
+        if person.end == end and titled and len(doc.text[start:end].split()) > 2:
             return person.start, person.end
         follows = person.start >= end and doc.text[end : person.start].strip() in ("", ",")
         if follows and is_title(doc.text[start:end].split()[-1]):

@@ -76,7 +76,7 @@ def _rhymes(character: str) -> set[str]:
 @cache
 def _rhymes_by_reading() -> dict[str, set[str]]:
     """For each Vietnamese reading, the Cantonese rhymes of the characters that have it."""
-    found = defaultdict(set)
+    found = defaultdict[str, set[str]](set)
     for character, listed in readings_table("vietnamese").items():
         for reading in listed.split():
             found[reading] |= _rhymes(character)

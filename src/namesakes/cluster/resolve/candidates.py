@@ -89,6 +89,13 @@ def _is_same_word(a: ParsedName, b: ParsedName) -> bool:
     return a.han or b.han or ratio(a.words[-1].sounds[-1], b.words[-1].sounds[-1]) >= _SAME_WORD
 
 
+def _is_bare(name: ParsedName, other: ParsedName) -> bool:
+    """Whether the other is only this name, as a place's may be that was taken for a person's."""
+    if name.han or other.han:
+        return name.text == other.text
+    return len(other.words) == 1 and _is_same_word(name, other)
+
+
 def _best(hits: Iterable[tuple[int, _Hit]]) -> tuple[dict[int, _Hit], int]:
     """The best hit of each of the likeliest entities, and how many with a full name were hit."""
     best: dict[int, _Hit] = {}
@@ -117,10 +124,11 @@ def find_candidates(queries: Profiles, index: Lookup, settings: Settings) -> pa.
         kind = kind or ("organization" if name.acronym else None)  # MOU is no Maureen
         for probe in probes:
             for posting in postings.get(probe.key, ()):
-                is_thing = kind == "person" and posting.role & THING and posting.form != form
-                if is_thing or not _meets(probe, posting):
+                if not _meets(probe, posting):
                     continue
                 other = name_of(posting.form)
+                if kind == "person" and posting.role & THING and not _is_bare(name, other):
+                    continue
                 full, match = is_full(other, kind), match_probability(name, other, kind)
                 is_short = posting.named and not full and kind == "person"
                 if is_short and not _is_same_word(name, other):

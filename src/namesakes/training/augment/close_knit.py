@@ -10,6 +10,7 @@ from itertools import zip_longest
 from random import Random
 from typing import NamedTuple, Self
 
+from namesakes.resources.wordlists import table
 from namesakes.training.augment.chains import Chain, named
 from namesakes.training.augment.collections import (
     NO_LINK,
@@ -78,32 +79,36 @@ class _Person(NamedTuple):
         """The forms of the name, with their weights. Few go both with a middle name and without."""
         first, middle, last, in_full, number = self
         stray = 0.15 * (random.random() < _STRAYS)
-        plain = stray if in_full and (middle or number) else 1
+        plain = stray if in_full and middle else 1
         forms = {f"{first} {last}": plain, f"{first[0]}. {last}": 0.3 * plain}
         if middle:
             initial = random.random() < 0.5
             forms[f"{first} {middle[0]}. {last}"] = 0.7 * initial
             forms[f"{first[0]}. {middle[0]}. {last}"] = 0.7 * (in_full or initial)
             forms[f"{first} {middle} {last}"] = 1 if in_full else stray
-        if number:
-            forms[f"{first} {last} {number}"] = 1 if in_full else random.random()
+        if number and in_full:
+            forms = {f"{form} {number}": weight for form, weight in forms.items()}
+        elif number:
+            forms[f"{first} {last} {number}"] = random.random()
         return {form: weight * random.uniform(0.2, 1) for form, weight in forms.items()}
 
     def related_to(self, kin: Self, people: Sequence[Self], random: Random) -> Self:
         """This person with the other's surname, and often with more of that name."""
         luck = random.random()
-        if luck < 0.3 and self.middle:
+        is_son = table("given_names").get(kin.first.lower()) != "female"
+        if luck < (0.4 if is_son else 0.08) and self.middle:
             return kin._replace(middle=self.middle, in_full=True, number="")
+        if luck < 0.15 and is_son:
+            return kin._replace(in_full=True, number=random.choice(_NUMBERS))
+        luck = random.random()
         if luck < 0.1:
-            return kin._replace(middle="", in_full=True, number=random.choice(_NUMBERS))
-        if luck < 0.35:
             return self._replace(middle=kin.first, last=kin.last)
-        if luck < 0.4:
+        if luck < 0.15:
             return self._replace(first=kin.first, middle=kin.last)
-        if luck < 0.5:  # a stranger, whose name is merely alike
+        if luck < 0.28:  # a stranger, whose name is merely alike
             return kin._replace(last=misspelled(kin.last, random))
         alike = [it.first for it in people if it.first[0] == kin.first[0] and it.first != kin.first]
-        first = random.choice(alike) if alike and luck < 0.75 else self.first
+        first = random.choice(alike) if alike and luck < 0.6 else self.first
         return self._replace(first=first, last=kin.last)
 
 
@@ -116,7 +121,7 @@ def _in_families(chains: list[Chain], random: Random) -> Iterator[Chain]:
             yield from (varied(chain, random) for chain in entity)
             continue
         middle = random.choice(people).first if people and random.random() < 0.6 else ""
-        number = "Jr." * (random.random() < 0.03)
+        number = "Jr." * (random.random() < 0.05)
         in_full = bool(middle) and random.random() < 0.5
         person = beside = _Person(first, middle, others[-1], in_full, number)
         if people and random.random() < _RELATIVES:

@@ -199,6 +199,8 @@ def varied(chain: Chain, random: Random) -> Chain:
             return named(chain, f"{rest[0]} {first}")
         if luck < 0.15:
             return named(chain, f"{first} {ascii_uppercase[chain['entity'] % 26]}. {rest[0]}")
+        if luck > 0.97:
+            return named(chain, f"{name} Jr.")
         if luck < 0.22 and (short := sorted(nicknames(first.lower()))):
             return named(chain, f"{random.choice(short).title()} {rest[0]}")
     if chain["kind"] == "organization" and len(rest) > 1 and luck < 0.2:

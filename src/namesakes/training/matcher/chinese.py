@@ -96,6 +96,7 @@ def _native(
     short = random.choice([titled, chinese[0], f"老{chinese[0]}", chinese[1:], chinese])
     yield short, random.choice([chinese, spelled[0]]), True
     yield chinese, random.choice(spelled[0].split()), True
+    yield chinese[0], random.choice(spelled), True
     own = folded_words(person.name)
     if own[0] not in folded_words(" ".join(spelled)) and own[-1] not in folded_words(spelled[0]):
         return  # a foreigner's Chinese name, or a pen name
@@ -105,8 +106,8 @@ def _native(
                 yield from ((chinese, other.name, False) for other in strangers.called(given))
     brief = chinese[0] + chinese[-1]  # as names of two characters are few in Wikipedia
     for guess, _ in latin_forms(brief)[:5] if looks_foreign(brief) else ():
-        bearers = strangers.bearing(guess) * (guess != latin(brief))
-        yield from ((brief, other.name, False) for other in bearers)
+        for _ in range(4 * (guess != latin(brief))):
+            yield from ((brief, other.name, False) for other in strangers.bearing(guess))
     for guess, _ in latin_forms(chinese)[:5] + latin_forms(chinese[1:])[:4]:
         for other in strangers.bearing(guess) + strangers.called(guess) + strangers.near(guess)[:1]:
             if not set(folded_words(other.name)).intersection(own):
