@@ -52,3 +52,37 @@ def test_the_sample_does_not_depend_on_the_shards(notes):
     whole, parts = Pile.of([chains], "doc"), Pile.of([chains[200:], chains[:200]], "doc")
     assert whole.familiarity(chains).tolist() == parts.familiarity(chains).tolist()
     assert 0.5 < whole.familiarity(chains).min() <= 1
+
+
+def in_one_circle(notes, counts):
+    """Each name's entities, among notes on sixty other people who all know each other."""
+    random = Random(0)
+    forms = [name for name, count in counts.items() for _ in range(count)]
+    chains = [
+        notes.chain(name[0], TOPICS[at % 3], neighbours=random.sample(CIRCLE, 2), names=[*name])
+        for at, name in enumerate(form.split(", ") for form in forms)
+    ]
+    others = collection(notes, lambda random: random.sample(CIRCLE, 2))[3:]
+    clusters = notes.assigned(chains + others)["cluster"]
+    found = {name: set() for name in counts}
+    for form, cluster in zip(forms, clusters, strict=False):
+        found[form].add(cluster)
+    return list(found.values())
+
+
+def test_a_man_and_his_namesake_with_a_middle_name_are_two(notes):
+    plain, fuller = in_one_circle(notes, {"Thomas Hale": 40, "Thomas Edward Hale": 8})
+    assert len(plain) == len(fuller) == 1
+    assert plain != fuller
+
+
+def test_initials_go_to_the_one_whose_middle_name_they_fit_however_common_a_rival_is(notes):
+    counts = {"Edith Quarrie": 1400, "Edmund Arthur Quarrie": 120, "E. A. Quarrie": 30}
+    edith, edmund, initials = in_one_circle(notes, counts)
+    assert initials == edmund != edith
+
+
+def test_given_names_alone_in_one_document_do_not_split_their_bearer(notes):
+    counts = {"Edmund Arthur Quarrie": 9, "E. A. Quarrie": 9}
+    counts["Edmund Arthur Quarrie, Edmund Arthur"] = 3
+    assert len(set.union(*in_one_circle(notes, counts))) == 1

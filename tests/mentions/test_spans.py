@@ -254,3 +254,23 @@ def test_a_name_is_found_where_each_mention_of_the_cases_starts(read, shared_dat
 def test_a_state_is_no_initials_of_the_next_sentence(read):
     reading = read("Ana Brekke runs a mill in Huron, S.D. Brekke, 58, denied it.")
     assert reading.groups() == [["Ana Brekke", "Brekke"], ["Huron"], ["S.D."]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It was paid (by Vega Freight Ltd) in May.",
+        "The house was that of Sarah (née Orme) and Edward Hale.",
+        "Henry Allen (Harry) Tarrowby and Ida Hale (Leeds) came.",
+    ],
+)
+def test_no_name_holds_half_of_a_pair_of_brackets(read, text):
+    names = read(text).texts
+    assert names
+    assert all(name.count("(") == name.count(")") for name in names)
+
+
+def test_a_likelier_repeat_raises_a_names_probability(read):
+    mentions = read("Mr. Ledger left early.\n\nNobody had seen Ledger since.").mentions
+    first, second = (mention["probability"] for mention in mentions)
+    assert second >= 0.6 * first

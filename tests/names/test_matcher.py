@@ -59,6 +59,7 @@ ALIKE = {
 UNLIKE = {
     "person": """
         Renee Akesson | Tove Akesson; Renee T. Akesson | Renee B. Akesson; Mark Tarn | Mary Tarn
+        田中一郎 | Jiro Tanaka; Ah Chan | Ahmed Chan
         山本茂 | Yamamoto Jiro; 陈文明 | Tran Van Binh; 彼得三世 | Peter Carlsen
         Emma Tarn | Emily Tarn; John Tarn | Jonathan Tarn; Larry Tarn | Harry Tarn
         Ida Tarn | Rose Ida Tarn; J. D. Tarn | W. J. Tarn; J. Tarn | W. J. Tarn

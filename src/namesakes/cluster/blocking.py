@@ -69,16 +69,17 @@ def _name_keys(profiles: Profiles) -> pa.Table:
     """The key, role and spelling of each form's blocking keys, with its `item` in the bags."""
     sizes, hashes, roles, spellings = [], [], bytearray(), []
     bags = profiles.bags["forms"]
-    people = np.bincount(bags.items, ~profiles.are_things[bags.owners], len(profiles.names))
-    for name, personal in zip(profiles.names, (people > 0).tolist(), strict=True):
-        keys = dict.fromkeys([] if is_address(name) else blocking_keys(name, personal))
+    uses, forms = np.unique(2 * bags.items + profiles.are_things[bags.owners], return_inverse=True)
+    for form, is_thing in (divmod(use, 2) for use in uses.tolist()):
+        name = profiles.names[form]
+        keys = dict.fromkeys([] if is_address(name) else blocking_keys(name, not is_thing))
         sizes.append(len(keys))
         guessed = GUESSED * name.han
         for text, query, indexed, spelling in keys:
             hashes.append(xxh3_64_intdigest(text.encode()))
             roles.append(QUERY * query + INDEXED * indexed + guessed * bool(spelling))
             spellings.append(spelling)
-    starts, forms = offsets_of(sizes), bags.items
+    starts = offsets_of(sizes)
     items, at = spread(starts[forms], np.diff(starts)[forms])
     keyed = pa.table([hashes, np.array(roles, np.uint8), spellings], schema=_KEYS)
     return keyed.take(at).append_column("item", pa.array(items))

@@ -30,8 +30,8 @@ def full_names(names: Texts, stated: Texts, lang: str, kind: str) -> Texts:
     Nor does the start of a fuller name: Ann Maria, beside Ann Maria Lee.
     """
     own = names if kind in ("person", "") else dict.fromkeys([*names[:1], *stated])
-    whole = (it for it in own if not any(other.startswith(f"{it} ") for other in own))
-    return tuple(t for t in whole if "@" not in t and is_full(parse_name(t, lang), kind or None))
+    full = [it for it in own if "@" not in it and is_full(parse_name(it, lang), kind or None)]
+    return tuple(it for it in full if it in stated or not any(x.startswith(f"{it} ") for x in full))
 
 
 def _joins(known: Collection[ParsedName], a: ParsedName, b: ParsedName, kind: str | None) -> bool:
@@ -67,10 +67,17 @@ def _inflect_one(known: Names, a: ParsedName, b: ParsedName, kind: str | None) -
     return any(compatible(name, a, kind) and compatible(name, b, kind) for name in alike)
 
 
+def _in_usual_case(names: Names) -> Names:
+    """Without the copies of a name that only have more capitals, which may pass for initials."""
+    ranked = sorted(names, key=lambda name: sum(map(str.isupper, name.original)), reverse=True)
+    usual = {name.original.casefold(): name.original for name in ranked}
+    return tuple(name for name in names if usual[name.original.casefold()] == name.original)
+
+
 def _by_words(names: Names) -> list[list[ParsedName]]:
-    """The copies of each name in another case, order or punctuation, which may mislead: ED LEE."""
+    """Each name with its copies in another order or punctuation: Lee Ed, Ed.Lee."""
     copies = defaultdict(list)
-    for name in names:
+    for name in _in_usual_case(names):
         copies[name.lang, *sorted(name.tokens)].append(name)
     return list(copies.values())
 

@@ -56,6 +56,13 @@ def _shares(profiles: Profiles, sides: Ints) -> Floats:
     return shares * (profiles.personal[sides] >= 0.5)
 
 
+def unseen_middles(profiles: Profiles, rows: Ints, partners: Ints) -> Floats:
+    """The chance that a chain of each row has a middle name or initial, and its partner's none."""
+    nothing, initials, middle_name, *_ = _shares(profiles, np.stack([rows, partners]))
+    chances: Floats = (initials + middle_name)[0] * nothing[1]
+    return chances
+
+
 def middle_features(profiles: Profiles, left: Ints, right: Ints) -> Features:
     """The chances that a chain of each side shows each difference, or that both have a middle."""
     sides = np.stack([left, right])

@@ -7,6 +7,7 @@ import numpy as np
 
 from namesakes._util.ragged import Floats, Ints, runs
 from namesakes.cluster.full_names import Names, incompatible
+from namesakes.cluster.middle_names import unseen_middles
 from namesakes.cluster.model import log_odds
 from namesakes.cluster.profiles import Profiles
 
@@ -29,11 +30,13 @@ def _rivalry(profiles: Profiles, row: int, partners: Ints, masses: Floats) -> li
 def among_rivals(profiles: Profiles, left: Ints, right: Ints, chances: Floats) -> Floats:
     """The probabilities of some merges, given that those with incompatible partners exclude others.
 
-    Each partner has a share in proportion to its odds and its size.
+    Each partner has a share in proportion to its odds and its size. But being named often with no
+    middle initial makes nobody a likelier bearer of one.
     """
     rows, partners = np.append(left, right), np.append(right, left)
     odds = np.tile(np.exp(log_odds(chances).astype(float)), 2)
-    masses, rivalry = odds * profiles.size[partners], np.zeros(len(rows))
+    sizes = profiles.size[partners] ** (1 - unseen_middles(profiles, rows, partners))
+    masses, rivalry = odds * sizes, np.zeros(len(rows))
     order = np.lexsort([partners, rows])
     for start, end in pairwise(runs(rows[order]).tolist()):
         if end - start > 1:

@@ -21,7 +21,7 @@ LEAST_PROBABILITY = 0.4  # of a name that is reported
 _LEAST_ALONE = 0.05  # of one that its repeats may bear out
 _REPEATS_SHARE = 0.6  # of a name's probability, which its likeliest repeat decides
 _LONGEST_PIECE, _LONGEST_NAME = 20_000, 120  # characters
-_PAIRED = re.compile(r"(?:[^()]|\([^()]*\))+")
+_UNBRACKETED = re.compile(r"\w(?:[^()（）]*[\w.])?")
 _TITLE = LABELS.index("title")
 
 
@@ -87,11 +87,12 @@ class Finder:
 
 
 def _balanced(text: str, start: int, end: int) -> Span:
-    """A span up to a bracket that it does not close, or did not open."""
-    paired = _PAIRED.match(text, start, end)
-    if not paired or paired.end() == end:
+    """A span, or its longest part beside a round bracket that it does not both open and close."""
+    form = text[start:end]
+    if sum(map(form.count, "(（")) == sum(map(form.count, ")）")):
         return start, end
-    return start, start + len(paired[0].rstrip(" ,"))
+    parts = _UNBRACKETED.finditer(text, start, end)
+    return max((it.span() for it in parts), key=lambda it: it[1] - it[0], default=(start, end))
 
 
 def _disjoint(spans: Sequence[Span], probabilities: Sequence[float]) -> list[int]:

@@ -91,7 +91,8 @@ def align_chinese(a: ParsedName, b: ParsedName, personal: bool) -> Match | None:
         found = match_within_chinese(a, b)
     else:
         found = match_across_scripts(a, b, personal)
-        if personal and (not found or found.omitted):
+        is_sure = found and not (found.omitted or found.variations & Variation.TRANSLITERATED)
+        if personal and not is_sure:
             found = match_sinoxenic(a, b) or found
     return found or (_by_surname(a, b) if personal else None)
 

@@ -22,7 +22,7 @@ from namesakes.text.normalize import has_han
 
 COMPATIBLE = 0.5
 _HANGUL_NAME = re.compile("[가-힣]{3,4}")
-_CUT_SHORT = re.compile(r"(?!(?:Mrs?|Ms|Dr|St)\b)([A-Z](?:[a-z]{1,3}(?=\.)|h))\.?(?= )")
+_CUT_SHORT = re.compile(r"(?!(?:Mrs?|Ms|Dr|St)\b)([A-Z][a-z]{1,3}(?=\.)|[CPT]h)\.?(?= )")
 _SCRIPTS = {"uk": re.compile("[іїєґ]", re.IGNORECASE), "ru": re.compile("[а-я]", re.IGNORECASE)}
 
 
@@ -102,8 +102,8 @@ def _likeliest_kind(*names: ParsedName) -> str:
 
 def _is_only_sound(text: str) -> bool:
     """Whether two characters spell a foreign name, though the first is a surname too: 罗斯."""
-    foreign, _, given, _ = character_grades(text[1])
-    return foreign > given and looks_foreign(text, strictly=True)
+    (first, *_), (second, _, given, _) = map(character_grades, text)
+    return first >= second > given
 
 
 @lru_cache(maxsize=1 << 17)

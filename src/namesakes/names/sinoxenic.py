@@ -41,13 +41,9 @@ def _spells(characters: str, letters: str) -> bool:
     return any(_spells(characters[1:], letters[len(it) :]) for it in starts)
 
 
-def _unread(given: str, letters: str) -> float:
-    """The share of a given name's two ends that no reading explains. Many have their own."""
-    if _spells(given, letters):
-        return 0
-    opens = any(letters.startswith(it) for it in _japanese(given[0]) if it[1:])
-    closes = any(letters.endswith(it) for it in _japanese(given[-1]))
-    return 1 - (opens + closes) / 3
+def _opens(given: str, letters: str) -> bool:
+    """Whether a given name starts with a reading. Many end in their own, as brothers' end alike."""
+    return any(letters.startswith(it) for it in _japanese(given[0]) if it[1:])
 
 
 def _japanese_words(name: ParsedName) -> list[str]:
@@ -64,7 +60,12 @@ def _as_japanese(text: str, other: ParsedName) -> Iterator[tuple[int, float]]:
             if not _spells(text[:size], surname):
                 continue
             if rest and text[size:]:
-                yield 0, _unread(text[size:], rest[0])
+                if _spells(text[size:], rest[0]):
+                    yield 0, 0
+                elif _opens(text[size:], rest[0]):
+                    yield 0, 0.5
+                elif size > 1:
+                    yield 0, 1
             elif size > 1 and len(surname) >= _SHORTEST_SURNAME:
                 yield Variation.NO_FIRST.value * bool(rest or text[size:]), 0
 
