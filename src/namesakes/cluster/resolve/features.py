@@ -31,6 +31,7 @@ _NAME_FEATURES = (
     "womans_name", "common_word", "fame", "its_fame",
 )  # fmt: skip
 _SINGLE_PEERS = 3
+_USUAL_SURNAME = 6  # the binary log of its bearers, from which on no one of them owns it
 _CONTEXTS = ("neighbours", "neighbour_words", "linked_neighbours", "near", "document")
 
 
@@ -61,9 +62,11 @@ def _is_like(a: Word, b: Word) -> bool:
 
 
 def fame(name: ParsedName) -> int:
-    """From 0 to 3, how well a person or body is known by this very name; -1 if not at all."""
+    """From 0 to 3, how well one person or body is known by this very name; -1 if none is."""
     known = name_prior(name.key)
-    return known.level if known and known.whole and known.kind in ("person", "organization") else -1
+    if not (known and known.whole) or word_use(name.letters).surname >= _USUAL_SURNAME:
+        return -1
+    return known.level if known.kind in ("person", "organization") else -1
 
 
 @lru_cache(maxsize=1 << 16)

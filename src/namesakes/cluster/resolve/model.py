@@ -16,6 +16,16 @@ from namesakes.options import Settings
 
 SHIPPED = WEIGHTS / "short_forms.npz"
 _RANKERS = ("chains", "leftovers")
+_SURE_MATCH = 1.4  # the matcher's log-odds from which on it has no doubt
+_STRANGERS = 2.0  # log-odds, where the documents of an open collection share no name or term
+
+
+def _doubt(features: Features) -> Floats:
+    """The log-odds against look-alikes and strangers, of whom invented piles have too few."""
+    shared = features["neighbours_amount"] + features["document_amount"] + features["same_link"]
+    strangers = (shared == 0) & (features["fame"] < 0)
+    unlike = np.maximum(_SURE_MATCH - log_odds(features["match"]), 0)
+    return np.asarray(unlike + _STRANGERS * strangers * (1 - features["familiarity"]))
 
 
 @dataclass(frozen=True)
@@ -25,7 +35,8 @@ class Ranker:
     threshold: float  # the least probability at which a short form joins a candidate
 
     def probabilities(self, features: Features) -> Floats:
-        return probability(self.forest.log_odds(np.stack([features[x] for x in self.features], 1)))
+        odds = self.forest.log_odds(np.stack([features[x] for x in self.features], 1))
+        return probability(odds - _doubt(features))
 
     def rank(self, pairs: Comparisons, exclusive: Mask, settings: Settings) -> Floats:
         """The probability of each candidate. What the `exclusive` ones leave is that of NIL.

@@ -14,7 +14,7 @@ from namesakes.cluster.resolve.features import fame
 from namesakes.names.parse import full_names, nicknames, parse_name
 from namesakes.names.romanize import personal_names, surname_and_given
 from namesakes.resources.lexicon import is_given_name
-from namesakes.resources.personal_names import formal_names, word_use
+from namesakes.resources.personal_names import formal_names
 from namesakes.resources.rarity import rarity
 from namesakes.resources.wordlists import table
 from namesakes.text.normalize import is_acronym
@@ -26,7 +26,6 @@ _TITLES = {
 _OFFICES = ("president", "prime minister", "senator", "secretary", "governor", "judge", "general")
 _BEFORE_GIVEN = {"sir": 1.0, "aunt": 0.7, "lady": 0.4, "miss": 0.15}  # else before the surname
 _COMMONEST = 5  # surnames
-_USUAL_SURNAME = 6  # the binary log of its bearers, from which on no one of them owns it
 _AKIN = 0.12
 _LOOK_ALIKES = 0.1  # the share of people whose surname is nearly another's
 _NAMESAKES = 0.1  # the share of people who have the surname of a stranger in the pile
@@ -117,10 +116,9 @@ class Vocabulary:
         }
         plain = (x for x in chinese if x.isascii() and x.isalpha() and len(x) > 2)
         self.surnames = Urn(x for x in plain if not is_given_name(x))
-        unusual = (x for x in chinese if word_use(x).surname < _USUAL_SURNAME)
         self.household = {
             kind: sorted(x for x in names if fame(parse_name(x, "en")) > 1) or ["ABC"]
-            for kind, names in (("person", unusual), ("organization", filter(is_acronym, bodies)))
+            for kind, names in (("person", chinese), ("organization", filter(is_acronym, bodies)))
         }
         parts = map(surname_and_given, sorted(set(natives)))
         self.natives = [found for found in parts if found and found[1]] or [("李", "明")]

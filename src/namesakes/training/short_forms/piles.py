@@ -213,7 +213,7 @@ class Sources:
         for number in range(count):
             random = seeded("pile", number)
             documents, style = self._drawn(number % 12, random)
-            if STYLES[style].offices:
+            if style == "news":
                 documents = _with_household_names(documents, random)
             chinese = any(document[0]["lang"] == "zh" for document in documents)
             luck = random.random() if style == "news" else 1
