@@ -82,7 +82,7 @@ def test_a_student_learns_its_examples_and_ships_what_it_learned(lang, monkeypat
 
     monkeypatch.setattr(student, "_USUAL_SET", 300)
     vectors = np.array([[0] * 4, [3] * 4], np.int8)
-    learner = student.Student(lang, Table.to_arrays("words", {"met": 1}) | {"vectors": vectors})
+    learner = student.Student(lang, Table.to_arrays("words", {"met": 1}) | {"vectors": vectors}, 32)
     learner.train([PASSAGES], epochs=60)
     arrays = learner.arrays()
     tagger = Tagger.from_arrays(lang, arrays)

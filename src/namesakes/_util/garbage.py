@@ -4,12 +4,14 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+SELDOM = 500_000  # new objects between collections
+
 
 @contextmanager
 def collecting_rarely() -> Iterator[None]:
     """Collect cycles seldom in a block: the usual rate walks large models again and again."""
     usual = gc.get_threshold()
-    gc.set_threshold(500_000)
+    gc.set_threshold(SELDOM)
     try:
         yield
     finally:

@@ -4,6 +4,7 @@ They are loky's processes, which do not import the caller's script, so that it n
 loky's own pool is not used: it takes a worker whose caches have grown for a leak, and restarts it.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -19,6 +20,7 @@ from queue import LifoQueue
 from threading import RLock, Thread, Timer
 from typing import Any, Self, TypeVar
 
+from namesakes._util.garbage import SELDOM
 from namesakes.errors import NamesakesError
 
 T = TypeVar("T")
@@ -26,6 +28,8 @@ R = TypeVar("R")
 
 _THREADED = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR")
 ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in _THREADED} | {"VECLIB_MAXIMUM_THREADS": "1"}
+# Or glibc hands the memory of each large array back, and the next one pays for its pages again.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(1 << 25), "MALLOC_TRIM_THRESHOLD_": str(1 << 27)}
 _IDLE_SECONDS = 120
 
 
@@ -117,6 +121,7 @@ def _serve(pipe: Connection, lifeline: Connection, setup: Callable[[], None] | N
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     current_process().daemon = False  # so that it may have workers of its own
     Thread(target=lambda: wait([lifeline]) and os._exit(1), daemon=True).start()
+    gc.set_threshold(SELDOM)
     if setup:
         setup()
     with suppress(EOFError, ConnectionError):
@@ -161,7 +166,7 @@ class Pool:
             yield from map(function, tasks)
             return
         while len(self._workers) < self.size:
-            self._workers.append(Worker(_IDLE_SECONDS, ONE_THREAD))
+            self._workers.append(Worker(_IDLE_SECONDS, ONE_THREAD | _KEEP_MEMORY))
             self._free.put(self._workers[-1])
         threads = ThreadPoolExecutor(self.size)
         pending: deque[Future[R]] = deque()

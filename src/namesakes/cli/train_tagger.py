@@ -14,6 +14,7 @@ def register(command: Callable[..., argparse.ArgumentParser]) -> None:
     spans = command("spans", "a shipped name tagger", _spans)
     spans.add_argument("train", type=Path, nargs="+", metavar="TRAIN", help=labelled)
     spans.add_argument("--epochs", type=int, default=4, metavar="N")
+    spans.add_argument("--width", type=int, default=192, metavar="N", help="of the network")
     for parser in (teacher, labels, spans):
         parser.add_argument("--lang", choices=["en", "zh"], required=True)
 
@@ -43,6 +44,6 @@ def _spans(options: argparse.Namespace) -> None:
     from namesakes.training.tagger.vectors import word_vectors
 
     sets = list(map(read_passages, options.train))
-    student = Student(options.lang, word_vectors(options.lang))
+    student = Student(options.lang, word_vectors(options.lang), options.width)
     student.train(sets, options.epochs)
     save_weights(options.output, student.arrays())

@@ -6,7 +6,7 @@ The tables hold hashes only. `training.lexicon` makes them.
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple, Self
 from zlib import crc32
 
@@ -22,6 +22,7 @@ SLOTS = 1 << 18
 SCALE = 24  # steps of a stored weight in one nat
 CASING_STEPS = 200
 PRIME = 4_000_000_007  # it fits 32 bits, and is far from any power of 256
+FILTER_BITS = 1 << 24
 
 
 class NamePrior(NamedTuple):
@@ -54,6 +55,13 @@ class Table:
 
     hashes: NDArray[np.uint32]
     values: NDArray[np.unsignedinteger]
+
+    @cached_property
+    def filter(self) -> NDArray[np.uint8]:
+        """A Bloom filter of one hash, which turns most missing keys away without a search."""
+        bits = np.zeros(FILTER_BITS, bool)
+        bits[self.hashes % FILTER_BITS] = True
+        return np.packbits(bits, bitorder="little")
 
     def get(self, key: str) -> int:
         wanted, hashes = rolling_hash(key), self.hashes.data

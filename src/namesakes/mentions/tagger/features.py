@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from namesakes._util.compiled import compiled
 from namesakes.mentions.tagger.tokens import Tokens
 from namesakes.resources.lexicon import (
+    FILTER_BITS,
     PRIME,
     Table,
     character_grades,
@@ -40,6 +41,8 @@ _LOWER_SHARES = (0, 0.2, 0.5, 0.8, 0.97)
 _LONGEST_MATCH = 8  # tokens
 _FIRST_WORD_SLOT = 1 << 12  # those below are for the context
 
+_Table = tuple[NDArray[np.uint32], NDArray[np.unsignedinteger], NDArray[np.uint8]]
+
 
 class Features(NamedTuple):
     slots: NDArray[np.int64]
@@ -66,31 +69,23 @@ def features(
     rows: NDArray[np.int64], spaces: NDArray[np.int64], words: Table, lang: str
 ) -> Features:
     """The features of a text's tokens. `words` gives each word's row among the vectors."""
-    names = known_names()
-    slots, vectors, keys = _features(
-        rows, spaces, names.hashes, names.values, words.hashes, words.values, lang == "zh"
-    )
+    names, known = ((it.hashes, it.values, it.filter) for it in (known_names(), words))
+    slots, vectors, keys = _features(rows, spaces, names, known, lang == "zh")
     return Features(slots, vectors, np.unique(keys, return_inverse=True)[1])
 
 
 @compiled
 def _features(
-    rows: NDArray[np.int64],
-    spaces: NDArray[np.int64],
-    name_hashes: NDArray[np.uint32],
-    name_codes: NDArray[np.unsignedinteger],
-    word_hashes: NDArray[np.uint32],
-    word_rows: NDArray[np.unsignedinteger],
-    chinese: bool,
+    rows: NDArray[np.int64], spaces: NDArray[np.int64], names: _Table, words: _Table, chinese: bool
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
     """Chinese has no spaces, so a character also gets the vectors of the words that it is in."""
     length = len(rows)
     slots = np.zeros((length, WORD_FEATURES + 7), np.int64)
     vectors = np.zeros((length, 4 if chinese else 1), np.int64)
     keys = rows[:, _HASH].copy()
-    codes, places = _longest_matches(rows, name_hashes, name_codes)
+    codes, places = _longest_matches(rows, names)
     if chinese:
-        found, word_places = _longest_matches(rows, word_hashes, word_rows)
+        found, word_places = _longest_matches(rows, words)
         vectors[:, 1:] = found
         slots[:, WORD_FEATURES + 1 : -3] = 8 + word_places + 16 * np.arange(3)
     for at in range(length):
@@ -99,7 +94,7 @@ def _features(
         for side in range(3):
             match = 1024 * side + 16 * (codes[at, side] & 63) + places[at, side]
             slots[at, side - 3] = 64 + match if codes[at, side] else 0
-        vectors[at, 0] = _find(word_hashes, word_rows, keys[at])
+        vectors[at, 0] = _find(words[0], words[1], keys[at])
         if rows[at, _SORT] == CHINESE and at + 1 < length:
             keys[at] += (keys[at + 1] % 1_000_003 + 1) * PRIME
     return slots, vectors, keys
@@ -107,14 +102,14 @@ def _features(
 
 @compiled
 def _longest_matches(
-    rows: NDArray[np.int64], hashes: NDArray[np.uint32], values: NDArray[np.unsignedinteger]
+    rows: NDArray[np.int64], table: _Table
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The longest entries of several tokens that open with, close with and hold each token.
 
     Returns their values, and their sizes: for the third, with the token's place in it.
     """
     found, sizes = np.zeros((len(rows), 3), np.int64), np.zeros((len(rows), 3), np.int64)
-    longest = np.zeros(len(rows), np.int64)
+    longest, (hashes, values, bits) = np.zeros(len(rows), np.int64), table
     for first in range(len(rows)):
         if rows[first, _SORT] < _WORD:
             continue
@@ -125,7 +120,10 @@ def _longest_matches(
             key = (key * np.uint64(rows[last, _SHIFT]) + np.uint64(rows[last, _HASH])) % np.uint64(
                 PRIME
             )
-            value = _find(hashes, values, int(np.int64(key))) if rows[last, _SHIFT] > 1 else 0
+            bit = np.int64(key) & FILTER_BITS - 1
+            if rows[last, _SHIFT] == 1 or not bits[bit >> 3] >> (bit & 7) & 1:
+                continue
+            value = _find(hashes, values, int(np.int64(key)))
             if not value:
                 continue
             size = last - first + 1

@@ -30,7 +30,6 @@ from namesakes.training.tagger.vectors import STEPS
 
 log = logging.getLogger(__name__)
 
-WIDTHS = {"en": 192, "zh": 144}  # Chinese has five times the tokens in as many characters
 EMBEDDING = 64
 _RATE, _EMBEDDING_RATE, _DECAY = 2e-3, 0.2, 0.05
 _BATCH = 1500  # tokens
@@ -52,14 +51,13 @@ class Batch(NamedTuple):
 class Student:
     """`ml.network.Network` and its embeddings, in a form that learns."""
 
-    def __init__(self, lang: str, vectors: Arrays) -> None:
+    def __init__(self, lang: str, vectors: Arrays, width: int) -> None:
         torch.manual_seed(training_seed())
         self._lang, self._vectors = lang, vectors
         self._words = Table.from_arrays(vectors, "words")
         self._random = np.random.default_rng(training_seed())
         columns = self.batch([Passage("", [])]).vectors.shape[1]
         inputs = EMBEDDING + columns * vectors["vectors"].shape[1]
-        width = WIDTHS[lang]
         self._weights = {
             "entry": torch.randn(inputs, width) * 0.7 / inputs**0.5,
             "kernels": torch.randn(len(DILATIONS), 3 * width, width) * 0.5 / (3 * width) ** 0.5,
