@@ -122,6 +122,15 @@ def test_other_names_stay_apart(kind, a, b):
     assert not compatible(name(a), name(b), kind)
 
 
+@pytest.mark.parametrize("surname", ["Kellaway", "Cardew", "Tarrowby"])
+def test_an_initial_does_not_run_into_the_surname(surname):
+    assert compare_names(f"C. {surname}", f"Charles {surname}", "person") > 0.8
+
+
+def test_the_comma_of_a_partnership_is_no_inversion():
+    assert compare_names("Quill, Odell & Co.", "Quill, Odell & Company", "organization") > 0.8
+
+
 def test_the_names_suggest_their_kind_and_language():
     assert compare_names("Bill Tarrowby", "Tarrowby, William") >= COMPATIBLE
     assert compare_names("Quillon Foundry, Inc.", "The Quillon Foundry") >= COMPATIBLE

@@ -37,6 +37,8 @@ def test_letters_that_end_like_a_legal_form_stay():
 
 
 def test_an_adjective_names_its_country():
+    assert nationality(name("秘鲁共和国/zh")) == "PE"
+    assert nationality(name("马里埃尔共和国/zh")) is None
     assert nationality(name("Peruvian")) == nationality(name("Peru")) == "PE"
     assert nationality(name("boliviana/es")) == nationality(name("Boliviaanse/nl")) == "BO"
     assert nationality(name("Perugia")) is None

@@ -214,6 +214,9 @@ class Ragged(_Arrays):
         offsets, items, weights = _loops().pool(self._frozen, *arguments, limit)
         return type(self)(offsets, items, weights, self.labels)
 
+    def unweighted(self) -> Self:
+        return self._replace(weights=np.ones(len(self.items), np.float32))
+
     def heaviest(self, limit: int) -> Self:
         """Each row cut to its heaviest items."""
         rows = np.arange(len(self.offsets))

@@ -54,7 +54,8 @@ def _runs(parts: NameParts) -> dict[str, tuple[int, int]]:
             if is_initial(word) and not parts.in_syllables:
                 break
             letters += word.letters
-            found[sound(letters)] = start, end
+            if sound(letters) != word.sounds[0]:  # C. Kemp is no spelling of Kemp
+                found[sound(letters)] = start, end
     return found
 
 

@@ -167,6 +167,13 @@ def _chinese_keys(name: ParsedName) -> list[Key]:
     return keys + _keys_within_chinese(name) + _guessed_keys(name)
 
 
+def _is_for_surnames(key: Key, name: ParsedName) -> bool:
+    """Whether it leads a mere sound to a longer name with such a word: 博世 to Ann Bosch."""
+    if key.text.startswith("end "):
+        return key.query and (name.han or name.acronym)
+    return key.text.startswith("outline ") and not name.han and len(name.words) > 1
+
+
 def blocking_keys(name: ParsedName, personal: bool = True) -> list[Key]:
     """A name's blocking keys, with those that only people need if it may be `personal`.
 
@@ -175,4 +182,6 @@ def blocking_keys(name: ParsedName, personal: bool = True) -> list[Key]:
     keys = _chinese_keys(name) if name.han else _alphabetic_keys(name)
     if code := territory(name):
         keys.append(Key(f"territory {code}"))
-    return keys + romanised_keys(name) + sinoxenic_keys(name) if personal else keys
+    if personal:
+        return keys + romanised_keys(name) + sinoxenic_keys(name)
+    return [key for key in keys if not _is_for_surnames(key, name)]

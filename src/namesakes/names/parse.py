@@ -18,7 +18,7 @@ _SHORTEST_STEM = 3
 _MOST_WORDS = 24
 _RAREST_CHARACTER = 7.0  # about a thousand characters make up most Chinese names
 _PLAIN = re.compile(r"(?:[A-Z]?[a-z]+(?:[ -]|$))+")  # no abbreviation, number or inversion
-_INVERTED = re.compile(r"([^,\s]+), ([^,]+)")
+_INVERTED = re.compile(r"([^,\s]+), (?!.* (?:&|and) )([^,]+)")  # but not Lee, Ross & Co
 _ELIDED = re.compile(r"\b(\w+)['’](?=\w)")
 _SEPARATE_NUMBER = re.compile(r"(?<=[^\W\d]{3})(?=\d+\b)")
 _NUMERAL = re.compile(r"(?<= )X{0,3}(?:IX|IV|V?I{0,3})(?<! )(?=$| of | the )")

@@ -28,6 +28,7 @@ _WESTERN = 6  # the binary log of the bearers that no romanised given name has
 _QUALIFIER = re.compile(r"[(（][^()（）]*[)）]|, .*")
 _ASIDE = re.compile(r'(?<= )(?:\([^()]*\)|"[^"]*"|“[^”]*”)')  # William "Bill" Smith
 _RUN_TOGETHER = re.compile(r"\b[A-Z]{2,3}\b(?=\.? .*[a-z])|^[A-Z]{2,3}$")  # JC Juncker, JFK
+_GLOTTAL_STOP = re.compile(r"(?<=[^\W\d]{2})['’](?!s\b)(?=[a-z])")  # Sa'id, but not d'Arcy
 _NUMBER = re.compile(r"(\d+)(?:st|nd|rd|th)?")
 _ROMAN = re.compile(r"x{0,3}(?:ix|iv|v?i{0,3})")
 _ACRONYM = re.compile(r"\b(?:[^\W\d_]\.?){2,6}(?!\w)")
@@ -120,7 +121,7 @@ def personal_parts(name: ParsedName) -> NameParts:
     """A person's name in the Western order: "Dr. Lay, Ken Jr." gives ken, lay and the number 2."""
     if name.han:
         return _chinese_person(name)
-    written = _RUN_TOGETHER.sub(_as_initials, _ASIDE.sub("", name.original))
+    written = _RUN_TOGETHER.sub(_as_initials, _GLOTTAL_STOP.sub("", _ASIDE.sub("", name.original)))
     before, after = (tokens(side) for side in written.partition(",")[::2])
     start = next((at for at, part in enumerate(before) if part not in _titles()), len(before) - 1)
     titles, before = before[:start], before[start:]

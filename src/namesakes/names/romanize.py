@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import chain, product
 from pathlib import Path
 
-from namesakes.ml.weights import load_weights
+from namesakes.ml.weights import Arrays, load_weights
 from namesakes.names.matches import Key, Match, Variation
 from namesakes.names.parse import ParsedName, in_syllables
 from namesakes.resources.lexicon import character_grades, name_prior
@@ -24,8 +24,13 @@ _REPEATS = re.compile(r"(.)\1+")
 
 
 @cache
+def _tables() -> Arrays:
+    return load_weights(TABLE)
+
+
+@cache
 def readings_table(system: str) -> dict[str, str]:
-    return {row[0]: row[1:] for row in load_weights(TABLE)[system].tobytes().decode().split("\n")}
+    return {row[0]: row[1:] for row in _tables()[system].tobytes().decode().split("\n")}
 
 
 def readings(character: str, system: str) -> list[str]:
@@ -140,11 +145,16 @@ def personal_names(text: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _is_spelled(characters: str, letters: str, system: str) -> bool:
+def spells(characters: str, letters: str, choices: Callable[[str], Iterable[str]]) -> bool:
+    """Whether the letters are one of the `choices` for each character in turn."""
     if not characters:
         return not letters
-    starts = (x for x in spellings(characters[0], system) if letters.startswith(x))
-    return any(_is_spelled(characters[1:], letters[len(x) :], system) for x in starts)
+    starts = filter(letters.startswith, choices(characters[0]))
+    return any(spells(characters[1:], letters[len(it) :], choices) for it in starts)
+
+
+def _is_spelled(characters: str, letters: str, system: str) -> bool:
+    return spells(characters, letters, lambda character: spellings(character, system))
 
 
 def _is_surname(surname: str, letters: str) -> bool:

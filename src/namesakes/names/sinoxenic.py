@@ -9,7 +9,7 @@ from itertools import pairwise, permutations, product
 from namesakes.names.chinese_endings import ending_kind
 from namesakes.names.matches import FARTHEST, Key, Match, Variation
 from namesakes.names.parse import ParsedName, leading_surnames
-from namesakes.names.romanize import readings, readings_table
+from namesakes.names.romanize import readings, readings_table, spells
 from namesakes.text.normalize import HAN_RUN
 
 _LONG_VOWEL = re.compile(r"(?<=o)[ou]|(?<=u)u|(?<=o)h(?![aeiou])")
@@ -34,13 +34,6 @@ def _japanese(character: str) -> frozenset[str]:
     return frozenset(map(_plain, [*whole, *stems]))
 
 
-def _spells(characters: str, letters: str) -> bool:
-    if not characters:
-        return not letters
-    starts = (it for it in _japanese(characters[0]) if letters.startswith(it))
-    return any(_spells(characters[1:], letters[len(it) :]) for it in starts)
-
-
 def _opens(given: str, letters: str) -> bool:
     """Whether a given name starts with a reading. Many end in their own, as brothers' end alike."""
     return any(letters.startswith(it) for it in _japanese(given[0]) if it[1:])
@@ -57,10 +50,10 @@ def _as_japanese(text: str, other: ParsedName) -> Iterator[tuple[int, float]]:
     written = _japanese_words(other)
     for surname, *rest in permutations(written) if written else ():
         for size in range(1, min(len(text), 3) + 1):
-            if not _spells(text[:size], surname):
+            if not spells(text[:size], surname, _japanese):
                 continue
             if rest and text[size:]:
-                if _spells(text[size:], rest[0]):
+                if spells(text[size:], rest[0], _japanese):
                     yield 0, 0
                 elif _opens(text[size:], rest[0]):
                     yield 0, 0.5
@@ -90,10 +83,10 @@ def _as_vietnamese(text: str, other: ParsedName) -> Iterator[tuple[int, float]]:
         return
     pairs = zip(text, other.tokens, strict=True)
     unread = [(own, word) for own, word in pairs if word not in readings(own, "vietnamese")]
-    known = _rhymes_by_reading()
-    rhyme = all(_rhymes(own).intersection(known.get(word, ())) for own, word in unread)
     is_other = any(readings(own, "vietnamese") for own, _ in unread if own != text[0])
-    if rhyme and not is_other and len(unread) <= (len(text) > 2):
+    if is_other or len(unread) > (len(text) > 2):
+        return
+    if all(_rhymes(own).intersection(_rhymes_by_reading().get(word, ())) for own, word in unread):
         yield 0, len(unread) / 4
 
 

@@ -275,7 +275,8 @@ def spelling_odds(characters: str, letters: str) -> float:
     The model rules out a spelling that it never met, as a language that it hardly knows has.
     """
     odds = transliteration_odds(characters, letters)
-    if odds > USUAL_ODDS * len(characters) or min(len(characters) + 3, len(letters)) < 5:
+    too_short = len(characters) < 2 or len(letters) < 5  # so that anything would sound alike
+    if too_short or odds > USUAL_ODDS * len(characters):
         return odds
     guesses, heard = originals(characters), sound(letters)
     near = process.extractOne(

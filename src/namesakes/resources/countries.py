@@ -3,6 +3,7 @@
 No spelling rule leads from Niemcy to Германия.
 """
 
+import re
 from functools import cache, lru_cache
 
 from babel import Locale, UnknownLocaleError
@@ -11,6 +12,9 @@ from namesakes.names.parse import ParsedName, inflects, parse_name, plain_key
 from namesakes.resources.wordlists import table, words
 
 _OPENING = 5
+_STATE = re.compile(  # the end of a country's official name
+    "(?<=..)(?:联邦|民主|人民|社会主义|伊斯兰|阿拉伯|联合)*(?:共和国|合众国|王国|大?公国|联邦)$"
+)
 
 
 @cache
@@ -66,8 +70,10 @@ def _openings(lang: str) -> dict[str, str | None]:
 
 
 def nationality(name: ParsedName) -> str | None:
-    """The territory that a name or its adjective stands for: Kenya, Kenyan."""
+    """The territory that a name or its adjective stands for: Kenya, 肯尼亚共和国, Kenyan."""
+    if name.han:
+        return territory(name) or territory(parse_name(_STATE.sub("", name.text), "zh"))
     key, openings = plain_key(name), _openings(name.lang)
-    if " " in key or name.han or not key.endswith(tuple(words("adjective_endings", name.lang))):
+    if " " in key or not key.endswith(tuple(words("adjective_endings", name.lang))):
         return territory(name)
     return territory(name) or openings.get(key[:_OPENING], openings.get(key[:4]))

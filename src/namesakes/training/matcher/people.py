@@ -61,7 +61,9 @@ def _own_forms(name: Name, writer: Writer) -> Iterator[tuple[str, str]]:
         yield " ".join([f"{word[0].upper()}." for word in [*kept, surname.split()[-1]]]), plain
         yield f"{writer.full(name)} {random.choice(['Jr.', 'Sr.', 'III'])}", writer.full(name)
         yield f"{surname.title()} Jr.", f"{plain}{random.choice(['', ' Jr.'])}"
-        yield f"{first.title()} {random.choice(['II', 'V', 'VIII'])}", first.title()
+        ruler = f"{first.title()} {random.choice(['II', 'V', 'VIII'])}"
+        yield ruler, first.title()
+        yield ruler, f"{ruler} {random.choice(['of', 'bin', 'ibn', 'von'])} {surname.title()}"
     if middle and len(middle[0]) > 1 and writer.sometimes(0.1):  # F. Scott Fitzgerald
         yield f"{first[0]}. {middle[0]} {surname}".title(), f"{middle[0]} {surname}".title()
 
