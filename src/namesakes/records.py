@@ -201,6 +201,7 @@ CHAINS = pa.schema(
         ("roles", _STRINGS),  # what the text calls it: "actor", "finance chief", "外科医生"
         ("qualifiers", _STRINGS),  # names attached to it: "Illinois" of "Springfield, Illinois"
         ("phrases", _STRINGS),  # longer phrases that embed it: "Iran's National Security Council"
+        ("alongside", _STRINGS),  # a person's: others in its sentences, less any Mr., Mrs. or Miss
         ("neighbours", _STRINGS),  # the document's other names, the nearest first
         ("before", _STRINGS),  # the word before each mention, lower-cased
         ("after", _STRINGS),  # the word after each mention, lower-cased

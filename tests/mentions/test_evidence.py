@@ -106,3 +106,10 @@ def test_context(read):
     assert set(terms("volcanoes supreme")).isdisjoint(court["near_terms"])
     assert set(terms("volcanoes trawlers")) <= set(court["doc_terms"])
     assert reading.mentions[1]["quotation"] == "Peru's Supreme Court banned trawlers."
+
+
+def test_people_in_one_sentence_stand_alongside_each_other(read):
+    reading = read("Hester Tarrow thanked her friend Jasper Quill. Ida Lomax scolded Mrs. Odell.")
+    assert reading.chain("Hester Tarrow")["alongside"] == ["Jasper Quill"]
+    assert reading.chain("Odell")["alongside"] == ["Ida Lomax"]
+    assert reading.chain("Ida Lomax")["alongside"] == []  # "Odell" alone could be her husband

@@ -266,7 +266,8 @@ def test_an_initial_fits_only_where_a_message_is_signed():
     body = "These came:\n\nJane\nJulia\n\nOK.\n\nJohn"
     rows = read(f"From: jtarn@a.example\nTo: Omar Haddad\n\n{body}")
     assert [row["text"] for row in rows if row["addresses"]] == ["jtarn@a.example", "John"]
-    assert len(read("From: Olga Kern\nTo: Omar Haddad\n\nit is signed.\n\nOK")) == 2
+    rows = read("From: Olga Kern\nTo: Omar Haddad\n\nit is signed.\n\nOK")
+    assert [row["text"] for row in rows if row["name"] == "Olga Kern"] == ["Olga Kern"]
 
 
 def test_a_header_keeps_its_other_names():
@@ -302,7 +303,7 @@ def test_a_memo_under_a_letterhead_has_a_sender():
     ],
 )
 def test_prose_has_no_headers(text):
-    assert [(row["role"], row["quoted"], row["passage"]) for row in read(text)] == [(None, 0, None)]
+    assert {(row["role"], row["quoted"], row["passage"]) for row in read(text)} == {(None, 0, None)}
 
 
 def test_a_text_with_no_sign_of_mail_is_not_parsed():

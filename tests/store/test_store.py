@@ -1,5 +1,6 @@
 """What every store must do."""
 
+import json
 import sqlite3
 from contextlib import closing
 
@@ -15,7 +16,7 @@ from namesakes.project.store_queries import whole_documents
 from namesakes.records import Document
 from namesakes.runs.intake import holding
 from namesakes.store import SqliteStore, address
-from namesakes.store.tables import FORMAT, HOLDINGS, TABLES, unpack
+from namesakes.store.tables import FORMAT, HOLDINGS, TABLES, pack, unpack, unpack_chains
 
 
 @pytest.fixture
@@ -132,12 +133,29 @@ def test_the_public_form_of_an_address_has_no_secret(url, shown):
     assert address.public(url) == shown
 
 
+def test_a_project_of_format_3_gains_a_column_in_its_chains(news, tmp_path):
+    before = namesakes.run(news.collection(1), project=tmp_path, kb="none")
+    mark = json.loads((tmp_path / "namesakes.json").read_text())
+    (tmp_path / "namesakes.json").write_text(json.dumps(mark | {"format": 3}))
+    with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database, database:
+        database.execute("PRAGMA user_version = 3")
+        for id, data in database.execute("SELECT pack, data FROM chains").fetchall():
+            older = pack(unpack(data).drop_columns("alongside"))
+            database.execute("UPDATE chains SET data = ? WHERE pack = ?", (older, id))
+    assert unpack_chains(older).schema == unpack(data).schema
+    with namesakes.open_project(tmp_path) as project:
+        assert project.explain(*before.mentions[:2]).reason
+        project.corrections.rename(before.entities[0].id, "Renamed")
+        assert project.store.format == FORMAT
+        assert {it.id for it in project.entities()} == {it.id for it in before.entities}
+
+
 def test_what_is_stored_changes_only_with_the_format(news, tmp_path):
     namesakes.run(news.collection(1), project=tmp_path, kb="none")
     with namesakes.open_project(tmp_path) as project:
         packs = (next(project.store.find(name, ["data"]))[0] for name in ("chains", "filings"))
         schemas = [*(table.schema for table in TABLES.values()), *(unpack(p).schema for p in packs)]
-    assert (FORMAT, digest([schema.names for schema in schemas])[:8]) == (3, "53793467")
+    assert (FORMAT, digest([schema.names for schema in schemas])[:8]) == (4, "d2f55bbe")
 
 
 def test_an_erasure_that_a_full_disk_stopped_is_finished_by_the_next_change(tmp_path, caplog):

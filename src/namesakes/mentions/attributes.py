@@ -47,6 +47,8 @@ def describe(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
         lead = doc.before(name.start, min(60, name.start - (previous.end if previous else 0)))
         add_title(doc, name)
         title = len(lead) - len(lead.rstrip().removesuffix(name.title)) if name.title else 0
+        if doc.lang == "en" and name.title.islower() and _modifiers(name, lead) > title:
+            name.roles.pop(fold(name.title), None)  # "heart surgeon" says more than "surgeon"
         untitled = "" if title and name.roles else lead[: len(lead) - title]
         if doc.lang == "zh":
             modifiers = title + _chinese_roles(doc, name, untitled)

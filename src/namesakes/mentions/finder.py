@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
+import pyarrow as pa
 
+from namesakes._util.arrow import encode
 from namesakes.kb.base import KnowledgeBase
 from namesakes.mentions.listed import listed_spans
 from namesakes.mentions.span import Kinds, MentionSpan, overlapped
@@ -70,10 +72,8 @@ class Finder:
 
     def _borne_out(self, spans: Sequence[Span], probabilities: Floats) -> Floats:
         """The probabilities, each raised towards the highest that the same words have."""
-        numbers: dict[str, int] = {}
-        forms = (self._doc.text[start:end] for start, end in spans)
-        texts = np.array([numbers.setdefault(form, len(numbers)) for form in forms], int)
-        highest = np.zeros(len(numbers), probabilities.dtype)
+        texts, forms = encode(pa.array([self._doc.text[slice(*it)] for it in spans], pa.string()))
+        highest = np.zeros(len(forms), probabilities.dtype)
         np.maximum.at(highest, texts, probabilities)
         return np.asarray(probabilities + _REPEATS_SHARE * (highest[texts] - probabilities))
 

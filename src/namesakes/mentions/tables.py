@@ -1,8 +1,9 @@
 """A batch's mentions and chains as Arrow tables, with their neighbours and quotations."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import pairwise, permutations
 from typing import Any
 
 import pyarrow as pa
@@ -19,7 +20,7 @@ from namesakes.text.document import DocumentText
 _SAMPLE = 8  # mentions whose surroundings are read
 _LIST_LENGTH = 12
 _NEIGHBOURS = 24
-_QUOTATION = 320  # characters
+_ALONGSIDE, _QUOTATION = 100, 320  # characters
 _MARKDOWN = re.compile(r"^(?:[\s#>]|[-+•] )+|[*`]|\b_+|(?<!_)_++\b|\[(?=[^\]]*\]\()|\]\([^\s()]*\)")
 _UNTIDY = re.compile(r"[*`_\[\]#>•+\t-\r\xa0\u3000]|  |- ")
 _HOLE = "\uffff"  # no character: it keeps the mention's place while the rest is tidied
@@ -55,7 +56,8 @@ class Rows:
         owners = [owner[name] for name in names]
         forms = [_forms(doc, chain) for chain in chains]
         kinds = [predict(chain) for chain in chains]
-        people = [name.start for name in names if kinds[owner[name]] == "person"]
+        personal = [name for name in names if kinds[owner[name]] == "person"]
+        people, alongside = [name.start for name in personal], _alongside(doc, personal, owner)
         text_hash = xxh3_64_hexdigest(dewrapped.stored.encode())
         for index, (own, kind) in enumerate(zip(positions.values(), kinds, strict=True)):
             chain = [names[position] for position in own]
@@ -85,6 +87,7 @@ class Rows:
                 _roles(chain, kind),
                 _distinct([forms[other][0] for other in attached if other != index]),
                 _distinct([phrase for name in chain for phrase in name.phrases]),
+                _distinct(alongside[index]),
                 [forms[other][0] for other in _neighbours(own[::step], owners)],
                 before,
                 after,
@@ -176,6 +179,21 @@ def _neighbours(positions: Sequence[int], owners: Sequence[int]) -> list[int]:
         if len(found) > _NEIGHBOURS:
             break
     return list(found)[1 : _NEIGHBOURS + 1]
+
+
+def _alongside(
+    doc: DocumentText, people: Sequence[MentionSpan], owner: Mapping[MentionSpan, int]
+) -> dict[int, list[str]]:
+    """For each chain, the other people's names that stand right beside its own in a sentence."""
+    found = defaultdict[int, list[str]](list)
+    for pair in pairwise(people):
+        name, following = pair
+        is_close = following.start < min(name.end + _ALONGSIDE, doc.sentence(name.start)[1])
+        if is_close and owner[name] != owner[following]:
+            for ours, theirs in permutations(pair):
+                if not (theirs.courtesy or {*theirs.words} <= {*ours.words}):
+                    found[owner[ours]].append(theirs.form)
+    return found
 
 
 def _words_beside(doc: DocumentText, name: MentionSpan) -> tuple[str, str]:

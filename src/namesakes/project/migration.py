@@ -1,6 +1,7 @@
 """A store of an older format is read as it is, and migrated in one publication at its first change.
 
-Format 1 is that of release 0.1.0. Format 2 lacked the mentions' details and the entities' counts.
+Format 1 is that of release 0.1.0. Format 2 lacked the mentions' details and the entities' counts,
+and format 3 the names alongside a chain.
 """
 
 from collections.abc import Iterator, Sequence
@@ -117,7 +118,9 @@ def migrate(store: Store) -> None:
 
 def _rewrite_entities(store: Store, older: Store, ids: list[str], pins: dict[str, int]) -> None:
     rows = [
-        row | {"pin": pins.get(row["id"], row["pin"]), "names": dict(row["names"])}
+        row
+        | {"pin": pins.get(row["id"], row["pin"])}
+        | {column: dict(row[column]) for column in ("names", "alias_counts")}
         for row in older.rows("entities", {"id": ids})
     ]
     store.delete("entities", {"id": ids})

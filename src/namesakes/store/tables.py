@@ -9,8 +9,8 @@ import pyarrow as pa
 from namesakes._util.arrow import places
 from namesakes.records import ASSIGNMENTS, CHAINS, DETAILS, DOCUMENTS, ENTITIES
 
-FORMAT = 3
-OLDER_FORMATS = (1, 2)  # see `project.migration`
+FORMAT = 4
+OLDER_FORMATS = (1, 2, 3)  # see `project.migration`
 PART = 100_000  # characters in one row of a document
 
 # A document as it is taken in.
@@ -28,6 +28,7 @@ HOLDINGS = pa.schema(
 
 _NEWER_CHAIN_COLUMNS = {  # each with the one before it
     **{"titles": "gender", "stated": "titles", "addresses": "stated"},
+    "alongside": "phrases",
     **{"passage": "quotes", "quoted": "passage"},
 }
 _ID, _TEXT, _NUMBER = pa.int64(), pa.string(), pa.float64()
