@@ -79,7 +79,7 @@ def write_gold(path, label):
     lines = (
         {
             "id": f"{id}{copy}",
-            "text": text,
+            "text": f"{text} ({copy})",  # a run counts exact copies once
             "mentions": [{"start": a, "end": b} | label(text[a:b]) for a, b in spans(text)],
         }
         for id, text in TEXTS.items()

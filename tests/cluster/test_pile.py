@@ -86,3 +86,27 @@ def test_given_names_alone_in_one_document_do_not_split_their_bearer(notes):
     counts = {"Edmund Arthur Quarrie": 9, "E. A. Quarrie": 9}
     counts["Edmund Arthur Quarrie, Edmund Arthur"] = 3
     assert len(set.union(*in_one_circle(notes, counts))) == 1
+
+
+def test_a_name_that_gathered_the_pages_does_not_make_them_close_knit(notes):
+    random, chains = Random(0), []
+    for page in range(30):
+        names = ["Ysolde Tarrowby", invented(random), invented(random)]
+        chains += [
+            notes.chain(name, doc=f"page {page}", neighbours=[it for it in names if it != name])
+            for name in names
+        ]
+    pages = notes.grouped(chains)
+    assert Pile.of([pages], "doc").familiarity(pages)[0] == 0
+
+
+def test_a_heroine_in_every_chapter_is_as_familiar_as_her_circle(notes):
+    random, chains = Random(0), []
+    for chapter in range(30):
+        names = ["Hester", *random.sample(CIRCLE, 3)]
+        chains += [
+            notes.chain(name, doc=f"part {chapter}", neighbours=[it for it in names if it != name])
+            for name in names
+        ]
+    story = notes.grouped(chains)
+    assert Pile.of([story], "doc").familiarity(story)[0] > 0.4

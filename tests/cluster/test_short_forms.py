@@ -10,6 +10,7 @@ from namesakes._util.arrow import among
 from namesakes.cluster import Settings, resolve, split, vote
 from namesakes.cluster.pile import NO_PILE
 from namesakes.cluster.profiles import Profiles
+from namesakes.cluster.resolve.leftovers import EDGES
 from namesakes.cluster.resolve.titles import Standing, standings
 from namesakes.cluster.stage3_synonymy import MERGES
 from namesakes.records import PLACEMENTS
@@ -177,3 +178,26 @@ def test_results_do_not_depend_on_order_or_on_how_the_groups_are_divided(notes, 
     groups = short["group"].unique()
     parts = [among(backwards, "group", groups[at : at + 1]) for at in range(len(groups))]
     assert members(*parts) == members(short)
+
+
+def test_leaders_of_two_countries_who_share_a_name_stay_apart(notes):
+    def leader(country, role, text):
+        stated = {"roles": [role], "qualifiers": [country], "neighbours": [country, "Ida Lomax"]}
+        return [notes.chain("Ibrahim", text, **stated)] * 3
+
+    chains = leader("Malaysia", "king", "palace visit") + leader("Niger", "general", "army border")
+    assert notes.pattern(*chains) == "aaabbb"
+
+
+def test_a_third_does_not_join_two_that_the_ranker_rules_out():
+    def joined(*edges):
+        rows = [
+            {"entity": a, "profile": a, "size": 10 - a, "traits": 0, "probability": chance}
+            | {"other_entity": b, "other_profile": b, "other_size": 10 - b, "other_traits": 0}
+            | {"passed": chance > 0.5}
+            for a, b, chance in edges
+        ]
+        return len(resolve.join(pa.Table.from_pylist(rows, EDGES))[0]["root"].unique())
+
+    assert joined((3, 1, 0.9), (3, 2, 0.8), (2, 1, 0.3)) == 1
+    assert joined((3, 1, 0.9), (3, 2, 0.8), (2, 1, 0.01)) == 2

@@ -75,6 +75,12 @@ def register(subparsers: Subparsers) -> None:
     antecedents.add_argument(
         "--text", type=Path, action="append", default=[], help="unlabelled documents; repeatable"
     )
+    who = "offsets into the texts that say who is who"
+    antecedents.add_argument("--identities", type=Path, metavar="LABELS", help=who)
+    identities = command(
+        "identities", "the chains of real collections, to train on", _identities, labels=who
+    )
+    identities.add_argument("texts", type=Path, nargs="+", metavar="TEXT", help="their documents")
     train_matcher.register(command)
     train_tagger.register(command)
 
@@ -161,6 +167,17 @@ def _usage(options: argparse.Namespace) -> None:
 def _antecedents(options: argparse.Namespace) -> None:
     from namesakes.kb.base import KnowledgeBase
     from namesakes.training.antecedents import labelled_documents, train_antecedents
+    from namesakes.training.identities import read_identities
 
     documents = labelled_documents(options.train, options.text, KnowledgeBase(options.kb))
-    train_antecedents(documents, options.output)
+    real = read_identities(options.identities, options.text) if options.identities else []
+    train_antecedents(documents, options.output, real)
+
+
+def _identities(options: argparse.Namespace) -> None:
+    from namesakes.kb.starter import open_starter
+    from namesakes.training.identities import identified_chains, read_identities
+    from namesakes.work.shards import write_shard
+
+    chains = identified_chains(read_identities(options.labels, options.texts), [open_starter()])
+    write_shard(options.output, chains.schema, [chains])

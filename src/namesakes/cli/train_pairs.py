@@ -37,6 +37,9 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument(
         "--fresh", action="store_true", help="start from nothing, not from the shipped model"
     )
+    parser.add_argument(
+        "--real", type=Path, metavar="CHAINS", help="what `train identities` has made"
+    )
     parser.add_argument("--keep-thresholds", action="store_true", help="learn only the weights")
 
     summary = "the shipped tables of name rarity and transliteration"
@@ -53,7 +56,9 @@ def _train_pairs(options: argparse.Namespace) -> int:
     from namesakes.evaluate import read_gold
     from namesakes.kb.stack import open_stack
     from namesakes.training.anchors import excerpts
+    from namesakes.training.identities import news
     from namesakes.training.pairs import labelled_chains, train_pairs
+    from namesakes.work import read_shard
 
     check_output(options.output, options.train, *options.dev)
     gold, dev_gold = read_gold(options.train), list(map(read_gold, options.dev))
@@ -65,7 +70,8 @@ def _train_pairs(options: argparse.Namespace) -> int:
     labelled = labelled_chains(gold, kbs)
     dev = [labelled_chains(collection, dev_kbs) for collection in dev_gold]
     start = None if options.fresh else Model.load(SHIPPED)
-    model = train_pairs(labelled, None if options.keep_thresholds else dev, start, say, kbs)
+    real = news(read_shard(options.real)) if options.real else []
+    model = train_pairs(labelled, None if options.keep_thresholds else dev, start, say, kbs, real)
     model.save(options.output)
     say(f"Wrote {options.output}. Use it with: namesakes run --pairs {options.output}")
     return OK

@@ -23,6 +23,9 @@ def register(subparsers: Subparsers) -> None:
         help="lines of a name's word and its Chinese spelling, from which names are invented",
     )
     parser.add_argument("--labelled", type=Path, help="stories whose people have identities")
+    parser.add_argument(
+        "--real", type=Path, metavar="CHAINS", help="what `train identities` has made"
+    )
     parser.add_argument("--piles", type=int, default=360, help="how many to invent (default: 360)")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL")
 
@@ -31,14 +34,17 @@ def _train(options: argparse.Namespace) -> int:
     from itertools import chain
 
     from namesakes.evaluate import read_gold
+    from namesakes.training.identities import collections
     from namesakes.training.name_models import read_spellings
     from namesakes.training.short_forms.fitting import train_rankers
     from namesakes.training.short_forms.piles import Sources, labelled_piles
     from namesakes.training.texts import read_texts
+    from namesakes.work import read_shard
 
     check_output(options.output, options.spellings, *options.texts)
     labelled = labelled_piles(read_gold(options.labelled) if options.labelled else [])
     sources = Sources.read(map(read_texts, options.texts), read_spellings(options.spellings))
-    train_rankers(chain(sources.piles(options.piles), labelled), say).save(options.output)
+    real = collections(read_shard(options.real)) if options.real else []
+    train_rankers(chain(sources.piles(options.piles), labelled), say, real).save(options.output)
     say(f"Wrote {options.output}")
     return OK

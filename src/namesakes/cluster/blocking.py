@@ -21,13 +21,14 @@ from namesakes.names.keys import blocking_keys
 from namesakes.names.parse import ParsedName
 from namesakes.options import Settings
 
-LARGEST = 8  # a profile is paired with this many of a block's largest profiles
+LARGEST = 8  # a profile meets this many others under each key, the largest of each form first
 ALIKE = 2  # and in a fuller block, this many of those that share each of its clues
 CLUES = {"neighbours": 4, "near": 3, "document": 3, "qualifiers": 1, "phrases": 1}
+OFFICE, _OFFICE_WORDS = "(office)", 2  # the `spelling` of an office's keys, and their number
 # The flags of a row's `role`. SPELLED: the address spells the name. THING: it is no person's.
 QUERY, INDEXED, GUESSED, BY_LINK, HELD, BY_ADDRESS, SPELLED, THING = (1 << bit for bit in range(8))
 # Per cent, of a guessed spelling and one that is worth scoring: of a word, and of two.
-_LIKENESS, _LIKENESS_OF_TWO = 60, 72
+LIKENESS, _LIKENESS_OF_TWO = 66, 72
 
 # A row for each blocking key of each form of a profile.
 BLOCK_INDEX = pa.schema(
@@ -89,12 +90,31 @@ def _address_role(address: str, name: ParsedName) -> int:
     return QUERY | INDEXED | BY_ADDRESS | SPELLED * spells(address, name)
 
 
+def _main_items(profiles: Profiles) -> Ints:
+    """The place of each profile's main form in the bags of forms."""
+    forms = profiles.bags["forms"]
+    return np.flatnonzero(forms.items == profiles.main_form[forms.owners])
+
+
+def _office_keys(profiles: Profiles) -> pa.Table:
+    """As `_name_keys`, for a country and a word of an office, which no transliteration distorts."""
+    roles, countries = (
+        profiles.bags["roles"].heaviest(_OFFICE_WORDS),
+        profiles.bags["nationalities"],
+    )
+    known = (countries.totals > 0)[roles.owners]
+    rows = roles.owners[known]
+    hashes = countries.first[0][rows].astype(np.uint64) * MIX + roles.items[known]
+    flags = np.full(len(rows), QUERY | INDEXED, np.uint8)
+    keyed = pa.table([hashes, flags, [OFFICE] * len(rows)], schema=_KEYS)
+    return keyed.append_column("item", pa.array(_main_items(profiles)[rows]))
+
+
 def _label_keys(profiles: Profiles, bag: str, role: Callable[[str, ParsedName], int]) -> pa.Table:
     """As `_name_keys`, with a key for each label in a bag, on its profile's main form."""
     forms, bags = profiles.bags["forms"], profiles.bags[bag]
     labels = np.array(bags.labels, object)[bags.items]
-    mains = np.flatnonzero(forms.items == profiles.main_form[forms.owners])
-    items, labels = mains[bags.owners][labels != NIL], labels[labels != NIL]
+    items, labels = _main_items(profiles)[bags.owners][labels != NIL], labels[labels != NIL]
     hashes = [xxh3_64_intdigest(f"{bag} {label}".encode()) for label in labels]
     roles = list(map(role, labels, (profiles.names[form] for form in forms.items[items])))
     keyed = pa.table([hashes, roles, [""] * len(hashes)], schema=_KEYS)
@@ -111,7 +131,7 @@ def _clues(profiles: Profiles) -> NDArray[np.uint32]:
 
 
 def block_index(profiles: Profiles, settings: Settings, flags: int = 0) -> pa.Table:
-    """The BLOCK_INDEX of the profiles' names and addresses.
+    """The BLOCK_INDEX of the profiles' names, offices and addresses.
 
     The entries that they vote for are listed too. They pair nothing, but lead to stored entities.
     """
@@ -119,6 +139,7 @@ def block_index(profiles: Profiles, settings: Settings, flags: int = 0) -> pa.Ta
         return BLOCK_INDEX.empty_table()
     found = [
         _name_keys(profiles),
+        _office_keys(profiles),
         _label_keys(profiles, "addresses", _address_role),
         _label_keys(profiles, "votes", lambda *_: BY_LINK),
     ]
@@ -174,7 +195,7 @@ def _are_plausible(asking: Ints, found: Ints, index: pa.Table) -> NDArray[np.boo
     guessed = (index["role"].to_numpy() & GUESSED > 0).astype(np.int8)
     guesses = guessed[asking] + guessed[found]
     ours, theirs = (index["spelling"].take(rows[guesses == 1]) for rows in (asking, found))
-    least = np.where(pc.match_substring(ours, " "), _LIKENESS_OF_TWO, _LIKENESS)
+    least = np.where(pc.match_substring(ours, " "), _LIKENESS_OF_TWO, LIKENESS)
     plausible: NDArray[np.bool_] = guesses == 0
     plausible[guesses == 1] = cpdist(ours.to_numpy(), theirs.to_numpy(), scorer=ratio) >= least
     return plausible

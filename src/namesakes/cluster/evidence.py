@@ -198,6 +198,11 @@ def usual_titles(chains: pa.Table) -> tuple[Ints, pa.Array]:
     return offsets_of(kept)[offsets], titles.filter(kept)
 
 
+def countries_of(chains: pa.Table) -> Ragged:
+    """The country that each chain's qualifiers name first, if any."""
+    return _keyed("countries", *_names(chains, "qualifiers"), _country, fading=1).heaviest(1)
+
+
 def _usage(chains: pa.Table) -> dict[str, Ragged]:
     """The bags that tell what documents call an entity, and how often."""
     later = chains.select(["lang"]).append_column("names", pc.list_slice(chains["names"], 1))
@@ -206,6 +211,7 @@ def _usage(chains: pa.Table) -> dict[str, Ragged]:
     often = Ragged.of_pairs(rows, levels.astype(np.uint32), len(chains))
     return {
         "short_names": _keyed("short_names", *_names(later, "names"), short_name_key),
+        "alongside": _keyed("alongside", *_names(chains, "alongside"), short_name_key),
         "titles": labelled(offsets, titles, np.ones(len(titles), np.float32)),
         "mentions": often._replace(weights=np.ones(len(rows), np.float32)),
     }
@@ -247,8 +253,7 @@ def profiles_of(
     def single(bag: str, column: str) -> Ragged:
         return _keyed(bag, each, chains[column].combine_chunks(), _itself)
 
-    def first_qualifier(bag: str, keys_of: Callable[[str], Keyed], wanted: NDArray[Any]) -> Ragged:
-        found = _keyed(bag, *qualifiers, keys_of, fading=1).heaviest(1)
+    def only(wanted: NDArray[Any], found: Ragged) -> Ragged:
         return found._replace(weights=wanted[found.owners].astype(np.float32))
 
     def per_part(reduce: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
@@ -264,6 +269,7 @@ def profiles_of(
     personal = mean_of_part(np.where(kinds == "", _UNKNOWN_KIND, kinds == "person"))
     familiar = mean_of_part(np.zeros(len(chains)) if familiarity is None else familiarity)
     offsets, addresses = flatten(chains["addresses"])
+    country, region = countries_of(chains), _keyed("regions", *qualifiers, _region, 1).heaviest(1)
     bags = {
         "near": near,
         "document": document,
@@ -272,9 +278,9 @@ def profiles_of(
         "linked_neighbours": _linked_neighbours(chains),
         "roles": _keyed("roles", *flatten(chains["roles"]), weighted_terms),
         "qualifiers": _keyed("qualifiers", *qualifiers, _qualifier),
-        "countries": first_qualifier("countries", _country, kinds != "person"),
-        "regions": first_qualifier("regions", _region, kinds == "location"),
-        "nationalities": first_qualifier("nationalities", _country, kinds == "person"),
+        "countries": only(kinds != "person", country),
+        "regions": only(kinds == "location", region),
+        "nationalities": only(kinds == "person", country),
         "phrases": _keyed("phrases", *flatten(chains["phrases"]), lambda text: _itself(fold(text))),
         "beside": _keyed("beside", *flatten(chains["before"]), weighted_terms),
         "kinds": single("kinds", "kind"),

@@ -12,8 +12,8 @@ class Feature(NamedTuple):
 
 
 # Models store the ids, so a feature whose meaning changes needs a new one. A bound of 0 lets
-# evidence count only in the direction that its label says. A negative bound is the least that a
-# conflict counts against a merge, where it is too rare in training to learn.
+# evidence count only in the direction that its label says. Any other bound is the least that
+# it counts, where it is too rare in training to learn.
 FEATURES = {
     "bias": Feature("bias"),
     "near_share": Feature("share of words nearby in common", least=0),
@@ -31,9 +31,11 @@ FEATURES = {
     "neighbours_size": Feature("other names to compare"),
     "same_roles": Feature("same role", least=0),
     "echoed_roles": Feature("role found in the other's document", least=0),
+    "alike_roles": Feature("same usual role", least=0),
     "other_roles": Feature("another role", most=0),
     "same_qualifiers": Feature("same affiliation or place", least=0),
     "echoed_qualifiers": Feature("affiliation or place found in the other's document", least=0),
+    "alike_qualifiers": Feature("same usual affiliation or place", least=0),
     "other_qualifiers": Feature("another affiliation or place", most=0),
     "same_phrase": Feature("embedded in the same phrase", least=0),
     "same_word_before": Feature("same word before", least=0),
@@ -70,13 +72,14 @@ FEATURES = {
     "one_zh": Feature("one in Chinese"),
     "same_part": Feature("kept apart within their group"),
     "by_alias": Feature("met by an alias"),
+    "shared_name": Feature("a full name that both bear", least=0),
     "same_middle": Feature("the same middle name or initial", least=0),
     "no_middle_initial": Feature("only one has a middle initial", most=0),
     "no_middle_name": Feature("only one has a middle name", most=0),
     "usually_no_middle_name": Feature("the commoner name has no middle name", most=0),
     "mans_middle_name": Feature("only one of two men has a middle name", most=0),
     "one_numbered": Feature("only one has a number, such as Jr.", most=0),
-    "frequent_in_other_script": Feature("a frequent name in the other script", least=0),
+    "frequent_in_other_script": Feature("a frequent name in the other script", least=0.2),
     "unlinked_initial": Feature("only an initial stood in the way of a link", least=0),
 }
 ADJUSTED_FOR_CHINESE = ("document_share", "neighbour_words_share", "document_topic", "name_rarity")
@@ -93,7 +96,7 @@ ADJUSTED_FOR_FAMILIARITY = (
 )  # fmt: skip
 ADJUSTED_IN_STAGE_3 = (
     "same_part", "same_middle", "no_middle_initial", "no_middle_name", "usually_no_middle_name",
-    "mans_middle_name", "one_numbered", "frequent_in_other_script",
+    "mans_middle_name", "one_numbered", "frequent_in_other_script", "shared_name",
 )  # fmt: skip
 FEATURES |= {
     f"familiar_{id}": Feature(

@@ -63,27 +63,34 @@ def _term_similarity(profiles: Profiles, left: Ints, right: Ints) -> Features:
     return features
 
 
-def _echo(stated: Ragged, context: Ragged, left: Ints, right: Ints) -> Floats:
+def echo(stated: Ragged, context: Ragged, left: Ints, right: Ints) -> Floats:
     """How much of what is stated of either side is in the other's context."""
     return context.overlap(left, right, stated)[1] + stated.overlap(left, right, context)[1]
 
 
-def _local_context(profiles: Profiles, left: Ints, right: Ints) -> Features:
+def _cosine(bags: Ragged, left: Ints, right: Ints) -> Floats:
+    lengths = np.sqrt(bags._replace(weights=np.square(bags.weights)).totals) + np.float32(1e-6)
+    cosines: Floats = bags.overlap(left, right)[0] / (lengths[left] * lengths[right])
+    return cosines.clip(max=1)
+
+
+def local_context(profiles: Profiles, left: Ints, right: Ints) -> Features:
     """Features of stated attributes. One conflicts if the other side has no trace of it."""
-    bags, features = profiles.bags, {}
+    bags, features = profiles.bags, Features()
     for bag, context, scale in (("roles", "document", 3), ("qualifiers", "neighbours", 1)):
         stated = np.minimum(bags[bag].totals / scale, 1)
         same = np.minimum(bags[bag].overlap(left, right)[1] / scale, 1)
-        echoed = np.minimum(_echo(bags[bag], bags[context], left, right) / scale, 1)
-        features[f"same_{bag}"] = same
-        features[f"echoed_{bag}"] = echoed
-        features[f"other_{bag}"] = stated[left] * stated[right] * (1 - np.maximum(same, echoed))
+        echoed = np.minimum(echo(bags[bag], bags[context], left, right) / scale, 1)
+        alike = _cosine(bags[bag], left, right)  # in a large cluster, most chains state nothing
+        features |= {f"same_{bag}": same, f"echoed_{bag}": echoed, f"alike_{bag}": alike}
+        unshared = 1 - np.max([same, echoed, alike], axis=0)
+        features[f"other_{bag}"] = stated[left] * stated[right] * unshared
     features["same_phrase"] = np.minimum(bags["phrases"].overlap(left, right)[1], 1)
     features["same_word_before"] = np.log1p(bags["beside"].overlap(left, right)[1] / 3)
     kinship = _topic_similarity(profiles, "roles", left, right)
     features["other_occupation"] = features["other_roles"] * (1 - 2 * kinship).clip(0, 1)
     features["other_country"] = _agreement(profiles, "countries", left, right)[1]
-    unnamed = _echo(bags["regions"], bags["neighbours"], left, right) == 0
+    unnamed = echo(bags["regions"], bags["neighbours"], left, right) == 0
     features["other_region"] = _agreement(profiles, "regions", left, right)[1] * unnamed
     features["other_kind"] = _agreement(profiles, "kinds", left, right)[1]
     features["other_gender"] = _agreement(profiles, "genders", left, right)[1]
@@ -143,7 +150,7 @@ def pair_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Featu
     """Stage 2's features."""
     left, right = pairs.left, pairs.right
     context = _term_similarity(profiles, left, right)
-    features = {"bias": np.ones(len(left), np.float32)} | _local_context(profiles, left, right)
+    features = {"bias": np.ones(len(left), np.float32)} | local_context(profiles, left, right)
     features["told_apart"] = features["same_document"] * (pairs.left_form == pairs.right_form)
     features |= name_features(profiles, pairs) | {"side_by_side": _side_by_side(profiles, pairs)}
     features["same_document"] *= 1 - features["acronym"]
@@ -164,9 +171,11 @@ def merge_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Feat
     by_alias = (main[left] != pairs.left_form) | (main[right] != pairs.right_form)
     same_part = (profiles.part[left] == profiles.part[right]).astype(np.float32)
     features = pair_features(profiles, pairs, settings)
+    other_form = main[left] != main[right]
     larger = np.log(np.maximum(profiles.size[left], profiles.size[right]), dtype=np.float32)
     features |= middle_features(profiles, left, right) | {
         "same_part": same_part,
+        "shared_name": np.sqrt(profiles.bags["full_names"].overlap(left, right)[1]) * other_form,
         "by_alias": by_alias.astype(np.float32),
         "frequent_in_other_script": features["other_script"] * larger,
     }

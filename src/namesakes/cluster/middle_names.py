@@ -12,11 +12,11 @@ from namesakes._util.ragged import Floats, Ints, spread
 from namesakes.cluster.full_names import given_gender
 from namesakes.cluster.name_features import Features
 from namesakes.cluster.profiles import Profiles
+from namesakes.names.name_features import second_surname
 from namesakes.names.parse import ParsedName
 from namesakes.names.parts import is_patronymic, personal_parts
-from namesakes.resources.personal_names import word_use
 
-_SECOND_SURNAME = 0.2  # the share of a word's bearers with one, at which it is no middle name
+_SECOND_SURNAME = 0.2  # the share of its words' bearers with one, at which a name has one too
 
 
 class _Shape(NamedTuple):
@@ -34,12 +34,9 @@ def _shape(name: ParsedName) -> _Shape:
     parts = personal_parts(name)
     if name.han or parts.in_syllables or len(parts.words) < 2:
         return _Shape()
-    middle = [
-        word
-        for word in parts.words[1:-1]
-        if word.text not in parts.particles
-        and not (is_patronymic(word) or word_use(word.letters).second_surname > _SECOND_SURNAME)
-    ]
+    has_two_surnames = second_surname(word.letters for word in parts.words) > _SECOND_SURNAME
+    inner = parts.words[1 : -1 - (has_two_surnames and len(parts.words[-2].letters) > 1)]
+    middle = [word for word in inner if not (word.text in parts.particles or is_patronymic(word))]
     spelled, is_womans = any(word.letters[1:] for word in middle), given_gender(name) == "female"
     return _Shape(not middle, bool(middle) and not spelled, spelled, bool(parts.numbers), is_womans)
 

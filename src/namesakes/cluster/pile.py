@@ -25,6 +25,7 @@ PILE_COLUMNS = ("doc", "content", *_NAMES)  # that it reads of stored chains
 _HANDFUL = 10  # documents, whose evidence counts by half
 _ACQUAINTED = 20.0  # the rarity of shared names at which two documents count as related
 _OPEN, _CLOSE = 0.01, 0.2  # the shares of related documents at which familiarity is 0 and 1
+_EVERYWHERE = 0.8  # the share of documents with a name that they may have been gathered by
 _BATCH = 4096  # chains
 
 
@@ -35,6 +36,7 @@ class Pile:
     keys: NDArray[np.uint32]  # sorted
     occurrences: csr_array  # a row for each key, and a column for each document
     shared: tuple[str, ...] = ()  # names whose bearers the user has told apart
+    usual: float = 0.0  # the median familiarity, which stands in for a name that few documents lack
 
     @classmethod
     def of(cls, shards: Sequence[pa.Table], doc: str = "content") -> Self:
@@ -50,7 +52,10 @@ class Pile:
         keys, rows = np.unique(np.append(own_keys(chains), neighbours.items), return_inverse=True)
         places = rows, np.append(columns, columns[neighbours.owners])
         found = csr_array((np.ones(len(rows), np.float32), places), (len(keys), len(docs)))
-        return cls(keys, found.sign())
+        found = found.sign()
+        telling = found.sum(axis=1) <= _EVERYWHERE * len(docs)
+        usual = cls(keys, csr_array(found * telling[:, None])).familiarity(chains)
+        return cls(keys, found, usual=float(np.median(usual)))
 
     def _sums(self, bags: Ragged) -> csr_array:
         """The weight of each bag that each document has."""
@@ -74,7 +79,9 @@ class Pile:
             count = others.sum(axis=1)
             share = related.sum(axis=1) / count.clip(1)
             scaled = np.log(share.clip(_OPEN, _CLOSE) / _OPEN) / np.log(_CLOSE / _OPEN)
-            found[start : start + _BATCH] = scaled * count / (count + _HANDFUL)
+            found[start : start + _BATCH] = (scaled * count + self.usual * _HANDFUL) / (
+                count + _HANDFUL
+            )
         found[self.are_shared(chains)] = 0
         return found
 

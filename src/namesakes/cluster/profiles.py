@@ -30,7 +30,7 @@ LIMITS = {
     "qualifiers": 12,
     "countries": 2,  # that a qualifier puts it in, unless it is a person: people move
     "regions": 2,  # the same, for a place's other qualifiers
-    "nationalities": 2,  # a person's country, which only short forms are judged by
+    "nationalities": 2,  # a person's country, for blocking and for short forms
     "phrases": 6,
     "beside": 12,  # the word before each mention
     "kinds": len(KINDS),
@@ -41,6 +41,7 @@ LIMITS = {
     "full_names": 1 << 30,  # all, as one that is left out could be contradicted
     "addresses": 32,
     "short_names": 8,  # by which documents that give a fuller name go on to call it
+    "alongside": 24,  # the names of others in its sentences
     "titles": 6,
     "mentions": 3,  # whether its chains have more than one, three and nine
     "links": 4,  # the linker's probabilities

@@ -49,11 +49,11 @@ def _key(
     parsed = parse_name(name, lang)
     key = plain_key(parsed)
     marks = _middle_initials(parsed)
-    for other in full_names(names, stated, lang, kind) if names[1:] else ():
-        words = plain_key(parse_name(other, lang)).split()
+    for text in full_names(names, stated, lang, kind) if names[1:] else ():
+        words = plain_key(other := parse_name(text, lang)).split()
         marks += [word for word in words if word[1:] and word not in key.split()]
         if len(parsed.words) < 3:
-            marks += _middle_initials(parse_name(other, lang))
+            marks += _middle_initials(other)
     if " " in key:  # Mr. and Mrs. Smith are resolved together
         hers = (title for title in titles if table("genders").get(title) == "female")
         marks += [table("marital_titles").get(title, "female") for title in hers]

@@ -156,8 +156,7 @@ def _are_strays(profiles: Profiles, pairs: Pairs, balance: float) -> Mask:
     """In which pairs one side is much the smaller, and has a full name that the other lacks."""
     swap = profiles.size[pairs.left] > profiles.size[pairs.right]
     small, large = np.where(swap, pairs[1::-1], pairs[:2])
-    names = profiles.bags["full_names"]
-    held = names._replace(weights=np.ones(len(names.items), np.float32))
+    held = profiles.bags["full_names"].unweighted()
     is_new = held.overlap(small, large)[0] < held.sizes[small]
     strays: Mask = is_new & (profiles.size[small] < balance * profiles.size[large])
     return strays

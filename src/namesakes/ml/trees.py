@@ -60,7 +60,11 @@ class Forest:
 
     @classmethod
     def fit(
-        cls, rows: NDArray[np.float32], labels: NDArray[np.bool_], **parameters: object
+        cls,
+        rows: NDArray[np.float32],
+        labels: NDArray[np.bool_],
+        weights: NDArray[np.floating] | None = None,
+        **parameters: Any,
     ) -> Self:
         """`parameters` are LightGBM's."""
         try:
@@ -71,9 +75,8 @@ class Forest:
             ) from error
 
         parameters |= _FIXED_PARAMETERS | {"seed": training_seed()}
-        return cls.from_dump(
-            lightgbm.train(parameters, lightgbm.Dataset(rows, labels)).dump_model()
-        )
+        examples = lightgbm.Dataset(rows, labels, weight=weights)
+        return cls.from_dump(lightgbm.train(parameters, examples).dump_model())
 
     @classmethod
     def from_dump(cls, dump: dict[str, Any]) -> Self:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from namesakes._util.arrow import among, matching, with_columns
 from namesakes._util.batches import batches
+from namesakes._util.digests import digest
 from namesakes.errors import NamesakesError
 from namesakes.evaluate.gold import GoldDocument, GoldMention
 from namesakes.kb.base import KnowledgeBase
@@ -33,11 +34,13 @@ def read_identities(labels: Path, texts: Iterable[Path]) -> list[GoldDocument]:
     documents = {it.id: it for path in texts for it in read_documents(path)}
     found = []
     for line in labels.read_text("utf-8").splitlines():
-        if not line.startswith("#"):
+        if line and not line.startswith("#"):
             id, collection, mentions = line.split("\t")
             if id not in documents:
                 raise NamesakesError(f"{labels} labels the document {id}, which no text holds")
             found.append(_labelled(documents[id], map(_mention, mentions.split()), collection))
+    if not found:
+        raise NamesakesError(f"{labels} has no labels")
     return found
 
 
@@ -98,6 +101,9 @@ def identified_chains(gold: Sequence[GoldDocument], kbs: Sequence[KnowledgeBase]
         columns = {name: links[name] for name in LINKS.names}
         columns["identity"] = pa.array(identities, pa.string())
         columns["collection"] = pa.array(map(cases.get, chains["doc"].to_pylist()), pa.string())
+        columns["doc"] = pa.array(
+            map(digest, chains["doc"].to_pylist()), pa.string()
+        )  # as in a run
         shards.append(with_columns(chains, **columns))
     return pa.concat_tables(shards)
 

@@ -1,7 +1,7 @@
 """Trains the pair classifier, stage 3's indicators and their thresholds from labelled documents."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
@@ -13,13 +13,15 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from namesakes._util.arrow import encode, with_columns
 from namesakes._util.ragged import Ints, owners
 from namesakes.cluster import Settings, assign, group, split
 from namesakes.cluster.feature_table import FEATURES
 from namesakes.cluster.features import are_personal, merge_features, pair_features
 from namesakes.cluster.model import Classifier, Model, log_odds
-from namesakes.cluster.name_features import Features
+from namesakes.cluster.name_features import Features, name_features
 from namesakes.cluster.pile import Pile
+from namesakes.cluster.profiles import Profiles
 from namesakes.cluster.resolve.short_chains import are_short
 from namesakes.cluster.stage2_polysemy import batches, pairs_within
 from namesakes.cluster.stage3_synonymy import eligible, ordered
@@ -28,6 +30,8 @@ from namesakes.evaluate.gold import GoldDocument
 from namesakes.evaluate.measures import b_cubed
 from namesakes.kb.base import KnowledgeBase
 from namesakes.link import link_chains
+from namesakes.ml.weights import training_seed
+from namesakes.records import CHAINS, LINKS
 from namesakes.training.augment.close_knit import close_knit_views
 from namesakes.training.augment.collections import views
 from namesakes.training.labelled import labelled_shards
@@ -176,7 +180,30 @@ def _pair_examples(collection: pa.Table) -> Iterator[Examples]:
         yield Examples(features, are_personal(profiles, pairs), same, weight)
 
 
-def _merge_examples(collection: pa.Table, model: Model) -> tuple[Examples, Examples]:
+def _in_rounds(profiles: Profiles, entity: Ints) -> Iterator[Examples]:
+    """The candidates of stage 3's first round; then each entity in two, as in its last rounds."""
+    random = np.random.default_rng([training_seed(), len(profiles)])
+    _, firsts, halves = np.unique(2 * entity + random.integers(2, size=len(entity)), True, True)
+    grown = profiles.pooled(halves)
+    order = grown.profile.argsort()
+    grown = grown.pooled(order.argsort())
+    is_grown = (np.bincount(halves) > 1)[order]
+    rounds = (
+        (profiles, entity, np.ones(len(entity), bool)),
+        (grown, entity[firsts][order], is_grown),
+    )
+    for clusters, who, is_new in rounds:
+        pairs = eligible(clusters, _SETTINGS)
+        pairs = pairs.take(is_new[pairs.left] | is_new[pairs.right])
+        pairs = pairs.take(name_features(clusters, pairs)["names_match"] > 0)
+        same, features = (
+            who[pairs.left] == who[pairs.right],
+            merge_features(clusters, pairs, _SETTINGS),
+        )
+        yield Examples(features, are_personal(clusters, pairs), same, np.ones(len(same)))
+
+
+def _merge_examples(collection: pa.Table, model: Model) -> tuple[list[Examples], Examples]:
     """Candidate pairs of profiles; and each member's mean log-odds, with whether it belongs."""
     full, pile = collection.filter(~are_short(collection)), Pile.of([collection], "doc")
     members, table, _ = split(full if len(full) else collection, _SETTINGS, model, _PART, pile)
@@ -184,33 +211,39 @@ def _merge_examples(collection: pa.Table, model: Model) -> tuple[Examples, Examp
     counts = Counter(zip(members["profile"].to_pylist(), entities.tolist(), strict=True))
     commonest = dict(key for key, _ in reversed(counts.most_common()))
     profiles = ordered(table)
-    pairs = eligible(profiles, _SETTINGS)
-    features = merge_features(profiles, pairs, _SETTINGS)
-    related = features["names_match"] > 0
-    pairs, features = pairs.take(related), {name: x[related] for name, x in features.items()}
     entity = np.array([commonest[profile] for profile in profiles.profile.tolist()])
-    same = entity[pairs.left] == entity[pairs.right]
     means = members["confidence"].to_numpy()
     belongs = entities == entity[profiles.profile.searchsorted(members["profile"].to_numpy())]
-    return (
-        Examples(features, are_personal(profiles, pairs), same, np.ones(len(same))),
-        Examples({"mean": log_odds(means)}, means < 1, belongs, 1.0 * (means < 1)),
-    )
+    membership = Examples({"mean": log_odds(means)}, means < 1, belongs, 1.0 * (means < 1))
+    return list(_in_rounds(profiles, entity)), membership
 
 
-def _fit(labelled: pa.Table, kbs: Sequence[KnowledgeBase], start: Model | None) -> Model:
+def _people(chains: pa.Table) -> pa.Table:
+    """The labelled ones of some `identified_chains`, as `labelled_chains` gives them."""
+    grouped = group(chains.select(CHAINS.names), chains.select(LINKS.names))
+    entities = encode(chains["identity"].combine_chunks())[0]
+    return with_columns(grouped, entity=entities).filter(chains["identity"].is_valid())
+
+
+def _fit(
+    labelled: pa.Table, kbs: Sequence[KnowledgeBase], start: Model | None, real: Iterable[pa.Table]
+) -> Model:
     collections = [labelled] * bool(start) + list(_collections(labelled, kbs))
     examples = [batch for collection in collections for batch in _pair_examples(collection)]
     if not any(batch.same.any() for batch in examples):
         raise NamesakesError("No entity has the same name in two documents: nothing to learn from")
     pairs = fit(examples, start.pairs if start else None, _FIRST_THRESHOLDS["pairs"])
     model = Model(pairs, pairs, _UNCALIBRATED)
+    collections += map(_people, real)
     merges, members = zip(*(_merge_examples(table, model) for table in collections), strict=True)
     means = np.concatenate([batch.features["mean"] for batch in members])
     belongs = np.concatenate([batch.same for batch in members])
     membership = calibration(means, belongs, np.concatenate([batch.weight for batch in members]))
+    examples = [batch for rounds in merges for batch in rounds]
     return Model(
-        pairs, fit(merges, start.merges if start else None, _FIRST_THRESHOLDS["merges"]), membership
+        pairs,
+        fit(examples, start.merges if start else None, _FIRST_THRESHOLDS["merges"]),
+        membership,
     )
 
 
@@ -257,11 +290,13 @@ def train_pairs(
     start: Model | None,
     say: Callable[[str], None],
     kbs: Sequence[KnowledgeBase] = (),
+    real: Iterable[pa.Table] = (),
 ) -> Model:
     """A model from labelled chains. `dev` chooses the thresholds; if empty, `labelled` does.
 
     With None, the thresholds stay as they start.
-    The language links of `kbs` project English chains into Chinese.
+    The language links of `kbs` project English chains into Chinese. Stage 3 also learns from the
+    `real` collections.
     """
-    model = _fit(labelled, kbs, start)
+    model = _fit(labelled, kbs, start, real)
     return model if dev is None else choose_thresholds(model, dev or [labelled], say)

@@ -40,7 +40,8 @@ log = logging.getLogger(__name__)
 class Step:
     """In `command`, {out} is the step's own folder and {kb} that of step kb.
 
-    {data} is the data folder, and {written} holds the project's own training texts.
+    {data} is the data folder. {written} holds the project's own training texts, and {training}
+    its labels.
     """
 
     name: str
@@ -60,6 +61,7 @@ _CHAINS = (
     "mentions link training/anchors.py training/augment training/labelled.py"
     " training/project_chinese.py"
 )
+_IDENTITIES = "training/identities.py training/labelled.py training/texts.py"
 _TAGGERS = "tagger_en tagger_zh"
 _LABELLING = "ml/crf.py mentions/tagger/tokens.py training/tagger/passages.py"
 _WRITTEN = Path(__file__).parent / "tagger" / "written"
@@ -73,7 +75,7 @@ def _written(lang: str, names: str) -> str:
     return "".join(f" {{written}}/{lang}/{name}.txt" for name in names.split())
 
 
-def _tagger_steps(lang: str, first: str, more: str, unlabelled: str) -> list[Step]:
+def _tagger_steps(lang: str, first: str, more: str, unlabelled: str, width: int) -> list[Step]:
     """A teacher learns the `first` sets. The tagger learns those, `more`, and its labels."""
     teaching = f"{_LABELLING} training/tagger/teacher.py"
     teacher, labels = f"teacher_{lang}", f"labels_{lang}"
@@ -95,7 +97,7 @@ def _tagger_steps(lang: str, first: str, more: str, unlabelled: str) -> list[Ste
         Step(
             f"tagger_{lang}",
             f"train spans --lang {lang} {{{labels}}}/labels.txt {first}{more}"
-            f" -o {{out}}/tagger_{lang}.npz",
+            f" --width {width} -o {{out}}/tagger_{lang}.npz",
             code=f"{_LABELLING} ml/network.py mentions/tagger/features.py"
             " training/tagger/augment.py training/tagger/student.py training/tagger/vectors.py",
             needs=f"lexicon {labels}",
@@ -156,6 +158,7 @@ STEPS = (
         )
         + _spans("tweets"),
         unlabelled="{data}/text/en-mixed.jsonl.gz {data}/text/en.jsonl.gz",
+        width=192,
     ),
     *_tagger_steps(
         "zh",
@@ -164,6 +167,7 @@ STEPS = (
         + " {written}/en/confusable.txt {data}/gold/spans-zh.train.jsonl.gz"
         + _spans("zh-posts"),
         unlabelled="{data}/text/zh-news.jsonl.gz {data}/text/zh.jsonl.gz",
+        width=80,  # Chinese has five times the tokens in as many characters
     ),
     Step(
         "antecedents",
@@ -174,8 +178,8 @@ STEPS = (
         + "".join(
             f" --text {{data}}/text/{it}.jsonl.gz" for it in ("en-mixed", "en", "zh-news", "zh")
         )
-        + " -o {out}/antecedents.npz",
-        code="mentions training/antecedents training/tagger/passages.py training/texts.py",
+        + " --identities {training}/identities.tsv -o {out}/antecedents.npz",
+        code=f"mentions training/antecedents training/tagger/passages.py {_IDENTITIES}",
         needs=f"kb {_TABLES} {_TAGGERS}",
         weights="antecedents",
     ),
@@ -208,22 +212,30 @@ STEPS = (
         weights="linker",
     ),
     Step(
+        "identities",
+        "train identities {training}/identities.tsv {data}/text/en-mixed.jsonl.gz"
+        " {data}/text/zh-news.jsonl.gz -o {out}/chains.arrow",
+        code=f"mentions link kb {_IDENTITIES}",
+        needs=f"{_TABLES} {_TAGGERS} antecedents usage linker",
+    ),
+    Step(
         "short_forms",
         "train short-forms {data}/text/en-mixed.jsonl.gz {data}/text/zh-news.jsonl.gz"
         " {data}/text/en.jsonl.gz --spellings {data}/names/en-zh.train.tsv.gz"
-        " --labelled {data}/spans/fiction.train.jsonl.gz -o {out}/short_forms.npz",
+        " --labelled {data}/spans/fiction.train.jsonl.gz --real {identities}/chains.arrow"
+        " -o {out}/short_forms.npz",
         code=f"{_CHAINS} cluster options.py training/short_forms training/name_models.py"
-        " training/texts.py cli/train_short_forms.py",
-        needs=f"{_TABLES} {_TAGGERS} antecedents",
+        f" {_IDENTITIES} cli/train_short_forms.py",
+        needs=f"{_TABLES} {_TAGGERS} antecedents identities",
         weights="short_forms",
     ),
     Step(
         "pairs",
         "train pairs {anchors}/anchors.jsonl.gz --excerpts 3000 --fresh --kb {kb}/kb"
-        " --keep-thresholds -o {out}/pairs.npz",
+        " --real {identities}/chains.arrow --keep-thresholds -o {out}/pairs.npz",
         code=f"{_CHAINS} cluster options.py evaluate/measures.py training/pairs.py"
-        " cli/train_pairs.py",
-        needs=f"kb anchors {_TABLES} {_TAGGERS} antecedents usage linker short_forms",
+        f" {_IDENTITIES} cli/train_pairs.py",
+        needs=f"kb anchors {_TABLES} {_TAGGERS} antecedents usage linker identities short_forms",
         weights="pairs",
     ),
 )
@@ -295,7 +307,7 @@ class Recipe:
         """Each step's command and seed, and hashes of its data and code."""
         sources = {}
         for step in self.steps:
-            files = re.findall(r"\{(?:data|written)\}\S+", step.command)
+            files = re.findall(r"\{(?:data|written|training)\}\S+", step.command)
             sources[step.name] = {
                 "command": step.command,
                 "data": {
@@ -309,7 +321,7 @@ class Recipe:
 
     @property
     def _given(self) -> dict[str, Path]:
-        return {"data": self.data, "written": _WRITTEN}
+        return {"data": self.data, "written": _WRITTEN, "training": Path(__file__).parent}
 
     def _inputs(self, step: Step) -> dict[str, Any]:
         """All that decides a step's output. Weights that were rebuilt the same change nothing."""

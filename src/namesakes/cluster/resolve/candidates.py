@@ -1,16 +1,21 @@
 """The entities that a short form may name: those that share a blocking key and match, or a link."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from rapidfuzz.fuzz import ratio
+from rapidfuzz.process import cpdist
 
-from namesakes._util.arrow import Lookup, places, with_columns
-from namesakes.cluster.blocking import BY_LINK, INDEXED, QUERY, THING, block_index
+from namesakes._util.arrow import Lookup, distinct, places, sorted_by, with_columns
+from namesakes._util.ragged import Ints, spread
+from namesakes.cluster.blocking import BY_LINK, INDEXED, LIKENESS, OFFICE, QUERY, THING, block_index
 from namesakes.cluster.profiles import Profiles, name_of
 from namesakes.names.matcher import is_full, match_probability
 from namesakes.names.parse import ParsedName
@@ -18,9 +23,9 @@ from namesakes.options import Settings
 
 _POSTINGS = 200  # under one key, the largest: of entities with a full name, and of leftovers
 _KEPT = {True: 10, False: 6}  # candidates with a full name, and without
-_LIKENESS = 60  # per cent, of the two spellings behind a key, for their names to be compared
 _SAME_WORD = 80  # per cent
 _LEAST_MATCH = 0.15
+_LOOKUP = ("form", "personal", "own_key")
 
 CANDIDATES = pa.schema(
     [
@@ -34,21 +39,6 @@ CANDIDATES = pa.schema(
 )
 
 
-class _Probe(NamedTuple):
-    key: int
-    role: int
-    spelling: str
-
-
-class _Posting(NamedTuple):
-    role: int
-    spelling: str
-    form: str
-    entity: int
-    named: bool  # whether the entity has a full name
-    size: int
-
-
 class _Hit(NamedTuple):
     """The greatest of an entity's hits is compared."""
 
@@ -60,37 +50,40 @@ class _Hit(NamedTuple):
     named: bool
 
 
-def _postings(index: pa.Table) -> dict[int, list[_Posting]]:
-    columns = ["key", *_Posting._fields[:-1]]
+def _postings(index: pa.Table) -> pa.Table:
+    """The largest entities under each key, in its order. One is `named` if it has a full name."""
+    columns = ["key", "named", "entity", "form", "role", "spelling"]
     index = with_columns(index, named=index["cluster"].is_valid())
     summed = index.group_by(columns, use_threads=False).aggregate([("size", "sum")])
-    order = ["key", "named", "size_sum", "entity", "form", "role", "spelling"]
-    summed = summed.sort_by([(column, "descending") for column in order])
-    summed = summed.filter(places(summed, "key", "named")[0] < _POSTINGS)
-    found = defaultdict(list)
-    for key, *posting in zip(*summed.to_pydict().values(), strict=True):
-        found[key].append(_Posting(*posting))
-    return found
+    order = [(column, "descending") for column in ("named", "size_sum", *columns[2:])]
+    summed = summed.sort_by([("key", "ascending"), *order])
+    return summed.filter(places(summed, "key", "named")[0] < _POSTINGS)
 
 
-def _meets(probe: _Probe, posting: _Posting) -> bool:
-    """Whether either looks the other up, under a key that is no mere coincidence of sounds."""
-    ours, theirs = probe.role, posting.role
-    if ours & theirs & BY_LINK:
-        return True
-    if not ((ours & QUERY and theirs & INDEXED) or (ours & INDEXED and theirs & QUERY)):
-        return False
-    spellings = probe.spelling, posting.spelling
-    return not all(spellings) or ratio(*spellings) >= _LIKENESS
+def _meetings(probes: pa.Table, postings: pa.Table) -> tuple[Ints, Ints]:
+    """Rows of which either looks the other up, under a key that is no coincidence of sounds."""
+    keys, wanted = postings["key"].to_numpy(), probes["key"].to_numpy()
+    starts = keys.searchsorted(wanted)
+    asking, found = spread(starts, keys.searchsorted(wanted, "right") - starts)
+    ours, theirs = probes["role"].to_numpy()[asking], postings["role"].to_numpy()[found]
+    met = ours & theirs & BY_LINK > 0
+    for one, other in ((ours, theirs), (theirs, ours)):
+        met |= (one & QUERY > 0) & (other & INDEXED > 0)
+    asking, found = asking[met], found[met]
+    ours, theirs = probes["spelling"].to_numpy()[asking], postings["spelling"].to_numpy()[found]
+    alike = (ours == "") | (theirs == "")
+    alike[~alike] = cpdist(ours[~alike], theirs[~alike], scorer=ratio) >= LIKENESS
+    return asking[alike], found[alike]
 
 
 def _is_same_word(a: ParsedName, b: ParsedName) -> bool:
     """Whether two short names differ at most in their script, spelling or ending."""
-    return a.han or b.han or ratio(a.words[-1].sounds[-1], b.words[-1].sounds[-1]) >= _SAME_WORD
+    ours, theirs = (name.words[-1].sounds[-1] for name in (a, b))
+    return a.han or b.han or (ours[0] == theirs[0] and ratio(ours, theirs) >= _SAME_WORD)
 
 
 def _is_bare(name: ParsedName, other: ParsedName) -> bool:
-    """Whether the other is only this name, as a place's may be that was taken for a person's."""
+    """Whether the other is the same one word, so that a place may be a mistyped person."""
     if name.han or other.han:
         return name.text == other.text
     return len(other.words) == 1 and _is_same_word(name, other)
@@ -109,49 +102,66 @@ def _best(hits: Iterable[tuple[int, _Hit]]) -> tuple[dict[int, _Hit], int]:
     return kept, len(sides[True])
 
 
+def _match(form: str, personal: bool, theirs: str, named: bool, thing: bool) -> tuple[bool, float]:
+    """Whether another form is a full name, and the matcher's probability; -1 if it is no rival."""
+    name, other = name_of(form), name_of(theirs)
+    kind = "person" if personal else "organization" if name.acronym else None  # MOU is no Maureen
+    if personal and thing and not _is_bare(name, other):
+        return False, -1
+    full = is_full(other, kind)
+    if personal and named and not full and not _is_same_word(name, other):
+        return False, -1  # Louisa is not Elizabeth Lee, though Eliza may be either
+    return full, match_probability(name, other, kind)
+
+
+def _hits(probes: pa.Table, postings: pa.Table) -> dict[int, list[tuple[int, _Hit]]]:
+    """The entities that the probes of each `lookup` find."""
+    asking, found = _meetings(probes, postings)
+    ours, theirs = probes.take(asking), postings.take(found)
+    columns = {name: ours[name] for name in ("lookup", "link", "form", "personal")}
+    columns |= {"other": theirs["form"], "named": theirs["named"]}
+    columns |= {"thing": theirs["role"].to_numpy() & THING > 0}
+    met = pa.table(columns | {name: theirs[name] for name in ("entity", "size_sum")})
+    met = met.group_by(met.column_names, use_threads=False).aggregate([])
+    hits = defaultdict(list)
+    for lookup, link, *names, entity, size in zip(*met.to_pydict().values(), strict=True):
+        full, match = _match(*names)
+        if match >= (0 if link else _LEAST_MATCH):
+            form, _, other, named, _ = names
+            hits[lookup].append((entity, _Hit(full, match, size, other, form, named)))
+    return hits
+
+
+def _probes(queries: Profiles, settings: Settings) -> pa.Table:
+    """Their block index. A `lookup` numbers the keys of a form, or one link or office."""
+    probes = block_index(queries, settings)
+    if not settings.link_features:
+        probes = probes.filter(probes["role"].to_numpy() & BY_LINK == 0)
+    rows = pc.index_in(probes["profile"], pa.array(queries.profile)).to_numpy()
+    link = probes["role"].to_numpy() & BY_LINK > 0
+    is_own = link | np.asarray(pc.equal(probes["spelling"], OFFICE))
+    probes = with_columns(probes, own_key=probes["key"].to_numpy() * is_own)
+    probes = with_columns(probes, query=rows, link=link, personal=queries.personal[rows] >= 0.5)
+    probes = sorted_by(probes.drop_columns("clues"), *_LOOKUP)
+    return with_columns(probes, lookup=np.cumsum(places(probes, *_LOOKUP)[0] == 0))
+
+
 def find_candidates(queries: Profiles, index: Lookup, settings: Settings) -> pa.Table:
     """The CANDIDATES of each profile, in order. In deductive mode no linked entity is one."""
-    asking = block_index(queries, settings)
-    if not settings.link_features:
-        asking = asking.filter(asking["role"].to_numpy() & BY_LINK == 0)
-    rows = index(asking)
-    postings = _postings(
-        rows.filter(rows["kb"].is_null()) if settings.mode != "inductive" else rows
-    )
-
-    def hits(form: str, kind: str | None, probes: Iterable[_Probe]) -> Iterator[tuple[int, _Hit]]:
-        name = name_of(form)
-        kind = kind or ("organization" if name.acronym else None)  # MOU is no Maureen
-        for probe in probes:
-            for posting in postings.get(probe.key, ()):
-                if not _meets(probe, posting):
-                    continue
-                other = name_of(posting.form)
-                if kind == "person" and posting.role & THING and not _is_bare(name, other):
-                    continue
-                full, match = is_full(other, kind), match_probability(name, other, kind)
-                is_short = posting.named and not full and kind == "person"
-                if is_short and not _is_same_word(name, other):
-                    continue  # Louisa is not Elizabeth Lee, though Eliza may be either
-                if match >= _LEAST_MATCH or probe.role & BY_LINK:
-                    hit = full, match, posting.size, posting.form, form
-                    yield posting.entity, _Hit(*hit, posting.named)
+    probes = _probes(queries, settings)
+    rows = index(probes)
+    if settings.mode != "inductive":
+        rows = rows.filter(rows["kb"].is_null())
+    hits = _hits(distinct(probes, "lookup", "key", "role", "spelling"), _postings(rows))
 
     @cache
-    def best(
-        kind: str | None, probes: tuple[tuple[str, tuple[_Probe, ...]], ...]
-    ) -> tuple[dict[int, _Hit], int]:
-        return _best(hit for form, its in probes for hit in hits(form, kind, its))
+    def best(*lookups: int) -> tuple[dict[int, _Hit], int]:
+        return _best(hit for lookup in lookups for hit in hits.get(lookup, ()))
 
-    asking = asking.select(["profile", "form", *_Probe._fields])
-    asking = asking.sort_by([(column, "ascending") for column in asking.column_names])
-    row_of = {profile: row for row, profile in enumerate(queries.profile.tolist())}
+    lookups = distinct(probes.select(["query", "lookup"]), "query", "lookup").to_pydict().values()
     found = []
-    for profile, own in groupby(zip(*asking.to_pydict().values(), strict=True), lambda x: x[0]):
-        forms = groupby(own, lambda row: row[1])
-        probes = tuple((form, tuple(_Probe(*row[2:]) for row in its)) for form, its in forms)
-        query = row_of[profile]
-        kept, bearers = best("person" if queries.personal[query] >= 0.5 else None, probes)
+    for query, own in groupby(zip(*lookups, strict=True), itemgetter(0)):
+        kept, bearers = best(*map(itemgetter(1), own))
         found += [(query, id, it.form, it.other, it.match, bearers) for id, it in kept.items()]
     if not found:
         return CANDIDATES.empty_table()

@@ -1,6 +1,6 @@
 """The first round: each short chain on its own, against the entities that it may name.
 
-A chain that fits none may join its peers, the other chains with its name and title, or stay alone.
+A chain that fits none may join its peers, the other chains with its name, title and country.
 """
 
 from collections import defaultdict
@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from namesakes._util.arrow import distinct, places, sorted_by, with_columns
 from namesakes._util.ragged import Floats, Ints, offsets_of, ranks, runs, spread
 from namesakes.cluster.blocking import BLOCK_INDEX, block_index
-from namesakes.cluster.evidence import own_forms, profiles_of, usual_titles
+from namesakes.cluster.evidence import countries_of, own_forms, profiles_of, usual_titles
 from namesakes.cluster.pile import Pile
 from namesakes.cluster.profiles import PROFILES, Profiles, read_bags
 from namesakes.cluster.quoted import with_copies, without_copies
@@ -27,6 +27,7 @@ from namesakes.options import Settings
 from namesakes.records import MEMBERS
 
 _PEERS, _ALONE = -1, -2  # in place of a chain's entity
+_PEERS_SHARE = ("group", "title", "country")
 
 
 class Queries(NamedTuple):
@@ -40,13 +41,13 @@ class Queries(NamedTuple):
 
 
 def _circles(chains: pa.Table) -> Ints:
-    """For chains in order of name, title and id: the first row of each one's circle.
+    """For chains in order of _PEERS_SHARE and id: the first row of each one's circle.
 
     A circle's chains are connected by the other names in their documents, as a match report's
     Johnson and a budget debate's are not. A chain on its own counts with the largest circle.
     """
     count, names = len(chains), read_bags(chains, "hashed_neighbours")
-    sets = np.cumsum(places(chains, "group", "title")[0] == 0) - 1
+    sets = np.cumsum(places(chains, *_PEERS_SHARE)[0] == 0) - 1
     keys, nodes = np.unique(sets[names.owners] << 32 | names.items, return_inverse=True)
     labels = components(count + len(keys), names.owners, count + nodes)[:count]
     _, firsts, rows, sizes = np.unique(labels, True, True, True)
@@ -55,18 +56,19 @@ def _circles(chains: pa.Table) -> Ints:
     return np.where(sizes > 1, circles, largest[sets])
 
 
-def _by_name_and_title(chains: pa.Table) -> tuple[pa.Table, Ints]:
+def _by_peers(chains: pa.Table) -> tuple[pa.Table, Ints]:
     """The chains with peers side by side, and the offsets of their sets."""
     offsets, titles = usual_titles(chains)
     first = titles.take(pa.array(offsets[:-1], mask=np.diff(offsets) == 0)).fill_null("")
-    chains = sorted_by(with_columns(chains, title=first), "group", "title", "chain")
+    chains = with_columns(chains, title=first, country=countries_of(chains).first[0])
+    chains = sorted_by(chains, *_PEERS_SHARE, "chain")
     chains = sorted_by(with_columns(chains, circle=_circles(chains)), "circle", "chain")
     return chains.combine_chunks(), runs(chains["circle"].to_numpy())
 
 
 def queries_of(chains: pa.Table, catalogue: Catalogue, settings: Settings, pile: Pile) -> Queries:
     """A chain's peers are dealt into halves, so that it is compared with one that lacks it."""
-    chains, offsets = _by_name_and_title(chains)
+    chains, offsets = _by_peers(chains)
     each, sizes = profiles_of(chains, offsets, settings, pile.familiarity(chains)), np.diff(offsets)
     groups = chains["group"].to_numpy()
     peers = np.repeat(np.arange(len(sizes)), sizes)
@@ -190,7 +192,7 @@ def names_index(chains: pa.Table, settings: Settings) -> pa.Table:
     """The BLOCK_INDEX of short chains that are not resolved yet, to find stored entities by."""
     if not len(chains):
         return BLOCK_INDEX.empty_table()
-    chains = distinct(
-        with_columns(chains, entry=chains["kb"].fill_null("")), "name", "lang", "entry"
-    )
+    office = pc.binary_join(chains["roles"], " ").fill_null("")
+    keys = {"entry": chains["kb"].fill_null(""), "country": countries_of(chains).first[0]}
+    chains = distinct(with_columns(chains, **keys, office=office), "name", "lang", *keys, "office")
     return block_index(profiles_of(chains, np.arange(len(chains) + 1), settings), settings)

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from namesakes._util.arrow import encode
 from namesakes._util.ragged import Floats, Ints, Mask, Ragged, owners, ranks, runs
-from namesakes.cluster.evidence import name_words, short_name_key
+from namesakes.cluster.evidence import as_neighbours, name_words, short_name_key
+from namesakes.cluster.features import echo, local_context
 from namesakes.cluster.profiles import LIMITS, Profiles, name_of
 from namesakes.cluster.resolve.titles import CLASSES, title_shares
 from namesakes.names.matcher import is_full
@@ -26,9 +27,14 @@ Features = dict[str, Floats]
 Named = Iterator[tuple[str, NDArray[Any]]]
 
 _NAME_FEATURES = (
-    "same_name", "first_word", "last_word", "same_letters", "nickname", "name_in_itself", "plural",
+    "same_name", "first_word", "last_word", "same_letters", "nickname", "formal_name",
+    "name_in_itself", "plural",
     "other_words", "across_scripts", "acronym", "in_chinese", "length", "rarity", "given_name",
-    "womans_name", "common_word", "fame", "its_fame",
+    "womans_name", "common_word", "fame", "its_fame", "its_rarity", "its_surname",
+)  # fmt: skip
+_STATED = (
+    "same_roles", "alike_roles", "other_roles", "other_occupation", "same_qualifiers",
+    "alike_qualifiers", "echoed_qualifiers", "other_qualifiers",
 )  # fmt: skip
 _SINGLE_PEERS = 3
 _USUAL_SURNAME = 6  # the binary log of its bearers, from which on no one of them owns it
@@ -40,7 +46,7 @@ class Comparisons(NamedTuple):
 
     profiles: Profiles
     query: Ints
-    peers: Ints  # the query with all that share its name and title
+    peers: Ints  # the query with all that share its name, title and country
     other: Ints
     are_peers: Mask  # whether the candidate is only some of those, and no entity
     candidates: pa.Table  # the CANDIDATES
@@ -79,6 +85,7 @@ def _name_row(short: ParsedName, other: ParsedName) -> tuple[float, ...]:
         len(words) > 1 and _is_like(word, words[-1]),
         any(word.text == each.text for each in words),
         _nickname_share(word, words[0]),
+        word.letters in formal_names().get(words[0].letters, ()),
         word_use(min(word.letters, words[0].letters, key=len)).given,
         any(
             f"{a.text}{s}" == b.text
@@ -96,6 +103,8 @@ def _name_row(short: ParsedName, other: ParsedName) -> tuple[float, ...]:
         lower_share(word.text),
         fame(short),
         fame(other),
+        words[-1].rarity,
+        word_use(words[-1].letters).surname,
     )
 
 
@@ -113,6 +122,9 @@ def _names(pairs: Comparisons) -> Named:
     further = np.array([_further_word(*pair) for pair in forms])[rows]
     company = pairs.profiles.bags["neighbour_words"].weight_of(pairs.peers, further)
     yield "further_word_nearby", np.where(further > 0, company, np.nan)  # Jane, among the Bennets
+    named = as_neighbours(other for _, other in forms)
+    nearness = pairs.profiles.bags["neighbours"].weight_of(pairs.query, named.items[rows])
+    yield "named_nearby", np.where(further > 0, nearness / named.weights[rows].clip(1), np.nan)
     yield from zip(_NAME_FEATURES, table[rows].T, strict=True)
     yield "match", candidates["match"].to_numpy()
     yield "bearers", candidates["bearers"].to_numpy()
@@ -134,7 +146,7 @@ def _titles(pairs: Comparisons) -> Named:
     yield from _agreement("title", titles, query, other)
     yield from _agreement("gender", profiles.bags["genders"], query, other)
     yield from ((f"own_{name}", ours[:, at]) for at, name in enumerate(CLASSES))
-    yield from ((f"its_{name}", theirs[:, at]) for at, name in enumerate(CLASSES[:4]))
+    yield from ((f"its_{name}", theirs[:, at]) for at, name in enumerate(CLASSES))
     yield "opposite_title", (ours[:, :4] * theirs[:, [1, 0, 3, 2]]).sum(axis=1)
     hers = shares[:, CLASSES.index("female")]
     not_hers = np.maximum(np.minimum(titles.totals, 1) - hers, 0)  # Mrs. Lee, Captain Lee
@@ -162,6 +174,12 @@ def _usage(pairs: Comparisons) -> Named:
     yield "bears_share", bears
     yield "bears", bears * size
     yield "peers_to_uses", peers / ((called + bears) * size + 0.5)
+    alongside, named = profiles.bags["alongside"], keyed.unweighted()
+    ours = alongside.overlap(pairs.peers, other, named)[0]
+    ours = np.maximum(ours, alongside.overlap(pairs.peers, other, short_names.unweighted())[0])
+    theirs = alongside.overlap(other, pairs.peers, named)[0]
+    together = np.where(bears > 0.5, np.nan, np.maximum(ours * peers, theirs * size))
+    yield "alongside", together / (np.minimum(peers, size) + 2)  # in a sentence, as two people
     often = profiles.bags["mentions"].totals
     yield from {"own_mentions": often[query], "its_mentions": often[other]}.items()
     yield "peers_mentions", often[pairs.peers]
@@ -180,6 +198,17 @@ def _context(profiles: Profiles, left: Ints, right: Ints) -> Named:
         yield f"{name}_topic", np.einsum("ij,ij->i", ours, theirs, dtype=np.int32) / 127**2
 
 
+def _stated(profiles: Profiles, left: Ints, right: Ints) -> Named:
+    """Whether their offices, affiliations and countries agree, where the texts state them."""
+    found, countries = local_context(profiles, left, right), profiles.bags["nationalities"]
+    yield from ((name, found[name]) for name in _STATED)
+    ours, theirs = countries.totals[left], countries.totals[right]
+    same, named = countries.overlap(left, right)[0], profiles.bags["neighbours"]
+    with np.errstate(invalid="ignore"):
+        yield "same_nationality", same / (ours * theirs)
+        yield "country_nearby", echo(countries, named, left, right) / (ours + theirs)
+
+
 def _circumstances(pairs: Comparisons) -> Named:
     profiles, query, other = pairs.profiles, pairs.query, pairs.other
     bags = profiles.bags
@@ -190,13 +219,12 @@ def _circumstances(pairs: Comparisons) -> Named:
             yield f"peers_{name}", np.where(pairs.are_peers, np.nan, values[rows])
     for name in ("neighbours", "document"):
         yield f"{name}_size", np.minimum(bags[name].totals[query], bags[name].totals[other])
-    for name in ("roles", "qualifiers", "documents"):
-        yield f"same_{name}", bags[name].overlap(query, other)[1]
+    yield "same_documents", bags["documents"].overlap(query, other)[1]
+    yield from _stated(profiles, query, other)
+    for name, values in _stated(profiles, *np.divmod(codes, 1 << 32)):
+        yield f"peers_{name}", np.where(pairs.are_peers, np.nan, values[rows])
     yield "same_language", bags["languages"].overlap(query, other)[0]
     yield from _agreement("kind", bags["kinds"], query, other)
-    known = bags["nationalities"].totals[query] * bags["nationalities"].totals[other]
-    same = bags["nationalities"].overlap(query, other)[0]
-    yield "same_nationality", np.where(known > 0, same / (known + 1e-9), np.nan)
     yield "familiarity", profiles.familiarity[pairs.peers]
     yield "own_personal", profiles.personal[pairs.peers]
     yield "its_personal", profiles.personal[other]

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from namesakes._util.arrow import with_columns
 from namesakes._util.ragged import Ints
+from namesakes.cluster.model import log_odds, probability
 from namesakes.cluster.profiles import NIL
 from namesakes.cluster.resolve.candidates import find_candidates
 from namesakes.cluster.resolve.catalogue import LISTING, Catalogue, Entities
@@ -32,6 +33,8 @@ class Anchor(IntFlag):
 
 
 ANCHORS = (Anchor.NAMED | Anchor.PINNED | Anchor.HELD).value
+RULED_OUT = 0.05  # the probability under which a third may not join the clusters that two lead
+_CAUTION = 0.25  # more log-odds for each nat of the smaller side: a larger mistake costs more
 _SIDE = ("entity", "profile", "size", "traits")
 PLACE = LISTING.names[1:]
 
@@ -99,7 +102,7 @@ def queries_of(rows: pa.Table, catalogue: Catalogue, settings: Settings) -> Quer
 def score_leftovers(
     rows: pa.Table, catalogue: Catalogue, settings: Settings, ranker: Ranker | None = None
 ) -> pa.Table:
-    """The EDGES of some whole leftovers that are near misses or better, or that refute a link."""
+    """The EDGES of some whole leftovers: near misses or better, and refusals that matter."""
     if not (queries := queries_of(rows, catalogue, settings)):
         return EDGES.empty_table()
     ranker, (pairs, entities) = ranker or rankers_for(settings).leftovers, queries
@@ -113,6 +116,10 @@ def score_leftovers(
     is_open = ours["traits"].to_numpy() & ANCHORS == 0
     refutes = np.asarray(same_link) & yields & is_open & (chances < NEAR_MISS)
     refuted = pc.if_else(refutes & settings.link_features, ours["link"], None)
+    smaller = np.minimum(ours["size"], theirs["size"])
+    passed = probability(log_odds(chances) - _CAUTION * np.log(smaller)) > ranker.threshold
     sides = *ours.select(_SIDE).columns, *theirs.select(_SIDE).columns
-    columns = *sides, chances, chances > ranker.threshold, refuted, *theirs.select(PLACE).columns
-    return pa.table(list(columns), schema=EDGES).filter(refutes | (chances >= NEAR_MISS))
+    columns = *sides, chances, passed, refuted, *theirs.select(PLACE).columns
+    rules_out = (chances < RULED_OUT) & (smaller > 1)
+    kept = refutes | rules_out | (chances >= NEAR_MISS)
+    return pa.table(list(columns), schema=EDGES).filter(kept)

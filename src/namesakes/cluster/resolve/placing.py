@@ -8,11 +8,13 @@ import pyarrow.compute as pc
 
 from namesakes._util.arrow import Lookup, distinct, matching, places, sorted_by, with_columns
 from namesakes.cluster.resolve.catalogue import LISTING
-from namesakes.cluster.resolve.leftovers import ANCHORS, EDGES, PLACE, Anchor
+from namesakes.cluster.resolve.leftovers import ANCHORS, EDGES, PLACE, RULED_OUT, Anchor
 from namesakes.cluster.resolve.titles import is_contradictory
 from namesakes.cluster.stage3_synonymy import MERGES, NEAR_MISS
 from namesakes.cluster.stage4_vote import VOTING_COLUMNS, vote
 from namesakes.records import PLACEMENTS, SUGGESTIONS
+
+_ENDS = ["entity", "other_entity"]
 
 # A leftover's `root` is the entity that it joined. The place is that of a root with a full name.
 JOINS = pa.schema(
@@ -56,13 +58,15 @@ def join(edges: pa.Table) -> tuple[pa.Table, pa.Table]:
     def root(entity: int, size: int, traits: int) -> _Node:
         return nodes.setdefault(entity, _Node(entity, size, traits)).root()[0]
 
+    refusals = edges.filter(pc.less(edges["probability"], RULED_OUT))
+    ruled_out = {*map(frozenset, zip(*refusals.select(_ENDS).to_pydict().values(), strict=True))}
     missed = np.zeros(len(edges), bool)
     columns = [name for name in EDGES.names[:10] if not name.endswith("profile")]
     rows = zip(*edges.select(columns).to_pydict().values(), strict=True)
     for at, (*ends, chance, passed) in enumerate(rows):
         sides = root(*ends[:3]), root(*ends[3:])
         joining, kept = sorted(sides, key=lambda node: (node.traits & Anchor.NAMED, node.size))
-        if kept.may_join(joining):
+        if kept.may_join(joining) and frozenset((kept.entity, joining.entity)) not in ruled_out:
             missed[at] = not passed and chance >= NEAR_MISS
             if passed:
                 joining.parent, joining.probability = kept, chance

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from namesakes.errors import NamesakesError
-from namesakes.evaluate import read_gold
+from namesakes.evaluate import GoldDocument, read_gold
 from namesakes.kb.base import KnowledgeBase
 from namesakes.mentions.antecedent_features import Features
 from namesakes.mentions.antecedents import Candidate, Chain
@@ -18,6 +18,7 @@ from namesakes.ml.weights import save_weights
 from namesakes.training.antecedents.documents import Labelled, from_gold, from_passage, from_text
 from namesakes.training.antecedents.renaming import Renaming
 from namesakes.training.chance import seeded
+from namesakes.training.identities import NEWS, chapters
 from namesakes.training.tagger.passages import read_passages
 from namesakes.training.texts import read_texts
 
@@ -25,6 +26,8 @@ log = logging.getLogger(__name__)
 
 _READ, _LONGEST_TEXT = 900_000, 10_000  # bytes of a file of unlabelled text; characters of a text
 _VARIANTS = 4  # of each document
+_CHAPTERS = (4000, 10_000, 20_000)  # characters
+_STORY_WEIGHT = 3  # of a choice in a real story, against one in a varied document
 _TREES = {"num_iterations": 150, "learning_rate": 0.08, "num_leaves": 20, "min_data_in_leaf": 30}
 _TREES |= {"feature_fraction": 0.6, "lambda_l2": 5}
 # Whatever else holds, more of these features never speaks against a candidate, or for it.
@@ -78,19 +81,33 @@ def examples(labelled: Labelled) -> list[Example]:
     return found
 
 
-def train_antecedents(documents: Iterable[Labelled], path: Path) -> None:
-    rows, labels, names = [], [], list[str]()
+def _weighted(
+    documents: Iterable[Labelled], real: Iterable[GoldDocument]
+) -> Iterator[tuple[Labelled, float]]:
     for number, labelled in enumerate(documents):
         random = seeded("renaming", number)
         variants = [Renaming(labelled, random).varied() for _ in range(_VARIANTS)]
-        for variant in variants if labelled.exact else [labelled, *variants]:
-            for features, label in examples(variant):
-                rows.append(np.array([*features.values()], np.float32))
-                labels.append(label)
-                names = names or [*features]
+        yield from ((it, 1) for it in (variants if labelled.exact else [labelled, *variants]))
+    for story in (it for it in real if it.case != NEWS):
+        for chapter in chapters(story, seeded("chapters", story.case).choice(_CHAPTERS)):
+            yield from_gold(chapter), _STORY_WEIGHT
+
+
+def train_antecedents(
+    documents: Iterable[Labelled], path: Path, real: Iterable[GoldDocument] = ()
+) -> None:
+    """The `documents` are varied, and the `real` stories are learned as they stand."""
+    rows, labels, weights, names = [], [], [], list[str]()
+    for labelled, weight in _weighted(documents, real):
+        for features, label in examples(labelled):
+            rows.append(np.array([*features.values()], np.float32))
+            labels.append(label)
+            weights.append(weight)
+            names = names or [*features]
     if len(set(labels)) < 2:
         raise NamesakesError("The documents must have names with an antecedent, and without one")
     log.info("%d candidates, of which %d are antecedents", len(rows), sum(labels))
     signs = [_SIGNS.get(name, 0) for name in names]
-    forest = Forest.fit(np.array(rows), np.array(labels), monotone_constraints=signs, **_TREES)
+    table, same, counts = map(np.array, (rows, labels, weights))
+    forest = Forest.fit(table, same, counts, monotone_constraints=signs, **_TREES)
     save_weights(path, forest.to_arrays("ranker") | {"features": np.array(names)})

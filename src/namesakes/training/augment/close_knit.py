@@ -10,7 +10,8 @@ from itertools import zip_longest
 from random import Random
 from typing import NamedTuple, Self
 
-from namesakes.resources.wordlists import table
+from namesakes.cluster.full_names import given_gender
+from namesakes.names.parse import parse_name
 from namesakes.training.augment.chains import Chain, named
 from namesakes.training.augment.collections import (
     NO_LINK,
@@ -28,6 +29,7 @@ _CIRCLES = ((0.15, 0.3), (0.35, 0.08), (0.7, 0.02))
 _CAST, _HOUSE_TERMS = 60, 400  # that a collection's documents draw on
 _RELATIVES = 0.3  # the share of people who take another's surname
 _STRAYS = 0.1  # the share who now and then gain a middle name, or lose it
+_TWICE = 0.25  # the share of documents that name someone in full a second time
 _NUMBERS = ("Jr.", "Sr.", "II", "III")
 _CONTEXT = ("doc", "neighbours", "near_terms", "doc_terms")
 
@@ -95,7 +97,7 @@ class _Person(NamedTuple):
     def related_to(self, kin: Self, people: Sequence[Self], random: Random) -> Self:
         """This person with the other's surname, and often with more of that name."""
         luck = random.random()
-        is_son = table("given_names").get(kin.first.lower()) != "female"
+        is_son = given_gender(parse_name(kin.first, "en")) != "female"
         if luck < (0.4 if is_son else 0.08) and self.middle:
             return kin._replace(middle=self.middle, in_full=True, number="")
         if luck < 0.15 and is_son:
@@ -131,7 +133,8 @@ def _in_families(chains: list[Chain], random: Random) -> Iterator[Chain]:
         habits, theirs = person.habits(random), beside.habits(random)
         together = 0.05 if beside is person else 0.4  # a document may fail to chain two forms
         for chain in entity:
-            chain = named(chain, *random.choices([*habits], [*habits.values()]))
+            forms = random.choices([*habits], [*habits.values()], k=1 + (random.random() < _TWICE))
+            chain = named(chain, *sorted({*forms}, key=lambda form: (-len(form), form)))
             if random.random() < together:
                 other = random.choices([*theirs], [*theirs.values()])
                 chain |= {"neighbours": other + chain["neighbours"]}

@@ -43,11 +43,13 @@ class Style(NamedTuple):
     offices: float  # the share who have an office for their title
     common_names: float  # from 0 to 1: how far the commonest given names prevail
     common_surnames: float = 0.0  # the share who have one of the few commonest
+    known_after: int = 25  # documents on someone, at which half as many give the full name
 
 
 STYLES = {
     "story": Style((0.42, 0.46, 0.12), 0.15, 0.45, 0.42, 0.1, 0.02, 0.0, 0.6),
     "letters": Style((0.2, 0.55, 0.25), 0.4, 0.25, 0.25, 0.7, 0.1, 0.0, 0.9),
+    "edition": Style((0.3, 0.2, 0.5), 0.5, 0.1, 0.4, 1.0, 0.1, 0.0, 1.2, known_after=3000),
     "office": Style((0.86, 0.08, 0.06), 0.75, 0.12, 0.04, 1.0, 0.03, 0.1, 0.9),
     "news": Style((0.03, 0.42, 0.55), 0.75, 0.12, 0.06, 1.0, 0.35, 0.7, 0.7),
     "clippings": Style((0.05, 0.2, 0.75), 0.4, 0.6, 0.0, 1.0, 0.1, 0.5, 0.9, 0.45),
@@ -150,7 +152,10 @@ class Casting:
         random, style = self.random, self.style
         if random.random() < style.nameless:
             return 0.0
-        usual = style.in_full / (1 + documents / 25) + 0.4 * (1 - style.in_full) / documents
+        usual = (
+            style.in_full / (1 + documents / style.known_after)
+            + 0.4 * (1 - style.in_full) / documents
+        )
         return random.betavariate(1.6 * usual, 1.6 * (1 - usual))
 
     def _call(self, word: str, what: str) -> Call:

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from random import Random
 from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 
-from namesakes._util.arrow import with_columns
+from namesakes._util.arrow import encode, with_columns
 from namesakes._util.ragged import Floats, Ints, Mask
 from namesakes.cluster import group
 from namesakes.cluster.blocking import block_index
@@ -20,6 +19,7 @@ from namesakes.cluster.resolve import cut, leftovers
 from namesakes.cluster.resolve.catalogue import Listed, of_leftovers
 from namesakes.cluster.resolve.features import Comparisons, Features, features_of
 from namesakes.cluster.resolve.model import Ranker, Rankers
+from namesakes.cluster.resolve.short_chains import are_short
 from namesakes.cluster.stage3_synonymy import MERGES
 from namesakes.cluster.stage4_vote import vote
 from namesakes.errors import NamesakesError
@@ -28,12 +28,12 @@ from namesakes.ml.weights import training_seed
 from namesakes.options import Settings
 from namesakes.records import CHAINS, LINKS
 from namesakes.training.augment.chains import Chain
-from namesakes.training.chance import chance, seeded
+from namesakes.training.chance import chance
 
 # Chosen on the collections, with both halves' scores in view.
-THRESHOLDS = {"chains": 0.8, "leftovers": 0.7}
-_TREES = {"num_iterations": 220, "learning_rate": 0.07, "num_leaves": 24, "min_data_in_leaf": 80}
-_TREES |= {"feature_fraction": 0.5, "lambda_l2": 20, "max_bin": 63}
+THRESHOLDS = {"chains": 0.75, "leftovers": 0.55}
+_TREES = {"num_iterations": 450, "learning_rate": 0.05, "num_leaves": 24, "min_data_in_leaf": 80}
+_TREES |= {"feature_fraction": 0.3, "lambda_l2": 20, "max_bin": 63}
 # More of these can only speak for a candidate, and more of the next only against it.
 _FOR = """
     match same_name same_letters same_title same_gender same_link called called_share bears
@@ -43,21 +43,30 @@ _FOR = """
     peers_document_topic same_roles same_qualifiers share_of_size share_of_uses share_of_title
     share_of_gender lead_in_neighbours lead_in_neighbour_words lead_in_near lead_in_document
     rarity familiarity same_kind nickname least_neighbour_words least_document
-    same_nationality fame
+    same_nationality fame country_nearby echoed_qualifiers peers_same_roles peers_same_qualifiers
+    peers_echoed_qualifiers peers_same_nationality peers_country_nearby its_rarity alike_roles
+    alike_qualifiers peers_alike_roles peers_alike_qualifiers
 """
 _AGAINST = """
     other_title other_gender other_link opposite_title one_womans_title bearers rivals rivals_size
-    rivals_uses rivals_title rivals_gender peers_to_uses other_kind plural
+    rivals_uses rivals_title rivals_gender peers_to_uses other_kind plural other_roles
+    other_occupation other_qualifiers peers_other_roles peers_other_occupation
+    peers_other_qualifiers its_surname alongside
 """
 _IN_PIECES = 0.08  # the share of entities that stage 3 leaves in two
+_STRAYS, _OFTEN = 0.025, 10  # their share of the full names of whoever has so many
 _ADDED = 0.15  # the share of documents that come to a project later
 _HESITATION = 1.0  # the mean log-odds that a chain loses, and that all its peers lose
+_REAL_WEIGHT = 8.0  # of a candidate in a real pile, against one in an invented pile
+_CROWD = 40  # peers, from which on each counts for less in an invented pile too
+_LABELLED = pa.unify_schemas([CHAINS, LINKS, pa.schema({"identity": pa.string()})])
 _SETTINGS = Settings()
 
 
 class Examples(NamedTuple):
     features: Features
     same: Mask
+    weight: Floats
 
 
 class _Hesitant(Ranker):
@@ -86,6 +95,12 @@ def _named(chains: pa.Table, keys: Iterable[object]) -> Listed:
     return Listed.of(profiles, index, vote(profiles, MERGES.empty_table()))
 
 
+def _strays(identities: Ints, in_full: Mask, random: np.random.Generator) -> Ints:
+    """A few chains of the often named, which stand for bad spans: entities that are nobody."""
+    often = np.bincount(identities, in_full)[identities] >= _OFTEN
+    return np.flatnonzero(in_full & often & (random.random(len(identities)) < _STRAYS))
+
+
 @dataclass(frozen=True)
 class LabelledPile:
     """Its full names are clustered by their labels, with a few slips."""
@@ -95,16 +110,21 @@ class LabelledPile:
     pile: Pile
     identities: Ints  # by chain; they are numbered at random, so a set's least is any of them
 
+    is_real: bool
+
     @classmethod
-    def of(cls, chains: Sequence[Chain], random: Random) -> Self:
-        shuffled = random.sample(chains, len(chains))
-        rows = [chain | {"chain": number} for number, chain in enumerate(shuffled)]
-        grouped = group(pa.Table.from_pylist(rows, CHAINS), pa.Table.from_pylist(rows, LINKS))
-        labels = [row["identity"] or "" for row in rows]
-        identities = np.unique(labels, return_inverse=True)[1]
+    def of(cls, chains: pa.Table, is_real: bool) -> Self:
+        """The chains have their links, and an `identity` unless they are only context."""
+        random = np.random.default_rng([training_seed(), len(chains)])
+        order = random.permutation(len(chains))
+        chains = with_columns(chains.take(order), chain=np.arange(len(chains)))
+        grouped = group(chains.select(CHAINS.names), chains.select(LINKS.names))
+        identities = encode(chains["identity"].fill_null("").combine_chunks())[0]
         pile = Pile.of([grouped], "doc")
-        grouped = with_columns(grouped, identity=identities).filter(list(map(bool, labels)))
-        return cls(*cut(grouped, _SETTINGS), pile, identities)
+        strays = _strays(identities, ~are_short(grouped), random)
+        identities[strays] = len(chains) + strays
+        grouped = with_columns(grouped, identity=identities).filter(chains["identity"].is_valid())
+        return cls(*cut(grouped, _SETTINGS), pile, identities, is_real)
 
     def named(self) -> Listed:
         columns = self.full.select(["identity", "chain", "name", "lang"]).to_pydict().values()
@@ -129,16 +149,24 @@ class LabelledPile:
         listed = _named(named, named["identity"].to_pylist()).with_more(*unnamed)
         return self.short.filter(later(self.short)), listed
 
+    def _examples(self, pairs: Comparisons, who: Ints) -> Examples:
+        """A few people have most chains, so each of theirs counts for less."""
+        features = features_of(pairs, _SETTINGS)
+        chains = features["peers"] / pairs.profiles.size[pairs.query]
+        weight = np.sqrt((_CROWD / chains).clip(max=1))
+        if self.is_real:
+            weight = _REAL_WEIGHT / np.sqrt(chains)
+        return Examples(features, who[pairs.query] == who[pairs.other], weight)
+
     def chain_examples(self, queries: first_round.Queries) -> Iterator[Examples]:
         if pairs := queries.pairs:
-            who = self.identities[pairs.profiles.profile]
-            yield Examples(features_of(pairs, _SETTINGS), who[pairs.query] == who[pairs.other])
+            yield self._examples(pairs, self.identities[pairs.profiles.profile])
 
     def leftover_examples(self, queries: leftovers.Queries | None) -> Iterator[Examples]:
         if queries:
             pairs, entities = queries
-            who = self.identities[entities["cluster"].fill_null(entities["profile"]).to_numpy()]
-            yield Examples(features_of(pairs, _SETTINGS), who[pairs.query] == who[pairs.other])
+            firsts = entities["cluster"].fill_null(entities["profile"]).to_numpy()
+            yield self._examples(pairs, self.identities[firsts])
 
 
 def _fitted(examples: Sequence[Examples], name: str, say: Callable[[str], None]) -> Ranker:
@@ -149,15 +177,25 @@ def _fitted(examples: Sequence[Examples], name: str, say: Callable[[str], None])
     same = np.concatenate([it.same for it in examples])
     say(f"Ranking {name}: {len(same):,} candidates, of which {same.sum():,} are right")
     signs = [(x in _FOR.split()) - (x in _AGAINST.split()) for x in features]
-    forest = Forest.fit(rows, same, monotone_constraints=signs, **_TREES)
+    weights = np.concatenate([it.weight for it in examples])
+    forest = Forest.fit(rows, same, weights, monotone_constraints=signs, **_TREES)
     return Ranker(forest, features, THRESHOLDS[name])
 
 
-def train_rankers(piles: Iterable[Sequence[Chain]], say: Callable[[str], None]) -> Rankers:
+def _labelled(
+    invented: Iterable[Sequence[Chain]], real: Iterable[pa.Table]
+) -> Iterator[LabelledPile]:
+    for chains in filter(None, invented):
+        yield LabelledPile.of(pa.Table.from_pylist(chains, _LABELLED), is_real=False)
+    yield from (LabelledPile.of(chains, is_real=True) for chains in real)
+
+
+def train_rankers(
+    invented: Iterable[Sequence[Chain]], say: Callable[[str], None], real: Iterable[pa.Table] = ()
+) -> Rankers:
     """The second ranker learns from what the first leaves over."""
     examples, pending = list[Examples](), []
-    for number, chains in enumerate(filter(None, piles)):
-        pile = LabelledPile.of(chains, seeded("numbering", number))
+    for number, pile in enumerate(_labelled(invented, real)):
         if not (len(pile.full) and len(pile.short)):
             continue
         named = pile.named()

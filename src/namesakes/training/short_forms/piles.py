@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from random import Random
 from typing import Self
@@ -18,6 +18,7 @@ from namesakes.text.pieces import pieces
 from namesakes.training.augment.chains import Chain
 from namesakes.training.augment.collections import NO_LINK, abroad
 from namesakes.training.chance import chance, seeded
+from namesakes.training.identities import chapters
 from namesakes.training.labelled import documents_table, labelled_shards
 from namesakes.training.short_forms.cast import STYLES, Casting, Vocabulary
 from namesakes.training.short_forms.recasting import HOUSEHOLD, Document, Recasting
@@ -26,6 +27,7 @@ STORY = 30_000  # characters, from which on a text is a pile in itself
 _CHAPTERS = (1500, 3000, 5000, 10_000, 14_000)  # characters
 _EXCERPT = 1500
 _STORIES, _ARCHIVE = 56, 1_000_000  # how many are read, and how many bytes
+_VAST = 0.5  # the chance that one sort of saga has many hundreds of documents
 _RECAST = {"organization": 0.3, "location": 0.15}  # the shares of names; people are, always
 
 Pile = list[Document]
@@ -63,18 +65,7 @@ def read_story(name: str, text: str) -> Pile:
 
 def labelled_piles(gold: Sequence[GoldDocument]) -> Iterator[list[Chain]]:
     """Labelled texts under their own names, each cut into documents, a few texts to a pile."""
-    excerpts = []
-    for labelled in gold:
-        whole = labelled.document
-        for start, end in pieces(whole.text, 0, len(whole.text), _EXCERPT):
-            inside = tuple(
-                replace(it, start=it.start - start, end=it.end - start)
-                for it in labelled.mentions
-                if start <= it.start and it.end <= end and it.kind == "PER"
-            )
-            spans = tuple((it.start, it.end) for it in inside)
-            text = Text(f"{whole.id}#{start}", whole.text[start:end], whole.lang, spans)
-            excerpts.append(GoldDocument(text, inside))
+    excerpts = [excerpt for labelled in gold for excerpt in chapters(labelled, _EXCERPT)]
     piles = defaultdict(list)
     for chains, labels in labelled_shards(excerpts):
         for chain in chains.filter(chains["reported"]).to_pylist():
@@ -178,6 +169,9 @@ class Sources:
         """Some documents, and a style that suits them."""
         archive = random.choice(self.archives)
         match number:
+            case 7 if random.random() < _VAST:
+                saga = _saga(self._stories(random.randint(25, _STORIES), random), random)
+                return saga, random.choice(["edition", "edition", "letters"])
             case 0 | 1 | 2 | 7:
                 saga = _saga(self._stories(random.randint(2, 10), random), random)
                 return saga, "letters" if number == 2 else "story"

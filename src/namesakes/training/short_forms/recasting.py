@@ -21,6 +21,7 @@ _DRAWS = 6  # of a chain's mentions, which each choose a way to name it
 # The beta distribution of the chance that a short form misses its full name in a document.
 _APART = 0.8, 2.0
 _MISTAKEN = 0.6  # the chance that it joins someone else's that fits
+_CALLED_TWICE = 0.08  # that one sentence calls someone in two ways
 _MISTYPED, _STRAY_TITLE = 0.08, 0.012
 
 
@@ -183,8 +184,17 @@ class Recasting:
         def swapped(found: list[int]) -> list[int]:
             return list(dict.fromkeys(map(swaps.get, found, found)))
 
+        bearers = {name: chain["identity"] for chain in document for name in chain["names"]}
         for naming, names in zip(namings, written, strict=True):
             chain = self._chain(naming, names)
+            beside = {bearers.get(name) for name in chain["alongside"]} - {chain["identity"]}
+            beside |= {chain["identity"]} if self.random.random() < _CALLED_TWICE else set()
+            chain["alongside"] = [
+                self.random.choice(untitled)[translated or not english]
+                for it in namings
+                if it is not naming and it.chain["identity"] in beside
+                if (untitled := [call for call in it.calls if not _gender(call.title)])
+            ]
             for column in ("neighbours", "qualifiers"):
                 chain[column] = [others.get(name, name) for name in chain[column]]
             chain |= {column: swapped(chain[column]) for column in ("near_terms", "doc_terms")}
