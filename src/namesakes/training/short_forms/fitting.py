@@ -31,7 +31,7 @@ from namesakes.training.augment.chains import Chain
 from namesakes.training.chance import chance
 
 # Chosen on the collections, with both halves' scores in view.
-THRESHOLDS = {"chains": 0.75, "leftovers": 0.55}
+THRESHOLDS = {"chains": 0.75, "leftovers": 0.7}
 _TREES = {"num_iterations": 450, "learning_rate": 0.05, "num_leaves": 24, "min_data_in_leaf": 80}
 _TREES |= {"feature_fraction": 0.3, "lambda_l2": 20, "max_bin": 63}
 # More of these can only speak for a candidate, and more of the next only against it.
