@@ -11,22 +11,35 @@ import pyarrow as pa
 import pytest
 
 from namesakes.errors import NamesakesError
-from namesakes.kb.web import chain_names, client, fetch_kb, site_url
+from namesakes.kb import connection
+from namesakes.kb.web import chain_names, client, fetch_kb
+from namesakes.kb.web.sites import site_url
+from namesakes.kb.web.wiki import FAILED_SEARCHES
 
 
 class Handler(BaseHTTPRequestHandler):
-    """Every title is an article, unless `server.faults` has an answer for that request's number."""
+    """Every title is an article, but for those with "Lost". `server.faults` has other answers.
+
+    They are kept by a request's number, by its path, or by the words that it searches for.
+    """
 
     def do_POST(self):
         form = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
         self.server.asked.append(form | {"agent": self.headers["User-Agent"], "path": self.path})
         titles = [title for title in form.get("titles", "").split("|") if "(" not in title]
-        pages = [{"ns": 0, "title": title} for title in titles]
+        pages = [{"ns": 0, "title": title} for title in titles if "Lost" not in title]
         if self.path == "/zh":
             pages = [page | {"langlinks": [{"lang": "en", "title": "Tolvik"}]} for page in pages]
         query = {"general": {"lang": self.path[1:]}, "pages": pages}
-        usual = (200, {}, json.dumps({"query": query}))
-        status, headers, body = self.server.faults.get(len(self.server.asked), usual)
+        if words := form.get("srsearch"):
+            query["search"] = [{"title": words.title().replace("Lost", "Found")}]
+        keys = [
+            key for key in (len(self.server.asked), self.path, words) if key in self.server.faults
+        ]
+        answer = self.server.faults[keys[0]] if keys else (200, {}, json.dumps({"query": query}))
+        if answer == "drop":
+            return
+        status, headers, body = answer
         self.send_response(status)
         for header in headers.items():
             self.send_header(*header)
@@ -91,7 +104,7 @@ def test_retry_after_is_obeyed(server, tmp_path, as_date):
     [
         ((429, {"Retry-After": "3600"}, ""), "not answering"),
         ((200, {}, "<html>"), "api.php"),
-        ((301, {"Location": "/moved"}, ""), "redirects to /moved"),
+        ((301, {"Location": "/moved"}, ""), "redirects to .*/moved"),
         ((403, {}, ""), "NAMESAKES_CONTACT"),
         ((200, {}, '{"error": {"code": "readapidenied", "info": "Log in"}}'), "Log in"),
     ],
@@ -116,11 +129,93 @@ def test_only_a_language_code_goes_into_the_address():
         site_url("api.php")
 
 
-def test_wikipedia_is_asked_slowly_without_a_contact(monkeypatch):
-    monkeypatch.delenv("NAMESAKES_CONTACT", raising=False)
-    assert client.requests_per_minute("en.wikipedia.org") == 10
+@pytest.mark.parametrize(
+    ("lang", "code"),
+    [("eng", "en"), ("GER", "de"), ("zxx", "en"), ("cmn-Hant", "zh"), ("tl", "tl"), ("bcl", "bcl")],
+)
+def test_a_language_goes_by_its_shortest_code(lang, code):
+    assert site_url("http://127.0.0.1/{lang}", lang).path == f"/{code}"
+
+
+def sent_to(server, name):
+    return {form["path"] for form in server.asked if name in form.get("titles", "")}
+
+
+def test_a_redirect_to_another_language_is_followed_once_for_all(server, tmp_path):
+    server.faults = {"/yue": (301, {"Location": "/zh-yue"}, "")}
+    said = []
+    for _ in range(2):
+        kb = fetch_kb([("Tolvik", "yue")], site=server.site, cache=tmp_path, say=said.append)
+    assert len(kb) == 1 and sent_to(server, "Tolvik") == {"/zh-yue"}
+    assert said[0].endswith("/zh-yue") and [f["path"] for f in server.asked].count("/yue") == 1
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "drop",
+        (404, {}, ""),
+        (200, {}, "<html>"),
+        (302, {"Location": "/incubator/Wp/grc"}, ""),
+        (302, {"Location": "/grc"}, ""),
+    ],
+)
+def test_a_language_with_no_wiki_goes_to_the_english_one(server, tmp_path, fault):
+    server.faults, said = {"/grc": fault}, []
+    names = [("Tolvik", "grc"), ("Pier 1", "en")]
+    assert len(fetch_kb(names, site=server.site, cache=tmp_path, say=said.append)) == 2
+    assert sent_to(server, "Tolvik") == {"/en"}
+    assert {form["path"] for form in server.asked} == {"/en", "/grc"}
+    assert "No wiki answers" in said[-2] and "2 names" in said[-1]
+    server.faults.clear()
+    fetch_kb(names, site=server.site, cache=tmp_path)
+    assert "/grc" in sent_to(server, "Tolvik")
+
+
+def test_a_busy_site_is_not_taken_for_none(server, tmp_path):
+    server.faults = {"/zh": (503, {}, "")}
+    with pytest.raises(NamesakesError, match="HTTP 503"):
+        fetch_kb([("托尔维克", "zh")], site=server.site, cache=tmp_path)
+
+
+def api_error(code):
+    return 200, {}, json.dumps({"error": {"code": code, "info": "No search"}})
+
+
+def test_a_temporary_search_error_is_waited_out(server, tmp_path):
+    server.faults = {3: api_error("cirrussearch-backend-error")}
+    [entry] = fetch_kb([("Lost Bay Pier", "en")], site=server.site, cache=tmp_path)
+    assert entry.name == "Found Bay Pier" and "srsearch" in server.asked[2]
+
+
+@pytest.mark.parametrize(
+    "fault", [api_error("cirrussearch-backend-error"), api_error("search-error"), (504, {}, "")]
+)
+def test_a_failed_search_costs_one_name_until_the_next_run(server, tmp_path, fault):
+    server.faults, said = {"lost bay a": fault}, []
+    names = [("Lost Bay A", "en"), ("Lost Bay B", "en")]
+    assert len(fetch_kb(names, site=server.site, cache=tmp_path, say=said.append)) == 1
+    assert "search failed for 1 name" in said[-1]
+    server.faults.clear()
+    assert len(fetch_kb(names, site=server.site, cache=tmp_path)) == 2
+
+
+def test_a_search_that_is_down_is_left_alone(server, tmp_path):
+    lost = [f"Lost Bay {number}" for number in range(9)]
+    server.faults = {name.lower(): api_error("cirrussearch-backend-error") for name in lost}
+    kb = fetch_kb([(name, "en") for name in [*lost, "Tolvik"]], site=server.site, cache=tmp_path)
+    assert [entry.name for entry in kb] == ["Tolvik"]
+    assert sum("srsearch" in form for form in server.asked) == FAILED_SEARCHES * client.ATTEMPTS
+
+
+def test_wikipedia_gets_a_rest_after_a_slow_request(server, tmp_path, monkeypatch):
+    monkeypatch.setattr(client, "SLOW", 0)
+    fetch(server, tmp_path / "other")
+    assert max(server.waits) == 0
+    monkeypatch.setattr(connection, "WIKIMEDIA_DOMAINS", ("127.0.0.1",))
     monkeypatch.setenv("NAMESAKES_CONTACT", "ops@example.org")
-    assert client.requests_per_minute("en.wikipedia.org") == 200
+    fetch(server, tmp_path / "wikipedia")
+    assert max(server.waits) == pytest.approx(5, abs=2)
 
 
 def test_requests_are_spaced_by_the_limit(server, tmp_path, monkeypatch):

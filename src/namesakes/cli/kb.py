@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from namesakes._util.printable import counted, printable
 from namesakes.cli import FAILED, OK, Subparsers, add_command
+from namesakes.cli.contact import ask_for_contact
 from namesakes.cli.terminal import say
 from namesakes.errors import NamesakesError
 
@@ -28,7 +29,7 @@ def register(subparsers: Subparsers) -> None:
     download.add_argument(
         "names", nargs="+", metavar="NAME", help="simple (the quick choice), en, zh or another code"
     )
-    download.add_argument("--mirror", metavar="URL", help="instead of Wikimedia's own server")
+    download.add_argument("--mirror", metavar="URL", help="a faster copy of Wikimedia's site")
     download.add_argument("--keep-dumps", type=Path, metavar="DIR", help="keep the downloads here")
     build = command("build", "build from Wikimedia dumps, your lists or TAC KBP's XML", _build)
     build.add_argument(
@@ -109,13 +110,15 @@ def _build(options: argparse.Namespace) -> int:
 
 def _download(options: argparse.Namespace) -> int:
     from namesakes.kb.build import download_and_build
-    from namesakes.kb.wikipedia.download import WIKIMEDIA
+    from namesakes.kb.wikipedia.mirror import WIKIMEDIA, mirror_url
 
+    mirror = WIKIMEDIA if options.mirror is None else options.mirror
+    ask_for_contact(mirror_url(mirror))
     with _progress() as progress:
         kb = download_and_build(
             options.names,
             options.output,
-            mirror=WIKIMEDIA if options.mirror is None else options.mirror,
+            mirror=mirror,
             keep=options.keep_dumps,
             languages=options.language,
             workers=options.workers,

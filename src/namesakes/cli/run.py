@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from namesakes.cli import OK, SKIPPED_SOME, STATUSES, Subparsers, add_command, add_reading_options
+from namesakes.cli.contact import ask_for_contact
 from namesakes.cli.terminal import say, show_progress
 from namesakes.options import EXAMPLE, MODES, ROUTES, Choices
 
@@ -90,6 +91,10 @@ def _run(arguments: argparse.Namespace) -> int:
     from namesakes.runs import run_job
 
     choices = choices_of(arguments)
+    if choices.get("web"):
+        from namesakes.kb.web.sites import site_url
+
+        ask_for_contact(site_url(choices.get("web_site")))
     paths = [*arguments.inputs, EXAMPLE] if arguments.example else arguments.inputs
     try:
         intake = run_job(arguments.output, choices, paths=paths, progress=show_progress)

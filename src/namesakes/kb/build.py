@@ -1,9 +1,13 @@
 """Builds a knowledge base from Wikimedia dumps, lists, or both; or from TAC KBP's XML."""
 
+import logging
 import shutil
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
+
+from babel.dates import format_timedelta
+from rich.filesize import decimal
 
 from namesakes._util.files import locked
 from namesakes._util.workers import Pool
@@ -12,10 +16,11 @@ from namesakes.kb import tac, writer
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry
 from namesakes.kb.user_list import read_list
-from namesakes.kb.wikipedia import download
 from namesakes.kb.wikipedia.database import joined_pages
 from namesakes.kb.wikipedia.entries import content
-from namesakes.kb.wikipedia.files import Dump
+from namesakes.kb.wikipedia.files import Dump, is_export
+from namesakes.kb.wikipedia.mirror import WIKIMEDIA, Mirror, RemoteFile
+from namesakes.kb.wikipedia.releases import newest_files, wiki_named
 from namesakes.kb.wikipedia.scan import Progress, no_progress, scan, scope_of
 from namesakes.kb.wikipedia.sources import find_sources, worker_count
 
@@ -23,7 +28,12 @@ from namesakes.kb.wikipedia.sources import find_sources, worker_count
 # articles need the most, and only a small dump is made of them.
 _SPACE, _SPACE_IF_SMALL, _SMALL_BYTES = 3, 8, 4e9
 _PLAIN_SHRINKS, _WIKIDATA_SHRINKS = 3, 30  # to the compressed pages that would need as much
+_EXPORT_SHRINKS = 2  # the English export is 47 GB, and the dump of its articles 24
 _WORKERS_BESIDE_DATABASE = 8  # so that together they stay under 6 GB
+# Bytes a second: what Wikimedia's site serves, and what two cores build (benchmarks/kb_scale.py).
+_DOWNLOAD_RATE, _BUILD_RATE = 5e6, 2.8e6
+
+log = logging.getLogger(__name__)
 
 
 def work_folder(folder: Path) -> Path:
@@ -41,11 +51,13 @@ def _build_lock(folder: Path) -> AbstractContextManager[None]:
 
 def space_to_build(files: Iterable[tuple[str, int]]) -> int:
     """The disk space that building needs, by the name and size of each dump."""
-    total = 0
+    total = exported = 0
     for name, size in files:
         plain = 1 if name.endswith((".bz2", ".gz")) else _PLAIN_SHRINKS
         total += size // plain // (_WIKIDATA_SHRINKS if ".json" in name else 1)
-    return int(max(total * _SPACE, min(total, _SMALL_BYTES) * _SPACE_IF_SMALL))
+        exported += size // plain * is_export(name)
+    articles = total - exported + exported // _EXPORT_SHRINKS
+    return int(max(articles * _SPACE, min(total, _SMALL_BYTES) * _SPACE_IF_SMALL))
 
 
 def _size_of(folder: Path) -> int:
@@ -127,11 +139,32 @@ def build(
     return built
 
 
+def _announce(files: Sequence[RemoteFile], mirror: Mirror, store: Path, for_build: int) -> None:
+    def duration(seconds: float) -> str:
+        return format_timedelta(max(round(seconds), 60), "second", threshold=2, locale="en")
+
+    size = sum(file.size for file in files)
+    left = max(size - sum(file.bytes_in(store) for file in files), 0)
+    log.info(
+        "To download from %s into %s: %s, about %s at Wikimedia's %s/s. A mirror is often faster.",
+        mirror.url,
+        store,
+        decimal(size) if left == size else f"the last {decimal(left)} of {decimal(size)}",
+        duration(left / _DOWNLOAD_RATE),
+        decimal(int(_DOWNLOAD_RATE), precision=0),
+    )
+    log.info(
+        "To build: about %s on two cores, and %s more of disk.",
+        duration(size / _BUILD_RATE),
+        decimal(for_build),
+    )
+
+
 def download_and_build(
     names: Sequence[str],
     folder: str | Path,
     *,
-    mirror: str = download.WIKIMEDIA,
+    mirror: str = WIKIMEDIA,
     keep: Path | None = None,
     languages: Sequence[str] = (),
     workers: int | None = None,
@@ -142,14 +175,16 @@ def download_and_build(
     writer.check_destination(folder)
     if keep and keep.resolve().is_relative_to(folder.resolve()):
         raise NamesakesError(f"The dumps cannot be kept inside {folder}, which a build replaces")
-    wikis = dict.fromkeys(map(download.wiki_named, names))
+    wikis = dict.fromkeys(map(wiki_named, names))
     work = work_folder(folder)
     store = keep or work / "dumps"
-    started = [] if keep else [path.name for path in store.glob("*")]
-    with closing(download.Mirror(mirror)) as source:
-        files = [file for wiki in wikis for file in source.newest(wiki, started)]
+    # Kept dumps were finished long ago, and must not hold back a newer one.
+    started = [path.name.removesuffix(".part") for path in store.glob("*.part" if keep else "*")]
+    with closing(Mirror(mirror)) as source:
+        files = [file for wiki in wikis for file in newest_files(source, wiki, started)]
         size = sum(file.size for file in files)
         for_build = space_to_build((file.name, file.size) for file in files)
+        _announce(files, source, store, for_build)
         check_space(store, size)
         check_space(work, for_build if keep else for_build + size)
         with _build_lock(folder):

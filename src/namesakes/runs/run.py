@@ -45,12 +45,12 @@ def checked_stack(options: Options) -> list[KnowledgeBase]:
     link.check(options.linker, options.route, options.translator)
     if options.never_names:
         NeverNames.read(options.never_names)
-    if options.web_site is not None:
-        from namesakes.kb.web import site_url
+    if options.web:
+        from namesakes.kb.web.sites import check_site
 
-        if not options.web:
-            raise NamesakesError("--web-site needs --web, which allows names to be sent")
-        site_url(options.web_site)
+        check_site(options.web_site)
+    elif options.web_site is not None:
+        raise NamesakesError("--web-site needs --web, which allows names to be sent")
     return open_stack(options.kb)
 
 

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,12 +11,14 @@ from typing import Any, NamedTuple
 import orjson
 
 from namesakes._util.batches import batches
+from namesakes._util.printable import counted
 from namesakes.errors import NamesakesError
-from namesakes.kb.web.client import ApiError, Client, Json
+from namesakes.kb.web.client import ApiError, Client, Json, OutageError
 
 FORMAT = 1  # of the cache
 TITLES, EXTRACTS = 50, 20  # the most that the API takes in one request
 SEARCH_HITS = 8
+FAILED_SEARCHES = 3  # in a row, after which search is taken to be down
 _NO_TITLE = re.compile(r"[#<>\[\]|{}\x00-\x1f\x7f]")
 _LONGEST_TITLE = 255  # bytes
 
@@ -97,8 +100,27 @@ class Wiki:
         return {t: links or [] for t, links in self._cached("links", titles, ask, TITLES).items()}
 
     def search(self, names: Iterable[str]) -> dict[str, list[str]]:
-        """The titles that the site's search finds for each name."""
-        return self._cached("search", names, self._ask_search, 1)
+        """The titles that the site's search finds for each name. Where it fails, none is kept."""
+        asked, found, failures = sorted(set(names)), {}, 0
+
+        def ask(batch: list[str]) -> Json:
+            nonlocal failures
+            if failures == FAILED_SEARCHES:
+                raise OutageError("search is down")
+            failures += 1
+            titles = self._ask_search(batch)
+            failures = 0
+            return titles
+
+        for name in asked:
+            with suppress(ApiError, OutageError):
+                found |= self._cached("search", [name], ask, 1)
+        if missed := len(asked) - len(found):
+            self._client.say(
+                f"{self._client.url.host}: the search failed for {counted(missed, 'name')}, which "
+                "may stay unlinked. A later run with --web searches for them again."
+            )
+        return found
 
     def articles(self, titles: Iterable[str]) -> dict[str, Json]:
         """Each title's article: the lead, categories, redirects and language links."""

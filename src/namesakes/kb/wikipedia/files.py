@@ -28,6 +28,7 @@ _WIKI_IN_NAME = re.compile(r"([a-z_]+wiki)-")
 _WIKI_IN_HEAD = re.compile(r"(?:<dbname>|Database: )(\w+)")
 _LANGUAGE_IN_HEAD = re.compile(r'<base>\w+://([a-z-]+)\.wikipedia|xml:lang="([a-z-]+)"')
 _DATE_IN_NAME = re.compile(r"-(20\d\d)-?([01]\d)-?([0-3]\d)\b")
+_EXPORT_NAME = re.compile(r"\w+-\d{4}-\d\d-\d\d-p\d+")
 
 
 def wiki_of(code: str) -> str:
@@ -37,6 +38,11 @@ def wiki_of(code: str) -> str:
 
 def language_of(wiki: str) -> str:
     return "en" if wiki == "simplewiki" else wiki.removesuffix("wiki").replace("_", "-")
+
+
+def is_export(name: str) -> bool:
+    """Whether a file is part of a monthly export, which also holds talk pages and users' pages."""
+    return bool(_EXPORT_NAME.match(name))
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from namesakes._util.files import atomic
 from namesakes._util.garbage import collecting_rarely
 from namesakes._util.workers import Pool
 from namesakes.errors import NamesakesError
-from namesakes.kb.wikipedia.files import PIECE_BYTES, Dump, Piece, language_of, pieces
+from namesakes.kb.wikipedia.files import PIECE_BYTES, Dump, Piece, is_export, language_of, pieces
 from namesakes.kb.wikipedia.pages import PAGES, page_table
 from namesakes.kb.wikipedia.tables import COLUMNS, definition, sql_table, table_schema
 from namesakes.kb.wikipedia.wikidata import ITEMS, item_table
@@ -105,6 +105,6 @@ def scan(
         records[dump] += count
         done += piece_size
         progress("Reading dumps", done, size)
-    if empty := [str(dump.path) for dump in dumps if not records[dump]]:
+    if empty := [str(d.path) for d in dumps if not records[d] and not is_export(d.path.name)]:
         raise NamesakesError(f"No rows came from {', '.join(empty)}. Replace it or leave it out.")
     return parts
