@@ -100,8 +100,9 @@ class Wiki:
         return {t: links or [] for t, links in self._cached("links", titles, ask, TITLES).items()}
 
     def search(self, names: Iterable[str]) -> dict[str, list[str]]:
-        """The titles that the site's search finds for each name. Where it fails, none is kept."""
-        asked, found, failures = sorted(set(names)), {}, 0
+        """The titles that the site's search finds for each name. A failure is not cached."""
+        asked, failures = sorted(set(names)), 0
+        found: dict[str, list[str]] = {}
 
         def ask(batch: list[str]) -> Json:
             nonlocal failures
