@@ -22,6 +22,8 @@ INSTALLS = {
     "product": ["--only-binary", ":all:", "-e", "."],
     "dev": ["--only-binary", ":all:", "--no-binary", "neleval", "-e", ".[dev]"],
 }
+# A file's tests stay in one process and in their order, so that they share its costly fixtures.
+SIDE_BY_SIDE = ["--numprocesses", "auto", "--dist", "loadfile", "--no-loadscope-reorder"]
 
 
 def run(*command):
@@ -56,7 +58,7 @@ def main(task=None, *options):
         run_module("namesakes", "run", "--example", "-o", "example-project", *options)
     elif task == "test":
         install("dev")
-        run_module("pytest", *options)
+        run_module("pytest", *SIDE_BY_SIDE, *options)
     elif task == "check":
         install("dev")
         run_module("ruff", "check", ".")

@@ -1,5 +1,6 @@
 """What all tests share."""
 
+import os
 import re
 import shutil
 import socket
@@ -14,13 +15,33 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
+from joblib import cpu_count
 
 from namesakes._util.digests import digest
+from namesakes._util.workers import ONE_THREAD
 from namesakes.cli import main
 from namesakes.records import Document
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
 settings.load_profile("seeded")
+
+MOST_PROCESSES = 4  # each loads the models, and may start MongoDB and Chromium
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    return min(cpu_count(), MOST_PROCESSES)  # unlike xdist, joblib heeds a container's limit
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    """The processes fill the cores, so threads within them would only wait for each other."""
+    os.environ.update(ONE_THREAD)
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes stay out of ids, which must agree between processes: an archive holds the time."""
+    return argname if isinstance(val, bytes) else None
 
 
 class Outcome(NamedTuple):
