@@ -39,6 +39,9 @@ ALIKE = {
         山本茂 | Shigeru Yamamoto; 山本茂 | Yamamoto; 高桥 | Takahashi Ichirō
         陈文明 | Trần Văn Minh; 范文明 | Pham Van Minh; 德弗里斯 | Anke de Vries
         温斯坦因 | Paul Weinstein; Th Tarrowby | Thomas Tarrowby; 彼得三世 | Peter III
+        박민수 | Park Min-su; His Excellency Ida Tarrowby | Ida Tarrowby; Ida Tarn, Ph.D. | Ida Tarn
+        Wolfg. Tarrowby | Wolfgang Tarrowby; Idа Таrrowby | Ida Tarrowby
+        Ida Hendersom | Ida Henderson; 弗拉基米尔·普京 | Vladimir Putin
         """,
     "organization": """
         Quillon | Quillon Mining; Quillon Foundry, Inc. | The Quillon Foundry; ООО Вега | Vega LLC
@@ -49,6 +52,8 @@ ALIKE = {
         宁波海丰航运有限公司 | Ningbo Haifeng Shipping Co., Ltd.
         肯尼亚水务局 | Water Board of Kenya
         星澜公司 | 星澜集团; 星大 | 星澜大学; 挪威图书馆 | 挪威国家图书馆
+        Quillon Thirty-Nine | Quillon No. 39; ООО Вега | Vega Ltd; Quillon A/S | Quillon
+        Office of Harbour Works (OHW) | OHW
         """,
     "location": """
         Kharkiv | Kharkov; Norvale | Norvale County; Norvale | Norvale, Texas; 宁波 | 宁波市
@@ -76,7 +81,7 @@ UNLIKE = {
         张志华 | Zhang Qihua; 陈志明 | Lam Chi-ming; 王小明 | 王晓明; 马丁 | 马丁内斯
         安德森 | 亨德森
         西蒙 | West; 彼得·卡尔森 | Peter Robinson; 路易十四 | Louis XVI; 陈总 | 林志明
-        刘强 | John Tarn; 马凯 | Ida Mackay
+        刘强 | John Tarn; 马凯 | Ida Mackay; 박민수 | Park Min-ho; Sayyid Tarn | Ida Tarn
         """,
     "organization": """
         Tidewell Fund II | Tidewell Fund III; Tidewell Fund | Tidewell Fund II; OHW | OHV
@@ -86,6 +91,7 @@ UNLIKE = {
         肯尼亚水务局 | Water Board of Peru; 挪威铁路 | 瑞典铁路; 挪威 | 挪威电视台
         挪威电视台 | Norway
         星澜大学 | 星澜大学数学研究所; 国会 | 国际航运联合会; 星澜大学 | 星澜医科大学
+        Quillon Thirty-Nine | Quillon 30; Harbour Party (HPM) | Harbour Party (HPL)
         """,
     "location": """
         Norvale | East Norvale; North Quillon | Northeast Quillon; Marbella | Marbenta
@@ -125,6 +131,11 @@ def test_other_names_stay_apart(kind, a, b):
 @pytest.mark.parametrize("surname", ["Kellaway", "Cardew", "Tarrowby"])
 def test_an_initial_does_not_run_into_the_surname(surname):
     assert compare_names(f"C. {surname}", f"Charles {surname}", "person") > 0.8
+
+
+def test_a_name_without_its_spaces_is_parted_at_its_capitals():
+    assert compare_names("TarrowbyIda", "Ida Tarrowby", "person") >= COMPATIBLE
+    assert not is_full(bare_name("MacDonald"), "person")
 
 
 def test_the_comma_of_a_partnership_is_no_inversion():

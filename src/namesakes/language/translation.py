@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import product
+from itertools import islice, product
 from math import nan
 from operator import itemgetter
 from typing import Literal, NamedTuple, cast
@@ -60,6 +60,8 @@ def _sounded(characters: str, limit: int) -> _Choices:
 
 def _combinations(options: list[_Choices], limit: int = MOST) -> list[tuple[list[str], float]]:
     """The best ways to take one choice for each word, scored by their geometric mean."""
+    if len(options) == 1 and len(options[0]) <= limit:
+        return [([x], score) for x, score in options[0]]
     best: list[tuple[list[str], float]] = [([], 1.0)]
     for listed in options:
         grown = [([*so_far, x], a * b) for (so_far, a), (x, b) in product(best, listed)]
@@ -102,7 +104,9 @@ def _by_parts(parts: list[Part]) -> Iterator[tuple[str, float]]:
 
 def _undotted(text: str) -> list[str]:
     """A foreign full name without its dot, cut where the dictionary knows the words best."""
-    cuts = [[text[:at], text[at:]] for at in range(2, len(text) - 1) if len(text) > 4]
+    if len(text) < 5:
+        return [text]
+    cuts = [[text[:at], text[at:]] for at in range(2, len(text) - 1)]
     known = [[word for word in cut if dictionary_names(word)] for cut in cuts]
     sizes = [len("".join(words)) for words in known]
     return cuts[sizes.index(max(sizes))] if any(known) and not glosses(text) else [text]
@@ -120,24 +124,27 @@ def _translated_parts(runs: list[str], kind: Kind | None) -> list[Part]:
     return parts if any(part.known for part in parts) and len(parts) <= _MOST_PARTS else []
 
 
-def _renderings(runs: list[str], kind: Kind | None) -> Iterator[Rendering]:
-    text = "".join(runs)
-    known = dictionary_names(text)
-    yield from (Rendering(*name, "dictionary") for name in _fading(known, 1.0))
+def _renderings(runs: list[str], kind: Kind | None) -> list[tuple[str, float, Source]]:
+    """The fields of each rendering, which are quicker to make."""
+    text, found = "".join(runs), list[tuple[str, float, Source]]()
+    if known := dictionary_names(text):
+        found += [(*name, "dictionary") for name in _fading(known, 1.0)]
     native = personal_names(text) if len(runs) == 1 and kind in ("person", None) else []
-    yield from (Rendering(*name, "pinyin") for name in _fading(native, 0.9))
+    if native:
+        found += [(*name, "pinyin") for name in _fading(native, 0.9)]
     if parts := _translated_parts(runs, kind):
         translated = _by_parts(parts) if len(parts) > 1 else _part_choices(parts[0])
-        yield from (Rendering(name, 0.7 * score, "parts") for name, score in translated)
+        found += [(name, 0.7 * score, "parts") for name, score in translated]
     if len(runs) == 1 and len(text) < 5 and not native:
-        yield Rendering(latin(text).title(), 0.4 if parts else 0.6, "pinyin")
+        found.append((latin(text).title(), 0.4 if parts else 0.6, "pinyin"))
     if not any(part.known and (len(part.text) > 1 or part.text in runs) for part in parts[1:]):
         weight = 0.4 if native or parts else 0.8
         spelled = _undotted(text) if len(runs) == 1 and kind in ("person", None) else runs
         for chosen, score in _combinations([_sounded(run, 10) for run in spelled[:_MOST_PARTS]]):
-            yield Rendering(" ".join(chosen), weight * score, "transliteration")
+            found.append((" ".join(chosen), weight * score, "transliteration"))
     if kind != "person" and len(runs) == 1 and (short := short_form(text)) != text:
-        yield from (Rendering(x.text, 0.9 * x.score, x.source) for x in english_names(short, kind))
+        found += [(name, 0.9 * score, by) for name, score, by in english_names(short, kind)]
+    return found
 
 
 @lru_cache(maxsize=1 << 17)
@@ -145,10 +152,10 @@ def english_names(name: str, kind: Kind | None = None) -> tuple[Rendering, ...]:
     """What a name may be in English, the likeliest first."""
     if not has_han(name):
         return (Rendering(name, 1.0, "latin"),)
-    best: dict[str, Rendering] = {}
+    best: dict[str, tuple[str, float, Source]] = {}
     for found in sorted(_renderings(runs_of(tokens(name)), kind), key=itemgetter(1), reverse=True):
-        best.setdefault(found.text.lower(), found)
-    return tuple(best.values())[:MOST]
+        best.setdefault(found[0].lower(), found)
+    return tuple(map(Rendering._make, islice(best.values(), MOST)))
 
 
 def translation_odds(chinese: str, english: str) -> float:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from namesakes.names.chinese_endings import ending_kind, short_form
@@ -12,6 +12,7 @@ from namesakes.names.romanize import is_native
 from namesakes.names.transliterate import doubt, looks_foreign, originals, transliteration_odds
 from namesakes.resources.cedict import glosses, glosses_table
 from namesakes.resources.lexicon import name_prior
+from namesakes.resources.personal_names import word_use
 from namesakes.resources.rarity import UNSEEN, rarity
 from namesakes.resources.wordlists import choices, words
 from namesakes.text.normalize import HAN, has_han, latin, tokens
@@ -20,6 +21,8 @@ LONGEST_PART = 12
 _RUN = re.compile(rf"[{HAN}]+|\d+|[^\d{HAN}]+")
 LONGEST_ABBREVIATION = 5
 _LEAST_ODDS = 2.0  # for each character, of an original that two transliterations share
+_LEAST_FOR_A_PERSON = -5.0  # the odds of a customary spelling of a famous surname may be low
+_MOST_ADDED = 2  # characters that one transliteration has more than another
 _LONGEST_LEAD, _LONGEST_TAIL = 8, 10  # characters that a shorter form may leave out
 
 
@@ -38,14 +41,21 @@ def runs_of(name_tokens: Iterable[str]) -> list[str]:
 def bare_surname(word: str, name: str) -> str | None:
     """The surname alone, if the dictionary glosses a word by its famous bearer's full name."""
     *given, last = map(latin, tokens(name) or [name])
-    odds = transliteration_odds(word, last) if given else 0
-    is_surname = odds > 0 and odds > transliteration_odds(word, "".join([*given, last]))
+    if not given:
+        return None
+    odds = transliteration_odds(word, last)
+    least = _LEAST_FOR_A_PERSON if word_use(given[0]).givenness > 1 else 0
+    is_surname = odds > least and odds > transliteration_odds(word, "".join([*given, last]))
     return name.split()[-1] if is_surname else None
 
 
-@lru_cache(maxsize=1 << 17)
 def dictionary_names(word: str) -> list[str]:
     """The English names of a word. A bare surname comes before its famous bearer."""
+    return _listed_names(word) if word in glosses_table() else []
+
+
+@cache
+def _listed_names(word: str) -> list[str]:
     names = [gloss for gloss in glosses(word) if not gloss.islower()]
     return list(dict.fromkeys(x for name in names for x in (bare_surname(word, name), name) if x))
 
@@ -78,10 +88,11 @@ def _may_end(run: str) -> bool:
 def _cut(run: str, alone: bool) -> list[Part]:
     """A run's words, by longest match from its end. Only the head word may be one character."""
     parts: list[Part] = []
-    end = len(run)
+    end, listed, own = len(run), glosses_table(), choices("name_words", "zh")
     while end:
-        starts = range(max(end - LONGEST_PART, 0), end - 1)
-        start = next((start for start in starts if is_known(run[start:end])), end - 1)
+        start = max(end - LONGEST_PART, 0)
+        while start < end - 1 and (word := run[start:end]) not in listed and word not in own:
+            start += 1
         is_head = end == len(run) > 2 * alone and _may_end(run)
         part = Part(run[start:end], start < end - 1 or is_head)
         if parts and not part.known and not parts[-1].known:
@@ -100,10 +111,11 @@ def _distance(a: str, b: str, alone: bool) -> float | None:
     """How doubtful it is that two words spell one foreign name, as 奥巴马 and 欧巴马 do."""
     if a == b:
         return 0.0
-    ours, theirs = dictionary_names(a), dictionary_names(b)
-    if ours and theirs:
+    if (ours := dictionary_names(a)) and (theirs := dictionary_names(b)):
         return None if set(ours).isdisjoint(theirs) else 0.0
-    short, long = sorted((a, b), key=len)
+    short, long = (a, b) if len(a) <= len(b) else (b, a)
+    if len(long) - len(short) > _MOST_ADDED or not originals(short):
+        return None
     if long.startswith(short) and not looks_foreign(long[len(short) :]):  # a word, and no sound
         return None
     shared = [originals(a)[each] for each in originals(a).keys() & originals(b).keys()]
@@ -118,12 +130,12 @@ def _distance(a: str, b: str, alone: bool) -> float | None:
 def _match_words(a: ParsedName, b: ParsedName) -> Match | None:
     """How two foreign names match word by word, if they do. `a` has no more words than `b`."""
     taken: list[int] = []
-    distances = []
+    distances, alone = [], len(b.words) == 1
     for word in a.words:
-        later = range(taken[-1] + 1 if taken else 0, len(b.words))
-        pairs = ((short_form(word.text), short_form(b.words[at].text), at) for at in later)
-        options = ((_distance(ours, theirs, len(b.words) == 1), at) for ours, theirs, at in pairs)
-        found = [(distance, at) for distance, at in options if distance is not None]
+        ours, found = short_form(word.text), []
+        for at in range(taken[-1] + 1 if taken else 0, len(b.words)):
+            if (distance := _distance(ours, short_form(b.words[at].text), alone)) is not None:
+                found.append((distance, at))
         if not found:
             return None
         distances.append(min(found)[0])
@@ -161,15 +173,18 @@ def _may_trail(start: str, rest: str) -> bool:
 @lru_cache(maxsize=1 << 17)
 def shortenings(text: str) -> dict[str, int]:
     """The parts of a name that may stand for all of it, in short form, and what each leaves out."""
+    if len(text) < 4:
+        return {}
     starts = range(2, min(len(text) - 1, _LONGEST_LEAD + 1))
     rests = [text[at:] for at in starts if _may_lead(text[:at], text[at:])]
     found = dict.fromkeys(map(short_form, rests), Variation.NO_FIRST.value)
     for word in words("inner_words", "zh"):
         if text.find(word, 2, -1) > 0:
             found[short_form(text.replace(word, ""))] = Variation.NO_MIDDLE.value
-    for rest in [text, *rests] if len(text) > 3 else ():
+    longest_tail = _LONGEST_TAIL if ending_kind(text) == "organization" else 1
+    for rest in [text, *rests]:
         lacks = Variation.NO_LAST.value | Variation.NO_FIRST.value * (rest != text)
-        for end in range(max(2, len(rest) - _LONGEST_TAIL), len(rest)):
+        for end in range(max(2, len(rest) - longest_tail), len(rest)):
             if _may_trail(rest[:end], rest[end:]):
                 found.setdefault(short_form(rest[:end]), lacks)
     return found
@@ -212,7 +227,7 @@ def match_within_chinese(a: ParsedName, b: ParsedName) -> Match | None:
     if ours == theirs:
         return Match(0 if a.text == b.text else Variation.RESPELLED, min(a.rarity, b.rarity))
     if len(b.words) == 1:
-        if lacks := shortenings(b.text).get(ours):
+        if {*ours} <= {*b.text} and (lacks := shortenings(b.text).get(ours)):
             return Match(lacks, a.rarity, max(b.rarity - a.rarity, 0))
         if _abbreviates(a.text, b.text):
             return Match(Variation.ACRONYM, a.rarity)

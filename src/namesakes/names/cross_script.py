@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import accumulate, compress, groupby, pairwise
+from functools import cache, lru_cache
+from itertools import accumulate, chain, compress, groupby, pairwise
 from operator import itemgetter, not_
 from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
 
 from namesakes.names.chinese import (
     LONGEST_PART,
@@ -25,6 +28,7 @@ from namesakes.names.parse import (
     full_names,
     nicknames,
     parse_name,
+    sound,
 )
 from namesakes.names.romanize import is_native, match_romanised
 from namesakes.names.transliterate import (
@@ -42,11 +46,14 @@ _LEAST_ODDS = 3.0  # of a whole name, in nats
 _UNSUPPORTED_ODDS = 1.0  # for each character of the first word that is found
 _SLIGHT_ODDS = 1.0  # of an initial or a nickname
 _MOST_JOINED, _JOINING = 3, 2.0  # words that one stretch may spell, and what each more costs
+_LIKENESS = Indel.normalized_similarity
+_LEAST_LIKENESS = 0.7  # to a likely original, of a word that no other word supports
 _CHARACTER_RARITY, _RAREST_WORD = 3.0, 10.0
 _TRANSLATED, _TRANSLITERATED = Variation.TRANSLATED.value, Variation.TRANSLITERATED.value
+_ROMANISED = Variation.ROMANISED.value
 
-
-_Meanings = dict[str, list[tuple[tuple[str, ...], int]]]  # stems and variation, by the first stem
+_Meanings = list[tuple[tuple[str, ...], int]]  # stems and variation
+_Stretch = tuple[int, int, bool, _Meanings]  # its start and end, and whether it is a whole word
 
 
 class _Phrase(NamedTuple):
@@ -68,24 +75,26 @@ def _stem(letters: str, common: bool) -> str:
 
 
 @lru_cache(maxsize=1 << 17)
-def _stems(characters: str) -> _Meanings:
-    listed: list[tuple[tuple[str, ...], int]]
-    listed = [((_stem(latin(characters), False),), Variation.ROMANISED.value)]
+def _stems(characters: str) -> dict[str, _Meanings]:
+    """What a stretch may mean or spell, by the first stem."""
+    listed: _Meanings = [((spelled := _stem(latin(characters), False),), _ROMANISED)]
+    if not is_known(characters):
+        return {spelled: listed}
     conventions, small = choices("name_words", "zh").get(characters, ()), words("particles", "en")
     for meaning in meanings(characters):
         common = meaning[0].islower() or meaning in conventions
         kept = [latin(word) for word in core(tokens(meaning)) if word not in small]
         variation = _TRANSLATED if common or len(kept) > 1 else _TRANSLITERATED
         listed.append((tuple(_stem(word, common) for word in kept), variation))
-    found: _Meanings = {}
+    found: dict[str, _Meanings] = {}
     for stems, variation in filter(itemgetter(0), listed):
         found.setdefault(stems[0], []).append((stems, variation))
     return found
 
 
 @lru_cache(maxsize=1 << 15)
-def _stretches(name: ParsedName) -> tuple[list[str], list[tuple[int, int, bool, _Meanings]]]:
-    """A name's runs of one script, and the stretches that may be words, whole or not."""
+def _stretches(name: ParsedName) -> tuple[list[str], dict[str, list[_Stretch]]]:
+    """A name's runs of one script, and by their first stem the stretches that may be words."""
     runs = runs_of(word.text for word in name.words)
     text, ends = "".join(runs), list(accumulate(map(len, runs), initial=0))
     spans = {*pairwise(ends), (0, len(text))}
@@ -98,14 +107,25 @@ def _stretches(name: ParsedName) -> tuple[list[str], list[tuple[int, int, bool, 
         for end in range(start + 1, min(last, start + LONGEST_PART) + 1)
         if end < start + 4 or is_known(text[start:end])
     )
-    return runs, [(a, b, (a, b) in wholes, _stems(text[a:b])) for a, b in spans]
+    found: dict[str, list[_Stretch]] = {}
+    for start, end in spans:
+        for stem, meant in _stems(text[start:end]).items():
+            found.setdefault(stem, []).append((start, end, (start, end) in wholes, meant))
+    return runs, found
 
 
+@lru_cache(maxsize=1 << 16)
 def _without_head(text: str) -> str:
     """A name without its head word, such as the 法院 of a court's name."""
     heads = choices("name_words", "zh")
     ends = (end for end in range(2, len(text) - 1) if text[end:] in heads)
     return text[: next(ends, None)] if short_form(text) == text else text
+
+
+@cache
+def _spare() -> frozenset[str]:
+    """The words that an English name may lack."""
+    return words("name_fillers", "zh") | words("generic_endings", "zh")
 
 
 @dataclass
@@ -117,6 +137,7 @@ class _Alignment:
     personal: bool
     characters: list[bool]
     free: list[int]
+    alike: set[str]  # the only spellings that may be aligned first by their sound
     variations: int = 0
     evidence: float = 0.0
     distance: float = 0.0
@@ -142,14 +163,20 @@ class _Alignment:
 
     def stretches(self) -> Iterator[tuple[int, str]]:
         """Each stretch of free characters within a run, and where it starts."""
-        spare = words("name_fillers", "zh"), words("generic_endings", "zh"), self.other.numbers
-        text = "".join(self.runs)
+        if not any(self.characters):
+            return
+        spare, text = _spare(), "".join(self.runs)
         for first, last in pairwise(accumulate(map(len, self.runs), initial=0)):
             for is_free, group in groupby(range(first, last), self.characters.__getitem__):
                 places = list(group)
                 stretch = text[places[0] : places[-1] + 1]
                 is_initial = len(stretch) == 1 and stretch.isascii()
-                if is_free and not is_initial and not any(stretch in listed for listed in spare):
+                if (
+                    is_free
+                    and not is_initial
+                    and stretch not in spare
+                    and stretch not in self.other.numbers
+                ):
                     yield places[0], stretch
 
     def _sounds(self, text: str) -> Iterator[tuple[float, list[int], int]]:
@@ -162,8 +189,9 @@ class _Alignment:
                     break
                 letters += names[at].letters
                 spelled = self.other.surnames if first == len(names) - 1 else [letters]
-                odds = max([spelling_odds(form, it) for form in forms for it in spelled])
-                yield odds - _JOINING * (at - first), list(range(first, at + 1)), 0
+                if self.order or not self.alike.isdisjoint(spelled):
+                    odds = max([spelling_odds(form, it) for form in forms for it in spelled])
+                    yield odds - _JOINING * (at - first), list(range(first, at + 1)), 0
         if self.order and self.free[:1] == [0]:  # a given name, once the surname is found
             given = names[0].letters
             if len(given) == 1 and any(form[0] == given for form, _ in latin_forms(text)[:3]):
@@ -226,8 +254,41 @@ class _Alignment:
         return Match(variations, self.evidence, omitted, self.distance)
 
 
+def _better(a: Match | None, b: Match | None) -> Match | None:
+    return b if not a or (b and b.shared - b.omitted > a.shared - a.omitted) else a
+
+
 def _is_numeral(word: Word) -> bool:
     return not word.letters.strip("ivx")
+
+
+@lru_cache(maxsize=1 << 16)
+def _guessed_sounds(chinese: ParsedName) -> list[str]:
+    """How the likely originals of its foreign words sound."""
+    texts = map(_without_head, filter(has_han, runs_of(word.text for word in chinese.words)))
+    foreign = {
+        x for text in texts if looks_foreign(short := short_form(text)) for x in (text, short)
+    }
+    return [sound(form) for text in foreign for form, _ in latin_forms(text)]
+
+
+@lru_cache(maxsize=1 << 16)
+def _spoken(name: ParsedName) -> dict[str, str]:
+    """How each word sounds, alone and with those after it."""
+    letters = [word.letters for word in name.words]
+    runs = (accumulate(letters[at : at + _MOST_JOINED]) for at in range(len(letters)))
+    return {spelled: sound(spelled) for spelled in chain(name.surnames, *runs)}
+
+
+def _sound_alikes(chinese: ParsedName, other: ParsedName) -> set[str]:
+    """Those of the other's words that sound like one of its own: in most pairs, none."""
+    if not (guesses := _guessed_sounds(chinese)):
+        return set()
+    return {
+        spelled
+        for spelled, spoken in _spoken(other).items()
+        if process.extractOne(spoken, guesses, scorer=_LIKENESS, score_cutoff=_LEAST_LIKENESS)
+    }
 
 
 def _match_parts(chinese: ParsedName, other: ParsedName, personal: bool) -> Match | None:
@@ -238,22 +299,25 @@ def _match_parts(chinese: ParsedName, other: ParsedName, personal: bool) -> Matc
     (runs, stretches), places = _stretches(chinese), _places(other)
     met = [
         _Phrase(start, end, stems, variation, whole)
-        for start, end, whole, meant in stretches
-        for stem in meant
-        if stem in places
-        for stems, variation in meant[stem]
+        for stem in stretches.keys() & places.keys()
+        for start, end, whole, meant in stretches[stem]
+        for stems, variation in meant
+        if all(map(places.__contains__, stems))
     ]
     met.sort(key=lambda phrase: (phrase.start - phrase.end, -len(phrase.stems), phrase))
     numbered = () != chinese.numbers == other.ordinals != other.numbers  # 查理三世, Charles III
-    free = [at for at, word in enumerate(other.words) if not (numbered and _is_numeral(word))]
-    whole, found = [phrase for phrase in met if phrase.whole], []
+    whole, found = [phrase for phrase in met if phrase.whole], None
     for usable in [whole, met][: 1 + (len(whole) < len(met))]:
+        alike = set() if usable else _sound_alikes(chinese, other)
+        if not (usable or alike):
+            continue
         characters = [True] * sum(map(len, runs))
-        alignment = _Alignment(runs, other, personal, characters, free)
+        free = [at for at, word in enumerate(other.words) if not (numbered and _is_numeral(word))]
+        alignment = _Alignment(runs, other, personal, characters, free, alike)
         alignment.by_meaning(usable, places)
         alignment.by_sound()
-        found.append(alignment.result())
-    return max(filter(None, found), key=lambda match: match.shared - match.omitted, default=None)
+        found = _better(found, alignment.result())
+    return found
 
 
 @lru_cache(maxsize=1 << 16)
@@ -280,5 +344,4 @@ def match_across_scripts(
     romanised = match_romanised(chinese, other)
     if romanised and not romanised.omitted:
         return romanised
-    found = filter(None, (romanised, _match_parts(chinese, other, personal)))
-    return max(found, key=lambda match: match.shared - match.omitted, default=None)
+    return _better(romanised, _match_parts(chinese, other, personal))

@@ -23,7 +23,7 @@ from namesakes.names.parse import (
     parse_word,
     sound,
 )
-from namesakes.names.romanize import romanised_keys, surname_and_given
+from namesakes.names.romanize import korean_in_letters, romanised_keys, surname_and_given
 from namesakes.names.sinoxenic import sinoxenic_keys
 from namesakes.names.transliterate import latin_forms, looks_foreign, originals
 from namesakes.resources.countries import territory
@@ -42,17 +42,18 @@ def _pair(word: Word, other: Word, query: bool = True) -> Key:
     return Key(text, query, spelling=f"{word.sounds[0]} {other.sounds[0]}")
 
 
+@lru_cache(maxsize=1 << 16)
 def _end(word: Word, alone: bool) -> Key:
     """The key by which a lone word finds the longer names that start or end with it."""
     return Key(f"end {word.consonants[:4]}", alone, not alone, word.sounds[0])
 
 
 @lru_cache(maxsize=1 << 16)
-def _outline(word: Word) -> Key:
+def _outline(*sounds: str) -> Key:
     """A key of a word's first consonants, so coarse that a transliteration keeps it."""
-    classes = word.sounds[-1].encode(errors="replace").translate(*_CLASSES)
+    classes = sounds[-1].encode(errors="replace").translate(*_CLASSES)
     text = f"outline {bytes(dict.fromkeys(classes))[:3].decode('latin-1')}"
-    return Key(text, query=False, spelling=word.sounds[0])
+    return Key(text, query=False, spelling=sounds[0])
 
 
 def _letters(letters: str, indexed: bool = True) -> Key:
@@ -87,8 +88,8 @@ def _given_keys(given: str, alone: bool) -> list[Key]:
 
 def _alphabetic_keys(name: ParsedName) -> list[Key]:
     first, last = name.words[0], name.words[-1]
-    keys = [_letters(name.letters), *_word_keys(name.words), _outline(last)]
-    keys += [_outline(parse_word(joined)) for joined in name.surnames[1:]]
+    keys = [_letters(name.letters), *_word_keys(name.words), _outline(*last.sounds)]
+    keys += [_outline(sound(joined)) for joined in name.surnames[1:]]
     keys += _given_keys(first.letters, len(name.words) == 1)
     if len(name.words) == 1:
         keys.append(Key(f"start {first.sounds[-1][:4]}"))
@@ -102,7 +103,7 @@ def _alphabetic_keys(name: ParsedName) -> list[Key]:
         keys += [_pair(first, name.words[1], False), _pair(last, name.words[-2], False)]
         inner = name.words[-2]
         if name.lang in words("double_surnames") or word_use(inner.letters).second_surname > 0.2:
-            keys += [_end(inner, False), _pair(inner, first, False), _outline(inner)]
+            keys += [_end(inner, False), _pair(inner, first, False), _outline(*inner.sounds)]
     return keys
 
 
@@ -137,17 +138,18 @@ def _guessed_keys(name: ParsedName) -> list[Key]:
     borrowed: dict[str, Key] = {}
     unnumbered = "·".join(word.text for word in name.words) if name.numbers else name.written
     for english in english_names(unnumbered):
-        if english.source != "pinyin" and len(borrowed) < _BORROWED:
-            parts = list(map(parse_word, core(tokens(english.text))))
-            for key in _word_keys(parts) if parts else ():
+        if len(borrowed) >= _BORROWED:
+            break
+        if english.source != "pinyin" and (parts := core(tokens(english.text))):
+            for key in _word_keys([*map(parse_word, parts[:1] + parts[1:][-1:])]):
                 borrowed.setdefault(key.text, key)
     forms, outlines = _guesses(name), dict[str, Key]()
     for form in forms + [form + ending for form in forms[:1] for ending in "ts"]:
-        key = _outline(parse_word(form))
+        key = _outline(sound(form))
         outlines.setdefault(key.text, key)
     guessed = [key for key in borrowed.values() if key.query] + [*outlines.values()][:_OUTLINES]
     for word in name.words[2:-1]:  # a first surname
-        guessed += [_outline(parse_word(form)) for form in [*originals(word.text).values()][-1:]]
+        guessed += [_outline(sound(form)) for form in [*originals(word.text).values()][-1:]]
     # Not indexed, or Chinese names would crowd out others. But a lone word must find its bearer.
     lone = forms[:_SOUNDS] * (len(name.words) > 1)
     if name.text[-1] in words("silent_heads", "zh"):
@@ -182,6 +184,8 @@ def blocking_keys(name: ParsedName, personal: bool = True) -> list[Key]:
     keys = _chinese_keys(name) if name.han else _alphabetic_keys(name)
     if code := territory(name):
         keys.append(Key(f"territory {code}"))
+    if personal and (romanised := korean_in_letters(name)):
+        keys += blocking_keys(romanised)
     if personal:
         return keys + romanised_keys(name) + sinoxenic_keys(name)
     return [key for key in keys if not _is_for_surnames(key, name)]

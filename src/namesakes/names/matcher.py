@@ -11,7 +11,7 @@ from namesakes.names.chinese import dictionary_names
 from namesakes.names.model import in_order, shipped_model
 from namesakes.names.parse import ParsedName, parse_name
 from namesakes.names.parts import body_parts, personal_parts
-from namesakes.names.romanize import surname_and_given
+from namesakes.names.romanize import korean_in_letters, surname_and_given
 from namesakes.names.transliterate import looks_foreign
 from namesakes.records import KINDS
 from namesakes.resources.countries import territory
@@ -22,7 +22,10 @@ from namesakes.text.normalize import has_han
 
 COMPATIBLE = 0.5
 _HANGUL_NAME = re.compile("[가-힣]{3,4}")
-_CUT_SHORT = re.compile(r"(?!(?:Mrs?|Ms|Dr|St)\b)([A-Z][a-z]{1,3}(?=\.)|[CPT]h)\.?(?= )")
+_CUT_SHORT = re.compile(r"(?!(?:Mrs?|Ms|Dr|St)\b)([A-Z][a-z]{1,5}(?=\.)|[CPT]h)\.?(?= )")
+_CYRILLIC, _LATIN = "АВСЕНІКМОРТХасеіорху", "ABCEHIKMOPTXaceiopxy"  # letters that look the same
+_IN_TWO_SCRIPTS = re.compile(rf"\b(?=\w*[A-Za-z])[A-Za-z{_CYRILLIC}]+\b")
+_AS_LATIN = str.maketrans(_CYRILLIC, _LATIN)
 _SCRIPTS = {"uk": re.compile("[іїєґ]", re.IGNORECASE), "ru": re.compile("[а-я]", re.IGNORECASE)}
 
 
@@ -41,12 +44,17 @@ def compare_names(a: str, b: str, kind: str | None = None, *, lang: str | None =
 
 def bare_name(text: str, lang: str | None = None) -> ParsedName:
     """A name that has no document to tell its language."""
+    if text.isascii():
+        return parse_name(text.strip(), lang or "en")
+    text = _IN_TWO_SCRIPTS.sub(lambda word: word[0].translate(_AS_LATIN), text)
     by_script = (code for code, letters in _SCRIPTS.items() if letters.search(text))
     return parse_name(text.strip(), "zh" if has_han(text) else lang or next(by_script, "en"))
 
 
 def _written_out(name: ParsedName, other: ParsedName) -> ParsedName:
-    """With the other's first word for a first word that is cut short to its start: Jos., Th"""
+    """A person's name in the other's letters, and with its first word for one cut short: Jos."""
+    if other.text.isascii() and (romanised := korean_in_letters(name)):
+        return romanised
     short, first = _CUT_SHORT.match(name.original), other.original.partition(" ")[0]
     if not (short and first.removesuffix(".").isalpha() and first.title().startswith(short[1])):
         return name
@@ -64,7 +72,7 @@ def match_probability(a: ParsedName, b: ParsedName, kind: str | None = None) -> 
     kind = kind or _likeliest_kind(a, b)
     if (ours := territory(a)) and (theirs := territory(b)) and (ours == theirs or kind != "person"):
         return float(ours == theirs)
-    if kind == "person":
+    if kind == "person" and not a.han:
         a, b = in_order(_written_out(a, b), _written_out(b, a))
     model = shipped_model()
     found = model.row(a, b, kind)

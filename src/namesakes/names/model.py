@@ -57,10 +57,13 @@ def by_length(a: Word, b: Word) -> tuple[Word, Word]:
     return (a, b) if ours <= theirs else (b, a)
 
 
+def _rank(name: ParsedName) -> tuple[bool, int, int, str, str]:
+    return not name.han, len(name.words), len(name.text), name.written, name.lang
+
+
 def in_order(a: ParsedName, b: ParsedName) -> tuple[ParsedName, ParsedName]:
     """The one in Chinese characters first, and else the shorter."""
-    ours, theirs = ((not x.han, len(x.words), len(x.text), x.written, x.lang) for x in (a, b))
-    return (a, b) if ours <= theirs else (b, a)
+    return (a, b) if _rank(a) <= _rank(b) else (b, a)
 
 
 def _disagree(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:

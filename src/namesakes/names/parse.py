@@ -10,7 +10,7 @@ from namesakes.resources.personal_names import familiar_names, formal_names
 from namesakes.resources.rarity import rarity
 from namesakes.resources.wordlists import choices, table, words
 from namesakes.resources.wordnet import wordnet
-from namesakes.text.normalize import core, has_han, is_acronym, latin, tokens
+from namesakes.text.normalize import HAN_RUN, core, fold, has_han, is_acronym, latin, tokens
 
 ACRONYM_RARITY = 3.0  # for each letter
 _LONGEST_ENDING = 5
@@ -111,6 +111,7 @@ class ParsedName:
         return {latin("".join(initials)) for initials in found if len(initials) > 1}
 
 
+@lru_cache(maxsize=1 << 16)
 def sound(letters: str) -> str:
     """One spelling for letters that sound alike: Johnson and Dzhonson both give "ionson"."""
     return _SILENT.sub("", _SPELLED.sub(lambda spelled: _SPELLINGS[spelled[0]], letters)) or letters
@@ -156,13 +157,17 @@ def _droppable() -> frozenset[str]:
     return words("articles", "en").union(words("legal_forms"), table("generations"))
 
 
+@cache
+def _character_rarity(character: str) -> float:
+    return min(rarity(character), _RAREST_CHARACTER)
+
+
 @lru_cache(maxsize=1 << 18)
 def parse_word(text: str, lang: str | None = None) -> Word:
     """A folded word's spellings and rarity. `lang` is the language whose endings it may carry."""
     letters = latin(text) or text
     if has_han(text):
-        rarities = [min(rarity(character), _RAREST_CHARACTER) for character in text]
-        return Word(text, letters, b"", (letters,), "", sum(rarities))
+        return Word(text, letters, b"", (letters,), "", sum(map(_character_rarity, text)))
     sounds, least = [sound(letters)], rarity(letters)
     if lang:
         endings = words("inflections", lang)
@@ -221,6 +226,10 @@ def parse_name(text: str, lang: str) -> ParsedName:
     original, han = text, has_han(text)
     if lang == "zh" and not han:  # Chinese text quotes English names
         return parse_name(text, "en")
+    if lang == "zh" and HAN_RUN.fullmatch(text) and not _CHINESE_NUMERAL.search(text):
+        word = parse_word(fold(text), None)  # most Chinese names are one word and nothing else
+        whole = word.text, word.letters, word.rarity
+        return ParsedName(text, text, lang, [word.text], (word,), (), (), False, True, *whole)
     lang = lang if lang.isalpha() else "und"  # it names a file of rules
     if articles := words("name_articles", lang):
         article, _, rest = text.partition(" ")

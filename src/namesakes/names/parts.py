@@ -13,12 +13,13 @@ from namesakes.names.parse import (
     in_syllables,
     inflects,
     leading_surnames,
+    parse_name,
     parse_word,
     roman_value,
 )
 from namesakes.names.romanize import readings_of, surname_and_given
 from namesakes.resources.personal_names import word_use
-from namesakes.resources.wordlists import table, words
+from namesakes.resources.wordlists import choices, table, words
 from namesakes.resources.wordnet import is_common_word
 from namesakes.text.normalize import core, fold, latin, name_key, tokens
 
@@ -29,7 +30,11 @@ _QUALIFIER = re.compile(r"[(（][^()（）]*[)）]|, .*")
 _ASIDE = re.compile(r'(?<= )(?:\([^()]*\)|"[^"]*"|“[^”]*”)')  # William "Bill" Smith
 _RUN_TOGETHER = re.compile(r"\b[A-Z]{2,3}\b(?=\.? .*[a-z])|^[A-Z]{2,3}$")  # JC Juncker, JFK
 _GLOTTAL_STOP = re.compile(r"(?<=[^\W\d]{2})['’](?!s\b)(?=[a-z])")  # Sa'id, but not d'Arcy
-_NUMBER = re.compile(r"(\d+)(?:st|nd|rd|th)?")
+_GLUED = re.compile(r"(?:[A-Z][a-z]{2,}){2,}")  # IdaHale, but not McHale
+_DEGREE = re.compile(r",? Ph\. ?D\.?$")
+_OWN_ACRONYM = re.compile(r"(.+) \(([A-Z]{2,7})\)")
+_NUMBER = re.compile(r"0*(\d+)(?:st|nd|rd|th)?")
+_NUMBER_SIGN = re.compile(r"(?<= )(?:no|nr|number) (?=\d)")
 _ROMAN = re.compile(r"x{0,3}(?:ix|iv|v?i{0,3})")
 _ACRONYM = re.compile(r"\b(?:[^\W\d_]\.?){2,6}(?!\w)")
 _LETTER_RUN = re.compile(r"\b([^\W\d]) (?=(?:and )?[^\W\d]\b)(?:and )?")  # F.C., O & K
@@ -65,6 +70,17 @@ def is_patronymic(word: Word) -> bool:
 @cache
 def _titles() -> frozenset[str]:
     return words("titles", "en") | words("personal_titles")
+
+
+def _title_count(parts: list[str]) -> int:
+    """How many of the words are titles that open the name. The last is none."""
+    count = 0
+    for at, part in enumerate(parts[:-1], 1):
+        if part in _titles() or (part in words("honorifics") and len(parts) - at > 1):
+            count = at
+        else:
+            break
+    return count
 
 
 def _is_regnal(numeral: str, name: ParsedName) -> bool:
@@ -121,9 +137,12 @@ def personal_parts(name: ParsedName) -> NameParts:
     """A person's name in the Western order: "Dr. Lay, Ken Jr." gives ken, lay and the number 2."""
     if name.han:
         return _chinese_person(name)
-    written = _RUN_TOGETHER.sub(_as_initials, _GLOTTAL_STOP.sub("", _ASIDE.sub("", name.original)))
+    written = _GLOTTAL_STOP.sub("", _DEGREE.sub("", _ASIDE.sub("", name.original)))
+    if _GLUED.fullmatch(written) and not word_use(written.lower()).surname:
+        written = re.sub(r"\B(?=[A-Z])", " ", written)
+    written = _RUN_TOGETHER.sub(_as_initials, written)
     before, after = (tokens(side) for side in written.partition(",")[::2])
-    start = next((at for at, part in enumerate(before) if part not in _titles()), len(before) - 1)
+    start = _title_count(before)
     titles, before = before[:start], before[start:]
     given = [
         x for x in after if x not in words("personal_suffixes") and x not in table("generations")
@@ -165,12 +184,19 @@ def _is_given(word: Word) -> bool:
     return word_use(word.letters).givenness > 0
 
 
+def _in_any_spacing(phrases: frozenset[str]) -> str:
+    longest_first = sorted(map(name_key, phrases), key=lambda form: (-len(form), form))
+    return "|".join(map(" ?".join, longest_first))
+
+
 @cache
 def _legal_phrases() -> tuple[re.Pattern[str], re.Pattern[str]]:
     """Patterns for the legal forms that open and that end a folded name."""
-    either = sorted(map(fold, words("legal_phrases")), key=lambda form: (-len(form), form))
-    forms = "|".join(" ?".join(form.replace(" ", "")) for form in either)
-    return re.compile(f"^(?:{forms}) "), re.compile(f" (?:{forms})$")
+    opening = words("legal_phrases")
+    closing = opening | words("closing_legal_phrases")
+    return re.compile(f"^(?:{_in_any_spacing(opening)}) "), re.compile(
+        f" (?:{_in_any_spacing(closing)})$"
+    )
 
 
 @lru_cache(maxsize=1 << 16)
@@ -185,13 +211,26 @@ def _as_legal_form(word: str) -> str:
 
 def _classes(forms: list[str]) -> frozenset[str]:
     """The classes of the legal forms among some words. The longest form has its words to itself."""
-    classes, found, start = table("legal_form_classes"), set(), 0
+    known, found, start = table("legal_form_classes"), set(), 0
     while start < len(forms):
         ends = range(len(forms), start, -1)
-        end = next((end for end in ends if "".join(forms[start:end]) in classes), start + 1)
-        found.add(classes.get("".join(forms[start:end])))
+        end = next((end for end in ends if "".join(forms[start:end]) in known), start + 1)
+        found.add("".join(forms[start:end]))
         start = end
-    return frozenset(filter(None, found))
+    classes = choices("legal_form_classes", "mul") if found else {}
+    return frozenset([name for name, listed in classes.items() if not found.isdisjoint(listed)])
+
+
+def _in_figures(parts: list[str]) -> list[str]:
+    """The words, with those for numbers as figures: "39" for thirty and nine."""
+    found, tens = list[str](), False
+    for part in parts:
+        figures = table("number_words").get(part, part)
+        if tens and len(figures) == 1 and figures.isdigit():
+            figures = found.pop()[0] + figures
+        found.append(figures)
+        tens = figures != part and part.endswith("ty")
+    return found
 
 
 def _acronyms(name: ParsedName, found: tuple[Word, ...]) -> tuple[Word, ...]:
@@ -205,14 +244,18 @@ def _acronyms(name: ParsedName, found: tuple[Word, ...]) -> tuple[Word, ...]:
 @lru_cache(maxsize=1 << 17)
 def body_parts(name: ParsedName) -> NameParts:
     """The name of anything but a person: "OOO Vega 2 (Omsk)" gives vega, omsk, 2 and its form."""
+    if both := _OWN_ACRONYM.fullmatch(name.original):  # Office of Harbour Works (OHW)
+        spelled_out = parse_name(both[1], name.lang)
+        if both[2].lower() in spelled_out.initials:
+            return body_parts(spelled_out)
     opening, ending = _legal_phrases()
     folded = " ".join([*name.tokens[:-1], _as_legal_form(name.tokens[-1])])
     kept = " ".join(core(ending.sub("", opening.sub("", folded)).split())) or folded
     around = " ".join(folded.split(kept, 1)).split()
     forms = [latin(part) for part in around if part not in words("articles", "en")]
+    kept = _NUMBER_SIGN.sub("", kept)
     spelled = [kept.replace(" ", "")] if name.acronym else _LETTER_RUN.sub(r"\1", kept).split()
-    spelled = [table("number_words").get(part, part) for part in spelled or name.tokens]
-    parts, numbers = _without_numbers(spelled, name, personal=False)
+    parts, numbers = _without_numbers(_in_figures(spelled or name.tokens), name, personal=False)
     small = words("particles", "en") | words("name_particles", name.lang)
     found = _as_words(parts, name.lang)
     acronyms = _acronyms(name, found)

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import chain, product
 from pathlib import Path
 
 from namesakes.ml.weights import Arrays, load_weights
 from namesakes.names.matches import Key, Match, Variation
-from namesakes.names.parse import ParsedName, in_syllables
+from namesakes.names.parse import ParsedName, in_syllables, leading_surnames, parse_name
 from namesakes.resources.lexicon import character_grades, name_prior
 from namesakes.resources.rarity import rarity
 from namesakes.resources.wordlists import choices, words
@@ -21,6 +21,7 @@ _SYLLABLE = re.compile(r"([^aeiouy]*)(.*)")
 _SIBILANTS = re.compile(r"t[sz]|[cjqxz]")
 _CLASSES = str.maketrans("bdgv", "ptkw", "aeiouyhwlr")
 _REPEATS = re.compile(r"(.)\1+")
+_HANGUL_NAME = re.compile("[가-힣]{3}")
 
 
 @cache
@@ -53,6 +54,7 @@ def spellings(character: str, system: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(chain.from_iterable(spelled)))
 
 
+@cache
 def _surnames() -> dict[str, list[str]]:
     return choices("surname_spellings", "zh")
 
@@ -120,13 +122,18 @@ def is_native(text: str) -> bool:
     return any(given and surname in _surnames() for surname, given in _splits(text))
 
 
+@cache
+def _titles() -> frozenset[str]:
+    return words("roles", "zh") | words("surname_titles", "zh")
+
+
+@lru_cache(maxsize=1 << 16)
 def surname_and_given(text: str) -> tuple[str, str] | None:
     """The parts of a name with a common surname, of which 老李 and 李先生 have no given name."""
-    titles = words("roles", "zh") | words("surname_titles", "zh")
     if text[0] in words("familiar_prefixes", "zh") and text[1:] in _surnames():
         return text[1:], ""
     for surname in (text[:2], text[:1]):
-        if surname in _surnames() and text[len(surname) :] in titles:
+        if surname in _surnames() and text[len(surname) :] in _titles():
             return surname, ""
     return next((split for split in _splits(text) if split[0] in _surnames()), None)
 
@@ -145,6 +152,16 @@ def personal_names(text: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def korean_in_letters(name: ParsedName) -> ParsedName | None:
+    """A Korean person's name in Hangul as it is often spelled: 김민수 gives Kim Min-su."""
+    if not _HANGUL_NAME.fullmatch(name.text):
+        return None
+    surnames, *given = (_spellings_of(latin(syllable), "korean") for syllable in name.text)
+    usual = [spelled for spelled in surnames if spelled in leading_surnames()]
+    written = f"{usual[0].title()} {given[0][0].title()}-{given[1][0]}" if usual else None
+    return parse_name(written, "en") if written else None
+
+
 def spells(characters: str, letters: str, choices: Callable[[str], Iterable[str]]) -> bool:
     """Whether the letters are one of the `choices` for each character in turn."""
     if not characters:
@@ -157,18 +174,23 @@ def _is_spelled(characters: str, letters: str, system: str) -> bool:
     return spells(characters, letters, lambda character: spellings(character, system))
 
 
-def _is_surname(surname: str, letters: str) -> bool:
-    return surname in _bearers().get(letters, ()) or _is_spelled(surname, letters, "mandarin")
+@lru_cache(maxsize=1 << 14)
+def _surname_spellings(surname: str) -> frozenset[str]:
+    pinyin = product(*[spellings(character, "mandarin") for character in surname])
+    return frozenset([*map(name_key, _surnames().get(surname, ())), *map("".join, pinyin)])
 
 
-def _latin_splits(name: ParsedName) -> Iterator[tuple[str, str, list[str]]]:
-    """Each way to read a surname, a given name and other words: Peter Chan Tai-man."""
+def _latin_splits(
+    name: ParsedName, surnames: Container[str]
+) -> Iterator[tuple[str, str, list[str]]]:
+    """Each way to read one of these surnames, a given name and other words: Peter Chan Tai-man."""
     written = list(map(latin, name.tokens))
     if len(written) > 5:
         return
     for start, size in product(range(len(written)), (1, 2)):
+        if (surname := "".join(written[start : start + size])) not in surnames:
+            continue
         before, after = written[:start], written[start + size :]
-        surname = "".join(written[start : start + size])
         if after:
             yield surname, "".join(after), before
         elif start + size == len(written):
@@ -177,20 +199,18 @@ def _latin_splits(name: ParsedName) -> Iterator[tuple[str, str, list[str]]]:
 
 def match_romanised(chinese: ParsedName, other: ParsedName) -> Match | None:
     """A person's name in any system and either order, or a bare surname in either script."""
-    shared = min(chinese.rarity, other.rarity)
-    if not (splits := _splits(chinese.text)):
-        return None
-    for (surname, given), (last, first, extra) in product(splits, _latin_splits(other)):
-        if not _is_surname(surname, last):
-            continue
-        if any(_is_spelled(given, first, system) for system in SYSTEMS):
-            return Match(Variation.ROMANISED, shared - min(sum(map(rarity, extra)), shared) / 2)
-        if not (given and first) and surname in _bearers().get(last, ()):
-            whole, shared = max(chinese.rarity, other.rarity), min(shared, rarity(last))
-            return Match(Variation.ROMANISED | Variation.NO_FIRST, shared, whole - shared)
+    for surname, given in _splits(chinese.text):
+        for last, first, extra in _latin_splits(other, _surname_spellings(surname)):
+            shared, whole = sorted((chinese.rarity, other.rarity))
+            if any(_is_spelled(given, first, system) for system in SYSTEMS):
+                return Match(Variation.ROMANISED, shared - min(sum(map(rarity, extra)), shared) / 2)
+            if not (given and first) and surname in _bearers().get(last, ()):
+                shared = min(shared, rarity(last))
+                return Match(Variation.ROMANISED | Variation.NO_FIRST, shared, whole - shared)
     return None
 
 
+@lru_cache(maxsize=1 << 14)
 def _outline(letters: str) -> str:
     """The consonants that all spellings in one system share."""
     return _REPEATS.sub(r"\1", _SIBILANTS.sub("s", letters.replace("ck", "k")).translate(_CLASSES))
@@ -208,8 +228,8 @@ def _native_keys(name: ParsedName) -> set[tuple[str, str | None]]:
         }
     return {
         (surname, _outline(first) if first else None)
-        for last, first, _ in _latin_splits(name)
-        for surname in _bearers().get(last, ())
+        for last, first, _ in _latin_splits(name, _bearers())
+        for surname in _bearers()[last]
     }
 
 

@@ -39,6 +39,7 @@ def _opens(given: str, letters: str) -> bool:
     return any(letters.startswith(it) for it in _japanese(given[0]) if it[1:])
 
 
+@lru_cache(maxsize=1 << 16)
 def _japanese_words(name: ParsedName) -> list[str]:
     letters = [word.letters for word in name.words]
     fits = len(letters) < 3 and all(map(_JAPANESE.fullmatch, letters))
@@ -99,7 +100,8 @@ def _may_be_read(name: ParsedName) -> bool:
 
 def match_sinoxenic(chinese: ParsedName, other: ParsedName) -> Match | None:
     """How a person's name in characters is one in letters, if it is."""
-    if not _may_be_read(chinese):
+    is_asian = _japanese_words(other) or other.tokens[0] in leading_surnames()
+    if not (is_asian and _may_be_read(chinese)):
         return None
     found = [*_as_japanese(chinese.text, other), *_as_vietnamese(chinese.text, other)]
     if not found:

@@ -217,19 +217,29 @@ def _model() -> tuple[SpellingModel, dict[str, int]]:
     return SpellingModel(**arrays), syllables
 
 
+@cache
+def _foreign_grade(character: str) -> int:
+    return character_grades(character)[0]
+
+
 @lru_cache(maxsize=1 << 18)
 def looks_foreign(characters: str, strictly: bool = False) -> bool:
     """Whether the characters are those that spell foreign names. A long word may have one other."""
-    grades = [character_grades(character)[0] for character in characters]
+    grades = [*map(_foreign_grade, characters)]
     spare = len(grades) > 2 and not strictly
-    points = sum([_POINTS[grade] for grade in grades])
+    points = sum(map(_POINTS.__getitem__, grades))
     needed = 0 if spare else min(len(grades), 1 + strictly)
     return grades.count(0) <= spare and points >= needed
 
 
+@cache
+def _row(character: str) -> list[int]:
+    return list(as_word(character, _model()[1])[0].tolist())
+
+
 @lru_cache(maxsize=1 << 16)
 def _word(characters: str) -> Ints:
-    return as_word(characters, _model()[1])
+    return np.array([*map(_row, characters)], np.int64)
 
 
 def _is_other_pinyin(characters: str, letters: str) -> bool:

@@ -1,7 +1,8 @@
 """What the matcher knows of two different words that may be forms of one."""
 
+import re
 from functools import lru_cache
-from itertools import pairwise, product, starmap
+from itertools import groupby, pairwise, product, starmap
 from math import nan
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ RAREST = UNSEEN - 2  # one bearer is as good as none, or training would never me
 _NEAR = 0.5  # the share of sounds that may differ
 _FIRST_ABJAD = "\u0590"  # Hebrew, Arabic and the scripts of India follow
 _ALEFS = str.maketrans("أإآىة", "ااايه")  # and other letters that writers of Arabic confuse
+_KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
+_SPELLED_J = re.compile("dzh|dj")
+_BROAD = str.maketrans("bfvjgqcxzdrm", "pppkkkksstln", "aeiouyhw")
 _NOBODY: dict[str, float] = {}
 _VOWELS = str.maketrans("aeiouybcdfghjklmnpqrstvwxz", "V" * 6 + "C" * 20)
 
@@ -44,11 +48,15 @@ class WordFeatures(NamedTuple):
     stem_edits: int
     stem_distance: float
     consonant_edits: int
+    outline_edits: float  # between two scripts
     same_first_sound: bool
     same_opening: int
     same_ending: int
     is_opening: bool  # of the other
     is_abbreviation: bool
+    is_contraction: bool  # it keeps only consonants: Mfg
+    same_letters: bool  # in another order
+    by_next_key: bool  # one letter differs, and the two are neighbours on a keyboard
     has_digit: bool
     lacks_vowels: bool  # in its script, as Arabic does
     nickname_share: float
@@ -95,9 +103,34 @@ def _is_abbreviation(short: str, long: str) -> bool:
     return short[0] == long[0] and LCSseq.similarity(short, long) == len(short)
 
 
+def next_keys(letter: str) -> str:
+    """The letters to its left and right on a keyboard."""
+    before, found, after = _KEYBOARD.partition(letter)
+    return (before[-1:] + after[:1]).strip() if found else ""
+
+
+def _by_next_key(short: str, long: str) -> bool:
+    at = Prefix.similarity(short, long)
+    is_one_letter = at < len(short) == len(long) and short[at + 1 :] == long[at + 1 :]
+    return is_one_letter and short[at] in next_keys(long[at])
+
+
 def _share_a_far_script(a: Word, b: Word) -> bool:
     """Whether both are in one script that loses too much in Latin letters, as Arabic does."""
     return a.text >= _FIRST_ABJAD and ord(a.text[0]) >> 8 == ord(b.text[0]) >> 8
+
+
+@lru_cache(maxsize=1 << 16)
+def outline(letters: str) -> str:
+    """The broad classes of consonants that any script keeps: George and jwrj give "klk"."""
+    return "".join([kind for kind, _ in groupby(_SPELLED_J.sub("j", letters).translate(_BROAD))])
+
+
+def _outline_edits(a: Word, b: Word) -> float:
+    """NaN unless one word is in a far script, and the other not."""
+    if (a.text >= _FIRST_ABJAD) == (b.text >= _FIRST_ABJAD):
+        return nan
+    return OSA.distance(outline(a.letters), outline(b.letters))
 
 
 def is_same(a: Word, b: Word) -> bool:
@@ -115,6 +148,8 @@ def may_be_one(a: Word, b: Word, setting: Setting) -> bool:
     if a.consonants == b.consonants or OSA.normalized_distance(a.letters, b.letters) <= _NEAR:
         return True
     if _is_abbreviation(a.letters, b.letters) or not set(a.sounds).isdisjoint(b.sounds):
+        return True
+    if setting.foreign and _outline_edits(a, b) == 0:
         return True
     if setting.syllabic and not readings_of(a.letters).isdisjoint(readings_of(b.letters)):
         return True
@@ -164,11 +199,15 @@ def word_features(a: Word, b: Word, setting: Setting) -> WordFeatures:
         stem_edits=min(starmap(OSA.distance, stems)),
         stem_distance=min(starmap(OSA.normalized_distance, stems)),
         consonant_edits=OSA.distance(a.consonants, b.consonants),
+        outline_edits=_outline_edits(a, b),
         same_first_sound=a.sounds[0][0] == b.sounds[0][0],
         same_opening=Prefix.similarity(short, long),
         same_ending=Postfix.similarity(short, long),
         is_opening=long.startswith(short),
         is_abbreviation=_is_abbreviation(short, long),
+        is_contraction="V" not in short[1:].translate(_VOWELS),
+        same_letters=sorted(short) == sorted(long),
+        by_next_key=_by_next_key(short, long),
         has_digit=not (short.isalpha() and long.isalpha()),
         lacks_vowels=max(a.text[0], b.text[0]) >= _FIRST_ABJAD,
         nickname_share=_nickname_share(a, b) if setting.personal else 0,

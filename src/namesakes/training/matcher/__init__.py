@@ -37,8 +37,8 @@ log = logging.getLogger(__name__)
 
 _FEWEST = 100  # people, and other entries
 _TREES: dict[str, Any] = {
-    "num_iterations": 70,
-    "learning_rate": 0.2,
+    "num_iterations": 100,
+    "learning_rate": 0.16,
     "num_leaves": 31,
     "min_data_in_leaf": 30,
     "lambda_l2": 5.0,
@@ -49,14 +49,14 @@ _FAVOURABLE = {
     "edit_weight", "nickname_share", "share_a_formal_name", "share_a_reading", "weakest", "joint",
     "surname_probability", "same_rarity", "whole_words", "omission_weight", "shared",
     "dictionary_agrees", "surname_odds", "foreign_grade", "least_foreign_grade", "second_surname",
-    "omitted_second_surname",
+    "omitted_second_surname", "same_letters", "by_next_key",
 }  # fmt: skip
 _UNFAVOURABLE = {
     "letter_edits", "scanned_edits", "sound_edits", "stem_edits", "stem_distance", "gender_gap",
     "consonant_edits", "compass_words", "omitted_first", "omitted_inner", "omitted_last",
     "disorder", "omits_first_word", "omits_last_word", "initial_for_last", "first_initial_for_last",
     "turned_givenness", "surname_is_nickname", "forms_differ", "respelled_acronym", "distance",
-    "omitted_telling", "omitted_compass",
+    "omitted_telling", "omitted_compass", "outline_edits",
     "other_pinyin", "skips_middle_name", "only_short_has_number", "only_long_has_number",
 }  # fmt: skip
 

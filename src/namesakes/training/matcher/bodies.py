@@ -18,6 +18,8 @@ from namesakes.training.matcher.writer import Writer, in_other_languages
 
 _REAL, _INVENTED, _CONTAINED = 10_000, 6000, 9000
 _OWNERS = ("US", "U.S.", "UK", "British", "Kenyan", "French", "Chinese", "Canada's", "Indian")
+_COUNTRIES = ("Kenya", "France", "China", "Canada", "India", "Peru", "Russia", "Iran")
+_REGIONS, _FORMS = ("Europe", "Asia", "Africa"), ("Ltd", "LLC", "GmbH", "SA", "Inc")
 _BRANCHES = ["Audit Committee", "Legal Department", "Foundation", "Pension Fund", "Youth League"]
 _BRANCHES += ["North America", "Board of Trustees", "Press", "Hospital", "Staff Association"]
 _NAMED_AFTER = ("University", "Airport", "Hotel", "Club", "Station", "Road", "Museum", "Council")
@@ -62,6 +64,8 @@ def _own_forms(name: str, kind: str, random: Random) -> Iterator[str]:
             yield " ".join([acronym(folded[:-1]).upper(), parts[-1]])
         if len(folded) == 2 and rarity(folded[0]) > _DISTINCTIVE and not is_common_word(folded[0]):
             yield parts[0]
+        if len(folded) == 1 and rarity(folded[0]) > _DISTINCTIVE and random.random() < 0.5:
+            yield f"{parts[0]} {random.choice([*_COUNTRIES, *_REGIONS])} {random.choice(_FORMS)}"
         if len(folded) > 1 and all(map(is_common_word, folded)) and rarity(folded[0]) > 6:
             yield f"{random.choice(_OWNERS)} {name}"
 
@@ -119,7 +123,7 @@ def _with_legal_forms(pair: Pair, random: Random) -> Iterator[Pair]:
         b = f"{pair.b} {random.choice([*ours, 'co', 'corp', '', '', '']).title()}".strip()
         yield pair._replace(a=a, b=b)
         yield pair._replace(a=pair.a, b=f"{pair.b} {random.choice(ours).title()}")
-        if pair.same:
+        if pair.same and set(ours).isdisjoint(theirs):
             yield pair._replace(a=a, b=f"{pair.b} {random.choice(theirs).title()}", same=False)
 
 
@@ -145,6 +149,15 @@ def _invented(name: str, other: str, kind: str, writer: Writer) -> Iterator[Pair
     unlike = [form for form in _other_names(name, kind, other, random) if writer.sometimes(0.4)]
     unlike.append(_look_alike(name, writer))
     yield from (Pair(name, form, False, kind) for form in unlike if form != name)
+    if (
+        kind == "organization"
+        and len(parts := _words(name)) > 2
+        and all(map(is_common_word, parts))
+    ):
+        country = random.choice(_COUNTRIES)  # a body that every country may have
+        for form in (f"{name} of {country}", f"{acronym(parts).upper()} {country}"):
+            yield Pair(name, form, True, kind)
+        yield Pair(name, f"{random.choice(_OWNERS)} {name}", True, kind)
     if writer.sometimes(0.1):
         side = random.choice(["North", "South"])
         beside = random.choice([f"{side}east", f"{side}west", "North", "South"])
@@ -180,6 +193,8 @@ def body_pairs(things: Sequence[Bearer], word_pairs: Sequence[Pair]) -> Iterator
         for at in random.choices(range(len(parts)), k=2):
             before, after = " ".join(parts[:at]), " ".join(parts[at + 1 :])
             yield writer.around(before, after, 0.8 if parts[1:] else 0.3)._replace(kind=kind)
+        if kind == "organization" and writer.sometimes(0.4):
+            yield writer.around("", random.choice(_FORMS), 0.7)._replace(kind=kind)
     for pair in pairs:
         yield in_other_languages(pair, random)
         if pair.kind == "organization" and writer.sometimes(0.1):

@@ -48,6 +48,8 @@ def _own_forms(name: Name, writer: Writer) -> Iterator[tuple[str, str]]:
     if middle and is_patronymic(parse_word(middle[0])):
         yield f"{first} {middle[0]}".title(), plain
         yield f"{surname} {first} {middle[0]}".title(), writer.full(name)
+    if middle and word_use(surname).givenness < 0 and writer.sometimes(0.2):  # as lists have it
+        yield " ".join([surname, *name.given]).title(), f"{first} {surname}".title()
     if name.surnames[1:]:
         for short in (surname, f"{first} {surname}"):
             yield short.title(), random.choice([plain, " ".join([first, *name.surnames]).title()])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, pairwise
 from random import Random
 
@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA, Prefix
 
 from namesakes.names.parse import leading_surnames, parse_word, sound
 from namesakes.names.romanize import SYSTEMS, is_native, readings_of, spellings
-from namesakes.names.word_features import RAREST
+from namesakes.names.word_features import RAREST, outline
 from namesakes.resources.personal_names import familiar_names, formal_names, word_use
 from namesakes.resources.rarity import rarity
 from namesakes.resources.wordlists import choices
@@ -55,7 +55,11 @@ def varied(word: str, random: Random) -> str:
         changed = respelling.respelled(word, random)
         is_another = word_use(changed).given > 1 or is_common_word(changed)
         return changed if not is_another or sound(changed) == sound(word) else word
-    changed = (respelling.misread if luck < 0.7 else respelling.mistyped)(word, random)
+    return _slipped(word, respelling.misread if luck < 0.67 else respelling.mistyped, random)
+
+
+def _slipped(word: str, slip: Callable[[str, Random], str], random: Random) -> str:
+    changed = slip(word, random)
     return changed if is_unknown(changed) else word
 
 
@@ -72,7 +76,8 @@ def _real_variants(bearer: Bearer) -> Iterator[Pair]:
     for lang, title in bearer.abroad:
         if lang in WITHOUT_VOWELS:
             for a, b in zip(own, tokens(title), strict=False):
-                if OSA.distance(skeleton(a), skeleton(b)) < 1 + (len(skeleton(a)) > 3):
+                is_near = OSA.distance(skeleton(a), skeleton(b)) < 1 + (len(skeleton(a)) > 3)
+                if is_near or outline(a) == outline(latin(b)):
                     yield Pair(a, b, True, bearer.kind, ABROAD)
         elif len(other := folded_words(title)) == len(own):
             distances = list(map(_distance, own, other))
@@ -107,6 +112,8 @@ def _nicknames() -> Iterator[Pair]:
 def _changed(word: str, kind: str, random: Random) -> Iterator[Pair]:
     """A word with its variants, and with the name of its bearer's sister."""
     yield Pair(word, varied(word, random), True, kind, random.choice([("en", "en")] * 3 + [ABROAD]))
+    if not is_unknown(word):
+        yield Pair(word, _slipped(word, respelling.mistyped, random), True, kind)
     langs = random.choice(INFLECTING), random.choice(INFLECTING)
     other = (
         respelling.respelled(word, random)
@@ -117,14 +124,17 @@ def _changed(word: str, kind: str, random: Random) -> Iterator[Pair]:
         langs, other = (langs[0], langs[0]), word
     forms = (respelling.inflected(*each, random) for each in zip((word, other), langs, strict=True))
     yield Pair(next(forms), next(forms), True, kind, langs)
+    if respelling.FLEETING_VOWEL.search(word):
+        for lang in INFLECTING:
+            yield Pair(word, respelling.inflected(word, lang, random), True, kind, (lang, lang))
     if kind == "person":
         hers = [word.removesuffix(his) + hers for his, hers in _HERS if word.endswith(his)]
         if hers or random.random() < 0.1:
             yield Pair(word, (hers or [f"{word}a"])[0], False, kind)
     elif is_common_noun(word):
         yield Pair(word, f"{word}s", True, kind)
-        if rarity(word) < 8:
-            yield Pair(word, respelling.abbreviated(word, random), True, kind)
+        if rarity(word) < 8.5 and not is_common_word(cut := respelling.abbreviated(word, random)):
+            yield Pair(word, cut, True, kind)
 
 
 def romanised(characters: str, system: str, random: Random) -> list[str]:
@@ -220,7 +230,7 @@ def word_pairs(bearers: Sequence[Bearer], spelled: Sequence[tuple[str, str]]) ->
     unlike = [x for x in unlike if not _may_be_a_slip(x) or random.random() < 0.25]
     pairs += [_elsewhere(pair, random) for pair in unlike]
     foreign = sorted({pair for pair in real if not pair.b.isascii()})
-    near = [(a, b) for a, b in pairwise(foreign) if skeleton(a.a) != skeleton(b.a)]
+    near = [(a, b) for a, b in pairwise(foreign) if outline(a.a) != outline(b.a)]
     pairs += [ours._replace(b=theirs.b, same=False) for ours, theirs in near]
     natives = [simplified(person.chinese or "") for person in people]
     pairs += _syllables([name for name in natives if name and is_native(name)] or ["王明"], random)
