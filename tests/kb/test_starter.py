@@ -1,7 +1,10 @@
+from hashlib import sha256
+
 import pytest
 
 from namesakes.kb.entry import Source
 from namesakes.kb.starter import open_starter
+from namesakes.kb.starter.places import places
 from namesakes.text.normalize import name_key
 
 
@@ -78,3 +81,8 @@ def test_no_places_description_starts_mid_sentence():
 
 def test_a_town_named_like_a_word_has_only_a_qualified_title(named):
     assert named("Reading") and not named("Reading", Source.TITLE | Source.ALIAS)
+
+
+def test_the_ids_of_places_are_those_that_projects_refer_to():
+    ids = " ".join(sorted(place.id for place in places()))
+    assert sha256(ids.encode()).hexdigest().startswith("efac8f4ba140f75c")
