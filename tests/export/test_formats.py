@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import networkx as nx
 import pyarrow.parquet as pq
@@ -14,6 +14,7 @@ import namesakes
 from namesakes import Document
 from namesakes.export import FORMATS, ftm, gexf
 from namesakes.project import tables
+from namesakes.records import KINDS
 
 
 def rows_of(sheet, delimiter=","):
@@ -150,6 +151,16 @@ def test_followthemoney_survives_its_own_library(project, export):
             for name, values in record["properties"].items():
                 if all(map(str.isprintable, values)):  # the library drops control codes
                     assert sorted(proxy.get(name)) == sorted(values)
+
+
+@pytest.mark.parametrize("description", [None, "a yearly prize"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_followthemoney_shows_each_kind_by_its_name(project, kind, description):
+    model = pytest.importorskip("followthemoney").model
+    entity = next(it for it in project.entities() if it.name == "Lisbon")
+    line = ftm._entity(replace(entity, kind=kind, description=description))
+    assert model.get_proxy(json.loads(line), cleaned=False).caption == "Lisbon"
+    assert (description or "").encode() in line
 
 
 def test_a_project_with_no_entities(tmp_path, export):

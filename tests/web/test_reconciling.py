@@ -94,3 +94,18 @@ def test_a_preview_shows_markup_as_text(local_api, make_project):
 )
 def test_a_bad_batch_is_refused(local_api, queries, status):
     assert local_api.post("/reconcile", data={"queries": queries}).status_code == status
+
+
+@pytest.mark.parametrize("path", ["/reconcile", "/reconcile/kb"])
+def test_a_long_cell_does_not_fail_its_batch(local_api, path):
+    queries = {"long": {"query": "Tobias Renner " * 500}, "short": {"query": "Tobias Renner"}}
+    answer = local_api.post(path, data={"queries": json.dumps(queries)}).raise_for_status().json()
+    assert answer["long"] == {"result": []}
+    assert answer["short"]["result"][0]["id"] == "p1"
+
+
+@pytest.mark.parametrize("path", ["/reconcile", "/reconcile/kb"])
+def test_the_kind_is_the_first_type(local_api, path):
+    answer = local_api.post(path, data={"queries": '{"q": {"query": "Fjordline Freight"}}'}).json()
+    types = [type["id"] for type in answer["q"]["result"][0]["type"]]
+    assert types[0] == "organization" and "company" in types and len(types) == len(set(types))

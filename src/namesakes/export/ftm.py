@@ -75,7 +75,8 @@ def _entity(entity: Entity) -> bytes:
         full=[entity.name] if schema == "Address" else [],
         alias=[name for name in others if name != entity.name],
         email=entity.addresses if entity.kind in _LEGAL else [],
-        description=[entity.description],
+        description=[entity.name if schema == "Note" else entity.description],  # a Note's caption
+        summary=[entity.description] if schema == "Note" else [],
         keywords=entity.types,
         wikidataId=[wikidata_id(entity)],
         wikipediaUrl=[wikipedia_url(entity)],

@@ -104,7 +104,7 @@ def matches(
 ) -> list[Match]:
     """The best first. Only the sole bearer of a name can be sure, and only with all its context."""
     asked, clues = _plain(name), [clue for clue in map(fold, context) if clue]
-    typed = [c for c in candidates if not types or not set(types).isdisjoint(c.types)]
+    typed = [c for c in candidates if not types or not set(types).isdisjoint([c.kind, *c.types])]
     if identified := [Match(c, 100, sure=True) for c in typed if c.identified]:
         return identified[:1]
     bearers = [c for c in candidates if c.usage or asked in map(_plain, [*c.names, *c.aliases])]

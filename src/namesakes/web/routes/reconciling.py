@@ -14,7 +14,7 @@ from namesakes.errors import NotFoundError
 from namesakes.project import Project
 from namesakes.records import KINDS
 from namesakes.web.limits import LONGEST_QUERY, MOST_QUERIES, Offset, Words
-from namesakes.web.matching import Candidate, entity_candidates, entry_candidates, matches
+from namesakes.web.matching import Candidate, Match, entity_candidates, entry_candidates, matches
 from namesakes.web.site import Opened, Served, Site
 
 Json = dict[str, Any]
@@ -31,7 +31,7 @@ class Property(BaseModel):
 
 
 class Query(BaseModel):
-    query: str = Field("", max_length=LONGEST_QUERY)
+    query: str = ""
     type: str | list[str] = []
     limit: int = Field(5, ge=1)
     properties: list[Property] = Field([], max_length=50)
@@ -72,10 +72,13 @@ def _service(path: str, name: str, title: str, view: str, find: Finder) -> APIRo
     @router.post("", name=f"{name}_queries")
     def reconcile(site: Served, project: Opened, queries: Annotated[str, Form()]) -> Json:
         """Answer a batch of queries, given as JSON."""
-        return {
-            key: {"result": _answer(query, find(site, project, query.query.strip()))}
-            for key, query in _batch(queries).items()
-        }
+
+        def answer(query: Query) -> list[Json]:
+            name = query.query.strip()
+            # A long cell is no name, and an error would fail its whole batch.
+            return _answer(query, find(site, project, name)) if len(name) <= LONGEST_QUERY else []
+
+        return {key: {"result": answer(query)} for key, query in _batch(queries).items()}
 
     @router.get("/suggest/entity", name=f"{name}_suggest_entity")
     def suggest_entity(site: Served, project: Opened, prefix: Words, cursor: Offset = 0) -> Json:
@@ -122,10 +125,13 @@ def _answer(query: Query, candidates: list[Candidate]) -> list[Json]:
     types = [] if _ANY in types else list(filter(None, types))
     values = [v for p in query.properties for v in (p.v if isinstance(p.v, list) else [p.v])]
     context = [str(v.get("name", "") if isinstance(v, dict) else v) for v in values[:50]]
-    return [
-        _brief(m.candidate) | {"score": m.score, "match": m.sure, "type": _types(m.candidate.types)}
-        for m in matches(query.query, candidates, types, context)[: query.limit]
-    ]
+    return list(map(_result, matches(query.query, candidates, types, context)[: query.limit]))
+
+
+def _result(match: Match) -> Json:
+    """The kind is the first type, as OpenRefine preselects it and hides candidates of others."""
+    types = _types(list(dict.fromkeys([match.candidate.kind, *match.candidate.types])))
+    return _brief(match.candidate) | {"score": match.score, "match": match.sure, "type": types}
 
 
 def _brief(candidate: Candidate) -> Json:
