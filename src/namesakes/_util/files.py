@@ -3,9 +3,10 @@
 import errno
 import os
 import sqlite3
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -16,8 +17,33 @@ PARTIAL = ".partial"
 
 
 def cache_folder() -> Path:
-    """The user's cache: language models, the starter knowledge base, downloads."""
-    return Path(os.environ.get("NAMESAKES_CACHE") or platformdirs.user_cache_dir("namesakes"))
+    """The user's cache: language models, the starter knowledge base, downloads.
+
+    With no home to write into, as in many containers, it lies in the temporary folder.
+    """
+    if chosen := os.environ.get("NAMESAKES_CACHE"):
+        return Path(chosen)
+    with suppress(OSError, RuntimeError):  # the second, if the user has no home at all
+        folder = platformdirs.user_cache_path("namesakes").expanduser()
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return folder
+    return _temporary_cache()
+
+
+def _temporary_cache() -> Path:
+    """It holds the user's lists and code that we run, so nobody else may have made it."""
+    if sys.platform == "win32":  # where each user has a temporary folder
+        return Path(tempfile.gettempdir(), "namesakes")
+    folder = Path(tempfile.gettempdir(), f"namesakes-{os.getuid()}")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    status = folder.lstat()
+    if status.st_uid != os.getuid() or status.st_mode & 0o077:
+        raise NamesakesError(
+            f"The home folder cannot be written, and {folder} is not private. "
+            "Set NAMESAKES_CACHE to a folder of your own."
+        )
+    return folder
 
 
 @contextmanager

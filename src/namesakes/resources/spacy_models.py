@@ -1,4 +1,7 @@
-"""spaCy's models: an installed one, else one fetched once into the user's cache."""
+"""spaCy's models: an installed one, else one fetched once into the user's cache.
+
+spaCy, and rattler that fetches them, come with the `spacy` extra.
+"""
 
 import logging
 import tempfile
@@ -52,12 +55,16 @@ def ensure_model(lang: str) -> str | Path:
 
 def locate_model(name: str) -> str | Path:
     """What `spacy.load` takes: a package's name, the user's folder, or one in the cache."""
+    if not find_spec("spacy"):
+        raise _needs_extra(name)
     if (name.isidentifier() and find_spec(name)) or Path(name, "config.cfg").is_file():
         return name
     if not name.isidentifier():
         raise NamesakesError(f"{name} is neither the name of a spaCy model nor a folder with one")
     folder = cache_folder() / "models" / f"{name}-{VERSION}"
     if not folder.is_dir():
+        if not find_spec("rattler"):
+            raise _needs_extra(name)
         log.info("Fetching the language model %s, once", name)
         try:
             _fetch(name, folder)
@@ -68,6 +75,10 @@ def locate_model(name: str) -> str | Path:
                 f"or install spaCy's package {name}."
             ) from error
     return folder
+
+
+def _needs_extra(model: str | Path) -> NamesakesError:
+    return NamesakesError.for_extra(f"The spaCy model {model}", "spacy")
 
 
 def _fetch(name: str, folder: Path) -> None:

@@ -1,4 +1,3 @@
-import mwparserfromhell
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -80,7 +79,7 @@ MARKUP = st.recursive(
 
 @given(MARKUP)
 def test_text_and_links_agree_with_a_parser(source):
-    parsed = mwparserfromhell.parse(source)
+    parsed = pytest.importorskip("mwparserfromhell").parse(source)
     assert prose(source).split() == parsed.strip_code().split()
     found = [target for target, _, _ in ENGLISH.link.findall(wikitext.visible(source))]
     assert found == [str(link.title) for link in parsed.filter_wikilinks()]
@@ -107,7 +106,7 @@ def test_links_of_real_articles_agree_with_a_parser(shared_data):
         return {title for space, title in map(ENGLISH.locate, targets) if space == ARTICLE}
 
     for page in read_pages(piece):
-        parsed = mwparserfromhell.parse(page.text)
+        parsed = pytest.importorskip("mwparserfromhell").parse(page.text)
         for reference in parsed.filter_tags(matches=lambda tag: tag.tag == "ref"):
             reference.contents = ""
         expected = articles(str(link.title) for link in parsed.filter_wikilinks())

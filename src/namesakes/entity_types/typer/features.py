@@ -187,9 +187,10 @@ def _hypernyms(word: str) -> list[str]:
 
 @cache
 def _pipeline(lang: str) -> "Language":
+    model = ensure_model(lang)  # first, as it names the extra if spaCy is missing
     import spacy
 
-    return spacy.load(ensure_model(lang), exclude=_UNUSED)
+    return spacy.load(model, exclude=_UNUSED)
 
 
 def spacy_spans(mentions: Sequence[TypedMention], lang: str, parse: bool) -> Iterator["Span"]:
