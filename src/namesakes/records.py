@@ -34,6 +34,7 @@ class Document:
     title: str | None = None
     date: str | None = None  # ISO 8601: "2024", "2024-03", "2024-03-09", or a day with a time
     pages: tuple[int, ...] | None = None  # the offset at which each page starts
+    ocr_pages: tuple[int, ...] | None = None  # the pages, counted from 1, that OCR read
 
 
 @dataclass(frozen=True, slots=True)

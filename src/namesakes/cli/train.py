@@ -81,6 +81,7 @@ def register(subparsers: Subparsers) -> None:
         "identities", "the chains of real collections, to train on", _identities, labels=who
     )
     identities.add_argument("texts", type=Path, nargs="+", metavar="TEXT", help="their documents")
+    command("ocr", "the shipped OCR networks, from RapidOCR's", _ocr)
     train_matcher.register(command)
     train_tagger.register(command)
 
@@ -162,6 +163,12 @@ def _usage(options: argparse.Namespace) -> None:
     from namesakes.training.tables import train_usage
 
     train_usage(read_gold(options.corpus), KnowledgeBase(options.kb), options.output)
+
+
+def _ocr(options: argparse.Namespace) -> None:
+    from namesakes.training.ocr import convert_ocr
+
+    convert_ocr(options.output)
 
 
 def _antecedents(options: argparse.Namespace) -> None:

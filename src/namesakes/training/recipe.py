@@ -149,6 +149,7 @@ STEPS = (
         needs="kb",
         weights="background",
     ),
+    Step("ocr", "train ocr -o {out}/ocr.npz", code="training/ocr.py", weights="ocr", common=False),
     *_tagger_steps(
         "en",
         first="{written}/en/mixed.txt {data}/gold/spans-en.dev.jsonl.gz"
