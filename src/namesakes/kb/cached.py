@@ -1,5 +1,7 @@
 """Knowledge bases that are built on first use and kept."""
 
+import os
+import shutil
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -7,11 +9,15 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from namesakes._util.digests import COMMON_CODE, digest, files_digest
+from namesakes._util.files import cache_folder
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry
 
 if TYPE_CHECKING:
     from namesakes.kb.writer import Content
+
+_SOURCE = "source"  # the file beside a list's index that holds the list's path
+_VERSION = "[0-9a-f]" * 12
 
 
 def version(*sources: object) -> str:
@@ -42,3 +48,27 @@ def cached_kb(
                 if not folder.exists():
                     raise
     return KnowledgeBase(folder)
+
+
+def cached_list(path: Path, read: Callable[[], list[Entry]]) -> KnowledgeBase:
+    """The index of a list. An index holds its list's names, so those that are outdated go."""
+    source = os.fsencode(path.resolve())
+    home = cache_folder() / "lists" / digest(source)[:16]
+    folder = home / version(path.name, files_digest(path.resolve(), "read"))
+    if not folder.exists():
+        home.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        home.mkdir(mode=0o700, exist_ok=True)
+        (home / _SOURCE).write_bytes(source)
+    for old in home.glob(_VERSION):
+        if old != folder:
+            shutil.rmtree(old, ignore_errors=True)
+    return cached_kb(folder, read, name=path.name)
+
+
+def forget_lost_lists() -> None:
+    """Delete the indexes of lists that are gone, and those that do not say whose they are."""
+    lists = cache_folder() / "lists"
+    sources = {file.parent: file.read_bytes() for file in lists.glob(f"*/{_SOURCE}")}
+    lost = [home for home, source in sources.items() if source and not os.path.exists(source)]
+    for folder in (*lost, *lists.glob(_VERSION)):
+        shutil.rmtree(folder, ignore_errors=True)

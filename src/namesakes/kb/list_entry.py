@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, cast
 
 from namesakes.kb.entry import Entry
 from namesakes.kb.entry_types import classify, is_place
+from namesakes.kb.list_facts import FACTS, as_text
 from namesakes.read.tables import heading_field
 from namesakes.records import Kind
 from namesakes.resources.wordlists import table, words
@@ -18,12 +20,14 @@ NAMING = frozenset({"name", "surname", "translation", "subject", "firm"})  # a l
 _SEPARATOR = re.compile(r"[|;；、\r\n]| / ")
 _COMMA = re.compile(r"[,，]")
 _BRACKETED = re.compile(r"(.+?) ?[(（]([^()（）]+)[)）]")
+_SEVERAL = frozenset({"aliases", "types", "job"})  # fields whose cells hold several items
 _PEOPLE = 0.25  # if this share of a list's "Benk, Jo" names are known to be people's, all are
 
 Cells = Iterable[tuple[str, Any]]  # values with their headings
 Fields = dict[str, list[str]]  # a field that the row has a column for is present, even if empty
 
 
+@lru_cache(maxsize=1 << 10)
 def field_of(heading: str) -> str | None:
     return heading_field(heading, "list_columns")
 
@@ -42,13 +46,13 @@ def row_entry(cells: Cells) -> Entry:
         raise ValueError(f"the id {id!r} would pass for an entity that no knowledge base has")
     jobs = [] if fields.keys() & NAMING == {"firm"} else fields.get("job", [])  # not its contact's
     types = [*fields.get("types", []), *jobs, *["person"] * bool(jobs)]
-    kinds = {named: table("kind_names").get(fold(named)) for named in types if not named.isdigit()}
+    kinds = {named: _kind_named(named) for named in types if not named.isdigit()}
     entry = Entry(
         id=id,
         name=name,
         aliases=aliases + fields.get("aliases", []),
         description="; ".join(fields.get("description", [])) or None,
-        text="; ".join(fields.get("affiliation", [])) or None,
+        text=as_text(fields),
         kind=cast(Kind | None, next(filter(None, kinds.values()), None)),
         types=[named for named, kind in kinds.items() if not kind],
     )
@@ -59,6 +63,11 @@ def row_entry(cells: Cells) -> Entry:
     return entry
 
 
+@lru_cache(maxsize=1 << 10)
+def _kind_named(type: str) -> str | None:
+    return table("kind_names").get(fold(type))
+
+
 def _fields(cells: Cells) -> tuple[Fields, list[tuple[str, str]]]:
     """The values by field, and the cells that may hold several."""
     fields: Fields = {}
@@ -66,10 +75,14 @@ def _fields(cells: Cells) -> tuple[Fields, list[tuple[str, str]]]:
     for heading, value in cells:
         if (field := field_of(heading)) is None:
             continue
-        values, many = fields.setdefault(field, []), field in ("aliases", "types", "job")
-        if many and isinstance(value, str):
+        values = fields.setdefault(field, [])
+        if value is None or value == "":
+            continue
+        if field in FACTS:  # only evidence, so no shape of it stops a run
+            values += _cleaned(value if isinstance(value, list) else [value])
+        elif (many := field in _SEVERAL) and isinstance(value, str):
             to_split.append((field, value))
-        elif value is not None:
+        else:
             items = value if many and isinstance(value, list) else [value]
             if not all(type(item) in (str, int) for item in items):
                 raise ValueError(f"{heading!r} must be text{' or a list of texts' * many}")

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
 
-from namesakes._util.digests import digest, files_digest
-from namesakes._util.files import cache_folder
+from namesakes._util.digests import digest
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.cached import cached_kb, version
+from namesakes.kb.cached import cached_list, forget_lost_lists
 from namesakes.kb.entry import Entry
 from namesakes.kb.starter import open_starter
 from namesakes.kb.user_list import LIST_SUFFIXES, read_list
@@ -21,7 +20,8 @@ _LARGEST_LIST = 100_000  # entries; the ids of two larger knowledge bases are no
 
 
 def open_stack(names: Sequence[str | Path]) -> list[KnowledgeBase]:
-    """Open each of "starter", "none", a built folder, or a CSV or JSON Lines list."""
+    """Open each of "starter", "none", a built folder, or a list."""
+    forget_lost_lists()
     opened = {kb.fingerprint: kb for kb in (_open(name) for name in names if name != NONE)}
     stack = list(opened.values())
     if len(stack) > 1 + (STARTER in names):
@@ -61,8 +61,7 @@ def _open(name: str | Path) -> KnowledgeBase:
             f"{path} is not a list ({', '.join(LIST_SUFFIXES)}). "
             "Build a dump first, with: namesakes kb build SOURCE -o FOLDER"
         )
-    content = version(path.name, files_digest(path.resolve(), "read"))
-    return cached_kb(cache_folder() / "lists" / content, lambda: read_list(path), name=path.name)
+    return cached_list(path, lambda: read_list(path))
 
 
 def _check_ids(small: KnowledgeBase, large: KnowledgeBase) -> None:

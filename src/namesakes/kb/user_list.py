@@ -1,13 +1,17 @@
-"""The user's own list of entities, as a table or JSON Lines. Only the name is required."""
+"""The user's own list: a table, JSON Lines or FollowTheMoney. Only the name is required."""
 
 import logging
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 from namesakes._util.digests import digest
+from namesakes._util.garbage import collecting_rarely
 from namesakes.errors import NamesakesError
+from namesakes.kb import list_ftm
+from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry
 from namesakes.kb.list_entry import NAMING, Cells, field_of, put_surnames_last, row_entry
 from namesakes.read.encodings import Text
@@ -18,9 +22,14 @@ from namesakes.read.tables import TABLE_ENDINGS, Table, read_tables
 from namesakes.resources.wordlists import table
 from namesakes.text.normalize import fold, tokens
 
-LIST_SUFFIXES = (*TABLE_ENDINGS, *JSON_ENDINGS)
+_JSON = (*JSON_ENDINGS, ".json", ".ftm", ".ijson")  # FollowTheMoney has an object a line in these
+_PLAIN = ".txt"
+LIST_SUFFIXES = (*TABLE_ENDINGS, *_JSON, _PLAIN)
+SURE_SUFFIXES = (*TABLE_ENDINGS, *JSON_ENDINGS)  # those that make a list of a file in a folder
 
 _MOST_PROBLEMS = 10
+_OVER_DUMPS = re.compile(r"(?:Wikipedia \(.*\)|Wikidata) \+ ")  # opens the name of such a build
+_BULLET = re.compile(r"^(?:[-*•]|\d{1,6}[.)])\s+")
 _DETAILS = frozenset({"aliases", "description", "types"})  # these speak of the row's own entity
 
 Row = tuple[str, Cells | str]  # its place, and its cells or why it has none
@@ -28,6 +37,12 @@ Row = tuple[str, Cells | str]  # its place, and its cells or why it has none
 log = logging.getLogger(__name__)
 
 
+def is_list(kb: KnowledgeBase) -> bool:
+    """Whether it was made from lists alone, whose file names are then its name."""
+    return ending(kb.info["name"]) in LIST_SUFFIXES and not _OVER_DUMPS.match(kb.info["name"])
+
+
+@collecting_rarely()
 def read_list(path: Path) -> list[Entry]:
     """The entries of a list. Nothing is left out silently: every bad row is an error."""
     listed, problems = [], []
@@ -55,14 +70,38 @@ def read_list(path: Path) -> list[Entry]:
 
 
 def _rows(path: Path) -> Iterator[Row]:
-    read = _json_rows if ending(path.name) in JSON_ENDINGS else _table_rows
+    if (suffix := ending(path.name)) not in LIST_SUFFIXES:
+        raise NamesakesError(f"{path} is not a list ({', '.join(LIST_SUFFIXES)})")
+    read = _json_rows if suffix in _JSON else _plain_rows if suffix == _PLAIN else _table_rows
     with reading(path) as stream:
         yield from read(stream, path)
 
 
 def _json_rows(stream: BinaryIO, path: Path) -> Iterator[Row]:
+    entities = list_ftm.Entities()
     for line, record in json_objects(Text(stream, str(path))):
-        yield f"line {line}", record if isinstance(record, str) else record.items()
+        if isinstance(record, str):
+            yield f"line {line}", record
+        elif list_ftm.is_entity(record):
+            entities.add(f"line {line}", record)
+        else:
+            yield f"line {line}", record.items()
+    yield from entities.rows(path)
+
+
+def _plain_rows(stream: BinaryIO, path: Path) -> Iterator[Row]:
+    """One name a line, perhaps under a heading and after a bullet. A line with # is a comment."""
+    text, first = Text(stream, str(path)), True
+    for number, line in enumerate(text.lines(), 1):
+        name = _BULLET.sub("", line.removeprefix("\ufeff").strip())
+        if flaw := text.flaw(line):
+            yield f"line {number}", flaw[1]
+        elif "\t" in name:
+            yield f"line {number}", "it has columns; end the file's name in .tsv"
+        elif tokens(name) and not name.startswith("#"):
+            if not (first and field_of(name) in NAMING):
+                yield f"line {number}", [("name", name)]
+            first = False
 
 
 def _names_a_kind(heading: str) -> bool:
@@ -118,11 +157,22 @@ def _table_rows(stream: BinaryIO, path: Path) -> Iterator[Row]:
 
 
 def _give_ids(entries: list[Entry]) -> None:
-    """An id comes from the name alone, and also from the rest of the row if the name is shared."""
-    unnamed = [(entry, "-".join(tokens(entry.name))) for entry in entries if not entry.id]
-    rows = Counter(slug for slug, _ in {(slug, _row_hash(entry)) for entry, slug in unnamed})
-    for entry, slug in unnamed:
-        entry.id = f"list:{slug}" if rows[slug] == 1 else f"list:{slug}-{_row_hash(entry)}"
+    """An id comes from the name alone, and from more of the row as far as others share that."""
+    unnamed = [entry for entry in entries if not entry.id]
+    for entry in unnamed:
+        entry.id = f"list:{'-'.join(tokens(entry.name))}"
+    for suffix in (_row_hash, lambda entry: digest(entry.text)[:8]):
+        _tell_apart(unnamed, suffix)
+
+
+def _tell_apart(entries: list[Entry], suffix: Callable[[Entry], str]) -> None:
+    """Lengthen each id that entries with different suffixes share."""
+    uses = Counter(entry.id for entry in entries)
+    shared = [(entry, suffix(entry)) for entry in entries if uses[entry.id] > 1]
+    variants = Counter(id for id, _ in {(entry.id, own) for entry, own in shared})
+    for entry, own in shared:
+        if variants[entry.id] > 1:
+            entry.id += f"-{own}"
 
 
 def _row_hash(entry: Entry) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from namesakes.errors import NamesakesError
-from namesakes.kb.user_list import LIST_SUFFIXES
+from namesakes.kb.user_list import LIST_SUFFIXES, SURE_SUFFIXES
 from namesakes.kb.wikipedia.files import Dump, recognise, with_wikis
 from namesakes.kb.wikipedia.tables import COLUMNS, definition
 from namesakes.read.streams import ending, reading
@@ -83,7 +83,7 @@ def find_sources(given: Sequence[str | Path]) -> Sources:
             found.tac.append(path)
         elif _DUMP_NAME.fullmatch(path.name):
             raise NamesakesError(f"{path} is not a dump of pages, of an SQL table or of Wikidata")
-        elif ending(path.name) in LIST_SUFFIXES:
+        elif ending(path.name) in (LIST_SUFFIXES if path in named else SURE_SUFFIXES):
             found.lists.append(path)
         elif path in named:
             raise NamesakesError(
