@@ -17,9 +17,11 @@ __all__ = [
     "NamesakesError",
     "Project",
     "Result",
+    "Screened",
     "compare_names",
     "open_project",
     "run",
+    "screen",
 ]
 
 if TYPE_CHECKING:
@@ -29,12 +31,13 @@ if TYPE_CHECKING:
     from namesakes.options import EXAMPLE
     from namesakes.project import Project, open_project
     from namesakes.records import Document, Entity, EntitySummary, Mention, Message
+    from namesakes.screening import Screened, screen
 else:
 
     def __getattr__(name: str) -> object:
         """Import on first use, so that the command line starts at once."""
         if name in __all__:
-            for module in ("options", "records", "names.matcher", "project", "api"):
+            for module in ("options", "records", "names.matcher", "project", "api", "screening"):
                 if hasattr(found := import_module(f"{__name__}.{module}"), name):
                     return getattr(found, name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -13,11 +13,14 @@ from xxhash import xxh3_64_intdigest
 from namesakes import cluster, link, mentions
 from namesakes._util.arrow import distinct, matching, places, sorted_by, with_columns, without
 from namesakes._util.digests import COMMON_CODE, digest, files_digest
+from namesakes.cluster.stage1_group import with_links
 from namesakes.kb.base import KnowledgeBase
+from namesakes.kb.stack import lists_on_top
+from namesakes.link.listed import over_links
 from namesakes.mentions.never_names import NeverNames
 from namesakes.ml.weights import WEIGHTS
 from namesakes.options import Options
-from namesakes.records import DOCUMENTS, OCCURRENCES
+from namesakes.records import DOCUMENTS, OCCURRENCES, UNLISTED
 from namesakes.resources.spacy_models import prepare_models
 from namesakes.text.detect import detect_language
 
@@ -55,12 +58,18 @@ class Analyser:
         chosen = options.linker, options.route, options.translator, options.spacy_models
         return cls(kbs, link_kbs, *chosen, never)
 
+    @property
+    def lists(self) -> list[KnowledgeBase]:
+        """Those on top of the stack, which `with_lists` can change in finished chains."""
+        return lists_on_top(self.link_kbs)
+
     def fingerprint(self) -> str:
-        """Changes whenever the analysis of the same documents may."""
-        code = "analysis.py", "records.py", "mentions", "link", "cluster", "kb", *COMMON_CODE
+        """Changes whenever the analysis of the same documents may, other than by its `lists`."""
+        code = "analysis.py", "records.py", "mentions", "link", "lists", "cluster", "kb"
+        stacks = (stack[len(self.lists) :] for stack in (self.kbs, self.link_kbs))
         return digest(
-            files_digest(*code, WEIGHTS),
-            [[kb.fingerprint for kb in stack] for stack in (self.kbs, self.link_kbs)],
+            files_digest(*code, *COMMON_CODE, WEIGHTS),
+            [[kb.fingerprint for kb in stack] for stack in stacks],
             self.linker and files_digest(self.linker),
             (self.route, self.translator, sorted(self.spacy_models.items()), self.never),
         )
@@ -76,23 +85,32 @@ class Analyser:
     def __call__(self, documents: pa.Table) -> tuple[pa.Table, pa.Table]:
         """The OCCURRENCES of documents that have their languages, and their reported chains.
 
-        A chain has its link, `group`, `quotes`, `passage`, `quoted`, `pack`, and the `content` hash
-        of its document.
+        A chain has its link, `group`, `quotes`, `passage`, `quoted`, `unlisted`, `pack`, and the
+        `content` hash of its document.
         """
         documents = _as_read(documents)
         contents = pa.array(map(_content, documents.to_pylist()), pa.string())
         found, chains = self.find(distinct(with_columns(documents, doc=contents), "doc"))
-        links = link.link_chains(
-            chains, self.link_kbs, self.linker, self.route, self.translator, found
-        )
+        others = self.link_kbs[len(self.lists) :]
+        links = link.link_chains(chains, others, self.linker, self.route, self.translator, found)
         chains = cluster.group(chains.filter(chains["reported"]), links)
         chains = with_columns(chains, quotes=_quotes(chains, found), **_in_mail(chains, found))
-        chains = chains.drop_columns(_SPENT)
+        chains = with_columns(chains.drop_columns(_SPENT), unlisted=pa.nulls(len(chains), UNLISTED))
+        chains = with_lists(chains, self.lists) if self.lists else chains
 
         ids = pa.table({"doc": documents["doc"], "content": contents})
         chains = _packed(_for_each_copy(chains, ids))
         found = _for_each_copy(found.drop_columns("quotation"), ids)
         return _occurrences(found, chains), chains
+
+
+def with_lists(chains: pa.Table, lists: Sequence[KnowledgeBase]) -> pa.Table:
+    """The chains of whole documents, linked to these lists instead of any earlier ones."""
+    own = chains.select(UNLISTED.names).to_struct_array()
+    unlisted = pc.coalesce(chains["unlisted"], own).combine_chunks()
+    links, changed = over_links(chains, lists, pa.Table.from_struct_array(unlisted))
+    kept = unlisted.take(pa.array(np.arange(len(chains)), mask=~changed))
+    return with_columns(with_links(chains, links), unlisted=kept)
 
 
 def _as_read(documents: pa.Table) -> pa.Table:

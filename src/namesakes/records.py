@@ -86,10 +86,12 @@ _PUBLISHERS = {
 }
 
 
-def kb_source(kb: str | None, wikipedia: str | None) -> str | None:
-    """Who knows a linked entity, as far as its id and article tell."""
+def kb_source(kb: str | None, wikipedia: str | None, listed: bool | None = None) -> str | None:
+    """Who knows a linked entity: the user if it is `listed`, or as its id and article tell."""
     if kb is None:
         return None
+    if listed:
+        return _LIST
     if wikipedia or re.match(r"\w+wiki:", kb):
         return "Wikipedia"
     if re.fullmatch(r"Q[0-9]+", kb):
@@ -125,10 +127,11 @@ class EntitySummary:
     alias_counts: dict[str, int]  # the mentions with each written form, the commonest first
     confidence: float  # the mean of its mentions'
     repeats: int  # its other mentions: copies in replies, which are left out of all the counts
+    listed: bool  # whether it is a row of the user's own list, whatever its id
 
     @property
     def source(self) -> str | None:
-        return kb_source(self.kb, self.wikipedia)
+        return kb_source(self.kb, self.wikipedia, self.listed)
 
 
 @dataclass(frozen=True, slots=True)
@@ -223,6 +226,8 @@ LINKS = pa.schema(
         ("route", pa.string()),
     ]
 )
+# What a chain's link would be without the lists on top of the stack; null where it is the same.
+UNLISTED = pa.struct([field for field in LINKS if field.name not in ("chain", "nil")])
 
 # A profile is a cluster's bounded summary; `cluster` defines its columns. Stage 2 gives:
 MEMBERS = pa.schema([("chain", pa.int64()), ("profile", pa.int64()), ("confidence", pa.float32())])
@@ -290,6 +295,7 @@ ENTITIES = pa.schema(
         ("alias_counts", pa.map_(pa.string(), pa.int64())),
         ("confidence", pa.float64()),
         ("repeats", pa.int64()),
+        ("listed", pa.int8()),  # null before format 5
         ("pin", pa.int64()),  # see `project.correction_log`
         ("doubt", pa.float64()),  # how much a review of it is worth
     ]

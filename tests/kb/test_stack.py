@@ -59,3 +59,15 @@ def test_two_builds_at_once_both_succeed(tmp_path):
         built = list(pool.map(lambda _: cached_kb(tmp_path / "kb", entries, name="x"), range(2)))
     assert [len(kb) for kb in built] == [1, 1]
     assert [path.name for path in tmp_path.iterdir()] == ["kb"]
+
+
+def test_no_index_outlives_its_list(listed):
+    [first] = open_stack([listed("a.csv", "1,Jo Benk")])
+    (of_a_release := first.folder.parents[1] / "36b4838c1030").mkdir()
+    [other] = open_stack([path := listed("b.csv", "1,Al Orlo")])
+    assert first.folder.exists()
+    [edited] = open_stack([listed("a.csv", "1,Jo Bank")])
+    path.unlink()
+    open_stack(["none"])
+    folders = first.folder, of_a_release, other.folder.parent, edited.folder
+    assert [folder.exists() for folder in folders] == [False, False, False, True]

@@ -22,6 +22,7 @@ COMMANDS: list[str] = [
     # One line each, in the order of `--help`.
     "run",
     "remove",
+    "screen",
     "export",
     "evaluate",
     "explain",

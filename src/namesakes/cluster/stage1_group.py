@@ -64,8 +64,12 @@ def group(chains: pa.Table, links: pa.Table) -> pa.Table:
     """The chains with their links, evidence from their documents, and the `group` of the name."""
     rows, distinct = distinct_rows(*chains.select(_KEY_COLUMNS).columns)
     groups = np.fromiter(starmap(_key, distinct), np.uint64)
-    linked = matching(chains, links, "chain")
-    chains = with_columns(chains, **{column: linked[column] for column in _LINK_COLUMNS})
-    # Projects store the linked neighbours under this name.
-    evidence = neighbourhood(chains) | {"company": _linked_neighbours(chains)}
-    return with_columns(chains, **evidence, group=groups[rows])
+    chains = with_links(chains, matching(chains, links, "chain"))
+    evidence = neighbourhood(chains) | {"company": chains["company"]}
+    return with_columns(chains.drop_columns("company"), **evidence, group=groups[rows])
+
+
+def with_links(chains: pa.Table, links: pa.Table) -> pa.Table:
+    """The chains of whole documents, each with the link in its row, and its linked neighbours."""
+    chains = with_columns(chains, **{column: links[column] for column in _LINK_COLUMNS})
+    return with_columns(chains, company=_linked_neighbours(chains))  # as projects store them

@@ -25,7 +25,7 @@ from namesakes.entity_types import Subject, type_entities, type_entry
 from namesakes.entity_types.inventory import kind_of
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry
-from namesakes.kb.stack import entries_of
+from namesakes.kb.stack import entries_of, listed_ids
 from namesakes.records import ENTITIES, Kind
 from namesakes.text.normalize import has_han
 
@@ -53,11 +53,12 @@ def describe_entities(
     """A row for each entity of some ASSIGNMENTS, which hold all of its mentions."""
     found = tallies(mentions, chains, corrected=edits)
     entries = entries_of([tally.id for tally in found if not is_nil(tally.id)], kbs)
+    listed = listed_ids([*entries], kbs)
     rows, subjects = [], {}
     for at, tally in enumerate(found):
         edit = edits.get(tally.id, _UNEDITED)
         row, subject = _describe(tally, entries.get(tally.id), edit.kind)
-        rows.append(_edited(row, edit, tally))
+        rows.append(_edited(row | {"listed": int(tally.id in listed)}, edit, tally))
         if subject:
             subjects[at] = subject
     for at, scores in zip(subjects, type_entities(list(subjects.values())), strict=True):

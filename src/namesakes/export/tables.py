@@ -39,21 +39,21 @@ def whos_who(project: Project) -> Iterator[bytes]:
         *("mentions", "document_count", "quotation", "aliases", "documents"),
         *("status", "source", "link", "id", "confidence", "alias_counts", "addresses"),
     ]
-    return _sheet(header, (_entity_row(entity, languages) for entity in project.entities()))
+    return sheet(header, (_entity_row(entity, languages) for entity in project.entities()))
 
 
 def mentions_csv(project: Project) -> Iterator[bytes]:
-    return _sheet(_MENTION_COLUMNS, _mention_rows(project))
+    return sheet(_MENTION_COLUMNS, _mention_rows(project))
 
 
 def _entity_row(entity: Entity, languages: list[str]) -> Iterable[Cell]:
     return [
-        *(entity.name, *map(entity.names.get, languages), entity.kind, _listed(entity.types[:-1])),
+        *(entity.name, *map(entity.names.get, languages), entity.kind, joined(entity.types[:-1])),
         *(entity.description, entity.mentions, entity.document_count, entity.quotation),
-        *(_listed(entity.aliases), _listed(entity.documents)),
+        *(joined(entity.aliases), joined(entity.documents)),
         *(entity.status, entity.source, url_of(entity), entity.id, entity.confidence),
-        _listed([f"{form} ({count})" for form, count in entity.alias_counts.items()]),
-        _listed(entity.addresses),
+        joined([f"{form} ({count})" for form, count in entity.alias_counts.items()]),
+        joined(entity.addresses),
     ]
 
 
@@ -61,11 +61,11 @@ def _mention_rows(project: Project) -> Iterator[Iterable[Cell]]:
     for columns in mention_columns(project):
         columns["text"] = list(map(one_line, columns["text"]))
         columns["types"] = ["; ".join(types[:-1]) for types in columns["types"]]
-        columns |= {name: list(map(_listed, columns[name])) for name in ("senders", "recipients")}
+        columns |= {name: list(map(joined, columns[name])) for name in ("senders", "recipients")}
         yield from zip(*(columns[name] for name in _MENTION_COLUMNS), strict=True)
 
 
-def _listed(values: Sequence[str]) -> str:
+def joined(values: Sequence[str]) -> str:
     rest = [f"and {len(values) - _MOST_LISTED:,} more"] if len(values) > _MOST_LISTED else []
     return "; ".join([*values[:_MOST_LISTED], *rest])
 
@@ -79,7 +79,7 @@ def _cell(value: Cell) -> Cell:
     return text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "…"
 
 
-def _sheet(header: Iterable[str], rows: Iterable[Iterable[Cell]]) -> Iterator[bytes]:
+def sheet(header: Iterable[str], rows: Iterable[Iterable[Cell]]) -> Iterator[bytes]:
     yield _BYTE_ORDER_MARK.encode()
     for some in batches(chain([header], rows), _ROWS_AT_ONCE):
         lines = io.StringIO()

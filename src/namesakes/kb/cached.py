@@ -68,7 +68,7 @@ def cached_list(path: Path, read: Callable[[], list[Entry]]) -> KnowledgeBase:
 def forget_lost_lists() -> None:
     """Delete the indexes of lists that are gone, and those that do not say whose they are."""
     lists = cache_folder() / "lists"
-    sources = {file.parent: file.read_bytes() for file in lists.glob(f"*/{_SOURCE}")}
-    lost = [home for home, source in sources.items() if source and not os.path.exists(source)]
+    sources = {it.parent: Path(os.fsdecode(it.read_bytes())) for it in lists.glob(f"*/{_SOURCE}")}
+    lost = [home for home, source in sources.items() if not source.exists()]
     for folder in (*lost, *lists.glob(_VERSION)):
         shutil.rmtree(folder, ignore_errors=True)

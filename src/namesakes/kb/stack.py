@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, takewhile
 from pathlib import Path
 
 from namesakes._util.digests import digest
@@ -11,7 +11,7 @@ from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.cached import cached_list, forget_lost_lists
 from namesakes.kb.entry import Entry
 from namesakes.kb.starter import open_starter
-from namesakes.kb.user_list import LIST_SUFFIXES, read_list
+from namesakes.kb.user_list import LIST_SUFFIXES, is_list, read_list
 from namesakes.options import NONE, STARTER
 from namesakes.read.streams import ending
 
@@ -43,6 +43,15 @@ def fingerprint(kbs: Sequence[KnowledgeBase]) -> str:
 def entries_of(ids: Sequence[str], kbs: Sequence[KnowledgeBase]) -> dict[str, Entry]:
     """Each id's entry in the first knowledge base that has it as an id, and not as a title."""
     return {id: entry for kb in kbs[::-1] for id, entry in kb.get(ids).items() if entry.id == id}
+
+
+def listed_ids(ids: Sequence[str], kbs: Sequence[KnowledgeBase]) -> set[str]:
+    """Those that a list has, wherever it stands in the stack."""
+    return {id for kb in filter(is_list, kbs) for id in kb.rows(ids)}
+
+
+def lists_on_top(kbs: Sequence[KnowledgeBase]) -> list[KnowledgeBase]:
+    return list(takewhile(is_list, kbs))
 
 
 def _open(name: str | Path) -> KnowledgeBase:

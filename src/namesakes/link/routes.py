@@ -8,9 +8,11 @@ import pyarrow.compute as pc
 
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
+from namesakes.kb.user_list import is_list
 from namesakes.link.linker import THRESHOLD, best_probabilities, in_order, link, replaced, unlinked
 from namesakes.link.model import Model, check_model
 from namesakes.link.translation import in_english, neural_translator
+from namesakes.lists.links import link_list
 from namesakes.options import ROUTES
 
 NATIVE, TRANSLATE, VOTE = ROUTES
@@ -66,6 +68,8 @@ def _by_route(
     translator: str | None,
     mentions: pa.Table | None,
 ) -> pa.Table:
+    if is_list(kb):
+        return link_list(chains.filter(chains["reported"]), kb)
     if route == NATIVE or "zh" not in chains["lang"].unique().to_pylist():
         return link(chains, kb, model, NATIVE)
     chinese = pc.fill_null(pc.equal(chains["lang"], "zh"), False)

@@ -12,32 +12,41 @@ from math import log1p
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
+from namesakes._util.arrow import flatten
 from namesakes.kb.entry import Entry
 from namesakes.kb.entry_types import classify
 from namesakes.kb.list_facts import facts_of
 from namesakes.lists.countries import country_name, listed_countries, named_countries
 from namesakes.names.matcher import bare_name
+from namesakes.names.parse import ParsedName
 from namesakes.names.parts import personal_parts
 from namesakes.resources.wordlists import table
 from namesakes.text.terms import background, terms
 
-CONTEXT_COLUMNS = ("kind", "gender", "addresses", "roles", "qualifiers", "quotes")
-TERM_COLUMNS = ("near_terms", "doc_terms")
+_TERM_COLUMNS = ("near_terms", "doc_terms")
+CONTEXT_COLUMNS = ("gender", "addresses", "roles", "qualifiers", "quotes", *_TERM_COLUMNS)
 
-SAME_EMAIL, SAME_BIRTH, SAME_ADDRESS, SAME_ROLE, SAME_COUNTRY = 8.0, 4.0, 3.0, 1.5, 1.0
-OTHER_BIRTH, OTHER_KIND, OTHER_GENDER, OTHER_ROLE, OTHER_COUNTRY = -7.0, -5.0, -4.0, -1.0, -1.0
+SAME_EMAIL, SAME_ENTRY = 8.0, 2.0
+SAME_BIRTH, OTHER_BIRTH = 4.0, -7.0
+SAME_ADDRESS, SAME_COUNTRY, OTHER_COUNTRY = 3.0, 1.0, -1.0
+SAME_ROLE, OTHER_ROLE = 1.5, -1.0
+OTHER_GENDER, OTHER_KIND = -4.0, -6.0
+OTHER_KIND_OF_WORD = -8.0  # a person and a firm seldom share a whole name, but often one word
 _TERMS, _TERMS_SCALE, _FAR = 1.5, 8.0, 0.5  # shared words: a weight, an idf, the document's share
 _RELATED = 0.2  # the least cosine of a role and a description that may be one person's
 _OF_ADDRESS = 0.6  # the share of an address's words, by their weight, that shows it
 _SHOWN = 3  # words in a clue
 
+WIKIDATA_ID = re.compile(r"Q\d+")
 _YEAR = r"(?<!\d)(?:1[0-9]|20)\d\d(?!\d)"
 _LIFE = re.compile(rf"(?:b\. |born )?({_YEAR})(?:/\d+)?\??(?: ?[–-] ?\d|\.)")  # opens a description
 _BORN = re.compile(
-    rf"[^.;。；]{{0,40}}?(?:\b(?:born|b\.|d\.?o\.?b|date of birth)\b|生于|生於)[^;。；]{{0,30}}?({_YEAR})"
-    rf"|[，（(,]\s*({_YEAR})(?:[–-]\d|年[\d月日]*出?生)",
+    r"[^.;。；]{0,30}?(?:\b(?:born\b|b\.|d\.?o\.?b\b|date of birth)|生于|生於)"
+    rf"[^;。；]{{0,30}}?({_YEAR})"
+    rf"| ?[（(]({_YEAR})[–-]\d|[，（]({_YEAR})年[\d月日]*出?生",
     re.IGNORECASE,
 )
 _AGE_AFTER = re.compile(r", (?:aged? )?(\d\d),| \((?:aged )?(\d\d)\)|[，（](\d\d)岁")
@@ -46,9 +55,28 @@ _AGE_BEFORE = re.compile(r"(\d\d)(?:-year-old |岁的)$")
 Chain = Mapping[str, Any]
 
 
+class Subject(NamedTuple):
+    """A chain or an entity."""
+
+    forms: Mapping[ParsedName, int]  # with their counts, the commonest or fullest first
+    kind: str | None
+    emails: Sequence[str] = ()
+    kb: str | None = None  # the entry that it is linked to
+
+
 class Clue(NamedTuple):
     weight: float
     text: str
+
+
+def chain_rows(chains: pa.Table) -> Iterator[dict[str, Any]]:
+    """The rows of a table with CONTEXT_COLUMNS. Terms are many and seldom read, so stay arrays."""
+    near, far = (
+        np.split(np.asarray(items), offsets[1:-1])
+        for offsets, items in (flatten(chains[it]) for it in _TERM_COLUMNS)
+    )
+    for at, row in enumerate(chains.drop_columns([*_TERM_COLUMNS]).to_pylist()):
+        yield {"quotes": []} | row | {"near_terms": near[at], "doc_terms": far[at]}
 
 
 def _idf(found: Sequence[int]) -> dict[int, float]:
@@ -90,7 +118,7 @@ class Listed:
         years = re.findall(_YEAR, " ".join(self.facts.born))
         years += [it[:4] for it in self.facts.born if re.fullmatch(r"\d{8}", it)]
         life = _LIFE.match(self.entry.description or "")
-        return set(map(int, years or (life.groups() if life else ())))
+        return set(map(int, years or ([life[1]] if life else ())))
 
     @cached_property
     def countries(self) -> set[str]:
@@ -117,8 +145,8 @@ class Listed:
 class Context:
     """What the documents say of a chain, or of an entity by a sample of its chains."""
 
-    chains: Sequence[Chain]  # with CONTEXT_COLUMNS and TERM_COLUMNS, and perhaps a document's `year`
-    last_year: int | None = None  # of its documents, if they all have dates
+    chains: Sequence[Chain]  # with CONTEXT_COLUMNS, and perhaps a document's `year`
+    last_year: float | None = None  # of its documents; infinite if only some have dates
 
     def _all(self, column: str) -> list[Any]:
         return [value for chain in self.chains for value in chain[column]]
@@ -138,7 +166,7 @@ class Context:
     @cached_property
     def terms(self) -> list[tuple[set[int], set[int]]]:
         """For each chain, the terms near its mentions and those of its document."""
-        return [(set(chain["near_terms"]), set(chain["doc_terms"])) for chain in self.chains]
+        return [({*it["near_terms"].tolist()}, {*it["doc_terms"].tolist()}) for it in self.chains]
 
     @cached_property
     def passages(self) -> str:
@@ -161,7 +189,7 @@ class Context:
             for quote in chain["quotes"]:
                 before, _, after = quote["quotation"].partition(quote["text"])
                 if stated := _BORN.match(after):
-                    found[int(stated[1] or stated[2])] = 0
+                    found[int("".join(stated.groups("")))] = 0
                 elif chain.get("year") and (
                     age := _AGE_AFTER.match(after) or _AGE_BEFORE.search(before)
                 ):
@@ -169,12 +197,16 @@ class Context:
         return found
 
 
-def clues(row: Listed, kind: str | None, context: Context) -> Iterator[Clue]:
-    """`kind` is what the documents take the name for."""
+def clues(row: Listed, subject: Subject, context: Context) -> Iterator[Clue]:
+    kind = subject.kind
+    if subject.kb == row.entry.id and WIKIDATA_ID.fullmatch(row.entry.id):
+        yield Clue(SAME_ENTRY, f"both are {subject.kb} of Wikidata")
     if shared := row.emails and row.emails & context.emails:
         yield Clue(SAME_EMAIL, f"both have the address {min(shared)}")
     if kind and row.entry.kind and (kind == "person") != (row.entry.kind == "person"):
-        yield Clue(OTHER_KIND, f"the list says {row.entry.kind} and the documents {kind}")
+        alone = all(len(form.words) == 1 for form in subject.forms)
+        weight = OTHER_KIND_OF_WORD if alone else OTHER_KIND
+        yield Clue(weight, f"the list says {row.entry.kind} and the documents {kind}")
     elif kind == "person" and context.gender and row.gender not in (None, context.gender):
         yield Clue(OTHER_GENDER, f"the documents speak of a {context.gender} bearer of the name")
     if row.born:
@@ -212,7 +244,8 @@ def _by_address(row: Listed, context: Context) -> Iterator[Clue]:
     shown = {
         address: len(weights)
         for address, weights in row.places.items()
-        if sum(map(weights.__getitem__, near & weights.keys())) > _OF_ADDRESS * sum(weights.values())
+        if sum(map(weights.__getitem__, near & weights.keys()))
+        > _OF_ADDRESS * sum(weights.values())
     }
     if shown:  # a town alone says no more than a country
         address = max(shown, key=shown.__getitem__)
@@ -225,9 +258,10 @@ def _by_role(row: Listed, context: Context) -> Iterator[Clue]:
         return
     if same := [role for role, own in context.roles.items() if own and own[-1] in row.words]:
         yield Clue(SAME_ROLE, f"both say {same[0]}")
-    elif stated := _idf([term for own in context.roles.values() for term in own]):
-        if _topic(stated) @ _topic(row.weights) < _RELATED:
-            yield Clue(OTHER_ROLE, f"the documents say {next(iter(context.roles))}")
+        return
+    stated = _idf([term for own in context.roles.values() for term in own])
+    if stated and _topic(stated) @ _topic(row.weights) < _RELATED:
+        yield Clue(OTHER_ROLE, f"the documents say {next(iter(context.roles))}")
 
 
 def _by_terms(row: Listed, context: Context) -> Iterator[Clue]:

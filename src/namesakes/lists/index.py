@@ -17,11 +17,11 @@ from rapidfuzz.distance import OSA
 
 from namesakes._util.arrow import MIX
 from namesakes._util.ragged import Ints, Mask, Ragged, runs, spread
+from namesakes.lists.countries import english_names
 from namesakes.names.keys import blocking_keys
 from namesakes.names.matcher import bare_name
 from namesakes.names.parse import ParsedName, Word, full_names, inflects, nicknames, parse_word
 from namesakes.names.parts import body_parts
-from namesakes.lists.countries import english_names
 from namesakes.resources.countries import territory
 from namesakes.resources.wordlists import table, words
 from namesakes.text.normalize import acronym, core, has_han, tokens

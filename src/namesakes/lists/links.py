@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from namesakes.kb.base import KnowledgeBase
-from namesakes.lists.evidence import CONTEXT_COLUMNS, TERM_COLUMNS, Context
-from namesakes.lists.matcher import ListMatcher, Match, Subject
+from namesakes.lists.evidence import CONTEXT_COLUMNS, Context, Subject, chain_rows
+from namesakes.lists.matcher import ListMatcher, Match
 from namesakes.names.parse import parse_name
 from namesakes.records import LINKS
 
@@ -34,10 +34,12 @@ def link_list(chains: pa.Table, kb: KnowledgeBase) -> pa.Table:
     }
     found = dict(zip(subjects, matcher.candidates([*subjects.values()]), strict=True))
     wanted = np.flatnonzero([bool(found[key]) for key in keys])
-    read = [name for name in (*CONTEXT_COLUMNS, *TERM_COLUMNS) if name in chains.column_names]
+    read = [name for name in CONTEXT_COLUMNS if name in chains.column_names]
     links = [_link([], matcher)] * len(chains)
-    for at, chain in zip(wanted.tolist(), chains.select(read).take(wanted).to_pylist(), strict=True):
-        context, key = Context([{"quotes": []} | chain]), keys[at]
+    for at, chain in zip(
+        wanted.tolist(), chain_rows(chains.select(read).take(wanted)), strict=True
+    ):
+        context, key = Context([chain]), keys[at]
         matches = matcher.weigh(subjects[key], found[key], context, matcher.strangers)
         links[at] = _link(matches, matcher)
     values = list(zip(*links, strict=True)) or [()] * (len(LINKS) - 1)

@@ -4,16 +4,18 @@ A row's odds are set against three others who may be behind a name that fits it:
 same words, a relative with the same surname, and somebody whose name only looks alike.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import exp, log
+from operator import mul
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
 from namesakes.kb.entry import Entry
-from namesakes.lists.evidence import SAME_EMAIL, Clue, Context, Listed, clues
+from namesakes.lists.evidence import SAME_EMAIL, WIKIDATA_ID, Clue, Context, Listed, Subject, clues
 from namesakes.lists.index import NameIndex
 from namesakes.names.matcher import COMPATIBLE, bare_name, is_full, match_probability
 from namesakes.names.parse import ACRONYM_RARITY, ParsedName, Word
@@ -22,20 +24,18 @@ from namesakes.names.parts import body_parts, personal_parts
 FEWEST_STRANGERS = 1000.0  # for each listed person in a pile, however short the list
 SHORT_FORM = 0.3  # the most probability of a person by a short form that the row does not give
 _NEAR_MISS = 0.1  # the name matcher's least probability that is weighed at all
+_BY_MIDDLE_NAME = 0.45  # the probability of a name that fits once the first given name is left out
+_GENERATION = re.compile(
+    r"( (?:[JS]r\.?|I{2,3}|IV))( .+)"
+)  # as in "Jo Jr. Benk", from "Benk, Jo Jr."
 _MOST_FOR_SHORT = 4  # rows; a short form that fits more says nothing of any
 _RELATIVES = 1.0  # for each listed person
+_GIVEN_AS_NAME = 2.0  # how much likelier than a relative the row is, if it lists the lone word
 _UNIQUE = 6.0  # the rarity that a body's name gains, as it is chosen to be no other's
-_OMITTING = log(0.5)  # that a row's name is written without some of its words
+_OMITTING = -2.0  # the log odds that a row's name is written without some of its words
 _DOUBT = 3  # the power of the name matcher's probability, in the choice among rows
+_UNNAMED = 0.05  # the odds of a row that only an id or an address leads to
 _LEAST_SHARE = 0.02  # of a subject's full names that fit
-
-
-class Subject(NamedTuple):
-    """A chain or an entity."""
-
-    forms: Mapping[ParsedName, int]  # with their counts, the commonest or fullest first
-    kind: str | None
-    emails: Sequence[str] = ()
 
 
 class NameMatch(NamedTuple):
@@ -79,6 +79,12 @@ class Match(NamedTuple):
     candidate: Candidate
     probability: float
     clues: list[Clue]
+    name_odds: float  # by the name alone
+
+    @property
+    def is_named(self) -> bool:
+        """Whether more than a short form leads to the row."""
+        return any(it.full for it in self.candidate.names) or _has_address(self.clues)
 
 
 def _partner(word: Word, others: Sequence[Word]) -> Word:
@@ -112,14 +118,19 @@ def _shared(form: ParsedName, listed: ParsedName, personal: bool) -> tuple[float
 
 @lru_cache(maxsize=1 << 17)
 def _compared(form: ParsedName, text: str, kind: str | None) -> NameMatch | None:
-    listed = bare_name(text)
+    personal = kind == "person"
+    listed = bare_name(_GENERATION.sub(r"\2\1", text) if personal else text)
     same = form.tokens == listed.tokens
     probability = 1.0 if same else match_probability(form, listed, kind)
+    if probability < _BY_MIDDLE_NAME and personal and len(listed.words) > len(form.words) > 1:
+        later = bare_name(listed.written.partition(" ")[2])
+        probability = max(probability, _BY_MIDDLE_NAME * match_probability(form, later, kind))
     if probability < _NEAR_MISS:
         return None
-    personal = kind == "person"
     full = (is_full(form, kind) and is_full(listed, kind)) or (same and not personal)
-    return NameMatch(form, listed, probability, personal, full, *_shared(form, listed, personal))
+    shared, beyond_surname, omitting = _shared(form, listed, personal)
+    beyond_surname = max(beyond_surname, _GIVEN_AS_NAME * same)
+    return NameMatch(form, listed, probability, personal, full, shared, beyond_surname, omitting)
 
 
 class ListMatcher:
@@ -129,10 +140,12 @@ class ListMatcher:
         self._rows = [row for row, it in enumerate(entries) for _ in range(1 + len(it.aliases))]
         self._index = NameIndex(self._names)
         self.listed = lru_cache(maxsize=1 << 15)(lambda row: Listed(entries[row]))
-        self._by_email = defaultdict(list)
+        self._identified = defaultdict(list)  # rows, by Wikidata id and by e-mail address
         for row, entry in enumerate(entries):
-            for email in self.listed(row).emails if "@" in (entry.text or "") else ():
-                self._by_email[email].append(row)
+            if WIKIDATA_ID.fullmatch(entry.id):
+                self._identified[entry.id].append(row)
+            for email in Listed(entry).emails if "@" in (entry.text or "") else ():
+                self._identified[email].append(row)
 
     @property
     def strangers(self) -> float:
@@ -148,8 +161,8 @@ class ListMatcher:
             for form in subject.forms:
                 for row, match in self._matches(form, places[form], subject.kind):
                     found.setdefault(row, []).append(match)
-            for email in subject.emails:
-                found = {row: [] for row in self._by_email.get(email, ())} | found
+            for key in (*subject.emails, subject.kb or ""):
+                found = {row: [] for row in self._identified.get(key, ())} | found
             yield _summed(subject, found) if found else []
 
     def _matches(
@@ -161,36 +174,49 @@ class ListMatcher:
             places = places if form.han or kind != "person" else alone
         for at in places:
             row = rows[at]
-            own = self.entries[row].kind or kind or self.listed(row).kind
-            if match := _compared(form, names[at], own):
+            if match := _compared(form, names[at], self._kind(row, kind)):
                 yield row, match
+
+    def _kind(self, row: int, kind: str | None) -> str | None:
+        """That of the comparison: the stated one, or a person's if either side suggests it."""
+        if (stated := self.entries[row].kind) or kind == "person":
+            return stated or kind
+        guessed = self.listed(row).kind
+        return guessed if guessed == "person" else kind or guessed
 
     def weigh(
         self, subject: Subject, found: Sequence[Candidate], context: Context, strangers: float
     ) -> list[Match]:
-        """The candidates with their probabilities, the likeliest first. These sum to less than 1."""
-        evidence = [list(clues(self.listed(it.row), subject.kind, context)) for it in found]
-        odds, fits = [], []
-        for candidate, own in zip(found, evidence, strict=True):
-            weight = sum(clue.weight for clue in own) + log(candidate.share)
-            name = next(iter(candidate.names), None)
-            odds.append(exp(weight) * (name.odds(strangers) if name else _LEAST_SHARE))
-            fits.append(weight + (name.fit if name else 0))
-        listed, best = sum(odds) / (1 + sum(odds)), max(fits)
-        shares = [exp(fit - best) for fit in fits]
+        """The candidates, the likeliest first. Their probabilities sum to less than 1."""
+        rows = (self.listed(it.row) for it in found)
+        evidence = [list(clues(row, subject, context)) for row in rows]
+        weights = [
+            sum(clue.weight for clue in own) + log(it.share)
+            for it, own in zip(found, evidence, strict=True)
+        ]
+        by_name = [it.names[0].odds(strangers) if it.names else _UNNAMED for it in found]
+        odds = sum(map(mul, by_name, map(exp, weights)))
+        fits = [
+            weight + (it.names[0].fit if it.names else 0)
+            for it, weight in zip(found, weights, strict=True)
+        ]
+        shares = [exp(fit - max(fits)) for fit in fits]
+        scale = odds / (1 + odds) / sum(shares)
         matches = [
-            Match(it, min(listed * share / sum(shares), _most(it, own)), own)
-            for it, share, own in zip(found, shares, evidence, strict=True)
+            Match(it, min(scale * share, _most(it, own)), own, name_odds)
+            for it, share, own, name_odds in zip(found, shares, evidence, by_name, strict=True)
         ]
         return sorted(matches, key=lambda it: (-it.probability, self.entries[it.candidate.row].id))
 
 
 def _most(candidate: Candidate, found: Sequence[Clue]) -> float:
     """A surname alone puts nobody on the list, unless the row gives it as a name."""
-    if any(clue.weight >= SAME_EMAIL for clue in found):
-        return 1
     named = any(it.full or it.form.tokens == it.listed.tokens for it in candidate.names)
-    return 1 if named else SHORT_FORM
+    return 1 if named or _has_address(found) else SHORT_FORM
+
+
+def _has_address(found: Sequence[Clue]) -> bool:
+    return any(clue.weight >= SAME_EMAIL for clue in found)
 
 
 def _summed(subject: Subject, found: Mapping[int, list[NameMatch]]) -> list[Candidate]:

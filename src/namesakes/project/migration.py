@@ -1,7 +1,7 @@
 """A store of an older format is read as it is, and migrated in one publication at its first change.
 
 Format 1 is that of release 0.1.0. Format 2 lacked the mentions' details and the entities' counts,
-and format 3 the names alongside a chain.
+format 3 the names alongside a chain, and format 4 what is owed to the user's lists.
 """
 
 from collections.abc import Iterator, Sequence
@@ -29,6 +29,7 @@ _COUNTED = ("addresses", "alias_counts", "confidence", "repeats")
 _ADDED = {  # the columns that each format added
     2: {"documents": ("message", "addition")},
     3: {"mentions": DETAILS.names, "spans": DETAILS.names, "entities": _COUNTED},
+    5: {"entities": ("listed",)},
 }
 _CONVERTED = ("corrections", "spans", "outdated")  # tables that format 1 had otherwise, or not
 _BATCH = 1000  # entities
@@ -86,7 +87,7 @@ class OlderStore(Store):
         lacking = set[str]().union(*newer)
         if not lacking.isdisjoint(where):
             return iter(())
-        counting = table == "entities" and not lacking.isdisjoint(columns)
+        counting = table == "entities" and not lacking.intersection(_COUNTED).isdisjoint(columns)
         old = list(dict.fromkeys([TABLES[table].schema.names[0], *columns]).keys() - lacking)
         found = self._old.find(table, old, where, order, limit, skip)
         rows = (dict(zip(old, values, strict=True)) for values in found)

@@ -25,6 +25,7 @@ from namesakes.records import (
     Mention,
     Message,
     StoredEntity,
+    is_listed,
 )
 from namesakes.store import Store, search
 from namesakes.store.tables import ENTITY_ORDER
@@ -62,6 +63,7 @@ def summary_fields(row: Sequence[Any]) -> dict[str, Any]:
     """The fields of an EntitySummary, from their values in a table."""
     found = dict(zip(SUMMARY, row, strict=True))
     found |= {name: tuple(found[name]) for name in ("aliases", "types", "languages", "addresses")}
+    found["listed"] = bool(found["listed"] or (is_listed(found["kb"]) and not found["wikipedia"]))
     scores = dict(zip(found["types"], found["scores"], strict=False))
     return (
         found | {name: dict(found[name]) for name in ("names", "alias_counts")} | {"scores": scores}

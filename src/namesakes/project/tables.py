@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 ROWS = 20_000  # of one table
 _RECIPIENTS = 20  # in a mention's row. Each has a row of its own, with its `role`
 _TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
-_NOT_AS_STORED = {"scores": pa.map_(_TEXT, pa.float64()), "documents": _TEXTS}
+_NOT_AS_STORED = {"scores": pa.map_(_TEXT, pa.float64()), "documents": _TEXTS, "listed": pa.bool_()}
 _ENTITY_FIELDS = pa.schema(
     (field.name, _NOT_AS_STORED.get(field.name) or ENTITIES.field(field.name).type)
     for field in fields(Entity)

@@ -38,8 +38,8 @@ class Publisher:
     chains: Shards  # the same
     head: Mapping[str, Any]
 
-    def replace(self, outcome: Outcome, analysed_anew: bool, reread: set[str]) -> None:
-        """The outcome covers every document. All the stored ones were read again, or some."""
+    def replace(self, outcome: Outcome, all_chains: bool, reread: set[str]) -> None:
+        """The outcome covers every document. With `all_chains`, so do the chains to store."""
         by_entity = self.work.sort(outcome.assignments, "entity")
         described = pipeline.describe(
             self.work, by_entity, outcome.chains, self.kbs, self._edits(outcome)
@@ -52,7 +52,7 @@ class Publisher:
             editor.remove_mentions(reread)
             editor.clear_computed()
             self.store.clear("outdated")
-            if analysed_anew:
+            if all_chains:
                 self.store.clear("chains")
             self._insert(**rows, mentions=by_entity.shards)
             for shards in zip(entities, terms, strict=True):

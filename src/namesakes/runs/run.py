@@ -25,6 +25,7 @@ from namesakes.runs.erasure import empty_web_cache, fetched_without_documents
 from namesakes.runs.intake import Intake, document_shards
 from namesakes.runs.previous_run import PreviousRun
 from namesakes.runs.publishing import Publisher
+from namesakes.runs.relinking import relinked, to_find_again
 from namesakes.runs.update import Update
 from namesakes.store import Store
 from namesakes.work import Shards, WorkFiles, count_rows, read_shard
@@ -69,7 +70,8 @@ class _Plan:
         """Mentions and chains. What corrections say of names applies to whatever is read next."""
         never = NeverNames.joined([self.analyser.never, *self.corrections.never])
         taught = self.corrections.taught
-        work = work.by(self.made_by["analysis"], never, taught, sorted(self.analyser.furniture))
+        made_by = self.made_by["analysis"], self.made_by["lists"]
+        work = work.by(*made_by, never, taught, sorted(self.analyser.furniture))
         corrected = self.corrections.added_to(work, documents)
         return pipeline.analyse(work, corrected, replace(self.analyser, never=never, taught=taught))
 
@@ -113,6 +115,7 @@ class Run:
     def _plan(self, store: Store, documents: Shards, stack: list[KnowledgeBase]) -> _Plan:
         analyser = Analyser.of(self.options, self.kbs, stack)
         made_by = {"analysis": analyser.fingerprint(), "clustering": self._clustering()}
+        made_by["lists"] = fingerprint(analyser.lists)
         anew = store.head.get("made_by", {}).get("analysis") != made_by["analysis"]
         reading = documents + self._kept(store) if anew and store.head else documents
         texts = (text.as_py() for shard in reading for text in read_shard(shard)["text"])
@@ -139,6 +142,11 @@ class Run:
         afresh = afresh or drift is None or corrections.in_edited_text or bool(corrections.erased)
         outdated = {doc for (doc,) in store.find("outdated", ["doc"])} - self.intake.gone
         reread = outdated if afresh and not plan.anew else set()
+        relinking = not plan.anew and store.head["made_by"]["lists"] != plan.made_by["lists"]
+        if relinking:
+            log.info("The lists have changed, so the names are linked again")
+            asking = self.work.by(plan.made_by, plan.generation)
+            reread |= to_find_again(asking, store, self._kept(store), plan.analyser.kbs)
         if reread:
             more_mentions, more_chains = plan.analyse(self.work, self._kept(store, reread))
             mentions, chains = mentions + more_mentions, chains + more_chains
@@ -155,6 +163,8 @@ class Run:
             "runs": store.head.get("runs", 0) + 1,
             "drift": 0 if afresh else drift,
         }
+        if relinking:
+            chains = chains + relinked(work, past.kept_chains(), plan.analyser.lists)
         update = Update(work, past, cluster.Settings.of(self.options), stack, corrections.taught)
         publisher = Publisher(store, work, self.intake, corrections, stack, documents, chains, head)
         if not afresh:
@@ -163,8 +173,8 @@ class Run:
         earlier = past.mentions()
         if not plan.anew:
             mentions = mentions + past.kept_mentions(earlier)
-            chains = chains + past.kept_chains()
-        publisher.replace(update.afresh(mentions, chains, earlier), plan.anew, reread)
+            chains = chains + ([] if relinking else past.kept_chains())
+        publisher.replace(update.afresh(mentions, chains, earlier), plan.anew or relinking, reread)
 
     def _clustering(self) -> str:
         """A hash of what entities depend on beyond the analysis, whose hash has all weights."""

@@ -16,7 +16,7 @@ from namesakes.text.normalize import fold, has_han, latin
 
 _WORD = re.compile(r"[a-z0-9\x80-\U0010ffff]+")
 _LONGEST = 40  # characters of a term
-TOTALLED = ("types", "languages", "status", "mentions", "repeats", "kb", "wikipedia")
+TOTALLED = ("types", "languages", "status", "mentions", "repeats", "kb", "wikipedia", "listed")
 _USED = ("id", "name", "names", "aliases", "addresses", *TOTALLED)
 
 
@@ -42,7 +42,7 @@ def facets(entity: Mapping[str, Any]) -> Iterator[str]:
         yield "status:any"
         yield from (f"type:{type}" for type in entity["types"])
         yield from (f"language:{lang}" for lang in entity["languages"])
-        if source := kb_source(entity["kb"], entity["wikipedia"]):
+        if source := kb_source(entity["kb"], entity["wikipedia"], entity["listed"]):
             yield f"source:{source}"
 
 

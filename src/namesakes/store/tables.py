@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from namesakes._util.arrow import places
-from namesakes.records import ASSIGNMENTS, CHAINS, DETAILS, DOCUMENTS, ENTITIES
+from namesakes.records import ASSIGNMENTS, CHAINS, DETAILS, DOCUMENTS, ENTITIES, UNLISTED
 
-FORMAT = 4
-OLDER_FORMATS = (1, 2, 3)  # see `project.migration`
+FORMAT = 5
+OLDER_FORMATS = (1, 2, 3, 4)  # see `project.migration`
 PART = 100_000  # characters in one row of a document
 
 # A document as it is taken in.
@@ -29,8 +29,9 @@ HOLDINGS = pa.schema(
 _NEWER_CHAIN_COLUMNS = {  # each with the one before it
     **{"titles": "gender", "stated": "titles", "addresses": "stated"},
     "alongside": "phrases",
-    **{"passage": "quotes", "quoted": "passage"},
+    **{"passage": "quotes", "quoted": "passage", "unlisted": "quoted"},
 }
+_CHAIN_TYPES = {field.name: field.type for field in (*DETAILS, *CHAINS)} | {"unlisted": UNLISTED}
 _ID, _TEXT, _NUMBER = pa.int64(), pa.string(), pa.float64()
 
 
@@ -114,7 +115,7 @@ def unpack_chains(data: bytes, columns: Sequence[str] = ()) -> pa.Table:
         return unpack(data, columns)
     chains = unpack(data)
     for name, before in _NEWER_CHAIN_COLUMNS.items():
-        type = (CHAINS if name in CHAINS.names else DETAILS).field(name).type
+        type = _CHAIN_TYPES[name]
         empty = pa.array([[] if pa.types.is_list(type) else None] * len(chains), type)
         if name not in chains.column_names:
             chains = chains.add_column(chains.column_names.index(before) + 1, name, empty)

@@ -19,7 +19,11 @@ Words = Annotated[str, Query(max_length=LONGEST_QUERY)]
 Limit = Annotated[int, Query(ge=1, le=200)]
 Offset = Annotated[int, Query(ge=0, le=LAST_OFFSET)]
 
-_BY_PATH = {"/api/files": MOST_UPLOAD_BYTES, "/api/documents": MOST_TEXT_BYTES}
+_BY_PATH = {
+    "/api/files": MOST_UPLOAD_BYTES,
+    "/api/screen": MOST_UPLOAD_BYTES,
+    "/api/documents": MOST_TEXT_BYTES,
+}
 
 
 def most_bytes(path: str) -> int:

@@ -1,0 +1,60 @@
+"""Screening: says for every row of a list whether a project's documents name it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+
+from namesakes._util.garbage import collecting_rarely
+from namesakes.lists.matcher import FEWEST_STRANGERS, Candidate, ListMatcher
+from namesakes.options import StrPath
+from namesakes.project import Project, open_project
+from namesakes.screening.answers import STATUSES, Finding, Screened, Status, answer, as_csv
+from namesakes.screening.rows import rows_of
+from namesakes.screening.subjects import Known, chosen_links, contexts, known_entities
+
+__all__ = ["STATUSES", "Screened", "Status", "as_csv", "screen"]
+
+_TELLING = 18.0  # the rarity of a name that hardly matches by chance
+
+
+@collecting_rarely()
+def screen(project: Project | StrPath, rows: Project | StrPath) -> list[Screened]:
+    """An answer for each row of a list, in its order. The project does not change.
+
+    `rows` is a list's file, a knowledge base built from one, or another project.
+    """
+    with nullcontext(project) if isinstance(project, Project) else open_project(project) as opened:
+        matcher, findings = ListMatcher(rows_of(rows)), defaultdict(list)
+        for finding in _findings(opened, matcher):
+            findings[finding.match.candidate.row].append(finding)
+        chosen = chosen_links(opened)
+    return [answer(it, findings.get(row, ()), chosen) for row, it in enumerate(matcher.entries)]
+
+
+def _findings(project: Project, matcher: ListMatcher) -> Iterator[Finding]:
+    entities = known_entities(project)
+    offered = zip(entities, matcher.candidates([it.subject for it in entities]), strict=True)
+    found = {entity.id: (entity, candidates) for entity, candidates in offered if candidates}
+    strangers = _strangers(len(matcher.entries), entities, [it for _, it in found.values()])
+    for id, context in contexts(project, found):
+        entity, candidates = found[id]
+        matches = matcher.weigh(entity.subject, candidates, context, strangers)
+        for match in matches:
+            other = next((it for it in matches if it is not match), None)
+            rival = other and (matcher.entries[other.candidate.row], other.probability)
+            yield Finding.of(entity, match, context, rival)
+
+
+def _strangers(rows: int, entities: Sequence[Known], found: Sequence[list[Candidate]]) -> float:
+    """How many unlisted bearers of names stand against the rows.
+
+    The rare names show what share of the project's people the list has. If it has few, a common
+    name that fits is likelier a stranger's.
+    """
+    people = (it.subject.forms for it in entities if it.subject.kind == "person")
+    telling = sum(any(name.rarity >= _TELLING for name in forms) for forms in people)
+    names = ([name for it in candidates for name in it.names] for candidates in found)
+    listed = sum(
+        any(it.personal and it.full and it.shared >= _TELLING for it in its) for its in names
+    )
+    return max(rows * (max(telling - listed, 0) + 1) / (listed + 1), FEWEST_STRANGERS)

@@ -1,0 +1,136 @@
+"""What screening says of one row, and why."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from operator import attrgetter
+from typing import Literal, NamedTuple, get_args
+
+from namesakes.entities.names import one_line
+from namesakes.entities.quotation import best_quotation
+from namesakes.export.tables import joined, sheet
+from namesakes.kb.entry import Entry
+from namesakes.lists.evidence import Context
+from namesakes.lists.matcher import Match, NameMatch
+from namesakes.names.matcher import COMPATIBLE
+from namesakes.screening.subjects import Known
+
+Status = Literal["hit", "possible", "absent"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+
+HIT, POSSIBLE = 0.8, 0.1  # the least scores
+_NO_FULL_NAME = 0.75  # the most score of a person who is known by one word
+_WORTH_SAYING = 0.1  # a rival row's probability
+_COMMON = 4.0  # the odds below which a name is too common to show much
+
+
+@dataclass(frozen=True, slots=True)
+class Screened:
+    """The answer for a row. An absent one has no entity."""
+
+    id: str
+    name: str
+    status: Status
+    score: float  # the probability that the entity is the row's
+    entity: str | None = None
+    entity_name: str | None = None
+    mentions: int = 0
+    document_count: int = 0
+    forms: tuple[str, ...] = ()  # as the documents write the name, the best fit first
+    passage: str | None = None
+    doc: str | None = None  # of the passage
+    reason: str = "No name in the documents fits."
+    other_entities: tuple[str, ...] = ()  # that may be the row's too, the likeliest first
+
+
+class Finding(NamedTuple):
+    """A row's match with one entity."""
+
+    entity: Known
+    match: Match
+    passage: str
+    doc: str
+    rival: tuple[Entry, float] | None  # the entity's likeliest other row, with its probability
+
+    @classmethod
+    def of(
+        cls, entity: Known, match: Match, context: Context, rival: tuple[Entry, float] | None
+    ) -> "Finding":
+        """With the passage that best shows the form that fits."""
+        form = next((it.form.original for it in match.candidate.names), entity.name)
+        quotes = [(it, chain["doc"]) for chain in context.chains for it in chain["quotes"]]
+        quotes = [it for it in quotes if one_line(it[0]["text"]) == form] or quotes
+        passage = best_quotation([quote for quote, _ in quotes], form, [])
+        doc = next(doc for quote, doc in quotes if one_line(quote["quotation"]) == passage)
+        return cls(entity, match, passage, doc, rival)
+
+    @property
+    def score(self) -> float:
+        return min(self.match.probability, 1 if self.match.is_named else _NO_FULL_NAME)
+
+    @property
+    def status(self) -> Status:
+        if self.score >= HIT:
+            return "hit"
+        return "possible" if self.score >= POSSIBLE or self.match.candidate.is_full else "absent"
+
+
+def answer(row: Entry, findings: Sequence[Finding], chosen: Container[str]) -> Screened:
+    """`chosen` has the ids that the user linked."""
+    if not findings:
+        return Screened(row.id, row.name, "absent", 0.0)
+
+    def is_chosen(it: Finding) -> bool:
+        return row.id in chosen and it.entity.id == row.id
+
+    def merit(it: Finding) -> tuple[object, ...]:
+        size = it.entity.mentions if it.status == "hit" else 0
+        return not is_chosen(it), STATUSES.index(it.status), -size, -it.score, it.entity.id
+
+    best, *others = sorted(findings, key=merit)
+    status, score, reason = best.status, round(best.score, 3), _reason(best)
+    if is_chosen(best):
+        status, score, reason = "hit", 1.0, "You linked this entity to the row."
+    if status == "absent":
+        return Screened(row.id, row.name, status, score, reason=reason)
+    entity, forms = (
+        best.entity,
+        dict.fromkeys(it.form.original for it in best.match.candidate.names),
+    )
+    return Screened(
+        *(row.id, row.name, status, score, entity.id, entity.name),
+        *(entity.mentions, entity.document_count, tuple(forms), best.passage, best.doc, reason),
+        other_entities=tuple(it.entity.id for it in others if it.status != "absent"),
+    )
+
+
+def _of_name(name: NameMatch, common: bool) -> str:
+    form, listed = name.form.original, name.listed.original
+    if not name.full:
+        part = "one word" if name.form.tokens == name.listed.tokens else "a short form"
+        return f'Only {part} fits: "{form}" for "{listed}"'
+    if name.probability < COMPATIBLE:
+        return f'"{form}" is only near "{listed}"'
+    same = name.form.tokens == name.listed.tokens
+    fits = f'The documents have "{form}"' + ("" if same else f', a form of "{listed}"')
+    return fits + ", which many may be called" * common
+
+
+def _reason(finding: Finding) -> str:
+    match, candidate = finding.match, finding.match.candidate
+    said = [_of_name(name, match.name_odds < _COMMON) for name in candidate.names[:1]]
+    against = [clue.text for clue in match.clues if clue.weight < 0]
+    if candidate.share < 0.5:
+        against.append(f'most full names of "{finding.entity.name}" do not fit')
+    if finding.rival and finding.rival[1] >= _WORTH_SAYING:
+        against.append(f"it also fits the row {finding.rival[0].id} ({finding.rival[0].name})")
+    favouring = [clue.text for clue in match.clues if clue.weight > 0]
+    sides = {"For": favouring, "Against": against}
+    said += [f"{side}: {', and '.join(clues)}" for side, clues in sides.items() if clues]
+    return ". ".join(said) + "."
+
+
+def as_csv(answers: Iterable[Screened]) -> Iterator[bytes]:
+    header = [field.name for field in fields(Screened)]
+    rows = map(attrgetter(*header), answers)
+    cells = ([joined(it) if isinstance(it, tuple) else it for it in row] for row in rows)
+    return sheet(header, cells)
