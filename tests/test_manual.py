@@ -26,7 +26,15 @@ PAGES += ["README.md", "CONTRIBUTING.md"]
 RUN_WITH_THEIR_PARTS = ("docs/getting-started.md", "docs/integrations.md")
 EVERYDAY = ["README.md"] + [
     f"docs/{name}.md"
-    for name in ("getting-started", "files", "your-list", "starter", "evaluation", "scaling")
+    for name in (
+        "getting-started",
+        "files",
+        "your-list",
+        "screening",
+        "starter",
+        "evaluation",
+        "scaling",
+    )
 ]
 NEEDS_MORE = {"serve", "download", "--scheduler", "--store", "-"}  # each has tests of its own
 MEMO = "The pilot Adaeze Okonkwo met Dana Thorsby in Lisbon."

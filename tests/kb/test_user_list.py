@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from namesakes.errors import NamesakesError
 from namesakes.kb.entry_types import classify
+from namesakes.kb.list_facts import facts_of
 from namesakes.kb.user_list import read_list
 
 CLEAN = """id,name,aliases,description,types
@@ -207,3 +208,17 @@ def test_names_survive_a_round_trip(tmp_path_factory, names):
     path = tmp_path_factory.mktemp("list") / "list.csv"
     path.write_bytes(text.getvalue().encode())
     assert [entry.name for entry in read_list(path)] == names
+
+
+def test_a_text_file_has_a_name_on_each_line(read):
+    text = "Names\r\n# from the registry\r\n- Jo Benk\r\n\r\n2. Varnhagen, Ilse\r\n3M Company"
+    names = [entry.name for entry in read(text, "list.txt")]
+    assert names == ["Jo Benk", "Ilse Varnhagen", "3M Company"]
+    with pytest.raises(NamesakesError, match="line 1: it has columns"):
+        read("Jo Benk\twelder", "list.txt")
+
+
+def test_namesakes_that_differ_only_in_their_facts_are_two_rows(read):
+    first, second = read("name,DOB,Nationality\nJo Benk,1961-03-02,ke;pe\nJo Benk,1984,")
+    assert first.id != second.id
+    assert facts_of(first) == ("", ["1961-03-02"], ["ke", "pe"], [])
