@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -68,7 +69,9 @@ def cached_list(path: Path, read: Callable[[], list[Entry]]) -> KnowledgeBase:
 def forget_lost_lists() -> None:
     """Delete the indexes of lists that are gone, and those that do not say whose they are."""
     lists = cache_folder() / "lists"
-    sources = {it.parent: Path(os.fsdecode(it.read_bytes())) for it in lists.glob(f"*/{_SOURCE}")}
-    lost = [home for home, source in sources.items() if not source.exists()]
-    for folder in (*lost, *lists.glob(_VERSION)):
+    for source in list(lists.glob(f"*/{_SOURCE}")):
+        with suppress(OSError):  # another process may be deleting it
+            if not Path(os.fsdecode(source.read_bytes())).exists():
+                shutil.rmtree(source.parent)
+    for folder in list(lists.glob(_VERSION)):
         shutil.rmtree(folder, ignore_errors=True)

@@ -36,17 +36,6 @@ _FULLEST_BLOCK = 40  # a part of a name that more names have leads to none
 Codes = NDArray[np.int64]
 
 
-class _Spelled(NamedTuple):
-    """Hashes of a word."""
-
-    consonants: int
-    sound: int
-    opening: int
-    ending: int
-    first: int  # of its first letter
-    size: int  # in sounds; 1 for an initial
-
-
 class _Postings(NamedTuple):
     keys: NDArray[np.uint64]
     names: Ints
@@ -164,10 +153,11 @@ def _without_legal_form(text: str, parts: list[str]) -> list[str]:
     return [part for part in parts if part in kept or part not in _legal_words()] or parts
 
 
-def _spelled(word: Word) -> _Spelled:
+def _spelled(word: Word) -> tuple[int, ...]:
+    """Hashes of its consonants, sound, ends and first letter; and its size, 1 for an initial."""
     sound = word.sounds[-1]
     hashes = map(hash, (word.consonants, sound, sound[:_END], sound[-_END:], word.letters[0]))
-    return _Spelled(*hashes, 1 if len(word.text) == 1 else max(len(sound), 2))
+    return *hashes, 1 if len(word.text) == 1 else max(len(sound), 2)
 
 
 def _other_forms(word: Word) -> set[str]:
@@ -269,7 +259,7 @@ class NameIndex:
             if key.spelling:
                 listed = [it for it in listed if _is_near(key.spelling, it[1])]
             found += [place for place, _ in listed] * (len(listed) <= _FULLEST_BLOCK)
-        return found + self._territories.get(territory(name), [])
+        return found + self._territories.get(territory(name) or "", [])
 
     @cached_property
     def _chinese(self) -> dict[str, list[tuple[int, str]]]:
@@ -280,7 +270,7 @@ class NameIndex:
         return self._blocks(han=False)
 
     @cached_property
-    def _territories(self) -> dict[str | None, list[int]]:
+    def _territories(self) -> dict[str, list[int]]:
         """The listed countries, by their codes."""
         names, found = english_names(), defaultdict(list)
         for place, parts in enumerate(self._words.tokens):

@@ -30,8 +30,14 @@ class Known(NamedTuple):
 def known_entities(project: Project) -> list[Known]:
     rows = project.store.find("entities", [*_COLUMNS, "alias_counts", "addresses"], order=["id"])
     return [
-        Known(*shown, Subject(_forms(dict(counts), languages), _kind(kind), emails, kb))
-        for *shown, kb, status, kind, languages, counts, emails in rows
+        Known(
+            id,
+            name,
+            mentions,
+            docs,
+            Subject(_forms(dict(counts), languages), _kind(kind), emails, kb),
+        )
+        for id, name, mentions, docs, kb, status, kind, languages, counts, emails in rows
         if status != "ignored"
     ]
 
