@@ -26,7 +26,7 @@ from namesakes.text.detect import detect_language
 
 _PACK = 500  # chains
 _READ = (*DOCUMENTS.names, "corrected")
-_SPENT = ["reported", "neighbours", "after"]  # columns that no later stage reads
+_SPENT = ["reported", "kinds", "neighbours", "after"]  # columns that no later stage reads
 
 
 def with_languages(documents: pa.Table) -> pa.Table:

@@ -143,7 +143,7 @@ def merge_and_vote(
         label="Joining them",
     )
     voted, claimed = work.map(
-        partial(_place_all, fixed=read_shards(fixed)),
+        partial(_place_all, fixed=read_shards(fixed), settings=settings),
         batched(found.profiles),
         work.sort(merged, "profile"),
         into=["voted", "claims"],
@@ -166,14 +166,16 @@ def _score_pairs(pairs: pa.Table, profiles: Lookup, settings: Settings) -> pa.Ta
 def _merge(edges: pa.Table, profiles: Lookup, settings: Settings) -> tuple[pa.Table, pa.Table]:
     block = both_sides(edges, profiles)
     merges, suggestions = cluster.merge(edges, block, settings)
-    return cluster.vote(block, merges), suggestions
+    return cluster.vote(block, merges, settings), suggestions
 
 
-def _place_all(profiles: pa.Table, merged: Lookup, fixed: pa.Table) -> tuple[pa.Table, pa.Table]:
+def _place_all(
+    profiles: pa.Table, merged: Lookup, fixed: pa.Table, settings: Settings
+) -> tuple[pa.Table, pa.Table]:
     """Each profile's placement, and its claim on an entry. One that was in no block votes alone."""
     placed = merged(profiles)
     alone = without(profiles.select(cluster.VOTING_COLUMNS), "profile", placed["profile"])
-    placed = pa.concat_tables([placed, cluster.vote(alone, MERGES.empty_table())])
+    placed = pa.concat_tables([placed, cluster.vote(alone, MERGES.empty_table(), settings)])
     placed = matching(profiles, placed, "profile")
     placed = with_columns(placed, **{name: profiles[name] for name in ("size", "held", "pin")})
     return placed, claims.claims_of(claims.as_corrected(placed, fixed), profiles)

@@ -198,6 +198,7 @@ CHAINS = pa.schema(
         ("name", pa.string()),  # the fullest form, without titles
         ("names", _STRINGS),  # every distinct form, the fullest first
         ("kind", pa.string()),  # null: unknown
+        ("kinds", pa.list_(pa.float32())),  # the finder's probability of each of KINDS but "other"
         ("gender", pa.string()),  # "female", "male" or null, from titles and pronouns
         ("titles", _STRINGS),  # and offices, folded, the commonest first: "mrs", "总理"
         ("stated", _STRINGS),  # those `names` that the text itself says are one entity's

@@ -181,6 +181,13 @@ def test_votes_are_plain_or_weighted(notes):
     assert set(notes.assigned(chains, weighted_votes=False)["kb"]) == {None}
 
 
+def test_an_entity_is_linked_once_from_all_its_documents(notes):
+    odds = [(("Q2", 0.52), ("Q1", 0.44)), (("Q3", 0.52), ("Q1", 0.44)), (("Q1", 0.45), None)]
+    chains = [notes.chain("Ysolde Tarrowby", GLACIER, link=best, rival=next) for best, next in odds]
+    assert notes.assigned(chains)["kb"] == ["Q1"] * 3
+    assert "Q1" not in notes.assigned(chains, mode="deductive")["kb"]
+
+
 def test_more_evidence_gives_more_confidence(notes):
     def confidence(text):
         chains = notes.chain("Ysolde Tarrowby", GLACIER), notes.chain("Ysolde Tarrowby", text)

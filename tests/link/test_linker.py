@@ -7,7 +7,7 @@ import pytest
 from namesakes._util.digests import digest
 from namesakes.errors import NamesakesError
 from namesakes.kb.entry import Entry
-from namesakes.link import check, entry_cache, link_chains, queries
+from namesakes.link import check, entry_cache, link_chains, linker, meaning, queries
 from namesakes.link.model import FEATURE_SET, GENERAL, Model, Scorer
 from namesakes.mentions import find_mentions
 from namesakes.ml.weights import WEIGHTS, load_weights, save_weights
@@ -31,6 +31,20 @@ def test_context_chooses_between_namesakes(link, make_kb, text, id):
     assert found["kb"] == id
     assert found["probabilities"] == sorted(found["probabilities"], reverse=True)
     assert sum(found["probabilities"]) + found["nil"] <= 1
+
+
+def test_meaning_is_spent_on_doubtful_chains_and_needs_no_shared_word(link, make_kb, monkeypatch):
+    kb, seen, fits = make_kb(FOOTBALLER, CHEMIST), [], meaning.fits
+    monkeypatch.setattr(meaning, "fits", lambda *given: seen.append(fits(*given)) or seen[-1])
+    for text, id in [
+        ("The goalkeeper beat Tom Reid to the ball in the penalty area.", "list:f"),
+        ("The molecules that Tom Reid synthesised dissolve in acid.", "list:c"),
+    ]:
+        assert link(text, "Tom Reid", kb)["candidates"][0] == id
+        assert not np.isnan(seen[-1]["passage_fit"]).any()
+    monkeypatch.setattr(linker, "SETTLED", 1e-9)
+    link(text, "Tom Reid", kb)
+    assert np.isnan(seen[-1]["passage_fit"]).all()
 
 
 def test_a_list_of_bare_names_links_them(link, make_kb):
@@ -163,9 +177,9 @@ def test_a_change_of_features_is_a_new_feature_set(link, starter, monkeypatch):
 
     monkeypatch.setattr(Scorer, "log_odds", recording)
     link("They flew to Portugal.", "Portugal", starter)
-    assert (FEATURE_SET, digest(sorted(computed))[:8]) == (2, "a8131588")
-    for linker in Model.load(None).linkers.values():
-        assert all(computed.issuperset(scorer.columns) for scorer in linker.values())
+    assert (FEATURE_SET, digest(sorted(computed))[:8]) == (3, "f5a8bdc5")
+    for steps in Model.load(None).linkers.values():
+        assert all(computed.issuperset(scorer.columns) for scorer in steps.values())
 
 
 @pytest.mark.parametrize("name", ["国务院", "国防部", "外交部"])

@@ -4,9 +4,16 @@ from random import Random
 import numpy as np
 import pytest
 
+from namesakes.evaluate import read_gold
 from namesakes.kb.base import KnowledgeBase
+from namesakes.link import meaning
+from namesakes.link.candidates import find_candidates
+from namesakes.link.entry_cache import EntryTable
+from namesakes.link.queries import batches
 from namesakes.link.usage import type_key, word_key
+from namesakes.mentions import find_mentions
 from namesakes.ml.weights import load_weights
+from namesakes.training.labelled import documents_table
 
 TRADES = {
     "pilot": "flew the aircraft to the airport runway",
@@ -53,6 +60,33 @@ def test_a_linker_trained_from_dumps_tells_namesakes_apart(cli, link, world, bui
             f"The {trade} {names[0]} {deed}.", names[0], KnowledgeBase(folder), model=model
         )
         assert found["candidates"][0] == f"enwiki:{names[0]} ({trade})"
+
+
+def test_real_documents_teach_a_linker_alone(cli, link, world, built, tmp_path):
+    (folder, anchors), model, few = built, tmp_path / "linker.npz", tmp_path / "few.jsonl"
+    few.write_text(anchors.read_text().splitlines()[0])
+    assert cli("train", "linker", few, "--kb", folder, "--real", anchors, "-o", model).status == 0
+    text, name = f"The singer {world[1][0]} {TRADES['singer']}.", world[1][0]
+    found = link(text, name, KnowledgeBase(folder), model=model)
+    assert found["candidates"][0] == f"enwiki:{name} (singer)"
+
+
+def test_meaning_learns_which_context_goes_with_which_entry(cli, built, tmp_path, monkeypatch):
+    folder, anchors = built
+    pages = [json.loads(line) for line in anchors.read_text().splitlines()]
+    alone = [page | {"mentions": page["mentions"][:1]} for page in pages]  # too few for the linker
+    anchors.write_text("\n".join(map(json.dumps, alone)))
+    assert cli("train", "meaning", folder, anchors, "-o", tmp_path / "meaning.npz").status == 0
+    monkeypatch.setattr(meaning, "_table", lambda: load_weights(tmp_path / "meaning.npz"))
+    kb = KnowledgeBase(folder)
+    (page,) = [page for page in read_gold(anchors) if page.document.id == "Report 0"]
+    (queries,) = batches(find_mentions(documents_table([page.document]))[1])
+    found = find_candidates(queries, kb)
+    found = found.take(queries.reported[found.query] & found.features["by_unqualified"])
+    fits = meaning.fits(found, found.row >= 0, queries, EntryTable(kb, np.unique(found.row)))
+    assert len(found) == len(TRADES)
+    for fit in fits.values():
+        assert kb.names(found.row)[fit.argmax()] == page.mentions[0].kb
 
 
 def test_too_few_labels_are_refused(cli, built, tmp_path):

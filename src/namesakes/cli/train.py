@@ -53,6 +53,9 @@ def register(subparsers: Subparsers) -> None:
     linker = command(
         "linker", "a ranker and NIL detector for `run --linker`", _linker, train=labelled
     )
+    linker.add_argument(
+        "--real", type=Path, metavar="FILE", help="more labelled documents, learned as written"
+    )
     against = linker.add_mutually_exclusive_group(required=True)
     against.add_argument("--kb", type=Path, help="the knowledge base that TRAIN's labels name")
     against.add_argument(
@@ -68,6 +71,7 @@ def register(subparsers: Subparsers) -> None:
     english = "English documents in JSON Lines"
     command("lexicon", "the shipped name tables", _lexicon, kb=kb, english=english, chinese=chinese)
     command("usage", "the shipped table of words beside types", _usage, kb=kb, corpus="its anchors")
+    command("meaning", "the linker's fit of texts to entries", _meaning, kb=kb, corpus="anchors")
     antecedents = command("antecedents", "the shipped ranker of antecedents", _antecedents, kb=kb)
     antecedents.add_argument(
         "train", type=Path, nargs="+", metavar="TRAIN", help="labelled JSON Lines or marked text"
@@ -127,7 +131,7 @@ def _linker(options: argparse.Namespace) -> None:
         else:
             (kb,) = open_stack([options.kb])
         say(f"Training on {len(gold):,} documents")
-        model = train_linker(gold, kb)
+        model = train_linker(gold, kb, read_gold(options.real) if options.real else ())
     model.save(options.output)
     for language in sorted({GENERAL, CHINESE} - model.linkers.keys()):
         say(f"The labels are too few for the {language} linker, so the shipped one will serve")
@@ -169,6 +173,14 @@ def _ocr(options: argparse.Namespace) -> None:
     from namesakes.training.ocr import convert_ocr
 
     convert_ocr(options.output)
+
+
+def _meaning(options: argparse.Namespace) -> None:
+    from namesakes.evaluate import read_gold
+    from namesakes.kb.base import KnowledgeBase
+    from namesakes.training.meaning import train_meaning
+
+    train_meaning(read_gold(options.corpus), KnowledgeBase(options.kb), options.output)
 
 
 def _antecedents(options: argparse.Namespace) -> None:

@@ -45,7 +45,7 @@ def assign(
     pile = Pile.of([grouped], "doc")
     members, profiles, index = split(full, settings, model, part, pile)
     edges = score_pairs(candidate_pairs(index), profiles, settings, model)
-    placements = vote(profiles, merge(edges, profiles, settings, model)[0])
+    placements = vote(profiles, merge(edges, profiles, settings, model)[0], settings)
     refused = refused_clusters(claims_of(placements, profiles), settings, kbs)
     placements = without_refused(placements, refused)
     named = resolve.Listed.of(profiles, index, placements)

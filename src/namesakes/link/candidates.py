@@ -1,11 +1,11 @@
 """Candidate generation: from chains' names to the entries that they may mean.
 
-Their features come from the name index alone, so that most can be dropped before an entry is read.
+Their features come from the name index and their titles, so that most can be dropped unread.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import nan
 from typing import Any
 
@@ -14,16 +14,23 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
-from namesakes._util.ragged import Floats, Ints, Mask, owners, ranks_within, runs
+from namesakes._util.ragged import Floats, Ints, Mask, Ragged, owners, packed, ranks_within, runs
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Source
 from namesakes.kb.keys import key_hash
 from namesakes.language.translation import is_dotted, renderings
 from namesakes.link.probes import KEYS, ExpansionLevel, Probe, name_keys, qualified_keys
-from namesakes.link.queries import KIND_CODES, NAME_FEATURES, Queries, name_features, share
+from namesakes.link.queries import (
+    KIND_CODES,
+    NAME_FEATURES,
+    REMEMBERED,
+    Queries,
+    name_features,
+    share,
+)
 from namesakes.names.parse import ParsedName
 from namesakes.names.transliterate import looks_foreign
-from namesakes.text.terms import totals
+from namesakes.text.terms import terms, total_idf, totals
 
 Features = dict[str, NDArray[Any]]  # a value for each candidate; NaN is evidence that is missing
 KNOWN_AS = Source.TITLE | Source.ALIAS | Source.ANCHOR | Source.DISAMBIGUATION | Source.UNQUALIFIED
@@ -32,7 +39,7 @@ _PART_OF_NAME = Source.FIRST_WORD | Source.SURNAME
 
 # For each probe: the sources that it accepts, and how many whole and partial matches a key keeps.
 _REACH = {
-    Probe.NAME: (~Source.ID, 25, 12),
+    Probe.NAME: (~Source.ID, 25, 24),
     Probe.OTHER_FORM: (WHOLE_NAME, 4, 0),
     Probe.QUALIFIED: (WHOLE_NAME, 3, 0),
     Probe.REWORDED: (WHOLE_NAME | _PART_OF_NAME, 6, 3),
@@ -52,7 +59,14 @@ _NEAR_TRANSLATION = 72  # percent of letters in common
 _LARGE_KB = 20_000  # entries; the fewer there are, the less likely a match is by chance
 _ENOUGH_ANCHORS = 30  # past this, a count says nothing more of how far to trust a share
 
-WITH_MARGINS = ("by_title", "probe_qualified", "prior", "prominence", "translation")
+WITH_MARGINS = (
+    "by_title",
+    "probe_qualified",
+    "prior",
+    "prominence",
+    "translation",
+    "title_support",
+)
 
 
 def table_of(features: Mapping[str, NDArray[Any]], columns: Sequence[str]) -> NDArray[np.float32]:
@@ -202,6 +216,21 @@ def _of_the_name(queries: Queries, query: Ints, hits: NDArray[np.void]) -> Featu
     }
 
 
+@lru_cache(REMEMBERED)
+def _title_terms(title: str) -> bytes:
+    return packed(set(terms(title)))
+
+
+def _title_in_document(found: CandidateSet, queries: Queries, kb: KnowledgeBase) -> Features:
+    """How far the document bears out what each title says beyond the name: "County, Iowa"."""
+    rows, title = np.unique(found.row, return_inverse=True)
+    titles = Ragged.unpacked(list(map(_title_terms, kb.names(rows))))
+    unsaid = titles.take(title).difference(queries.name_terms(), found.query)
+    documents, numbers = queries.document_terms()
+    support = total_idf(unsaid.intersection(documents, numbers[found.query]))
+    return {"title_support": support, "title_supported": share(support, total_idf(unsaid))}
+
+
 def find_candidates(queries: Queries, kb: KnowledgeBase) -> CandidateSet:
     owners, keys = _keys(queries, kb)
     key, hits = kb.hits(keys["hash"])
@@ -247,4 +276,5 @@ def find_candidates(queries: Queries, kb: KnowledgeBase) -> CandidateSet:
         "translated_prior": most(likelihoods * priors[at]) + 0 * anchors,
         "prominence": -np.log(1.0001 - kb.prominences(found.row)),
     }
+    features |= _title_in_document(found, queries, kb)
     return found.having(features).with_margins(WITH_MARGINS)

@@ -28,11 +28,11 @@ from namesakes.text.terms import dots, highest_idf, total_idf
 WITH_MARGINS = (
     "name_similarity", "languages", "kind_fits", "document_terms", "document_topic", "near_topic",
     "neighbour_terms", "qualifier_in_definition", "role_topic", "usage_before", "usage_after",
-    "translation_odds", "name_probability",
+    "translation_odds", "name_probability", "kind_probability", "title_nearby",
 )  # fmt: skip
 _NAME_MATCH = (
     "name_similarity", "latin_similarity", "same_spelling", "words_unmatched", "capitals_unmatched",
-    "roles_unmatched", "words_unsaid", "name_in_opening", "says_more", "name_probability",
+    "roles_unmatched", "words_unsaid", "name_in_opening", "says_more",
 )  # fmt: skip
 _GUESSES = [Probe.TRANSLATED, Probe.TRANSLATED_SPELLING, Probe.TRANSLATED_WORD]
 _MOST_VERIFIED = 4
@@ -61,10 +61,10 @@ def _name_match(name: ParsedName, entry: EntryFeatures) -> tuple[float, ...]:
         len(set(theirs) - mine),
         folded in entry.opening if entry.opening else nan,
         bool(added) and _says_more(name, theirs, entry.kind),
-        1 if similarity == 100 else _name_probability(name, entry),
     )
 
 
+@lru_cache(REMEMBERED)
 def _name_probability(name: ParsedName, entry: EntryFeatures) -> float:
     """The matcher's probability for the entry's title or its nearest other names, if higher."""
     nearest = process.extract(
@@ -73,6 +73,25 @@ def _name_probability(name: ParsedName, entry: EntryFeatures) -> float:
     own, kind = parse_name(name.original, name.lang), entry.kind or name.kind
     others = {entry.names[0], *[entry.names[at] for *_, at in nearest]}
     return max([match_probability(own, bare_name(other), kind) for other in others])
+
+
+def _verified(found: CandidateSet, queries: Queries, entries: EntryTable) -> Floats:
+    """The matcher's probability. It is slow, so it is missing where the index vouches for a name.
+
+    Nor is it asked about the parts of a Chinese name, which their characters settle.
+    """
+    said = found.features
+    in_part = (said["best_probe"] >= Probe.REWORDED) | (said["strength"] < 2) & (
+        said["name_words"] > 1
+    )
+    loose = np.where(said["name_is_han"], said["best_probe"] >= Probe.TRANSLATED, in_part)
+    same, listed = said["name_similarity"] == 100, np.isnan(said["prominence"])
+    asked, probabilities = (loose | listed) & ~same, np.where(same, 1, nan)
+    pairs = zip(found.query[asked].tolist(), entries.places(found.row[asked]).tolist(), strict=True)
+    probabilities[asked] = [
+        _name_probability(queries.names[q], entries.listed[e]) for q, e in pairs
+    ]
+    return probabilities
 
 
 def _says_more(name: ParsedName, matched: Sequence[str], kind: Kind | None) -> bool:
@@ -122,7 +141,11 @@ def _type_fit(found: CandidateSet, context: Context, entries: EntryTable, entry:
     roles, types = context.roles.take(query), facts["type"][entry].astype(np.int64)
     comparable = (roles.sizes > 0) & (entries.text.sizes[entry] > 0)
     in_text = total_idf(roles.intersection(entries.text, entry))
+    of_its_kind = facts["kind"][entry, None] == np.arange(context.kinds.shape[1])
     return {
+        "kind_probability": _where(
+            of_its_kind.any(axis=1), dots(context.kinds[query], of_its_kind)
+        ),
         "entry_kind": facts["kind"][entry],
         "entry_is_common": facts["is_common"][entry],
         "entry_is_town": facts["is_town"][entry],
@@ -165,6 +188,9 @@ def _context_fit(
         "unmatched_in_definition": share((unmatched & definition).sizes, unmatched.sizes),
         "title_is_qualified": entries.full_title.sizes[entry] > entries.title.sizes[entry],
         "title_in_document": 1 - share((unsaid - document - neighbours).sizes, unsaid.sizes),
+        "title_nearby": share(
+            total_idf(unsaid.intersection(context.near, query)), total_idf(unsaid)
+        ),
         "qualifier_in_title": share((qualifiers & unsaid).sizes, qualifiers.sizes),
         "document_topic": dots(context.document_topic[query], topic),
         "near_topic": _where(context.near.sizes[query] > 0, dots(context.near_topic[query], topic)),
@@ -183,6 +209,7 @@ def described(found: CandidateSet, queries: Queries, entries: EntryTable) -> Can
         | _type_fit(found, context, entries, entry)
         | _context_fit(found, context, entries, entry)
         | {
+            "name_probability": _verified(found, queries, entries),
             "name_share": share(found.features["own_anchors"], entries.facts["inlinks"][entry]),
             "languages": entries.facts["languages"][entry],
         }

@@ -15,7 +15,7 @@ import pyarrow as pa
 from namesakes._util.arrow import flatten, matching
 from namesakes._util.ragged import Floats, Mask, offsets_of, owners
 from namesakes.kb.base import KnowledgeBase
-from namesakes.link import coherence, features
+from namesakes.link import coherence, features, meaning
 from namesakes.link.candidates import CandidateSet, find_candidates
 from namesakes.link.entry_cache import EntryTable
 from namesakes.link.model import Model
@@ -27,6 +27,7 @@ from namesakes.records import LINKS
 THRESHOLD = 0.35  # the least probability that makes a link
 CEILING = 0.97  # the probability of the surest link
 KEPT = 3
+SETTLED = 0.9  # the first pass's probability from which a chain is in no doubt
 SHORTLIST, FOR_CONTEXT, FINALISTS = 12, 3, 6  # candidates
 # The least log odds for which an entry is read: any, a chain's best, and one that is only context.
 _WORTH_READING, _IF_BEST, _AS_CONTEXT = log(0.004), log(0.001), log(0.1)
@@ -98,11 +99,17 @@ def shortlist(
 
 
 def rerank(last: Shortlist, odds: Floats) -> Shortlist:
-    """The reported chains' best candidates, with their similarity to the low-ambiguity links."""
+    """The reported chains' best candidates, with their similarity to the low-ambiguity links.
+
+    Those of doubtful chains also get their fit to the text's meaning.
+    """
     found = last.candidates.ranked("first_pass", odds, FINALISTS)
     found = found.having(coherence.similarities(found, last.queries.documents, last.entries))
     found = found.take(last.queries.reported[found.query])
-    return replace(last, candidates=found.with_margins([*coherence.WITH_MARGINS, "first_pass"]))
+    doubtful = found.features["first_pass"][found.starts] < log(SETTLED / (1 - SETTLED))
+    found = found.having(meaning.fits(found, doubtful[found.group], last.queries, last.entries))
+    compared = *coherence.WITH_MARGINS, *meaning.FITS, "first_pass"
+    return replace(last, candidates=found.with_margins(compared))
 
 
 def rank(last: Shortlist, odds: Floats) -> Shortlist:

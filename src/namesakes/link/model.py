@@ -19,7 +19,7 @@ GENERAL, CHINESE = "general", "chinese"
 STEPS = ("screen", "first_pass", "ranker", "nil_detector")
 # Raise it when a feature comes, goes or changes its meaning. A model's own columns cannot tell,
 # since it keeps only the features that varied in its training.
-FEATURE_SET = 2
+FEATURE_SET = 3
 
 
 @dataclass(frozen=True)

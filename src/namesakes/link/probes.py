@@ -65,6 +65,8 @@ def _reworded_keys(name: ParsedName) -> Iterator[str]:
         yield article + key
     if len(key) > 3:
         yield key.removesuffix("s") if key.endswith("s") else key + "s"
+    if key.endswith("ies"):
+        yield key.removesuffix("ies") + "y"
     if len(short) < 2:
         return
     first, *rest = short

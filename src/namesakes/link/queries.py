@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from namesakes._util.arrow import encode, flatten
 from namesakes._util.ragged import Floats, Ints, Mask, Ragged, owners, packed
@@ -124,6 +125,14 @@ class Queries:
         chains, documents = self.chains.take(at), self.documents[at]
         return Queries(chains, documents, names, self.reported[at], self.chinese[at])
 
+    def name_terms(self) -> Ragged:
+        return Ragged.unpacked([packed_terms(name.written) for name in self.names])
+
+    def document_terms(self) -> tuple[Ragged, Ints]:
+        """The terms of each document, and each query's row of them."""
+        _, firsts, numbers = np.unique(self.documents, return_index=True, return_inverse=True)
+        return term_sets(self.chains["doc_terms"].take(firsts)), numbers
+
 
 def batches(chains: pa.Table) -> Iterator[Queries]:
     """The chains as queries, some whole documents at a time."""
@@ -135,26 +144,26 @@ def batches(chains: pa.Table) -> Iterator[Queries]:
         yield Queries.of(chains.take(order[start:end]), numbers[start:end] - numbers[start])
 
 
-def _strings(lists: pa.ChunkedArray) -> tuple[Ints, Ints, list[str]]:
+def strings_of(lists: pa.ChunkedArray) -> tuple[Ints, Ints, list[str]]:
     """For each string, its row and its index among the distinct strings; and those strings."""
     offsets, strings = flatten(lists)
     numbers, distinct = encode(strings)
     return owners(offsets), numbers, distinct
 
 
-def _terms(lists: pa.ChunkedArray) -> Ragged:
+def term_sets(lists: pa.ChunkedArray) -> Ragged:
     offsets, terms = flatten(lists)
     return Ragged.of_sets(owners(offsets), np.asarray(terms), len(lists))
 
 
 def _terms_of_strings(lists: pa.ChunkedArray) -> Ragged:
-    rows, numbers, distinct = _strings(lists)
+    rows, numbers, distinct = strings_of(lists)
     each = Ragged.unpacked(list(map(packed_terms, distinct)))
     return each.take(numbers).union_by(rows, len(lists))
 
 
 def _share_that(test: Callable[[str], bool], lists: pa.ChunkedArray) -> Floats:
-    rows, numbers, distinct = _strings(lists)
+    rows, numbers, distinct = strings_of(lists)
     passed = np.fromiter(map(test, distinct), bool, len(distinct))[numbers]
     return share(*(np.bincount(rows, counted, len(lists)) for counted in (passed, None)))
 
@@ -183,7 +192,7 @@ class Context:
 
     def __init__(self, queries: Queries) -> None:
         chains = queries.chains
-        self.name = Ragged.unpacked([packed_terms(name.written) for name in queries.names])
+        self.name = queries.name_terms()
         stated = zip(queries.names, chains["qualifiers"].to_pylist(), strict=True)
         qualifiers = pa.array(
             [[*name.places, *listed] for name, listed in stated], chains["roles"].type
@@ -192,20 +201,23 @@ class Context:
         self.neighbours = _terms_of_strings(chains["neighbours"]) - self.name
         self.roles = _terms_of_strings(chains["roles"]) - self.name
         self.role_weight, self.role_topic = topics(self.roles)
-        self.near = _terms(chains["near_terms"]) - self.name
+        self.near = term_sets(chains["near_terms"]) - self.name
         self.near_weight, self.near_topic = topics(self.near)
-        _, firsts, numbers = np.unique(queries.documents, return_index=True, return_inverse=True)
-        documents = _terms(chains["doc_terms"].take(firsts))
+        documents, numbers = queries.document_terms()
         self.document = documents.take(numbers)
         self.document_weight, self.document_topic = (part[numbers] for part in topics(documents))
         self.gender = np.array([GENDER_CODES[gender] for gender in chains["gender"].to_pylist()])
+        self.kinds = np.asarray(flatten(chains["kinds"])[1]).reshape(len(chains), -1)
         self.expected_types = {
-            side: expected_types(side, *_strings(chains[side]), len(queries)) for side in SIDES
+            side: expected_types(side, *strings_of(chains[side]), len(queries)) for side in SIDES
         }
-        sport = _sport_terms().take(np.zeros_like(firsts)) & documents
+        sport = _sport_terms().take(np.zeros_like(documents.sizes)) & documents
         self.features: dict[str, Floats | Ints | Mask] = {
             "name_weight": total_idf(self.name),
             "has_role": self.roles.sizes > 0,
+            "has_title": np.asarray(pc.list_value_length(chains["titles"])) > 0,
+            "in_phrase": np.asarray(pc.list_value_length(chains["phrases"])) > 0,
+            **{f"as_{kind}": self.kinds[:, at] for at, kind in enumerate(KINDS[:3])},
             "has_qualifier": self.qualifiers.sizes > 0,
             "after_article": _share_that(words("articles").__contains__, chains["before"]),
             "after_locative": _share_that(_is_locative, chains["before"]),

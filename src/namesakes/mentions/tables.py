@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
-from namesakes.mentions.coarse_type import predict
+from namesakes.mentions.coarse_type import mean_kinds, predict
 from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.terms import Surroundings, Terms
 from namesakes.mentions.titles import pronouns
@@ -80,6 +80,7 @@ class Rows:
                 forms[index][0],
                 forms[index],
                 kind,
+                mean_kinds(chain),
                 _gender(doc, chain, sample, people) if kind == "person" else None,
                 _commonest([title for name in chain for title in name.titles]),
                 _distinct([name.form for name in chain if name.stated]),

@@ -21,6 +21,7 @@ NOTES = 0.2  # the share of passages that are as short as a note
 COMMON_NOUNS = 0.15  # the share of lower-case anchors that is kept
 FEWEST_NAMES = 3
 _DATE = re.compile(r"\d+s?|\w+ \d{1,2}|\d{1,2} \w+|(?:\d+[年月日代])+")
+_LAST_WORD, _FIRST_WORD = re.compile(r"(\w+) ?$"), re.compile(r" ?(\w+)")
 
 EXCERPT_LENGTHS = {130: 35, 500: 30, 1800: 23, 5000: 12}  # in characters, each with its share
 _PER_ENTITY = (2, 2, 3, 3, 4, 5, 6, 8, 12)
@@ -67,6 +68,18 @@ def passages(pages: Iterable[GoldDocument]) -> list[GoldDocument]:
     for passage in sorted(found, key=lambda passage: chance("passage", passage.document.id)):
         by_language[passage.document.lang].append(passage)
     return [passage for listed in by_language.values() for passage in listed[:MOST_PASSAGES]]
+
+
+def unseen_pages(pages: Sequence[GoldDocument]) -> list[GoldDocument]:
+    """The pages that no passage is cut from, and that the linker's tables may learn from."""
+    held_out = {passage.document.id for passage in passages(pages)}
+    return [page for page in pages if page.document.id not in held_out]
+
+
+def words_beside(text: str, anchor: GoldMention) -> list[str]:
+    """The words before and after, lower-cased; empty where a mark stands."""
+    before = _LAST_WORD.search(text, max(0, anchor.start - 20), anchor.start)
+    return [it[1].lower() if it else "" for it in (before, _FIRST_WORD.match(text, anchor.end))]
 
 
 def _is_name(text: str) -> bool:

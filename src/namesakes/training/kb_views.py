@@ -198,6 +198,8 @@ class Views:
 
     def view(self, name: str, named: Ints) -> View:
         """A view for a few of the texts, which name these rows."""
+        if name == "as it is":
+            return View(self._kb, self._lacking(0))
         if name == "whole":
             return View(self._kb, self._lacking(0.6))
         if name == "no anchors":

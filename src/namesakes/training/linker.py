@@ -13,7 +13,7 @@ from namesakes.errors import NamesakesError
 from namesakes.evaluate.gold import GoldDocument
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry, Source
-from namesakes.link import candidates, coherence, features, linker
+from namesakes.link import candidates, coherence, features, linker, meaning
 from namesakes.link.candidates import CandidateSet, table_of
 from namesakes.link.model import CHINESE, GENERAL, STEPS, Linker, Model, Scorer
 from namesakes.link.queries import Queries, batches
@@ -32,6 +32,8 @@ SHARES = {"whole": 0.5, "no anchors": 0.08, "gazetteer": 0.2, "short list": 0.15
 # The share of chains that are moved to another document. Projected context fits too well.
 IN_PASSING, CHINESE_IN_PASSING = 0.15, 0.35
 ENOUGH_CHINESE = 20_000  # labelled chains; with fewer, English ones are projected
+# Real documents, in which every name is labelled, see each of these views, with this weight.
+REAL_WEIGHTS = {"as it is": 4.0, "gazetteer": 1.5}
 _TOGETHER = 40  # documents that see one view
 _GOLDEN = 0.618034  # its multiples fall evenly between 0 and 1
 
@@ -44,20 +46,27 @@ _TREES: dict[str, Any] = {
     "min_data_in_leaf": 60,
     "lambda_l2": 5.0,
     "feature_fraction_bynode": 0.25,
+    "max_bin": 63,
 }
 _SCREEN = _TREES | {"num_iterations": 25, "learning_rate": 0.3}
 _FIRST_PASS = _TREES | {"num_iterations": 50, "learning_rate": 0.16}
-_NIL_DETECTOR = _TREES | {"num_leaves": 12, "learning_rate": 0.06}
+# Random thresholds keep it from learning which of Wikipedia's entries were hidden.
+_NIL_DETECTOR = _TREES | {
+    "num_leaves": 12,
+    "num_iterations": 250,
+    "learning_rate": 0.06,
+    "extra_trees": True,
+}
 
 # More of these never counts against a candidate. Holding the trees to that carries over to news.
 _FAVOURABLE = {
-    *candidates.WITH_MARGINS, *features.WITH_MARGINS, *coherence.WITH_MARGINS,
+    *candidates.WITH_MARGINS, *features.WITH_MARGINS, *coherence.WITH_MARGINS, *meaning.FITS,
     "first_pass", "best", "field",
     "by_alias", "latin_similarity", "same_spelling", "name_in_opening", "unmatched_in_text",
     "other_prior", "unmatched_in_definition", "gender_fits", "role_terms", "title_in_document",
     "near_terms", "qualifier_in_title", "rarest_shared_term", "definition_in_document",
     "qualifier_in_text", "named_by_linked", "translated_prior", "translation_similarity",
-    "probe_dictionary", "strength",
+    "probe_dictionary", "strength", "title_supported",
 }  # fmt: skip
 # Counts grow with a knowledge base, and the screen's scores are too good on what it learned from.
 # The last serves only a refusal.
@@ -69,6 +78,10 @@ class TrainingBatch:
     queries: Queries
     kb: KnowledgeBase
     answers: Mapping[int, int | None]  # by chain: the row of its entry, None for NIL
+    weight: float = 1.0
+
+
+Shortlists = list[tuple[TrainingBatch, linker.Shortlist]]
 
 
 class TrainingSet:
@@ -96,6 +109,15 @@ class TrainingSet:
         if labelled < ENOUGH_CHINESE and any("zh" in e.labels for e in self._entries.values()):
             documents += filter(None, self._projected())
         return self._batches(documents, Unlabelled(self._kb, self._entries))
+
+    def as_written(self) -> Iterator[TrainingBatch]:
+        """With no name rewritten and no entry hidden, for documents that have their own NILs."""
+        nothing = np.zeros(0, np.int64)
+        views = Views(self._kb, nothing, nothing)
+        chains = pa.Table.from_pylist([c for chains in self._documents for c in chains], CHAINS)
+        for name, weight in REAL_WEIGHTS.items():
+            for queries in batches(chains):
+                yield TrainingBatch(queries, views.view(name, nothing), self._rows, weight)
 
     def _projected(self) -> Iterator[Document]:
         """A chain without a label is taken for the article of its name, and stays mere context."""
@@ -158,7 +180,7 @@ class TrainingSet:
             def is_stranger(other: Chain) -> bool:
                 return other["doc"] != chain["doc"] and self._rows[other["chain"]] != answers[id]
 
-            chain = augment.with_role(chain, entry, random)
+            chain = augment.with_region(augment.with_role(chain, entry, random), entry, random)
             if renamed := augment.namesake(chain, entry, filter(is_stranger, others), random):
                 answers[id] = None
                 return renamed
@@ -172,16 +194,18 @@ class TrainingSet:
                 return augment.padded(chain, entry, random)
             return augment.mistyped(renamed, random)
 
-        return [rewritten(chain) if chain["reported"] else chain for chain in chains], answers
+        changed = (rewritten(chain) if chain["reported"] else chain for chain in chains)
+        random = seeded(chains[0]["chain"])
+        return [augment.with_kinds(chain, random) for chain in changed], answers
 
 
 @dataclass(frozen=True)
 class _Marked:
-    """A batch's candidates, and which of them are right, labelled and in the first fold."""
+    """A batch's candidates, and which of them are right and in the first fold."""
 
     offered: CandidateSet
     right: Mask
-    labelled: Mask
+    weights: Floats  # 0 without a label
     fold: Mask
 
 
@@ -189,7 +213,8 @@ def _marked(batch: TrainingBatch, queries: Queries, offered: CandidateSet) -> _M
     chains, query = queries.chains, offered.query
     answers = np.array([batch.answers.get(id) for id in chains["chain"].to_pylist()], float)
     folds = np.array([chance("fold", doc) < 0.5 for doc in chains["doc"].to_pylist()])
-    return _Marked(offered, answers[query] == offered.row, queries.reported[query], folds[query])
+    weights = queries.reported[query] * batch.weight
+    return _Marked(offered, answers[query] == offered.row, weights, folds[query])
 
 
 def _fit(
@@ -201,14 +226,16 @@ def _fit(
     sometimes_missing = np.isnan(rows).any(axis=0) & ~np.isnan(rows).all(axis=0)
     varied = (np.fmax.reduce(rows) > np.fmin.reduce(rows)) | sometimes_missing
     rows, columns = rows[:, varied], np.array(columns)[varied].tolist()
-    right, labelled, folds = (
+    right, weights, folds = (
         np.concatenate([getattr(part, name) for part in parts])
-        for name in ("right", "labelled", "fold")
+        for name in ("right", "weights", "fold")
     )
+    labelled = weights > 0
     directions = [sign * (name.removesuffix(" lead") in _FAVOURABLE) for name in columns]
 
     def fit(seen: Mask) -> Forest:
-        return Forest.fit(rows[seen], right[seen], monotone_constraints=directions, **options)
+        examples = rows[seen], right[seen], weights[seen]
+        return Forest.fit(*examples, monotone_constraints=directions, **options)
 
     forest = fit(labelled)
     scores = np.empty(len(rows))
@@ -218,8 +245,7 @@ def _fit(
     return Scorer(forest, columns), np.split(scores, ends[:-1])
 
 
-def fit_linker(batches: Iterable[TrainingBatch]) -> Linker | None:
-    """Each step learns from what the steps before leave. None if the labels are too few."""
+def _fit_screen(batches: Iterable[TrainingBatch]) -> tuple[Scorer, Shortlists] | None:
     found = [(each, candidates.find_candidates(each.queries, each.kb)) for each in batches]
     found = [(batch, offered) for batch, offered in found if len(offered)]
     marked = [_marked(batch, batch.queries, offered) for batch, offered in found]
@@ -231,7 +257,12 @@ def fit_linker(batches: Iterable[TrainingBatch]) -> Linker | None:
         for (batch, offered), odds in zip(found, scores, strict=True)
         if (last := linker.shortlist(batch.queries, offered, odds, batch.kb))
     ]
-    scorers = [screen]
+    return screen, narrowed
+
+
+def _fit_rankers(narrowed: Shortlists) -> list[Scorer]:
+    """The first pass, the ranker and the NIL detector."""
+    scorers = []
     for options, narrow in ((_FIRST_PASS, linker.rerank), (_TREES, linker.rank)):
         marked = [_marked(batch, last.queries, last.candidates) for batch, last in narrowed]
         scorer, scores = _fit(marked, options, crossed=True)
@@ -248,21 +279,37 @@ def fit_linker(batches: Iterable[TrainingBatch]) -> Linker | None:
             replace(winners, right=~np.logical_or.reduceat(linkable, last.candidates.starts))
         )
     detector, _ = _fit(nils, _NIL_DETECTOR, sign=-1)
-    return dict(zip(STEPS, [*scorers, detector], strict=True))
+    return [*scorers, detector]
 
 
-def train_linker(gold: Sequence[GoldDocument], kb: KnowledgeBase) -> Model:
-    """The linkers that the labels suffice for.
+def fit_linker(batches: Iterable[TrainingBatch]) -> Linker | None:
+    """Each step learns from what the steps before leave. None if the labels are too few."""
+    if not (screened := _fit_screen(batches)):
+        return None
+    screen, narrowed = screened
+    return dict(zip(STEPS, [screen, *_fit_rankers(narrowed)], strict=True))
 
-    `kb` must not count these documents' anchors, or its priors give the answers away.
-    """
+
+def _training_set(gold: Sequence[GoldDocument], kb: KnowledgeBase) -> TrainingSet:
     chains: list[Chain] = []
     titles: dict[int, str | None] = {}
     for shard, labels in labelled_shards(gold):
         chains += shard.to_pylist()
         titles |= {chain: mention.kb for chain, mention in labels.items()}
-    course = TrainingSet(chains, titles, kb)
-    fitted = {GENERAL: fit_linker(course.general()), CHINESE: fit_linker(course.chinese())}
+    return TrainingSet(chains, titles, kb)
+
+
+def train_linker(
+    gold: Sequence[GoldDocument], kb: KnowledgeBase, real: Sequence[GoldDocument] = ()
+) -> Model:
+    """The linkers that the labels suffice for.
+
+    `kb` must not count these documents' anchors, or its priors give the answers away.
+    The general linker also learns from the `real` documents, as they are written.
+    """
+    course = _training_set(gold, kb)
+    general = [*course.general(), *_training_set(real, kb).as_written()]
+    fitted = {GENERAL: fit_linker(general), CHINESE: fit_linker(course.chinese())}
     if not any(fitted.values()):
         raise NamesakesError(
             f"Too few labelled names are in the knowledge base: training needs {FEWEST_LINKS}"

@@ -192,6 +192,14 @@ STEPS = (
         weights="usage",
     ),
     Step(
+        "meaning",
+        "train meaning {kb}/kb {anchors}/anchors.jsonl.gz -o {out}/meaning.npz",
+        code="link/meaning.py link/entry_cache.py kb/entry_types.py mentions/terms.py"
+        " training/meaning.py training/anchors.py",
+        needs="kb anchors background tagger_en usage",
+        weights="meaning",
+    ),
+    Step(
         "types",
         "train type-corpus {data}/wikipedia --plain --types 450 -o {out}",
         code=f"{_KB} entity_types cli/train_typer.py",
@@ -207,9 +215,10 @@ STEPS = (
     ),
     Step(
         "linker",
-        "train linker {anchors}/anchors.jsonl.gz --dumps {data}/wikipedia -o {out}/linker.npz",
+        "train linker {anchors}/anchors.jsonl.gz --dumps {data}/wikipedia"
+        " --real {data}/gold/gum.train.jsonl.gz -o {out}/linker.npz",
         code=f"{_CHAINS} training/linker.py training/kb_views.py",
-        needs=f"kb anchors {_TABLES} {_TAGGERS} antecedents usage",
+        needs=f"kb anchors {_TABLES} {_TAGGERS} antecedents usage meaning",
         weights="linker",
     ),
     Step(
@@ -217,7 +226,7 @@ STEPS = (
         "train identities {training}/identities.tsv {data}/text/en-mixed.jsonl.gz"
         " {data}/text/zh-news.jsonl.gz -o {out}/chains.arrow",
         code=f"mentions link kb {_IDENTITIES}",
-        needs=f"{_TABLES} {_TAGGERS} antecedents usage linker",
+        needs=f"{_TABLES} {_TAGGERS} antecedents usage meaning linker",
     ),
     Step(
         "short_forms",
@@ -236,7 +245,8 @@ STEPS = (
         " --real {identities}/chains.arrow --keep-thresholds -o {out}/pairs.npz",
         code=f"{_CHAINS} cluster options.py evaluate/measures.py training/pairs.py"
         f" {_IDENTITIES} cli/train_pairs.py",
-        needs=f"kb anchors {_TABLES} {_TAGGERS} antecedents usage linker identities short_forms",
+        needs=f"kb anchors {_TABLES} {_TAGGERS} antecedents usage meaning linker identities"
+        " short_forms",
         weights="pairs",
     ),
 )

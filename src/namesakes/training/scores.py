@@ -76,11 +76,11 @@ def _antecedents(folders: Folders) -> Scores:
 
 def _linker(folders: Folders) -> Scores:
     kb, right = KnowledgeBase(folders["kb"] / "kb"), []
-    for chains, labels in labelled_shards(read_gold(folders["data"] / "gold/gum.train.jsonl.gz")):
+    for chains, labels in labelled_shards(read_gold(folders["data"] / "gold/wiki-fair.jsonl.gz")):
         ids = {title: it.id for title, it in kb.get({m.kb or "" for m in labels.values()}).items()}
         links = link_chains(chains, [kb]).to_pylist()
         right += [link["kb"] == ids.get(labels[link["chain"]].kb or "") for link in links]
-    return {"gum.train: accuracy on chains": fmean(right)}
+    return {"wiki-fair: accuracy on chains": fmean(right)}
 
 
 def _pairs(folders: Folders) -> Scores:

@@ -1,6 +1,5 @@
 """Trains the tables of context: term weights, topic vectors, and the words beside each type."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
@@ -15,10 +14,10 @@ from sklearn.utils.extmath import randomized_svd
 from namesakes.evaluate.gold import GoldDocument
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry_types import classify
-from namesakes.link.usage import STEPS, type_key, word_key
+from namesakes.link.usage import SIDES, STEPS, type_key, word_key
 from namesakes.ml.weights import save_weights, training_seed
 from namesakes.text.terms import terms
-from namesakes.training.anchors import passages
+from namesakes.training.anchors import unseen_pages, words_beside
 
 PASSAGE = {"zh": 250}  # characters; other languages take the default
 DEFAULT_PASSAGE = 700
@@ -28,7 +27,6 @@ DIMENSIONS = 96
 
 WORDS, TYPES = 4000, 200
 SMOOTHING = 2.0
-_LAST_WORD, _FIRST_WORD = re.compile(r"(\w+) ?$"), re.compile(r" ?(\w+)")
 
 
 def _incidence(texts: Iterable[str], size: int) -> tuple[NDArray[np.uint32], sparse.csc_array]:
@@ -76,8 +74,7 @@ def train_background(texts: Mapping[str, Iterable[str]], out: Path) -> None:
 
 def train_usage(pages: Sequence[GoldDocument], kb: KnowledgeBase, out: Path) -> None:
     """Learn from the anchor corpus, less the pages that the linker trains on."""
-    held_out = {passage.document.id for passage in passages(pages)}
-    pages = [page for page in pages if page.document.id not in held_out]
+    pages = unseen_pages(pages)
     entries = kb.get({anchor.kb for page in pages for anchor in page.mentions if anchor.kb})
     types = {title: type_key(classify(entry)[1]) for title, entry in entries.items()}
     pairs: Counter[tuple[int, int]] = Counter()
@@ -85,10 +82,8 @@ def train_usage(pages: Sequence[GoldDocument], kb: KnowledgeBase, out: Path) -> 
         text = page.document.text
         for anchor in page.mentions:
             if (key := types.get(anchor.kb or "")) and text[anchor.start].isupper():
-                before = _LAST_WORD.search(text, max(0, anchor.start - 20), anchor.start)
-                after = _FIRST_WORD.match(text, anchor.end)
-                for side, found in (("before", before), ("after", after)):
-                    pairs[word_key(side, found[1].lower() if found else ""), key] += 1
+                for side, word in zip(SIDES, words_beside(text, anchor), strict=True):
+                    pairs[word_key(side, word), key] += 1
     word_keys = [key for key, _ in Counter(word for word, _ in pairs.elements()).most_common(WORDS)]
     type_keys = [key for key, _ in Counter(key for _, key in pairs.elements()).most_common(TYPES)]
     counts = np.array([[pairs[word, key] for key in type_keys] for word in word_keys])

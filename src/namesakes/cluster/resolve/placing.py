@@ -93,7 +93,7 @@ def with_roots(rows: pa.Table, joins: Lookup) -> pa.Table:
     """Listed profiles, as `place_short` takes them."""
     own = matching(rows, joins(rows), "entity")
     return with_columns(
-        rows.select([*VOTING_COLUMNS, "held", "pin"]),
+        rows.select([*VOTING_COLUMNS, "pin"]),
         root=own["root"].fill_null(rows["entity"]),
         probability=own["probability"].fill_null(1),
         refuted=own["refuted"],

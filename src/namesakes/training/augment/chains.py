@@ -1,11 +1,13 @@
 """Anchors mostly spell out a title. These rewrites give chains the names that other texts use."""
 
+import re
 from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any
 
 from namesakes.kb.entry import Entry
 from namesakes.kb.entry_types import classify
+from namesakes.mentions.span import likely_kind, only
 from namesakes.names.parse import nicknames
 from namesakes.resources.rarity import rarity
 from namesakes.text.normalize import acronym, is_acronym, name_key, tokens
@@ -14,8 +16,11 @@ Chain = dict[str, Any]  # a row of CHAINS
 
 NAMESAKES = {"person": 0.05, "organization": 0.04, "location": 0.01}
 _WORDS = 0.015  # the share of names that become a common noun
-_OWN_COLUMNS = ("name", "names", "kind", "gender", "roles", "qualifiers", "before", "after")
+_OWN_COLUMNS = (
+    "name", "names", "kind", "kinds", "gender", "titles", "roles", "qualifiers", "before", "after",
+)  # fmt: skip
 _LEGAL_FORMS = ("Inc", "Corp", "Co.", "Ltd")
+_REGION = re.compile(r"(?:\bin|,) ([A-Z][a-z]+(?: [A-Z][a-z]+)*)")
 
 
 def named(chain: Chain, name: str, *aliases: str) -> Chain:
@@ -27,6 +32,16 @@ def with_role(chain: Chain, entry: Entry | None, random: Random) -> Chain:
     if entry and chain["kind"] == "person" and not chain["roles"] and random.random() < 0.25:
         return chain | {"roles": random.choices(classify(entry)[1] or ["person"])}
     return chain
+
+
+def with_region(chain: Chain, entry: Entry | None, random: Random) -> Chain:
+    """Now and then, a place's chain qualified by a region that its entry's definition names."""
+    if not entry or chain["kind"] != "location" or chain["qualifiers"] or random.random() > 0.15:
+        return chain
+    regions = _REGION.findall(entry.description or (entry.text or "")[:120])
+    others = [region for region in regions if region not in chain["name"]]
+    chosen = random.sample(others, min(1, len(others)))
+    return chain | {"qualifiers": chosen, "neighbours": [*chosen, *chain["neighbours"]]}
 
 
 def namesake(
@@ -58,6 +73,15 @@ def mistyped(chain: Chain, random: Random) -> Chain:
     """A short name says less of its kind, so the tagger often gives none, and sometimes errs."""
     kinds = [chain["kind"], None, "person", "organization", "location"]
     return chain | {"kind": random.choices(kinds, [62, 26, 4, 4, 4])[0]}
+
+
+def with_kinds(chain: Chain, random: Random) -> Chain:
+    """The chain with probabilities of kinds that agree with its kind, if that was rewritten."""
+    if likely_kind(chain["kinds"]) == chain["kind"]:
+        return chain
+    share = random.uniform(0.6, 1)
+    pairs = zip(only(chain["kind"]), chain["kinds"], strict=True)
+    return chain | {"kinds": [share * new + (1 - share) * old for new, old in pairs]}
 
 
 def in_passing(chain: Chain, other: Chain) -> Chain:
