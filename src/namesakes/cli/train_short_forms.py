@@ -26,7 +26,7 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument(
         "--real", type=Path, metavar="CHAINS", help="what `train identities` has made"
     )
-    parser.add_argument("--piles", type=int, default=360, help="how many to invent (default: 360)")
+    parser.add_argument("--piles", type=int, default=420, help="how many to invent (default: 420)")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL")
 
 

@@ -4,7 +4,7 @@ Whatever needs Python is done once per distinct string.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from operator import contains
 from typing import Any
 from zlib import crc32
@@ -31,7 +31,7 @@ from namesakes.cluster.term_evidence import Keyed, Keys, term_evidence, topics_o
 from namesakes.language.translation import english_names
 from namesakes.names.parse import ParsedName, parse_name, plain_key
 from namesakes.options import Settings
-from namesakes.resources.countries import nationality, territory
+from namesakes.resources.countries import nationality, territories, territory
 from namesakes.resources.wordlists import table, words
 from namesakes.text.normalize import fold
 
@@ -88,6 +88,19 @@ def _qualifier(form: str) -> Keyed:
 @lru_cache(_CACHED)
 def _country(form: str) -> Keyed:
     return _itself(nationality(name_of(form)))
+
+
+@cache
+def country_keys() -> list[int]:
+    """The keys that countries have among neighbours."""
+    return list(map(_key, territories("en")))
+
+
+@lru_cache(_CACHED)
+def country_in(form: str) -> int:
+    """The key among neighbours of the country that one of a name's words stands for; or 0."""
+    lang, *written = form.split()
+    return max((key for word in written for key in _country(f"{lang} {word}")), default=0)
 
 
 def _region(form: str) -> Keyed:
@@ -208,12 +221,11 @@ def _usage(chains: pa.Table) -> dict[str, Ragged]:
     later = chains.select(["lang"]).append_column("names", pc.list_slice(chains["names"], 1))
     offsets, titles = usual_titles(chains)
     rows, levels = (chains["mentions"].to_numpy()[:, None] > np.array([1, 3, 9])).nonzero()
-    often = Ragged.of_pairs(rows, levels.astype(np.uint32), len(chains))
     return {
         "short_names": _keyed("short_names", *_names(later, "names"), short_name_key),
         "alongside": _keyed("alongside", *_names(chains, "alongside"), short_name_key),
         "titles": labelled(offsets, titles, np.ones(len(titles), np.float32)),
-        "mentions": often._replace(weights=np.ones(len(rows), np.float32)),
+        "mentions": Ragged.of_pairs(rows, levels.astype(np.uint32), len(chains)).unweighted(),
     }
 
 

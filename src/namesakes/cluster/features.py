@@ -74,8 +74,8 @@ def _cosine(bags: Ragged, left: Ints, right: Ints) -> Floats:
     return cosines.clip(max=1)
 
 
-def local_context(profiles: Profiles, left: Ints, right: Ints) -> Features:
-    """Features of stated attributes. One conflicts if the other side has no trace of it."""
+def roles_and_qualifiers(profiles: Profiles, left: Ints, right: Ints) -> Features:
+    """A stated one conflicts if the other side has no trace of it."""
     bags, features = profiles.bags, Features()
     for bag, context, scale in (("roles", "document", 3), ("qualifiers", "neighbours", 1)):
         stated = np.minimum(bags[bag].totals / scale, 1)
@@ -84,11 +84,17 @@ def local_context(profiles: Profiles, left: Ints, right: Ints) -> Features:
         alike = _cosine(bags[bag], left, right)  # in a large cluster, most chains state nothing
         features |= {f"same_{bag}": same, f"echoed_{bag}": echoed, f"alike_{bag}": alike}
         unshared = 1 - np.max([same, echoed, alike], axis=0)
-        features[f"other_{bag}"] = stated[left] * stated[right] * unshared
+        features[f"unlike_{bag}"] = stated[left] * stated[right] * unshared
+    likeness = _topic_similarity(profiles, "roles", left, right)
+    features["other_occupation"] = features["unlike_roles"] * (1 - 2 * likeness).clip(0, 1)
+    return features
+
+
+def _local_context(profiles: Profiles, left: Ints, right: Ints) -> Features:
+    """Features of stated attributes."""
+    bags, features = profiles.bags, roles_and_qualifiers(profiles, left, right)
     features["same_phrase"] = np.minimum(bags["phrases"].overlap(left, right)[1], 1)
     features["same_word_before"] = np.log1p(bags["beside"].overlap(left, right)[1] / 3)
-    kinship = _topic_similarity(profiles, "roles", left, right)
-    features["other_occupation"] = features["other_roles"] * (1 - 2 * kinship).clip(0, 1)
     features["other_country"] = _agreement(profiles, "countries", left, right)[1]
     unnamed = echo(bags["regions"], bags["neighbours"], left, right) == 0
     features["other_region"] = _agreement(profiles, "regions", left, right)[1] * unnamed
@@ -150,7 +156,7 @@ def pair_features(profiles: Profiles, pairs: Pairs, settings: Settings) -> Featu
     """Stage 2's features."""
     left, right = pairs.left, pairs.right
     context = _term_similarity(profiles, left, right)
-    features = {"bias": np.ones(len(left), np.float32)} | local_context(profiles, left, right)
+    features = {"bias": np.ones(len(left), np.float32)} | _local_context(profiles, left, right)
     features["told_apart"] = features["same_document"] * (pairs.left_form == pairs.right_form)
     features |= name_features(profiles, pairs) | {"side_by_side": _side_by_side(profiles, pairs)}
     features["same_document"] *= 1 - features["acronym"]

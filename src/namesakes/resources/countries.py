@@ -18,7 +18,8 @@ _STATE = re.compile(  # the end of a country's official name
 
 
 @cache
-def _names(lang: str) -> dict[str, ParsedName]:
+def territories(lang: str) -> dict[str, ParsedName]:
+    """Their names, by code."""
     try:
         names = Locale.parse(lang).territories
     except (UnknownLocaleError, ValueError):
@@ -35,24 +36,24 @@ def _key(name: ParsedName) -> str:
 @cache
 def _listed(lang: str) -> list[tuple[str, ParsedName]]:
     short = table("territory_abbreviations", lang).items()
-    return [*_names(lang).items(), *[(code, parse_name(text, lang)) for text, code in short]]
+    return [*territories(lang).items(), *[(code, parse_name(text, lang)) for text, code in short]]
 
 
 @cache
-def _territories(lang: str) -> dict[str, str]:
+def _codes(lang: str) -> dict[str, str]:
     return {_key(name): code for code, name in _listed(lang)}
 
 
 @cache
 def _acronyms(lang: str) -> dict[str, str]:
-    long = {code: name for code, name in _names(lang).items() if len(name.words) == 3}
+    long = {code: name for code, name in territories(lang).items() if len(name.words) == 3}
     return {initials: code for code, name in long.items() for initials in name.initials}
 
 
 @lru_cache(maxsize=1 << 18)
 def territory(name: ParsedName) -> str | None:
     """The code of the country or region that has this name in its own language."""
-    code = _territories(name.lang).get(_key(name))
+    code = _codes(name.lang).get(_key(name))
     if code or not name.acronym or name.lang == "en":
         return code
     english = parse_name(name.written, "en")  # abbreviations such as USA travel

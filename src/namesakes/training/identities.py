@@ -71,7 +71,7 @@ def chapters(gold: GoldDocument, size: int) -> Iterator[GoldDocument]:
         yield _labelled(piece, inside, gold.case)
 
 
-def in_chapters(gold: Iterable[GoldDocument]) -> Iterator[GoldDocument]:
+def _in_chapters(gold: Iterable[GoldDocument]) -> Iterator[GoldDocument]:
     """The stories, each as one collection of short chapters and one of long ones."""
     for story in (it for it in gold if it.case != NEWS):
         for size in map(seeded("chapters", story.case).choice, _CHAPTERS):
@@ -92,7 +92,7 @@ def _identities(gold: Sequence[GoldDocument], mentions: pa.Table) -> dict[int, s
 def identified_chains(gold: Sequence[GoldDocument], kbs: Sequence[KnowledgeBase]) -> pa.Table:
     """The chains that a run finds, with their links, `collection`, and `identity` if labelled."""
     shards = []
-    for shard in batches([*in_chapters(gold), *(it for it in gold if it.case == NEWS)], _SHARD):
+    for shard in batches([*_in_chapters(gold), *(it for it in gold if it.case == NEWS)], _SHARD):
         raw = documents_table(replace(it.document, spans=None) for it in shard)
         mentions, chains = find_mentions(raw, kbs)
         links = matching(chains, link_chains(chains, kbs), "chain")
@@ -101,9 +101,7 @@ def identified_chains(gold: Sequence[GoldDocument], kbs: Sequence[KnowledgeBase]
         columns = {name: links[name] for name in LINKS.names}
         columns["identity"] = pa.array(identities, pa.string())
         columns["collection"] = pa.array(map(cases.get, chains["doc"].to_pylist()), pa.string())
-        columns["doc"] = pa.array(
-            map(digest, chains["doc"].to_pylist()), pa.string()
-        )  # as in a run
+        columns["doc"] = [*map(digest, chains["doc"].to_pylist())]  # hashed, as in a run
         shards.append(with_columns(chains, **columns))
     return pa.concat_tables(shards)
 

@@ -196,10 +196,8 @@ def _in_rounds(profiles: Profiles, entity: Ints) -> Iterator[Examples]:
         pairs = eligible(clusters, _SETTINGS)
         pairs = pairs.take(is_new[pairs.left] | is_new[pairs.right])
         pairs = pairs.take(name_features(clusters, pairs)["names_match"] > 0)
-        same, features = (
-            who[pairs.left] == who[pairs.right],
-            merge_features(clusters, pairs, _SETTINGS),
-        )
+        same = who[pairs.left] == who[pairs.right]
+        features = merge_features(clusters, pairs, _SETTINGS)
         yield Examples(features, are_personal(clusters, pairs), same, np.ones(len(same)))
 
 

@@ -102,33 +102,36 @@ def _best(hits: Iterable[tuple[int, _Hit]]) -> tuple[dict[int, _Hit], int]:
     return kept, len(sides[True])
 
 
-def _match(form: str, personal: bool, theirs: str, named: bool, thing: bool) -> tuple[bool, float]:
-    """Whether another form is a full name, and the matcher's probability; -1 if it is no rival."""
+def _match(
+    form: str, personal: bool, theirs: str, named: bool, thing: bool
+) -> tuple[bool, float] | None:
+    """Whether another form is a full name, and the matcher's probability, if it is a rival."""
     name, other = name_of(form), name_of(theirs)
     kind = "person" if personal else "organization" if name.acronym else None  # MOU is no Maureen
     if personal and thing and not _is_bare(name, other):
-        return False, -1
+        return None
     full = is_full(other, kind)
     if personal and named and not full and not _is_same_word(name, other):
-        return False, -1  # Louisa is not Elizabeth Lee, though Eliza may be either
+        return None  # Louisa is not Elizabeth Lee, though Eliza may be either
     return full, match_probability(name, other, kind)
 
 
 def _hits(probes: pa.Table, postings: pa.Table) -> dict[int, list[tuple[int, _Hit]]]:
     """The entities that the probes of each `lookup` find."""
     asking, found = _meetings(probes, postings)
-    ours, theirs = probes.take(asking), postings.take(found)
-    columns = {name: ours[name] for name in ("lookup", "link", "form", "personal")}
-    columns |= {"other": theirs["form"], "named": theirs["named"]}
-    columns |= {"thing": theirs["role"].to_numpy() & THING > 0}
-    met = pa.table(columns | {name: theirs[name] for name in ("entity", "size_sum")})
+    postings = with_columns(
+        postings, other=postings["form"], thing=postings["role"].to_numpy() & THING > 0
+    )
+    ours = probes.select(["lookup", "link", "form", "personal"]).take(asking)
+    theirs = postings.select(["other", "named", "thing", "entity", "size_sum"]).take(found)
+    met = pa.table(ours.columns + theirs.columns, ours.column_names + theirs.column_names)
     met = met.group_by(met.column_names, use_threads=False).aggregate([])
     hits = defaultdict(list)
     for lookup, link, *names, entity, size in zip(*met.to_pydict().values(), strict=True):
-        full, match = _match(*names)
-        if match >= (0 if link else _LEAST_MATCH):
+        matched = _match(*names)
+        if matched and (link or matched[1] >= _LEAST_MATCH):
             form, _, other, named, _ = names
-            hits[lookup].append((entity, _Hit(full, match, size, other, form, named)))
+            hits[lookup].append((entity, _Hit(*matched, size, other, form, named)))
     return hits
 
 

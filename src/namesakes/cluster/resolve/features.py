@@ -1,7 +1,7 @@
 """The ranker's evidence that a short form names a candidate."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import permutations
 from typing import Any, NamedTuple
 
@@ -12,8 +12,14 @@ from numpy.typing import NDArray
 
 from namesakes._util.arrow import encode
 from namesakes._util.ragged import Floats, Ints, Mask, Ragged, owners, ranks, runs
-from namesakes.cluster.evidence import as_neighbours, name_words, short_name_key
-from namesakes.cluster.features import echo, local_context
+from namesakes.cluster.evidence import (
+    as_neighbours,
+    country_in,
+    country_keys,
+    name_words,
+    short_name_key,
+)
+from namesakes.cluster.features import echo, roles_and_qualifiers
 from namesakes.cluster.profiles import LIMITS, Profiles, name_of
 from namesakes.cluster.resolve.titles import CLASSES, title_shares
 from namesakes.names.matcher import is_full
@@ -22,6 +28,8 @@ from namesakes.names.parts import personal_parts
 from namesakes.options import Settings
 from namesakes.resources.lexicon import lower_share, name_prior
 from namesakes.resources.personal_names import formal_names, word_use
+from namesakes.resources.wordlists import words
+from namesakes.text.terms import terms
 
 Features = dict[str, Floats]
 Named = Iterator[tuple[str, NDArray[Any]]]
@@ -31,10 +39,6 @@ _NAME_FEATURES = (
     "name_in_itself", "plural",
     "other_words", "across_scripts", "acronym", "in_chinese", "length", "rarity", "given_name",
     "womans_name", "common_word", "fame", "its_fame", "its_rarity", "its_surname",
-)  # fmt: skip
-_STATED = (
-    "same_roles", "alike_roles", "other_roles", "other_occupation", "same_qualifiers",
-    "alike_qualifiers", "echoed_qualifiers", "other_qualifiers",
 )  # fmt: skip
 _SINGLE_PEERS = 3
 _USUAL_SURNAME = 6  # the binary log of its bearers, from which on no one of them owns it
@@ -78,21 +82,18 @@ def fame(name: ParsedName) -> int:
 @lru_cache(maxsize=1 << 16)
 def _name_row(short: ParsedName, other: ParsedName) -> tuple[float, ...]:
     """The _NAME_FEATURES of two names."""
-    word, words = personal_parts(short).words[-1], personal_parts(other).words
+    word, its = personal_parts(short).words[-1], personal_parts(other).words
+    first, last = its[0], its[-1]
     return (
         plain_key(short) == plain_key(other),
-        len(words) > 1 and _is_like(word, words[0]),
-        len(words) > 1 and _is_like(word, words[-1]),
-        any(word.text == each.text for each in words),
-        _nickname_share(word, words[0]),
-        word.letters in formal_names().get(words[0].letters, ()),
-        word_use(min(word.letters, words[0].letters, key=len)).given,
-        any(
-            f"{a.text}{s}" == b.text
-            for a, b in permutations((word, words[-1]))
-            for s in ("s", "es")
-        ),
-        len(words),
+        len(its) > 1 and _is_like(word, first),
+        len(its) > 1 and _is_like(word, last),
+        any(word.text == each.text for each in its),
+        _nickname_share(word, first),
+        word.letters in formal_names().get(first.letters, ()),
+        word_use(min(word.letters, first.letters, key=len)).given,
+        any(f"{a.text}{s}" == b.text for a, b in permutations((word, last)) for s in ("s", "es")),
+        len(its),
         short.han != other.han,
         short.acronym,
         short.han,
@@ -103,14 +104,26 @@ def _name_row(short: ParsedName, other: ParsedName) -> tuple[float, ...]:
         lower_share(word.text),
         fame(short),
         fame(other),
-        words[-1].rarity,
-        word_use(words[-1].letters).surname,
+        last.rarity,
+        word_use(last.letters).surname,
     )
 
 
 def _further_word(form: str, other: str) -> int:
     """The key of the last word that only the other name has; or 0."""
     return [0, *(key for key in name_words(other) if key not in name_words(form))][-1]
+
+
+def _weight_among(bags: Ragged, keys: list[int]) -> Floats:
+    return bags._replace(weights=bags.weights * np.isin(bags.items, keys)).totals
+
+
+def _country_share(pairs: Comparisons, countries: Ints) -> Floats:
+    """The share of each of these countries, if any, among those that the query's documents name."""
+    neighbours = pairs.profiles.bags["neighbours"]
+    every = _weight_among(neighbours, country_keys())[pairs.query]
+    shares = neighbours.weight_of(pairs.query, countries) / every.clip(1e-6)
+    return np.where((countries > 0) & (every > 0), shares, np.nan)
 
 
 def _names(pairs: Comparisons) -> Named:
@@ -125,18 +138,29 @@ def _names(pairs: Comparisons) -> Named:
     named = as_neighbours(other for _, other in forms)
     nearness = pairs.profiles.bags["neighbours"].weight_of(pairs.query, named.items[rows])
     yield "named_nearby", np.where(further > 0, nearness / named.weights[rows].clip(1), np.nan)
+    countries = np.array([country_in(it) if name_of(form).acronym else 0 for form, it in forms])
+    yield "its_country_nearby", _country_share(pairs, countries[rows])  # CBK, beside Kenya
     yield from zip(_NAME_FEATURES, table[rows].T, strict=True)
     yield "match", candidates["match"].to_numpy()
     yield "bearers", candidates["bearers"].to_numpy()
 
 
 def _agreement(name: str, bags: Ragged, left: Ints, right: Ints) -> Named:
-    """The chances that a chain of each side has a value, the same one, and different ones."""
+    """The chances that a chain of each side has a value, the same one, and different ones.
+
+    The last is that of the same one where both have one, as few chains of the often named do.
+    """
     same, ours, theirs = bags.overlap(left, right)[0], bags.totals[left], bags.totals[right]
     yield f"own_{name}", ours
     yield f"its_{name}", theirs
     yield f"same_{name}", same
     yield f"other_{name}", ours * theirs - same
+    yield f"agreed_{name}", np.where(ours * theirs > 0, same / (ours * theirs).clip(1e-9), np.nan)
+
+
+@cache
+def _kinship_terms() -> list[int]:
+    return terms(" ".join(sorted(words("relatives"))))
 
 
 def _titles(pairs: Comparisons) -> Named:
@@ -151,6 +175,8 @@ def _titles(pairs: Comparisons) -> Named:
     hers = shares[:, CLASSES.index("female")]
     not_hers = np.maximum(np.minimum(titles.totals, 1) - hers, 0)  # Mrs. Lee, Captain Lee
     yield "one_womans_title", hers[query] * not_hers[other] + hers[other] * not_hers[query]
+    kinship = _weight_among(profiles.bags["roles"], _kinship_terms())  # "her brother"
+    yield from {"own_kinship": kinship[query], "its_kinship": kinship[other]}.items()
 
 
 def _usage(pairs: Comparisons) -> Named:
@@ -200,13 +226,13 @@ def _context(profiles: Profiles, left: Ints, right: Ints) -> Named:
 
 def _stated(profiles: Profiles, left: Ints, right: Ints) -> Named:
     """Whether their offices, affiliations and countries agree, where the texts state them."""
-    found, countries = local_context(profiles, left, right), profiles.bags["nationalities"]
-    yield from ((name, found[name]) for name in _STATED)
-    ours, theirs = countries.totals[left], countries.totals[right]
-    same, named = countries.overlap(left, right)[0], profiles.bags["neighbours"]
+    yield from roles_and_qualifiers(profiles, left, right).items()
+    countries = profiles.bags["nationalities"]
+    found = dict(_agreement("country", countries, left, right))
+    stated, named = found["own_country"] + found["its_country"], profiles.bags["neighbours"]
+    yield "same_nationality", found["agreed_country"]
     with np.errstate(invalid="ignore"):
-        yield "same_nationality", same / (ours * theirs)
-        yield "country_nearby", echo(countries, named, left, right) / (ours + theirs)
+        yield "country_nearby", echo(countries, named, left, right) / stated
 
 
 def _circumstances(pairs: Comparisons) -> Named:
@@ -285,7 +311,7 @@ def features_of(pairs: Comparisons, settings: Settings) -> Features:
     links = dict(_agreement("link", pairs.profiles.bags["links"], pairs.query, pairs.other))
     found |= links
     if not settings.link_features:
-        found |= {name: found[name] * 0 for name in links}
+        found |= {name: found[name] * 0 for name in links} | {"agreed_link": found["size"] * np.nan}
         found |= {name: found[name] * np.nan for name in found if name.startswith("linked_")}
     found |= dict(_among_rivals(pairs, found))
     return {name: np.asarray(values, np.float32) for name, values in found.items()}

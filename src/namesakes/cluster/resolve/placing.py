@@ -14,8 +14,6 @@ from namesakes.cluster.stage3_synonymy import MERGES, NEAR_MISS
 from namesakes.cluster.stage4_vote import VOTING_COLUMNS, vote
 from namesakes.records import PLACEMENTS, SUGGESTIONS
 
-_ENDS = ["entity", "other_entity"]
-
 # A leftover's `root` is the entity that it joined. The place is that of a root with a full name.
 JOINS = pa.schema(
     [
@@ -59,7 +57,8 @@ def join(edges: pa.Table) -> tuple[pa.Table, pa.Table]:
         return nodes.setdefault(entity, _Node(entity, size, traits)).root()[0]
 
     refusals = edges.filter(pc.less(edges["probability"], RULED_OUT))
-    ruled_out = {*map(frozenset, zip(*refusals.select(_ENDS).to_pydict().values(), strict=True))}
+    refused = refusals["entity"].to_pylist(), refusals["other_entity"].to_pylist()
+    ruled_out = {*map(frozenset, zip(*refused, strict=True))}
     missed = np.zeros(len(edges), bool)
     columns = [name for name in EDGES.names[:10] if not name.endswith("profile")]
     rows = zip(*edges.select(columns).to_pydict().values(), strict=True)

@@ -11,7 +11,7 @@ from namesakes.cluster.profiles import Profiles
 from namesakes.resources.wordlists import table, words
 from namesakes.text.normalize import tokens
 
-CLASSES = ("male", "female", "married", "unmarried", "honorific", "with_given_name")
+CLASSES = ("male", "female", "married", "unmarried", "honorific", "with_given_name", "office")
 _MARITAL = slice(2, 4)
 
 
@@ -31,7 +31,8 @@ def _classes(title: str) -> list[bool]:
     marital = table("marital_titles").get(title)
     gender = "female" if marital else table("genders").get(title)
     stated = [name in (gender, marital) for name in CLASSES[:4]]
-    return [*stated, title in words("honorifics"), title in words("given_name_titles")]
+    plain = [title in words(name) for name in ("honorifics", "given_name_titles")]
+    return [*stated, *plain, not (gender or any(plain))]
 
 
 def title_shares(profiles: Profiles) -> Floats:

@@ -25,6 +25,7 @@ _RELATIVE = 0.35  # that the text calls such a namesake a relative
 _MISJUDGED = 0.12  # that the finder doubts or mistakes the kind of a one-word name
 _FOREIGN = 0.15  # that it doubts them all, as in a language that it never learned
 _RANKED = 0.3  # that a Mr. has a rank instead, which shows no gender
+_ADDRESSED = 0.15  # that a full name has a courtesy title, which its short forms may lack
 _NEAR = 500  # characters
 _RANKS = ("captain", "colonel", "dr", "major", "professor", "judge")
 # The titles that may stand before a woman's given name, a man's, and a surname.
@@ -67,6 +68,7 @@ class Renaming:
         for chain in chains:
             self._shorten_chinese(chain)
             self._add_middle_name(chain)
+            self._give_courtesy(chain)
             self._give_rank(chain)
         for chain in chains:
             self._share_name(chain)
@@ -105,6 +107,13 @@ class Renaming:
             name, middle = self._random.choice(full), self._random.choice(_given_names()).title()
             written = self._random.choice([middle, middle[0], f"{middle[0]}."])
             respell(name, name.form.replace(" ", f" {written} "))
+
+    def _give_courtesy(self, chain: Chain) -> None:
+        """Sometimes make Ann Lee a Mrs. Ann Lee, who is still called Ann."""
+        full = [name for name in chain if name.label == "person" and len(name.words) > 1]
+        gender = table("given_names").get(full[0].words[0]) if full else None
+        if gender and not any(name.titles for name in chain) and self._chance(_ADDRESSED):
+            set_title(full[0], ["mr" if gender == "male" else self._random.choice(["mrs", "miss"])])
 
     def _give_rank(self, chain: Chain) -> None:
         """Sometimes make Mr. Lee a Captain Lee, who is no more Mrs. Lee than he was."""

@@ -13,11 +13,13 @@ from typing import NamedTuple
 from namesakes.cluster.resolve.features import fame
 from namesakes.names.parse import full_names, nicknames, parse_name
 from namesakes.names.romanize import personal_names, surname_and_given
+from namesakes.resources.countries import territories
 from namesakes.resources.lexicon import is_given_name
 from namesakes.resources.personal_names import formal_names
 from namesakes.resources.rarity import rarity
-from namesakes.resources.wordlists import table
+from namesakes.resources.wordlists import table, words
 from namesakes.text.normalize import is_acronym
+from namesakes.training.chance import chance
 
 _TITLES = {
     "male": {"mr": 76, "dr": 8, "captain": 5, "sir": 4, "lord": 3, "colonel": 2, "professor": 2},
@@ -27,6 +29,7 @@ _OFFICES = ("president", "prime minister", "senator", "secretary", "governor", "
 _BEFORE_GIVEN = {"sir": 1.0, "aunt": 0.7, "lady": 0.4, "miss": 0.15}  # else before the surname
 _COMMONEST = 5  # surnames
 _AKIN = 0.12
+_NATIONAL = 0.35  # the share of bodies that are named after a country
 _LOOK_ALIKES = 0.1  # the share of people whose surname is nearly another's
 _NAMESAKES = 0.1  # the share of people who have the surname of a stranger in the pile
 
@@ -44,6 +47,7 @@ class Style(NamedTuple):
     common_names: float  # from 0 to 1: how far the commonest given names prevail
     common_surnames: float = 0.0  # the share who have one of the few commonest
     known_after: int = 25  # documents on someone, at which half as many give the full name
+    apart: float = 1.0  # scales the chance that a short form misses its full name in a document
 
 
 STYLES = {
@@ -51,8 +55,9 @@ STYLES = {
     "letters": Style((0.2, 0.55, 0.25), 0.4, 0.25, 0.25, 0.7, 0.1, 0.0, 0.9),
     "edition": Style((0.3, 0.2, 0.5), 0.5, 0.1, 0.4, 1.0, 0.1, 0.0, 1.2, known_after=3000),
     "office": Style((0.86, 0.08, 0.06), 0.75, 0.12, 0.04, 1.0, 0.03, 0.1, 0.9),
-    "news": Style((0.03, 0.42, 0.55), 0.75, 0.12, 0.06, 1.0, 0.35, 0.7, 0.7),
-    "clippings": Style((0.05, 0.2, 0.75), 0.4, 0.6, 0.0, 1.0, 0.1, 0.5, 0.9, 0.45),
+    "news": Style((0.03, 0.42, 0.55), 0.75, 0.12, 0.06, 1.0, 0.35, 0.7, 0.7, apart=0.4),
+    "cables": Style((0.02, 0.7, 0.28), 0.45, 0.4, 0.3, 1.0, 0.1, 0.75, 0.7, apart=0.25),
+    "clippings": Style((0.05, 0.2, 0.75), 0.4, 0.6, 0.0, 1.0, 0.1, 0.5, 0.9, 0.45, apart=0.4),
 }
 
 
@@ -74,6 +79,8 @@ class Member:
     gender: str | None = None
     surname: Call | None = None
     kb: str | None = None
+    kinship: str | None = None  # as which the texts may describe a person: "niece"
+    country: str | None = None  # that a body is named after
 
 
 def _rarity(call: Call) -> float:
@@ -124,6 +131,13 @@ class Vocabulary:
         }
         parts = map(surname_and_given, sorted(set(natives)))
         self.natives = [found for found in parts if found and found[1]] or [("李", "明")]
+        self.kinships = {
+            gender: sorted(x for x in words("relatives") if table("genders").get(x) == gender)
+            for gender in _TITLES
+        }
+        self.countries = defaultdict(list)
+        for name in filter(str.isalpha, (it.written for it in territories("en").values())):
+            self.countries[name[0]].append(name)
         self.body_words = defaultdict(list)
         for word in sorted({word for name in bodies for word in name.split()}):
             if word.istitle() and word.isascii() and word.isalpha() and len(word) > 3:
@@ -185,16 +199,17 @@ class Casting:
         earlier.append(word)
         return self._call(word, "given")
 
-    def _title(self, gender: str) -> str:
-        if self.random.random() < self.style.offices:
+    def _title(self, gender: str, related: bool = False) -> str:
+        """Few relatives of those in office have one too."""
+        if self.random.random() < self.style.offices * (0.2 if related else 1):
             return self.random.choice(_OFFICES)
         if self.style.offices:
             return "dr" if self.random.random() < 0.15 else "mr" if gender == "male" else "ms"
         return self.random.choices(list(_TITLES[gender]), list(_TITLES[gender].values()))[0]
 
-    def _calls(self, given: Call, surname: Call, gender: str) -> dict[Call, float]:
+    def _calls(self, given: Call, surname: Call, gender: str, related: bool) -> dict[Call, float]:
         """One main way, and perhaps others. Few women go by a bare surname outside news."""
-        random, title = self.random, self._title(gender)
+        random, title = self.random, self._title(gender, related)
         titled = given if random.random() < _BEFORE_GIVEN.get(title, 0.01) else surname
         ways = [given, titled._replace(title=title), surname]
         fits = [1, 1, 0.06 if gender == "female" and not self.style.offices else 1]
@@ -252,14 +267,14 @@ class Casting:
                 random.choice(["person", "person", "organization"]), family, {family: 1.0}, 0.0
             )
         for _ in range(8):
-            related = kin and random.random() < style.relatives
+            related = bool(kin) and random.random() < style.relatives
             surname = random.choice(kin) if related else self._surname()
             if self.surnames and random.random() < _NAMESAKES * style.confusable:
                 surname = min(random.choices(self.surnames, k=3), key=_rarity)
             if self.surnames and random.random() < _LOOK_ALIKES:
                 surname = self._call(self._alike(random.choice(self.surnames).name), "surname")
             given = self._given(gender)
-            calls = self._calls(given, surname, gender)
+            calls = self._calls(given, surname, gender, related)
             usual = {(call.name, call.title) for call in calls if calls[call] > 0.15}
             if self.taken.isdisjoint(usual) or random.random() < style.confusable:
                 break
@@ -270,7 +285,9 @@ class Casting:
         full = Call(name, f"{given.chinese}·{surname.chinese}")
         famous = random.random() < style.famous * (1 + (documents > 5))
         in_full = self._in_full(documents)
-        return Member("person", full, calls, in_full, gender, surname, name if famous else None)
+        kb, kinships = name if famous else None, self.vocabulary.kinships[gender]
+        kinship = random.choice(kinships) if random.random() < (0.7 if related else 0.05) else None
+        return Member("person", full, calls, in_full, gender, surname, kb, kinship)
 
     def household_name(self, kind: str) -> Member:
         """A person or body that any document may name in passing, by a short form alone."""
@@ -298,10 +315,15 @@ class Casting:
             letters = "".join(random.choices(list(known), list(map(len, known.values())), k=4))
             letters = letters[: random.choice([2, 3, 3, 3, 4, 4])]
         self.acronyms.append(letters)
-        name = self._spelled_out(letters)
+        name, country = self._spelled_out(letters), None
+        countries = self.vocabulary.countries[letters[-1]]
+        if countries and chance(letters) < _NATIONAL:  # as are all with these letters
+            country = random.choice(countries)
+            name = f"{self._spelled_out(letters[:-1])} of {country}"
         in_full = random.choice([0, random.random(), random.random()])
         kb = name if random.random() < self.style.famous * (1 + (documents > 5)) else None
-        return Member("organization", Call(name, name), {Call(letters, letters): 1}, in_full, kb=kb)
+        full, calls = Call(name, name), {Call(letters, letters): 1.0}
+        return Member("organization", full, calls, in_full, kb=kb, country=country)
 
     def thing(self, kind: str) -> Member:
         """A place or firm with a name of one word, which may be a person's too."""

@@ -45,13 +45,14 @@ _FOR = """
     rarity familiarity same_kind nickname least_neighbour_words least_document
     same_nationality fame country_nearby echoed_qualifiers peers_same_roles peers_same_qualifiers
     peers_echoed_qualifiers peers_same_nationality peers_country_nearby its_rarity alike_roles
-    alike_qualifiers peers_alike_roles peers_alike_qualifiers
+    alike_qualifiers peers_alike_roles peers_alike_qualifiers its_country_nearby echoed_roles
+    peers_echoed_roles agreed_title agreed_gender agreed_kind agreed_link
 """
 _AGAINST = """
     other_title other_gender other_link opposite_title one_womans_title bearers rivals rivals_size
-    rivals_uses rivals_title rivals_gender peers_to_uses other_kind plural other_roles
-    other_occupation other_qualifiers peers_other_roles peers_other_occupation
-    peers_other_qualifiers its_surname alongside
+    rivals_uses rivals_title rivals_gender peers_to_uses other_kind plural unlike_roles
+    other_occupation unlike_qualifiers peers_unlike_roles peers_other_occupation
+    peers_unlike_qualifiers its_surname alongside
 """
 _IN_PIECES = 0.08  # the share of entities that stage 3 leaves in two
 _STRAYS, _OFTEN = 0.025, 10  # their share of the full names of whoever has so many

@@ -194,6 +194,8 @@ class Sources:
             ):  # a few stories of a few documents each, which reuse the commonest surnames
                 stories = self._stories(random.randint(2, 9), random)
                 return [x for it in stories for x in _run(it, random)], "clippings"
+            case 12 | 13:  # a handful of reports on one affair
+                return _run(random.choice(self.stories), random), "cables"
             case 6:
                 return _some(archive, 200, random), "news"
         few = [_some(story, random.randint(1, 4), random) for story in self._stories(3, random)]
@@ -206,7 +208,7 @@ class Sources:
         vocabulary = self.vocabulary()
         for number in range(count):
             random = seeded("pile", number)
-            documents, style = self._drawn(number % 12, random)
+            documents, style = self._drawn(number % 14, random)
             if style == "news":
                 documents = _with_household_names(documents, random)
             chinese = any(document[0]["lang"] == "zh" for document in documents)

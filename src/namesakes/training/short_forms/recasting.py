@@ -22,6 +22,8 @@ _DRAWS = 6  # of a chain's mentions, which each choose a way to name it
 _APART = 0.8, 2.0
 _MISTAKEN = 0.6  # the chance that it joins someone else's that fits
 _CALLED_TWICE = 0.08  # that one sentence calls someone in two ways
+_AT_HOME = 0.8  # that a document on a national body names its country too
+_KINSHIP = 0.3  # that one which gives a relative's full name says so; twice that beside offices
 _MISTYPED, _STRAY_TITLE = 0.08, 0.012
 
 
@@ -86,7 +88,8 @@ class Recasting:
                 member = self.casting.body(len(its))
             else:
                 member = self.casting.thing(chain["kind"])
-            self.members[identity], self._apart[identity] = member, self.random.betavariate(*_APART)
+            self.members[identity] = member
+            self._apart[identity] = self.random.betavariate(*_APART) * self.casting.style.apart
             for call in member.calls:
                 if member.kb and call.word == "surname":
                     self._guesses.setdefault(call.name, (member.kb, self.random.uniform(0.2, 1)))
@@ -143,6 +146,11 @@ class Recasting:
             kind = random.choice([None, "location" if kind == "person" else "person"])
         own: Chain = {"kind": kind, "gender": gender, "mentions": naming.mentions}
         own |= {"titles": [title for title, _ in titles.most_common()], "stated": []}
+        stating = _KINSHIP * (1 + self.casting.style.offices) * (1 if naming.in_full else 0.3)
+        if member.kinship and random.random() < stating:
+            own["roles"] = [member.kinship, *naming.chain["roles"]]
+        if member.country and random.random() < _AT_HOME:
+            own["neighbours"] = [member.country, *naming.chain["neighbours"]]
         return (
             named(naming.chain, *names) | own | (self._linked(naming) if self.linked else NO_LINK)
         )
