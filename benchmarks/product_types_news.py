@@ -1,6 +1,6 @@
 """The types that the product gives to entities of the news sets when it knows nothing of them.
 
-`sample` prints 200 NIL people and organisations of the English sets, for a reader to label.
+`new` scores the first type of NIL people and organisations against the labels beside this file.
 `languages` types the linked entities as if they were NIL, and scores them by their articles.
 """
 
@@ -9,16 +9,15 @@ from pathlib import Path
 
 import pyarrow as pa
 from common import gold_set, percent, print_table, project_parser, sample_kb
-from xxhash import xxh3_64_intdigest
 
 from namesakes.entity_types import Subject, type_entities, type_entry
-from namesakes.entity_types.inventory import lineage
+from namesakes.entity_types.inventory import is_listed, lineage, with_broader
 from namesakes.mentions import find_mentions
 from namesakes.records import DOCUMENTS
 
 NEWS = ("msnbc", "reuters-128", "meantime", "bilingual-news.dev")
-SAMPLE, MOST_MENTIONS = 200, 16
-HELD_OUT = 0.6  # of the NIL entities; the rest serve for development
+LABELS = Path(__file__).with_suffix(".tsv")
+MOST_MENTIONS = 16
 
 Key = tuple[str, str, str | None]  # an entity's set, its gold identity and its article
 
@@ -55,26 +54,40 @@ def subjects(data: Path, lang: str) -> dict[Key, Subject]:
     return found
 
 
-def draw(key: Key) -> float:
-    return xxh3_64_intdigest(str(key[1]).encode(), seed=1) / 2**64
+def labelled(data: Path, part: str) -> dict[Key, set[str]]:
+    """The true types of each entity in a part of the labels, with those above them."""
+    keys = {
+        (name, page.document.id, str(it.start), str(it.end)): (name, it.entity, it.kb)
+        for name in NEWS
+        for page in gold_set(data, name)
+        for it in page.mentions
+    }
+    lines = (line for line in LABELS.read_text("utf-8").splitlines() if not line.startswith("#"))
+    return {
+        keys[tuple(place)]: {*with_broader(filter(None, types.split("|")))}
+        for own, *place, types in (line.split("\t") for line in lines)
+        if own == part
+    }
 
 
-def print_sample(english: dict[Key, Subject], development: bool) -> None:
-    keys = [
-        key
-        for key in sorted(english, key=draw)
-        if not key[2]
-        and english[key].kind in ("person", "organization")
-        and (draw(key) >= HELD_OUT) == development
-    ][:SAMPLE]
-    chosen = [english[key] for key in keys]
-    typed = type_entities(chosen)
-    for number, (subject, types) in enumerate(zip(chosen, typed, strict=True), 1):
-        name = " ".join(subject.mentions[0][0].split())
-        print(f"{number}. {name} ({subject.kind}): {next(iter(types), '-')}")
-        for sentence in list(dict.fromkeys(sentence for _, sentence, _ in subject.mentions))[:3]:
-            print("   ", " ".join(sentence.split()))
-    print(f"\n{sum(map(bool, typed))} of {len(typed)} have a fine type")
+def is_true(type: str, true: set[str]) -> bool:
+    """A role outside the inventory counts by its last word: "security adviser"."""
+    return type in true or (not is_listed(type) and type.split()[-1] in true)
+
+
+def print_new(english: dict[Key, Subject], data: Path, errors: bool) -> None:
+    rows = []
+    for part in ("dev", "test"):
+        true = labelled(data, part)
+        typed = type_entities([english[key] for key in true])
+        firsts = {key: next(iter(types)) for key, types in zip(true, typed, strict=True) if types}
+        wrong = [key for key, first in firsts.items() if not is_true(first, true[key])]
+        shares = len(firsts) / len(true), 1 - len(wrong) / len(firsts)
+        plain = sum(first == "company" for first in firsts.values())
+        rows.append((part, len(true), *map(percent, (*shares, plain / len(firsts)))))
+        for key in wrong if errors and part == "dev" else ():
+            print(f"{english[key].mentions[0][0]}: {firsts[key]}, not {sorted(true[key])}")
+    print_table(("Part", "Entities", "Typed", "First is true", "First is just company"), rows)
 
 
 def print_languages(options) -> None:
@@ -102,10 +115,10 @@ def print_languages(options) -> None:
 
 if __name__ == "__main__":
     parser = project_parser(__doc__)
-    parser.add_argument("part", choices=("sample", "languages"))
-    parser.add_argument("--development", action="store_true", help="sample the other entities")
+    parser.add_argument("part", choices=("new", "languages"))
+    parser.add_argument("--errors", action="store_true", help="print those of the dev part")
     options = parser.parse_args()
-    if options.part == "sample":
-        print_sample(subjects(options.data, "en"), options.development)
+    if options.part == "new":
+        print_new(subjects(options.data, "en"), options.data, options.errors)
     else:
         print_languages(options)

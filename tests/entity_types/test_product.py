@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from namesakes.entity_types import Subject, type_entities, type_entry
 from namesakes.entity_types.assign import NAMED
+from namesakes.entity_types.from_name import name_type
+from namesakes.entity_types.from_role import role_types
 from namesakes.entity_types.inventory import fits, kind_of, lineage
 from namesakes.entity_types.typer import Typer
 from namesakes.kb.entry import Entry
@@ -126,10 +128,23 @@ def test_not_every_group_is_a_company():
     assert "company" in scores("Orlo Group", "organization")
 
 
-def test_no_guess_for_a_model_in_the_plural():
-    sentence = "{} is a subsidiary of the company Varn."
-    assert "company" in scores("Q400", "organization", [], sentence)
-    assert scores("Q400s", "organization", [], sentence) == {}
+def test_only_a_document_calls_somebody_a_criminal():
+    sentence = "{} was convicted of murder and robbery, and sentenced to life in prison."
+    assert "criminal" not in scores("Ann Orlo", "person", [], sentence)
+    assert list(scores("Ann Orlo", "person", ["murderer"], sentence)) == ["murderer", "criminal"]
+
+
+def test_the_model_accepts_any_type_of_the_inventory_as_a_stated_role():
+    types = [type for type in table("type_tree") if role_types(type, kind_of(type)) == (type,)]
+    subjects = [Subject(kind_of(type), [type], [("Orlo", "We saw Orlo.", "en")]) for type in types]
+    firsts = [next(iter(found), None) for found in type_entities(subjects)]
+    assert len(types) > 600 and firsts == types
+
+
+def test_the_model_overrules_the_head_of_a_name():
+    sentence = "The ruling {} won most seats, and the party's leader formed a government."
+    assert name_type("Orlo National Congress", "organization") == "legislature"
+    assert "legislature" not in scores("Orlo National Congress", "organization", [], sentence)
 
 
 def test_a_role_is_read_in_full():
@@ -142,14 +157,15 @@ def test_another_language_gets_stated_types_and_no_guess():
     assert scores("Ana Orlo", "person", [], "{} scored two goals in the cup final.", "es") == {}
 
 
-def test_the_model_only_narrows_what_is_stated():
+def test_guesses_follow_what_is_stated():
     sentence = "{} scored two goals for the football club in the cup final this season."
-    assert list(scores("Ann Orlo", "person", ["writer"], sentence)) == ["writer"]
+    found = scores("Ann Orlo", "person", ["writer"], sentence)
+    assert next(iter(found)) == "writer" and [*found.values()].count(1) == 1
     assert list(scores("Ann Orlo", "person", ["player"], sentence)) == ["athlete", "footballer"]
 
 
-def test_the_shipped_model_knows_300_types_of_the_inventory():
-    assert len({*Typer.load().types} & table("type_tree").keys()) >= 300
+def test_the_shipped_model_knows_every_type_of_the_inventory():
+    assert {*Typer.load().types} >= table("type_tree").keys()
 
 
 @given(

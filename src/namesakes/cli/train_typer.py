@@ -30,7 +30,7 @@ def register(subparsers: Subparsers) -> None:
     add(
         "--sources",
         metavar="LIST",
-        help="some of words,spelling,sentence,wordnet,parse,vectors (default: all). "
+        help="some of words,spelling,sentence,wordnet,finder,parse,vectors (default: all). "
         "Without the last two, spaCy is not needed",
     )
     add(
@@ -62,6 +62,18 @@ def register(subparsers: Subparsers) -> None:
         "--plain",
         action="store_true",
         help="use the product's inventory, and add the subjects of leads to the training split",
+    )
+    add(
+        "--labelled",
+        type=Path,
+        metavar="FILE",
+        help="with --plain: add the project's own texts, with labels as in training/types.tsv",
+    )
+    add(
+        "--articles",
+        type=Path,
+        metavar="FILE",
+        help="with --plain: add the subjects of these documents, whose ids are their titles",
     )
     add("--workers", type=int, metavar="N", help="processes that read (one for each core)")
 
@@ -104,14 +116,21 @@ def _train(options: argparse.Namespace) -> int:
 def _build(options: argparse.Namespace) -> int:
     from dataclasses import fields
 
+    from namesakes.entity_types.corpus.articles import article_mentions
     from namesakes.entity_types.corpus.build import Recipe, build_corpus
+    from namesakes.training.texts import read_documents
+    from namesakes.training.typed_texts import read_typed_texts
 
     for name in ("types", "mentions", "per_entity", "workers"):
         if (count := getattr(options, name)) is not None and count < 1:
             raise NamesakesError(f"--{name.replace('_', '-')} must be at least 1")
     if options.output.exists() and not options.output.is_dir():
         raise NamesakesError(f"{options.output} is a file, and the corpus is a folder")
+    if (options.labelled or options.articles) and not options.plain:
+        raise NamesakesError("--labelled and --articles need --plain, whose inventory they use")
+    labelled = list(read_typed_texts(options.labelled)) if options.labelled else []
+    labelled += article_mentions(read_documents(options.articles) if options.articles else ())
     recipe = Recipe(**{field.name: getattr(options, field.name) for field in fields(Recipe)})
-    build_corpus(options.dumps, options.output, recipe, options.workers)
+    build_corpus(options.dumps, options.output, recipe, options.workers, labelled)
     say(f"Wrote {options.output}")
     return OK

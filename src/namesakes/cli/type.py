@@ -45,7 +45,7 @@ def register(subparsers: Subparsers) -> None:
     add(
         "--model",
         help="type by a model alone: a file from `train typer`, or `shipped` "
-        "(default: as `run` does, by the knowledge base and stated roles first)",
+        "(default: as `run` does, with the knowledge base and stated roles)",
     )
     add(
         "--per",

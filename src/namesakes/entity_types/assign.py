@@ -1,87 +1,90 @@
-"""The types of NIL entities: from their roles, then their names, then the shipped model."""
+"""The types of NIL entities, which the shipped model chooses from their sentences and clues."""
 
-import re
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
-from namesakes.entity_types.from_name import name_type
-from namesakes.entity_types.from_role import role_nearby, role_types
-from namesakes.entity_types.inventory import is_broad, kind_of, lineage, named_type, with_broader
-from namesakes.records import Kind
-from namesakes.resources.wordlists import words
+from namesakes._util.batches import batches
+from namesakes._util.ragged import Floats
+from namesakes.entity_types.clues import Clues, Subject, clues_of, told_mentions
+from namesakes.entity_types.inventory import fits, is_listed, kind_of, lineage, with_broader
+from namesakes.entity_types.typer import TypedMention, Typer
+from namesakes.entity_types.typer.model import Types, pooled
+from namesakes.records import KINDS, Kind
 
-STATED, NAMED = 1.0, 0.9  # the scores of a role, and of the head of a name
-MODEL_LANGUAGES = ("en", "zh")
-_MOST_ROLES = 3
-# "B737s" are several machines, which the model takes for a firm.
-_MACHINES = re.compile(r"[A-Z]*-?\d{2,}s")
-
-Scores = dict[str, float]
-
-
-class Subject(NamedTuple):
-    """What the documents hold on an entity."""
-
-    kind: Kind | None
-    roles: Sequence[str]  # the commonest first
-    mentions: Sequence[tuple[str, str, str]]  # text, sentence and language; the fullest name first
+STATED, NAMED = 1.0, 0.9  # the scores of a stated role, and of other words taken from the text
+LEAST_CHANCE, LEAST_CHANCE_WITHOUT_KIND = 0.5, 0.9
+LEAST_EVIDENCE = 1.0  # how far a type must score above what a blank name in no context gets
+NEVER_GUESSED = frozenset({"criminal", "spy"})  # only a document may accuse somebody
+MOST_MENTIONS = 4
+_AT_ONCE = 1024  # entities
 
 
-def type_entities(subjects: Sequence[Subject]) -> list[Scores]:
-    """Each entity's fine types with their scores: what the text says, then the model's guesses."""
-    typed = list(map(_stated_types, subjects))
-    unsure = [
-        (subject.kind, mentions, scores)
-        for subject, scores in zip(subjects, typed, strict=True)
-        if (not scores or is_broad(next(iter(scores))))
-        and (mentions := [it for it in subject.mentions if it[2] in MODEL_LANGUAGES])
-        and not _MACHINES.fullmatch(mentions[0][0])
-    ]
-    if unsure:
-        from namesakes.entity_types.from_model import guess_types
+class _Sample(NamedTuple):
+    """What the model reads of an entity."""
 
-        guesses = guess_types([(kind, mentions) for kind, mentions, _ in unsure])
-        for (*_, scores), guessed in zip(unsure, guesses, strict=True):
-            _add_guesses(scores, guessed)
+    clues: Clues
+    mentions: tuple[TypedMention, ...]
+
+
+def type_entities(subjects: Sequence[Subject]) -> list[Types]:
+    """Each entity's fine types with their scores, the best first."""
+    typed: list[Types] = []
+    for samples in batches(map(_sample, subjects), _AT_ONCE):
+        distinct = list(dict.fromkeys(samples))
+        chosen = dict(zip(distinct, _chosen(distinct), strict=True))
+        typed += [_shown(sample.clues, chosen[sample]) for sample in samples]
     return typed
 
 
-def _add_guesses(scores: Scores, guessed: Scores) -> None:
-    """Add the model's types. Where a role or name gave one, add only its subtypes."""
-    stated, ceiling = next(iter(scores), None), min(scores.values(), default=1.0)
-    for type, chance in guessed.items():
-        if not stated or stated in lineage(type):
+def _sample(subject: Subject) -> _Sample:
+    clues = clues_of(subject)
+    most = 1 if clues.roles or clues.head else MOST_MENTIONS  # beside those, more add little
+    return _Sample(clues, tuple(islice(told_mentions(subject, clues), most)) or (clues.alone(),))
+
+
+@cache
+def _typer() -> Typer:
+    return Typer.load()
+
+
+@cache
+def _prior_scores(kind: Kind | None) -> Floats:
+    return _typer().scores(_typer().featurizer([Clues(kind).alone()])).ravel()
+
+
+def _chosen(samples: Sequence[_Sample]) -> Iterator[Types]:
+    """The fine types in each entity's predicted set, less those that it has no evidence for."""
+    typer = _typer()
+    numbers = {type: number for number, type in enumerate(typer.types)}
+    features = typer.featurizer([mention for sample in samples for mention in sample.mentions])
+    scores = pooled(typer.scores(features), [len(sample.mentions) for sample in samples])
+    for sample, row, types in zip(samples, scores, typer.named(scores), strict=True):
+        evidence = row - _prior_scores(sample.clues.kind)
+        yield {
+            type: chance
+            for type, chance in types.items()
+            if type not in KINDS and evidence[numbers[type]] >= LEAST_EVIDENCE
+        }
+
+
+def _shown(clues: Clues, chosen: Types) -> Types:
+    """The chosen roles in the documents' words, then the name's types, then the likeliest others.
+
+    The model has no say on a word that the inventory lacks.
+    """
+    roles = [role for role in clues.roles if role[-1] in chosen or not is_listed(role[-1])]
+    said = with_broader(chain.from_iterable(roles))
+    scores = dict.fromkeys(said, STATED if clues.stated else NAMED)
+    named = lineage(clues.head) if clues.head else ()
+    least = LEAST_CHANCE if clues.kind or said or named else LEAST_CHANCE_WITHOUT_KIND
+    for type in dict.fromkeys([*named, *chosen]):
+        if chosen.get(type, 0) >= least and NEVER_GUESSED.isdisjoint(lineage(type)):
             for found in with_broader([type]):
-                scores.setdefault(found, min(chance, ceiling))
-
-
-def _stated_roles(subject: Subject, nearby: list[str]) -> list[str]:
-    """The stated roles, the weak ones last. "minister" becomes a nearby "prime minister"."""
-    roles = sorted(subject.roles, key=words("type_weak_roles").__contains__)
-    fuller = {role.rpartition(" ")[2]: role for role in nearby if named_type(role.split())[1] > 1}
-    return [fuller.get(role, role) for role in roles]
-
-
-def _types_of_roles(roles: Iterable[str], kind: Kind | None) -> tuple[list[str], Kind | None]:
-    """The types of the first few roles that agree, and the coarse type that they show."""
-    readings: dict[tuple[str, ...], None] = {}
-    for role in roles:
-        if len(readings) < _MOST_ROLES and (types := role_types(role, kind)):
-            readings[types] = None
-            kind = kind or kind_of(types[-1])
-    return with_broader(type for types in readings for type in types), kind
-
-
-def _stated_types(subject: Subject) -> Scores:
-    """The types that an entity's roles give, and then its name, with their scores."""
-    nearby = [role for mention in subject.mentions if (role := role_nearby(subject.kind, *mention))]
-    types, kind = _types_of_roles(_stated_roles(subject, nearby), subject.kind)
-    scores = dict.fromkeys(types, STATED)
-    if nearby and not types:
-        types, kind = _types_of_roles(nearby, kind)
-        scores = dict.fromkeys(types, NAMED)
-    named = filter(None, (name_type(text, kind) for text, _, _ in subject.mentions))
-    for type in with_broader(islice(named, 1)):
-        scores.setdefault(type, NAMED)
-    return scores
+                scores.setdefault(found, chosen[type])
+    if not scores and clues.head and not is_listed(clues.head):
+        return {clues.head: NAMED}
+    kind = clues.kind or next(filter(None, map(kind_of, scores)), None)
+    kept = [type for type in scores if fits(type, kind) or not is_listed(type)]
+    return dict(zip(kept, accumulate((scores[type] for type in kept), min), strict=True))

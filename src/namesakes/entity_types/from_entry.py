@@ -7,7 +7,14 @@ from functools import lru_cache
 from namesakes.entity_types.corpus.type_system import head_phrase, is_maintenance, names_class
 from namesakes.entity_types.from_name import name_type
 from namesakes.entity_types.gloss import english_noun
-from namesakes.entity_types.inventory import kind_of, lineage, read_type, suited, with_broader
+from namesakes.entity_types.inventory import (
+    is_listed,
+    kind_of,
+    lineage,
+    read_type,
+    suited,
+    with_broader,
+)
 from namesakes.kb.entry import Entry
 from namesakes.kb.entry_types import classify, definitions, is_concept
 from namesakes.kb.keys import unqualified
@@ -32,6 +39,16 @@ def type_entry(entry: Entry) -> tuple[Kind | None, list[str]]:
     if named := name_type(unqualified(entry.name), known):
         return known or kind_of(named), with_broader([named])
     return kind, [type for type in said if known and type not in words("empty_types")]
+
+
+def plain_types(entry: Entry) -> list[str]:
+    """An article's types in the product's inventory, with the coarse one."""
+    if not (entry.text or entry.description or entry.categories):
+        return []
+    kind, types = type_entry(entry)
+    known = [type for type in types if is_listed(type)]
+    root = known and (kind or kind_of(known[0]))
+    return [*known, root] if root and root != "other" else known
 
 
 def _described(entry: Entry, kind: Kind | None) -> list[str]:

@@ -30,10 +30,9 @@ def lineage(type: str) -> tuple[str, ...]:
     return (type, *lineage(parent)) if parent else (type,)
 
 
-@lru_cache(maxsize=1 << 14)
-def is_broad(type: str) -> bool:
-    """Whether the inventory has narrower types."""
-    return type in table("type_tree").values()
+def is_listed(type: str) -> bool:
+    """Whether it is one of the inventory's fine types."""
+    return type in table("type_tree")
 
 
 def with_broader(types: Iterable[str]) -> list[str]:
@@ -48,11 +47,6 @@ def kind_of(type: str) -> Kind | None:
     """The coarse type of a fine one, in the inventory or outside it."""
     root = lineage(type)[-1]
     return root if root in KINDS else type_kind(type)
-
-
-def kind_clue(kind: str) -> str:
-    """The feature that tells the model a mention's coarse type."""
-    return f"kind={kind}"
 
 
 @cache

@@ -201,16 +201,19 @@ STEPS = (
     ),
     Step(
         "types",
-        "train type-corpus {data}/wikipedia --plain --types 450 -o {out}",
-        code=f"{_KB} entity_types cli/train_typer.py",
+        "train type-corpus {data}/wikipedia --plain --types 676"
+        " --labelled {training}/types.tsv --articles {data}/text/zh.jsonl.gz -o {out}",
+        code=f"{_KB} entity_types cli/train_typer.py training/typed_texts.py training/texts.py"
+        " training/tagger/passages.py training/tagger/written",
         needs=_TABLES,
     ),
     Step(
         "typer",
         "train typer {types}/train.jsonl.gz --dev {types}/dev.jsonl.gz --graph {types}/graph.tsv"
-        " --sources words,spelling,sentence --epochs 4 --most-weights 3500000 -o {out}/typer.npz",
+        " --sources words,spelling,sentence,finder --epochs 3 --most-weights 3500000"
+        " -o {out}/typer.npz",
         code="entity_types cli/train_typer.py",
-        needs=f"types {_TABLES}",
+        needs=f"types {_TABLES} {_TAGGERS}",
         weights="typer",
     ),
     Step(

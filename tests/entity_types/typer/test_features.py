@@ -1,8 +1,10 @@
+from zlib import crc32
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesakes.entity_types.typer import TypedMention
+from namesakes.entity_types.typer import Settings, TypedMention
 from namesakes.entity_types.typer.examples import in_sentences
 from namesakes.entity_types.typer.features import (
     HINTS,
@@ -11,7 +13,10 @@ from namesakes.entity_types.typer.features import (
     parse_features,
     spacy_spans,
 )
+from namesakes.entity_types.typer.settings import SOURCES
+from namesakes.entity_types.typer.training import train_typer
 from namesakes.entity_types.typer.words import tokenize, word_features
+from namesakes.mentions.tagger import shipped_tagger
 from namesakes.records import Document
 
 
@@ -45,6 +50,35 @@ def test_a_type_that_the_text_names_is_hinted_at(invented):
 def test_wordnet_knows_common_nouns_and_never_names(invented):
     assert ("doctor", Hint.HYPERNYM) in hints(["doctor"], invented.mention("{}", "the surgeon"))
     assert not hints(["city", "capital"], invented.mention("In {}", "Paris"))
+
+
+def test_the_finders_vectors_hint_at_types_like_a_common_noun(invented):
+    types = ["violinist", *map(str, range(30))]
+    found = hints(types, invented.mention("{} played.", "the cellist"), ["finder"])
+    assert found == {("violinist", Hint.SIMILAR)}
+    assert not hints(types, invented.mention("{} played.", "Cellist"), ["finder"])
+
+
+def test_what_the_finders_vectors_learn_in_english_serves_other_words_and_chinese(invented):
+    frames = {
+        "{} sang songs at the concert .": ("singer",),
+        "{} sold shares for a profit .": ("firm",),
+    }
+    train, dev = invented.mentions(200, 0, frames), invented.mentions(20, 1, frames)
+    typer = train_typer(train, dev, Settings(sources=("finder",), epochs=6))
+    unseen = [
+        invented.mention("{} performed melodies with a choir .", "Oblak"),
+        invented.mention("{} bought stocks and paid dividends .", "Oblak"),
+        invented.mention("{}在音乐会上演唱歌曲。", "Oblak", lang="zh"),
+        invented.mention("{}出售股票获得利润。", "Oblak", lang="zh"),
+    ]
+    assert list(map(list, typer.predict(unseen))) == [["singer"], ["firm"]] * 2
+
+
+def test_the_finder_source_has_a_new_version_if_the_taggers_have_new_vectors():
+    """Otherwise users' typers would read other vectors than they learned from, in silence."""
+    sums = [crc32(shipped_tagger(lang).vectors.tobytes()) for lang in ("en", "zh")]
+    assert (SOURCES["finder"], sums) == (1, [3489363465, 3843738582])
 
 
 @given(st.text(min_size=1, max_size=30), st.data())

@@ -1,8 +1,12 @@
 """The typing corpus, built from small dumps."""
 
+import gzip
+import json
+
 import pytest
 
 from namesakes.cli import main
+from namesakes.entity_types.clues import BLANK
 from namesakes.entity_types.corpus.build import SPLITS, Recipe, build_corpus
 from namesakes.entity_types.corpus.mentions import is_name, is_prose
 from namesakes.entity_types.graph import read_graph
@@ -92,10 +96,41 @@ def test_the_options_bound_types_and_mentions_and_entities_stay_apart(crowd):
 def test_the_plain_corpus_trains_on_subjects_and_tests_on_anchors(crowd):
     splits = built(crowd, plain=True)
     assert all(it.sentence.startswith("On day") and not it.clues for it in splits["test"])
-    poet = next(it for it in splits["train"] if "poet" in it.types)
-    assert poet.types == ("poet", "writer", "person")
-    sentences = {it.sentence for it in splits["train"] if it.entity == poet.entity}
-    assert {f"{poet.text} is a poet from Peru.", f"{poet.text}'s sister lives in Lima."} < sentences
+    bare = [it for it in splits["train"] if "poet" in it.types and not it.clues]
+    assert {it.types for it in bare} == {("poet", "writer", "person")}
+    frames = {it.sentence.replace(it.text, "X") for it in bare}
+    assert {"X is a poet from Peru.", "X's sister lives in Lima."} < frames
+
+
+def test_the_plain_corpus_states_true_roles_and_hides_the_names_of_people(crowd):
+    told = [it for it in built(crowd, plain=True)["train"] if "kind=person" in it.clues]
+    assert {it.text for it in told} == {BLANK}
+    roles = [(clue[5:], it.types) for it in told for clue in it.clues if clue.startswith("role=")]
+    assert all(role in types for role, types in roles)
+    assert {role for role, _ in roles} > {"poet", "painter"}
+
+
+def test_labelled_texts_and_chinese_articles_join_the_plain_corpus(wiki, tmp_path, capsys):
+    (labels := tmp_path / "types.tsv").write_text(
+        "# A note\nen/world-news\t0\torganization\t7-10\tparty\tpolitical party\n"
+    )
+    text = "奧洛航空是秘魯的一家航空公司。總部設在利馬，建於一九九零年。奥洛航空每天飞往十个城市。"
+    (articles := tmp_path / "zh.jsonl").write_text(json.dumps({"id": "奧洛航空", "text": text}))
+    command = ["train", "type-corpus", str(wiki.folder), "-o", str(tmp_path / "out")]
+    command += ["--labelled", str(labels), "--articles", str(articles)]
+    assert main([*command, "--plain"]) == 0
+    files = [tmp_path / "out" / f"{name}.jsonl.gz" for name in ("train", "dev")]
+    read = [it for file in files if gzip.decompress(file.read_bytes()) for it in read_typed(file)]
+    assert {it.text for it in read if it.lang == "zh" and "airline" in it.types} == {
+        "奧洛航空",
+        "奥洛航空",
+    }
+    party = next(it for it in read if it.text == "PDP")
+    assert party.types == ("political party", "organization")
+    assert {"organization in documents", "role=political party"} < {*party.clues}
+    assert main(command) == 1 and "need --plain" in capsys.readouterr().err
+    labels.write_text("en/world-news\t0\tanimal\t7-10\t\t\n")
+    assert main([*command, "--plain"]) == 1 and "line 1" in capsys.readouterr().err
 
 
 def test_namesakes_with_one_lead_give_one_mention(dumps):

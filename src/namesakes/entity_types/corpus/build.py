@@ -6,9 +6,10 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby
+from itertools import chain, groupby, starmap
 from operator import attrgetter
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import orjson
@@ -17,20 +18,22 @@ from xxhash import xxh3_64_intdigest
 from namesakes._util.files import atomic
 from namesakes._util.printable import counted
 from namesakes.entity_types.corpus.mentions import Occurrence, occurrences, subject_occurrences
+from namesakes.entity_types.corpus.told import told
 from namesakes.entity_types.corpus.type_system import TypeSystem
-from namesakes.entity_types.from_entry import type_entry
+from namesakes.entity_types.from_entry import plain_types
 from namesakes.entity_types.graph import write_graph
-from namesakes.entity_types.inventory import inventory_graph, kind_clue, kind_of, lineage
+from namesakes.entity_types.inventory import inventory_graph
+from namesakes.entity_types.typer.examples import TypedMention
 from namesakes.errors import NamesakesError
 from namesakes.kb.entry import Entry
 from namesakes.kb.entry_types import is_concept
 from namesakes.kb.wikipedia.categories import Filing
 from namesakes.kb.wikipedia.corpus import Article, Wikis, open_wikis
 from namesakes.kb.wikipedia.files import language_of
-from namesakes.records import KINDS, Span
 
 GRAPH = "graph.tsv"
 SPLITS = ("train", "dev", "test")
+REPEATS = 3  # of a labelled mention, since they are few beside Wikipedia's
 
 Labels = Mapping[str, Sequence[str]]
 """The types of each entity."""
@@ -51,16 +54,23 @@ class Recipe:
 
 
 def build_corpus(
-    sources: Sequence[str | Path], folder: Path, recipe: Recipe, workers: int | None = None
+    sources: Sequence[str | Path],
+    folder: Path,
+    recipe: Recipe,
+    workers: int | None = None,
+    labelled: Sequence[TypedMention] = (),
 ) -> dict[str, int]:
-    """Write the three splits and the type graph into a folder. Returns each split's size."""
+    """Write the three splits and the type graph into a folder. Returns each split's size.
+
+    Mentions that are `labelled` already join the training and development splits.
+    """
     labels: dict[str, Sequence[str]] = {}
     with open_wikis(sources, folder, workers) as wikis:
         wiki = _wiki_in(recipe.lang, wikis)
         filing = Filing(wikis.database, wikis.names[0])
         stand_ins = filing.categories() if recipe.wordnet_links else ()
         system = None if recipe.plain else TypeSystem(filing.edges(), stand_ins)
-        assign = _plain_types if system is None else _filed_types(system)
+        assign = plain_types if system is None else _filed_types(system)
         key = "gold" if wiki == wikis.names[0] else "kb"  # types cross by the language links
         subjects = _assign(filing.articles(), assign, labels, recipe.plain and wiki == "enwiki")
         anchors = _anchors(wikis.documents([wiki]), key, labels, recipe.per_entity)
@@ -73,15 +83,22 @@ def build_corpus(
             "categories: for another language, add the English dump and the language links."
         )
     folder.mkdir(exist_ok=True)
-    edges = inventory_graph() if system is None else system.graph(types)
-    write_graph(folder / GRAPH, (edge for edge in edges if types.issuperset(edge)))
-    splits = {name: [it for it in sample if split_of(it.entity) == name] for name in SPLITS}
-    for name, part in splits.items():
-        clues = recipe.plain and name != "test"
-        write_split(folder / f"{name}.jsonl.gz", part, labels, types, language_of(wiki), clues)
+    if system is None:  # a role may give any type
+        write_graph(folder / GRAPH, inventory_graph())
+    else:
+        write_graph(folder / GRAPH, filter(types.issuperset, system.graph(types)))
+    sizes = {}
+    for name in SPLITS:
+        part = [it for it in sample if split_of(it.entity) == name]
+        mentions = _as_mentions(
+            part, labels, types, language_of(wiki), recipe.plain and name != "test"
+        )
+        more = [[it] for it in labelled if _split_of_labelled(it) == name] * REPEATS
+        write_split(folder / f"{name}.jsonl.gz", chain(_by_sentence(mentions), more), labels)
+        sizes[name] = len(part) + len(more)
         entities = counted(len({it.entity for it in part}), "entity", "entities")
         log.info("%s: %s of %s", name, counted(len(part), "mention"), entities)
-    return {name: len(part) for name, part in splits.items()}
+    return sizes
 
 
 def _wiki_in(lang: str | None, wikis: Wikis) -> str:
@@ -95,16 +112,6 @@ def _filed_types(system: TypeSystem) -> Callable[[Entry], list[str]]:
     return lambda entry: system.types(
         entry.categories if entry.categories and not is_concept(entry) else ()
     )
-
-
-def _plain_types(entry: Entry) -> list[str]:
-    """An article's types in the product's inventory, with the coarse one."""
-    if not (entry.text or entry.description or entry.categories):
-        return []
-    kind, types = type_entry(entry)
-    known = [type for type in types if len(lineage(type)) > 1]
-    root = known and (kind or kind_of(known[0]))
-    return [*known, root] if root and root != "other" else known
 
 
 def _assign(
@@ -143,6 +150,10 @@ def split_of(entity: str) -> str:
     return {0: "test", 1: "dev"}.get(xxh3_64_intdigest(entity.encode()) % 10, "train")
 
 
+def _split_of_labelled(mention: TypedMention) -> str:
+    return "train" if split_of(str(mention.entity)) == "train" else "dev"
+
+
 def _draw(occurrence: Occurrence) -> int:
     return xxh3_64_intdigest(f"{occurrence.entity}\0{occurrence.sentence}".encode())
 
@@ -157,35 +168,36 @@ def most_frequent(sample: Iterable[Occurrence], labels: Labels, count: int) -> s
     return set(sorted(counts, key=lambda type: (-counts[type], type))[:count])
 
 
-def write_split(
-    path: Path,
-    sample: Iterable[Occurrence],
-    labels: Labels,
-    types: set[str],
-    lang: str,
-    clues: bool,
-) -> None:
-    """Write a sentence a line. With `clues`, half of the mentions get their coarse type as one."""
+def _as_mentions(
+    sample: Iterable[Occurrence], labels: Labels, types: set[str], lang: str, clues: bool
+) -> Iterator[TypedMention]:
+    random = Random(0)
+    for entity, sentence, start, end in sample:
+        kept = tuple(type for type in labels[entity] if type in types)
+        mention = TypedMention(sentence, start, end, lang, kept, entity)
+        yield told(mention, random) if clues else mention
 
-    def mention(occurrence: Occurrence) -> dict[str, Any]:
-        entity, _, start, end = occurrence
-        kept = [type for type in labels[entity] if type in types]
-        row = {"start": start, "end": end, "gold": entity, "types": kept}
-        row["all_types"] = labels[entity]
-        if clues and _draw(occurrence) % 2:
-            row["clues"] = [kind_clue(type) for type in kept if type in KINDS]
-        return row
 
-    def documents() -> Iterator[dict[str, Any]]:
-        ordered = sorted(sample, key=lambda it: (xxh3_64_intdigest(it.sentence.encode()), it.start))
-        for number, (text, group) in enumerate(groupby(ordered, attrgetter("sentence"))):
-            id = f"{path.name.partition('.')[0]}-{number}"
-            spans: dict[Span, Occurrence] = {}
-            for occurrence in group:  # two namesakes' leads can be the same to the letter
-                spans.setdefault((occurrence.start, occurrence.end), occurrence)
-            mentions = list(map(mention, spans.values()))
-            yield {"id": id, "lang": lang, "text": text, "mentions": mentions}
+def _by_sentence(mentions: Iterable[TypedMention]) -> Iterator[list[TypedMention]]:
+    """The mentions of each sentence. Two namesakes' leads can be the same to the letter."""
+    ordered = sorted(mentions, key=lambda it: (xxh3_64_intdigest(it.sentence.encode()), it.start))
+    for _, group in groupby(ordered, attrgetter("sentence")):
+        yield list({(it.start, it.end): it for it in group}.values())
 
-    lines = b"".join(orjson.dumps(row) + b"\n" for row in documents())
+
+def write_split(path: Path, sentences: Iterable[list[TypedMention]], labels: Labels) -> None:
+    """Write the mentions of each sentence as a line."""
+
+    def row(mention: TypedMention) -> dict[str, Any]:
+        found = {"start": mention.start, "end": mention.end, "gold": mention.entity}
+        listed = {"types": mention.types, "all_types": labels.get(str(mention.entity))}
+        return found | {key: it for key, it in (listed | {"clues": mention.clues}).items() if it}
+
+    def line(number: int, mentions: list[TypedMention]) -> bytes:
+        id, first = f"{path.name.partition('.')[0]}-{number}", mentions[0]
+        document = {"id": id, "lang": first.lang, "text": first.sentence}
+        return orjson.dumps(document | {"mentions": list(map(row, mentions))}) + b"\n"
+
+    lines = b"".join(starmap(line, enumerate(sentences)))
     with atomic(path) as draft:
         draft.write_bytes(gzip.compress(lines, 4, mtime=0))

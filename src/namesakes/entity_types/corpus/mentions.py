@@ -73,7 +73,7 @@ def subject_occurrences(entry: Entry) -> Iterator[Occurrence]:
 
     if entry.description:
         yield occurrence("", f", {entry.description}.")
-    first, *later = _sentences(entry.text or "") or [""]
+    first, *later = sentences(entry.text or "", "en") or [""]
     found = _DEFINITION.fullmatch(first)
     if not found or name.rpartition(" ")[2].lower() not in found["subject"].lower():
         return
@@ -85,10 +85,11 @@ def subject_occurrences(entry: Entry) -> Iterator[Occurrence]:
         yield occurrence(said["lead"], "'s" * bool(said["owner"]) + said["rest"])
 
 
-def _sentences(lead: str) -> list[str]:
+def sentences(lead: str, lang: str) -> list[str]:
+    """An article's sentences, without their asides."""
     text = without_asides(lead)
-    page, sentences, end = DocumentText(text, "en"), [], 0
+    page, found, end = DocumentText(text, lang), [], 0
     while end < len(text):
         start, end = page.sentence(end)
-        sentences.append(" ".join(text[start:end].split()))
-    return list(filter(None, sentences))
+        found.append(" ".join(text[start:end].split()))
+    return list(filter(None, found))

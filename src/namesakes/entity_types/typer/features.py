@@ -5,24 +5,27 @@ layer first. A hint points at one type, as the word "river" does, and has one we
 """
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum, auto
 from functools import cache, cached_property, lru_cache
-from itertools import groupby
+from itertools import groupby, tee
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
+from namesakes._util.batches import batches
 from namesakes._util.ragged import Floats, Ragged
+from namesakes.entity_types.typer import finder_vectors
 from namesakes.entity_types.typer.examples import TypedMention
 from namesakes.entity_types.typer.words import (
     Tokens,
     TypeNames,
-    sentence_features,
+    gloss_features,
     spelling_features,
     tokenize,
+    topic_features,
     word_features,
 )
 from namesakes.resources.spacy_models import ensure_model
@@ -35,6 +38,7 @@ if TYPE_CHECKING:
 NEAR = 3  # tokens
 SIMILAR_TYPES = 24
 GUESS = 3.0  # its strength: a strong hint learns its weight before conjunctions fit the data
+_AT_ONCE = 256  # mentions
 _HEAD_VECTOR = 1  # its row in `word_vectors`
 _UNUSED = ["tagger", "senter", "attribute_ruler", "lemmatizer", "ner"]
 
@@ -82,10 +86,14 @@ class Featurizer:
         self._names = TypeNames(types)
 
     def __call__(self, mentions: Sequence[TypedMention]) -> Features:
-        streams = [map(self._from_words, mentions)]
+        tokens, again = tee(map(tokenize, mentions))
+        streams: list[Iterator[_Found]] = [map(self._from_words, mentions, tokens)]
         if {"parse", "vectors"} & {*self.sources}:
             spans = spacy_spans(mentions, self.lang, "parse" in self.sources)
             streams.append(map(self._from_spacy, spans))
+        if "finder" in self.sources:
+            streams.append(self._from_finder(mentions, again))
+        del again  # or it would keep every mention's tokens
         if self.encoder:
             from namesakes.entity_types.typer.encoder import load_encoder
 
@@ -99,7 +107,7 @@ class Featurizer:
                     hints.append(type * HINTS + hint)
                     strengths.append(strength)
                 for vector in found.vectors:
-                    vectors.frombytes(vector.astype(np.float16).tobytes())
+                    vectors.frombytes(vector.astype(np.float16, copy=False).tobytes())
             hash_starts.append(len(hashes))
             hint_starts.append(len(hints))
         width = len(vectors) // max(len(mentions), 1)
@@ -110,8 +118,7 @@ class Featurizer:
             np.frombuffer(vectors, np.float16).reshape(len(mentions), width),
         )
 
-    def _from_words(self, mention: TypedMention) -> _Found:
-        tokens = tokenize(mention)
+    def _from_words(self, mention: TypedMention, tokens: Tokens) -> _Found:
         indicators = ["clue " + clue for clue in mention.clues]
         hints = self._named(mention.clues, Hint.CLUE)
         if "words" in self.sources:
@@ -120,7 +127,8 @@ class Featurizer:
             indicators += spelling_features(tokens)
             hints += [(type, hint, 1.0) for type, hint in set(self._stated(tokens))]
         if "sentence" in self.sources:
-            indicators += sentence_features(mention)
+            rest = mention.sentence[: mention.start], mention.sentence[mention.end :]
+            indicators += topic_features(" ".join(rest))
         if "wordnet" in self.sources and mention.lang == "en":
             above = _hypernyms(tokens.written[tokens.head])
             indicators += ["hypernym " + word for word in above]
@@ -156,14 +164,27 @@ class Featurizer:
         if "vectors" in self.sources and span.vocab.vectors_length:
             means = word_vectors(span, parsed)
             vectors = [means.ravel(), parse_states(span)] if parsed else [means.ravel()]
-            cosines = self._type_vectors @ means[_HEAD_VECTOR]
-            nearest = np.argpartition(-cosines, min(SIMILAR_TYPES, len(cosines) - 1))
-            hints = [
-                (type, Hint.SIMILAR, cosine**2)
-                for type in nearest[:SIMILAR_TYPES].tolist()
-                if (cosine := cosines.item(type)) > 0
-            ]
+            hints = _similar(self._type_vectors @ means[_HEAD_VECTOR])
         return _Found(indicators, hints, vectors)
+
+    @cached_property
+    def _name_vectors(self) -> Floats:
+        return finder_vectors.name_vectors(self.types)
+
+    def _from_finder(
+        self, mentions: Sequence[TypedMention], tokens: Iterable[Tokens]
+    ) -> Iterator[_Found]:
+        for batch in batches(zip(mentions, tokens, strict=True), _AT_ONCE):
+            parts = [finder_vectors.parts_of(*each) for each in batch]
+            english, chinese = finder_vectors.part_vectors(parts)
+            rows = np.hstack([it.reshape(len(batch), -1) for it in (english, chinese)], dtype="f2")
+            for at, (mention, own) in enumerate(batch):
+                name, *_, topic = parts[at].english
+                shared = gloss_features(name, topic) if mention.lang == "zh" else ()
+                is_noun = own.written[own.head].islower()
+                head = english[at, finder_vectors.HEAD]
+                hints = _similar(self._name_vectors @ head) if is_noun else []
+                yield _Found(shared, hints, [rows[at]])
 
     def _from_encoder(self, states: NDArray[np.float16], guesses: dict[str, float]) -> _Found:
         chances: dict[int, float] = {}
@@ -173,6 +194,16 @@ class Featurizer:
         hints = [(type, Hint.GUESS, GUESS) for type in chances]
         hints += [(type, Hint.GUESS_STRENGTH, 2 * GUESS * p**0.3) for type, p in chances.items()]
         return _Found((), hints, [states])
+
+
+def _similar(cosines: Floats) -> list[tuple[int, Hint, float]]:
+    """Hints at the types whose names are nearest to a head, given all their cosines with it."""
+    nearest = np.argpartition(-cosines, min(SIMILAR_TYPES, len(cosines) - 1))
+    return [
+        (type, Hint.SIMILAR, cosine**2)
+        for type in nearest[:SIMILAR_TYPES].tolist()
+        if (cosine := cosines.item(type)) > 0
+    ]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -44,7 +44,8 @@ def blank_scorer(features: Features, hashes: Ints, gold: Ragged, types: int) -> 
         hidden=random.normal(0, 0.5 / np.sqrt(inputs), (inputs, hidden)).astype(np.float32),
         output=np.zeros((hidden, types), np.float32),
     )
-    return Scorer(hashes, conjoined, sample.mean(0), 1 / (sample.std(0) + 1e-3), weights)
+    spread = sample.std(0)  # 0 for the vectors of a language that training never sees
+    return Scorer(hashes, conjoined, sample.mean(0), (spread > 0) / (spread + 1e-3), weights)
 
 
 def _conjoined(indicators: Ragged, count: int, gold: Ragged, types: int) -> Ragged:

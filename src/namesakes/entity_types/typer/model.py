@@ -70,7 +70,7 @@ class Typer:
     def scores(self, features: Features) -> Floats:
         """Each mention's score for each single type."""
         same_width = features.vectors.shape[1] == len(self.scorer.centre)
-        if not (same_width or "vectors" in self.lost_sources):
+        if not (same_width or {"vectors", "finder"} & {*self.lost_sources}):
             raise NamesakesError("The model's encoder or word vectors have changed; train it again")
         return self._filled.all_scores(numbered(features, self.scorer.hashes))
 
@@ -169,7 +169,7 @@ def _lost_sources(about: dict[str, Any], path: Path) -> tuple[str, ...]:
     """The model's sources that have changed or gone. Files of 0.1.0 name no versions."""
     sources, versions = about["settings"]["sources"], about.get("source_versions", {})
     lost = {source for source in sources if SOURCES.get(source) != versions.get(source, 1)}
-    if "parse" in lost:  # the vectors hold the parser's states
+    if lost & {"parse", "finder"}:  # only the first columns of the vectors can be missing
         lost |= {"vectors"} & {*sources}
     if lost == {*sources}:
         raise NamesakesError(f"All the features of {path} have changed; train it again")

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from namesakes.errors import NamesakesError
 
 # Each source of features, with a version to raise whenever its features change.
-SOURCES = {"words": 1, "spelling": 1, "sentence": 1, "wordnet": 1, "parse": 1, "vectors": 1}
+SOURCES = {
+    "words": 1,
+    "spelling": 1,
+    "sentence": 1,
+    "wordnet": 1,
+    "parse": 1,
+    "vectors": 1,
+    "finder": 1,  # it changes with the taggers' word vectors
+}
 STRUCTURES = ("unstructured", "pairs", "graph")
 CONSTRAINTS = ("complete", "co-occurrence", "type-graph")
 

@@ -97,10 +97,19 @@ def spelling_features(tokens: Tokens) -> list[str]:
     ]
 
 
-def sentence_features(mention: TypedMention) -> list[str]:
-    """The topic: the longer words of the whole sentence, cut to a rough stem."""
-    rest = f"{mention.sentence[: mention.start]} {mention.sentence[mention.end :]}"
-    return ["topic " + stem for stem in _STEM.findall(rest.lower())]
+def topic_features(text: str) -> list[str]:
+    """A text's longer words, cut to a rough stem."""
+    return ["topic " + stem for stem in _STEM.findall(text.lower())]
+
+
+def gloss_features(name: Sequence[str], context: Sequence[str]) -> list[str]:
+    """The features that a Chinese mention's English gloss shares with English mentions."""
+    return [
+        f"name ^{' '.join(name)}$",
+        *["token " + word for word in name],
+        *["head " + word for word in name[-1:]],
+        *topic_features(" ".join(context)),
+    ]
 
 
 class TypeNames:
