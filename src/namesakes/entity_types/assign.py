@@ -14,10 +14,11 @@ from namesakes.entity_types.typer.model import Types, pooled
 from namesakes.records import KINDS, Kind
 
 STATED, NAMED = 1.0, 0.9  # the scores of a stated role, and of other words taken from the text
-LEAST_CHANCE, LEAST_CHANCE_WITHOUT_KIND = 0.5, 0.9
+LEAST_CHANCE = 0.4
+HIGH_CHANCE = 0.8  # asked of a type beside a role, and where there is no clue at all
 LEAST_EVIDENCE = 1.0  # how far a type must score above what a blank name in no context gets
 NEVER_GUESSED = frozenset({"criminal", "spy"})  # only a document may accuse somebody
-MOST_MENTIONS = 4
+MOST_MENTIONS = 3
 _AT_ONCE = 1024  # entities
 
 
@@ -78,7 +79,7 @@ def _shown(clues: Clues, chosen: Types) -> Types:
     said = with_broader(chain.from_iterable(roles))
     scores = dict.fromkeys(said, STATED if clues.stated else NAMED)
     named = lineage(clues.head) if clues.head else ()
-    least = LEAST_CHANCE if clues.kind or said or named else LEAST_CHANCE_WITHOUT_KIND
+    least = LEAST_CHANCE if (clues.kind or named) and not said else HIGH_CHANCE
     for type in dict.fromkeys([*named, *chosen]):
         if chosen.get(type, 0) >= least and NEVER_GUESSED.isdisjoint(lineage(type)):
             for found in with_broader([type]):

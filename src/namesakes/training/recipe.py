@@ -210,7 +210,7 @@ STEPS = (
     Step(
         "typer",
         "train typer {types}/train.jsonl.gz --dev {types}/dev.jsonl.gz --graph {types}/graph.tsv"
-        " --sources words,spelling,sentence,finder --epochs 3 --most-weights 3500000"
+        " --sources words,spelling,sentence,finder --epochs 2 --most-weights 3500000"
         " -o {out}/typer.npz",
         code="entity_types cli/train_typer.py",
         needs=f"types {_TABLES} {_TAGGERS}",

@@ -1,4 +1,4 @@
-"""The people and bodies of the project's own texts, with the types that a file of labels gives."""
+"""The names in the project's own texts, with the types that a file of labels gives."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -44,7 +44,8 @@ def blank_scorer(features: Features, hashes: Ints, gold: Ragged, types: int) -> 
         hidden=random.normal(0, 0.5 / np.sqrt(inputs), (inputs, hidden)).astype(np.float32),
         output=np.zeros((hidden, types), np.float32),
     )
-    spread = sample.std(0)  # 0 for the vectors of a language that training never sees
+    # A language's own vectors are zero for the other languages, which must not magnify them.
+    spread = sample.std(0) / np.sqrt((sample != 0).mean(0, np.float32) + 1e-6)
     return Scorer(hashes, conjoined, sample.mean(0), (spread > 0) / (spread + 1e-3), weights)
 
 

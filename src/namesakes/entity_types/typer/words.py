@@ -12,7 +12,7 @@ from namesakes.text.normalize import HAN, simplified
 
 WINDOW = 10  # tokens on each side
 BIGRAM_WINDOW = 3
-_REACH = 10 * WINDOW  # characters
+_REACH, _CHINESE_REACH = 10 * WINDOW, 2 * WINDOW  # characters
 
 _TOKEN = re.compile(rf"[^\W{HAN}]+|\S")
 _STEM = re.compile(rf"\b[^\W\d{HAN}]{{4,6}}")
@@ -35,8 +35,9 @@ def split(text: str) -> list[str]:
 
 def tokenize(mention: TypedMention) -> Tokens:
     sentence, start, end = mention.sentence, mention.start, mention.end
-    left = split(sentence[max(0, start - _REACH) : start].lower())[: -WINDOW - 1 : -1]
-    right = split(sentence[end : end + _REACH].lower())[:WINDOW]
+    reach = _CHINESE_REACH if mention.lang == "zh" else _REACH
+    left = split(sentence[max(0, start - reach) : start].lower())[: -WINDOW - 1 : -1]
+    right = split(sentence[end : end + reach].lower())[:WINDOW]
     written = split(mention.text) or [" "]
     name = [token.lower() for token in written]
     return Tokens(left, name, right, written, _head(written, mention.lang))
@@ -108,6 +109,7 @@ def gloss_features(name: Sequence[str], context: Sequence[str]) -> list[str]:
         f"name ^{' '.join(name)}$",
         *["token " + word for word in name],
         *["head " + word for word in name[-1:]],
+        *["context " + word for word in context],
         *topic_features(" ".join(context)),
     ]
 
