@@ -1,76 +1,31 @@
-"""The types of NIL entities, which the shipped model chooses from their sentences and clues."""
+"""The types of NIL entities: the shipped model's choice, worded and ordered for a reader."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import accumulate, chain, islice
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import accumulate, chain, starmap
+from typing import TYPE_CHECKING
 
-from namesakes._util.batches import batches
-from namesakes._util.ragged import Floats
-from namesakes.entity_types.clues import Clues, Subject, clues_of, told_mentions
 from namesakes.entity_types.inventory import fits, is_listed, kind_of, lineage, with_broader
-from namesakes.entity_types.typer import TypedMention, Typer
-from namesakes.entity_types.typer.model import Types, pooled
-from namesakes.records import KINDS, Kind
+from namesakes.entity_types.subject import Subject
+
+if TYPE_CHECKING:
+    from namesakes.entity_types.clues import Clues
 
 STATED, NAMED = 1.0, 0.9  # the scores of a stated role, and of other words taken from the text
 LEAST_CHANCE = 0.4
 HIGH_CHANCE = 0.8  # asked of a type beside a role, and where there is no clue at all
-LEAST_EVIDENCE = 1.0  # how far a type must score above what a blank name in no context gets
 NEVER_GUESSED = frozenset({"criminal", "spy"})  # only a document may accuse somebody
-MOST_MENTIONS = 3
-_AT_ONCE = 1024  # entities
+
+Scores = dict[str, float]
 
 
-class _Sample(NamedTuple):
-    """What the model reads of an entity."""
-
-    clues: Clues
-    mentions: tuple[TypedMention, ...]
-
-
-def type_entities(subjects: Sequence[Subject]) -> list[Types]:
+def type_entities(subjects: Sequence[Subject]) -> list[Scores]:
     """Each entity's fine types with their scores, the best first."""
-    typed: list[Types] = []
-    for samples in batches(map(_sample, subjects), _AT_ONCE):
-        distinct = list(dict.fromkeys(samples))
-        chosen = dict(zip(distinct, _chosen(distinct), strict=True))
-        typed += [_shown(sample.clues, chosen[sample]) for sample in samples]
-    return typed
+    from namesakes.entity_types.from_model import choose_types
+
+    return list(starmap(_shown, choose_types(subjects)))
 
 
-def _sample(subject: Subject) -> _Sample:
-    clues = clues_of(subject)
-    most = 1 if clues.roles or clues.head else MOST_MENTIONS  # beside those, more add little
-    return _Sample(clues, tuple(islice(told_mentions(subject, clues), most)) or (clues.alone(),))
-
-
-@cache
-def _typer() -> Typer:
-    return Typer.load()
-
-
-@cache
-def _prior_scores(kind: Kind | None) -> Floats:
-    return _typer().scores(_typer().featurizer([Clues(kind).alone()])).ravel()
-
-
-def _chosen(samples: Sequence[_Sample]) -> Iterator[Types]:
-    """The fine types in each entity's predicted set, less those that it has no evidence for."""
-    typer = _typer()
-    numbers = {type: number for number, type in enumerate(typer.types)}
-    features = typer.featurizer([mention for sample in samples for mention in sample.mentions])
-    scores = pooled(typer.scores(features), [len(sample.mentions) for sample in samples])
-    for sample, row, types in zip(samples, scores, typer.named(scores), strict=True):
-        evidence = row - _prior_scores(sample.clues.kind)
-        yield {
-            type: chance
-            for type, chance in types.items()
-            if type not in KINDS and evidence[numbers[type]] >= LEAST_EVIDENCE
-        }
-
-
-def _shown(clues: Clues, chosen: Types) -> Types:
+def _shown(clues: "Clues", chosen: Scores) -> Scores:
     """The chosen roles in the documents' words, then the name's types, then the likeliest others.
 
     The model has no say on a word that the inventory lacks.

@@ -1,6 +1,6 @@
 """What the documents say of an entity, as the shipped model's input. Training uses it too."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, islice
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from namesakes.entity_types.from_name import name_type
 from namesakes.entity_types.from_role import role_nearby, role_types
 from namesakes.entity_types.inventory import named_type, with_broader
+from namesakes.entity_types.subject import Subject
 from namesakes.entity_types.typer.examples import TypedMention
 from namesakes.records import Kind
 from namesakes.resources.wordlists import words
@@ -19,14 +20,6 @@ _MOST_ROLES = 3
 
 Role = tuple[str, ...]
 """A role as a person would say it, then the inventory's type if that is another."""
-
-
-class Subject(NamedTuple):
-    """What the documents hold on an entity."""
-
-    kind: Kind | None
-    roles: Sequence[str]  # the commonest first
-    mentions: Sequence[tuple[str, str, str]]  # text, sentence and language; the fullest name first
 
 
 class Clues(NamedTuple):

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from namesakes.entity_types.clues import Subject, clues_of, told_mentions
+from namesakes.entity_types.clues import clues_of, told_mentions
 from namesakes.entity_types.inventory import with_broader
+from namesakes.entity_types.subject import Subject
 from namesakes.entity_types.typer.examples import TypedMention, in_sentences
 from namesakes.errors import NamesakesError
 from namesakes.read.encodings import lines_of

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +17,11 @@ from namesakes._util.ragged import Floats, Ragged
 from namesakes.entity_types.typer.examples import TypedMention
 from namesakes.entity_types.typer.loops import compiled, row
 from namesakes.entity_types.typer.words import Tokens
-from namesakes.mentions.tagger import shipped_tagger
 from namesakes.resources.cedict import chinese_words, glosses
 from namesakes.text.normalize import name_key
+
+if TYPE_CHECKING:
+    from namesakes.mentions.tagger import Tagger
 
 HEAD = 1  # its place in `Parts.english`
 _REACH = 20  # Chinese characters on each side
@@ -73,12 +75,18 @@ def unit_sums(groups: Sequence[Words], lang: str) -> Floats:
     """The sum of each group's vectors, at length 1; zero where no word has one."""
     rows = np.fromiter(map(_row_finder(lang), chain.from_iterable(groups)), np.int32)
     sizes = np.fromiter(map(len, groups), np.int64)
-    return _unit_sums(Ragged.of_sizes(sizes, rows), shipped_tagger(lang).vectors)
+    return _unit_sums(Ragged.of_sizes(sizes, rows), _tagger(lang).vectors)
+
+
+def _tagger(lang: str) -> "Tagger":
+    from namesakes.mentions.tagger import shipped_tagger  # slow, and browsing does not need it
+
+    return shipped_tagger(lang)
 
 
 @cache
 def _row_finder(lang: str) -> Callable[[str], int]:
-    words = shipped_tagger(lang).words
+    words = _tagger(lang).words
     return lru_cache(maxsize=1 << 16)(lambda word: words.get(name_key(word)))
 
 
