@@ -107,7 +107,7 @@ def test_the_plain_corpus_states_true_roles_and_hides_the_names_of_people(crowd)
     assert {it.text for it in told} == {BLANK}
     roles = [(clue[5:], it.types) for it in told for clue in it.clues if clue.startswith("role=")]
     assert all(role in types for role, types in roles)
-    assert {role for role, _ in roles} > {"poet", "painter"}
+    assert {role for role, _ in roles} >= {"writer", "academic"}  # an article's, and one at random
 
 
 def test_labelled_texts_and_chinese_articles_join_the_plain_corpus(wiki, tmp_path, capsys):
