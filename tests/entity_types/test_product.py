@@ -141,10 +141,10 @@ def test_the_model_accepts_any_type_of_the_inventory_as_a_stated_role():
     assert len(types) > 600 and firsts == types
 
 
-def test_the_model_overrules_the_head_of_a_name():
+def test_the_model_adds_what_the_head_of_a_name_misses():
     sentence = "The ruling {} won most seats, and the party's leader formed a government."
     assert name_type("Orlo National Congress", "organization") == "legislature"
-    assert "legislature" not in scores("Orlo National Congress", "organization", [], sentence)
+    assert "political party" in scores("Orlo National Congress", "organization", [], sentence)
 
 
 def test_a_role_is_read_in_full():
