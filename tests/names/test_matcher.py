@@ -135,7 +135,7 @@ def test_an_initial_does_not_run_into_the_surname(surname):
 
 def test_a_name_without_its_spaces_is_parted_at_its_capitals():
     assert compare_names("TarrowbyIda", "Ida Tarrowby", "person") >= COMPATIBLE
-    assert not is_full(bare_name("MacDonald"), "person")
+    assert not is_full(bare_name("MacTarrowby"), "person")
 
 
 def test_the_comma_of_a_partnership_is_no_inversion():

@@ -165,18 +165,13 @@ class _Alignment:
         """Each stretch of free characters within a run, and where it starts."""
         if not any(self.characters):
             return
-        spare, text = _spare(), "".join(self.runs)
+        spare, numbers, text = _spare(), self.other.numbers, "".join(self.runs)
         for first, last in pairwise(accumulate(map(len, self.runs), initial=0)):
             for is_free, group in groupby(range(first, last), self.characters.__getitem__):
                 places = list(group)
                 stretch = text[places[0] : places[-1] + 1]
                 is_initial = len(stretch) == 1 and stretch.isascii()
-                if (
-                    is_free
-                    and not is_initial
-                    and stretch not in spare
-                    and stretch not in self.other.numbers
-                ):
+                if is_free and not (is_initial or stretch in spare or stretch in numbers):
                     yield places[0], stretch
 
     def _sounds(self, text: str) -> Iterator[tuple[float, list[int], int]]:

@@ -30,7 +30,7 @@ _QUALIFIER = re.compile(r"[(（][^()（）]*[)）]|, .*")
 _ASIDE = re.compile(r'(?<= )(?:\([^()]*\)|"[^"]*"|“[^”]*”)')  # William "Bill" Smith
 _RUN_TOGETHER = re.compile(r"\b[A-Z]{2,3}\b(?=\.? .*[a-z])|^[A-Z]{2,3}$")  # JC Juncker, JFK
 _GLOTTAL_STOP = re.compile(r"(?<=[^\W\d]{2})['’](?!s\b)(?=[a-z])")  # Sa'id, but not d'Arcy
-_GLUED = re.compile(r"(?:[A-Z][a-z]{2,}){2,}")  # IdaHale, but not McHale
+_GLUED = re.compile(r"(?!(?:Mac|Fitz|V[ao]n|De[ls])[A-Z])(?:[A-Z][a-z]{2,}){2,}")  # IdaHale
 _DEGREE = re.compile(r",? Ph\. ?D\.?$")
 _OWN_ACRONYM = re.compile(r"(.+) \(([A-Z]{2,7})\)")
 _NUMBER = re.compile(r"0*(\d+)(?:st|nd|rd|th)?")
@@ -74,13 +74,10 @@ def _titles() -> frozenset[str]:
 
 def _title_count(parts: list[str]) -> int:
     """How many of the words are titles that open the name. The last is none."""
-    count = 0
-    for at, part in enumerate(parts[:-1], 1):
-        if part in _titles() or (part in words("honorifics") and len(parts) - at > 1):
-            count = at
-        else:
-            break
-    return count
+    for at, part in enumerate(parts[:-1]):
+        if not (part in _titles() or (part in words("honorifics") and len(parts) - at > 2)):
+            return at
+    return len(parts) - 1
 
 
 def _is_regnal(numeral: str, name: ParsedName) -> bool:
@@ -192,11 +189,9 @@ def _in_any_spacing(phrases: frozenset[str]) -> str:
 @cache
 def _legal_phrases() -> tuple[re.Pattern[str], re.Pattern[str]]:
     """Patterns for the legal forms that open and that end a folded name."""
-    opening = words("legal_phrases")
-    closing = opening | words("closing_legal_phrases")
-    return re.compile(f"^(?:{_in_any_spacing(opening)}) "), re.compile(
-        f" (?:{_in_any_spacing(closing)})$"
-    )
+    opening = _in_any_spacing(words("legal_phrases"))
+    closing = _in_any_spacing(words("legal_phrases") | words("closing_legal_phrases"))
+    return re.compile(f"^(?:{opening}) "), re.compile(f" (?:{closing})$")
 
 
 @lru_cache(maxsize=1 << 16)
