@@ -42,8 +42,13 @@ def bearers(monkeypatch):
     def word():
         return "".join(random.choices(["ta", "ren", "mo", "lin", "ska", "dor", "vi"], k=3)).title()
 
+    def person():
+        (first, middle), last = random.sample(given, 2), word()
+        full_name = f"{first} {middle} {last}" if random.random() < 0.5 else None
+        return Bearer(f"{first} {last}", "person", None, [], full_name)
+
     given = ["Mark", "Mary", "John", "Joan", "Emma", "Paul", "Rose", "Henry"]
-    found = [Bearer(f"{random.choice(given)} {word()}", "person", None, []) for _ in range(150)]
+    found = [person() for _ in range(150)]
     found += [Bearer(f"{word()} Harbour Works", "organization", None, []) for _ in range(150)]
     found += [Bearer("Chen Zhiming", "person", "陈志明", [])]
     return [*found, Bearer("Peter Carlsen", "person", "彼得·卡尔森", ["P. Carlsen"])]
