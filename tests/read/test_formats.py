@@ -14,6 +14,9 @@ from pathlib import Path
 import docx
 import openpyxl
 import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
@@ -25,16 +28,13 @@ from namesakes.read.errors import Unreadable
 
 
 def pdf(*pages, **options):
-    """A page is its lines, a function that draws it, or None for a scan."""
+    """A page is its lines, or a function that draws it."""
     saved = io.BytesIO()
     canvas = Canvas(saved, invariant=True, **options)
     canvas.setTitle("Minutes")
     registerFont(UnicodeCIDFont("STSong-Light"))
     for page in pages:
-        if page is None:
-            canvas.addLiteral("q 595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID a EI Q")
-            canvas.drawString(50, 20, "Copy 7")
-        elif callable(page):
+        if callable(page):
             page(canvas)
         else:
             canvas.setFont("Helvetica" if page.isascii() else "STSong-Light", 12)
@@ -87,11 +87,95 @@ def test_a_pdf_keeps_its_title_date_and_pages(read):
     assert page_starts(document, 2) == ["Ad", "\n\n", "李娜"]
 
 
-def test_scanned_pages_are_named_and_the_others_are_read(read):
-    documents, (message,) = read("a.pdf", pdf("Ada", None, None, "Bo", None))
-    assert "Bo" in documents["a.pdf"].text
-    assert message.startswith("a.pdf: pages 2-3, 5: scanned")
-    assert read("a.pdf", pdf(None))[1][0].startswith("a.pdf: every page: scanned")
+def test_a_turned_page_keeps_its_line_breaks(read):
+    def turned(canvas):
+        canvas.addLiteral("BT /F1 11 Tf 14 TL 0 1 -1 0 60 60 Tm")
+        canvas.addLiteral(
+            "(She came from Lisbon) Tj T* (with Victor Halloran) Tj T* (on Monday.) Tj ET"
+        )
+        canvas.drawString(-900, 60, "Cropped")
+
+    text = read("a.pdf", pdf(turned))[0]["a.pdf"].text
+    assert text == "She came from Lisbon\nwith Victor Halloran\non Monday."
+
+
+def test_running_lines_leave_a_sentence_and_are_not_lost(read):
+    bodies = ["She came with her agent Victor", "Halloran on Monday.", "They left with Jo", "Benk."]
+    pages = (f"Quillon report\n{it}\nQLN-00{n}\nPage {n}" for n, it in enumerate(bodies, 1))
+    document = read("a.pdf", pdf(*pages))[0]["a.pdf"]
+    assert "Victor\nHalloran" in document.text
+    assert "Jo\nBenk" in document.text
+    assert page_starts(document, 4) == ["Quil", "Hall", "Quil", "Benk"]
+    assert document.text.endswith("Page 4\n\nQLN-001\n\nQLN-003")
+
+
+def test_first_and_last_names_in_a_table_are_one_name(read):
+    rows = [("Last name", "Office", "First name"), ("Benk", "Oslo", "Jo")]
+    document = docx.Document()
+    for row, cells in zip(document.add_table(2, 3).rows, rows, strict=True):
+        for cell, text in zip(row.cells, cells, strict=True):
+            cell.text = text
+    document.save("a.docx")
+    html = "<table>" + "".join("<tr><td>" + "<td>".join(row) for row in rows)
+    start = r"\trowd\cellx1000\cellx2000\cellx3000"
+    rtf = "".join(start + "".join(rf"\intbl {it}\cell" for it in row) + r"\row" for row in rows)
+    for name, saved in {"a.docx": None, "a.html": html, "a.rtf": rf"{{\rtf1{rtf}}}"}.items():
+        assert read(name, saved)[0][name].text.split("\n\n")[3:] == ["Jo Benk", "Oslo"]
+
+
+def test_smart_art_is_read(read):
+    document = docx.Document(io.BytesIO(word("Our board")))
+    chart = f"<d {nsdecls('a')}><a:p><a:t>Jo </a:t><a:t>Benk</a:t><a:br/><a:t>Chair</a:t></a:p></d>"
+    part = Part(PackURI("/word/diagrams/data1.xml"), "application/xml", chart.encode())
+    document.part.relate_to(part, RELATIONSHIP_TYPE.DIAGRAM_DATA)
+    document.save("a.docx")
+    assert read("a.docx")[0]["a.docx"].text == "Our board\n\nJo Benk\nChair\n\nQuillon"
+
+
+def test_a_comment_does_not_run_into_the_words_around_it(read):
+    prefixes = (
+        f'xmlns:{it}="urn:oasis:names:tc:opendocument:xmlns:{it}:1.0"' for it in ("office", "text")
+    )
+    with zipfile.ZipFile("a.odt", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.text")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {' '.join(prefixes)}><office:body><office:text><text:p>Jo "
+            "<office:annotation><text:p>Who?</text:p></office:annotation>Benk</text:p>"
+            "</office:text></office:body></office:document-content>",
+        )
+    assert read("a.odt")[0]["a.odt"].text == "Jo Benk\n\nWho?"
+
+
+@pytest.mark.parametrize("saved", [r"{\rtf1 Ad{\b a}}", "<html><p>Ada", "Ada"])
+def test_a_doc_file_may_be_another_format(read, saved):
+    assert read("a.doc", saved)[0]["a.doc"].text == "Ada"
+
+
+@pytest.mark.parametrize(
+    ("name", "saved"),
+    [
+        (
+            "a.srt",
+            "1\r\n00:00:01,000 --> 00:00:02,000\r\nAda: Ask <i>Jo</i>\r\n"
+            "2\r\n00:00:02,000 --> 00:00:03,000\r\n{\\an8}Benk.\r\n- No.",
+        ),
+        (
+            "a.vtt",
+            "WEBVTT\n\nNOTE Al\n\nfirst\n00:01.000 --> 00:02.000 line:0\n<v Ada>Ask Jo\n\n"
+            "00:02.000 --> 00:03.000\nAda: Ask Jo\nBenk&#46;\n- No.",
+        ),
+    ],
+)
+def test_subtitles_give_what_is_said(read, name, saved):
+    assert read(name, saved)[0][name].text == "Ada: Ask Jo Benk.\n- No."
+
+
+def test_apple_mail_reads_as_eml_does(read):
+    mail = bytes(letter(**{"a.txt": b"Bo"}))
+    found, expected = read("m.emlx", b"%d\n%b<plist/>" % (len(mail), mail)), read("m.eml", mail)
+    assert [it.text for it in found[0].values()] == [it.text for it in expected[0].values()]
+    assert found[1] == []
 
 
 def test_what_is_typed_into_a_form_is_read(read):
@@ -166,7 +250,7 @@ def test_a_message_and_its_attachments(read):
     assert documents["m.eml/d.txt"].date == own.date
     assert messages == [
         "m.eml, attachment b.docx: it is cut off or damaged",
-        "m.eml, attachment c.png: unsupported format; run OCR on the picture",
+        "m.eml, attachment c.png: it is damaged, or not a PNG, JPEG or TIFF picture",
     ]
 
 
@@ -221,7 +305,7 @@ def test_a_mailbox_goes_on_after_a_bad_message(read, monkeypatch):
         ("a.pdf", lambda: pdf("Ada")[:500], "cut off"),
         ("a.pdf", lambda: pdf("Ada")[:-12], "cut off"),
         ("a.docx", lambda: word("Ada")[:-100], "cut off"),
-        ("a.docx", lambda: office.OLD_SIGN + bytes(600), "old .doc"),
+        ("a.docx", lambda: office.OLD_SIGN + bytes(600), "damaged"),
         ("a.xlsx", lambda: office.OLD_SIGN + "EncryptedPackage".encode("utf-16"), "is encrypted"),
         ("a.xlsx", lambda: word("Ada"), "damaged"),
         ("a.eml", lambda: b"Content-Type: application/pkcs7-mime\n\nMIAG", "encrypted"),

@@ -92,8 +92,8 @@ def test_a_bad_line_is_named_and_its_neighbours_are_read(line, cause):
         ("a.jsonl", "\n", "a.jsonl: the file is empty"),
         ("a.txt", "Ann".encode("utf-16-le"), "a.txt, line 1: binary data, a NUL, or UTF-16"),
         ("a.jsonl", "{}\n{}\n".encode("utf-16-le"), "a.jsonl: binary data, a NUL, or UTF-16"),
-        ("a.jsonl", '[\n{"text": "A"}\n]', "a.jsonl: this is one JSON array"),
-        ("a.doc", "x", "a.doc: unsupported format; save it as .docx"),
+        ("a.json", '[\n{"text": "A"},\n]', "a.json: not valid JSON"),
+        ("a.pages", "x", "a.pages: unsupported format; save it as .docx"),
         ("a.xyz", "x", "a.xyz: unsupported format; use text, PDF"),
         ("a.txt.gz", gzip.compress(b"Ann")[:-9], "a.txt.gz: the gzip data is damaged"),
     ],
@@ -102,6 +102,28 @@ def test_a_bad_file_gets_one_message(name, content, message):
     documents, (said,) = read(write(name, content))
     assert not documents
     assert said.startswith(message)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_has_a_document_in_each_record(encoding, indent):
+    saved = json.dumps([{"id": "a", "text": "Ann"}, 7, "Bob", {"text": "Cy"}], indent=indent)
+    documents, messages = read(write("a.json", saved.encode(encoding)))
+    texts = {id: document.text for id, document in documents.items()}
+    assert texts == {"a": "Ann", "a.json:3": "Bob", "a.json:4": "Cy"}
+    assert messages == ["a.json, record 2: it is neither an object nor a text"]
+
+
+def test_a_maildir_gives_the_messages_of_all_its_folders():
+    names = ["cur/1710000000.M1.host:2,S", ".Sent/cur/1710000001.M2.example.txt"]
+    for name in names:
+        write(f"mail/{name}", "From: ann@example.org\nSubject: Hello\n\nBob")
+    write("mail/dovecot.index", b"\0")
+    documents, messages = read(Path("mail"))
+    assert ({id: it.title for id, it in documents.items()}, messages) == (
+        dict.fromkeys(names, "Hello"),
+        [],
+    )
 
 
 def test_a_cut_off_archive_keeps_its_first_lines():

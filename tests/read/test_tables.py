@@ -64,12 +64,36 @@ def test_the_one_column_of_prose_is_the_text(read, saved):
 
 
 @pytest.mark.parametrize(
-    "saved", [f"one,two\n{PROSE},{PROSE}\n", "name,age\nAda,7\n", f"1,{PROSE}\n2,{PROSE}\n"]
+    "saved", [f"one,two\n{PROSE},{PROSE}\n", "item,cost\nrope,7\n", f"1,{PROSE}\n2,{PROSE}\n"]
 )
 def test_no_column_is_guessed_at(read, saved):
     documents, (message,) = read("a.csv", saved)
     assert not documents
     assert "--text-column" in message
+
+
+@pytest.mark.parametrize(
+    ("saved", "texts"),
+    [
+        ("Role,Name\npilot,Jo Benk\n", ["Jo Benk, pilot"]),
+        (
+            "Names\nSurname;Office;First name\nBenk;Oslo;Jo\n;Rome;Al\n",
+            ["Jo Benk, Oslo", "Al, Rome"],
+        ),
+        ("Name,Surname,Notes\nJo,Benk,late\nAl Ray,Ray,\n", ["Jo Benk, late", "Al Ray"]),
+        ("姓,名,部门\n李,娜,财务部\n", ["李娜，财务部"]),
+        (
+            "Name,Home\nJo Benk,17 Harbour Street Leith Edinburgh\n",
+            ["Jo Benk, 17 Harbour Street Leith Edinburgh"],
+        ),
+        ("1,Jo Benk\n2,Al Ray\n3,Ed de Vos\n", ["Jo Benk, 1", "Al Ray, 2", "Ed de Vos, 3"]),
+        ("Jo Benk\nAl Ray\n", ["Jo Benk", "Al Ray"]),
+        ("First name,Surname,First name,Surname\nJo,Benk,Al,Ray\n", ["Jo Benk, Al, Ray"]),
+    ],
+)
+def test_each_row_of_a_list_of_names_is_a_document(read, saved, texts):
+    documents, messages = read("a.csv", saved)
+    assert ([document.text for document in documents.values()], messages) == (texts, [])
 
 
 def test_the_user_names_the_column_or_field(read):

@@ -172,6 +172,23 @@ def test_a_message_is_known_by_its_message_id(run):
     assert after == {"in.mbox:1": ROWS[0], "in.mbox:2": "Redacted.", "in.mbox:3": ROWS[0]}
 
 
+@pytest.mark.parametrize("edited", ["a.txt", "c.txt"])
+def test_a_moved_folder_with_one_edited_file_holds_it_once(run, tmp_path, edited):
+    texts = dict(zip(("a.txt", "b.txt", "c.txt"), ROWS, strict=False))
+    run({f"old/{name}": text for name, text in texts.items()})
+    (tmp_path / "old").rename(tmp_path / "new")
+    texts[edited] = ROWS[3]
+    assert run({f"new/{name}": text for name, text in texts.items()}) == texts
+    assert run({}, remove=str(tmp_path / "new" / edited)).keys() == texts.keys() - {edited}
+
+
+def test_another_folders_file_of_the_same_name_replaces_nothing(run, tmp_path):
+    run({"may/a.txt": ROWS[0], "may/b.txt": ROWS[1]})
+    (tmp_path / "may").rename(tmp_path / "filed")
+    after = run({"june/a.txt": ROWS[0], "june/b.txt": ROWS[2]})
+    assert after == {"a.txt": ROWS[0], "b.txt": ROWS[1], "june/b.txt": ROWS[2]}
+
+
 def test_a_file_or_an_addition_is_removed_in_one_step(run, cli, tmp_path):
     lines = "\n".join(f'{{"id": "m{number}", "text": "{ROWS[number]}"}}' for number in range(2))
     run({"a.txt": ROWS[0], "memos.jsonl": lines})

@@ -157,7 +157,7 @@ def test_what_is_stored_changes_only_with_the_format(news, tmp_path):
     with namesakes.open_project(tmp_path) as project:
         packs = (next(project.store.find(name, ["data"]))[0] for name in ("chains", "filings"))
         schemas = [*(table.schema for table in TABLES.values()), *(unpack(p).schema for p in packs)]
-    assert (FORMAT, digest([schema.names for schema in schemas])[:8]) == (5, "ed0cc09f")
+    assert (FORMAT, digest([schema.names for schema in schemas])[:8]) == (6, "cc76b8b9")
 
 
 def test_an_erasure_that_a_full_disk_stopped_is_finished_by_the_next_change(tmp_path, caplog):

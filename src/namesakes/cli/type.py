@@ -18,7 +18,7 @@ from namesakes.cli import (
     add_reading_options,
 )
 from namesakes.cli.output import write_output
-from namesakes.cli.terminal import say
+from namesakes.cli.terminal import say, show_progress
 from namesakes.errors import NamesakesError
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def register(subparsers: Subparsers) -> None:
 def _type(options: argparse.Namespace) -> int:
     from namesakes.export.json_lines import json_line
     from namesakes.project.folder import is_project
-    from namesakes.read import Skipped, find_files, read_file
+    from namesakes.read import Ocr, Skipped, find_files, read_files
 
     if options.per == "sentence" and not options.model:
         raise NamesakesError("--per sentence needs --model: a file of your own, or `shipped`")
@@ -70,7 +70,7 @@ def _type(options: argparse.Namespace) -> int:
 
     def documents() -> Iterator["Document"]:
         nonlocal skipped
-        for item in chain(missing, chain.from_iterable(read_file(file, **how) for file in files)):
+        for item in chain(missing, read_files(files, **how, ocr=Ocr(progress=show_progress))):
             if isinstance(item, Skipped):
                 say(f"Skipped {item}")
                 skipped = True

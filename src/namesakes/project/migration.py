@@ -1,7 +1,7 @@
 """A store of an older format is read as it is, and migrated in one publication at its first change.
 
 Format 1 is that of release 0.1.0. Format 2 lacked the mentions' details and the entities' counts,
-format 3 the names alongside a chain, and format 4 what is owed to the user's lists.
+format 3 the names alongside a chain, format 4 what is owed to the user's lists, and format 5 OCR.
 """
 
 from collections.abc import Iterator, Sequence
@@ -30,6 +30,7 @@ _ADDED = {  # the columns that each format added
     2: {"documents": ("message", "addition")},
     3: {"mentions": DETAILS.names, "spans": DETAILS.names, "entities": _COUNTED},
     5: {"entities": ("listed",)},
+    6: {"documents": ("ocr_pages", "scan")},
 }
 _CONVERTED = ("corrections", "spans", "outdated")  # tables that format 1 had otherwise, or not
 _BATCH = 1000  # entities

@@ -16,7 +16,13 @@ from namesakes.kb.stack import open_stack, with_web
 from namesakes.options import Options
 from namesakes.project.correction_log import KEEPING_APART, read_log
 from namesakes.project.messages import messages
-from namesakes.project.store_queries import Addition, additions, current_ids, whole_documents
+from namesakes.project.store_queries import (
+    Addition,
+    additions,
+    as_document,
+    current_ids,
+    whole_documents,
+)
 from namesakes.records import (
     DETAILS,
     Document,
@@ -123,12 +129,7 @@ class Results:
 
     def documents(self, ids: Iterable[str] | None = None) -> Iterator[Document]:
         """Those asked for or all, by id."""
-        for row in whole_documents(self.store, ids):
-            spans = None if row["spans"] is None else tuple(map(tuple, row["spans"]))
-            pages = row["pages"] and tuple(row["pages"])
-            yield Document(
-                row["doc"], row["text"], row["lang"], spans, row["title"], row["date"], pages
-            )
+        return map(as_document, whole_documents(self.store, ids))
 
     def additions(self, limit: int | None = None, skip: int = 0) -> list[Addition]:
         """What each run added, the newest first."""

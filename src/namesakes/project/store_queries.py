@@ -1,9 +1,10 @@
 """Readings of a store that runs, corrections and queries share."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 from typing import Any
 
@@ -14,11 +15,13 @@ from namesakes._util.batches import batches
 from namesakes.errors import NotFoundError
 from namesakes.options import Whole
 from namesakes.read.sources import file_of, holders, parent, parts_of, row_of
+from namesakes.records import Document
 from namesakes.store import Store
 from namesakes.store.tables import unpack_chains
 
 _MENTIONS_AT_ONCE = 500_000
 _THREADS = 4
+_HASHES = slice("0", "g")  # the range of all hexadecimal strings
 _SAMPLED_PACKS = 32
 
 
@@ -71,6 +74,23 @@ def whole_documents(store: Store, ids: Iterable[str] | None = None) -> Iterator[
     rows = store.rows("documents", where, order=["doc", "part"])
     for _, (first, *others) in groupby(rows, lambda row: row["doc"]):
         yield first | {"text": "".join([first["text"], *(row["text"] for row in others)])}
+
+
+def as_document(row: Mapping[str, Any]) -> Document:
+    """One of `whole_documents`."""
+    spans = None if row["spans"] is None else tuple(map(tuple, row["spans"]))
+    pages = [row[column] and tuple(row[column]) for column in ("pages", "ocr_pages")]
+    return Document(row["doc"], row["text"], row["lang"], spans, row["title"], row["date"], *pages)
+
+
+def scans(store: Store) -> Callable[[str], Document | None]:
+    """What finds the document that OCR made of a file, by that file's hash."""
+    ids = cache(lambda: store.mapping("documents", "scan", "doc", {"scan": _HASHES}))
+
+    def find(scan: str) -> Document | None:
+        return as_document(next(whole_documents(store, [ids()[scan]]))) if scan in ids() else None
+
+    return find
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,7 @@ _OPENING = 240
 _MOST_MARKS = 5000  # in a section; only given mentions that overlap can be more
 
 _MARK = ("start", "end", "entity", "confidence")
-_HEADING = ("doc", "lang", "title", "date", "pages")
+_HEADING = ("doc", "lang", "title", "date", "pages", "ocr_pages")
 
 Stretch = tuple[str, int, int]
 
@@ -38,6 +38,7 @@ class Heading:
     title: str | None
     date: str | None
     pages: int | None
+    ocr_pages: list[int] | None  # those that OCR read, counted from 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,8 +100,10 @@ def listings(store: Store, text: str, limit: int, skip: int) -> list[Listing]:
     rows = list(store.find("documents", [*_HEADING, "text"], where, ["doc"], limit, skip))
     sent = {message.doc: message for message in messages(store, (row[0] for row in rows))}
     return [
-        Listing(id, lang, title, date, pages and len(pages), opening(text, _OPENING), sent.get(id))
-        for id, lang, title, date, pages, text in rows
+        Listing(
+            id, lang, title, date, pages and len(pages), ocr, opening(text, _OPENING), sent.get(id)
+        )
+        for id, lang, title, date, pages, ocr, text in rows
     ]
 
 
@@ -156,8 +159,8 @@ def _headings(store: Store, docs: list[str]) -> dict[str, tuple[Heading, list[in
     """Each with the offsets of its pages."""
     rows = store.find("documents", _HEADING, {"doc": docs, "part": 0})
     return {
-        id: (Heading(id, lang, title, date, pages and len(pages)), pages or [])
-        for id, lang, title, date, pages in rows
+        id: (Heading(id, lang, title, date, pages and len(pages), ocr), pages or [])
+        for id, lang, title, date, pages, ocr in rows
     }
 
 

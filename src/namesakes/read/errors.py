@@ -6,8 +6,11 @@ from typing import BinaryIO
 
 MOST_CHARACTERS = 60_000_000  # of a document, a line or a cell
 MOST_BYTES = 500_000_000  # of what is read whole, once unpacked
-MOST_DEPTH = 10  # of attachments within attachments
-MOST_MEMORY = 4_000_000_000  # to parse one PDF, Word, Excel or HTML file
+MOST_DEPTH = 10  # of attachments and archives within one another
+MOST_MEMBERS = 100_000  # files in an archive, with those of the archives in it
+MOST_GROWTH = 100  # times its own size, to which an archive may unpack if that is over MOST_BYTES
+MOST_PAGES = 10_000  # of a TIFF file
+MOST_MEMORY = 4_000_000_000  # to parse one file in a second process, or to read one page by OCR
 MOST_SECONDS = 300  # likewise
 
 _BLOCK = 1 << 20

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,9 @@ STANDARD_INPUT = Path("-")
 
 # What file managers leave behind, and Office's lock files.
 _CLUTTER = (".ds_store", "._", "__macosx", "thumbs.db", "desktop.ini", "~$")
+# A message in a Maildir is named by the time at which it came.
+_MAILDIR_MESSAGE = re.compile(r"(?:^|/)(?:cur|new)/\d{9,}[._][^/]*$")
+_MAILDIR_INDEXES = ("dovecot", "courier", "maildir", "subscriptions", ".uidvalidity")
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +55,18 @@ def source_of(path: Path) -> str:
     return _as_text(path.resolve().as_posix())
 
 
+def is_clutter(name: str) -> bool:
+    return name.lower().startswith(_CLUTTER)
+
+
+def is_maildir_message(path: str) -> bool:
+    return bool(_MAILDIR_MESSAGE.search(path))
+
+
+def _is_maildir(folder: Path) -> bool:
+    return os.path.isdir(folder / "cur")  # noqa: PTH112, which raises for a folder that is closed
+
+
 def _walk(
     path: Path, is_project: Callable[[Path], bool], seen: set[Path]
 ) -> Iterator[Path | Skipped]:
@@ -65,9 +81,11 @@ def _walk(
         elif path.resolve() not in seen:  # a link may lead back up
             seen.add(path.resolve())
             for child in sorted(path.iterdir()):
-                if child.name.lower().startswith(_CLUTTER):
+                if is_clutter(child.name) or (
+                    child.name.startswith(_MAILDIR_INDEXES) and _is_maildir(path)
+                ):
                     continue
-                if child.name.startswith("."):
+                if child.name.startswith(".") and not _is_maildir(child):  # such as ".Sent"
                     log.info("Left out %s: it is hidden", child)
                 else:
                     yield from _walk(child, is_project, seen)

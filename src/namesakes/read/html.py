@@ -4,6 +4,7 @@ import re
 from datetime import date
 
 from namesakes.read.inputs import PARAGRAPH, Content
+from namesakes.read.name_columns import joined_cells
 
 _UNSEEN = "script, style, template, noscript, svg, select, rt, [hidden]"
 # As plain blocks, cells cannot run into one name, and pages laid out in tables keep their prose.
@@ -31,6 +32,10 @@ def read_html(markup: str) -> Content:
     stated = DateExtraction(original=True, min_date=date(1900, 1, 1), extensive_search=False)
     published = dates("".join(element.html for element in page.select(_DATES)), stated)
     page.remove(_UNSEEN)
+    for table in page.select("table:not(:has(table))"):
+        cells = [row.select("th, td") for row in table.select("tr")]
+        for row, column, name in joined_cells([[it.to_text() for it in row] for row in cells]):
+            cells[row][column].text = name
     for element in page.select(_BLOCKS):
         element.tag = "div"
     text = _GAP.sub(PARAGRAPH, page.to_text()).replace(_SOFT_HYPHEN, "")

@@ -1,12 +1,43 @@
 """What the readers of all formats take and give."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
-from namesakes.read.errors import MOST_BYTES
+from namesakes.read.errors import MOST_BYTES, MOST_MEMBERS, Unreadable, too_large
 from namesakes.read.sources import part_of
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 PARAGRAPH = "\n\n"
+PAGE_PIXELS = 6_000_000  # at which a page is read: 250 to the inch on A4
+
+Render = Callable[[bytes, int], "Image"]  # a file's page in shades of grey, by its index
+
+
+@dataclass
+class Allowance:
+    """What an archive may unpack to, with all that is packed within it."""
+
+    size: int
+    _spent: int = 0
+    _members: int = 0
+
+    def count(self, members: int) -> None:
+        self._members += members
+        self.check()
+
+    def spend(self, size: int) -> None:
+        self._spent += size
+        self.check()
+
+    def check(self, more: int = 0) -> None:
+        if self._members > MOST_MEMBERS:
+            raise Unreadable(f"the archive is over the limit of {MOST_MEMBERS:,} files; unpack it")
+        if self._spent + more > self.size:
+            raise Unreadable(too_large(self.size))
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,10 +52,22 @@ class Input:
     date: str | None = None  # of the message that it came with
     depth: int = 0
     room: int = MOST_BYTES  # what it may unpack to: attachments share their file's room
+    path: Path | None = None  # where it lies on disk just as it is read, if it does
+    allowance: Allowance | None = None  # of the archive that it is in
 
     def part(self, suffix: str, place: str) -> Self:
         where, source = f"{self.where}, {place}", part_of(self.source, suffix)
-        return replace(self, name=self.name + suffix, source=source, where=where)
+        return replace(self, name=self.name + suffix, source=source, where=where, path=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    """The pages of a file that needs OCR."""
+
+    texts: list[str]  # what is typed on each
+    unread: list[int]  # the indexes of those that need it
+    render: Render
+    data: bytes = b""  # the file
 
 
 @dataclass
@@ -35,6 +78,7 @@ class Content:
     title: str | None = None
     date: str | None = None
     pages: tuple[int, ...] | None = None
+    scan: Scan | None = None
     message_id: str | None = None  # as in `Item`
     former_text: str | None = None  # the same
     attachments: list[tuple[str, bytes]] = field(default_factory=list)  # with their files' names

@@ -24,6 +24,7 @@ class Item:
     own_id: bool = True  # whether its id is the user's, and must stay so
     message_id: str | None = None  # of an e-mail; empty if it has none
     former_text: str | None = None  # of an e-mail, as release 0.1.0 stored it: with no addresses
+    scan: str | None = None  # a hash of its file, if OCR has been through that
 
 
 def accept(
@@ -40,6 +41,7 @@ def accept(
         standard = _language(document.lang), _spans(document), _date(document.date)
         if document.pages is not None:
             _check_pages(document.pages, len(document.text))
+        _check_ocr_pages(document.ocr_pages or ())
     except (ValueError, Unreadable) as error:
         return Skipped(where, str(error))
     lang, spans, date = standard
@@ -68,6 +70,11 @@ def _check_string(field: str, value: object) -> None:
             value.encode()
     except UnicodeEncodeError:
         raise ValueError(f'"{field}" is not valid Unicode: it has half a surrogate pair') from None
+
+
+def _check_ocr_pages(numbers: object) -> None:
+    if not (isinstance(numbers, tuple | list) and all(type(it) is int for it in numbers)):
+        raise ValueError('"ocr_pages" must be the numbers of pages')
 
 
 def _check_pages(pages: tuple[int, ...], length: int) -> None:

@@ -22,6 +22,7 @@ from namesakes.text.normalize import core, fold, tokens
 
 # The line before each message of a mailbox.
 ENVELOPE = re.compile(rb"From \S* [^\r\n]{0,99}\d:\d\d[^\r\n]{0,20}\d{4}[^\r\n]{0,99}\r?\n")
+KEPT_APART = "application/x-kept-apart"  # the type of an attachment whose content is missing
 _QUOTED_FROM = re.compile(rb">+From ")
 _WORD = r"[^\W\d]+(?:['’-][^\W\d]+)*"
 _SURNAME_FIRST = re.compile(
@@ -52,6 +53,15 @@ def messages(mailbox: BinaryIO) -> Iterator[bytes | Unreadable]:
         if not line:
             return
         held, size = bytearray(), 0
+
+
+def unwrapped(emlx: bytes) -> bytes:
+    """The message in a file of Apple Mail, whose first line gives its length."""
+    if not (length := re.match(rb"(\d{1,12}) *\r?\n", emlx)):
+        return emlx
+    if len(emlx) < (end := length.end() + int(length[1])):
+        raise Unreadable("it is cut off")
+    return emlx[length.end() : end]
 
 
 def read_message(data: bytes, input: Input) -> Content:
@@ -124,6 +134,11 @@ class _Reader:
             return self._joined(cast(list[Message], part.get_payload()), kind)
         elif kind in _BODIES and part.get_content_disposition() != "attachment":
             return self._text(part)
+        elif kind == KEPT_APART or "X-Apple-Content-Length" in part:
+            name = self._file_name(part)
+            self._content.problems.append(
+                f"its attachment {name} cannot be reached; save it as a file"
+            )
         elif kind.endswith(("-signature", "-status")) or (
             kind.startswith("image/") and "Content-ID" in part
         ):

@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
-from itertools import accumulate, groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from namesakes.read.dates import iso_date
 from namesakes.read.errors import Unreadable, check_length, check_size
-from namesakes.read.inputs import PARAGRAPH, Content
+from namesakes.read.inputs import PAGE_PIXELS, Content, Scan
+from namesakes.read.pages import joined, listed
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _STAMP = 100  # characters: a scan may carry a typed page number or a stamp
 _END_WITHIN = 2048  # bytes
@@ -16,7 +19,6 @@ _GLYPHS = re.compile("[\u2f00-\u2fdf\uf900-\ufb06]")  # Chinese radicals and lig
 _CONTROLS = re.compile("[\0-\x08\x0b\x0e-\x1f]")
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _DATE = re.compile(r"(?:D:)?(\d{8})")
-_SHOWN_RANGES = 10
 
 
 def read_pdf(data: bytes, room: int) -> Content:
@@ -43,41 +45,62 @@ def read_pdf(data: bytes, room: int) -> Content:
 
 
 def _pages(pdf: Any) -> Content:
-    texts, length = [], 0
-    faulty: dict[str, list[int]] = {}
-    for index in range(len(pdf)):
-        text, fault = _page(pdf, index)
-        check_length(length := length + len(text))
-        texts.append(text)
-        if fault:
-            faulty.setdefault(fault, []).append(index + 1)
-    problems = [
-        f"{'every page' if len(numbers) == len(texts) else _listed(numbers)}: {fault}"
-        for fault, numbers in faulty.items()
-    ]
-    starts = accumulate((len(text) + len(PARAGRAPH) for text in texts[:-1]), initial=0)
-    return Content(PARAGRAPH.join(texts), pages=tuple(starts), problems=problems)
-
-
-def _page(pdf: Any, index: int) -> tuple[str, str | None]:
-    """A page's text, and why it is not all that the page shows."""
     from pypdfium2 import PdfiumError
 
-    try:
-        if pdf.formenv:  # what is typed into a form is no part of its page until then
-            pdf[index].flatten()
-        page = pdf[index]
-        text = _HYPHEN_AT_LINE_END.sub("-\n", page.get_textpage().get_text_bounded())
-    except PdfiumError:
-        return "", "damaged"
+    texts, unread, damaged, length = [], [], [], 0
+    for index in range(len(pdf)):
+        try:
+            text, needs_ocr = _page(pdf, index)
+        except PdfiumError:
+            text, needs_ocr = "", False
+            damaged.append(index + 1)
+        check_length(length := length + len(text))
+        texts.append(text)
+        unread += [index] * needs_ocr
+    text, starts = joined(texts)
+    content = Content(text, pages=starts, scan=Scan(texts, unread, _render) if unread else None)
+    if damaged:
+        content.problems.append(f"{listed(damaged)}: damaged")
+    return content
+
+
+def _page(pdf: Any, index: int) -> tuple[str, bool]:
+    """A page's text, and whether it shows more than that."""
+    if pdf.formenv:  # what is typed into a form is no part of its page until then
+        pdf[index].flatten()
+    page = pdf[index]
+    text = _HYPHEN_AT_LINE_END.sub("-\n", _typed(page.get_textpage()))
     text = text.replace("\r\n", "\n").strip()
     scanned = len(text) < _STAMP and _is_picture(page, has_text=bool(text))
     page.close()
-    if len(_UNMAPPED.findall(text)) * 2 > len(text):
-        return "", "its fonts hide which letters they show; run OCR on the file"
+    if len(_UNMAPPED.findall(text)) * 2 > len(text):  # its fonts hide which letters they show
+        return "", True
     text = _GLYPHS.sub(lambda glyph: unicodedata.normalize("NFKC", glyph[0]), text)
-    fault = "scanned or a picture, with no text to read; run OCR on the file" if scanned else None
-    return _CONTROLS.sub(" ", text), fault
+    return _CONTROLS.sub(" ", text), scanned
+
+
+def _typed(page: Any) -> str:
+    """The text within the page's edges, with the line breaks that PDFium drops if it is turned."""
+    within, whole = page.get_text_bounded(), page.get_text_range()
+    if _bare(within) == _bare(whole):
+        return str(whole)
+    lines, shown = whole.split("\r\n"), _bare(within)
+    kept = "\r\n".join(line for line in lines if _bare(line) in shown)
+    return str(kept if _bare(kept) == shown else within)
+
+
+def _bare(text: str) -> str:
+    return "".join(_HYPHEN_AT_LINE_END.sub("", text).split())
+
+
+def _render(data: bytes, index: int) -> "Image":
+    import pypdfium2 as pdfium
+
+    with pdfium.PdfDocument(data) as pdf:
+        page = pdf[index]
+        scale = (PAGE_PIXELS / (page.get_width() * page.get_height())) ** 0.5
+        picture: Image = page.render(scale, grayscale=True).to_pil().convert("L")
+    return picture
 
 
 def _is_picture(page: Any, has_text: bool) -> bool:
@@ -89,12 +112,3 @@ def _is_picture(page: Any, has_text: bool) -> bool:
         return bool(boxes) or len(list(page.get_objects([FPDF_PAGEOBJ_PATH]))) > _STAMP
     area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
     return bool(area * 2 > page.get_width() * page.get_height())
-
-
-def _listed(numbers: list[int]) -> str:
-    """Such as "pages 2-4, 9"."""
-    runs = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
-    spans = [[number for _, number in run] for _, run in runs]
-    shown = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in spans[:_SHOWN_RANGES]]
-    more = f" and others, {len(numbers)} in all" if spans[_SHOWN_RANGES:] else ""
-    return f"page{'s' * (len(numbers) > 1)} {', '.join(shown)}{more}"

@@ -9,6 +9,8 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
+from pathlib import Path
+from queue import Empty, LifoQueue
 from typing import TypeVar
 
 from namesakes._util.workers import ONE_THREAD, Worker, WorkerDied
@@ -21,9 +23,13 @@ _TOO_HEAVY = "it is damaged, or takes over the limit of {:g} GB of memory to rea
 _Result = TypeVar("_Result")
 
 
-def parse(parser: Callable[..., _Result], data: bytes | str, *more: object) -> _Result:
+def parse(parser: Callable[..., _Result], data: bytes | str | Path, *more: object) -> _Result:
     """What a parser makes of a file's data. However it fails, that is `Unreadable`."""
-    worker = _worker(os.getpid())
+    free = _free_workers(os.getpid())
+    try:
+        worker = free.get_nowait()
+    except Empty:
+        worker = Worker(_IDLE_SECONDS, ONE_THREAD, partial(_confine, errors.MOST_MEMORY))
     try:
         result: _Result = worker.call(_guarded, parser, data, *more, timeout=errors.MOST_SECONDS)
     except TimeoutError:
@@ -32,13 +38,15 @@ def parse(parser: Callable[..., _Result], data: bytes | str, *more: object) -> _
     except (WorkerDied, MemoryError):
         worker.stop()
         raise Unreadable(_TOO_HEAVY.format(errors.MOST_MEMORY / 1e9)) from None
+    finally:
+        free.put(worker)
     return result
 
 
 @cache
-def _worker(process: int) -> Worker:
-    """One for each process, since a forked one cannot use its parent's."""
-    return Worker(_IDLE_SECONDS, ONE_THREAD, partial(_confine, errors.MOST_MEMORY))
+def _free_workers(process: int) -> LifoQueue[Worker]:
+    """As many as threads have needed at once. A forked process cannot use its parent's."""
+    return LifoQueue()
 
 
 def _confine(memory: int) -> None:

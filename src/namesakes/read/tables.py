@@ -36,7 +36,8 @@ class Table:
     sheet: str | None  # None in a CSV file
     header: list[str]  # empty if none was found
     early: list[list[str]]  # the first rows under it, to tell the columns by
-    rows: Iterator[Row]  # all that are not empty, each as wide as the header
+    rows: Iterator[Row]  # all that are not empty, each as wide as any header
+    start: int  # the header's line
 
     @property
     def among(self) -> str:
@@ -148,7 +149,7 @@ def _table(
         for line, cells in rows:
             if line <= start:
                 continue
-            if isinstance(cells, str):
+            if isinstance(cells, str) or not header:
                 yield line, cells
             elif any(map(str.strip, cells[len(header) :])):
                 advice = f"put quotes around a cell that holds {delimiter!r}"
@@ -157,7 +158,7 @@ def _table(
                 yield line, cells[: len(header)] + [""] * (len(header) - len(cells))
 
     below = [cells for line, cells in early if line > start and isinstance(cells, list)]
-    table = Table(sheet, header, below, body())
+    table = Table(sheet, header, below, body(), start)
     return table
 
 

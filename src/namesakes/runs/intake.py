@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from itertools import count, groupby
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,7 +23,7 @@ from namesakes.options import Whole
 from namesakes.project.store_queries import documents_with, read_from
 from namesakes.read import Item, Skipped
 from namesakes.read.files import source_of
-from namesakes.read.sources import file_of, holders, is_upload, parts_of, stem
+from namesakes.read.sources import holders, is_upload, parts_of, stem
 from namesakes.records import Document
 from namesakes.runs.recognition import Arrival, Recogniser
 from namesakes.store import Store
@@ -72,11 +72,16 @@ class _Held(NamedTuple):
     source: str | None
 
 
-def holding(document: Document, source: str | None = None, message_id: str | None = None) -> Row:
+def holding(
+    document: Document,
+    source: str | None = None,
+    message_id: str | None = None,
+    scan: str | None = None,
+) -> Row:
     """A row of HOLDINGS."""
     given = [getattr(document, name) for name in _GIVEN]
     values = [document.id, *given, digest(given), source, message_id and digest(message_id)]
-    return dict(zip(HOLDINGS.names, values, strict=True))
+    return dict(zip(HOLDINGS.names, [*values, document.ocr_pages, scan], strict=True))
 
 
 def document_shards(work: WorkFiles, rows: Iterable[Row]) -> Shards:
@@ -150,15 +155,14 @@ class Collection:
 
     def _arrivals(self, items: Iterable[Item | Skipped], files: set[str]) -> Iterator[Arrival]:
         recogniser = Recogniser(self._store, self._work.folder.parent, files, self._intake.moved)
-        for file, some in groupby(self._accepted(items), _file):
-            yield from recogniser.recognised(file, some)
+        return recogniser.recognised(self._accepted(items))
 
     def _accepted(self, items: Iterable[Item | Skipped]) -> Iterator[Arrival]:
         for item in items:
             if isinstance(item, Skipped):
                 self._intake.skip(item)
             else:
-                row = holding(item.document, item.source, item.message_id)
+                row = holding(item.document, item.source, item.message_id, item.scan)
                 yield Arrival(self._as_first_stored(item) or row, item.where, item.own_id)
 
     def _as_first_stored(self, item: Item) -> Row | None:
@@ -261,11 +265,6 @@ class Collection:
         """Where this run read an id."""
         found = self._seen.execute("SELECT place FROM seen WHERE doc = ?", [id]).fetchone()
         return found[0].decode() if found else None
-
-
-def _file(arrival: Arrival) -> str | None:
-    source: str | None = arrival.holding["source"]
-    return source and file_of(source)
 
 
 def _longer_ids(id: str, source: str) -> Iterator[str]:

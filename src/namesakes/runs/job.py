@@ -10,7 +10,8 @@ from namesakes.errors import NamesakesError
 from namesakes.options import WHOLES, Options, Whole
 from namesakes.project.attention import notices
 from namesakes.project.folder import Folder, is_project
-from namesakes.read import File, Item, Skipped, accept, find_files, read_file
+from namesakes.project.store_queries import scans
+from namesakes.read import File, Item, Ocr, Skipped, accept, find_files, read_files
 from namesakes.read.files import source_of
 from namesakes.records import Document
 from namesakes.runs.intake import Collection, Intake
@@ -59,7 +60,9 @@ def run_job(
         with closing(folder.open_store()) as store:
             collection = Collection(store, work, intake)
             collection.remove(remove, whole)
-            shards = collection.gather(_read(files, documents, options), {f.source for f in files})
+            ocr = Ocr(options.workers, work.folder, progress, scans(store))
+            items = _read(files, documents, options, ocr)
+            shards = collection.gather(items, {file.source for file in files})
             for source in sorted(unwanted):
                 collection.remove_list(source)
         while intake.accepted or not (files or documents):
@@ -82,9 +85,10 @@ def _lists(options: Options) -> set[str]:
 
 
 def _read(
-    files: Iterable[File], documents: Iterable[Document | Item], options: Options
+    files: Iterable[File], documents: Iterable[Document | Item], options: Options, ocr: Ocr
 ) -> Iterator[Item | Skipped]:
     for position, document in enumerate(documents):
         yield document if isinstance(document, Item) else accept(document, f"document {position}")
-    for file in files:
-        yield from read_file(file, text_column=options.text_column, encoding=options.encoding)
+    yield from read_files(
+        files, text_column=options.text_column, encoding=options.encoding, ocr=ocr
+    )

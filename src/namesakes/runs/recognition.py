@@ -11,7 +11,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count, islice, product
+from itertools import count, groupby, islice, product
+from operator import attrgetter
 from pathlib import Path, PurePosixPath
 from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
@@ -33,6 +34,7 @@ from namesakes.runs.row_matching import (
     RIVALS,
     Content,
     RowText,
+    are_alike,
     between_neighbours,
     edited_rows,
     same_rows,
@@ -54,6 +56,15 @@ class Arrival:
     holding: dict[str, Any]  # a row of HOLDINGS
     where: str
     has_id: bool  # whether its id is settled: the user's own, or that of a document it is known as
+
+    @property
+    def file(self) -> str | None:
+        source: str | None = self.holding["source"]
+        return source and file_of(source)
+
+    @property
+    def part(self) -> "Part":
+        return Part._make(self.holding[field] for field in Part._fields)
 
 
 class Part(NamedTuple):
@@ -83,16 +94,52 @@ class Recogniser:
         self._store, self._scratch, self._moved = store, scratch, moved
         self._claimed = set(reading)
         self._texts_of = lru_cache(4)(self._stored_texts)
+        self._moves: Counter[tuple[str, str]] = Counter()  # of files, by their folders
+        self._namesakes: dict[str, str] = {}  # of new files: the stored one, now gone, of each name
 
-    def recognised(self, file: str | None, arrivals: Iterable[Arrival]) -> Iterator[Arrival]:
-        """One file's documents, with the ids and sources that the project knows them by."""
+    def recognised(self, arrivals: Iterable[Arrival]) -> Iterator[Arrival]:
+        """The documents, with the ids and sources that the project knows them by."""
+        with closing(_Spool(self._scratch)) as postponed:
+            for file, some in groupby(arrivals, attrgetter("file")):
+                yield from self._of_file(file, some, postponed)
+            changed = Counter(_move(old, new) for new, old in self._namesakes.items())
+            moves = self._moves.copy()
+            for file, some in groupby(postponed, attrgetter("file")):
+                move = _move(self._namesakes[file], file)
+                yield from self._edited_and_moved(file, list(some), moves[move], changed[move])
+
+    def _edited_and_moved(
+        self, file: str, arrivals: list[Arrival], unchanged: int, changed: int
+    ) -> Iterator[Arrival]:
+        """A file is its gone namesake if the files around it show that their folder has moved.
+
+        Most of those must be unchanged, or else one, and most of its own text.
+        """
+        earlier, new = self._namesakes[file], [arrival.part for arrival in arrivals]
+        stored = next(whole_documents(self._store, [new[0].doc]))
+        alike = are_alike(RowText.of(stored), RowText.of(arrivals[0].holding))
+        if earlier not in self._claimed and (unchanged > changed or (unchanged and alike)):
+            return self._matched(file, self._parts(earlier), new, arrivals)
+        return iter(arrivals)
+
+    def _gone_namesake(self, first: Part) -> str | None:
+        """The stored file whose document has this id, if it is no longer on disk."""
+        where = {"doc": first.doc, "part": 0}
+        (source,) = next(iter(self._store.find("documents", ["source"], where)), [None])
+        files = [Path(it) for it in (source or "", first.source) if it == file_of(it)]
+        is_gone = len(files) == 2 and all(map(Path.is_absolute, files)) and not files[0].exists()
+        return source if is_gone else None
+
+    def _of_file(
+        self, file: str | None, arrivals: Iterable[Arrival], postponed: "_Spool"
+    ) -> Iterator[Arrival]:
         if not (file and self._store.head):
             yield from arrivals
             return
         with closing(_Spool(self._scratch)) as spool:
             new, settled = [], set()
             for arrival in arrivals:
-                part = Part._make(arrival.holding[field] for field in Part._fields)
+                part = arrival.part
                 if arrival.has_id and not row_of(part.doc, part.source):
                     settled.add(part.doc)
                     yield arrival
@@ -101,10 +148,17 @@ class Recogniser:
                     spool.add(arrival)
             old = (self._parts(file) or self._predecessor(new, spool)) if new else []
             old = [part for part in old if part.doc not in settled]
-            yield from self._matched(file, old, new, spool) if old else spool
+            if old:
+                yield from self._matched(file, old, new, spool)
+            elif new and (namesake := self._gone_namesake(new[0])):
+                self._namesakes[file] = namesake
+                for arrival in spool:
+                    postponed.add(arrival)
+            else:
+                yield from spool
 
     def _matched(
-        self, file: str, old: list[Part], new: list[Part], spool: "_Spool"
+        self, file: str, old: list[Part], new: list[Part], spool: Iterable[Arrival]
     ) -> Iterator[Arrival]:
         earlier = file_of(old[0].source)
         self._claimed.add(earlier)
@@ -113,6 +167,7 @@ class Recogniser:
         old = [part._replace(source=home + part.source[len(earlier) :]) for part in old]
         new = [part._replace(source=home + part.source[len(file) :]) for part in new]
         if home != earlier:
+            self._moves[_move(earlier, home)] += 1
             self._moved |= {part.doc: part.source for part in old}
 
         rows = self._rows(old, new, spool, may_edit)
@@ -130,7 +185,7 @@ class Recogniser:
             log.info(note, counted(len(missing), "document"), name or "its file", shown)
 
     def _rows(
-        self, old: list[Part], new: list[Part], spool: "_Spool", may_edit: bool
+        self, old: list[Part], new: list[Part], spool: Iterable[Arrival], may_edit: bool
     ) -> dict[str, str]:
         """For each row by its place in the file, the source that it is to have."""
         held, read = _first_parts(old), _first_parts(new)
@@ -261,6 +316,14 @@ def _may_be_one(old: Part, new: Part) -> bool:
     same_name = len({PurePosixPath(name).name for name in names}) == 1
     on_disk = all(Path(file).is_absolute() for file in files)
     return (same_name or on_disk or are_whole == {False}) and not _both_exist(*files)
+
+
+def _move(old: str, new: str) -> tuple[str, str]:
+    """Two paths, less the folders and the name with which both end."""
+    olds, news = old.split("/"), new.split("/")
+    while olds and olds[-1:] == news[-1:]:
+        del olds[-1], news[-1]
+    return "/".join(olds), "/".join(news)
 
 
 def _both_exist(one: str, other: str) -> bool:

@@ -78,6 +78,11 @@ def same_texts(old: Mapping[str, RowText], new: Mapping[str, RowText]) -> Match:
     return found
 
 
+def are_alike(old: RowText, new: RowText) -> bool:
+    """Whether one may be an edit of the other, given that they stand in one place."""
+    return _similarity(old.sample, new.sample) >= _BETWEEN_NEIGHBOURS
+
+
 def between_neighbours(
     old_order: Sequence[str], new_order: Sequence[str], found: Mapping[str, str]
 ) -> Match:

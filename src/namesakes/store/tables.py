@@ -9,8 +9,8 @@ import pyarrow as pa
 from namesakes._util.arrow import places
 from namesakes.records import ASSIGNMENTS, CHAINS, DETAILS, DOCUMENTS, ENTITIES, UNLISTED
 
-FORMAT = 5
-OLDER_FORMATS = (1, 2, 3, 4)  # see `project.migration`
+FORMAT = 6
+OLDER_FORMATS = (1, 2, 3, 4, 5)  # see `project.migration`
 PART = 100_000  # characters in one row of a document
 
 # A document as it is taken in.
@@ -23,6 +23,8 @@ HOLDINGS = pa.schema(
         ("digest", pa.string()),  # of all that was given, to tell whether it has changed
         ("source", pa.string()),  # see `read.sources`
         ("message", pa.string()),  # of an e-mail: a hash of its Message-ID, or empty
+        ("ocr_pages", pa.list_(pa.int32())),
+        ("scan", pa.string()),  # a hash of its file, which OCR need not go through again
     ]
 )
 

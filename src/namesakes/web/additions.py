@@ -15,7 +15,8 @@ from namesakes._util.garbage import collecting_rarely
 from namesakes.errors import NamesakesError
 from namesakes.options import Whole
 from namesakes.project.folder import Folder
-from namesakes.read import File, Item, Skipped, read_file
+from namesakes.project.store_queries import scans
+from namesakes.read import File, Item, Ocr, Skipped, read_files
 from namesakes.read.sources import upload_source
 from namesakes.records import Document
 from namesakes.runs import run_job
@@ -134,8 +135,9 @@ class _Adding(logging.Handler):
         """Read while the run holds the project, so that an id which is free stays so."""
         with closing(self._folder.open_store()) as store:
             ids = _Ids(store)
+            ocr = Ocr(None, self._folder.path / "work", self.progress, scans(store))
             pasted = (Item(document, document.id) for document in self._addition.documents)
-            for item in chain(pasted, self._read()):
+            for item in chain(pasted, self._read(ocr)):
                 own = item.document.id
                 if (id := ids.claim(item.document) if item.own_id else own) is None:
                     self.outcome.unchanged += 1
@@ -161,7 +163,7 @@ class _Adding(logging.Handler):
         if not any(isinstance(part, Skipped) for part in record.args or ()):
             self._note(self.outcome.notes, record.getMessage())
 
-    def _read(self) -> Iterator[Item]:
+    def _read(self, ocr: Ocr) -> Iterator[Item]:
         given, seen = self._addition, set()
         for file in self.progress(given.files, "Reading", len(given.files)):
             if (identity := (file.name, files_digest(file.path))) in seen:
@@ -169,7 +171,9 @@ class _Adding(logging.Handler):
                 continue
             seen.add(identity)
             self._file, own = file, replace(file, source=upload_source())
-            for item in read_file(own, text_column=given.text_column, encoding=given.encoding):
+            for item in read_files(
+                [own], text_column=given.text_column, encoding=given.encoding, ocr=ocr
+            ):
                 if isinstance(item, Item):
                     yield replace(item, where=item.where.replace(str(file.path), file.name))
                 else:

@@ -16,7 +16,7 @@ from namesakes.errors import NamesakesError
 from namesakes.options import WHOLES, Whole
 from namesakes.project import store_queries
 from namesakes.read import ENDINGS, File, Skipped, accept
-from namesakes.read.streams import ending
+from namesakes.read.formats import kind_of
 from namesakes.records import Document, Entity, Mention
 from namesakes.web.additions import Addition, add, remove
 from namesakes.web.jobs import Job, Task
@@ -104,7 +104,7 @@ def add_files(
     def save(folder: Path) -> Task:
         saved = []
         for number, (upload, name) in enumerate(zip(files, names, strict=True)):
-            kind = ending(re.split(r"[/\\]", name)[-1])  # all of its name that reaches the disk
+            kind = kind_of(name.replace("\\", "/"))  # all of its name that reaches the disk
             path = folder / (f"{number}" + re.sub(r"[^a-z0-9.]", "_", kind[:20]))
             with path.open("wb") as file:
                 shutil.copyfileobj(upload.file, file)

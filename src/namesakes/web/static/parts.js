@@ -60,7 +60,8 @@ export const empty = (title, ...advice) => h(".empty", h("h2", title), advice);
 
 export const documentFacts = (heading) =>
   dotted(heading.title && heading.title !== heading.id && h("bdi", heading.id), heading.date?.slice(0, 10), language(heading.lang),
-    heading.pages && counted(heading.pages, "page"));
+    heading.pages && counted(heading.pages, "page"),
+    heading.ocr_pages && (heading.ocr_pages.length === heading.pages ? "read by OCR" : `${number(heading.ocr_pages.length)} read by OCR`));
 
 /** Links to the neighbouring pages. Either address may be false. */
 export function pager(previous, label, next, onward = "Next") {

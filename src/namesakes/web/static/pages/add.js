@@ -145,7 +145,7 @@ export async function add() {
         ? "Namesakes finds the people, organizations and places, tells namesakes apart, and joins their names across languages."
         : "Your corrections hold, and an updated table adds only what is new.")),
     sending, jobs,
-    h(".drop", h("h2", "Drop files or folders here"), h("p.muted", { title: endings.join(" ") }, "PDF, Word, HTML, e-mail, CSV, Excel, JSON Lines or plain text"),
+    h(".drop", h("h2", "Drop files or folders here"), h("p.muted", { title: endings.join(" ") }, "PDF, scans, Office, e-mail, HTML, tables, JSON, plain text or zips of these"),
       button("Choose files…", "f", () => chooser.click(), ".primary"), chooser),
     h("details", h("summary", "Options for tables and old files"), h(".columns", field("Text column", options.text_column), field("Encoding", options.encoding))),
     section("Or paste a text", null, field("Title", title), field("Text", text),
