@@ -21,11 +21,11 @@ def read_picture(data: bytes, room: int) -> Content:
 
 
 def _opened(data: bytes) -> Any:
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     try:
         return Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "TIFF"))
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise Unreadable("it is damaged, or not a PNG, JPEG or TIFF picture") from None
     except Image.DecompressionBombError:
         raise Unreadable("it has too many pixels; save it smaller") from None

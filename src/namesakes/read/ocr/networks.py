@@ -19,7 +19,7 @@ def text_pixels(picture: Image.Image, side: int) -> NDArray[np.float32]:
     """For the picture with its longer side near `side`: that each pixel is in a line's core."""
     scale = side / max(picture.size) / _STRIDE
     width, height = (max(1, round(length * scale)) * _STRIDE for length in picture.size)
-    return _run("detector", picture.resize((width, height), Image.Resampling.BILINEAR))[0]
+    return _run("detector", picture.resize((width, height), Image.Resampling.BILINEAR)).squeeze(0)
 
 
 def read_line(line: Image.Image) -> tuple[str, float]:
