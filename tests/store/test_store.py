@@ -133,14 +133,19 @@ def test_the_public_form_of_an_address_has_no_secret(url, shown):
     assert address.public(url) == shown
 
 
-@pytest.mark.parametrize(("format", "lacking"), [(3, ["alongside", "unlisted"]), (4, ["unlisted"])])
+@pytest.mark.parametrize(
+    ("format", "lacking"), [(3, ["alongside", "unlisted"]), (4, ["unlisted"]), (5, [])]
+)
 def test_a_project_of_a_recent_format_gains_columns(news, tmp_path, format, lacking):
     before = namesakes.run(news.collection(1), project=tmp_path, kb="none")
     mark = json.loads((tmp_path / "namesakes.json").read_text())
     (tmp_path / "namesakes.json").write_text(json.dumps(mark | {"format": format}))
     with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database, database:
         database.execute(f"PRAGMA user_version = {format}")
-        database.execute("ALTER TABLE entities DROP listed")
+        if format < 5:
+            database.execute("ALTER TABLE entities DROP listed")
+        for column in ("ocr_pages", "scan"):
+            database.execute(f"ALTER TABLE documents DROP {column}")
         for id, data in database.execute("SELECT pack, data FROM chains").fetchall():
             older = pack(unpack(data).drop_columns(lacking))
             database.execute("UPDATE chains SET data = ? WHERE pack = ?", (older, id))
