@@ -143,6 +143,7 @@ def _is_gazetteer(kb: KnowledgeBase) -> bool:
     return unlinked and len(kb) > 0 and not np.isnan(kb.prominences(np.zeros(1, np.int64))[0])
 
 
+@lru_cache(REMEMBERED)
 def _expansion_level(name: ParsedName, sources: int, in_gazetteer: bool) -> int:
     """The ExpansionLevel of a name. `sources` are those by which its own key finds entries."""
     titled = sources & _TITLE
@@ -222,7 +223,12 @@ def _title_terms(title: str) -> bytes:
 
 
 def _title_in_document(found: CandidateSet, queries: Queries, kb: KnowledgeBase) -> Features:
-    """How far the document bears out what each title says beyond the name: "County, Iowa"."""
+    """How far the document bears out what each title says beyond the name: "County, Iowa".
+
+    A gazetteer qualifies only the lesser bearers of a name, so there it would favour those.
+    """
+    if _is_gazetteer(kb):
+        return dict.fromkeys(("title_support", "title_supported"), np.full(len(found), nan))
     rows, title = np.unique(found.row, return_inverse=True)
     titles = Ragged.unpacked(list(map(_title_terms, kb.names(rows))))
     unsaid = titles.take(title).difference(queries.name_terms(), found.query)

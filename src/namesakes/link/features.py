@@ -78,13 +78,15 @@ def _name_probability(name: ParsedName, entry: EntryFeatures) -> float:
 def _verified(found: CandidateSet, queries: Queries, entries: EntryTable) -> Floats:
     """The matcher's probability. It is slow, so it is missing where the index vouches for a name.
 
-    Nor is it asked about the parts of a Chinese name, which their characters settle.
+    Of the entries that a part of a Chinese name has found, it checks only one that leads.
     """
     said = found.features
-    in_part = (said["best_probe"] >= Probe.REWORDED) | (said["strength"] < 2) & (
-        said["name_words"] > 1
+    probe, partial = said["best_probe"], (said["strength"] < 2) & (said["name_words"] > 1)
+    loose = np.where(
+        said["name_is_han"],
+        probe >= np.where(found.rank == 0, Probe.REWORDED, Probe.TRANSLATED),
+        (probe >= Probe.REWORDED) | partial,
     )
-    loose = np.where(said["name_is_han"], said["best_probe"] >= Probe.TRANSLATED, in_part)
     same, listed = said["name_similarity"] == 100, np.isnan(said["prominence"])
     asked, probabilities = (loose | listed) & ~same, np.where(same, 1, nan)
     pairs = zip(found.query[asked].tolist(), entries.places(found.row[asked]).tolist(), strict=True)

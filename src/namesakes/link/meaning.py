@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from namesakes._util.arrow import flatten
+from namesakes._util.arrow import encode, flatten
 from namesakes._util.ragged import Floats, Ints, Mask, offsets_of, ranks
 from namesakes.link.candidates import CandidateSet, Features
 from namesakes.link.entry_cache import EntryTable
@@ -20,10 +20,10 @@ from namesakes.mentions.tagger import shipped_tagger
 from namesakes.ml.weights import WEIGHTS, Arrays, load_weights
 from namesakes.records import KINDS
 from namesakes.text.normalize import name_key
-from namesakes.text.terms import background, dots, unit
+from namesakes.text.terms import Terms, background, dots, unit
 
 FITS = ("sentence_fit", "passage_fit")
-COLUMNS = ["before", "after", "near_terms", "doc_terms"]
+COLUMNS = ["doc", "before", "after", "near_terms", "doc_terms"]
 # How much of its weight each further term of a list keeps.
 _CLOSEST, _NEAR, _DOCUMENT = 0.7, 0.96, 0.98
 
@@ -49,7 +49,7 @@ def _of_words(lists: pa.ChunkedArray) -> list[Floats]:
     return _sums(offsets_of(np.bincount(owners, minlength=len(lists))), rows, np.ones(len(rows)))
 
 
-def _of_terms(term_rows: Ints, offsets: Ints, terms: Ints, *fadings: float) -> list[Floats]:
+def _of_terms(term_rows: Ints, offsets: Ints, terms: Terms, *fadings: float) -> list[Floats]:
     known, places = background().rows(terms), ranks(offsets)
     weights = background().idf[known]
     return _sums(offsets, term_rows[known], *(weights * fading**places for fading in fadings))
@@ -58,9 +58,11 @@ def _of_terms(term_rows: Ints, offsets: Ints, terms: Ints, *fadings: float) -> l
 def context_vectors(chains: pa.Table, term_rows: Ints) -> dict[str, Floats]:
     """What each of FITS reads of the chains. `term_rows` has each background term's vector."""
     closest, near = _of_terms(term_rows, *flatten(chains["near_terms"]), _CLOSEST, _NEAR)
-    document = _of_terms(term_rows, *flatten(chains["doc_terms"]), _DOCUMENT)
+    numbers = encode(chains["doc"].combine_chunks())[0]
+    _, firsts, numbers = np.unique(numbers, return_index=True, return_inverse=True)
+    (documents,) = _of_terms(term_rows, *flatten(chains["doc_terms"].take(firsts)), _DOCUMENT)
     sentence = [*_of_words(chains["before"]), *_of_words(chains["after"]), closest]
-    return dict(zip(FITS, map(np.hstack, (sentence, [near, *document])), strict=True))
+    return dict(zip(FITS, map(np.hstack, (sentence, [near, documents[numbers]])), strict=True))
 
 
 def entry_vectors(entries: EntryTable, at: Ints, term_rows: Ints) -> dict[str, Floats]:

@@ -1,7 +1,7 @@
 """Which types the words beside a name speak for: "in French" a language, "beat Brighton" a club."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import nan
 from zlib import crc32
 
@@ -15,6 +15,7 @@ SIDES = ("before", "after")
 STEPS = 16  # the table holds associations in sixteenths of a nat
 
 
+@lru_cache(1 << 16)
 def word_key(side: str, word: str) -> int:
     return crc32(f"{side} {word}".encode(errors="replace"))
 

@@ -30,7 +30,7 @@ Linked = tuple[GoldDocument, list[GoldMention]]
 
 
 def _sampled(pages: Iterable[GoldDocument]) -> Iterator[Linked]:
-    """English pages with the anchors to learn from. Those that link to few names are left out."""
+    """English pages with the anchors to learn from."""
     counts, total = Counter[str](), 0
     for page in sorted(pages, key=lambda page: chance("meaning", page.document.id)):
         text, kept = page.document.text, []
@@ -59,7 +59,8 @@ def _chains(shard: Sequence[Linked]) -> pa.Table:
     near = found.near([(at, [(a.start, a.end)], [texts[at][a.start : a.end]]) for at, a in anchors])
     beside = zip(*(words_beside(texts[at], anchor) for at, anchor in anchors), strict=True)
     before, after = ([[word] for word in side] for side in beside)
-    return pa.table([before, after, near, found.top().take([at for at, _ in anchors])], COLUMNS)
+    docs = [at for at, _ in anchors]
+    return pa.table([list(map(str, docs)), before, after, near, found.top().take(docs)], COLUMNS)
 
 
 def _canonical_axes(covariance: Floats, size: int) -> tuple[Floats, Floats]:
