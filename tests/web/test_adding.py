@@ -44,7 +44,7 @@ def test_uploads_never_replace_and_leave_no_file(adding):
     before = [adding.read("document", id=id)["text"] for id in ("a.txt", "7")]
     outcome = upload(adding, files)
     assert outcome["documents"] == ["a.txt (2)", "7 (2)", "../../escape.txt"]
-    assert outcome["problems"] == ["old.doc: unsupported format; save it as .docx"]
+    assert outcome["problems"] == ["old.doc: it is damaged, or not what its ending says"]
     assert (outcome["added"], outcome["skipped"], outcome["error"]) == (3, 1, None)
     assert [adding.read("document", id=id)["text"] for id in ("a.txt", "7")] == before
     assert adding.read("document", id="a.txt (2)")["text"] == BANKER
