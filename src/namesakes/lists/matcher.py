@@ -21,21 +21,26 @@ from namesakes.names.matcher import COMPATIBLE, bare_name, is_full, match_probab
 from namesakes.names.parse import ACRONYM_RARITY, ParsedName, Word
 from namesakes.names.parts import body_parts, personal_parts
 
-FEWEST_STRANGERS = 1000.0  # for each listed person in a pile, however short the list
-SHORT_FORM = 0.3  # the most probability of a person by a short form that the row does not give
+SHORT_FORM = 0.3  # the most probability by a short form that the row does not give
 _NEAR_MISS = 0.1  # the name matcher's least probability that is weighed at all
 _BY_MIDDLE_NAME = 0.45  # the probability of a name that fits once the first given name is left out
-_GENERATION = re.compile(
-    r"( (?:[JS]r\.?|I{2,3}|IV))( .+)"
-)  # as in "Jo Jr. Benk", from "Benk, Jo Jr."
 _MOST_FOR_SHORT = 4  # rows; a short form that fits more says nothing of any
-_RELATIVES = 1.0  # for each listed person
-_GIVEN_AS_NAME = 2.0  # how much likelier than a relative the row is, if it lists the lone word
+_GENERATION = re.compile(r"( (?:[JS]r\.?|I{2,3}|IV))( .+)")  # "Jo Jr. Benk", from "Benk, Jo Jr."
+
+# Who else may bear a name that fits, for each listed bearer.
+FEWEST_STRANGERS = 200.0  # people with any name, however short the list
+_RELATIVES = 3.0  # with its surname
+_WITH_OTHER_WORDS = 0.12  # relatives with a name that has a word more or fewer
+_NAMESAKES = 0.002  # with the very name, however rare
+_INDEPENDENCE = 0.8  # the share of the words' rarities that counts, as names go together
+_GIVEN_AS_NAME = 3.0  # the rarity beyond the surname of a lone word that the row gives as a name
 _UNIQUE = 6.0  # the rarity that a body's name gains, as it is chosen to be no other's
-_OMITTING = -2.0  # the log odds that a row's name is written without some of its words
-_DOUBT = 3  # the power of the name matcher's probability, in the choice among rows
 _UNNAMED = 0.05  # the odds of a row that only an id or an address leads to
 _LEAST_SHARE = 0.02  # of a subject's full names that fit
+
+# In the choice among rows.
+_OMITTING = -2.0  # the log odds that a row's name is written without some of its words
+_DOUBT = 3  # the power of the name matcher's probability
 
 
 class NameMatch(NamedTuple):
@@ -48,20 +53,21 @@ class NameMatch(NamedTuple):
     full: bool  # whether neither is a short form
     shared: float  # the rarity of what both have
     beyond_surname: float  # the same without the surname
-    omitting: bool
+    more_words: int  # that the listed name has
 
     @property
     def fit(self) -> float:
         """The log likelihood of the form, by which rows are ranked."""
-        return self.shared + _OMITTING * self.omitting + _DOUBT * log(self.probability)
+        return self.shared + _OMITTING * (self.more_words > 0) + _DOUBT * log(self.probability)
 
-    def odds(self, strangers: float) -> float:
-        others = (1 - self.probability) / self.probability
-        if self.personal:
-            others += strangers * exp(-self.shared) + _RELATIVES * exp(-self.beyond_surname)
-        else:
-            others += strangers * exp(-self.shared - _UNIQUE)
-        return 1 / (others + 1e-3)
+    def odds(self, strangers: float, unlisted: float) -> float:
+        """`unlisted` is the share of the pile's people that the list lacks."""
+        others = _NAMESAKES + (1 - self.probability) / self.probability
+        if not self.personal:
+            return 1 / (others + strangers * exp(-_INDEPENDENCE * self.shared - _UNIQUE))
+        relatives = _RELATIVES * exp(-_INDEPENDENCE * self.beyond_surname)
+        relatives += _WITH_OTHER_WORDS * (self.more_words != 0)
+        return 1 / (others + strangers * exp(-_INDEPENDENCE * self.shared) + unlisted * relatives)
 
 
 class Candidate(NamedTuple):
@@ -83,8 +89,8 @@ class Match(NamedTuple):
 
     @property
     def is_named(self) -> bool:
-        """Whether more than a short form leads to the row."""
-        return any(it.full for it in self.candidate.names) or _has_address(self.clues)
+        """Whether a full name or an e-mail address leads to the row."""
+        return self.candidate.is_full or _has_address(self.clues)
 
 
 def _partner(word: Word, others: Sequence[Word]) -> Word:
@@ -97,11 +103,11 @@ def _partner(word: Word, others: Sequence[Word]) -> Word:
     return best[2] if best else initials[0] if initials else word
 
 
-def _shared(form: ParsedName, listed: ParsedName, personal: bool) -> tuple[float, float, bool]:
+def _shared(form: ParsedName, listed: ParsedName, personal: bool) -> tuple[float, float, int]:
     """The last three fields of a NameMatch."""
     ours, theirs = map(personal_parts if personal else body_parts, (form, listed))
     if form.han != listed.han and not personal:
-        return min(form.rarity, listed.rarity), 0, False
+        return min(form.rarity, listed.rarity), 0, 0
     short, long = sorted((ours, theirs), key=lambda it: (len(it.words), it.lang == "zh"))
     rarities = [
         ACRONYM_RARITY
@@ -112,8 +118,8 @@ def _shared(form: ParsedName, listed: ParsedName, personal: bool) -> tuple[float
         if word.text not in short.particles
     ] or [0.0]
     numbers = ACRONYM_RARITY * len({*ours.numbers} & {*theirs.numbers})
-    omitting = len(ours.words) + len(ours.numbers) < len(theirs.words) + len(theirs.numbers)
-    return sum(rarities) + numbers, sum(rarities[:-1]) + numbers, omitting
+    more_words = len(theirs.words) + len(theirs.numbers) - len(ours.words) - len(ours.numbers)
+    return sum(rarities) + numbers, sum(rarities[:-1]) + numbers, more_words
 
 
 @lru_cache(maxsize=1 << 17)
@@ -128,9 +134,9 @@ def _compared(form: ParsedName, text: str, kind: str | None) -> NameMatch | None
     if probability < _NEAR_MISS:
         return None
     full = (is_full(form, kind) and is_full(listed, kind)) or (same and not personal)
-    shared, beyond_surname, omitting = _shared(form, listed, personal)
+    shared, beyond_surname, more_words = _shared(form, listed, personal)
     beyond_surname = max(beyond_surname, _GIVEN_AS_NAME * same)
-    return NameMatch(form, listed, probability, personal, full, shared, beyond_surname, omitting)
+    return NameMatch(form, listed, probability, personal, full, shared, beyond_surname, more_words)
 
 
 class ListMatcher:
@@ -194,7 +200,8 @@ class ListMatcher:
             sum(clue.weight for clue in own) + log(it.share)
             for it, own in zip(found, evidence, strict=True)
         ]
-        by_name = [it.names[0].odds(strangers) if it.names else _UNNAMED for it in found]
+        unlisted = strangers / (strangers + len(self.entries))
+        by_name = [it.names[0].odds(strangers, unlisted) if it.names else _UNNAMED for it in found]
         odds = sum(map(mul, by_name, map(exp, weights)))
         fits = [
             weight + (it.names[0].fit if it.names else 0)

@@ -18,8 +18,9 @@ Status = Literal["hit", "possible", "absent"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 
 HIT, POSSIBLE = 0.8, 0.1  # the least scores
-_NO_FULL_NAME = 0.75  # the most score of a person who is known by one word
+_NO_FULL_NAME = 0.75  # the most score by one word or a near miss
 _WORTH_SAYING = 0.1  # a rival row's probability
+_LEAST_WEIGHT = 0.5  # of a clue that is worth saying
 _COMMON = 4.0  # the odds below which a name is too common to show much
 
 
@@ -123,7 +124,7 @@ def _reason(finding: Finding) -> str:
         against.append(f'most full names of "{finding.entity.name}" do not fit')
     if finding.rival and finding.rival[1] >= _WORTH_SAYING:
         against.append(f"it also fits the row {finding.rival[0].id} ({finding.rival[0].name})")
-    favouring = [clue.text for clue in match.clues if clue.weight > 0]
+    favouring = [clue.text for clue in match.clues if clue.weight > _LEAST_WEIGHT]
     sides = {"For": favouring, "Against": against}
     said += [f"{side}: {', and '.join(clues)}" for side, clues in sides.items() if clues]
     return ". ".join(said) + "."
