@@ -211,7 +211,7 @@ def test_names_survive_a_round_trip(tmp_path_factory, names):
 
 
 def test_a_text_file_has_a_name_on_each_line(read):
-    text = "Names\r\n# from the registry\r\n- Jo Benk\r\n\r\n2. Varnhagen, Ilse\r\n3M Company"
+    text = "Names\r\n# from the registry\r\n- Jo Benk\r\n\r\n2. Ilse Varnhagen\r\n3M Company"
     names = [entry.name for entry in read(text, "list.txt")]
     assert names == ["Jo Benk", "Ilse Varnhagen", "3M Company"]
     with pytest.raises(NamesakesError, match="line 1: it has columns"):

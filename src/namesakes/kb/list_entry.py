@@ -21,6 +21,10 @@ _SEPARATOR = re.compile(r"[|;；、\r\n]| / ")
 _COMMA = re.compile(r"[,，]")
 _BRACKETED = re.compile(r"(.+?) ?[(（]([^()（）]+)[)）]")
 _SEVERAL = frozenset({"aliases", "types", "job"})  # fields whose cells hold several items
+_OWN_NAMES = NAMING - {"subject", "firm"}
+_PLAIN_TYPES = frozenset({str, int})
+_PARTED = re.compile(r"[|;；、\r\n/,，[]")  # may be in a cell of several items
+_LIKE_NIL = re.compile(r"NIL(\b|\d)")
 _PEOPLE = 0.25  # if this share of a list's "Benk, Jo" names are known to be people's, all are
 
 Cells = Iterable[tuple[str, Any]]  # values with their headings
@@ -40,11 +44,13 @@ def row_entry(cells: Cells) -> Entry:
         raise ValueError("the name is missing")
     name, *aliases = names
     for field, cell in to_split:
-        fields[field] += _cleaned(_split(cell, name))
+        fields[field] += _cleaned(_split(cell, name) if _PARTED.search(cell) else [cell])
     id = next(iter(fields.get("id", [])), "")
-    if re.match(r"NIL(\b|\d)", id):
+    if _LIKE_NIL.match(id):
         raise ValueError(f"the id {id!r} would pass for an entity that no knowledge base has")
-    jobs = [] if fields.keys() & NAMING == {"firm"} else fields.get("job", [])  # not its contact's
+    jobs = fields.get("job", [])
+    if jobs and fields.keys() & NAMING == {"firm"}:  # then they are its contact's
+        jobs = []
     types = [*fields.get("types", []), *jobs, *["person"] * bool(jobs)]
     kinds = {named: _kind_named(named) for named in types if not named.isdigit()}
     entry = Entry(
@@ -53,11 +59,12 @@ def row_entry(cells: Cells) -> Entry:
         aliases=aliases + fields.get("aliases", []),
         description="; ".join(fields.get("description", [])) or None,
         text=as_text(fields),
-        kind=cast(Kind | None, next(filter(None, kinds.values()), None)),
+        kind=cast("Kind | None", next(filter(None, kinds.values()), None)),
         types=[named for named, kind in kinds.items() if not kind],
     )
     _open_brackets(entry)
-    entry.aliases = [alias for alias in dict.fromkeys(entry.aliases) if alias != entry.name]
+    if entry.aliases:
+        entry.aliases = [alias for alias in dict.fromkeys(entry.aliases) if alias != entry.name]
     if chinese := next(filter(has_han, [entry.name, *entry.aliases]), None):
         entry.labels = {"zh": chinese}
     return entry
@@ -84,21 +91,21 @@ def _fields(cells: Cells) -> tuple[Fields, list[tuple[str, str]]]:
             to_split.append((field, value))
         else:
             items = value if many and isinstance(value, list) else [value]
-            if not all(type(item) in (str, int) for item in items):
+            if not _PLAIN_TYPES.issuperset(map(type, items)):
                 raise ValueError(f"{heading!r} must be text{' or a list of texts' * many}")
-            place = 0 if heading.strip().lower() == field else len(values)  # "id" before "ref"
-            values[place:place] = _cleaned(items)
+            leads = values and heading.strip().lower() == field  # "id" before "ref"
+            fields[field] = _cleaned(items) + values if leads else values + _cleaned(items)
     return fields, to_split
 
 
 def _cleaned(items: Iterable[object]) -> list[str]:
-    texts = (" ".join(str(item).split()) for item in items)
-    return [text for text in texts if text and text not in words("list_blanks")]
+    blanks = words("list_blanks")
+    return [text for item in items if (text := " ".join(str(item).split())) and text not in blanks]
 
 
 def _names(fields: Fields) -> list[str]:
     """The main name first. A column such as "Label" names the row only if no other does."""
-    if fields.keys() & NAMING <= {"subject", "firm"}:
+    if _OWN_NAMES.isdisjoint(fields):
         return fields.get("subject", []) + fields.get("firm", [])
     names = fields.get("name", [])
     if surname := " ".join(fields.get("surname", [])):
@@ -137,7 +144,7 @@ def _split(cell: str, name: str) -> list[str]:
 
 def _open_brackets(entry: Entry) -> None:
     """An acronym, or a name in the other script, in brackets after the name is an alias."""
-    if found := _BRACKETED.fullmatch(entry.name):
+    if found := entry.name.endswith((")", "）")) and _BRACKETED.fullmatch(entry.name):
         name, other = found.groups()
         initials = is_acronym(other) and fold(other)[:1] == fold(name)[:1]
         if initials or has_han(name) != has_han(other):
@@ -146,7 +153,7 @@ def _open_brackets(entry: Entry) -> None:
 
 def put_surnames_last(entries: Iterable[Entry]) -> None:
     """Documents say "Jo Benk" for "Benk, Jo". In a list with few people, that is only an alias."""
-    turned = [(entry, name) for entry in entries if (name := _turned(entry))]
+    turned = [(entry, name) for entry in entries if ", " in entry.name and (name := _turned(entry))]
     people = [classify(replace(entry, name=name))[0] == "person" for entry, name in turned]
     of_people = sum(people) >= _PEOPLE * len(people)
     for (entry, name), is_person in zip(turned, people, strict=True):

@@ -58,7 +58,7 @@ def read_list(path: Path) -> list[Entry]:
     entries: dict[str, tuple[str, Entry]] = {}
     for place, entry in listed:
         first_place, first = entries.setdefault(entry.id, (place, entry))
-        if first != entry:
+        if first is not entry and first != entry:
             problems.append((place, f"the id {entry.id!r} is already used on {first_place}"))
     if problems:
         shown = [f"{path}, {place}: {why}" for place, why in problems[:_MOST_PROBLEMS]]
