@@ -9,6 +9,7 @@ import json
 import resource
 import subprocess
 import sys
+import tarfile
 import time
 import zipfile
 import zlib
@@ -69,6 +70,22 @@ def bomb(start: bytes = b"") -> Iterable[bytes]:
     return [gzip.compress(start), *repeat(gzip.compress(b"a" * MILLION), 10_000)]
 
 
+def zipped(count: int, ending: str, parts: Iterable[bytes]) -> bytes:
+    """The same file many times."""
+    saved, parts = io.BytesIO(), list(parts)
+    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for number in range(count):
+            with archive.open(f"{number}{ending}", "w") as file:
+                file.writelines(parts)
+    return saved.getvalue()
+
+
+def tar_header(size: int) -> bytes:
+    member = tarfile.TarInfo("a.txt")
+    member.size = size
+    return member.tobuf()
+
+
 LINE = json.dumps({"id": 7, "text": SENTENCE, "lang": "en"}, ensure_ascii=False) + "\n"
 LETTER = f"From - Sat Mar  9 10:30:00 2024\nFrom: Jo <j@example.org>\nSubject: Hi\n\n{SENTENCE}\n"
 PARAGRAPH = f"<w:p><w:r><w:t>{SENTENCE * 5}</w:t></w:r></w:p>"
@@ -92,6 +109,11 @@ FILES: dict[str, Callable[[], Iterable[str | bytes]]] = {
     "10-GB-cell.csv.gz": lambda: bomb(b"text\n"),
     "10-GB.pdf.gz": bomb,
     "600-MB.docx": lambda: word(repeat(" " * MILLION, 600)),
+    "10000-files.zip": lambda: [zipped(10_000, ".txt", [SENTENCE.encode()])],
+    "600-MB.zip": lambda: [zipped(6, ".txt", repeat(b"a" * MILLION, 100))],
+    "10-GB.tar.gz": lambda: bomb(tar_header(10_000 * MILLION)),
+    "100-GB-of-gzip.zip": lambda: [zipped(10, ".txt.gz", bomb())],
+    "150000-files.zip": lambda: [zipped(150_000, ".txt", [])],
     "nested-100000-deep.eml": lambda: repeat("Content-Type: message/rfc822\n\n", 100_000),
     "nested-100000-deep.html": lambda: ["<div>" * 100_000, SENTENCE],
 }

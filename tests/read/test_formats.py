@@ -173,7 +173,7 @@ def test_subtitles_give_what_is_said(read, name, saved):
 
 def test_apple_mail_reads_as_eml_does(read):
     mail = bytes(letter(**{"a.txt": b"Bo"}))
-    found, expected = read("m.emlx", b"%d\n%b<plist/>" % (len(mail), mail)), read("m.eml", mail)
+    found, expected = read("m.emlx", b"9\n%b<?xml?><plist></plist>" % mail), read("m.eml", mail)
     assert [it.text for it in found[0].values()] == [it.text for it in expected[0].values()]
     assert found[1] == []
 

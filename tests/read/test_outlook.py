@@ -125,7 +125,7 @@ def test_a_mailbox_names_its_extra(read, monkeypatch):
         ("testPST_variousBodyTypes.pst", 4, "Forwarded RTF"),
         ("testMSG_att_doc.msg", 3, "From: Nicolas1"),
         ("testMSG_chinese.msg", 1, "格式測試"),
-        ("testWORD_various.doc", 1, "Bold italic underline"),
+        ("testWORD_various.doc", 1, "Here is a text box"),
         ("testPPT.ppt", 1, "Sample Powerpoint Slide"),
         ("testPPT_various.pptx", 1, "Here is a text box"),
         ("testEPUB_xml_ext.epub", 1, "Winston Smith"),

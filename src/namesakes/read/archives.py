@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import IO, Any, BinaryIO, NamedTuple, cast
+from typing import Any, BinaryIO, NamedTuple, cast
 
 from namesakes.read.encodings import detect
 from namesakes.read.errors import Unreadable, check_size, read_whole
@@ -22,8 +22,10 @@ _LONGEST_DIRECTORY = 30_000_000  # bytes of a zip's list of files, which is read
 _LONGEST_HEADER = 1 << 20  # bytes before a file in a tar
 _ENCRYPTED, _UTF8 = 0x1, 0x800  # flags of a zip's member
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # `zipfile` unpacks others without bound
-_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error, EOFError)
-_DAMAGE_TO_HEADERS = (NotImplementedError, ValueError, OverflowError, RecursionError)
+_DAMAGE = (
+    *(zipfile.BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error, EOFError, OSError),
+    *(NotImplementedError, ValueError, OverflowError, RecursionError),  # from damaged headers
+)
 _DAMAGED = "the archive is cut off or damaged"
 
 
@@ -36,12 +38,12 @@ def zip_members(input: Input, stream: BinaryIO, allowance: Allowance) -> Iterato
     stored = input.path.open("rb") if input.path else io.BytesIO(read_whole(stream, input.room))
     try:
         with _ShortReads(cast(Any, stored)) as file, zipfile.ZipFile(file) as archive:
-            members = [member for member in archive.infolist() if not member.is_dir()]
+            members = [it for it in archive.infolist() if not it.filename.endswith("/")]
             allowance.count(len(members))
             allowance.check(sum(member.file_size for member in members))
             for name, member in zip(_names(members, input), members, strict=True):
                 yield Member(name, partial(_unzipped, archive, member, allowance))
-    except (*_DAMAGE, *_DAMAGE_TO_HEADERS):
+    except _DAMAGE:
         raise Unreadable(_DAMAGED) from None
 
 
@@ -83,7 +85,7 @@ def tar_members(input: Input, stream: BinaryIO, allowance: Allowance) -> Iterato
                     yield Member(member.name, partial(_untarred, archive, member))
             if metered.done < archive.offset + tarfile.BLOCKSIZE:  # it ends with empty blocks
                 raise EOFError
-    except (*_DAMAGE, *_DAMAGE_TO_HEADERS, OSError):
+    except _DAMAGE:
         raise Unreadable(_DAMAGED) from None
 
 
@@ -98,9 +100,9 @@ def _unpacked(opener: Callable[[], Any], size: int, allowance: Allowance | None)
     if allowance:
         allowance.spend(size)
     try:
-        with cast(IO[bytes], opener()) as file:
-            return io.BytesIO(read_whole(cast(BinaryIO, file)))
-    except (*_DAMAGE, *_DAMAGE_TO_HEADERS, OSError):
+        with opener() as file:
+            return io.BytesIO(read_whole(file))
+    except _DAMAGE:
         raise Unreadable("it is cut off or damaged") from None
 
 

@@ -9,7 +9,8 @@ from zipfile import ZipFile
 from namesakes.read.errors import Unreadable
 from namesakes.read.inputs import PARAGRAPH, Content
 from namesakes.read.name_columns import joined_cells
-from namesakes.read.office import check_package
+from namesakes.read.office import OLD_SIGN, check_package
+from namesakes.read.old_word import margins
 
 if TYPE_CHECKING:
     from anydoc import Block, Inline, Table
@@ -31,7 +32,8 @@ def read_formatted(data: bytes, room: int) -> Content:
     except anydoc.UnsupportedError:
         raise Unreadable("it is damaged, or not what its ending says") from None
     notes = (block for note in document.notes for block in note.blocks)
-    content = Content(_text([*document.blocks, *notes]))
+    more = margins(data) if data.startswith(OLD_SIGN) else []
+    content = Content(PARAGRAPH.join([_text([*document.blocks, *notes]), *more]).strip())
     if not content.text:
         for number, asset in enumerate(document.assets, 1):
             name = f"image{number}{guess_extension(asset.media_type) or ''}"

@@ -56,12 +56,15 @@ def messages(mailbox: BinaryIO) -> Iterator[bytes | Unreadable]:
 
 
 def unwrapped(emlx: bytes) -> bytes:
-    """The message in a file of Apple Mail, whose first line gives its length."""
-    if not (length := re.match(rb"(\d{1,12}) *\r?\n", emlx)):
+    """The message in a file of Apple Mail, between a line with its length and a property list."""
+    if not (length := re.match(rb"(\d{1,12}) *(?:\r?\n|\r)", emlx)):
         return emlx
-    if len(emlx) < (end := length.end() + int(length[1])):
+    rest = emlx[length.end() :]
+    if rest.rstrip().endswith(b"</plist>"):  # the length is wrong once line ends were converted
+        return rest[: rest.rfind(b"<?xml")]
+    if len(rest) < int(length[1]):
         raise Unreadable("it is cut off")
-    return emlx[length.end() : end]
+    return rest[: int(length[1])]
 
 
 def read_message(data: bytes, input: Input) -> Content:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from namesakes.read.tables import heading_field
 from namesakes.text.normalize import HAN, has_han
 
-_WHOLE = ("name", "firm")
+_NAMING = ("name", "firm", "surname")
 _HEADER_WITHIN = 3  # rows of a table in a document
 _LONGEST = 60  # characters of a name or a heading
 _WORD = r"[^\W\d_][^\W\d_]*+(?:['’.&-]++[^\W\d_]*+)*+"
@@ -18,7 +18,7 @@ def list_fields(header: Sequence[str]) -> list[str | None]:
 
 
 def name_places(header: Sequence[str]) -> list[int]:
-    """The columns headed as a name's parts, in their order, or else one headed as a whole name."""
+    """The columns headed as a name's parts, in their order, or else one that names alone."""
     fields = list_fields(header)
     given, surnames = (
         [at for at, field in enumerate(fields) if field == part] for part in ("given", "surname")
@@ -30,7 +30,7 @@ def name_places(header: Sequence[str]) -> list[int]:
         return [at for at in (*given, *surnames) if at < end or at == first]
     if surnames and "name" in fields:
         return [fields.index("name"), surnames[0]]
-    return [at for at, field in enumerate(fields) if field in _WHOLE][:1]
+    return [at for at, field in enumerate(fields) if field in _NAMING][:1]
 
 
 def holds_names(cells: Sequence[str]) -> bool:

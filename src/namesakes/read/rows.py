@@ -214,8 +214,8 @@ def _listed(table: Table, places: list[int], sheet: Input, file: str) -> Iterato
         where = f"{file}, {table.place(number)}"
         if isinstance(cells, str):
             yield Skipped(where, cells)
-        else:
-            id, text = cells[ids[0]].strip() if ids else "", row_text(cells, places)
+        elif any(map(str.isalpha, text := row_text(cells, places))):
+            id = cells[ids[0]].strip() if ids else ""
             source = part_of(sheet.source, f"/{id}" if id else f":{number}")
             yield accept(Document(id or f"{sheet.name}:{number}", text), where, source)
 
