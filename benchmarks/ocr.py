@@ -5,7 +5,6 @@ Every third is also turned. A name counts if its page has a labelled one with ju
 """
 
 import io
-import shutil
 import subprocess
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -96,7 +95,9 @@ def ours(picture: bytes, script: Script) -> str:
 
 def tesseract(picture: bytes, script: Script) -> str:
     command = "env", "OMP_THREAD_LIMIT=1", "tesseract", "-", "-", "--psm", "1", "--dpi", "200"
-    done = subprocess.run([*command, "-l", script.tesseract], input=picture, capture_output=True)
+    done = subprocess.run(
+        [*command, "-l", script.tesseract], input=picture, capture_output=True, check=True
+    )
     text = done.stdout.decode()
     return text.replace(" ", "") if script.lang == "zh" else text  # it spaces Chinese words
 
@@ -120,8 +121,9 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--pages", type=int, default=4, help="in each script")
     parser.add_argument("--read", action="store_true", help="the half whose errors may be read")
+    parser.add_argument("--tesseract", action="store_true", help="measure it too")
     options = parser.parse_args()
-    engines = [ours, tesseract] if shutil.which("tesseract") else [ours]
+    engines = [ours, tesseract] if options.tesseract else [ours]
     rows = []
     for name, script in SCRIPTS.items():
         gold = list(pages(gold_set(options.data, script.gold), script))

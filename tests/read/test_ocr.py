@@ -10,6 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 import namesakes
 from namesakes.read import Ocr, find_files, read_files, sandbox
+from namesakes.read.ocr.chinese import in_one_script
 from namesakes.read.ocr.layout import Line, in_reading_order
 
 TEXT = "The pilot Adaeze Okonkwo\nmet Victor Halloran."
@@ -84,6 +85,11 @@ def test_a_project_remembers_its_scans(tmp_path, monkeypatch, finder):
     with namesakes.open_project("project") as project:
         assert [(it.text, it.ocr_pages) for it in project.documents()] == [("Jo Benk", (1,))] * 2
     assert not (tmp_path / "project/work").exists()
+
+
+def test_a_chinese_page_keeps_to_its_script():
+    assert in_one_script("陳國華與劉偉說,幾内亞有1,000人") == "陳國華與劉偉說，幾內亞有1,000人"
+    assert in_one_script("陈国华说几内亚有鄧先生") == "陈国华说几内亚有鄧先生"
 
 
 def test_columns_are_read_in_turn_and_a_table_by_rows():

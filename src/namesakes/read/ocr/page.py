@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
+from namesakes.read.ocr.chinese import in_one_script
 from namesakes.read.ocr.layout import Line, in_reading_order
 from namesakes.read.ocr.networks import LINE_HEIGHT, read_line, text_pixels
 
@@ -36,7 +37,7 @@ def page_text(picture: Image.Image) -> str:
         lines, slant = [replace(line, angle=line.angle + pi) for line in lines], slant + pi
     read = ((line, *read_line(_cut_out(picture, line))) for line in lines)
     legible = [replace(line, text=text) for line, text, sure in read if sure >= _LEGIBLE]
-    return in_reading_order(legible, slant)
+    return in_one_script(in_reading_order(legible, slant))
 
 
 def _cores(picture: Image.Image) -> list[_Points]:
