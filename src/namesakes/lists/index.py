@@ -6,11 +6,12 @@ Chinese names meet under the usual blocking keys, which cost far more.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
-from itertools import chain
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
@@ -29,7 +30,10 @@ from namesakes.text.normalize import acronym, core, has_han, tokens
 _MOST_WORDS = 6  # of a name that make keys: its first and its last
 _BATCH = 5000  # names that are looked up at once
 _END = 3  # sounds at each end of a word, of which one slip leaves one end whole
-_LONG_WORD = 7  # sounds, from which on two may differ
+# The sizes, in sounds, from which on two words may differ in one sound, in two, and so on.
+_EDITS, _VOWEL_EDITS = (5, 8), (2, 6, 8)
+_MOST_VOWELS = 3  # that a script such as Arabic leaves out of a word
+_FIRST_ABJAD = "\u0590"
 _LIKENESS = 66  # per cent, of a guessed spelling and one that is worth comparing
 _FULLEST_BLOCK = 40  # a part of a name that more names have leads to none
 
@@ -66,15 +70,16 @@ def _keyed(sort: int, names: Ints, one: Codes, other: Codes | int = 0) -> _Posti
 
 @cache
 def _spare_words() -> frozenset[str]:
-    """Words that a name may gain or lose."""
-    small = words("particles", "en") | words("personal_particles") | words("articles", "en")
+    """Words that a name may gain or lose, though some are also names: King, Ben."""
+    small = words("particles", "en") | words("personal_particles")
     titles = words("titles", "en") | words("personal_titles") | words("personal_suffixes")
-    return small.union(titles, words("legal_forms"), table("generations"))
+    return frozenset(word for word in small.union(titles, table("generations")) if word[1:])
 
 
 @cache
 def _legal_words() -> frozenset[str]:
-    return frozenset(word for form in words("legal_phrases") for word in tokens(form))
+    phrases = (word for form in words("legal_phrases") for word in tokens(form))
+    return words("legal_forms").union(phrases, words("articles", "en"))
 
 
 class _Words:
@@ -85,7 +90,8 @@ class _Words:
         numbers: defaultdict[str | None, dict[str, int]] = defaultdict(dict)
         self.words: list[Word] = []
         self.tokens: list[list[str]] = []
-        every, kept, spare, legal = [], [], _spare_words(), _legal_words()
+        self.spelled: list[list[str]] = []  # the sounds of all of each name's words
+        kept, spare, legal = [], _spare_words(), _legal_words()
         for text, lang in names:
             known, parts = numbers[lang], [] if has_han(text) else tokens(text)
             for part in parts:
@@ -93,16 +99,18 @@ class _Words:
                     known[part] = len(self.words)
                     self.words.append(parse_word(part, lang))
             self.tokens.append(parts)
-            every.append([known[part] for part in parts])
-            if len(parts) > 2 and not legal.isdisjoint(parts):
+            self.spelled.append([self.words[known[part]].sounds[0] for part in parts])
+            if not legal.isdisjoint(parts):
                 parts = _without_legal_form(text, parts)
-            if not spare.isdisjoint(parts):
-                parts = [part for part in parts if part not in spare or not part[1:]] or parts
+            if len(parts) > 2 and not spare.isdisjoint(parts):
+                left = [part for part in parts if part not in spare]
+                parts = left if len(left) > 1 else parts
             if len(parts) > _MOST_WORDS:
                 parts = [*parts[: _MOST_WORDS - 1], parts[-1]]
             kept.append([known[part] for part in parts])
-        self.every, self.kept = every, Ragged.of(kept, np.int64)
+        self.kept = Ragged.of(kept, np.int64)
         self.sounds = np.array([word.sounds[-1] for word in self.words], object)
+        self.lacks_vowels = np.array([it.text >= _FIRST_ABJAD for it in self.words], bool)
         spelled = np.array(list(map(_spelled, self.words)), np.int64).reshape(-1, 6)
         self.consonants, self.sound, self.opening, self.ending, self.first, self.size = spelled.T
 
@@ -126,13 +134,10 @@ class _Words:
 
     def whole(self, turns: Sequence[int]) -> _Postings:
         """Keys of the names however they are spaced, with so many first words moved to the end."""
-        sounds = [word.sounds[0] for word in self.words]
-        keys = [
-            hash("".join([sounds[word] for word in row[turn:] + row[:turn]]) or name)
-            for turn in turns
-            for name, row in enumerate(self.every)
-        ]
-        return _keyed(0, np.tile(np.arange(len(self.every)), len(turns)), np.array(keys, np.int64))
+        names = np.flatnonzero(self.kept.sizes)
+        rows = list(filter(None, self.spelled))
+        keys = [hash("".join(row[turn:] + row[:turn])) for turn in turns for row in rows]
+        return _keyed(0, np.tile(names, len(turns)), np.array(keys, np.int64))
 
     def initials(self, sort: int, of_acronyms: bool) -> _Postings:
         """Keys of the names that may be acronyms, or else of the initials of long names."""
@@ -146,9 +151,9 @@ class _Words:
 
 
 def _without_legal_form(text: str, parts: list[str]) -> list[str]:
-    """Only a legal form of several words needs the whole name parsed."""
-    if sum(map(_legal_words().__contains__, parts)) < 2:
-        return parts
+    """Only a legal form at the start, or of several words, needs the whole name parsed."""
+    if _legal_words().isdisjoint(short := core(parts)):
+        return short
     kept = {word.text for word in body_parts(bare_name(text)).words}
     return [part for part in parts if part in kept or part not in _legal_words()] or parts
 
@@ -160,10 +165,11 @@ def _spelled(word: Word) -> tuple[int, ...]:
     return *hashes, 1 if len(word.text) == 1 else max(len(sound), 2)
 
 
-def _other_forms(word: Word) -> set[str]:
+@lru_cache(maxsize=1 << 16)
+def _other_forms(word: Word) -> list[Word]:
     """The names that it is short for, and those that are short for it or for one of these."""
     formal = full_names(word.letters)
-    return {*formal, *nicknames(word.letters), *chain.from_iterable(map(nicknames, formal))}
+    return list(map(parse_word, formal.union(nicknames(word.letters), *map(nicknames, formal))))
 
 
 def _language(name: ParsedName) -> str | None:
@@ -201,7 +207,7 @@ class NameIndex:
 
     def _in_letters(self, names: Sequence[ParsedName]) -> Codes:
         asked = _Words((name.written, _language(name)) for name in names)
-        others = [[parse_word(form) for form in sorted(_other_forms(it))] for it in asked.words]
+        others = list(map(_other_forms, asked.words))
         owners, one, other = asked.pairs()
         first, (alone, word), (longer, end) = asked.first[other], asked.alone(), asked.ends()
         initial = asked.size[other] == 1
@@ -226,29 +232,20 @@ class NameIndex:
         return _distinct(np.concatenate(found))
 
     def _may_align(self, asked: _Words, forms: list[list[Word]], codes: Codes) -> Mask:
-        """Whether one name of each pair has no word that the other has nothing like."""
+        """Whether each word of the shorter name of a pair has one like it in the other."""
         own = self._words
         ours, theirs = asked.kept.take(codes >> 32), own.kept.take(codes & 0xFFFFFFFF)
         left, right = spread(theirs.offsets[ours.owners], theirs.sizes[ours.owners])
         a, b = ours.items[left], theirs.items[right]
-        least = np.minimum(asked.size[a], own.size[b])
-        same_consonants = asked.consonants[a] == own.consonants[b]
-        known = [at + hash(it.sounds[-1]) for at, its in enumerate(forms) for it in its]
-        alike = np.isin(a + own.sound[b], np.array(known, np.int64))
-        alike |= (asked.sound[a] == own.sound[b]) | (least == 1) & (asked.first[a] == own.first[b])
-        an_end = (asked.opening[a] == own.opening[b]) | (asked.ending[a] == own.ending[b])
-        an_end |= (least < 2 * _END) & (asked.first[a] == own.first[b])
-        at = np.flatnonzero(~alike & (least > 1) & (same_consonants | an_end))
-        edits = process.cpdist(asked.sounds[a[at]], own.sounds[b[at]], scorer=OSA.distance)
-        most = np.maximum(asked.size[a[at]], own.size[b[at]])
-        alike[at] = edits <= np.where(same_consonants[at], most // 2, 1 + (least[at] >= _LONG_WORD))
+        alike = _are_alike(asked, own, a, b, forms)
 
-        def all_met(side: Ragged, places: Ints) -> Mask:
-            met = np.zeros(len(side.items), bool)
-            met[places[alike]] = True
-            return np.asarray(np.bincount(side.owners[~met], minlength=len(codes)) == 0)
+        def met(side: Ragged, places: Ints) -> Ints:
+            reached = np.zeros(len(side.items), bool)
+            reached[places[alike]] = True
+            return np.bincount(side.owners[reached], minlength=len(codes))
 
-        return all_met(ours, left) | all_met(theirs, right)
+        paired = np.minimum(met(ours, left), met(theirs, right))
+        return np.asarray(paired >= np.minimum(ours.sizes, theirs.sizes))
 
     def _by_keys(self, name: ParsedName) -> list[int]:
         """What no spelling leads to: a name across scripts, or a country's in another language."""
@@ -259,7 +256,8 @@ class NameIndex:
             if key.spelling:
                 listed = [it for it in listed if _is_near(key.spelling, it[1])]
             found += [place for place, _ in listed] * (len(listed) <= _FULLEST_BLOCK)
-        return found + self._territories.get(territory(name) or "", [])
+        country = self._territories and territory(name)
+        return found + self._territories.get(country, []) if country else found
 
     @cached_property
     def _chinese(self) -> dict[str, list[tuple[int, str]]]:
@@ -286,6 +284,25 @@ class NameIndex:
                 if key.indexed:
                     blocks[key.text].append((place, key.spelling))
         return dict(blocks)
+
+
+def _are_alike(asked: _Words, own: _Words, a: Ints, b: Ints, forms: list[list[Word]]) -> Mask:
+    """For pairs of words, whether one may be the other, its initial, nickname or respelling."""
+    least, same_first = np.minimum(asked.size[a], own.size[b]), asked.first[a] == own.first[b]
+    alike: Mask = (asked.sound[a] == own.sound[b]) | (least == 1) & same_first
+    known = [at + hash(form.sounds[-1]) for at, its in enumerate(forms) for form in its]
+    alike |= np.asarray(pc.is_in(a + own.sound[b], pa.array(known, pa.int64())))
+    same_consonants = asked.consonants[a] == own.consonants[b]
+    at = np.flatnonzero(~alike & (least > 1) & (same_consonants | same_first))
+    bare = asked.lacks_vowels[a[at]] | own.lacks_vowels[b[at]]
+    in_vowels = np.searchsorted(_VOWEL_EDITS, least[at], "right") + _MOST_VOWELS * bare
+    most = np.where(same_consonants[at], in_vowels, np.searchsorted(_EDITS, least[at], "right"))
+    near = np.abs(asked.size[a[at]] - own.size[b[at]]) <= most
+    at, most = at[near], most[near]
+    codes, pair = np.unique(a[at] << 32 | b[at], return_inverse=True)
+    sounds = asked.sounds[codes >> 32].tolist(), own.sounds[codes & 0xFFFFFFFF].tolist()
+    alike[at] = process.cpdist(*sounds, scorer=OSA.distance)[pair] <= most
+    return alike
 
 
 def _is_near(spelling: str, other: str) -> bool:

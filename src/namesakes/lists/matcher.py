@@ -175,7 +175,7 @@ class ListMatcher:
         self, form: ParsedName, places: list[int], kind: str | None
     ) -> Iterator[tuple[int, NameMatch]]:
         rows, names = self._rows, self._names
-        if len({rows[at] for at in places}) > _MOST_FOR_SHORT and len(form.words) == 1:
+        if len(form.words) == 1 and len({rows[at] for at in places}) > _MOST_FOR_SHORT:
             alone = [at for at in places if " " not in names[at]]
             places = places if form.han or kind != "person" else alone
         for at in places:
