@@ -73,6 +73,7 @@ def test_a_surname_is_no_hit_whatever_else_agrees(screen):
     ("heading", "name", "agreeing", "differing"),
     [
         ("Date of birth", "Ines Valdemar", "03/05/1984", "1951-02-11"),
+        ("born", "Ines Valdemar", "30805", "19510211"),  # as spreadsheets and databases count
         ("DOB", "Oskar Lindqvist", "1975", "1990"),  # by his age
         ("born", "Jo Benk", "", "2021"),  # after the document
         ("type", "Ines Valdemar", "person", "organization"),

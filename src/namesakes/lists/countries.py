@@ -11,7 +11,6 @@ from namesakes.resources.countries import nationality
 from namesakes.text.normalize import has_han, name_key, simplified
 
 _CAPITALISED = re.compile(r"\b[A-Z][\w.]+(?: [A-Z]\w+){0,2}")
-_CODE = re.compile(r"([A-Za-z]{2})(?:-\w+)?")  # FollowTheMoney also has regions: "gb-sct"
 
 
 @cache
@@ -39,7 +38,7 @@ def listed_countries(cell: str) -> set[str]:
     """The codes of those in a cell, which has codes, names or adjectives."""
     found = set()
     for item in filter(None, map(str.strip, re.split("[,/、]", cell))):
-        code = (_CODE.fullmatch(item) or ["", ""])[1].upper()
+        code = name_key(item.partition("-")[0]).upper()  # FollowTheMoney has regions too: "gb-sct"
         found.add(code if code in _names("en") else _named(item))
     return set(filter(None, found))
 

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date, timedelta
 from functools import cached_property
 from math import log1p
 from typing import Any, NamedTuple
@@ -40,6 +41,7 @@ _RELATED = 0.2  # the least cosine of a role and a description that may be one p
 _OF_ADDRESS = 0.6  # the share of an address's words, by their weight, that shows it
 _SHOWN = 3  # words in a clue
 
+_SPREADSHEET_EPOCH = date(1899, 12, 30)  # from which a date that lost its format counts days
 WIKIDATA_ID = re.compile(r"Q\d+")
 _YEAR = r"(?<!\d)(?:1[0-9]|20)\d\d(?!\d)"
 _LIFE = re.compile(rf"(?:b\. |born )?({_YEAR})(?:/\d+)?\??(?: ?[–-] ?\d|\.)")  # opens a description
@@ -88,6 +90,12 @@ def _topic(weights: Mapping[int, float]) -> NDArray[np.float32]:
     return np.asarray(vector / max(float(np.linalg.norm(vector)), 1e-9))
 
 
+def _years(cell: str) -> list[int]:
+    if re.fullmatch(r"\d{5}", cell):
+        return [(_SPREADSHEET_EPOCH + timedelta(int(cell))).year]
+    return list(map(int, re.findall(_YEAR, cell[:4] if re.fullmatch(r"\d{8}", cell) else cell)))
+
+
 def _usual(values: Sequence[str | None]) -> str | None:
     """The value that most of those which are known have."""
     counts = Counter(filter(None, values))
@@ -115,10 +123,9 @@ class Listed:
     @cached_property
     def born(self) -> set[int]:
         """The years that it gives, or that open its description as in a register: 1809–82."""
-        years = re.findall(_YEAR, " ".join(self.facts.born))
-        years += [it[:4] for it in self.facts.born if re.fullmatch(r"\d{8}", it)]
         life = _LIFE.match(self.entry.description or "")
-        return set(map(int, years or ([life[1]] if life else ())))
+        years = {year for cell in self.facts.born for year in _years(cell)}
+        return years or ({int(life[1])} if life else set())
 
     @cached_property
     def countries(self) -> set[str]:

@@ -110,7 +110,7 @@ class _Words:
             kept.append([known[part] for part in parts])
         self.kept = Ragged.of(kept, np.int64)
         self.sounds = np.array([word.sounds[-1] for word in self.words], object)
-        self.lacks_vowels = np.array([it.text >= _FIRST_ABJAD for it in self.words], bool)
+        self.lacking = np.array(list(map(_lacking, self.words)), np.int64)
         spelled = np.array(list(map(_spelled, self.words)), np.int64).reshape(-1, 6)
         self.consonants, self.sound, self.opening, self.ending, self.first, self.size = spelled.T
 
@@ -156,6 +156,11 @@ def _without_legal_form(text: str, parts: list[str]) -> list[str]:
         return short
     kept = {word.text for word in body_parts(bare_name(text)).words}
     return [part for part in parts if part in kept or part not in _legal_words()] or parts
+
+
+def _lacking(word: Word) -> int:
+    """How many vowels its script, or the loss of its ending, may have taken."""
+    return _MOST_VOWELS if word.text >= _FIRST_ABJAD else len(word.sounds) > 1
 
 
 def _spelled(word: Word) -> tuple[int, ...]:
@@ -294,8 +299,8 @@ def _are_alike(asked: _Words, own: _Words, a: Ints, b: Ints, forms: list[list[Wo
     alike |= np.asarray(pc.is_in(a + own.sound[b], pa.array(known, pa.int64())))
     same_consonants = asked.consonants[a] == own.consonants[b]
     at = np.flatnonzero(~alike & (least > 1) & (same_consonants | same_first))
-    bare = asked.lacks_vowels[a[at]] | own.lacks_vowels[b[at]]
-    in_vowels = np.searchsorted(_VOWEL_EDITS, least[at], "right") + _MOST_VOWELS * bare
+    lacking = np.maximum(asked.lacking[a[at]], own.lacking[b[at]])
+    in_vowels = np.searchsorted(_VOWEL_EDITS, least[at], "right") + lacking
     most = np.where(same_consonants[at], in_vowels, np.searchsorted(_EDITS, least[at], "right"))
     near = np.abs(asked.size[a[at]] - own.size[b[at]]) <= most
     at, most = at[near], most[near]
