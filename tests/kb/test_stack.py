@@ -71,3 +71,10 @@ def test_no_index_outlives_its_list(listed):
     open_stack(["none"])
     folders = first.folder, of_a_release, other.folder.parent, edited.folder
     assert [folder.exists() for folder in folders] == [False, False, False, True]
+
+
+def test_an_edited_list_loses_its_index_though_it_is_not_opened_again(listed):
+    [first] = open_stack([listed("a.csv", "1,Jo Benk\n2,Al Orlo")])
+    listed("a.csv", "1,Jo Benk")
+    open_stack(["none"])
+    assert not first.folder.exists()

@@ -10,14 +10,14 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from namesakes._util.digests import COMMON_CODE, digest, files_digest
-from namesakes._util.files import cache_folder
+from namesakes._util.files import atomic, cache_folder
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry
 
 if TYPE_CHECKING:
     from namesakes.kb.writer import Content
 
-_SOURCE = "source"  # the file beside a list's index that holds the list's path
+_SOURCE = "source"  # the file beside a list's index that holds the list's state and path
 _VERSION = "[0-9a-f]" * 12
 
 
@@ -53,25 +53,39 @@ def cached_kb(
 
 def cached_list(path: Path, read: Callable[[], list[Entry]]) -> KnowledgeBase:
     """The index of a list. An index holds its list's names, so those that are outdated go."""
-    source = os.fsencode(path.resolve())
-    home = cache_folder() / "lists" / digest(source)[:16]
-    folder = home / version(path.name, files_digest(path.resolve(), "read"))
-    if not folder.exists():
-        home.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        home.mkdir(mode=0o700, exist_ok=True)
-        (home / _SOURCE).write_bytes(source)
+    file = path.resolve()
+    home, source = cache_folder() / "lists" / digest(os.fsencode(file))[:16], _source(file)
+    folder = home / version(path.name, files_digest(file, "read"))
     for old in home.glob(_VERSION):
         if old != folder:
             shutil.rmtree(old, ignore_errors=True)
-    return cached_kb(folder, read, name=path.name)
+    _record(home, source)  # for a build that is killed
+    kb = cached_kb(folder, read, name=path.name)
+    _record(home, source)  # for one whose folder another process swept meanwhile
+    return kb
 
 
-def forget_lost_lists() -> None:
-    """Delete the indexes of lists that are gone, and those that do not say whose they are."""
+def _source(file: Path) -> bytes:
+    """A list's time of change and its size, and on the next line its path."""
+    state = file.stat()
+    return b"%d %d\n%s" % (state.st_mtime_ns, state.st_size, os.fsencode(file))
+
+
+def _record(home: Path, source: bytes) -> None:
+    home.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    home.mkdir(mode=0o700, exist_ok=True)
+    with atomic(home / _SOURCE) as draft:
+        draft.write_bytes(source)
+
+
+def forget_outdated_lists() -> None:
+    """Delete the indexes of lists that are edited or gone, and those that name no list."""
     lists = cache_folder() / "lists"
-    for source in list(lists.glob(f"*/{_SOURCE}")):
+    for record in list(lists.glob(f"*/{_SOURCE}")):
         with suppress(OSError):  # another process may be deleting it
-            if not Path(os.fsdecode(source.read_bytes())).exists():
-                shutil.rmtree(source.parent)
+            source = record.read_bytes()
+            file = Path(os.fsdecode(source.partition(b"\n")[2]))
+            if not file.exists() or _source(file) != source:
+                shutil.rmtree(record.parent)
     for folder in list(lists.glob(_VERSION)):
         shutil.rmtree(folder, ignore_errors=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from namesakes._util.digests import digest
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
-from namesakes.kb.cached import cached_list, forget_lost_lists
+from namesakes.kb.cached import cached_list, forget_outdated_lists
 from namesakes.kb.entry import Entry
 from namesakes.kb.starter import open_starter
 from namesakes.kb.user_list import LIST_SUFFIXES, is_list, read_list
@@ -21,7 +21,7 @@ _LARGEST_LIST = 100_000  # entries; the ids of two larger knowledge bases are no
 
 def open_stack(names: Sequence[str | Path]) -> list[KnowledgeBase]:
     """Open each of "starter", "none", a built folder, or a list."""
-    forget_lost_lists()
+    forget_outdated_lists()
     opened = {kb.fingerprint: kb for kb in (_open(name) for name in names if name != NONE)}
     stack = list(opened.values())
     if len(stack) > 1 + (STARTER in names):

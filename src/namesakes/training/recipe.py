@@ -195,7 +195,8 @@ STEPS = (
         "meaning",
         "train meaning {kb}/kb {anchors}/anchors.jsonl.gz -o {out}/meaning.npz",
         code="link/meaning.py link/entry_cache.py kb/entry_types.py mentions/terms.py"
-        " training/meaning.py training/anchors.py",
+        " link/queries.py link/usage.py kb/keys.py mentions/tagger training/meaning.py"
+        " training/anchors.py",
         needs="kb anchors background tagger_en usage",
         weights="meaning",
     ),
@@ -212,7 +213,7 @@ STEPS = (
         "train typer {types}/train.jsonl.gz --dev {types}/dev.jsonl.gz --graph {types}/graph.tsv"
         " --sources words,spelling,sentence,finder --epochs 2 --most-weights 3500000"
         " -o {out}/typer.npz",
-        code="entity_types cli/train_typer.py",
+        code="entity_types mentions/tagger cli/train_typer.py",
         needs=f"types {_TABLES} {_TAGGERS}",
         weights="typer",
     ),
