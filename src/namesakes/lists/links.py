@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,13 +20,14 @@ _SUREST = 0.99
 
 
 @lru_cache(maxsize=4)
-def _matcher(kb: KnowledgeBase) -> ListMatcher:
-    return ListMatcher(list(kb))
+def _matcher(folder: Path, _fingerprint: str) -> ListMatcher:
+    """A worker opens the knowledge base anew for each task, and indexes it once."""
+    return ListMatcher(list(KnowledgeBase(folder)))
 
 
 def link_list(chains: pa.Table, kb: KnowledgeBase) -> pa.Table:
     """LINKS for chains, in their order. A chain that may be one of several rows gets none."""
-    matcher = _matcher(kb)
+    matcher = _matcher(kb.folder, kb.fingerprint)
     columns = (chains[name].to_pylist() for name in ("names", "lang", "kind", "addresses"))
     keys = [(tuple(it[0]), it[1], it[2], tuple(it[3])) for it in zip(*columns, strict=True)]
     subjects = {
@@ -34,11 +36,10 @@ def link_list(chains: pa.Table, kb: KnowledgeBase) -> pa.Table:
     }
     found = dict(zip(subjects, matcher.candidates([*subjects.values()]), strict=True))
     wanted = np.flatnonzero([bool(found[key]) for key in keys])
-    read = [name for name in CONTEXT_COLUMNS if name in chains.column_names]
+    read = [name for name in CONTEXT_COLUMNS if name in chains.column_names]  # perhaps no quotes
     links = [_link([], matcher)] * len(chains)
-    for at, chain in zip(
-        wanted.tolist(), chain_rows(chains.select(read).take(wanted)), strict=True
-    ):
+    rows = chain_rows(chains.select(read).take(wanted))
+    for at, chain in zip(wanted.tolist(), rows, strict=True):
         context, key = Context([chain]), keys[at]
         matches = matcher.weigh(subjects[key], found[key], context, matcher.strangers)
         links[at] = _link(matches, matcher)
