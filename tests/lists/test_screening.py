@@ -18,6 +18,7 @@ TEXTS = {
     "budget": "Finance Minister [Aleksey Tudrin] defended the budget in Moscow.",
     "forum": "Finance Minister [Alexei Tudrin] attended the budget forum in Moscow.",
     "born": "The pilot [Ines Valdemar], born on 3 May 1984, flew the cargo out of Kenya.",
+    "mother": "The judge [Adaeze Okonkwo], whose son was born in 1990, has retired.",
     "age": "The police questioned [Oskar Lindqvist], 45, on Monday.",
     "cellist": "The cellist [Jo Benk] played a sonata at the concert.",
     "firm": "The lenses were supplied by [Optikor Systems LLC] of 14 Quarry Lane, Tolvik.",
@@ -64,6 +65,10 @@ def test_every_row_is_answered_and_nothing_changes(cli, project, tmp_path):
     assert cli("screen", project, path, "-o", project / "results.sqlite").status == 1
 
 
+def test_a_relatives_birth_is_no_evidence(screen):
+    assert screen("name,born", "Adaeze Okonkwo,1961")[0].status == "hit"
+
+
 def test_a_surname_is_no_hit_whatever_else_agrees(screen):
     rows = "Kemal Brezhan,Prime Minister in the Ankara parliament", "Brezhan,Prime Minister"
     assert [screen("name,description", row)[0].status for row in rows] == ["possible"] * 2
@@ -76,6 +81,8 @@ def test_a_surname_is_no_hit_whatever_else_agrees(screen):
         ("born", "Ines Valdemar", "30805", "19510211"),  # as spreadsheets and databases count
         ("DOB", "Oskar Lindqvist", "1975", "1990"),  # by his age
         ("born", "Jo Benk", "", "2021"),  # after the document
+        ("description", "Ines Valdemar", "2022-03-15: sanctioned", "b. 1951"),
+        ("description", "Ines Valdemar", "2010-2015 pilot", "1951–2020. Pilot"),
         ("type", "Ines Valdemar", "person", "organization"),
     ],
 )

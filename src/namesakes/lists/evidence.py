@@ -44,9 +44,10 @@ _SHOWN = 3  # words in a clue
 _SPREADSHEET_EPOCH = date(1899, 12, 30)  # from which a date that lost its format counts days
 WIKIDATA_ID = re.compile(r"Q\d+")
 _YEAR = r"(?<!\d)(?:1[0-9]|20)\d\d(?!\d)"
-_LIFE = re.compile(rf"(?:b\. |born )?({_YEAR})(?:/\d+)?\??(?: ?[–-] ?\d|\.)")  # opens a description
+# What opens a description: "b. 1961", or years of life as a sentence of their own.
+_LIFE = re.compile(rf"(?:b\. |born )({_YEAR})|({_YEAR})[/\d?]* ?[–-] ?\d[/\d?]*\.")
 _BORN = re.compile(
-    r"[^.;。；]{0,30}?(?:\b(?:born\b|b\.|d\.?o\.?b\b|date of birth)|生于|生於)"
+    r"[ ,(:—–，（男女]*(?:(?:who )?was )?(?:\b(?:born\b|b\.|d\.?o\.?b\b|date of birth)|出?生[于於])"
     rf"[^;。；]{{0,30}}?({_YEAR})"
     rf"| ?[（(]({_YEAR})[–-]\d|[，（]({_YEAR})年[\d月日]*出?生",
     re.IGNORECASE,
@@ -125,7 +126,7 @@ class Listed:
         """The years that it gives, or that open its description as in a register: 1809–82."""
         life = _LIFE.match(self.entry.description or "")
         years = {year for cell in self.facts.born for year in _years(cell)}
-        return years or ({int(life[1])} if life else set())
+        return years or ({int(life[1] or life[2])} if life else set())
 
     @cached_property
     def countries(self) -> set[str]:
