@@ -2,8 +2,10 @@
 
 import gzip
 import io
+import struct
 import tarfile
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -132,3 +134,18 @@ def test_a_zip_that_declares_too_much_is_refused_unread(read):
 
 def test_a_tars_header_is_not_read_without_bound(read):
     assert "damaged" in read("x.tgz", tarred({"a" * 3_000_000: b"Ada"}, "gz"))[1][0]
+
+
+def test_a_name_may_be_given_in_unicode_as_well(read):
+    """As WinRAR does. From Python 3.12, `zipfile` takes that one."""
+    name, member = "会议记录和董事名单.txt", zipfile.ZipInfo("x" * 18 + ".txt")
+    field = struct.pack("<BI", 1, zlib.crc32(name.encode("gbk"))) + name.encode()
+    member.extra = struct.pack("<HH", 0x7075, len(field)) + field
+    saved = zipped({member: b"Ada"}).replace(member.filename.encode(), name.encode("gbk"))
+    assert list(read("x.zip", saved)[0]) == [f"x.zip/{name}"]
+
+
+def test_a_folder_called_new_is_not_always_a_maildir(read):
+    files = {"new/20240309103000_list.csv": b"text\nAda", "cur/1709980200.M1.pc": b"To: Al\n\nBo"}
+    documents, messages = read("x.zip", zipped(files))
+    assert ([it.text for it in documents.values()], messages) == (["Ada", "To: Al\n\nBo"], [])

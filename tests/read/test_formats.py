@@ -132,19 +132,39 @@ def test_smart_art_is_read(read):
     assert read("a.docx")[0]["a.docx"].text == "Our board\n\nJo Benk\nChair\n\nQuillon"
 
 
-def test_a_comment_does_not_run_into_the_words_around_it(read):
-    prefixes = (
-        f'xmlns:{it}="urn:oasis:names:tc:opendocument:xmlns:{it}:1.0"' for it in ("office", "text")
+def test_an_odt_has_its_comments_and_headers_last_and_no_descriptions(read):
+    spaces = {it: it for it in ("office", "text", "style")}
+    spaces |= {"draw": "drawing", "svg": "svg-compatible"}
+    prefixes = " ".join(
+        f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{space}:1.0"'
+        for prefix, space in spaces.items()
     )
     with zipfile.ZipFile("a.odt", "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.text")
         archive.writestr(
             "content.xml",
-            f"<office:document-content {' '.join(prefixes)}><office:body><office:text><text:p>Jo "
+            f"<office:document-content {prefixes}><office:body><office:text><text:p>Jo "
             "<office:annotation><text:p>Who?</text:p></office:annotation>Benk</text:p>"
+            "<text:p><draw:rect><svg:desc>A box</svg:desc><text:p>Al</text:p></draw:rect></text:p>"
             "</office:text></office:body></office:document-content>",
         )
-    assert read("a.odt")[0]["a.odt"].text == "Jo Benk\n\nWho?"
+        archive.writestr(
+            "styles.xml",
+            f"<office:document-styles {prefixes}><office:master-styles><style:master-page>"
+            "<style:header><text:p>Quillon</text:p></style:header>"
+            "</style:master-page></office:master-styles></office:document-styles>",
+        )
+    assert read("a.odt")[0]["a.odt"].text == "Jo Benk\n\nAl\n\nWho?\n\nQuillon"
+
+
+def test_an_rtf_has_its_headers_and_footers_last(read):
+    saved = r"{\rtf1\headery720{\headerr\pard Quillon\par}{\footer Al Ray}\pard Jo Benk\par}"
+    assert read("a.rtf", saved)[0]["a.rtf"].text == "Jo Benk\n\nQuillon\n\nAl Ray"
+
+
+def test_an_empty_line_within_a_subtitle_loses_nothing(read):
+    saved = "1\n\n0:01,0 --> 0:02,0\n\nAsk Jo\n\n\n2\n\n0:02,0 --> 0:03,0\n\nBenk."
+    assert read("a.srt", saved)[0]["a.srt"].text == "Ask Jo Benk."
 
 
 @pytest.mark.parametrize("saved", [r"{\rtf1 Ad{\b a}}", "<html><p>Ada", "Ada"])

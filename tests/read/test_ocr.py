@@ -1,6 +1,7 @@
 """Scanned pages and pictures, which are small here because OCR is slow."""
 
 import io
+from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ import namesakes
 from namesakes.read import Ocr, find_files, read_files, sandbox
 from namesakes.read.ocr.chinese import in_one_script
 from namesakes.read.ocr.layout import Line, in_reading_order
+from namesakes.read.ocr.scans import _beyond
 
 TEXT = "The pilot Adaeze Okonkwo\nmet Victor Halloran."
 
@@ -100,3 +102,32 @@ def test_columns_are_read_in_turn_and_a_table_by_rows():
 
     assert page(250) == "Title\n\n11\n12\n13\n21\n22\n23"
     assert page(60) == "Title\n\n11\t21\n12\t22\n13\t23"
+
+
+def test_a_long_stamp_in_the_margin_hides_no_scan(read):
+    canvas = Canvas("a.pdf", (520, 160))
+    canvas.drawImage(ImageReader(picture()), 0, 0, 520, 160)
+    canvas.setFont("Helvetica", 7)
+    for y in (4, 150):
+        canvas.drawString(60, y, "UNCLASSIFIED Ministry of Harbours, Case No. F-2024-20439, Copy 7")
+    canvas.save()
+    assert TEXT in read("a.pdf")[0]["a.pdf"].text
+
+
+def test_a_typed_page_number_hides_no_short_line():
+    assert _beyond("1", "1.李娜\n1") == "1.李娜"
+
+
+def test_a_page_with_no_text_is_named(read, caplog):
+    caplog.set_level("INFO", "namesakes")
+    read("a.tif", saved(picture("Jo Benk"), "TIFF", save_all=True, append_images=[picture("")]))
+    assert "OCR found no text in a.tif, page 2" in caplog.text
+
+
+def test_an_attached_picture_is_read_though_it_has_an_id(read):
+    mail = EmailMessage()
+    for disposition in ("attachment", "inline"):
+        options = {"filename": f"{disposition}.png", "cid": "<a>", "disposition": disposition}
+        mail.add_attachment(saved(picture("Jo Benk")), "image", "png", **options)
+    documents, messages = read("m.eml", bytes(mail))
+    assert (list(documents), messages) == (["m.eml/attachment.png"], [])

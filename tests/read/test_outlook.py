@@ -85,7 +85,7 @@ def test_a_message_has_its_people_date_and_attachments(read):
         __recip_1=properties(8, {0xC15: 2, 0x3001: "Ray, Al", 0x3003: "/O=VEGA/CN=AR"}),
         __attach_0=properties(8, {0x3707: "名单.txt", 0x3701: b"Cy"}),
         __attach_1=properties(8, {0x3001: "Earlier"}, **forwarded),
-        __attach_2=properties(8, {0x3707: "logo.png", 0x3712: "logo", 0x3701: b"x"}),
+        __attach_2=properties(8, {0x3707: "logo.png", 0x3714: 4, 0x3701: b"x"}),
         __attach_3=properties(8, {0x3707: "plan.doc"}),
     )
     documents, messages = read("m.msg", compound_file(message))
@@ -137,3 +137,9 @@ def test_files_that_other_programs_saved(read, name, count, words, has_ending):
     documents, messages = read(name if has_ending else Path(name).stem, saved)
     assert (len(documents), messages) == (count, [])
     assert any(words in document.text for document in documents.values())
+
+
+def test_an_attached_picture_with_an_id_is_not_taken_for_a_logo(read):
+    scan = properties(8, {0x3707: "scan.png", 0x3712: "f_1", 0x3701: b"x"})
+    _, (message,) = read("a.msg", compound_file(properties(32, {0x1000: "Ada"}, __attach_0=scan)))
+    assert message.startswith("a.msg, attachment scan.png: it is damaged")

@@ -88,6 +88,10 @@ def test_no_column_is_guessed_at(read, saved):
         ),
         ("1,Jo Benk\n2,Al Ray\n3,Ed de Vos\n", ["Jo Benk, 1", "Al Ray, 2", "Ed de Vos, 3"]),
         ("Jo Benk\nAl Ray\n", ["Jo Benk", "Al Ray"]),
+        (
+            "Jo Benk,,2\nAl Ray,pilot,3\nEd Vos,,4\n",
+            ["Jo Benk, 2", "Al Ray, pilot, 3", "Ed Vos, 4"],
+        ),
         ("First name,Surname,First name,Surname\nJo,Benk,Al,Ray\n", ["Jo Benk, Al, Ray"]),
     ],
 )

@@ -49,7 +49,7 @@ def zip_members(input: Input, stream: BinaryIO, allowance: Allowance) -> Iterato
 
 def _names(members: list[zipfile.ZipInfo], input: Input) -> list[str]:
     """Windows writes names in its own encoding, and `zipfile` takes that for DOS's."""
-    written = {it: it.filename.encode("cp437") for it in members if not it.flag_bits & _UTF8}
+    written = {it: it.orig_filename.encode("cp437") for it in members if not it.flag_bits & _UTF8}
     encoding = "cp437"
     with suppress(Unreadable):
         encoding = detect(b"\n".join(written.values()), input.where, input.encoding)

@@ -94,9 +94,8 @@ def read_file(
 
 def kind_of(path: str) -> str:
     """The ending of the format that a path suggests."""
-    if is_maildir_message(path):
-        return ".eml"
-    return ".tar" if _PACKED_TAR.search(path) else ending(path.rpartition("/")[2])
+    kind = ".tar" if _PACKED_TAR.search(path) else ending(path.rpartition("/")[2])
+    return ".eml" if kind not in _READERS and is_maildir_message(path) else kind
 
 
 def _read(input: Input, kind: str, opener: Opener) -> Results:

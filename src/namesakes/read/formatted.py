@@ -1,6 +1,7 @@
 """Old Word files, RTF, OpenDocument, PowerPoint and EPUB, through anydoc's local parsers."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator
 from mimetypes import guess_extension
 from typing import TYPE_CHECKING
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 FORMATTED_ENDINGS = (".doc", ".docm", ".rtf", ".odt", ".ppt", ".pptx", ".odp", ".epub")
 
 _OPEN_DOCUMENT_TEXT = b"opendocument.text"
+_ODT_MARGINS = "{*}master-styles//{*}p"
+_SVG = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}"
+_RTF_SIGN, _RTF_MARGIN = rb"{\rtf", re.compile(rb"\{\\(?:header|footer)[lrf]?(?![a-z])")
 
 
 def read_formatted(data: bytes, room: int) -> Content:
@@ -26,7 +30,7 @@ def read_formatted(data: bytes, room: int) -> Content:
 
     check_package(data, room)
     try:
-        document = anydoc.to_document(_comments_last(data))
+        document = anydoc.to_document(_mended(data))
     except anydoc.EncryptedError:
         raise Unreadable("it is encrypted; save a copy with no password") from None
     except anydoc.UnsupportedError:
@@ -41,19 +45,31 @@ def read_formatted(data: bytes, room: int) -> Content:
     return content
 
 
-def _comments_last(data: bytes) -> bytes:
-    """Or anydoc would run an OpenDocument comment, with its author and time, into the words."""
+def _mended(data: bytes) -> bytes:
+    """anydoc leaves out headers and footers, but reads notes."""
+    if data.startswith(_RTF_SIGN):
+        return _RTF_MARGIN.sub(rb"{\\footnote", data)
+    return _mended_odt(data) if _OPEN_DOCUMENT_TEXT in data[:100] else data
+
+
+def _mended_odt(data: bytes) -> bytes:
+    """With comments, headers and footers last.
+
+    anydoc would run a comment's author and time, and a shape's description, into the words.
+    """
     from lxml import etree
 
-    if _OPEN_DOCUMENT_TEXT not in data[:100]:
-        return data
     given, saved = ZipFile(io.BytesIO(data)), io.BytesIO()
-    if b":annotation" not in (markup := given.read("content.xml")):
+    if b"<" not in (markup := given.read("content.xml"))[:4]:  # encrypted, as anydoc will say
         return data
-    root = etree.fromstring(markup, etree.XMLParser(resolve_entities=False))
+    parser = etree.XMLParser(resolve_entities=False, huge_tree=True)
+    root = etree.fromstring(markup, parser)
+    last = root.findall(".//{*}annotation/{*}p")
+    if "styles.xml" in given.namelist():
+        last += etree.fromstring(given.read("styles.xml"), parser).findall(_ODT_MARGINS)
     for body in root.iterfind("{*}body/{*}text"):
-        body.extend(root.findall(".//{*}annotation/{*}p"))
-    etree.strip_elements(root, "{*}annotation", with_tail=False)
+        body.extend(last)
+    etree.strip_elements(root, "{*}annotation", _SVG + "title", _SVG + "desc", with_tail=False)
     with ZipFile(saved, "w") as archive:
         for name in given.namelist():
             part = etree.tostring(root) if name == "content.xml" else given.read(name)

@@ -84,6 +84,12 @@ def _labelled(fields: Mapping[str, str]) -> list[str]:
     return [f"{label}: {value}" for label, value in fields.items() if value]
 
 
+def _is_inline_picture(part: Message) -> bool:
+    """Gmail gives an id to attached files too."""
+    is_attached = part.get_content_disposition() == "attachment"
+    return part.get_content_maintype() == "image" and "Content-ID" in part and not is_attached
+
+
 def _entry(name: str, address: str) -> str:
     """Unlike `formataddr`, it leaves a name in any script as it is."""
     if not name:
@@ -142,9 +148,7 @@ class _Reader:
             self._content.problems.append(
                 f"its attachment {name} cannot be reached; save it as a file"
             )
-        elif kind.endswith(("-signature", "-status")) or (
-            kind.startswith("image/") and "Content-ID" in part
-        ):
+        elif kind.endswith(("-signature", "-status")) or _is_inline_picture(part):
             self._content.left_out.append(self._file_name(part))
         else:
             self._content.attachments.append((self._file_name(part), self._payload(part)))

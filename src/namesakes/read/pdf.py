@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _STAMP = 100  # characters: a scan may carry a typed page number or a stamp
+_MARGIN = 0.1  # of a page's width or height, where a stamp may be of any length
 _END_WITHIN = 2048  # bytes
 _HYPHEN_AT_LINE_END = re.compile("[\x02\ufffe](?:\r\n)?")  # PDFium's marks
 _GLYPHS = re.compile("[\u2f00-\u2fdf\uf900-\ufb06]")  # Chinese radicals and ligatures
@@ -69,9 +70,10 @@ def _page(pdf: Any, index: int) -> tuple[str, bool]:
     if pdf.formenv:  # what is typed into a form is no part of its page until then
         pdf[index].flatten()
     page = pdf[index]
-    text = _HYPHEN_AT_LINE_END.sub("-\n", _typed(page.get_textpage()))
+    layer = page.get_textpage()
+    text = _HYPHEN_AT_LINE_END.sub("-\n", _typed(layer))
     text = text.replace("\r\n", "\n").strip()
-    scanned = len(text) < _STAMP and _is_picture(page, has_text=bool(text))
+    scanned = len(_within_margins(page, layer)) < _STAMP and _is_picture(page, has_text=bool(text))
     page.close()
     if len(_UNMAPPED.findall(text)) * 2 > len(text):  # its fonts hide which letters they show
         return "", True
@@ -87,6 +89,12 @@ def _typed(page: Any) -> str:
     lines, shown = whole.split("\r\n"), _bare(within)
     kept = "\r\n".join(line for line in lines if _bare(line) in shown)
     return str(kept if _bare(kept) == shown else within)
+
+
+def _within_margins(page: Any, layer: Any) -> str:
+    left, bottom, right, top = page.get_bbox()
+    x, y = _MARGIN * (right - left), _MARGIN * (top - bottom)
+    return str(layer.get_text_bounded(left + x, bottom + y, right - x, top - y)).strip()
 
 
 def _bare(text: str) -> str:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from typing import Any, BinaryIO
 
 import orjson
@@ -207,10 +207,9 @@ def _is_prose(cells: Sequence[str]) -> bool:
 def _listed(table: Table, places: list[int], sheet: Input, file: str) -> Iterator[Item | Skipped]:
     """Each row as a document. A list may have no header, so one that is not known is a row too."""
     is_header = any(list_fields(table.header)) or any(map(_field, table.header))
-    first = [] if is_header or not table.header else [(table.start, table.header)]
     ids = [at for at, heading in enumerate(table.header) if _field(heading) == "id"]
     log.info("Read each row of %s as a document: it lists names", sheet.where)
-    for number, cells in chain(first, table.rows):
+    for number, cells in table.rows if is_header else table.all_rows:
         where = f"{file}, {table.place(number)}"
         if isinstance(cells, str):
             yield Skipped(where, cells)

@@ -17,6 +17,8 @@ def spoken_text(subtitles: str) -> str:
     """A sentence runs on through lines and cues, so that none of them cuts a name in two."""
     said: list[str] = []
     lines, in_cue = subtitles.splitlines(), False
+    if not subtitles.lstrip().startswith("WEBVTT"):  # SubRip has no notes between its cues
+        lines = list(filter(None, lines))
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         if _TIMES.match(line) or not line:
             in_cue = bool(_TIMES.match(line))

@@ -37,7 +37,7 @@ class Table:
     header: list[str]  # empty if none was found
     early: list[list[str]]  # the first rows under it, to tell the columns by
     rows: Iterator[Row]  # all that are not empty, each as wide as any header
-    start: int  # the header's line
+    all_rows: Iterable[Row]  # to take instead, if what looks like a header is none
 
     @property
     def among(self) -> str:
@@ -158,7 +158,7 @@ def _table(
                 yield line, cells[: len(header)] + [""] * (len(header) - len(cells))
 
     below = [cells for line, cells in early if line > start and isinstance(cells, list)]
-    table = Table(sheet, header, below, body(), start)
+    table = Table(sheet, header, below, body(), rows)
     return table
 
 

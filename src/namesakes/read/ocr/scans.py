@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from rapidfuzz.fuzz import partial_ratio
+from rapidfuzz.fuzz import partial_ratio, ratio
 from xxhash import xxh3_128_hexdigest
 
 from namesakes._util.batches import batches
@@ -139,6 +139,8 @@ def _completed(
         yield Skipped(where, "OCR found no text in it")
     if read:
         log.info("Read %s by OCR, which may misspell names", where)
+    if text.strip() and (blank := [index + 1 for index, seen in found.items() if seen == ""]):
+        log.info("OCR found no text in %s, %s", where, listed(blank))
     if failed:
         pages = f"{listed(list(failed))}: " * (len(texts) > 1)
         yield Skipped(where, f"{pages}{next(iter(failed.values()))}")
@@ -147,8 +149,12 @@ def _completed(
 def _beyond(typed: str, seen: str) -> str:
     """The lines that OCR saw, less those that were typed onto the page, which are exact."""
     lines = seen.split("\n")
-    is_typed = (len(it) < len(typed) + 5 and partial_ratio(it, typed) > _SAME_LINE for it in lines)
-    return "\n".join(it for it, known in zip(lines, is_typed, strict=True) if not known).strip()
+    return "\n".join(line for line in lines if not _is_within(line, typed)).strip()
+
+
+def _is_within(line: str, text: str) -> bool:
+    """`partial_ratio` seeks the shorter in the longer, and so a typed "1" in "1. Li"."""
+    return (partial_ratio if len(line) < len(text) else ratio)(line, text) > _SAME_LINE
 
 
 def _item(input: Input, document: Document, hash: str | None) -> Item | Skipped:

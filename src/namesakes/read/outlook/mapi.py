@@ -25,7 +25,8 @@ _TIMES = (0x39, 0xE06, 0x3007)  # sent, delivered, created
 _AUTHOR, _SENDER = (0x42, 0x5D02, 0x65), (0xC1A, 0x5D01, 0xC1F)  # a name, and two addresses
 _RECIPIENT, _ROLE = (0x3001, 0x39FE, 0x3003), 0xC15
 _ROLES = {"To": (1, 0xE04), "Cc": (2, 0xE03), "Bcc": (3, 0xE02)}  # its number, and its names
-_FILE_NAMES, _CONTENT_ID = (0x3707, 0x3704, 0x3001), 0x3712
+_FILE_NAMES = (0x3707, 0x3704, 0x3001)
+_FLAGS, _IN_BODY = 0x3714, 0x4  # of an attachment: the message's HTML shows it
 _CODE_PAGE, _INTERNET_CODE_PAGE, _LOCALE = 0x3FFD, 0x3FDE, 0x3FF1
 _CODECS = {
     **{936: "gb18030", 20127: "cp1252", 20866: "koi8-r", 50220: "iso2022_jp", 51932: "euc_jp"},
@@ -103,10 +104,12 @@ class MapiMessage:
         part = MIMEApplication(content or b"")
         if content is None:
             part.replace_header("Content-Type", KEPT_APART)
-        part.add_header("Content-Disposition", "attachment", filename=("utf-8", "", name))
-        if _CONTENT_ID in properties and (guess_type(name)[0] or "").startswith("image/"):
+        disposition = "attachment"
+        is_picture = (guess_type(name)[0] or "").startswith("image/")
+        if is_picture and _number(properties, _FLAGS) & _IN_BODY:
             part.replace_header("Content-Type", "image/x-inline")
-            part["Content-ID"] = "<inline>"
+            disposition, part["Content-ID"] = "inline", "<inline>"
+        part.add_header("Content-Disposition", disposition, filename=("utf-8", "", name))
         return part
 
     def _text(self, properties: Properties, *tags: int) -> str:
