@@ -22,9 +22,9 @@ from namesakes.ml.weights import WEIGHTS, load_weights
 from namesakes.text.document import DocumentText
 from namesakes.text.normalize import is_acronym
 
-# The least log odds of an antecedent that is taken: of a person's full name, of a person's short
-# form, which in doubt the whole collection judges better, and of any other name.
-_LEAST_FOR_FULL_NAME, _LEAST_FOR_SHORT_FORM, _LEAST = 0.85, 2.0, 1.4
+# The least log odds of an antecedent that is taken: of a person's full name, and of any other.
+# In doubt, the whole collection judges a short form better.
+_LEAST_FOR_FULL_NAME, _LEAST = 0.85, 1.4
 
 Choose = Callable[[Chain, Sequence[Candidate], Sequence[Features]], Chain | None]
 """Gives some names' antecedent, if any, from the candidates and the features of each."""
@@ -39,10 +39,8 @@ def likeliest(_: Chain, candidates: Sequence[Candidate], rows: Sequence[Features
     """The shipped ranker's choice."""
     odds = _ranker().log_odds(np.array([[*row.values()] for row in rows], np.float32))
     best = candidates[int(odds.argmax())]
-    personal = _LEAST_FOR_SHORT_FORM if rows[0]["short"] else _LEAST_FOR_FULL_NAME
-    return (
-        best.chain if odds.max() >= (personal if best.name.label == "person" else _LEAST) else None
-    )
+    is_full_name = best.name.label == "person" and not rows[0]["short"]
+    return best.chain if odds.max() >= (_LEAST_FOR_FULL_NAME if is_full_name else _LEAST) else None
 
 
 def make_chains(
