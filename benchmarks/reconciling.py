@@ -9,7 +9,7 @@ from fastapi.testclient import TestClient
 
 import namesakes
 from namesakes._util.batches import batches
-from namesakes.web import Site, create_app
+from namesakes.web import Access, Site, create_app
 from namesakes.web.limits import MOST_QUERIES
 
 SETS = ("msnbc", "reuters-128", "wiki-fair", "meantime:en", "bilingual-news.dev:zh")
@@ -29,7 +29,8 @@ def main() -> None:
     kb, rows = sample_kb(options), []
     with tempfile.TemporaryDirectory() as folder:
         namesakes.run(namesakes.Document("a", "Lisbon."), project=folder, kb=kb.folder)
-        client = TestClient(create_app(Site(Path(folder))), "http://localhost")
+        app = create_app(Site(Path(folder)), Access("token"))
+        client = TestClient(app, "http://localhost", headers={"authorization": "Bearer token"})
         for name in SETS:
             labelled = {
                 (gold.document.text[mention.start : mention.end], mention.kb)

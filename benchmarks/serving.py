@@ -1,6 +1,6 @@
 """Times `namesakes serve` on a project: each kind of page alone, then many clients at once.
 
-A page's time is that of all its requests, one after another. Nothing is written to the project.
+A page's time is that of all its requests, one after another. The results are not changed.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import httpx
 import numpy as np
@@ -109,8 +110,11 @@ def serving(folder: Path, store: str | None) -> Iterator[Callable[[], httpx.Clie
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
-            address = server.stdout.readline().strip()
-            yield lambda: httpx.Client(base_url=address, timeout=120, trust_env=False)
+            address, token = server.stdout.readline().strip().split("?token=")
+            bearer = {"authorization": f"Bearer {unquote(token)}"}
+            yield lambda: httpx.Client(
+                base_url=address, headers=bearer, timeout=120, trust_env=False
+            )
         finally:
             server.terminate()
 

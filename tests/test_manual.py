@@ -117,12 +117,17 @@ def test_the_server_answers_the_manuals_requests(desk, cli):
     serve = [sys.executable, "-m", "namesakes", *commands(page)[0], "--port", "0"]
     with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server:
         try:
-            address = server.stdout.readline().strip()
-            assert "<title>Namesakes" in httpx.get(address, timeout=60, trust_env=False).text
+            printed = server.stdout.readline().strip()
+            entry = httpx.get(printed, follow_redirects=True, timeout=60, trust_env=False)
+            assert "<title>Namesakes" in entry.text
+            address, token = printed.partition("?")[0], Path("project/serve.token").read_text()
             answers = [
                 subprocess.check_output(
                     ["curl", "--silent", "--fail", "--noproxy", "*"]
-                    + [word.replace("http://127.0.0.1:8000/", address) for word in request],
+                    + [
+                        word.replace("http://127.0.0.1:8000/", address).replace("$TOKEN", token)
+                        for word in request
+                    ],
                     text=True,
                 )
                 for request in commands(page, "curl")

@@ -10,7 +10,7 @@ from fastapi.testclient import TestClient
 
 import namesakes
 from namesakes._util.digests import files_digest
-from namesakes.web import Site, create_app
+from namesakes.web import Access, Site, create_app
 
 TEXTS = {
     "broker": "[Fermín Salcedo], a customs broker in Cartagena, cleared the shipment on Friday.",
@@ -138,7 +138,8 @@ def test_corrections_count(project, tmp_path):
 
 
 def test_the_api_screens_an_upload(project):
-    with TestClient(create_app(Site(project)), base_url="http://127.0.0.1") as client:
+    app = create_app(Site(project), Access("token"))
+    with TestClient(app, "http://127.0.0.1", headers={"authorization": "Bearer token"}) as client:
 
         def post(name, content, **form):
             return client.post("/api/screen", files={"file": (name, content)}, data=form)

@@ -19,7 +19,7 @@ from namesakes.analysis import Analyser, as_evidence
 from namesakes.export import FORMATS
 from namesakes.records import DETAILS, DOCUMENTS
 from namesakes.store.tables import FORMAT, TABLES
-from namesakes.web import Site, create_app
+from namesakes.web import Access, Site, create_app
 
 ILSE = '"Varga, Ilse" <ilse.varga@vega.example>'
 OMAR = "Omar Haddad <oh@vega.example>"
@@ -152,7 +152,8 @@ def test_the_exports_and_the_api_show_them(project):
     assert (first["recipients"], first["to"]) == ([omar.id], ["Omar Haddad <oh@vega.example>"])
     assert records[first["emitters"][0]]["properties"]["email"] == ["ilse.varga@vega.example"]
 
-    api = TestClient(create_app(Site(project.folder)), "http://127.0.0.1:8000")
+    app = create_app(Site(project.folder), Access("token"))
+    api = TestClient(app, "http://127.0.0.1:8000", headers={"authorization": "Bearer token"})
     shown = api.get("/api/document", params={"id": "inbox.mbox:2"}).json()["message"]
     assert [it["entity"] for it in shown["senders"]] == [omar.id]
     assert [bool(it["message"]) for it in api.get("/api/documents").json()] == [True] * 4 + [False]

@@ -18,10 +18,11 @@ from namesakes.store.tables import FORMAT
 READER = """
 import json, sys
 from fastapi.testclient import TestClient
-from namesakes.web import Site, create_app
+from namesakes.web import Access, Site, create_app
 from pathlib import Path
 for folder in sys.argv[1:]:
-    api = TestClient(create_app(Site(Path(folder))), "http://127.0.0.1:8000")
+    app = create_app(Site(Path(folder)), Access("token"))
+    api = TestClient(app, "http://127.0.0.1:8000", headers={"authorization": "Bearer token"})
     entity = api.get("/api/search?q=marlowe").json()["entities"][0]["id"]
     answers = [
         api.get("/api/project").json()["read_only"],

@@ -5,7 +5,7 @@ from fastapi.testclient import TestClient
 
 import namesakes
 from namesakes.records import Document
-from namesakes.web import Site, create_app
+from namesakes.web import Access, Site, create_app
 
 LIST = """id,name,kind,description,aliases
 p1,Tobias Renner,person,banker who sets interest rates on mortgage loans,
@@ -61,7 +61,10 @@ class Api(TestClient):
     """`read` and `write` expect success, and give the JSON."""
 
     def __init__(self, folder, store=None, access=None):
-        super().__init__(create_app(Site(folder, store), access), "http://127.0.0.1:8000")
+        """With an `access` of its own, it sends no token."""
+        app = create_app(Site(folder, store), access or Access("token"))
+        bearer = {} if access else {"authorization": "Bearer token"}
+        super().__init__(app, "http://127.0.0.1:8000", headers=bearer)
         self.folder = folder
 
     def read(self, path, **parameters):

@@ -4,11 +4,13 @@ import socket
 
 import pytest
 
-from namesakes.cli.serve import TOKEN_VARIABLE, access_for
+from namesakes.cli.serve import access_for
 from namesakes.errors import NamesakesError
+from namesakes.project.folder import Folder
 from namesakes.web import Access, limits
+from namesakes.web.token import VARIABLE, token_of
 
-TOKEN = "a token; long+enough"
+TOKEN = "a token; long/enough+"
 UNDO, SEARCH = "/api/corrections/undo", "/api/search"
 STRANGERS = [
     "https://other.example",
@@ -76,26 +78,45 @@ def test_pages_load_nothing_from_elsewhere(local_api):
     assert local_api.get("/docs").status_code == local_api.get("/redoc").status_code == 404
 
 
-def test_only_loopback_goes_without_a_token(monkeypatch):
-    monkeypatch.delenv(TOKEN_VARIABLE, raising=False)
-    assert access_for("127.0.0.1", []) == access_for("::1", []) == Access()
-    for host, names in [
-        ("0.0.0.0", []),
-        ("", []),
-        ("192.0.2.1", []),
-        ("localhost", ["proxy.example"]),
-    ]:
-        assert len(access_for(host, names).token) >= 32
-    monkeypatch.setenv(TOKEN_VARIABLE, TOKEN)
-    assert access_for("127.0.0.1", []).token == TOKEN
-    monkeypatch.setenv(TOKEN_VARIABLE, "short")
+def test_other_hosts_are_served_only_if_asked_for():
+    assert access_for(TOKEN, "127.0.0.1", []) == access_for(TOKEN, "::1", []) == Access(TOKEN)
+    for host, names in [("0.0.0.0", []), ("", []), ("localhost", ["Proxy.example"])]:
+        assert access_for(TOKEN, host, names).serves("192.0.2.1")
+    assert access_for(TOKEN, "localhost", ["Proxy.example"]).serves("proxy.example")
+
+
+def test_the_token_is_kept_while_only_its_owner_can_read_it(monkeypatch, tmp_path):
+    monkeypatch.delenv(VARIABLE, raising=False)
+    file = tmp_path / "new" / "serve.token"
+    token = token_of(Folder(file.parent))
+    assert len(token) >= 32 and token_of(Folder(file.parent)) == token == file.read_text()
+    assert token_of(Folder(tmp_path / "other")) != token
+    file.chmod(0o644)
+    assert token_of(Folder(file.parent)) != token and file.stat().st_mode & 0o777 == 0o600
+    monkeypatch.setenv(VARIABLE, TOKEN)
+    assert token_of(Folder(file.parent)) == TOKEN
+    monkeypatch.setenv(VARIABLE, "short")
     with pytest.raises(NamesakesError, match="at least 16"):
-        access_for("0.0.0.0", [])
+        token_of(Folder(file.parent))
+
+
+@pytest.mark.parametrize("path", ["/reconcile", "/reconcile/kb"])
+def test_previews_and_suggestions_carry_the_token_and_links_do_not(open_api, projects, path):
+    api = open_api(projects(), access=Access(TOKEN))
+    manifest = api.get(path, params={"token": TOKEN}).json()
+    preview, suggest = manifest["preview"]["url"], manifest["suggest"]["entity"]
+    framed = {"sec-fetch-site": "cross-site", "sec-fetch-dest": "iframe"}
+    assert "shipping company" in api.get(preview.replace("{{id}}", "o1"), headers=framed).text
+    assert api.get("/static/base.css").status_code == 200
+    suggested = api.get(suggest["service_url"] + suggest["service_path"] + "?prefix=Fjordline")
+    assert "o1" in suggested.text
+    assert api.get(f"/token/wrong{path}/preview?id=o1").status_code == 401
+    assert "token" not in manifest["view"]["url"] + manifest["identifierSpace"]
 
 
 def test_a_token_is_needed_everywhere(open_api, projects):
     api = open_api(projects(), access=Access(TOKEN, frozenset({"desk.example"})))
-    for path in ("/", SEARCH, "/reconcile", "/openapi.json", "/static/app.js"):
+    for path in ("/", SEARCH, "/reconcile", "/openapi.json"):
         assert api.get(path).status_code == api.get(path, params={"token": "错"}).status_code == 401
     bearer = {"authorization": f"Bearer {TOKEN}"}
     for host, status in [("desk.example", 200), ("192.0.2.1:8000", 200), ("other.example", 400)]:
@@ -103,7 +124,8 @@ def test_a_token_is_needed_everywhere(open_api, projects):
 
     entry = api.get("/", params={"token": TOKEN})
     assert str(entry.url) == "http://127.0.0.1:8000/"
-    assert "HttpOnly" in entry.history[0].headers["set-cookie"]
+    cookie = entry.history[0].headers["set-cookie"]
+    assert "HttpOnly" in cookie and "Max-Age" in cookie
     assert api.get(SEARCH).status_code == 200
     assert api.post(UNDO, headers={"origin": STRANGERS[0]}).status_code == 403
 

@@ -1,9 +1,7 @@
 """`namesakes serve`."""
 
 import argparse
-import os
 import socket
-from secrets import token_urlsafe
 from threading import Thread
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -15,9 +13,6 @@ from namesakes.errors import NamesakesError
 if TYPE_CHECKING:
     from namesakes.web import Access
 
-TOKEN_VARIABLE = "NAMESAKES_TOKEN"
-_SHORTEST_TOKEN = 16
-
 
 def register(subparsers: Subparsers) -> None:
     summary = "browse, search and correct a project in the browser"
@@ -26,8 +21,8 @@ def register(subparsers: Subparsers) -> None:
         "serve",
         summary,
         _serve,
-        epilog=f"With --host or --allow-host, every request needs a token: {TOKEN_VARIABLE}, or "
-        "else a new one that is printed. Setting that variable demands it on loopback, too.",
+        epilog="Every request needs the token in the printed address. It is kept in the project's "
+        "serve.token, unless NAMESAKES_TOKEN gives another.",
     )
     add = parser.add_argument
     add_project(parser, "the folder that `run` made, or a new one")
@@ -44,17 +39,12 @@ def register(subparsers: Subparsers) -> None:
     )
 
 
-def access_for(host: str, other_names: list[str]) -> "Access":
-    """Anything that others may reach gets a token."""
+def access_for(token: str, host: str, other_names: list[str]) -> "Access":
     from namesakes.web.guard import Access, is_loopback
 
-    token = os.environ.get(TOKEN_VARIABLE, "").strip()
-    if token and not (len(token) >= _SHORTEST_TOKEN and token.isascii()):
-        raise NamesakesError(f"{TOKEN_VARIABLE} needs at least {_SHORTEST_TOKEN} ASCII characters")
-    if not token and is_loopback(host) and not other_names:
-        return Access()
-    names = frozenset(name.lower() for name in (host, socket.gethostname(), *other_names))
-    return Access(token or token_urlsafe(24), names)
+    if is_loopback(host) and not other_names:
+        return Access(token)
+    return Access(token, frozenset(n.lower() for n in (host, socket.gethostname(), *other_names)))
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -70,20 +60,23 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _address(host: str, port: int, token: str | None) -> str:
+def _address(host: str, port: int, token: str) -> str:
     shown = socket.gethostname() if host in ("", "0.0.0.0", "::") else host
     base = f"http://[{shown}]:{port}/" if ":" in shown else f"http://{shown}:{port}/"
-    return f"{base}?token={quote(token, safe='')}" if token else base
+    return f"{base}?token={quote(token, safe='')}"
 
 
 def _serve(options: argparse.Namespace) -> int:
     import uvicorn
 
+    from namesakes.project.folder import Folder
     from namesakes.web import Site, create_app
     from namesakes.web.guard import is_loopback
+    from namesakes.web.token import token_of
 
-    access = access_for(options.host, options.allow_host)
     site = Site(options.project, options.store)
+    token = token_of(Folder(options.project, options.store))
+    access = access_for(token, options.host, options.allow_host)
     # No access log: addresses hold the names that were searched for, and perhaps the token.
     config = uvicorn.Config(
         create_app(site, access),

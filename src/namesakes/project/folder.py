@@ -6,6 +6,7 @@
 - `work/` holds the work files of a run that has not finished.
 - `web/` holds what `--web` fetched.
 - `uploads/` holds files from the front end until they are read, in a locked folder for each job.
+- `serve.token` is the secret that opens the front end.
 - `run.lock` keeps a second run out, and `edit.lock` a second writer.
 """
 
@@ -24,6 +25,7 @@ from namesakes.project.migration import OlderStore, migrate
 from namesakes.store import SqliteStore, Store, address
 from namesakes.store.tables import FORMAT, OLDER_FORMATS
 
+TOKEN = "serve.token"
 _PATIENCE = 20  # seconds for which a migration waits for a correction
 _MARK, _RESULTS = "namesakes.json", "results.sqlite"
 _SCRATCH = f"tmp????????{PARTIAL}"  # as `atomic` names them: a browser's downloads end alike
@@ -185,5 +187,6 @@ def _holding_upload(folder: Path) -> Iterator[None]:
 
 
 def _holds_files(path: Path) -> bool:
-    """Other than those of a first run that was killed at its very start."""
-    return any(file.name != "run.lock" and not file.match(_SCRATCH) for file in path.iterdir())
+    """Other than a server's token, and those of a first run that was killed at its very start."""
+    ours = ("run.lock", TOKEN, _SCRATCH)
+    return any(not any(map(file.match, ours)) for file in path.iterdir())

@@ -23,7 +23,7 @@ _ABOUT = (
 )
 
 
-def create_app(site: Site, access: Access | None = None) -> FastAPI:
+def create_app(site: Site, access: Access) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         try:
@@ -41,7 +41,7 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         lifespan=lifespan,
     )
-    app.state.site = site
+    app.state.site, app.state.access = site, access
     for module in (reading, correcting, adding, screening, exporting):
         app.include_router(module.router, prefix="/api")
     for router in reconciling.ROUTERS:
@@ -55,7 +55,7 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
     app.mount("/static", StaticFiles(directory=_STATIC))
     app.exception_handler(NamesakesError)(_refusal)
     app.exception_handler(RequestValidationError)(_invalid)
-    app.add_middleware(Guard, access=access or Access())
+    app.add_middleware(Guard, access=access)
     return app
 
 

@@ -1,6 +1,8 @@
 """Decides who may ask what, before any route sees a request."""
 
+import re
 from dataclasses import dataclass
+from hashlib import sha256
 from ipaddress import ip_address
 from secrets import compare_digest
 from urllib.parse import quote, unquote, urlsplit
@@ -8,7 +10,7 @@ from urllib.parse import quote, unquote, urlsplit
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from namesakes.web.limits import most_bytes
@@ -20,6 +22,9 @@ _POLICY = (
     "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; frame-ancestors "
 )
 _LOOPBACK_FRAMES = "http://localhost:* http://127.0.0.1:*"
+_TOKEN_IN_PATH = re.compile(r"/token/(.+?)(/reconcile/.+)")
+_COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
+_NEEDS_TOKEN = "This server needs its token. Open the address that `namesakes serve` printed."
 
 
 def is_loopback(host: str) -> bool:
@@ -48,16 +53,26 @@ def _host_of(url: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Access:
-    """Without a token, only this machine is served. With one, so are addresses and `hosts`."""
+    """Without `hosts`, only loopback is served. With some, so are they and any IP address."""
 
-    token: str | None = None
+    token: str
     hosts: frozenset[str] = frozenset()
 
+    @property
+    def cookie(self) -> str:
+        """Its name. Cookies ignore ports, so each project has its own."""
+        return "namesakes-" + sha256(self.token.encode()).hexdigest()[:8]
+
+    @property
+    def prefix(self) -> str:
+        """Of a path that carries the token, for clients that append their own query."""
+        return "/token/" + quote(self.token, safe="")
+
     def serves(self, host: str) -> bool:
-        return is_loopback(host) or bool(self.token and (host in self.hosts or _is_address(host)))
+        return is_loopback(host) or host in self.hosts or bool(self.hosts and _is_address(host))
 
     def opens_for(self, token: str) -> bool:
-        return not self.token or compare_digest(token.encode(errors="replace"), self.token.encode())
+        return compare_digest(token.encode(errors="replace"), self.token.encode())
 
 
 class Guard:
@@ -69,6 +84,9 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
+        in_path = ""
+        if prefixed := _TOKEN_IN_PATH.fullmatch(scope["path"]):
+            in_path, scope["path"] = prefixed.groups()
         request = Request(scope)
 
         async def protected(message: Message) -> None:
@@ -79,7 +97,7 @@ class Guard:
         try:
             self._check_host(request)
             _check_origin(request)
-            answer = _preflight(request) or self._admit(request)
+            answer = _preflight(request) or self._admit(request, in_path)
             receive = _limited(request, receive)
         except HTTPException as refusal:
             answer = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
@@ -92,22 +110,24 @@ class Guard:
                 400, "This server does not answer to that host name. See serve's --allow-host."
             )
 
-    def _admit(self, request: Request) -> Response | None:
-        """A browser trades the token in its address for a cookie."""
-        if not self._access.token:
+    def _admit(self, request: Request, in_path: str) -> Response | None:
+        """A browser trades the token in its address for a cookie, which its bookmarks use."""
+        access, path = self._access, request.scope["path"]
+        if path.startswith("/static/"):  # nothing of the project's, and a preview needs its style
             return None
-        cookie = "namesakes-" + quote(request.headers["host"], safe="")  # cookies ignore ports
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         in_address = request.query_params.get("token", "")
         in_header = bearer if scheme.lower() == "bearer" else ""
-        in_cookie = unquote(request.cookies.get(cookie, ""))
-        if not any(map(self._access.opens_for, (in_address, in_header, in_cookie))):
-            advice = "This server needs its token. Open the address that `namesakes serve` printed."
-            raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
-        if not in_address or request.scope["path"] != "/":
+        in_cookie = unquote(request.cookies.get(access.cookie, ""))
+        if not any(map(access.opens_for, (in_address, in_header, in_cookie, in_path))):
+            challenge = {"WWW-Authenticate": "Bearer"}
+            if path == "/":
+                return PlainTextResponse(_NEEDS_TOKEN, 401, challenge)
+            raise HTTPException(401, _NEEDS_TOKEN, challenge)
+        if not in_address or path != "/":
             return None
-        entry = RedirectResponse("/", 303)
-        entry.set_cookie(cookie, quote(self._access.token, safe=""), httponly=True, samesite="lax")
+        entry, value = RedirectResponse("/", 303), quote(access.token, safe="")
+        entry.set_cookie(access.cookie, value, _COOKIE_SECONDS, httponly=True, samesite="lax")
         return entry
 
 

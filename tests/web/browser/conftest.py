@@ -1,5 +1,6 @@
 """Tabs of Chromium, and `namesakes serve` for them to visit."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -8,25 +9,33 @@ from contextlib import contextmanager
 
 import pytest
 
+from namesakes.web import Access
+
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 LOCAL = re.compile(r"(blob:)?http://127\.0\.0\.1:")
+ACCESS = Access("the-token-of-these-tests")
 PATIENCE = 60_000  # milliseconds
 
 
 @pytest.fixture(scope="session")
 def serving():
-    """`with serving(folder) as address`. A `launcher` is a command that starts the server."""
+    """`with serving(folder) as address`. A `launcher` is a command that starts the server.
+
+    The address lacks the token, which each tab has as a cookie, and `serving.bearer` as a header.
+    """
 
     @contextmanager
     def serve(folder, launcher=()):
         command = [*launcher, sys.executable, "-m", "namesakes", "serve", folder, "--port", "0"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        env = os.environ | {"NAMESAKES_TOKEN": ACCESS.token}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as server:
             try:
-                yield server.stdout.readline().strip()
+                yield server.stdout.readline().partition("?")[0]
             finally:
                 server.terminate()
 
+    serve.bearer = {"authorization": f"Bearer {ACCESS.token}"}
     return serve
 
 
@@ -45,6 +54,8 @@ class Tab:
 
     def __init__(self, browser):
         self._page, self.faults = browser.new_page(), []
+        cookie = {"name": ACCESS.cookie, "value": ACCESS.token, "url": "http://127.0.0.1"}
+        self.context.add_cookies([cookie])
         note = self.faults.append
         self.set_default_timeout(PATIENCE)
         self.on("pageerror", lambda error: note(error))

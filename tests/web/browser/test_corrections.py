@@ -39,9 +39,11 @@ def document(id, text):
 class Site:
     """A served project with one entity for each name, none of it checked."""
 
-    def __init__(self, folder, kb, address):
+    def __init__(self, folder, kb, address, bearer):
         self.folder, self.kb, self.address = folder, kb, address
-        self.client = httpx.Client(base_url=f"{address}api/", timeout=60, trust_env=False)
+        self.client = httpx.Client(
+            base_url=f"{address}api/", headers=bearer, timeout=60, trust_env=False
+        )
 
     def read(self, path, **parameters):
         return self.client.get(path, params=parameters).raise_for_status().json()
@@ -83,7 +85,7 @@ def served(browser, serving, tmp_path_factory):
                 unseen.merge(other, first)
             unseen.link(first, LINKS.get(name))
     with serving(folder) as address:
-        yield Site(folder, kb, address)
+        yield Site(folder, kb, address, serving.bearer)
 
 
 @pytest.fixture

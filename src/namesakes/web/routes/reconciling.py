@@ -52,7 +52,9 @@ def _service(path: str, name: str, title: str, view: str, find: Finder) -> APIRo
         if queries is not None:
             return reconcile(site, project, queries)
         base = f"{request.url.scheme}://{request.headers['host']}"
-        suggest = {"service_url": base + path}
+        # A link to a page may be exported with a table, so `view` relies on the browser's cookie.
+        with_token = base + request.app.state.access.prefix + path
+        suggest = {"service_url": with_token}
         return {
             "versions": ["0.2"],
             "name": f"Namesakes: {title.format(site.name)}",
@@ -62,7 +64,7 @@ def _service(path: str, name: str, title: str, view: str, find: Finder) -> APIRo
             "defaultTypes": _types([_ANY, *KINDS]),
             "batchSize": MOST_QUERIES,
             "view": {"url": base + view + "{{id}}"},
-            "preview": {"url": base + path + "/preview?id={{id}}", "width": 420, "height": 150},
+            "preview": {"url": with_token + "/preview?id={{id}}", "width": 420, "height": 150},
             "suggest": {
                 kind: suggest | {"service_path": f"/suggest/{kind}"}
                 for kind in ("entity", "type", "property")
