@@ -80,12 +80,18 @@ def visits(folder: Path, store: str | None) -> dict[str, Visit]:
 
     return {
         "Overview": lambda c, _: (get(c, "project"), get(c, "overview")),
-        "Search, one letter": lambda c, p: get(c, "search", q=p.choice(string.ascii_lowercase)),
+        "Search, one letter": lambda c, p: get(
+            c, "search", q=p.choice(string.ascii_lowercase), quick=True
+        ),
         "Search, part of a name": lambda c, p: get(
-            c, "search", q=p.choice(names)[: p.randint(2, 14)]
+            c, "search", q=p.choice(names)[: p.randint(2, 14)], quick=True
         ),
         "Search, a letter and facets": lambda c, p: get(
-            c, "search", q=p.choice(["", *"aemst"]), facet=p.sample(facets, p.randint(1, 2))
+            c,
+            "search",
+            q=p.choice(["", *"aemst"]),
+            facet=p.sample(facets, p.randint(1, 2)),
+            quick=True,
         ),
         "Entity": lambda c, p: entity_page(c, p.choice(anyone).id),
         "Entity, of the 20 largest": lambda c, p: entity_page(c, p.choice(largest).id),

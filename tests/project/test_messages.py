@@ -168,6 +168,16 @@ def test_followthemoney_accepts_the_messages(project):
         assert proxy.properties.keys() == record["properties"].keys()
 
 
+def test_correspondents_have_their_counts_and_messages(project):
+    ilse, omar = person(project, "Ilse Varga").id, person(project, "Omar Haddad").id
+    first = project.correspondents(ilse)[0]
+    assert (first.entity.id, first.sent, first.received) == (omar, 2, 1)
+    assert project.find(entities=[ilse, omar], within="exchange").timeline().documents == 3
+    talked_of = [ilse, person(project, "Marta Kowalczyk").id]
+    assert list(project.find(entities=talked_of).hits())
+    assert not list(project.find(entities=talked_of, within="exchange").hits())
+
+
 def to_format_2(folder, url):
     """Take out all that format 3 added."""
     counted = ("addresses", "alias_counts", "confidence", "repeats")

@@ -52,6 +52,19 @@ def test_an_interrupted_migration_changes_nothing(in_place, monkeypatch):
     assert state(in_place) == (FORMAT, *before)
 
 
+def test_an_upgrade_indexes_words_and_dates(in_place):
+    with namesakes.open_project(in_place.path) as project:
+        (entity, *_), documents = project.search("marlowe"), list(project.documents())
+        for unindexed in (project.find("marlowe"), project.find(entities=[entity.id])):
+            with pytest.raises(namesakes.NamesakesError, match="not indexed yet"):
+                next(unindexed.hits())
+        project.upgrade()
+        having = {it.id for it in documents if "marlowe" in it.text.lower()}
+        assert having and {hit.id for hit in project.find("marlowe").hits()} == having
+        assert project.find().timeline().documents == len(documents)
+        assert project.search("marlowe")[0].id == entity.id
+
+
 def test_rows_are_sorted_and_a_message_deleted_before_the_first_run(in_place):
     def mentions():
         with namesakes.open_project(in_place.path) as project:

@@ -134,7 +134,7 @@ def test_the_public_form_of_an_address_has_no_secret(url, shown):
 
 
 @pytest.mark.parametrize(
-    ("format", "lacking"), [(3, ["alongside", "unlisted"]), (4, ["unlisted"]), (5, [])]
+    ("format", "lacking"), [(3, ["alongside", "unlisted"]), (4, ["unlisted"]), (5, []), (6, [])]
 )
 def test_a_project_of_a_recent_format_gains_columns(news, tmp_path, format, lacking):
     before = namesakes.run(news.collection(1), project=tmp_path, kb="none")
@@ -144,8 +144,10 @@ def test_a_project_of_a_recent_format_gains_columns(news, tmp_path, format, lack
         database.execute(f"PRAGMA user_version = {format}")
         if format < 5:
             database.execute("ALTER TABLE entities DROP listed")
-        for column in ("ocr_pages", "scan"):
+        for column in ("ocr_pages", "scan") if format < 6 else ():
             database.execute(f"ALTER TABLE documents DROP {column}")
+        for table in ("catalogue", "texts", "verdicts"):
+            database.execute(f"DROP TABLE {table}")
         for id, data in database.execute("SELECT pack, data FROM chains").fetchall():
             older = pack(unpack(data).drop_columns(lacking))
             database.execute("UPDATE chains SET data = ? WHERE pack = ?", (older, id))
@@ -154,6 +156,7 @@ def test_a_project_of_a_recent_format_gains_columns(news, tmp_path, format, lack
         assert project.explain(*before.mentions[:2]).reason
         project.corrections.rename(before.entities[0].id, "Renamed")
         assert project.store.format == FORMAT
+        assert [hit.id for hit in project.find('"dog sled"').hits()] == ["2a"]
         assert {it.id for it in project.entities()} == {it.id for it in before.entities}
 
 
@@ -162,7 +165,7 @@ def test_what_is_stored_changes_only_with_the_format(news, tmp_path):
     with namesakes.open_project(tmp_path) as project:
         packs = (next(project.store.find(name, ["data"]))[0] for name in ("chains", "filings"))
         schemas = [*(table.schema for table in TABLES.values()), *(unpack(p).schema for p in packs)]
-    assert (FORMAT, digest([schema.names for schema in schemas])[:8]) == (6, "cc76b8b9")
+    assert (FORMAT, digest([schema.names for schema in schemas])[:8]) == (7, "1fafcf8d")
 
 
 def test_an_erasure_that_a_full_disk_stopped_is_finished_by_the_next_change(tmp_path, caplog):

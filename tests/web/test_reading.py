@@ -43,11 +43,15 @@ def test_facets_count_and_narrow_the_results(api):
 def test_pages_of_results_join_up_beyond_those_counted(api, monkeypatch):
     everyone = api.names()
     monkeypatch.setattr(search, "COUNTED", 3)
-    pages = [api.read("search", facet="status:any", limit=2, skip=n) for n in range(0, 10, 2)]
+    asked = {"facet": "status:any", "limit": 2}
+    pages = [api.read("search", **asked, skip=n, quick=True) for n in range(0, 10, 2)]
     assert sorted(e["name"] for page in pages for e in page["entities"]) == sorted(everyone)
     assert [page["more"] for page in pages] == [True] * 4 + [False]
     assert (pages[0]["total"], pages[0]["exact"]) == (3, False)
     assert "language:zh" in pages[0]["facets"]
+    counted = api.read("search", **asked)
+    assert (counted["total"], counted["exact"]) == (len(everyone), True)
+    assert counted["facets"]["language:zh"] == 2
 
 
 @pytest.mark.parametrize("typed", ['"', "a* OR NEAR(", "'; DROP TABLE terms --", "$ne", "\0", "😀"])

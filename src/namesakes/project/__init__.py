@@ -1,14 +1,17 @@
 """A project: a folder, with documents, results and corrections in its store."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from namesakes.errors import NamesakesError
 from namesakes.options import StrPath
-from namesakes.project import tables
-from namesakes.project.corrections import Corrections, Place, span_of
+from namesakes.project import tables, verdicts
+from namesakes.project.corrections import PATIENCE, Corrections, Place, span_of
+from namesakes.project.correspondence import Contact, contacts
 from namesakes.project.folder import Folder, is_project
 from namesakes.project.results import Results
+from namesakes.project.selection import Selection, Within
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -38,6 +41,40 @@ class Project(Results):
         from namesakes.project.explain_pair import explain
 
         return explain(self, *(self.mention_row(*span_of(side)) for side in (mention, other)))
+
+    def find(
+        self,
+        text: str = "",
+        entities: Iterable[str] = (),
+        *,
+        since: str = "",
+        until: str = "",
+        folder: str = "",
+        within: Within = "document",
+    ) -> Selection:
+        """The documents with these words and entities. Ask it for `hits()` or a `timeline()`."""
+        return Selection(
+            self, text, entities, since=since, until=until, folder=folder, within=within
+        )
+
+    def correspondents(self, entity: str, limit: int | None = None) -> list[Contact]:
+        """Whom an entity wrote to or heard from, those with the most messages first."""
+        return contacts(self, entity, limit)
+
+    def judge(self, row: str, name: str, entity: str, accepted: bool | None) -> None:
+        """Say whether an entity is a list's row of this id and name. None takes that back."""
+        self.entity(entity)  # before a folder with no project is written to
+        with self._folder.editing(PATIENCE) as store, store.writing():
+            current = Results(store, self.folder).entity(entity).id
+            verdicts.record(store, verdicts.row_key(row, name), current, accepted)
+        self.refresh()
+
+    def upgrade(self) -> None:
+        """Migrate a project of an older release, as its first run or correction would."""
+        if self.store.head:
+            with self._folder.editing(PATIENCE):
+                pass
+            self.refresh()
 
     def entities_frame(self) -> "DataFrame":
         return tables.data_frame(tables.entity_tables(self))

@@ -20,7 +20,7 @@ from namesakes.project.store_queries import existing
 from namesakes.project.undoing import undo
 from namesakes.records import KINDS, EntitySummary, Kind, Mention
 
-_PATIENCE = 20  # seconds to wait for another correction or a run
+PATIENCE = 20  # seconds to wait for another correction or a run
 
 Place = Mention | tuple[str, int, int]
 """A mention, or its document, start and end."""
@@ -255,7 +255,7 @@ class Corrections:
 
     @contextmanager
     def _revision(self) -> Iterator[Revision]:
-        with self._folder.editing(_PATIENCE) as store, store.writing():
+        with self._folder.editing(PATIENCE) as store, store.writing():
             yield Revision(Results(store, self._folder.path), self._view)
         self._changed()
 

@@ -16,6 +16,7 @@ from namesakes._util.batches import batches
 from namesakes.entities import CHAIN_COLUMNS, Edit, describe_entities
 from namesakes.entities.counts import COUNTED_FROM
 from namesakes.kb.base import KnowledgeBase
+from namesakes.project import text_index
 from namesakes.project.store_queries import by_size, current_ids, existing, packed_chains
 from namesakes.store import Store
 from namesakes.store.search import TOTALLED, searchable, totals
@@ -75,6 +76,8 @@ class Editor:
             for start in range(0, len(row["text"]), PART)
         ]
         self._store.insert("documents", pa.Table.from_pylist(parts, rows.schema))
+        columns = (holdings[name].to_pylist() for name in ("doc", "text", "date"))
+        text_index.index(self._store, zip(*columns, strict=True))
 
     def set_sources(self, sources: Mapping[str, str | None]) -> None:
         for docs in batches(sources, 1000):
@@ -95,6 +98,7 @@ class Editor:
             self._first_added[doc] = run
         traces = self.remove_mentions(docs)
         self._store.delete("documents", where)
+        text_index.unindex(self._store, docs)
         return traces
 
     def remove_mentions(self, docs: Collection[str]) -> Traces:
@@ -126,6 +130,8 @@ class Editor:
         """Drop the retired ids that lead to no entity. One may spell a name."""
         ended = self._forget_ended(id for (id,) in self._store.find("redirects", ["old"]))
         self._store.delete("redirects", {"old": ended})
+        ended = self._forget_ended(id for (id,) in self._store.find("verdicts", ["entity"]))
+        self._store.delete("verdicts", {"entity": ended})
 
     def clear_computed(self) -> None:
         self._totals.clear()

@@ -9,13 +9,13 @@ from namesakes._util.batches import batches
 from namesakes.records import Correspondent, Message
 from namesakes.store import Store
 
-_ANY_ROLE = slice("", "~")
+ANY_ROLE = slice("", "~")
 _BATCH = 5000
 
 
 def messages(store: Store, docs: Iterable[str] | None = None) -> Iterator[Message]:
     """Of these documents or of all, by id, those whose own header names anyone."""
-    where: dict[str, Any] = {"role": _ANY_ROLE, "quoted": 0}
+    where: dict[str, Any] = {"role": ANY_ROLE, "quoted": 0}
     if docs is not None:
         where["doc"] = sorted(docs)
     found = store.find("mentions", ["doc", "entity", "address", "role"], where, ["doc", "start"])

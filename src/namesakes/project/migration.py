@@ -1,7 +1,8 @@
 """A store of an older format is read as it is, and migrated in one publication at its first change.
 
 Format 1 is that of release 0.1.0. Format 2 lacked the mentions' details and the entities' counts,
-format 3 the names alongside a chain, format 4 what is owed to the user's lists, and format 5 OCR.
+format 3 the names alongside a chain, format 4 what is owed to the user's lists, format 5 OCR,
+and format 6 the index of words and dates, and the verdicts on screening's hits.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,14 +14,19 @@ import pyarrow as pa
 
 from namesakes._util.batches import batches
 from namesakes.entities.counts import COUNTED_FROM, counts
+from namesakes.errors import NamesakesError
+from namesakes.project import text_index
 from namesakes.project.corrected_spans import SPANS
 from namesakes.project.correction_log import log_rows
 from namesakes.project.editor import Editor
 from namesakes.project.format1 import Conversion
+from namesakes.project.store_queries import whole_documents
 from namesakes.read.sources import UPLOADS, holders, part_of
 from namesakes.records import DETAILS
 from namesakes.store import Store
 from namesakes.store.base import Query, Values, Where
+from namesakes.store.full_text import Phrase
+from namesakes.store.search import searchable
 from namesakes.store.tables import TABLES
 
 Row = dict[str, Any]
@@ -34,6 +40,10 @@ _ADDED = {  # the columns that each format added
 }
 _CONVERTED = ("corrections", "spans", "outdated")  # tables that format 1 had otherwise, or not
 _BATCH = 1000  # entities
+_UNINDEXED = (
+    "An older release made this project, so its words and dates are not indexed yet. Any run or "
+    "correction upgrades it, as do the Find page and Project.upgrade()."
+)
 
 
 class OlderStore(Store):
@@ -59,6 +69,12 @@ class OlderStore(Store):
     ) -> list[int]:
         return self._old.search(prefixes, terms, limit, skip)
 
+    def count(self, prefixes: Sequence[str], terms: Sequence[str]) -> int:
+        return self._old.count(prefixes, terms)
+
+    def matching(self, phrases: Sequence[Phrase], where: Where) -> Iterator[int]:
+        raise NamesakesError(_UNINDEXED)
+
     def close(self) -> None:
         self._old.close()
 
@@ -70,6 +86,10 @@ class OlderStore(Store):
         self.writing()
 
     def _select(self, query: Query, where: Where) -> Iterator[Values]:
+        if query.table == "catalogue":
+            raise NamesakesError(_UNINDEXED)
+        if query.table == "verdicts":
+            return iter(())
         if self.format == 1 and query.table in _CONVERTED:  # in the order of the corrections
             rows = _satisfying(self._converted(query.table), where)
         else:
@@ -108,6 +128,9 @@ def migrate(store: Store) -> None:
         spans = pa.Table.from_pylist(conversion.spans if conversion else [], SPANS)
         ids = [id for (id,) in store.find("entities", ["id"])]
         store.upgrade()
+        for table in ("terms", "texts", "catalogue"):
+            store.clear(table)
+        text_index.index(store, ((d["doc"], d["text"], d["date"]) for d in whole_documents(store)))
         for some in batches(ids, _BATCH):
             _rewrite_entities(store, older, some, conversion.labels if conversion else {})
         if conversion:
@@ -126,7 +149,9 @@ def _rewrite_entities(store: Store, older: Store, ids: list[str], pins: dict[str
         for row in older.rows("entities", {"id": ids})
     ]
     store.delete("entities", {"id": ids})
-    store.insert("entities", pa.Table.from_pylist(rows, TABLES["entities"].schema))
+    entities, terms = searchable(pa.Table.from_pylist(rows, TABLES["entities"].schema))
+    store.insert("entities", entities)
+    store.insert("terms", terms)
 
 
 def _strayed_attachments(store: Store) -> dict[str, str | None]:

@@ -16,6 +16,7 @@ from namesakes.kb.stack import open_stack, with_web
 from namesakes.options import Options
 from namesakes.project.correction_log import KEEPING_APART, read_log
 from namesakes.project.messages import messages
+from namesakes.project.name_queries import name_queries
 from namesakes.project.store_queries import (
     Addition,
     additions,
@@ -33,7 +34,7 @@ from namesakes.records import (
     StoredEntity,
     is_listed,
 )
-from namesakes.store import Store, search
+from namesakes.store import Store
 from namesakes.store.tables import ENTITY_ORDER
 
 SUMMARY = [field.name for field in fields(EntitySummary)]
@@ -206,13 +207,11 @@ class Results:
         self, text: str, facets: Iterable[str], limit: int, skip: int = 0, whole: bool = False
     ) -> list[int]:
         """The `rank` of each entity that `search` gives, or with `whole`, that `named` gives."""
-        facets, prefixes = list(facets), [] if whole else search.words(text)
-        if not any(facet.startswith("status:") for facet in facets):
-            facets.append("status:any")
-        terms = list(map(search.exact, facets))
-        if whole or (text.strip() and not prefixes):
-            terms.insert(0, search.whole_name(text))
-        return self.store.search(prefixes, terms, limit, skip) if self.store.head and limit else []
+        if not (self.store.head and limit):
+            return []
+        queries = name_queries(text, facets, whole)
+        found = {rank for query in queries for rank in self.store.search(*query, skip + limit, 0)}
+        return sorted(found)[skip : skip + limit]
 
     def at_ranks(self, ranks: list[int]) -> list[StoredEntity]:
         rows = self.store.find("entities", ["rank", *STORED], {"rank": ranks})

@@ -3,14 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from namesakes.names.matcher import bare_name, compatible, is_full
 from namesakes.names.parse import full_names
+from namesakes.project.name_queries import NameQuery, name_queries
 from namesakes.project.results import Results
 from namesakes.records import KINDS, StoredEntity
-from namesakes.store import search
+from namesakes.store import Store, search
 
-COUNTED = 1000  # results, the most mentioned, that are counted and sorted exactly
+COUNTED = 1000  # results, the most mentioned, that are read and sorted exactly
+_MOST_TYPES = 30  # that the index counts, beyond those results
 _COMPARED = 100  # entities with one word of a name, the most mentioned
 _LONGEST = 200  # characters of a name
 _KINDS = {f"type:{kind}" for kind in KINDS}
@@ -44,10 +47,13 @@ def similar(results: Results, text: str, facets: Sequence[str] = ()) -> list[int
     return sorted(found)
 
 
-def find(results: Results, text: str, facets: Sequence[str], limit: int, skip: int) -> Findings:
+def find(
+    results: Results, text: str, facets: Sequence[str], limit: int, skip: int, quick: bool = False
+) -> Findings:
     """As `Results.search`, but those with this very name or id come first.
 
-    If no entity has these words, those are found that may bear the name.
+    If no entity has these words, those are found that may bear the name. With `quick`, counts
+    stop at COUNTED results.
     """
     text, store = text.strip(), results.store
     named = results.ranks(text, facets, COUNTED, whole=True) if text else []
@@ -72,4 +78,21 @@ def find(results: Results, text: str, facets: Sequence[str], limit: int, skip: i
         counts.update({f: 0 for f in known if f in _KINDS or not f.startswith("type:")})
         total = COUNTED
     del counts["status:any"]
+    if not (exact or quick):
+        queries = name_queries(text, facets)
+        fine = [f for f, _ in counts.most_common() if f.startswith("type:") and f not in _KINDS]
+        offered = counts.keys() - fine[_MOST_TYPES:]
+        counts = +Counter({f: _count(store, queries, search.exact(f)) for f in sorted(offered)})
+        total, exact = _count(store, queries), True
     return Findings(page, total, more, dict(counts.most_common()), exact)
+
+
+def _count(store: Store, queries: Sequence[NameQuery], *terms: str) -> int:
+    """The entities that have these terms and fit any query, by inclusion and exclusion."""
+    total = 0
+    for size in range(1, len(queries) + 1):
+        for some in combinations(queries, size):
+            prefixes = {prefix for query in some for prefix in query.prefixes}
+            shared = {term for query in some for term in query.terms}.union(terms)
+            total += store.count(sorted(prefixes), sorted(shared)) * (1 if size % 2 else -1)
+    return total

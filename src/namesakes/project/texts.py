@@ -89,9 +89,11 @@ class Section:
     message: Message | None  # its senders and recipients
 
 
-def listings(store: Store, text: str, limit: int, skip: int) -> list[Listing]:
+def listings(
+    store: Store, text: str, limit: int, skip: int, among: list[str] | None = None
+) -> list[Listing]:
     """By id, the documents whose id or title holds each word of `text`, in any case."""
-    where: Row = {"part": 0}
+    where: Row = {"part": 0} if among is None else {"part": 0, "doc": among}
     if words := text.casefold().split():
         named = store.find("documents", ["doc", "title"], where, ["doc"])
         labels = ((id, f"{id} {title or ''}".casefold()) for id, title in named)

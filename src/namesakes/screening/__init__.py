@@ -8,7 +8,9 @@ from namesakes._util.garbage import collecting_rarely
 from namesakes.lists.matcher import FEWEST_STRANGERS, Candidate, ListMatcher
 from namesakes.options import StrPath
 from namesakes.project import Project, open_project
-from namesakes.screening.answers import STATUSES, Finding, Screened, Status, answer, as_csv
+from namesakes.project.verdicts import row_key, verdicts
+from namesakes.screening.answers import STATUSES, Finding, Screened, Status, as_csv
+from namesakes.screening.judged import judged_answer
 from namesakes.screening.rows import rows_of
 from namesakes.screening.subjects import Known, chosen_links, contexts, known_entities
 
@@ -27,8 +29,11 @@ def screen(project: Project | StrPath, rows: Project | StrPath) -> list[Screened
         matcher, findings = ListMatcher(rows_of(rows)), defaultdict(list)
         for finding in _findings(opened, matcher):
             findings[finding.match.candidate.row].append(finding)
-        chosen = chosen_links(opened)
-    return [answer(it, findings.get(row, ()), chosen) for row, it in enumerate(matcher.entries)]
+        chosen, judged = chosen_links(opened), verdicts(opened.store)
+    return [
+        judged_answer(it, findings.get(row, ()), chosen, judged.get(row_key(it.id, it.name), {}))
+        for row, it in enumerate(matcher.entries)
+    ]
 
 
 def _findings(project: Project, matcher: ListMatcher) -> Iterator[Finding]:

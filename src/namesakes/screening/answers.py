@@ -41,6 +41,8 @@ class Screened:
     doc: str | None = None  # of the passage
     reason: str = "No name in the documents fits."
     other_entities: tuple[str, ...] = ()  # that may be the row's too, the likeliest first
+    accepted: bool = False  # whether the user said that the entity is the row's
+    rejected: tuple[str, ...] = ()  # the entities that the user said are not
 
 
 class Finding(NamedTuple):
@@ -75,13 +77,15 @@ class Finding(NamedTuple):
         return "possible" if self.score >= POSSIBLE or self.match.candidate.is_full else "absent"
 
 
-def answer(row: Entry, findings: Sequence[Finding], chosen: Container[str]) -> Screened:
-    """`chosen` has the ids that the user linked."""
+def answer(
+    row: Entry, findings: Sequence[Finding], chosen: Container[str], accepted: Container[str] = ()
+) -> Screened:
+    """`chosen` has the ids that the user linked, and `accepted` the entities for this row."""
     if not findings:
         return Screened(row.id, row.name, "absent", 0.0)
 
     def is_chosen(it: Finding) -> bool:
-        return row.id in chosen and it.entity.id == row.id
+        return it.entity.id in accepted or (row.id in chosen and it.entity.id == row.id)
 
     def merit(it: Finding) -> tuple[object, ...]:
         size = it.entity.mentions if it.status == "hit" else 0
@@ -91,6 +95,8 @@ def answer(row: Entry, findings: Sequence[Finding], chosen: Container[str]) -> S
     status, score, reason = best.status, round(best.score, 3), _reason(best)
     if is_chosen(best):
         status, score, reason = "hit", 1.0, "You linked this entity to the row."
+        if best.entity.id in accepted:
+            reason = f"You accepted it. {_reason(best)}"
     if status == "absent":
         return Screened(row.id, row.name, status, score, reason=reason)
     entity, forms = (
@@ -101,6 +107,7 @@ def answer(row: Entry, findings: Sequence[Finding], chosen: Container[str]) -> S
         *(row.id, row.name, status, score, entity.id, entity.name),
         *(entity.mentions, entity.document_count, tuple(forms), best.passage, best.doc, reason),
         other_entities=tuple(it.entity.id for it in others if it.status != "absent"),
+        accepted=best.entity.id in accepted,
     )
 
 

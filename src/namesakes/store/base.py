@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from namesakes._util.batches import batches
+from namesakes.store.full_text import Phrase
 from namesakes.store.tables import TABLES
 
 Where = Mapping[str, Any]
@@ -64,6 +65,14 @@ class Store(ABC):
         self, prefixes: Sequence[str], terms: Sequence[str], limit: int, skip: int
     ) -> list[int]:
         """The least ranks that have all these terms, and a term with each prefix."""
+
+    @abstractmethod
+    def count(self, prefixes: Sequence[str], terms: Sequence[str]) -> int:
+        """How many ranks `search` has."""
+
+    @abstractmethod
+    def matching(self, phrases: Sequence[Phrase], where: Where) -> Iterator[int]:
+        """In order, the ranks of the rows of "texts" that have all these phrases."""
 
     @abstractmethod
     def close(self) -> None: ...

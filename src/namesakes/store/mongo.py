@@ -19,6 +19,7 @@ from pymongo.errors import PyMongoError
 from namesakes.errors import NamesakesError, check_format
 from namesakes.store.address import public, scrubbed
 from namesakes.store.base import Query, Store, Values, Where
+from namesakes.store.full_text import Phrase
 from namesakes.store.tables import FORMAT, OLDER_FORMATS, TABLES
 
 Record = dict[str, Any]
@@ -26,6 +27,7 @@ Record = dict[str, Any]
 _FOREVER = 1 << 62
 _KEPT_SECONDS = 3600  # for which a reader can go on with a generation that was replaced
 _PATIENCE_MS = 10_000
+_SEARCHED = ("terms", "texts")  # their words are arrays, under a multikey index
 
 
 @lru_cache(8)
@@ -64,8 +66,11 @@ class MongoStore(Store):
         life = {"_since": self._generation, "_until": _FOREVER}
         for batch in rows.select(TABLES[table].schema.names).to_batches(10_000):
             records = [record | life for record in batch.to_pylist()]
-            for record in records if table == "terms" else ():
-                record["words"] = record["words"].split(" ")
+            for record in records if table in _SEARCHED else ():
+                words = record["words"].split()
+                record["words"] = list(dict.fromkeys(words))
+                if table == "texts":
+                    record["in_order"] = f" {' '.join(words)} "
             if records:
                 self._collection(table).insert_many(records, ordered=False)
 
@@ -83,10 +88,25 @@ class MongoStore(Store):
     def search(
         self, prefixes: Sequence[str], terms: Sequence[str], limit: int, skip: int
     ) -> list[int]:
-        ranges = [{"$elemMatch": {"$gte": p, "$lt": p + "\U0010ffff"}} for p in prefixes]
-        where = {"$and": [{"words": test} for test in (*ranges, *terms)]}
         query = Query("terms", ["rank"], ["rank"], limit, skip)
-        return [rank for (rank,) in self._find(query, where)]
+        return [rank for (rank,) in self._find(query, _with_terms(prefixes, terms))]
+
+    def count(self, prefixes: Sequence[str], terms: Sequence[str]) -> int:
+        with self._explained():
+            where = _with_terms(prefixes, terms) | self._alive()
+            return self._collection("terms").count_documents(where)
+
+    def matching(self, phrases: Sequence[Phrase], where: Where) -> Iterator[int]:
+        """The index finds the words, and a pattern checks their order."""
+        prefixes = [words[-1] for words, open_ended in phrases if open_ended]
+        whole = [word for it in phrases for word in it.words[: len(it.words) - it.open_ended]]
+        tests = _with_terms(prefixes, whole)
+        for words, open_ended in phrases:
+            if len(words) > 1:
+                pattern = f" {' '.join(words)}" + " " * (not open_ended)
+                tests["$and"].append({"in_order": {"$regex": pattern}})
+        query = Query("texts", ["rank"], ["rank"], None, 0)
+        return (rank for (rank,) in self._find(query, tests | _filter(where)))
 
     def close(self) -> None:
         """The connections are shared."""
@@ -97,7 +117,7 @@ class MongoStore(Store):
     def _find(self, query: Query, where: Record) -> Iterator[Values]:
         table, columns, order, limit, skip = query
         generation = self._generation
-        where |= {"_since": {"$lte": generation}, "_until": {"$gt": generation}}
+        where |= self._alive()
         wanted = dict.fromkeys(columns, True) | {"_id": False}
         with self._explained():
             found = self._collection(table).find(where, wanted, skip, limit or 0, sort=_keys(order))
@@ -105,6 +125,9 @@ class MongoStore(Store):
                 yield tuple(map(record.get, columns))
             if self._pointers.find_one({"_id": self._project, "oldest": {"$gt": generation}}, []):
                 raise NamesakesError("The project changed while it was being read. Try again.")
+
+    def _alive(self) -> Record:
+        return {"_since": {"$lte": self._generation}, "_until": {"$gt": self._generation}}
 
     def _delete(self, table: str, where: Where) -> None:
         current = _filter(where) | {"_until": _FOREVER}
@@ -184,6 +207,11 @@ class MongoStore(Store):
         return NamesakesError(f"Cannot use the store at {public(self._url)}: {cause}")
 
 
+def _with_terms(prefixes: Sequence[str], terms: Sequence[str]) -> Record:
+    ranges = [{"$elemMatch": {"$gte": p, "$lt": p + "\U0010ffff"}} for p in prefixes]
+    return {"$and": [{"words": test} for test in (*ranges, *terms)]}
+
+
 def _filter(where: Where) -> Record:
     return {name: _test(value) for name, value in where.items()}
 
@@ -199,6 +227,6 @@ def _keys(columns: Sequence[str]) -> list[tuple[str, int]] | None:
 
 
 def _indexes(table: str) -> list[IndexModel]:
-    listed = [["words", "rank"], ["rank"]] if table == "terms" else TABLES[table].indexes
+    listed = [["words", "rank"], ["rank"]] if table in _SEARCHED else TABLES[table].indexes
     ended = IndexModel("_until", partialFilterExpression={"_until": {"$lt": _FOREVER}})
     return [ended, *(IndexModel(_keys(columns) or []) for columns in listed)]

@@ -12,7 +12,7 @@ from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 from namesakes._util.arrow import with_columns
 from namesakes.records import kb_source
-from namesakes.text.normalize import fold, has_han, latin
+from namesakes.text.normalize import fold, has_han, latin, name_key
 
 _WORD = re.compile(r"[a-z0-9\x80-\U0010ffff]+")
 _LONGEST = 40  # characters of a term
@@ -56,13 +56,18 @@ def totals(entities: pa.Table) -> Counter[str]:
 
 
 def _name_terms(name: str) -> Iterator[str]:
-    """Chinese has no spaces, so it is found from any character on, and by its pinyin."""
+    """Chinese has no spaces, so it is found from any character on, also in pinyin.
+
+    What a hyphen or a dot parts is also found in one piece: Kai-Fu, 唐纳德·特朗普.
+    """
     yield whole_name(name)
-    for word in words(name):
+    joined = [name] if has_han(name) else [piece for piece in name.split() if "-" in piece]
+    for word in {*words(name), *(word for piece in joined for word in words(name_key(piece)))}:
         yield word
         if not word.isascii():
-            yield from words(latin(word))
-            yield from (word[at:] for at in range(1, len(word)) if has_han(word))
+            for ending in (word[at:] for at in range(len(word) if has_han(word) else 1)):
+                yield ending
+                yield from words(latin(ending))
 
 
 def searchable(entities: pa.Table) -> tuple[pa.Table, pa.Table]:

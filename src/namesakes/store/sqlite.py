@@ -14,12 +14,14 @@ import pyarrow as pa
 from namesakes._util.files import atomic
 from namesakes.errors import NamesakesError, check_format
 from namesakes.store.base import Query, Store, Values, Where
+from namesakes.store.full_text import Phrase
 from namesakes.store.tables import FORMAT, OLDER_FORMATS, TABLES
 
-_TERMS = """
-    CREATE VIRTUAL TABLE terms USING fts5(
-        words, tokenize = "ascii tokenchars '_'", prefix = '1 2 3', detail = none, columnsize = 0)
-"""
+_FTS5 = """fts5(words, tokenize = "ascii tokenchars '_'", columnsize = 0, {})"""
+_SEARCHED = {  # the tables that FTS5 holds, each with its options
+    "terms": "prefix = '1 2 3', detail = none",
+    "texts": "detail = full",
+}
 # With an exclusive lock the index of the log is in memory, and with this VFS no lock is taken.
 _PRIVATE_INDEX = f"?mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
 _UNERASED = "unerased"  # in the head, from a removal until the file has been rewritten
@@ -60,14 +62,16 @@ class SqliteStore(Store):
 
     def clear(self, table: str) -> None:
         columns = ", ".join(f'"{name}"' for name in TABLES[table].schema.names)
-        create = _TERMS if table == "terms" else f"CREATE TABLE {table} ({columns})"
+        create = f"CREATE TABLE {table} ({columns})"
+        if table in _SEARCHED:
+            create = f"CREATE VIRTUAL TABLE {table} USING {_FTS5.format(_SEARCHED[table])}"
         self._run(f"DROP TABLE IF EXISTS {table}", create)
 
     def upgrade(self) -> None:
         held = self._connection.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")
-        tables = {name for (name,) in held if name != "head" and not name.startswith("terms")}
+        tables = {name for (name,) in held if name != "head" and not name.startswith((*_SEARCHED,))}
         self._run(*(f"DROP TABLE {table}" for table in tables - TABLES.keys()))
-        for table in TABLES.keys() - tables - {"terms"}:
+        for table in TABLES.keys() - tables - _SEARCHED.keys():
             self.clear(table)
         for table in tables & TABLES.keys():
             columns = {row[1] for row in self._connection.execute(f"PRAGMA table_info({table})")}
@@ -78,10 +82,21 @@ class SqliteStore(Store):
     def search(
         self, prefixes: Sequence[str], terms: Sequence[str], limit: int, skip: int
     ) -> list[int]:
-        query = " ".join([*(f'"{p}"*' for p in prefixes), *(f'"{term}"' for term in terms)])
+        query = _with_terms(prefixes, terms)
         sql = "SELECT rowid FROM terms WHERE terms MATCH ? ORDER BY rowid LIMIT ? OFFSET ?"
         with self._explained():
             return [rank for (rank,) in self._connection.execute(sql, (query, limit, skip))]
+
+    def count(self, prefixes: Sequence[str], terms: Sequence[str]) -> int:
+        sql = "SELECT count(*) FROM terms WHERE terms MATCH ?"
+        with self._explained():
+            return int(*self._connection.execute(sql, [_with_terms(prefixes, terms)]).fetchone())
+
+    def matching(self, phrases: Sequence[Phrase], where: Where) -> Iterator[int]:
+        condition, values = _condition("texts", where)
+        sql = f"SELECT rowid FROM texts WHERE texts MATCH ? AND {condition} ORDER BY rowid"
+        with self._explained():
+            yield from (rank for (rank,) in self._connection.execute(sql, [_all(phrases), *values]))
 
     def close(self) -> None:
         if self._database:
@@ -150,7 +165,7 @@ class SqliteStore(Store):
                 )
         forget = self.head.pop(_UNERASED, False) or forget
         if forget:
-            self._run("INSERT INTO terms (terms) VALUES ('optimize')")
+            self._run(*(f"INSERT INTO {name} ({name}) VALUES ('optimize')" for name in _SEARCHED))
         self._write_head(self.head | {_UNERASED: True} if forget else self.head)
         self._run("COMMIT", "PRAGMA journal_mode = WAL")
         try:  # the change is made, whatever happens now
@@ -189,8 +204,16 @@ def _options(path: Path) -> str:
     return "?mode=ro" if Path(f"{path}-shm").exists() else _PRIVATE_INDEX
 
 
+def _all(phrases: Sequence[Phrase]) -> str:
+    return " ".join(f'"{" ".join(words)}"' + "*" * open_ended for words, open_ended in phrases)
+
+
+def _with_terms(prefixes: Sequence[str], terms: Sequence[str]) -> str:
+    return _all([*(Phrase([p], True) for p in prefixes), *(Phrase([term]) for term in terms)])
+
+
 def _column(table: str, name: str) -> str:
-    return "rowid" if (table, name) == ("terms", "rank") else f'"{name}"'
+    return "rowid" if table in _SEARCHED and name == "rank" else f'"{name}"'
 
 
 def _ordering(columns: Sequence[str]) -> str:

@@ -9,8 +9,8 @@ import pyarrow as pa
 from namesakes._util.arrow import places
 from namesakes.records import ASSIGNMENTS, CHAINS, DETAILS, DOCUMENTS, ENTITIES, UNLISTED
 
-FORMAT = 6
-OLDER_FORMATS = (1, 2, 3, 4, 5)  # see `project.migration`
+FORMAT = 7
+OLDER_FORMATS = (1, 2, 3, 4, 5, 6)  # see `project.migration`
 PART = 100_000  # characters in one row of a document
 
 # A document as it is taken in.
@@ -65,6 +65,9 @@ TABLES = {
     ),
     # Each entity's search terms, with spaces between. A store indexes them in its own way.
     "terms": _table(rank=_ID, words=_TEXT),
+    # Each document's place in the order of dates, and its rows of words: see `full_text`.
+    "catalogue": _table("doc rank parts", "rank doc", doc=_TEXT, rank=_ID, parts=_ID),
+    "texts": _table(rank=_ID, words=pa.large_string()),
     "suggestions": _table(
         *("-probability entity other", "-weight entity other", "entity", "other"),
         entity=_TEXT,
@@ -81,6 +84,7 @@ TABLES = {
     "outdated": _table("doc", doc=_TEXT, pack=_ID),
     # What the user decided, apart from what was computed. See `project.correction_log`.
     "corrections": _table("number", number=_ID, json=_TEXT),
+    "verdicts": _table("key", key=_TEXT, entity=_TEXT, accepted=pa.int8()),  # on screening's hits
     # Each mention that a correction was made on, as it was before; with no entity if it was none.
     "spans": _table(
         *("correction", "doc", "pin", "lost"),

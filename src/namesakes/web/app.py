@@ -13,7 +13,15 @@ from fastapi.staticfiles import StaticFiles
 from namesakes import __version__
 from namesakes.errors import BusyError, NamesakesError, NotFoundError, StaleError
 from namesakes.web.guard import Access, Guard
-from namesakes.web.routes import adding, correcting, exporting, reading, reconciling, screening
+from namesakes.web.routes import (
+    adding,
+    correcting,
+    exporting,
+    finding,
+    reading,
+    reconciling,
+    screening,
+)
 from namesakes.web.site import Site
 
 _STATIC = Path(__file__).parent / "static"
@@ -42,7 +50,7 @@ def create_app(site: Site, access: Access) -> FastAPI:
         lifespan=lifespan,
     )
     app.state.site, app.state.access = site, access
-    for module in (reading, correcting, adding, screening, exporting):
+    for module in (reading, finding, correcting, adding, screening, exporting):
         app.include_router(module.router, prefix="/api")
     for router in reconciling.ROUTERS:
         app.include_router(router)

@@ -160,6 +160,8 @@ def test_every_page_fits_a_narrow_dark_window(page, site):
         "entity?id=p1",
         "documents",
         "document?id=0a",
+        "find?text=the",
+        "screen",
         "review",
         "add",
         "export",

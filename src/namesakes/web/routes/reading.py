@@ -13,7 +13,7 @@ from namesakes.project.corrected_spans import count_checked
 from namesakes.project.results import mention_rows
 from namesakes.project.search import Findings, find
 from namesakes.records import Kind, StoredEntity
-from namesakes.store.tables import ENTITY_ORDER
+from namesakes.store.tables import ENTITY_ORDER, FORMAT
 from namesakes.web.limits import Limit, Offset, Words
 from namesakes.web.matching import Candidate, entry_candidates
 from namesakes.web.site import Opened, Served
@@ -28,6 +28,7 @@ class About:
     languages: dict[str, int]
     knowledge_bases: dict[str, int]
     read_only: bool
+    indexed: bool  # false until a project of an older release is upgraded
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,8 @@ class Choice(Candidate):
 def about(site: Served, project: Opened) -> About:
     """The project's name, totals, documents by language, and entries by knowledge base."""
     kbs = {kb["name"]: kb["entries"] for kb in project.store.head.get("knowledge_bases", [])}
-    return About(site.name, project.counts, project.languages, kbs, project.is_read_only)
+    indexed = project.store.format == FORMAT
+    return About(site.name, project.counts, project.languages, kbs, project.is_read_only, indexed)
 
 
 @router.get("/overview")
@@ -84,13 +86,14 @@ def search(
     facet: Annotated[list[str], Query(max_length=20)] = [],  # noqa: B006
     limit: Limit = 30,
     skip: Annotated[int, Query(ge=0, le=100_000)] = 0,
+    quick: bool = False,
 ) -> Findings:
     """Entities by the beginnings of words in any of their names, in any script.
 
     Facets look like `type:person`, `language:zh`, `source:your list`, and `status:linked`, `new`
-    or `ignored`.
+    or `ignored`. With `quick`, counts stop at 1,000 results.
     """
-    return find(project, q, facet, limit, skip)
+    return find(project, q, facet, limit, skip, quick)
 
 
 @router.get("/entity")
@@ -150,14 +153,6 @@ def why(
     except NamesakesError:  # they have been moved, and only the candidates' names need them
         kbs = []
     return explain_mention.belonging(project, mention, kbs)
-
-
-@router.get("/documents")
-def documents(
-    project: Opened, q: Words = "", limit: Limit = 30, skip: Offset = 0
-) -> list[texts.Listing]:
-    """By id, the documents whose id or title holds each word of `q`, in any case."""
-    return texts.listings(project.store, q, limit, skip)
 
 
 @router.get("/document")

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, UploadFile
+from fastapi import APIRouter, Body, Form, UploadFile
 from fastapi.responses import StreamingResponse
 
 from namesakes.errors import NamesakesError, NotFoundError
@@ -50,3 +50,15 @@ def screen_list(
         return StreamingResponse(as_csv(rows), headers=headers, media_type="text/csv")
     counts = Counter(answer.status for answer in answers)
     return Screening({each: counts[each] for each in STATUSES}, rows)
+
+
+@router.post("/screen/verdict", status_code=204)
+def verdict(
+    project: Opened,
+    row: Annotated[str, Body()],
+    name: Annotated[str, Body()],
+    entity: Annotated[str, Body()],
+    accepted: Annotated[bool | None, Body()] = None,
+) -> None:
+    """Accept or reject an entity for the row with this id and name. Null takes that back."""
+    project.judge(row, name, entity, accepted)

@@ -31,7 +31,9 @@ export async function request(url, options) {
   return response.status === 204 ? null : response.json();
 }
 
-export const get = (path, parameters = {}) => request(`/api/${path}${query(parameters, (value) => value != null)}`);
+export const apiAddress = (path, parameters = {}) => `/api/${path}${query(parameters, (value) => value != null)}`;
+
+export const get = (path, parameters) => request(apiAddress(path, parameters));
 
 export const post = (path, body) =>
   request(`/api/${path}`, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });

@@ -13,7 +13,7 @@ export const apply = (action, entity, more) => correct(action, { entity: entity.
 function pickOther(title, entity) {
   return pick(title, "Search the project", "", async (q) => {
     const near = q ? [] : (await get("entity", { id: entity.id })).namesakes.map((namesake) => namesake.entity);
-    const found = near.length ? near : (await get("search", { q: q || entity.name.split(" ").at(-1).slice(0, 200), limit: 12 })).entities;
+    const found = near.length ? near : (await get("search", { q: q || entity.name.split(" ").at(-1).slice(0, 200), limit: 12, quick: true })).entities;
     return found.filter((other) => other.id !== entity.id).map((other) => [other, gist(other)]);
   });
 }

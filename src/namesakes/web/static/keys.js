@@ -6,14 +6,15 @@ import { dialog, h } from "./dom.js";
 const KEYS = [
   ["Anywhere", [["/", "Search"], ["j k", "Next and previous row; the arrows work once a row has the focus"],
     ["Enter", "Open the row"], ["u", "Undo your last correction"], ["[ ]", "Previous and next page"], ["?", "This list"]]],
-  ["Go to", [["g o", "Overview"], ["g e", "Entities"], ["g d", "Documents"], ["g r", "Review"],
+  ["Go to", [["g o", "Overview"], ["g e", "Entities"], ["g d", "Documents"], ["g f", "Find"], ["g s", "Screen"], ["g r", "Review"],
     ["g c", "Corrections"], ["g a", "Add"], ["g x", "Export"]]],
-  ["On an entity", [["m", "Merge"], ["l", "Link"], ["r", "Rename"], ["c", "Change its kind"], ["y", "Confirm"], ["x", "Mark as no entity"],
+  ["On an entity", [["m", "Merge"], ["l", "Link"], ["r", "Rename"], ["c", "Change its kind"], ["y", "Confirm"], ["x", "Mark as no entity"], ["p", "Save its profile"],
     ["Space", "Choose the mention"], ["a", "Choose all with the chosen alias"], ["w", "Why it belongs"], ["s", "Split off those chosen"], ["t", "Move them to another entity"],
     ["d", "They are no names"]]],
   ["In a document", [["f", "Select words by typing them"], ["Space", "Select the mention"], ["m", "Mark the selection as a name"],
     ["e", "Move the mention's ends"], ["c", "Cut it in two"], ["x", "It is no name"], ["n", "Never a name"]]],
   ["Needing attention", [["r", "Make it again"], ["u", "Undo it"], ["d", "Dismiss it"]]],
+  ["Screening", [["y", "Accept the row's entity"], ["n", "Reject it"], ["u", "Take that back"]]],
   ["In the review", [["y", "Yes"], ["n", "No"], ["] [", "Skip, and go back"]]],
 ];
 

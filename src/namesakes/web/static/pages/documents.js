@@ -7,6 +7,7 @@ import { editable } from "../project.js";
 import { removeDocument } from "../removing.js";
 import { go, here } from "../router.js";
 import { selecting } from "../selection.js";
+import { spotlight } from "../spotlight.js";
 
 const SIZE = 30;
 const PAUSE = 150; // milliseconds after a key, as a filter may read every title
@@ -80,6 +81,7 @@ export async function documentPage(parameters) {
       cast.length ? h(".rows", cast.map(row)) : h("p.muted", "No names were found here."))));
   const shown = (returning) => {
     if (editable) selection.watch();
+    if (parameters.has("to")) spotlight(text, at - start, Number(parameters.get("to")) - start, !returning);
     const asked = parameters.has("mark") && marks.find((mark) => Number(mark.dataset.start) === at);
     if (!asked) return;
     asked.focus({ preventScroll: true });

@@ -1,13 +1,15 @@
-import { address, get } from "../api.js";
+import { address, apiAddress, get } from "../api.js";
 import { button, dialog, h, later } from "../dom.js";
+import { download } from "../downloads.js";
 import { apply, link, merge, rename, setKind } from "../entity-edits.js";
 import { graph } from "../graph.js";
 import { confirm, mentionList } from "../mentions.js";
-import { badge, counted, dot, dotted, entityRow, folded, language, listPager, meter, number, percent, section } from "../parts.js";
+import { badge, counted, dot, dotted, entityAddress, entityRow, folded, language, listPager, meter, number, percent, section } from "../parts.js";
 import { editable } from "../project.js";
 import { comparison } from "../reasons.js";
+import { timeline } from "../timeline.js";
 
-const SIZE = 40, ALIAS_SIZE = 200, FEW_ALIASES = 12;
+const SIZE = 40, ALIAS_SIZE = 200, FEW_ALIASES = 12, FEW_TIES = 4;
 
 function header({ entity, source, url, checked_mentions: checked }) {
   const ignored = entity.status === "ignored";
@@ -20,6 +22,8 @@ function header({ entity, source, url, checked_mentions: checked }) {
       entity.repeats && `${number(entity.repeats)} more in quoted replies`, entity.languages.map(language).join(", "),
       url ? h("a", { href: url, target: "_blank", rel: "noreferrer" }, `${source} ↗`) : source && `From ${source}`, h("code", entity.id))),
     entity.addresses.length && h("p.addresses", { "aria-label": "E-mail addresses" }, dotted(entity.addresses.map((one) => h("code", one)))),
+    h("p.muted", dotted(h("a", { href: address("find", { entity: entity.id }) }, "Find in its documents"),
+      button("Save its profile", "p", () => download(apiAddress("entity/profile", { id: entity.id }), `${entity.name}.html`), ".quiet"))),
     editable && h(".actions", ignored ? button("Restore", "y", () => apply("confirm", entity), ".primary") : [
       button("Merge…", "m", () => merge(entity)), button("Link…", "l", () => link(entity)), button("Rename…", "r", () => rename(entity)),
       button("Kind…", "c", () => setKind(entity)), button("Confirm", "y", () => confirm(entity)), button("No entity", "x", () => apply("ignore", entity)),
@@ -48,10 +52,27 @@ function namesake(entity, { entity: other, probability }) {
       editable && button("Merge", null, () => merge(other, entity), ".quiet")));
 }
 
+/** Another entity, and a link to where the two are together. */
+const tie = (entity, other, within, label) => h(".tie-row", h("a", { href: entityAddress(other.id) }, h("bdi", other.name)),
+  h("a", { href: address("find", { entity: [entity.id, other.id], within }) }, label));
+
+async function correspondents(entity) {
+  const contacts = await get("entity/correspondents", { id: entity.id, limit: 200 });
+  const row = ({ entity: other, sent, received }) => tie(entity, other, "exchange", dotted(sent && `${number(sent)} to them`, received && `${number(received)} from them`));
+  return contacts.length && section("Correspondents", "Messages, copies included", folded(contacts.map(row), 2 * FEW_TIES));
+}
+
+async function dates(entity) {
+  if (!(await get("project")).indexed) return section("When", null, h("p.muted", h("a", { href: "#/find" }, "Index the project"), " to see its dates."));
+  const filters = { entity: entity.id }, found = await get("documents/timeline", filters);
+  return found.first && section("When", null, timeline(found, filters));
+}
+
 async function companions(entity) {
   const company = await get("entity/companions", { id: entity.id });
   const note = company.sampled && `In a sample of ${company.passages} passages`;
-  return section("Appears with", note, company.companions.length ? graph(entity, company) : h("p.muted", "No other name stands near it."));
+  const rows = company.companions.map(({ entity: other, passages }) => tie(entity, other, "passage", counted(passages, "shared passage")));
+  return section("Appears with", note, rows.length ? [graph(entity, company), folded(rows, FEW_TIES)] : h("p.muted", "No other name stands near it."));
 }
 
 export async function entity(parameters) {
@@ -64,7 +85,7 @@ export async function entity(parameters) {
     h("div", header(profile),
       section("Mentions", editable && "Tick any that do not belong", aliases(found, alias), mentionList(found, groups, Boolean(alias)),
         listPager("entity", { id, alias, skip }, limit, count, count === limit && skip + count < found.mentions + found.repeats))),
-    h("aside", later(() => companions(found)),
+    h("aside", later(() => dates(found)), later(() => correspondents(found)), later(() => companions(found)),
       section("Namesakes", null, profile.namesakes.length ? folded(profile.namesakes.map((n) => namesake(found, n)), 3) : h("p.muted", "No other entity has its name.")),
       types(found)));
   return { title: found.name, under: "search", content };

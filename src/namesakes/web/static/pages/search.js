@@ -1,8 +1,9 @@
 import { address, get } from "../api.js";
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { KINDS, counted, dot, empty, entityRow, folded, language, listPager, number } from "../parts.js";
 
 const SIZE = 30, FEW_FACETS = 10, MOST_FACETS = 300;
+const PAUSE = 300; // milliseconds without a key, before many results are counted exactly
 const STATUSES = { linked: "Linked", new: "New", ignored: "Marked as no entity" };
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -31,17 +32,25 @@ function facets(found, q, chosen) {
 
 export async function search(parameters) {
   const q = parameters.get("q") ?? "", facet = parameters.getAll("facet"), skip = Number(parameters.get("skip"));
-  const found = await get("search", { q, facet, skip, limit: SIZE });
+  const found = await get("search", { q, facet, skip, limit: SIZE, quick: true });
   const none = q || facet.length
     ? empty("No entity by that name",
       h("p", "Search looks at the beginnings of words in every name and alias. Case, accents and the choice of Chinese script do not matter, and pinyin works."),
+      q && h("a.button", { href: address("find", { text: q }) }, "Find these words in the documents"),
       facet.length && h("a.button", { href: address("search", { q }) }, "Search without the filters"))
     : empty("No entities yet", h("a.button", { href: "#/add" }, "Add documents"));
+  const total = h("h1"), filters = h("aside.facets", { "aria-label": "Filters" });
+  const count = (counts) => {
+    fill(total, !counts.exact && "Over ", counted(counts.total, "entity", "entities"));
+    fill(filters, facets(counts, q, facet));
+  };
+  count(found);
+  if (!found.exact) setTimeout(() => total.isConnected && get("search", { q, facet, limit: 1 }).then(count, () => {}), PAUSE);
   const results = [
-    h("header.heading", h("h1", !found.exact && "Over ", counted(found.total, "entity", "entities")), h("p", "The most mentioned first")),
+    h("header.heading", total, h("p", q && [h("a", { href: address("find", { text: q }) }, "Find these words in the documents"), " · "], "The most mentioned first")),
     h(".rows", found.entities.map((entity) => entityRow(entity))),
     listPager("search", { q, facet, skip }, SIZE, found.entities.length, found.more),
   ];
-  const content = h(".faceted", h("div", found.entities.length ? results : none), h("aside.facets", { "aria-label": "Filters" }, facets(found, q, facet)));
+  const content = h(".faceted", h("div", found.entities.length ? results : none), filters);
   return { title: q || "Entities", content };
 }

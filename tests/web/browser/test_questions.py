@@ -1,0 +1,128 @@
+"""An investigator's questions, in Chromium, on one project."""
+
+import re
+
+import pytest
+
+import namesakes
+from namesakes.records import Document
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+ADA, TOM = "Adaeze Okonkwo", "Tobias Renner"
+PILOT, BANKER = f"The harbour pilot {ADA}", f"the banker {TOM}"
+FILLER = "Nothing else happened on the quay that day.\n"
+TEXTS = {
+    "letters/1.txt": f"Lisbon, 3 March 2019\n\n{PILOT} met {BANKER} about the <b>ledger</b>.",
+    "letters/2.txt": f"{PILOT} left. {FILLER * 40}Later {BANKER} came.",
+    "ledger.txt": f"😀 {FILLER * 60}The secret ledger was burnt." + f"\n{FILLER * 9}A ledger." * 4,
+    "zh.txt": "他在北京大學讀書。",
+}
+MAIL = (
+    f"From: {ADA} <ada@port.example>\nTo: {TOM} <tr@bank.example>\nSubject: The loan\n"
+    "Date: Mon, 6 May 2024 09:00:00 +0000\n\nThe tanker has docked.\n"
+)
+DROP = """(text) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], "suspects.csv"));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+@pytest.fixture(scope="module")
+def site(browser, serving, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("questions")
+    (folder / "loan.eml").write_text(MAIL)
+    documents = [
+        Document(id, text, spans=tuple(it.span() for it in re.finditer(f"{ADA}|{TOM}", text)))
+        for id, text in TEXTS.items()
+    ]
+    namesakes.run([*documents, folder / "loan.eml"], project=folder / "p", kb="none", workers=1)
+    with namesakes.open_project(folder / "p") as project:
+        for name in (ADA, TOM):
+            first, *others = project.named(name)
+            for other in others:
+                first = project.corrections.merge(other, into=first).entities[0]
+    with serving(folder / "p") as address:
+        yield address
+
+
+def open_ada(page, site):
+    page.goto(f"{site}#/search?q=okonkwo")
+    page.locator(".row").first.click()
+    expect(page.locator("h1")).to_have_text(ADA)
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    return download.value.path().read_text("utf-8-sig")
+
+
+def test_a_companion_leads_to_the_shared_passages(page, site):
+    open_ada(page, site)
+    page.get_by_role("link", name="2 shared passages", exact=True).click()
+    expect(page.locator(".hit mark")).to_contain_text([ADA, TOM, ADA, TOM])
+    expect(page.locator(".found h2")).to_have_text("2 documents")
+    page.get_by_label("Together").select_option("document")
+    expect(page.locator(".hit").last).to_contain_text("far apart")
+    page.get_by_role("button", name=f"Without {TOM}").click()
+    expect(page.locator(".finding .dot")).to_have_count(1)
+    page.press_keys("e")
+    page.keyboard.type("renner")
+    page.keyboard.press("Enter")
+    expect(page.locator(".finding .dot")).to_have_count(2)
+
+
+def test_words_are_found_exported_and_shown_in_their_document(page, site):
+    def find(label, typed):
+        page.get_by_label(label).fill(typed)
+        page.keyboard.press("Enter")
+
+    page.goto(f"{site}#/find")
+    find("Words in the documents", "北京大学")
+    expect(page.locator(".hit mark")).to_have_text(["北京大學"])
+    find("Words in the documents", "ledger")
+    page.get_by_role("button", name="Show all 5 passages").click()
+    expect(page.locator(".hit mark")).to_have_count(6)
+    assert downloaded(page, "Export as CSV").count("ledger.txt") == 5
+    find("Folder", "letters")
+    expect(page.locator(".hit .quote")).to_contain_text(["<b>ledger</b>"])
+    expect(page.locator(".hit")).to_have_count(1)
+    find("From", "soon")
+    expect(page.get_by_role("alert")).to_contain_text("is no date")
+    page.goto(f'{site}#/find?text="secret ledger"')
+    page.locator(".hit a.row").click()
+    expect(page.locator(".text")).to_be_visible()
+    assert page.evaluate("String([...CSS.highlights.get('found')][0])") == "secret ledger"
+    assert page.evaluate("scrollY") > 0
+
+
+def test_an_entity_has_a_timeline_correspondents_and_a_profile(page, site):
+    open_ada(page, site)
+    expect(page.locator(".timeline p")).to_have_text(
+        "First 2019-03-03 · last 2024-05-06 · 1 undated"
+    )
+    assert f"<li>{TOM} <small>1 to them" in downloaded(page, "Save its profile")
+    page.locator(".bars a").first.click()
+    expect(page.locator(".hit header")).to_contain_text(["2019-03-03 by its heading"])
+    page.go_back()
+    page.get_by_role("link", name="1 to them").click()
+    expect(page.locator(".hit header a")).to_have_text(["The loan"])
+
+
+def test_a_dropped_list_is_screened_and_verdicts_last(page, site):
+    page.goto(f"{site}#/screen")
+    expect(page.locator(".drop")).to_be_visible()
+    page.evaluate(DROP, f"name\n{ADA}\nWilhelmina Quist\n")
+    expect(page.locator(".answer .name")).to_have_text([ADA])
+    page.get_by_role("button", name="Reject").click()
+    expect(page.locator(".answer .badge")).to_have_text("Rejected")
+    page.reload()
+    page.get_by_label("Names").fill(ADA)
+    page.get_by_role("button", name="Screen these names").click()
+    page.get_by_role("button", name="Undo the rejection").click()
+    expect(page.get_by_role("button", name="Accept")).to_be_visible()
+    page.press_keys("j", "y")
+    expect(page.locator(".answer .badge")).to_have_text("Accepted")
+    assert "You accepted it" in downloaded(page, "Export as CSV")
