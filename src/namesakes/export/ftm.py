@@ -1,4 +1,4 @@
-"""FollowTheMoney, the data model of Aleph and OpenSanctions: documents, then their entities."""
+"""FollowTheMoney, the data model of Aleph and OpenSanctions: documents, entities, relations."""
 
 import re
 from collections import defaultdict
@@ -9,7 +9,8 @@ from namesakes._util.digests import digest
 from namesakes.export.json_lines import json_line
 from namesakes.export.links import url_of, wikidata_id, wikipedia_url
 from namesakes.project import Project
-from namesakes.records import Entity, Message
+from namesakes.project.relations import Relation
+from namesakes.records import Entity, EntitySummary, Message
 
 _SCHEMATA = {
     "person": "Person",
@@ -21,6 +22,13 @@ _SCHEMATA = {
     "other": "Note",  # `Thing` is abstract, and this is the one below it that claims least
 }
 _LEGAL = ("person", "organization")  # the kinds whose schemata have `email`
+_RELATIONS = {  # each one's schema, and the properties of its subject and its object
+    "works for": ("Employment", "employee", "employer"),
+    "heads": ("Directorship", "director", "organization"),
+    "owns": ("Ownership", "owner", "asset"),
+    **dict.fromkeys(["married to", "child of", "sibling of"], ("Family", "person", "relative")),
+}
+_RELATIVES = {"married to": "spouse", "child of": "parent", "sibling of": "sibling"}
 _DOCUMENTS_AT_ONCE = 1000
 _PUBLIC_BODIES = frozenset(
     {"government", "government agency", "legislature", "court"}
@@ -42,6 +50,7 @@ def entities(project: Project) -> Iterator[bytes]:
                 _document_id(doc), schema, fileName=[doc], title=[title], date=[date], **header
             )
     yield from map(_entity, project.entities())
+    yield from map(_relation, project.relations())
 
 
 def _legal_entities(project: Project, messages: Iterable[Message]) -> set[str]:
@@ -86,7 +95,23 @@ def _entity(entity: Entity) -> bytes:
     )
 
 
-def _schema(entity: Entity) -> str:
+def _relation(relation: Relation) -> bytes:
+    schema, *ends = _RELATIONS[relation.predicate]
+    if schema == "Ownership" and _schema(relation.object) != "Company":  # no other body is an Asset
+        schema, ends = "UnknownLink", ["subject", "object"]
+    ids = relation.subject.id, relation.object.id
+    relative = _RELATIVES.get(relation.predicate)
+    return _line(
+        f"relation-{digest(relation.predicate, *ids)}",
+        schema,
+        **{end: [_entity_id(id)] for end, id in zip(ends, ids, strict=True)},
+        **{"relationship": [relative]} if relative else {"role": [relation.predicate]},
+        summary=(it.sentence for it in relation.statements),
+        proof=(_document_id(it.doc) for it in relation.statements),
+    )
+
+
+def _schema(entity: EntitySummary) -> str:
     if entity.kind == "organization" and not _PUBLIC_BODIES.isdisjoint(entity.types):
         return "PublicBody"
     if entity.kind == "organization" and "company" in entity.types:

@@ -39,6 +39,7 @@ _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <graph mode="static" defaultedgetype="undirected">
 <attributes class="node">
 {}</attributes>
+<attributes class="edge"><attribute id="sentence" title="sentence" type="string"/></attributes>
 <nodes>
 """.format(
     "".join(f'<attribute id="{a}" title="{a}" type="{t}"/>\n' for a, t in _ATTRIBUTES.items())
@@ -75,6 +76,7 @@ def co_occurrence(project: Project) -> Iterator[bytes]:
             yield from _edges(project, database)
         except duckdb.OperationalError as error:  # as when the disk is full
             raise NamesakesError(f"Cannot count the graph's edges in {spill}: {error}") from error
+        yield from _relations(project)
         yield b"</edges>\n</graph>\n</gexf>\n"
 
 
@@ -107,6 +109,17 @@ def _edges(project: Project, database: duckdb.DuckDBPyConnection) -> Iterator[by
         database.from_arrow(table).insert_into("mentions")
     for lines in database.sql(_EDGES).to_arrow_reader(_ROWS):
         yield "".join(lines[0].to_pylist()).encode()
+
+
+def _relations(project: Project) -> Iterator[bytes]:
+    """From subject to object, but undirected: NetworkX refuses a graph with both sorts."""
+    for it in project.relations():
+        yield (
+            f'<edge source="{_xml(it.subject.id)}" target="{_xml(it.object.id)}" '
+            f'kind="{it.predicate}" label="{it.predicate}" weight="{len(it.statements)}">'
+            f'<attvalues><attvalue for="sentence" value="{_xml(it.statements[0].sentence)}"/>'
+            "</attvalues></edge>\n"
+        ).encode()
 
 
 def _xml(text: str) -> str:

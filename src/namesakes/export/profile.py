@@ -58,6 +58,7 @@ class _Profile:
             _section("Identity", self._identity()),
             _section("Written as", self._forms()),
             _section("When", self._dates(selection)),
+            _section("Stated relations", self._relations(), "Now or in the past."),
             _section("Appears with", self._companions(), "Near each other, which proves no tie."),
             _section("Correspondents", self._correspondents()),
         ]
@@ -116,6 +117,12 @@ class _Profile:
                 yield f"{label} in a document dated {it.date}{found} {self._cite_hit(hit)}"
         if timeline.first and timeline.undated:
             yield f"{counted(timeline.undated, 'document')} with no date"
+
+    def _relations(self) -> Iterator[str]:
+        for it in self._project.relations(self._entity.id):
+            stated = it.statements[:_CITED]
+            cited = (self._cite(s.doc, [_quotation(_text(s.sentence), None)]) for s in stated)
+            yield f"{_text(f'{it.subject.name} {it.predicate} {it.object.name}')} {' '.join(cited)}"
 
     def _companions(self) -> Iterator[str]:
         for companion in company(self._project, self._entity).companions:

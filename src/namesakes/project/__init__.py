@@ -10,6 +10,8 @@ from namesakes.project import tables, verdicts
 from namesakes.project.corrections import PATIENCE, Corrections, Place, span_of
 from namesakes.project.correspondence import Contact, contacts
 from namesakes.project.folder import Folder, is_project
+from namesakes.project.paths import Paths, shortest_paths
+from namesakes.project.relations import Relation, relations
 from namesakes.project.results import Results
 from namesakes.project.selection import Selection, Within
 
@@ -60,6 +62,14 @@ class Project(Results):
     def correspondents(self, entity: str, limit: int | None = None) -> list[Contact]:
         """Whom an entity wrote to or heard from, those with the most messages first."""
         return contacts(self, entity, limit)
+
+    def relations(self, entity: str | None = None) -> list[Relation]:
+        """Those that the documents state, of one entity or of all, with their sentences."""
+        return relations(self, entity)
+
+    def paths(self, entity: str, other: str) -> Paths:
+        """The shortest, through people and organizations that share passages."""
+        return shortest_paths(self, entity, other)
 
     def judge(self, row: str, name: str, entity: str, accepted: bool | None) -> None:
         """Say whether an entity is a list's row of this id and name. None takes that back."""

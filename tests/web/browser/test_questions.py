@@ -16,6 +16,7 @@ TEXTS = {
     "letters/1.txt": f"Lisbon, 3 March 2019\n\n{PILOT} met {BANKER} about the <b>ledger</b>.",
     "letters/2.txt": f"{PILOT} left. {FILLER * 40}Later {BANKER} came.",
     "ledger.txt": f"😀 {FILLER * 60}The secret ledger was burnt." + f"\n{FILLER * 9}A ledger." * 4,
+    "family.txt": f"Ilse Varga, the daughter of {TOM}, sang.",
     "zh.txt": "他在北京大學讀書。",
 }
 MAIL = (
@@ -34,7 +35,9 @@ def site(browser, serving, tmp_path_factory):
     folder = tmp_path_factory.mktemp("questions")
     (folder / "loan.eml").write_text(MAIL)
     documents = [
-        Document(id, text, spans=tuple(it.span() for it in re.finditer(f"{ADA}|{TOM}", text)))
+        Document(
+            id, text, spans=tuple(it.span() for it in re.finditer(f"{ADA}|{TOM}|Ilse Varga", text))
+        )
         for id, text in TEXTS.items()
     ]
     namesakes.run([*documents, folder / "loan.eml"], project=folder / "p", kb="none", workers=1)
@@ -126,3 +129,17 @@ def test_a_dropped_list_is_screened_and_verdicts_last(page, site):
     page.press_keys("j", "y")
     expect(page.locator(".answer .badge")).to_have_text("Accepted")
     assert "You accepted it" in downloaded(page, "Export as CSV")
+
+
+def test_a_path_has_its_relations_and_can_be_expanded(page, site):
+    open_ada(page, site)
+    page.get_by_role("link", name="Connections").click()
+    page.get_by_role("button", name=f"Expand {ADA}").click()
+    expect(page.locator(".network a text")).to_have_text([ADA, TOM])
+    page.press_keys("e")
+    page.keyboard.type("varga")
+    page.keyboard.press("Enter")
+    expect(page.locator(".network a text")).to_have_text([ADA, TOM, "Ilse Varga"])
+    expect(page.locator(".relation")).to_contain_text(f"Ilse Varga child of {TOM}")
+    page.locator(".relation .cited").click()
+    expect(page.locator("h1")).to_have_text("family.txt")

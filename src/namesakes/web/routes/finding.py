@@ -10,6 +10,8 @@ from namesakes.errors import NamesakesError
 from namesakes.export.passages import passages_csv
 from namesakes.export.profile import profile_html
 from namesakes.project.correspondence import Contact
+from namesakes.project.paths import Paths
+from namesakes.project.relations import Relation
 from namesakes.project.selection import Hit, Selection, Timeline, Within, as_hit
 from namesakes.project.texts import listings
 from namesakes.web.limits import Limit, Offset, Words
@@ -92,3 +94,15 @@ def profile(project: Opened, id: str) -> Response:
 def upgrade(project: Opened) -> None:
     """Migrate a project of an older release, which indexes its words and dates."""
     project.upgrade()
+
+
+@router.get("/entity/relations")
+def stated_relations(project: Opened, id: str) -> list[Relation]:
+    """What up to 300 of an entity's documents state of it, each with its sentences."""
+    return project.relations(id)
+
+
+@router.get("/entity/paths")
+def paths(project: Opened, id: str, other: str) -> Paths:
+    """The shortest paths to another entity, through people and bodies that share passages."""
+    return project.paths(id, other)

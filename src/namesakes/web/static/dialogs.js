@@ -1,7 +1,8 @@
 // Dialogs that ask for what a correction needs. Each resolves to undefined if it is closed.
 
+import { get } from "./api.js";
 import { button, dialog, fill, h } from "./dom.js";
-import { dot } from "./parts.js";
+import { dot, gist } from "./parts.js";
 
 const NOTHING = "Nothing by that name. Try a part of it, or another spelling.";
 
@@ -69,3 +70,7 @@ export function pick(title, placeholder, initial, find, extra = null, nothing = 
     return h("div", { onkeydown }, input, extra, list);
   });
 }
+
+/** Resolves to an entity of the project, other than those with these ids. */
+export const pickEntity = (title, taken) => pick(title, "Search the project", "", async (q) =>
+  (await get("search", { q, limit: 12, quick: true })).entities.filter(({ id }) => !taken.includes(id)).map((entity) => [entity, gist(entity)]));

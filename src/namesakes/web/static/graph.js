@@ -5,7 +5,7 @@ import { counted, entityAddress } from "./parts.js";
 
 const WIDTH = 410, ROW = 38, REACH = 66, MOST_TIES = 10, LABEL = 17;
 
-function shortened(name) {
+export function shortened(name) {
   let width = 0;
   const points = Array.from(name);
   const kept = points.filter((point) => (width += point > "\u2e7f" ? 1.8 : 1) <= LABEL);

@@ -7,6 +7,7 @@ import { confirm, mentionList } from "../mentions.js";
 import { badge, counted, dot, dotted, entityAddress, entityRow, folded, language, listPager, meter, number, percent, section } from "../parts.js";
 import { editable } from "../project.js";
 import { comparison } from "../reasons.js";
+import { relation } from "../relations.js";
 import { timeline } from "../timeline.js";
 
 const SIZE = 40, ALIAS_SIZE = 200, FEW_ALIASES = 12, FEW_TIES = 4;
@@ -23,6 +24,7 @@ function header({ entity, source, url, checked_mentions: checked }) {
       url ? h("a", { href: url, target: "_blank", rel: "noreferrer" }, `${source} ↗`) : source && `From ${source}`, h("code", entity.id))),
     entity.addresses.length && h("p.addresses", { "aria-label": "E-mail addresses" }, dotted(entity.addresses.map((one) => h("code", one)))),
     h("p.muted", dotted(h("a", { href: address("find", { entity: entity.id }) }, "Find in its documents"),
+      h("a", { href: address("connections", { id: entity.id }) }, "Connections"),
       button("Save its profile", "p", () => download(apiAddress("entity/profile", { id: entity.id }), `${entity.name}.html`), ".quiet"))),
     editable && h(".actions", ignored ? button("Restore", "y", () => apply("confirm", entity), ".primary") : [
       button("Merge…", "m", () => merge(entity)), button("Link…", "l", () => link(entity)), button("Rename…", "r", () => rename(entity)),
@@ -62,6 +64,11 @@ async function correspondents(entity) {
   return contacts.length && section("Correspondents", "Messages, copies included", folded(contacts.map(row), 2 * FEW_TIES));
 }
 
+async function relations(entity) {
+  const found = await get("entity/relations", { id: entity.id });
+  return found.length && section("Stated relations", "Now or in the past", folded(found.map(relation), FEW_TIES));
+}
+
 async function dates(entity) {
   if (!(await get("project")).indexed) return section("When", null, h("p.muted", h("a", { href: "#/find" }, "Index the project"), " to see its dates."));
   const filters = { entity: entity.id }, found = await get("documents/timeline", filters);
@@ -71,7 +78,7 @@ async function dates(entity) {
 async function companions(entity) {
   const company = await get("entity/companions", { id: entity.id });
   const note = company.sampled && `In a sample of ${company.passages} passages`;
-  const rows = company.companions.map(({ entity: other, passages }) => tie(entity, other, "passage", counted(passages, "shared passage")));
+  const rows = company.companions.map(({ entity: other, passages }) => tie(entity, other, "passage", company.sampled ? `${passages}+ shared passages` : counted(passages, "shared passage")));
   return section("Appears with", note, rows.length ? [graph(entity, company), folded(rows, FEW_TIES)] : h("p.muted", "No other name stands near it."));
 }
 
@@ -85,7 +92,7 @@ export async function entity(parameters) {
     h("div", header(profile),
       section("Mentions", editable && "Tick any that do not belong", aliases(found, alias), mentionList(found, groups, Boolean(alias)),
         listPager("entity", { id, alias, skip }, limit, count, count === limit && skip + count < found.mentions + found.repeats))),
-    h("aside", later(() => dates(found)), later(() => correspondents(found)), later(() => companions(found)),
+    h("aside", later(() => dates(found)), later(() => relations(found)), later(() => correspondents(found)), later(() => companions(found)),
       section("Namesakes", null, profile.namesakes.length ? folded(profile.namesakes.map((n) => namesake(found, n)), 3) : h("p.muted", "No other entity has its name.")),
       types(found)));
   return { title: found.name, under: "search", content };

@@ -1,10 +1,10 @@
 // Documents by their words, entities, dates and folders, with the passages that answer.
 
 import { address, apiAddress, get, post } from "../api.js";
-import { pick } from "../dialogs.js";
+import { pickEntity } from "../dialogs.js";
 import { button, h, later, toast } from "../dom.js";
 import { download } from "../downloads.js";
-import { counted, documentFacts, dot, dotted, empty, entityAddress, field, flat, gist, listPager } from "../parts.js";
+import { counted, documentFacts, dot, dotted, empty, entityAddress, field, flat, listPager } from "../parts.js";
 import { editable } from "../project.js";
 import { go, refresh } from "../router.js";
 import { timeline } from "../timeline.js";
@@ -48,8 +48,7 @@ function form(filters, entities, hits) {
     ask();
   };
   const addEntity = async () => {
-    const chosen = await pick("Together with…", "Search the project", "", async (q) =>
-      (await get("search", { q, limit: 12, quick: true })).entities.filter(({ id }) => !entities.has(id)).map((entity) => [entity, gist(entity)]));
+    const chosen = await pickEntity("Together with…", [...entities.keys()]);
     if (chosen) ask({ entity: [...entities.keys(), chosen.id] });
   };
   const chip = ({ id, name, kind }) => h("li", dot(kind), h("a", { href: entityAddress(id) }, h("bdi", name)),
