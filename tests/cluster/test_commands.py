@@ -36,10 +36,10 @@ def project(tmp_path_factory):
         (
             "ice:Paul Martin",
             "map:paul martin",
-            ["Joined. Stage 2", "words in the document in common"],
+            ["Joined. They have one name", "“radar”", "words in the document in common"],
         ),
         ("ice:15", "aria:Paul Martin", ["Kept apart. There is too little", "probability 0."]),
-        ("Ingrid Thornquist", "I. Thornquist", ["Joined. Stage 3", "an initial"]),
+        ("Ingrid Thornquist", "I. Thornquist", ["Joined. Their names match", "with an initial"]),
         ("Paul Martin", "I. Thornquist", ["Kept apart. Their names"]),
         ("Paul Martin", "Paul Martin", ["aria:", "ice:"]),
     ],

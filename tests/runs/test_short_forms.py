@@ -73,7 +73,8 @@ def test_an_explanation_gives_the_facts(tell, tmp_path):
         joined, apart = (project.explain(found[a], found[b]) for a, b in ("01", "24"))
     assert joined.joined
     assert "“Hester” is a short form" in joined.reason
-    assert "named in full in 1 document, and also called Hester in 1 of them" in joined.reason
-    assert "Jasper Quill" in joined.reason or "Odette Marrable" in joined.reason
+    points = " ".join(joined.points)
+    assert "named in full in 1 document, and also called Hester in 1 of them" in points
+    assert "Jasper Quill" in points or "Odette Marrable" in points
     assert not apart.joined
-    assert "Its usual title is “Miss”, which rules it out." in apart.reason
+    assert "Its usual title is “Miss”, which rules it out." in apart.points

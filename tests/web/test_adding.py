@@ -5,6 +5,7 @@ from email.message import EmailMessage
 import pytest
 
 import namesakes
+from namesakes.project.folder import Folder
 from namesakes.records import Document
 from namesakes.web.limits import MOST_ANNOTATED
 
@@ -128,6 +129,18 @@ def test_the_first_text_makes_a_project_in_mongodb(open_api, mongo, tmp_path):
         assert finished(api, job)["added"] == 1
     assert open_api(tmp_path / "new").names() == ["Tobias Renner"]
     assert not (tmp_path / "new" / "results.sqlite").exists()
+
+
+def test_a_stopped_job_waits_for_the_next_server_and_its_report_lasts(open_api, adding):
+    with Folder(adding.folder).running(), open_api(adding.folder) as stopped:
+        job = stopped.post("/api/documents", json={"documents": [{"id": "kept", "text": PILOT}]})
+    Folder(adding.folder).sweep_uploads()
+    adding.app.state.site.jobs.resume()
+    assert finished(adding, job)["documents"] == ["kept"]
+    later = open_api(adding.folder)
+    assert later.read("jobs")["jobs"][0]["outcome"]["documents"] == ["kept"]
+    finished(adding, adding.post("/api/documents/remove", json={"id": "kept"}))
+    assert not any(b"kept" in path.read_bytes() for path in adding.folder.glob("reports/**/*.*"))
 
 
 def test_a_job_that_reads_nothing_says_why(adding):

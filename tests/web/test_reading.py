@@ -98,6 +98,17 @@ def test_why_a_mention_belongs(api):
     assert why["other"]["doc"] in ("4a", "4c") and why["comparison"]["joined"]
 
 
+def test_why_compares_with_a_passage_in_the_readers_language(open_api, news, tmp_path):
+    chinese = Document("zh", "银行家Tobias Renner提高了利率。", "zh", ((3, 16),))
+    namesakes.run([news.about(4, "a"), news.about(4, "b"), chinese], project=tmp_path, kb="none")
+    api = open_api(tmp_path)
+    if (entity := api.entity_in("zh")) != api.entity_in("a"):
+        api.write("corrections/merge", entity=entity, into=api.entity_in("a"), shown=[])
+    for lang, doc in [("zh", "zh"), ("en", "b"), ("fi", "b")]:
+        why = api.read("why", doc="a", start=11, end=24, lang=lang)
+        assert why["other_document"]["id"] == why["other"]["doc"] == doc
+
+
 def test_companions_share_passages(api):
     company = api.read("entity/companions", id=api.entity_in("2a"))
     found = [(other["entity"]["name"], other["passages"]) for other in company["companions"]]

@@ -9,11 +9,10 @@ from namesakes.cli import OK, Subparsers, add_command, add_project
 from namesakes.errors import NamesakesError
 
 if TYPE_CHECKING:
-    from namesakes.cluster.explanation import Weighing
     from namesakes.project import Project
+    from namesakes.project.explain_pair import Explanation
     from namesakes.records import Mention
 
-_NEGLIGIBLE = 0.15  # in log-odds
 _CONTEXT = 70  # bytes
 
 
@@ -72,14 +71,15 @@ def _in_context(project: "Project", mention: "Mention") -> str:
     return f"{mention.doc}:{mention.start}  {mention.text}  “{around}”"
 
 
-def _lines(weighing: "Weighing") -> Iterator[str]:
-    yield ""
-    yield (
-        f"{' and '.join(weighing.names)}: one entity with probability "
-        f"{weighing.probability:.2f}, where a merge needs {weighing.threshold:.2f}"
-    )
-    for name, weight in sorted(weighing.evidence.items(), key=lambda part: -part[1]):
-        if abs(weight) > _NEGLIGIBLE:
+def _lines(why: "Explanation") -> Iterator[str]:
+    yield f"{'Joined' if why.joined else 'Kept apart'}. {why.reason}"
+    yield from (f"- {point}" for point in why.points)
+    if why.probability is not None:
+        what = "The less sure of the two belongs" if why.joined else "They are one"
+        yield f"{what} with probability {why.probability:.2f}."
+    if why.evidence:
+        yield from ("", "The model's figures, in log-odds:")
+        for name, weight in [*why.evidence.items(), ("in all", sum(why.evidence.values()))]:
             yield f"  {weight:+5.1f}  {name}"
 
 
@@ -93,10 +93,8 @@ def _explain(options: argparse.Namespace) -> int:
             raise NamesakesError(
                 f"Both are the one mention at {first.doc}:{first.start}. Name a second one."
             )
-        explanation = project.explain(first, second)
+        explanation = project.explain(*sorted((first, second), key=lambda m: m.confidence))
         lines = [_in_context(project, mention) for mention in (first, second)]
-    lines += ["", f"{'Joined' if explanation.joined else 'Kept apart'}. {explanation.reason}"]
-    if explanation.weighing:
-        lines += _lines(explanation.weighing)
+    lines += ["", *_lines(explanation)]
     print(*map(printable, lines), sep="\n")
     return OK

@@ -72,6 +72,7 @@ def _serve(options: argparse.Namespace) -> int:
     from namesakes.project.folder import Folder
     from namesakes.web import Site, create_app
     from namesakes.web.guard import is_loopback
+    from namesakes.web.jobs import STOPPING_SECONDS
     from namesakes.web.token import token_of
 
     site = Site(options.project, options.store)
@@ -84,7 +85,7 @@ def _serve(options: argparse.Namespace) -> int:
         access_log=False,
         ws="none",
         timeout_keep_alive=60,
-        timeout_graceful_shutdown=5,
+        timeout_graceful_shutdown=STOPPING_SECONDS,
     )
     with _listen(options.host, options.port) as listener:
         with site.open() as project:

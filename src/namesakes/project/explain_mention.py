@@ -1,5 +1,6 @@
 """Why a mention is in its entity: what its document says, its own link, and its likeness."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,22 +8,13 @@ import pyarrow as pa
 
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import entries_of
-from namesakes.project.explain_pair import explain, is_pinned
+from namesakes.project.explain_pair import Explanation, explain, is_pinned
 from namesakes.project.results import Results, Row, mention_rows
 from namesakes.project.store_queries import packed_chains
-from namesakes.project.texts import Quote, quotes
+from namesakes.project.texts import Heading, Quote, quotes
 
 _SAMPLE = 200  # mentions, from which one is chosen to compare with
 _CHAIN = ("chain", "names", "roles", "qualifiers", "candidates", "probabilities")
-
-
-@dataclass(frozen=True, slots=True)
-class Comparison:
-    joined: bool
-    reason: str
-    probability: float | None = None  # by the pair classifier, if it had a say
-    threshold: float | None = None
-    evidence: dict[str, float] | None = None  # each feature's part in the log-odds
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +32,12 @@ class Belonging:
     qualifiers: list[str]
     candidates: list[Possibility]  # the linker's, from this document alone
     other: Quote | None  # a sure mention from elsewhere
-    comparison: Comparison | None
+    other_document: Heading | None
+    comparison: Explanation | None
 
 
-def belonging(results: Results, mention: Row, kbs: Sequence[KnowledgeBase]) -> Belonging:
+def belonging(results: Results, mention: Row, kbs: Sequence[KnowledgeBase], lang: str) -> Belonging:
+    """`lang` is the reader's."""
     wanted = pa.table({column: [mention[column]] for column in ("pack", "chain")})
     chain = next(packed_chains(results.store, wanted, _CHAIN)).to_pylist()[0]
     entries = entries_of(chain["candidates"], kbs)
@@ -52,35 +46,34 @@ def belonging(results: Results, mention: Row, kbs: Sequence[KnowledgeBase]) -> B
         for id, probability in zip(chain["candidates"], chain["probabilities"], strict=True)
     ]
     corrected = is_pinned(results, mention)
-    other = None if corrected else _anchor(results, mention)
+    other = None if corrected else _anchor(results, mention, lang)
+    quoted = quotes(results.store, [other])[0] if other else None
     return Belonging(
         *(corrected, chain["names"], chain["roles"], chain["qualifiers"], candidates),
-        other=quotes(results.store, [other])[0].mentions[0] if other else None,
-        comparison=_compared(results, mention, other) if other else None,
+        other=quoted.mentions[0] if quoted else None,
+        other_document=quoted.document if quoted else None,
+        comparison=explain(results, mention, other) if other else None,
     )
 
 
-def compare(results: Results, entity: str, other: str) -> Comparison:
+def compare(results: Results, entity: str, other: str) -> Explanation:
     """Why two entities were kept apart."""
     ids = results.entity(entity).id, results.entity(other).id
-    return _compared(results, *(mention_rows(results.store, id, 1)[0] for id in ids))
+    return explain(results, *(mention_rows(results.store, id, 1)[0] for id in ids))
 
 
-def _anchor(results: Results, mention: Row) -> Row | None:
-    """From the entity's largest cluster, which is what the others joined."""
-    rows = mention_rows(results.store, mention["entity"], _SAMPLE)
-    profiles = [row["profile"] for row in rows]
+def _anchor(results: Results, mention: Row, lang: str) -> Row | None:
+    """In the reader's language or else the mention's, from the cluster that the others joined."""
+    entity = results.entity(mention["entity"])
+    rows = mention_rows(results.store, entity.id, _SAMPLE)
+    if lang in entity.languages and all(row["lang"] != lang for row in rows):
+        rows += results.store.rows("mentions", {"entity": entity.id, "lang": lang}, limit=_SAMPLE)
+    sizes = Counter(row["profile"] for row in rows)
     return max(
         (row for row in rows if row["chain"] != mention["chain"]),
-        key=lambda row: (profiles.count(row["profile"]), row["confidence"], len(row["text"])),
+        key=lambda row: (
+            *(row["lang"] == lang, row["lang"] == mention["lang"]),
+            *(sizes[row["profile"]], row["confidence"], len(row["text"])),
+        ),
         default=None,
     )
-
-
-def _compared(results: Results, first: Row, second: Row) -> Comparison:
-    joined, reason, weighing = explain(results, first, second)
-    if not weighing:
-        return Comparison(joined, reason)
-    parts = sorted(weighing.evidence.items(), key=lambda part: -part[1])
-    evidence = {name: round(weight, 2) for name, weight in parts if round(weight, 2)}
-    return Comparison(joined, reason, weighing.probability, weighing.threshold, evidence)

@@ -50,7 +50,7 @@ class ShortForm:
         return any(compatible(own, parse_name(name, lang), entity.kind) for name in names)
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
@@ -60,7 +60,7 @@ def _with_size(entity: StoredEntity) -> str:
 
 def _chains(results: Results, entity: StoredEntity) -> list[list[Row]]:
     """The entity's mentions, by chain."""
-    columns = ["chain", "doc", "lang", "text", "title"]
+    columns = ["chain", "doc", "entity", "lang", "text", "title"]
     rows = results.store.table("mentions", {"entity": entity.id}, columns, limit=_MOST_MENTIONS)
     chains = defaultdict(list)
     for row in rows.to_pylist():
@@ -86,20 +86,24 @@ def _usage(short: ShortForm, entity: StoredEntity, chains: list[list[Row]]) -> I
         yield f"It is known only as {short.name} in {counted(called[False], 'other document')}."
 
 
-def _company(results: Results, short: ShortForm, chains: list[list[Row]]) -> str:
-    def named_in(docs: list[str]) -> Counter[str]:
-        return Counter(
-            id for _, id in {*results.store.find("mentions", ["doc", "entity"], {"doc": docs})}
-        )
+def shared_names(results: Results, *sides: list[Row]) -> list[str]:
+    """Other entities that the documents of two sets of mentions name, the most often first."""
 
-    docs = sorted({chain[0]["doc"] for chain in chains})[:_MOST_DOCUMENTS]
-    here, there = named_in([short.mention["doc"]]), named_in(docs)
-    shared = sorted(here.keys() & there.keys() - {short.mention["entity"]})
-    shared = sorted(shared, key=lambda id: -there[id])[:_LISTED]
-    names = [entity.name for entity in results.summaries(shared).values()]
+    def named_in(mentions: list[Row]) -> Counter[str]:
+        where = {"doc": sorted({row["doc"] for row in mentions})[:_MOST_DOCUMENTS]}
+        return Counter(id for _, id in {*results.store.find("mentions", ["doc", "entity"], where)})
+
+    here, there = map(named_in, sides)
+    shared = (here.keys() & there.keys()) - {side[0]["entity"] for side in sides}
+    most = sorted(shared, key=lambda id: (-here[id] - there[id], id))[:_LISTED]
+    return [it.name for it in results.summaries(most).values() if it.status != "ignored"]
+
+
+def _company(results: Results, short: ShortForm, chains: list[list[Row]]) -> str:
+    names = shared_names(results, [short.mention], [chain[0] for chain in chains])
     if not names:
         return "Its documents and this one share no other name."
-    return f"Its documents and this one also name {_listed(names)}."
+    return f"Its documents and this one also name {listed(names)}."
 
 
 def _facts(results: Results, short: ShortForm, entity: StoredEntity) -> Iterator[str]:
@@ -115,24 +119,23 @@ def _facts(results: Results, short: ShortForm, entity: StoredEntity) -> Iterator
     others = [it for it in found if it.id not in (entity.id, short.mention["entity"])]
     rivals = [_with_size(it) for it in others if short.fits(it)]
     if rivals:
-        yield f"The name also fits {_listed(rivals[:_LISTED])}."
+        yield f"The name also fits {listed(rivals[:_LISTED])}."
 
 
-def short_form_reason(results: Results, first: Row, second: Row) -> str | None:
-    """Why one of two mentions is in the other's entity, or is not. None if neither is short."""
+def short_form_reasons(results: Results, first: Row, second: Row) -> list[str]:
+    """Why one of two mentions is in the other's entity, or is not. Empty if neither is short."""
     shorts = [(ShortForm.of(results, a), b) for a, b in ((first, second), (second, first))]
     short, other = next((pair for pair in shorts if pair[0]), shorts[0])
     if not short:
-        return None
+        return []
     own, entity = (results.entity(row["entity"]) for row in (short.mention, other))
-    sure = f"with confidence {short.mention['confidence']:.2f}"
     if own.id == entity.id:
-        verdict = f"It went to {entity.name}, {sure}."
+        verdict = f"It went to {entity.name}."
     elif not short.fits(entity):
-        return "Their names cannot be forms of one name."
+        return ["Their names cannot be forms of one name."]
     elif own.document_count > 1:
-        verdict = f"It went to {_with_size(own)}, {sure}, and not to {entity.name}."
+        verdict = f"It went to {_with_size(own)}, and not to {entity.name}."
     else:
         verdict = f"There is too little evidence that it names {entity.name}, so it stands alone."
     opening = f"{short} is a short form, for which its document gives no full name."
-    return " ".join([opening, verdict, *_facts(results, short, entity)])
+    return [f"{opening} {verdict}", *_facts(results, short, entity)]

@@ -6,6 +6,7 @@
 - `work/` holds the work files of a run that has not finished.
 - `web/` holds what `--web` fetched.
 - `uploads/` holds files from the front end until they are read, in a locked folder for each job.
+- `reports/` holds what became of each job.
 - `serve.token` is the secret that opens the front end.
 - `run.lock` keeps a second run out, and `edit.lock` a second writer.
 """
@@ -26,6 +27,8 @@ from namesakes.store import SqliteStore, Store, address
 from namesakes.store.tables import FORMAT, OLDER_FORMATS
 
 TOKEN = "serve.token"
+ORDER = "order.json"  # in the folder of a job that was accepted and has not ended
+REPORTS, REPORT_NAMES = "reports", "reports/names"
 _PATIENCE = 20  # seconds for which a migration waits for a correction
 _MARK, _RESULTS = "namesakes.json", "results.sqlite"
 _SCRATCH = f"tmp????????{PARTIAL}"  # as `atomic` names them: a browser's downloads end alike
@@ -99,7 +102,7 @@ class Folder:
 
     @contextmanager
     def uploading(self, job: str) -> Iterator[Path]:
-        """A private folder for a job's files, which is swept away if this process dies."""
+        """A private folder for a job's files. It outlasts the block while it holds an ORDER."""
         self._check_writable()
         if not is_project(self.path):
             with self.running():
@@ -107,14 +110,18 @@ class Folder:
         folder = self.path / "uploads" / job
         folder.parent.mkdir(0o700, exist_ok=True)
         with _holding_upload(folder):
-            folder.mkdir()
+            folder.mkdir(exist_ok=True)
             yield folder
 
     def sweep_uploads(self) -> None:
-        """Delete the files of additions that were interrupted."""
+        """Delete the files of uploads that were interrupted before they were accepted."""
         for folder in filter(Path.is_dir, self.path.glob("uploads/*")):
             with suppress(BusyError), _holding_upload(folder):
                 pass
+
+    def forget_reported_names(self) -> None:
+        """Reports keep only their counts, as any of their text may name a removed document."""
+        shutil.rmtree(self.path / REPORT_NAMES, ignore_errors=True)
 
     def _published(self) -> Store:
         store = self._connect()
@@ -174,14 +181,15 @@ class Folder:
 
 @contextmanager
 def _holding_upload(folder: Path) -> Iterator[None]:
-    """Holds the lock of a job's folder, and deletes both at the end."""
+    """Holds the lock of a job's folder, and deletes both at the end, unless it is to resume."""
     lock = folder.with_suffix(".lock")
     held = ExitStack()
     held.enter_context(locked(lock, "The job is under way"))
     try:
         yield
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        if not (folder / ORDER).exists():
+            shutil.rmtree(folder, ignore_errors=True)
         held.close()
         lock.unlink(missing_ok=True)
 

@@ -3,12 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 from math import ceil
 
-from namesakes.project.results import Results, spread_rows
+from namesakes.cluster.profiles import shared_kind
+from namesakes.names.matcher import compatible
+from namesakes.names.parse import parse_name
+from namesakes.project.results import NearMiss, Results, spread_rows
 from namesakes.records import StoredEntity
 from namesakes.store import Store
+from namesakes.text.normalize import name_key
 
 PASSAGE = 1000  # characters on each side of a mention
 _MOST_PASSAGES = 60
@@ -47,10 +51,31 @@ class Company:
     sampled: bool  # whether the entity has more
 
 
+def is_plausible(near: NearMiss) -> bool:
+    """Whether the main names could be one entity's. A stray alias of each is not enough."""
+    first, second = sides = near.first, near.second
+    ours, theirs = ({side.name, *side.names.values()} for side in sides)
+    if {*map(name_key, ours)} & {*map(name_key, theirs)}:
+        return True
+    kinds = {first.kind, second.kind} - {"other"}
+    if "person" in kinds and len(kinds) > 1:
+        return False
+    if ours & {*second.aliases} or theirs & {*first.aliases}:
+        return True
+    parsed = ([parse_name(name, lang) for lang, name in _by_language(side)] for side in sides)
+    return any(compatible(a, b, shared_kind(first.kind, second.kind)) for a, b in product(*parsed))
+
+
+def _by_language(entity: StoredEntity) -> list[tuple[str, str]]:
+    names = list(entity.names.items())
+    return names if entity.name in entity.names.values() else [("en", entity.name), *names]
+
+
 def namesakes(results: Results, entity: StoredEntity) -> list[Namesake]:
     """Those that it may be one with, then those that share one of its names."""
     found: dict[str, Namesake] = {}
-    for near in islice(results.near_misses(entity.id, by_weight=False), _MOST_NAMESAKES // 2):
+    near_misses = filter(is_plausible, results.near_misses(entity.id, by_weight=False))
+    for near in islice(near_misses, _MOST_NAMESAKES // 2):
         other = near.second if near.first.id == entity.id else near.first
         found[other.id] = Namesake(other, near.probability)
     names = dict.fromkeys([entity.name, *entity.names.values(), *entity.aliases])

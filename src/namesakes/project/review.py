@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from namesakes.project.related import is_plausible
 from namesakes.project.results import STORED, Results, Row, spread_rows, stored_entity
 from namesakes.records import Kind, StoredEntity
 
@@ -36,10 +37,10 @@ def _doubts(results: Results, kind: Kind | None) -> Iterator[Question]:
 
 def _pairs(results: Results, kind: Kind | None) -> Iterator[Question]:
     near_misses = results.near_misses(None, by_weight=True)
-    for first, second, probability, weight in islice(near_misses, _HEAD):
-        if kind in (None, first.kind, second.kind):
-            sides = sorted((first, second), key=lambda side: -side.mentions)
-            yield Question(sides, probability, weight)
+    for near in islice(near_misses, _HEAD):
+        if kind in (None, near.first.kind, near.second.kind) and is_plausible(near):
+            sides = sorted(near[:2], key=lambda side: -side.mentions)
+            yield Question(sides, near.probability, near.weight)
 
 
 def least_sure(results: Results, entity: StoredEntity, limit: int) -> list[Row]:

@@ -95,10 +95,9 @@ class Selection:
         ranks = islice(self._ranks(), skip, None if limit is None else skip + limit)
         for some in batches(ranks, _BATCH):
             docs = self._docs(some)
-            listed = {it.id: it for it in listings(self._store, "", _BATCH, 0, docs)}
             spots = self._mentions(docs)
-            for rank, doc in zip(some, docs, strict=True):
-                yield self._hit(listed[doc], rank, spots[doc], passages)
+            for rank, listing in zip(some, listings(self._store, docs), strict=True):
+                yield self._hit(listing, rank, spots[listing.id], passages)
 
     def timeline(self) -> Timeline:
         ranks = list(self._ranks())

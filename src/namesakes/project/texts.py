@@ -3,14 +3,16 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
 from itertools import groupby, islice
 
 from namesakes.entities.names import one_line
 from namesakes.errors import NotFoundError
+from namesakes.project.document_order import ordered_ids
 from namesakes.project.messages import messages
 from namesakes.project.results import Results, Row
+from namesakes.read.sources import table_of
 from namesakes.records import Message, StoredEntity
 from namesakes.store import Store
 from namesakes.store.tables import PART
@@ -18,10 +20,11 @@ from namesakes.store.tables import PART
 SECTION = 20_000  # characters, give or take the way to the end of a line
 _SLACK = 1000
 _OPENING = 240
+_FILTERED = 2000  # titles at a time
 _MOST_MARKS = 5000  # in a section; only given mentions that overlap can be more
 
 _MARK = ("start", "end", "entity", "confidence")
-_HEADING = ("doc", "lang", "title", "date", "pages", "ocr_pages")
+_HEADING = ("doc", "lang", "title", "date", "pages", "ocr_pages", "source")
 
 Stretch = tuple[str, int, int]
 
@@ -39,6 +42,7 @@ class Heading:
     date: str | None
     pages: int | None
     ocr_pages: list[int] | None  # those that OCR read, counted from 1
+    file: str | None  # of a row whose id does not tell it
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,24 +93,37 @@ class Section:
     message: Message | None  # its senders and recipients
 
 
-def listings(
-    store: Store, text: str, limit: int, skip: int, among: list[str] | None = None
-) -> list[Listing]:
-    """By id, the documents whose id or title holds each word of `text`, in any case."""
-    where: Row = {"part": 0} if among is None else {"part": 0, "doc": among}
+def page_of_ids(results: Results, text: str, limit: int, skip: int) -> list[str]:
+    """In natural order, the documents whose id, title or file holds each word of `text`."""
     if words := text.casefold().split():
-        named = store.find("documents", ["doc", "title"], where, ["doc"])
-        labels = ((id, f"{id} {title or ''}".casefold()) for id, title in named)
-        fitting = (id for id, label in labels if all(word in label for word in words))
-        where, skip = where | {"doc": list(islice(fitting, skip, skip + limit))}, 0
-    rows = list(store.find("documents", [*_HEADING, "text"], where, ["doc"], limit, skip))
-    sent = {message.doc: message for message in messages(store, (row[0] for row in rows))}
+        return list(islice(_labelled(results, words), skip, skip + limit))
+    return list(ordered_ids(results)[skip : skip + limit].to_pylist())
+
+
+def listings(store: Store, ids: list[str]) -> list[Listing]:
+    headings, sent = _headings(store, ids), {each.doc: each for each in messages(store, ids)}
+    texts = stretches(store, [(id, 0, _OPENING + 1) for id in ids])
     return [
-        Listing(
-            id, lang, title, date, pages and len(pages), ocr, opening(text, _OPENING), sent.get(id)
-        )
-        for id, lang, title, date, pages, ocr, text in rows
+        Listing(**asdict(headings[id][0]), opening=opening(text, _OPENING), message=sent.get(id))
+        for id, text in zip(ids, texts, strict=True)
     ]
+
+
+def _labelled(results: Results, words: list[str]) -> Iterator[str]:
+    ids = ordered_ids(results)
+    for start in range(0, len(ids), _FILTERED):
+        some = ids[start : start + _FILTERED].to_pylist()
+        rows = results.store.find("documents", ["doc", "title", "source"], {"doc": some, "part": 0})
+        labels = {
+            id: f"{id} {title or ''} {table_of(id, source or '') or ''}".casefold()
+            for id, title, source in rows
+        }
+        yield from (id for id in some if all(word in labels[id] for word in words))
+
+
+def files_of(store: Store, ids: list[str]) -> dict[str, str]:
+    """For those rows whose ids do not tell their file."""
+    return {id: it.file for id, (it, _) in _headings(store, ids).items() if it.file}
 
 
 def quotes(store: Store, mentions: Sequence[Row]) -> list[Quotes]:
@@ -161,8 +178,11 @@ def _headings(store: Store, docs: list[str]) -> dict[str, tuple[Heading, list[in
     """Each with the offsets of its pages."""
     rows = store.find("documents", _HEADING, {"doc": docs, "part": 0})
     return {
-        id: (Heading(id, lang, title, date, pages and len(pages), ocr), pages or [])
-        for id, lang, title, date, pages, ocr in rows
+        id: (
+            Heading(id, lang, title, date, pages and len(pages), ocr, table_of(id, source or "")),
+            pages or [],
+        )
+        for id, lang, title, date, pages, ocr, source in rows
     }
 
 

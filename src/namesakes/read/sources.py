@@ -13,9 +13,9 @@ _UPLOAD = "upload-"
 UPLOADS = slice(_UPLOAD, "upload.")  # the range of the sources of uploaded files and their parts
 
 
-def upload_source() -> str:
+def upload_source(name: str) -> str:
     """Each upload has its own, since two may have one name."""
-    return _UPLOAD + uuid4().hex
+    return f"{_UPLOAD}{uuid4().hex}/{name.replace(_STEP, ' ')}"
 
 
 def is_upload(source: str) -> bool:
@@ -34,6 +34,13 @@ def suffix_of(source: str) -> str:
 def parent(source: str) -> str:
     """What it is a part of. A file is its own."""
     return source.rpartition(_STEP)[0] or source
+
+
+def table_of(id: str, source: str) -> str | None:
+    """The name of the table that gave a row its id, as such an id does not tell it."""
+    _, slash, name = file_of(source).replace("\\", "/").rpartition("/")
+    is_told = id.endswith(suffix_of(source))
+    return name + suffix_of(parent(source)) if slash and not is_told else None
 
 
 def row_of(id: str, source: str) -> str | None:

@@ -104,6 +104,7 @@ class Run:
             self._publish(store, plan, documents, analysed, fetched)
         if self.intake.removed:
             empty_web_cache(self._web, fetched)
+            self.folder.forget_reported_names()
         if erased := plan.corrections.erased:
             note = "Erased from the corrections %s that only the removed documents had"
             log.warning(note, counted(len(erased), "chosen name or rule", "chosen names or rules"))

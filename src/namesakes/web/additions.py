@@ -12,10 +12,11 @@ import orjson
 
 from namesakes._util.digests import files_digest
 from namesakes._util.garbage import collecting_rarely
-from namesakes.errors import NamesakesError
+from namesakes.errors import BusyError, NamesakesError
 from namesakes.options import Whole
 from namesakes.project.folder import Folder
 from namesakes.project.store_queries import scans
+from namesakes.project.texts import files_of
 from namesakes.read import File, Item, Ocr, Skipped, read_files
 from namesakes.read.sources import upload_source
 from namesakes.records import Document
@@ -24,6 +25,10 @@ from namesakes.runs.intake import MOST_LISTED, holding
 from namesakes.store import Store
 
 _STEP = "step.json"
+_ON_THE_PAGE = {  # the readers' advice names the command's flags
+    "with --text-column": "under Options, in “Text column”",
+    "for documents give --encoding": "name its encoding under Options",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,16 +40,21 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Addition:
-    folder: Path  # holds the files, and the step that the run has reached
-    files: list[File] = field(default_factory=list)
-    documents: list[Document] = field(default_factory=list)
+    files: dict[str, str]  # each one's own name, by the name that it has in the job's folder
+    documents: list[Document]
     text_column: str | None = None
     encoding: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Removal:
+    id: str
+    whole: Whole | None
+
+
 @dataclass(slots=True)
 class Outcome:
-    """Each list holds the first hundred."""
+    """In a report, each list holds the first hundred."""
 
     added: int = 0
     replaced: int = 0  # edited rows of a table that the project had
@@ -53,6 +63,7 @@ class Outcome:
     skipped: int = 0
     notices: int = 0  # of corrections that need attention
     documents: list[str] = field(default_factory=list)  # the ids of those added or replaced
+    files: dict[str, str] = field(default_factory=dict)  # of rows whose ids do not tell them
     problems: list[str] = field(default_factory=list)  # why each was skipped
     notes: list[str] = field(default_factory=list)  # what was guessed, or given another id
     error: str | None = None  # if the run failed, and so nothing changed
@@ -65,19 +76,36 @@ def last_step(folder: Path) -> Step | None:
 
 
 @collecting_rarely()
-def add(addition: Addition, project: Path, store: str | None) -> Outcome:
-    run, log = _Adding(project, store, addition), logging.getLogger("namesakes")
+def carry_out(task: Addition | Removal, folder: Path, project: Path, store: str | None) -> Outcome:
+    """`folder` holds the job's files, and the step that it has reached. It may raise BusyError."""
+    if isinstance(task, Addition):
+        return _add(_Adding(project, store, task, folder), project, store)
+    try:
+        intake = run_job(project, {"store": store}, remove=[task.id], whole=task.whole)
+    except BusyError:
+        raise
+    except (NamesakesError, OSError) as error:
+        return Outcome(error=str(error))
+    return Outcome(removed=len(intake.removed), notices=intake.notices)
+
+
+def _add(run: "_Adding", project: Path, store: str | None) -> Outcome:
+    log = logging.getLogger("namesakes")
     log.setLevel(logging.INFO)
     log.addHandler(run)
     try:
         documents = run.documents()
         intake = run_job(project, {"store": store}, documents=documents, progress=run.progress)
+    except BusyError:
+        raise
     except (NamesakesError, OSError) as error:
         return replace(run.outcome, error=str(error))
     finally:
         log.removeHandler(run)
     for skipped in intake.skipped:
         run.skip(skipped)
+    with closing(Folder(project, store).open_store()) as results:
+        files = files_of(results, intake.first_ids)
     return replace(
         run.outcome,
         added=intake.added,
@@ -85,16 +113,8 @@ def add(addition: Addition, project: Path, store: str | None) -> Outcome:
         unchanged=run.outcome.unchanged + intake.unchanged,
         notices=intake.notices,
         documents=intake.first_ids,
+        files=files,
     )
-
-
-@collecting_rarely()
-def remove(id: str, whole: Whole | None, project: Path, store: str | None) -> Outcome:
-    try:
-        intake = run_job(project, {"store": store}, remove=[id], whole=whole)
-        return Outcome(removed=len(intake.removed), notices=intake.notices)
-    except (NamesakesError, OSError) as error:
-        return Outcome(error=str(error))
 
 
 class _Ids:
@@ -125,9 +145,9 @@ class _Ids:
 class _Adding(logging.Handler):
     """Feeds a run, and notes what it says."""
 
-    def __init__(self, project: Path, store: str | None, addition: Addition) -> None:
+    def __init__(self, project: Path, store: str | None, addition: Addition, upload: Path) -> None:
         super().__init__()
-        self._folder, self._addition = Folder(project, store), addition
+        self._folder, self._addition, self._upload = Folder(project, store), addition, upload
         self._file: File | None = None
         self.outcome = Outcome()
 
@@ -144,8 +164,7 @@ class _Adding(logging.Handler):
                 elif id == own:
                     yield item
                 else:
-                    note = f"Another text has the id {own}, so this one is {id}"
-                    self._note(self.outcome.notes, note)
+                    self._note(f"Another text has the id {own}, so this one is {id}")
                     source = item.source and item.source + id.removeprefix(own)
                     yield replace(item, document=replace(item.document, id=id), source=source)
 
@@ -157,20 +176,21 @@ class _Adding(logging.Handler):
 
     def skip(self, skipped: Skipped) -> None:
         self.outcome.skipped += 1
-        self._note(self.outcome.problems, str(skipped))
+        self.outcome.problems.append(self._worded(str(skipped)))
 
     def emit(self, record: logging.LogRecord) -> None:
         if not any(isinstance(part, Skipped) for part in record.args or ()):
-            self._note(self.outcome.notes, record.getMessage())
+            self._note(record.getMessage())
 
     def _read(self, ocr: Ocr) -> Iterator[Item]:
         given, seen = self._addition, set()
-        for file in self.progress(given.files, "Reading", len(given.files)):
+        files = [File(self._upload / saved, name, name) for saved, name in given.files.items()]
+        for file in self.progress(files, "Reading", len(files)):
             if (identity := (file.name, files_digest(file.path))) in seen:
                 self.outcome.unchanged += 1
                 continue
             seen.add(identity)
-            self._file, own = file, replace(file, source=upload_source())
+            self._file, own = file, replace(file, source=upload_source(file.name))
             for item in read_files(
                 [own], text_column=given.text_column, encoding=given.encoding, ocr=ocr
             ):
@@ -179,12 +199,15 @@ class _Adding(logging.Handler):
                 else:
                     self.skip(item)
 
-    def _note(self, notes: list[str], note: str) -> None:
-        """The user knows a file by its own name, and not by where it lies for now."""
-        if len(notes) < MOST_LISTED:
-            notes.append(
-                note.replace(str(self._file.path), self._file.name) if self._file else note
-            )
+    def _note(self, note: str) -> None:
+        if len(self.outcome.notes) < MOST_LISTED:
+            self.outcome.notes.append(self._worded(note))
+
+    def _worded(self, message: str) -> str:
+        """The user knows a file by its own name, and an option by its label."""
+        for flag, label in _ON_THE_PAGE.items():
+            message = message.replace(flag, label)
+        return message.replace(str(self._file.path), self._file.name) if self._file else message
 
     def _reach(self, stage: str, done: int, total: int) -> None:
-        (self._addition.folder / _STEP).write_bytes(orjson.dumps([stage, done, total]))
+        (self._upload / _STEP).write_bytes(orjson.dumps([stage, done, total]))

@@ -35,6 +35,7 @@ def create_app(site: Site, access: Access) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         try:
+            site.jobs.resume()
             yield
         finally:
             site.jobs.close()

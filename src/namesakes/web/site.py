@@ -12,6 +12,7 @@ from namesakes.annotator import Annotator, Result
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.project import Project
+from namesakes.project.document_order import ordered_ids
 from namesakes.project.explain_mention import compare
 from namesakes.project.folder import Folder
 from namesakes.project.new_mentions import ANALYSING
@@ -56,6 +57,7 @@ class Site:
         """Load the models, so that no request has to."""
         try:
             with self.open() as project:
+                ordered_ids(project)
                 self.knowledge_bases(project)
                 for pair in project.suggestions():
                     compare(project, pair.entity, pair.other)

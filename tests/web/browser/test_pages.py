@@ -113,7 +113,7 @@ def test_the_mentions_of_one_alias_are_split_off_at_once(page, serving, tmp_path
     namesakes.run([Document("a", text, "en", spans)], project=tmp_path, kb="none")
     with serving(tmp_path) as site:
         open_entity(page, site, "thornq")
-        page.locator(".aliases").get_by_text("Thornquist").click()
+        page.locator(".aliases").get_by_text("Thornquist", exact=True).click()
         expect(page.locator(".occurrence mark")).to_have_text(["Thornquist"] * 2)
         page.press_keys("a", "s")
         expect(page.locator(".occurrence mark")).to_have_text(["Ingrid Thornquist"] * 2)
@@ -234,4 +234,4 @@ def test_from_a_message_to_its_sender_and_her_address(page, serving, tmp_path):
         )
         page.locator(".message").get_by_role("link", name="Ilse Varga").click()
         expect(page.locator(".addresses")).to_have_text("ilse@vega.example")
-        expect(page.locator(".aliases a", has_text="Ilse").locator("small")).to_have_text("1")
+        expect(page.locator(".aliases a", has_text="Ilse").last.locator("small")).to_have_text("1")

@@ -2,10 +2,10 @@
 
 import re
 import shutil
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import unquote
 
 from fastapi import APIRouter, Body, Form, UploadFile
 from pydantic import BaseModel, Field
@@ -14,13 +14,13 @@ from namesakes._util.digests import digest
 from namesakes._util.printable import counted
 from namesakes.errors import NamesakesError
 from namesakes.options import WHOLES, Whole
-from namesakes.project import store_queries
-from namesakes.read import ENDINGS, File, Skipped, accept
+from namesakes.project import store_queries, texts
+from namesakes.read import ENDINGS, Skipped, accept
 from namesakes.read.formats import kind_of
 from namesakes.records import Document, Entity, Mention
-from namesakes.web.additions import Addition, add, remove
-from namesakes.web.jobs import Job, Task
+from namesakes.web.additions import Addition, Removal
 from namesakes.web.limits import MOST_ANNOTATED, MOST_FILES, MOST_UPLOAD_BYTES, Limit, Offset
+from namesakes.web.reports import Job
 from namesakes.web.site import Opened, Served
 
 router = APIRouter(tags=["Adding"])
@@ -61,6 +61,11 @@ class Queue:
     most_bytes: int = MOST_UPLOAD_BYTES
 
 
+@dataclass(frozen=True, slots=True)
+class Added(store_queries.Addition):
+    file: str | None  # of its `document`, if that is a row whose id does not tell it
+
+
 def _checked(document: Document, where: str) -> Document:
     if isinstance(item := accept(document, where), Skipped):
         raise NamesakesError(str(item))
@@ -88,7 +93,7 @@ def add_texts(
         document = Document(id, given.text, given.lang, title=given.title, date=given.date)
         checked.append(_checked(document, f"Text {number}"))
     label = _label([document.id for document in checked], "text")
-    return site.jobs.submit(label, lambda folder: partial(add, Addition(folder, [], checked)))
+    return site.jobs.submit(label, lambda _: Addition({}, checked))
 
 
 @router.post("/files", status_code=202, form_limits={"max_files": MOST_FILES})
@@ -99,17 +104,17 @@ def add_files(
     encoding: Annotated[str | None, Form()] = None,
 ) -> Job:
     """Add files of any format that `namesakes run` reads. Their text is kept, and they are not."""
-    names = [upload.filename or "upload" for upload in files]
+    names = [_own_name(upload) for upload in files]
 
-    def save(folder: Path) -> Task:
-        saved = []
+    def save(folder: Path) -> Addition:
+        saved = {}
         for number, (upload, name) in enumerate(zip(files, names, strict=True)):
             kind = kind_of(name.replace("\\", "/"))  # all of its name that reaches the disk
             path = folder / (f"{number}" + re.sub(r"[^a-z0-9.]", "_", kind[:20]))
             with path.open("wb") as file:
                 shutil.copyfileobj(upload.file, file)
-            saved.append(File(path, name, name))
-        return partial(add, Addition(folder, saved, [], text_column or None, encoding or None))
+            saved[path.name] = name
+        return Addition(saved, [], text_column or None, encoding or None)
 
     return site.jobs.submit(_label(names, "file"), save)
 
@@ -123,7 +128,7 @@ def remove_document(
 ) -> Job:
     """Delete a document, or its `whole` table, file or addition. There is no undoing it."""
     store_queries.documents_with(project.store, id)  # an unknown id is not taken for a path
-    return site.jobs.submit("Removal", lambda _: partial(remove, id, whole))
+    return site.jobs.submit("Removal", lambda _: Removal(id, whole))
 
 
 @router.get("/document/wholes")
@@ -134,9 +139,16 @@ def wholes(project: Opened, id: str) -> dict[str, int]:
 
 
 @router.get("/additions")
-def additions(project: Opened, limit: Limit = 50, skip: Offset = 0) -> list[store_queries.Addition]:
+def additions(project: Opened, limit: Limit = 50, skip: Offset = 0) -> list[Added]:
     """What each run or upload added, the newest first."""
-    return project.additions(limit, skip)
+    found = project.additions(limit, skip)
+    files = texts.files_of(project.store, [each.document for each in found])
+    return [Added(**asdict(each), file=files.get(each.document)) for each in found]
+
+
+def _own_name(upload: UploadFile) -> str:
+    """Browsers and curl escape these three characters, and no others."""
+    return re.sub("%22|%0A|%0D", lambda found: unquote(found[0]), upload.filename or "upload")
 
 
 def _label(names: list[str], noun: str) -> str:
@@ -153,3 +165,9 @@ def jobs(site: Served) -> Queue:
 def job(site: Served, id: str) -> Job:
     """One of them: its step while it runs, and then its outcome."""
     return site.jobs.get(id)
+
+
+@router.get("/job/skipped")
+def skipped(site: Served, id: str) -> list[str]:
+    """All that a job skipped, each with the cause."""
+    return site.jobs.skipped(id)

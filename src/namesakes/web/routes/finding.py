@@ -13,7 +13,7 @@ from namesakes.project.correspondence import Contact
 from namesakes.project.paths import Paths
 from namesakes.project.relations import Relation
 from namesakes.project.selection import Hit, Selection, Timeline, Within, as_hit
-from namesakes.project.texts import listings
+from namesakes.project.texts import listings, page_of_ids
 from namesakes.web.limits import Limit, Offset, Words
 from namesakes.web.site import Opened
 
@@ -53,10 +53,10 @@ def documents(
 ) -> list[Hit]:
     """By date, the documents with the words and "phrases" of `text`, and with each `entity`.
 
-    With no filter, all documents by id, or those whose id or title holds each word of `q`.
+    With no filter, all in natural order, or those whose id, title or file has each word of `q`.
     """
     if not any(map(request.query_params.get, _FILTERS)):
-        return list(map(as_hit, listings(project.store, q, limit, skip)))
+        return list(map(as_hit, listings(project.store, page_of_ids(project, q, limit, skip))))
     if q:
         raise NamesakesError("`q` filters titles, and goes with no other filter. Use `text`.")
     return list(selection.hits(limit, skip, passages))

@@ -10,6 +10,7 @@ from namesakes.errors import NamesakesError
 from namesakes.export.links import url_of
 from namesakes.project import explain_mention, related, review, texts
 from namesakes.project.corrected_spans import count_checked
+from namesakes.project.explain_pair import Explanation
 from namesakes.project.results import mention_rows
 from namesakes.project.search import Findings, find
 from namesakes.records import Kind, StoredEntity
@@ -137,22 +138,22 @@ def companions(project: Opened, id: str) -> related.Company:
 
 
 @router.get("/entity/comparison")
-def comparison(project: Opened, id: str, other: str) -> explain_mention.Comparison:
+def comparison(project: Opened, id: str, other: str) -> Explanation:
     """Why two entities were kept apart."""
     return explain_mention.compare(project, id, other)
 
 
 @router.get("/why")
 def why(
-    site: Served, project: Opened, doc: str, start: Offset, end: Offset
+    site: Served, project: Opened, doc: str, start: Offset, end: Offset, lang: str = ""
 ) -> explain_mention.Belonging:
-    """Why a mention belongs to its entity."""
+    """Why a mention belongs to its entity. It is compared with one in `lang`, if there is one."""
     mention = project.mention_row(doc, start, end)
     try:
         kbs = site.knowledge_bases(project)
     except NamesakesError:  # they have been moved, and only the candidates' names need them
         kbs = []
-    return explain_mention.belonging(project, mention, kbs)
+    return explain_mention.belonging(project, mention, kbs, lang)
 
 
 @router.get("/document")

@@ -59,11 +59,18 @@ export function toast(message, ...controls) {
   toastTimer = setTimeout(() => fill(box), 8000);
 }
 
+const loading = new Set();
+
 /** An element that fills itself once `load` has its content. */
 export function later(load) {
   const box = h("div", { "aria-busy": "true" });
-  load()
+  const filled = load()
     .catch((error) => h("p.problem", error.message))
-    .then((content) => fill(box, content).removeAttribute("aria-busy"));
+    .then((content) => fill(box, content).removeAttribute("aria-busy"))
+    .finally(() => loading.delete(filled));
+  loading.add(filled);
   return box;
 }
+
+/** Resolves once every element of `later` is filled. */
+export const allLoaded = () => Promise.all(loading);

@@ -1,10 +1,10 @@
 // An entity's mentions by document: to read, to ask why, and to choose for a split.
 
-import { address, get } from "./api.js";
+import { get } from "./api.js";
 import { correct } from "./correcting.js";
 import { button, fill, h, later } from "./dom.js";
 import { apply, move } from "./entity-edits.js";
-import { counted, documentFacts, percent, quotation } from "./parts.js";
+import { counted, documentFacts, percent, placeAddress, quotation, reader, titleOf } from "./parts.js";
 import { editable } from "./project.js";
 import { belonging } from "./reasons.js";
 
@@ -66,7 +66,7 @@ export function mentionList(entity, groups, offerAll = false) {
   const group = ({ document, mentions }) => h("article.source",
     h("header",
       checkbox(mentions, { "aria-label": `Choose these mentions in ${document.id}` }),
-      h("a", { href: address("document", { id: document.id, at: mentions[0].start, mark: "1" }) }, h("bdi", document.title ?? document.id)),
+      h("a", { href: placeAddress(mentions[0]) }, h("bdi", titleOf(document))),
       h("span.muted", documentFacts(document))),
     h("ul", mentions.map((quote) => row(quote, document.lang))));
 
@@ -83,7 +83,7 @@ function why(quote, entity) {
     panel.hidden = !panel.hidden;
     toggle.ariaExpanded = !panel.hidden;
     const { doc, start, end } = quote;
-    if (!panel.firstChild) fill(panel, later(async () => belonging(await get("why", { doc, start, end }), quote, entity)));
+    if (!panel.firstChild) fill(panel, later(async () => belonging(await get("why", { doc, start, end, lang: reader }), quote, entity)));
   };
   const toggle = h("button.quiet", { onclick, "aria-expanded": "false", "data-row-key": "w" }, "Why?");
   const sure = h(`span.confidence${quote.confidence < UNSURE ? ".unsure" : ""}`, { title: "How sure it is that this mention belongs" }, percent(quote.confidence));

@@ -58,8 +58,15 @@ export const folded = (items, few) =>
 
 export const empty = (title, ...advice) => h(".empty", h("h2", title), advice);
 
+/** For a list that `skip` has run off. */
+export const pastTheEnd = (page, parameters) =>
+  empty("This page is past the end of the list", h("a.button", { href: address(page, parameters) }, "Go to the first page"));
+
+const fullId = ({ id, file }) => (file ? `${file}: ${id}` : id);
+export const titleOf = (heading) => heading.title ?? fullId(heading);
+
 export const documentFacts = (heading) =>
-  dotted(heading.title && heading.title !== heading.id && h("bdi", heading.id), heading.date?.slice(0, 10), language(heading.lang),
+  dotted(titleOf(heading) !== fullId(heading) && h("bdi", fullId(heading)), heading.date?.slice(0, 10), language(heading.lang),
     heading.pages && counted(heading.pages, "page"),
     heading.ocr_pages && (heading.ocr_pages.length === heading.pages ? "read by OCR" : `${number(heading.ocr_pages.length)} read by OCR`));
 
@@ -78,9 +85,15 @@ export function listPager(page, parameters, size, count, more) {
 
 export const flat = (text) => text.replace(/\n\s*\n/g, " ¶ ");
 
+export const reader = navigator.language.split("-")[0]; // the language that the user reads best
+
+export const placeAddress = (quote) => address("document", { id: quote.doc, at: quote.start, mark: "1" });
+
+/** Names the document of a quotation. */
+export const cited = (heading, quote) => h("p.cited", h("a", { href: placeAddress(quote) }, h("bdi", titleOf(heading))), quote.page && `, p. ${quote.page}`);
+
 /** A mention in its context, which leads to its place in the document. */
 export function quotation(quote, kind, lang) {
-  const href = address("document", { id: quote.doc, at: quote.start, mark: "1" });
-  const mark = h("a", { href, "data-row-key": "Enter", tabindex: -1, title: "Show in the document" }, h("mark", { "data-kind": kind }, quote.text));
+  const mark = h("a", { href: placeAddress(quote), "data-row-key": "Enter", tabindex: -1, title: "Show in the document" }, h("mark", { "data-kind": kind }, quote.text));
   return h("p.quote", { lang, dir: "auto", "data-place": JSON.stringify(placeOf(quote)) }, flat(quote.before), mark, flat(quote.after));
 }

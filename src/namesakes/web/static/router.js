@@ -1,10 +1,11 @@
 // Shows the page that the address names. A page is an async function from parameters to a view.
 
-import { fill, h } from "./dom.js";
+import { allLoaded, fill, h } from "./dom.js";
+import { entry, notePlace, placeAt, refocus } from "./places.js";
 
 const main = document.querySelector("main");
-const scrolls = new Map(); // by address, for going back
-let pages, shown, latest = 0;
+let pages, latest = 0;
+let shown; // the entry of the history that is drawn
 
 export function here() {
   const [, page, parameters] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/);
@@ -15,6 +16,7 @@ export function start(known) {
   pages = known;
   history.scrollRestoration = "manual";
   addEventListener("hashchange", () => refresh());
+  addEventListener("pagehide", () => shown && notePlace(shown));
   return refresh();
 }
 
@@ -26,25 +28,26 @@ export function go(address, replace = false) {
 
 /** Draw the page again. A slow answer never overwrites a later one. */
 export async function refresh() {
-  const turn = ++latest;
+  const turn = ++latest, key = entry();
   const { page, parameters } = here();
   main.setAttribute("aria-busy", "true");
   dispatchEvent(new Event("leaving"));
   const view = await (Object.hasOwn(pages, page) ? pages[page] : missing)(parameters).catch(failed);
+  if (key !== shown && placeAt(key)) await allLoaded(); // or the page would lack its height and its controls
   if (turn !== latest) return;
 
-  const returning = history.state === "seen";
-  history.replaceState("seen", "");
-  scrolls.set(shown, scrollY);
-  shown = location.hash;
+  if (shown) notePlace(shown);
+  const place = placeAt(key), redrawn = key === shown;
+  shown = key;
   fill(main, view.content).removeAttribute("aria-busy");
   document.title = `${view.title} · Namesakes`;
   for (const link of document.querySelectorAll("nav [data-go]")) {
     link.ariaCurrent = link.hash === `#/${view.under ?? page}` ? "page" : null;
   }
   if (document.activeElement.id !== "search") main.focus({ preventScroll: true });
-  scrollTo(0, (returning && scrolls.get(shown)) || 0);
-  view.shown?.(returning);
+  if (place && !redrawn) refocus(place);
+  scrollTo(0, place?.top ?? 0);
+  view.shown?.(Boolean(place));
 }
 
 const missing = () => Promise.reject(new Error("There is no such page."));

@@ -2,22 +2,32 @@
 
 import { POLL, address, get, isOpen, post, upload } from "../api.js";
 import { countNotices } from "../correcting.js";
-import { button, fill, h, toast } from "../dom.js";
+import { button, fill, h, later, toast } from "../dom.js";
 import { marked } from "../marked.js";
-import { counted, dotted, empty, field, listPager, number, section, when } from "../parts.js";
+import { counted, dotted, empty, field, listPager, number, pastTheEnd, section, titleOf, when } from "../parts.js";
 import { editable } from "../project.js";
 import { removeAddition } from "../removing.js";
 import { go, here } from "../router.js";
 
 const SHOWN = 5; // jobs that have ended
 const SIZE = 10; // additions
+const FEW_PROBLEMS = 5;
+const RETRY = 2000; // milliseconds, while the server is away
+const AWAY = "The server does not answer. What you added is kept, and resumes when namesakes serve is started again.";
 
 // These outlive the page, so that neither a draft nor an upload is lost by looking elsewhere.
 const title = h("input", { type: "text", placeholder: "Optional", maxlength: 200 });
 const text = h("textarea", { rows: 6, placeholder: "An article, a letter, a transcript…", dir: "auto" });
 const options = { text_column: h("input", { type: "text", placeholder: "The obvious one" }), encoding: h("input", { type: "text", placeholder: "Detected" }) };
+// An option holds for one upload, and only while it can be seen.
+const clearOptions = () => Object.values(options).forEach((input) => (input.value = ""));
+const optionsFold = h("details", { ontoggle: () => optionsFold.open || clearOptions() }, h("summary", "Options for tables and old files"),
+  h(".columns", field("Text column", options.text_column), field("Encoding", options.encoding)), h("p.muted", "They apply to the next upload only."));
+addEventListener("leaving", () => here().page === "add" || clearOptions());
+const away = h("p.problem.card.away", { hidden: true, role: "alert" }, AWAY);
 const sending = h("div"), jobs = h("div", { "aria-live": "polite" }), preview = h("div"), additions = h("div");
 const states = new Map(); // of the jobs, as last seen
+let cards = new Map(); // by each job's JSON, so that one stays unfolded while another goes on
 const drafts = new Map(); // the pasted text of each job, to hand back if it fails
 let timer, drawn, lastEnded;
 
@@ -30,14 +40,22 @@ function summary({ state, outcome: { added, replaced, removed, unchanged, skippe
     unchanged && `${number(unchanged)} already here`, skipped && `${number(skipped)} skipped`).join("");
 }
 
+function problems({ id, outcome }) {
+  const line = (problem) => h("p.problem", problem), more = outcome.skipped - FEW_PROBLEMS;
+  const rest = h("div");
+  const ontoggle = () => rest.firstChild || fill(rest, later(async () => h("p.problem.skipped", (await get("job/skipped", { id })).slice(FEW_PROBLEMS).join("\n"))));
+  return [outcome.error && line(outcome.error), outcome.problems.slice(0, FEW_PROBLEMS).map(line),
+    outcome.problems.length > FEW_PROBLEMS && h("details.fold", { ontoggle }, h("summary", `${number(more)} more skipped`), rest)];
+}
+
 function jobCard(job) {
   const { step, outcome } = job, open = isOpen(job.state);
   const stage = job.state === "waiting" ? "Waiting" : [step?.stage ?? "Starting", step?.total > 1 && `: ${number(step.done)} of ${number(step.total)}`];
-  const link = (id) => h("li", h("a", { href: address("document", { id }) }, h("bdi", id)));
+  const link = (id) => h("li", h("a", { href: address("document", { id }) }, h("bdi", titleOf({ id, file: Object.hasOwn(outcome.files, id) && outcome.files[id] }))));
   return h(`.card.job.${job.state}`,
     h("header", h("bdi.name", job.label), h("span", open ? stage : summary(job))),
     open && h("progress", { "aria-label": "Progress", max: step?.total, value: step?.total > 1 && step.done }),
-    [outcome.error, ...outcome.problems].map((problem) => problem && h("p.problem", problem)),
+    problems(job),
     outcome.notices && h("p", h("a.unsure", { href: "#/corrections" }, `${counted(outcome.notices, "correction needs", "corrections need")} attention`)),
     outcome.notes.map((note) => h("p.muted", note)),
     outcome.documents.length && h("ul.chips", outcome.documents.slice(0, 12).map(link), h("li", h("a", { href: "#/?added" }, "See who is who →"))));
@@ -49,28 +67,43 @@ async function listAdditions() {
   const row = (addition) => {
     const removal = button("Remove…", null, () => removeAddition(addition, removal, watch), ".quiet");
     return h(".row.addition",
-      h("span.gist", h("span.line", h("a", { href: address("document", { id: addition.document }) }, h("bdi", addition.document)),
+      h("span.gist", h("span.line", h("a", { href: address("document", { id: addition.document }) }, h("bdi", titleOf({ id: addition.document, file: addition.file }))),
         addition.documents > 1 && h("span.muted", `and ${counted(addition.documents - 1, "other document")}`))),
       when(addition.time), removal);
   };
-  fill(additions, (skip || found.length) &&
+  if (skip && !found.length) return fill(additions, pastTheEnd("add"));
+  fill(additions, found.length &&
     section("Earlier additions", "The newest first", h(".rows", shown.map(row)), listPager("add", { skip }, SIZE, shown.length, found.length > SIZE)));
 }
 
 /** Draw the jobs, and go on asking while any is under way. */
 async function watch() {
   const queue = await get("jobs");
+  away.hidden = true;
+  jobs.hidden = false;
   for (const job of queue.jobs) {
     if (isOpen(states.get(job.id)) && !isOpen(job.state) && !jobs.isConnected) toast(`${job.label}: ${summary(job)}`, h("a.button", { href: "#/add" }, "Details"));
     if (job.state === "failed" && drafts.has(job.id)) text.value ||= drafts.get(job.id);
     if (!isOpen(job.state)) drafts.delete(job.id);
     states.set(job.id, job.state);
   }
-  if (drawn !== (drawn = JSON.stringify(queue.jobs))) fill(jobs, queue.jobs.filter((job, at) => at < SHOWN || isOpen(job.state)).map(jobCard));
+  if (drawn !== (drawn = JSON.stringify(queue.jobs))) {
+    const shown = queue.jobs.filter((job, at) => at < SHOWN || isOpen(job.state)).map((job) => [JSON.stringify(job), job]);
+    cards = new Map(shown.map(([key, job]) => [key, cards.get(key) ?? jobCard(job)]));
+    fill(jobs, [...cards.values()]);
+  }
   clearTimeout(timer);
-  if (queue.jobs.some((job) => isOpen(job.state))) timer = setTimeout(attempt(watch), POLL);
+  if (queue.jobs.some((job) => isOpen(job.state))) timer = setTimeout(poll, POLL);
   if (lastEnded !== (lastEnded = queue.jobs.find((job) => !isOpen(job.state))?.id)) await Promise.all([listAdditions(), countNotices()]);
   return queue;
+}
+
+function poll() {
+  watch().catch(() => {
+    away.hidden = false;
+    jobs.hidden = true;
+    timer = setTimeout(poll, RETRY);
+  });
 }
 
 /** Each file comes with the name that its document is to have. */
@@ -83,6 +116,7 @@ async function send(files) {
   const form = new FormData();
   for (const [file, name] of files) form.append("files", file, name);
   for (const [name, input] of Object.entries(options)) form.append(name, input.value.trim());
+  clearOptions();
   const bar = h("progress", { "aria-label": "Sent" }), card = h(".card.job", h("header", `Sending ${counted(files.length, "file")}`), bar);
   sending.append(card);
   await upload("files", form, (share) => (bar.value = share)).finally(() => card.remove());
@@ -144,10 +178,10 @@ export async function add() {
       h("p.lede", first
         ? "Namesakes finds the people, organizations and places, tells namesakes apart, and joins their names across languages."
         : "Your corrections hold, and an updated table adds only what is new.")),
-    sending, jobs,
+    away, sending, jobs,
     h(".drop", h("h2", "Drop files or folders here"), h("p.muted", { title: endings.join(" ") }, "PDF, scans, Office, e-mail, HTML, tables, JSON, plain text or zips of these"),
       button("Choose files…", "f", () => chooser.click(), ".primary"), chooser),
-    h("details", h("summary", "Options for tables and old files"), h(".columns", field("Text column", options.text_column), field("Encoding", options.encoding))),
+    optionsFold,
     section("Or paste a text", null, field("Title", title), field("Text", text),
       h(".actions", button("Add to the project", null, attempt(paste), ".primary"), button("Only show its names", null, attempt(tryText))), preview),
     additions);

@@ -2,7 +2,7 @@ import { address, get } from "../api.js";
 import { redoing } from "../attention.js";
 import { button, fill, h } from "../dom.js";
 import { marked } from "../marked.js";
-import { documentFacts, dotted, empty, entityAddress, flat, folded, gist, listPager, number, pager, percent, section } from "../parts.js";
+import { documentFacts, dotted, empty, entityAddress, flat, folded, gist, listPager, number, pager, pastTheEnd, percent, section, titleOf } from "../parts.js";
 import { editable } from "../project.js";
 import { removeDocument } from "../removing.js";
 import { go, here } from "../router.js";
@@ -29,9 +29,10 @@ function correspondents({ senders, recipients }) {
 async function listing(q, skip) {
   const found = await get("documents", { q, skip, limit: SIZE + 1 });
   const row = (document) => h("a.row.document", { href: address("document", { id: document.id }), "data-stop": true },
-    h("span.line", h("bdi.name", document.title ?? document.id), h("span.others", documentFacts(document))),
+    h("span.line", h("bdi.name", titleOf(document)), h("span.others", documentFacts(document))),
     document.message && h("span.what", exchange(document.message)),
     h("span.what", { lang: document.lang, dir: "auto" }, flat(document.opening)));
+  if (!found.length && skip) return pastTheEnd("documents", { q });
   if (!found.length && q) return empty("No title or file name has that", h("a.button", { href: address("search", { q }) }, "Search the names in the documents"));
   if (!found.length) return empty("No documents yet", h("a.button", { href: "#/add" }, "Add documents"));
   const shown = found.slice(0, SIZE);
@@ -43,7 +44,7 @@ export async function documents(parameters) {
   const list = h("div", await listing(q, Number(parameters.get("skip"))));
   const oninput = async () => {
     const typed = filter.value;
-    history.replaceState(null, "", address("documents", { q: typed }));
+    history.replaceState(history.state, "", address("documents", { q: typed }));
     await new Promise((resolve) => setTimeout(resolve, PAUSE));
     if (typed !== filter.value) return;
     const content = await listing(typed, 0).catch((error) => h("p.problem", error.message));
@@ -74,7 +75,7 @@ export async function documentPage(parameters) {
   const selection = editable && selecting(text, part, again);
   const hint = editable && h("p.muted.hint", !again && "Select words to mark a missed name, or to mend a mention.", button("Select by typing…", "f", selection.find, ".quiet"));
   const content = h(".split", { onmouseover: follow, onfocusin: follow },
-    h("article", h("header.profile", h("p.eyebrow", "Document"), h("h1.long", h("bdi", heading.title ?? id)),
+    h("article", h("header.profile", h("p.eyebrow", "Document"), h("h1.long", h("bdi", titleOf(heading))),
       h("p.muted", dotted(h("span", documentFacts(heading)), editable && removal)), part.message && correspondents(part.message), again && again.card, hint),
       start && turn(), text, turn(), selection.bar),
     h("aside.cast", section(start || end < length ? "In this part" : "In this document", null,
@@ -82,10 +83,11 @@ export async function documentPage(parameters) {
   const shown = (returning) => {
     if (editable) selection.watch();
     if (parameters.has("to")) spotlight(text, at - start, Number(parameters.get("to")) - start, !returning);
-    const asked = parameters.has("mark") && marks.find((mark) => Number(mark.dataset.start) === at);
+    const pieces = parameters.has("mark") ? marks.filter((mark) => Number(mark.dataset.start) === at) : [], [asked] = pieces;
+    for (const piece of pieces) piece.ariaCurrent = "location";
     if (!asked) return;
-    asked.focus({ preventScroll: true });
+    if (!returning || document.activeElement.matches("main")) asked.focus({ preventScroll: true });
     if (!returning && asked.getBoundingClientRect().bottom > innerHeight * 0.8) asked.scrollIntoView({ block: "center" });
   };
-  return { title: heading.title ?? id, under: "documents", content, shown };
+  return { title: titleOf(heading), under: "documents", content, shown };
 }

@@ -39,11 +39,12 @@ function types(entity) {
 }
 
 /** A wrong merge shows as an alias that does not fit, so each leads to its own mentions. */
-function aliases({ id, aliases: all, alias_counts: counts }, chosen) {
+function aliases({ id, name, aliases: others, alias_counts: counts }, chosen) {
+  const all = [...new Set(Object.hasOwn(counts, name) ? [name, ...others] : others)];
   const link = (alias, ...label) => h("a.facet", { href: address("entity", { id, alias }), "aria-current": alias === chosen && "true" }, label);
   const [few, more] = folded(all.map((alias) => link(alias, h("bdi", alias), Object.hasOwn(counts, alias) && h("small", number(counts[alias])))), FEW_ALIASES);
   if (more) more.open = all.indexOf(chosen) >= FEW_ALIASES;
-  return all.length && h(".scopes.aliases", { role: "group", "aria-label": "Written as" }, link("", "All"), few, more);
+  return others.length && h(".scopes.aliases", { role: "group", "aria-label": "Written as" }, link("", "All"), few, more);
 }
 
 function namesake(entity, { entity: other, probability }) {

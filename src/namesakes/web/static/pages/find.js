@@ -4,7 +4,7 @@ import { address, apiAddress, get, post } from "../api.js";
 import { pickEntity } from "../dialogs.js";
 import { button, h, later, toast } from "../dom.js";
 import { download } from "../downloads.js";
-import { counted, documentFacts, dot, dotted, empty, entityAddress, field, flat, listPager } from "../parts.js";
+import { counted, documentFacts, dot, dotted, empty, entityAddress, field, flat, listPager, titleOf } from "../parts.js";
 import { editable } from "../project.js";
 import { go, refresh } from "../router.js";
 import { timeline } from "../timeline.js";
@@ -34,7 +34,7 @@ function hitCard(hit, entities, all) {
   const body = h("div", hit.passages.length ? rows(hit) : h("p.row.muted", { lang: hit.lang, dir: "auto" }, flat(hit.opening)),
     hit.shared > FEW && button(hit.shared > ALL ? `Show ${ALL} of ${counted(hit.shared, "passage")}` : `Show all ${hit.shared} passages`, null, showAll, ".quiet"));
   return h("article.source.hit",
-    h("header", h("a", { href: address("document", { id: hit.id }), "data-stop": !hit.passages.length }, h("bdi", hit.title ?? hit.id)),
+    h("header", h("a", { href: address("document", { id: hit.id }), "data-stop": !hit.passages.length }, h("bdi", titleOf(hit))),
       h("span.muted", dotted(hit.heading_date && `${hit.heading_date} by its heading`, h("span", documentFacts(hit)),
         hit.passages.length && !hit.shared && "far apart"))),
     body);

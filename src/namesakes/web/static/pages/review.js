@@ -5,7 +5,7 @@ import { correct } from "../correcting.js";
 import { button, h, later } from "../dom.js";
 import { apply, link, merge } from "../entity-edits.js";
 import { confirm, mentionList } from "../mentions.js";
-import { badge, counted, dot, dotted, empty, entityAddress, otherNames, pager, percent, quotation, section, what } from "../parts.js";
+import { badge, cited, counted, dot, dotted, empty, entityAddress, otherNames, pager, percent, quotation, reader, section, what } from "../parts.js";
 import { editable } from "../project.js";
 import { comparison } from "../reasons.js";
 
@@ -28,7 +28,8 @@ function card(entity, ...content) {
 async function pair({ entities: [first, second], probability }) {
   const side = async (entity) => {
     const groups = await get("entity/mentions", { id: entity.id, limit: 12 });
-    return card(entity, groups.slice(0, 3).map((group) => quotation(group.mentions[0], entity.kind, group.document.lang)));
+    const legible = groups.toSorted((a, b) => (b.document.lang === reader) - (a.document.lang === reader)).slice(0, 3);
+    return card(entity, legible.map(({ document, mentions: [quote] }) => [cited(document, quote), quotation(quote, entity.kind, document.lang)]));
   };
   const ids = { id: first.id, other: second.id };
   return {

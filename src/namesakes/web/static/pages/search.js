@@ -1,6 +1,6 @@
 import { address, get } from "../api.js";
 import { fill, h } from "../dom.js";
-import { KINDS, counted, dot, empty, entityRow, folded, language, listPager, number } from "../parts.js";
+import { KINDS, counted, dot, empty, entityRow, folded, language, listPager, number, pastTheEnd } from "../parts.js";
 
 const SIZE = 30, FEW_FACETS = 10, MOST_FACETS = 300;
 const PAUSE = 300; // milliseconds without a key, before many results are counted exactly
@@ -51,6 +51,6 @@ export async function search(parameters) {
     h(".rows", found.entities.map((entity) => entityRow(entity))),
     listPager("search", { q, facet, skip }, SIZE, found.entities.length, found.more),
   ];
-  const content = h(".faceted", h("div", found.entities.length ? results : none), filters);
+  const content = h(".faceted", filters, h("div", found.entities.length ? results : skip ? pastTheEnd("search", { q, facet }) : none));
   return { title: q || "Entities", content };
 }
