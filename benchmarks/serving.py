@@ -1,6 +1,6 @@
 """Times `namesakes serve` on a project: each kind of page alone, then many clients at once.
 
-A page's time is that of all its requests, one after another. Nothing is written to the project.
+A page's time is that of all its requests, one after another. The results are not changed.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import httpx
 import numpy as np
@@ -79,12 +80,18 @@ def visits(folder: Path, store: str | None) -> dict[str, Visit]:
 
     return {
         "Overview": lambda c, _: (get(c, "project"), get(c, "overview")),
-        "Search, one letter": lambda c, p: get(c, "search", q=p.choice(string.ascii_lowercase)),
+        "Search, one letter": lambda c, p: get(
+            c, "search", q=p.choice(string.ascii_lowercase), quick=True
+        ),
         "Search, part of a name": lambda c, p: get(
-            c, "search", q=p.choice(names)[: p.randint(2, 14)]
+            c, "search", q=p.choice(names)[: p.randint(2, 14)], quick=True
         ),
         "Search, a letter and facets": lambda c, p: get(
-            c, "search", q=p.choice(["", *"aemst"]), facet=p.sample(facets, p.randint(1, 2))
+            c,
+            "search",
+            q=p.choice(["", *"aemst"]),
+            facet=p.sample(facets, p.randint(1, 2)),
+            quick=True,
         ),
         "Entity": lambda c, p: entity_page(c, p.choice(anyone).id),
         "Entity, of the 20 largest": lambda c, p: entity_page(c, p.choice(largest).id),
@@ -109,8 +116,11 @@ def serving(folder: Path, store: str | None) -> Iterator[Callable[[], httpx.Clie
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
-            address = server.stdout.readline().strip()
-            yield lambda: httpx.Client(base_url=address, timeout=120, trust_env=False)
+            address, token = server.stdout.readline().strip().split("?token=")
+            bearer = {"authorization": f"Bearer {unquote(token)}"}
+            yield lambda: httpx.Client(
+                base_url=address, headers=bearer, timeout=120, trust_env=False
+            )
         finally:
             server.terminate()
 

@@ -19,7 +19,7 @@ from namesakes.analysis import Analyser, as_evidence
 from namesakes.export import FORMATS
 from namesakes.records import DETAILS, DOCUMENTS
 from namesakes.store.tables import FORMAT, TABLES
-from namesakes.web import Site, create_app
+from namesakes.web import Access, Site, create_app
 
 ILSE = '"Varga, Ilse" <ilse.varga@vega.example>'
 OMAR = "Omar Haddad <oh@vega.example>"
@@ -152,7 +152,8 @@ def test_the_exports_and_the_api_show_them(project):
     assert (first["recipients"], first["to"]) == ([omar.id], ["Omar Haddad <oh@vega.example>"])
     assert records[first["emitters"][0]]["properties"]["email"] == ["ilse.varga@vega.example"]
 
-    api = TestClient(create_app(Site(project.folder)), "http://127.0.0.1:8000")
+    app = create_app(Site(project.folder), Access("token"))
+    api = TestClient(app, "http://127.0.0.1:8000", headers={"authorization": "Bearer token"})
     shown = api.get("/api/document", params={"id": "inbox.mbox:2"}).json()["message"]
     assert [it["entity"] for it in shown["senders"]] == [omar.id]
     assert [bool(it["message"]) for it in api.get("/api/documents").json()] == [True] * 4 + [False]
@@ -165,6 +166,16 @@ def test_followthemoney_accepts_the_messages(project):
     for record in map(json.loads, export(project, "ftm").splitlines()):
         proxy = model.get_proxy(record, cleaned=False)
         assert proxy.properties.keys() == record["properties"].keys()
+
+
+def test_correspondents_have_their_counts_and_messages(project):
+    ilse, omar = person(project, "Ilse Varga").id, person(project, "Omar Haddad").id
+    first = project.correspondents(ilse)[0]
+    assert (first.entity.id, first.sent, first.received) == (omar, 2, 1)
+    assert project.find(entities=[ilse, omar], within="exchange").timeline().documents == 3
+    talked_of = [ilse, person(project, "Marta Kowalczyk").id]
+    assert list(project.find(entities=talked_of).hits())
+    assert not list(project.find(entities=talked_of, within="exchange").hits())
 
 
 def to_format_2(folder, url):

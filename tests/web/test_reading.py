@@ -43,11 +43,15 @@ def test_facets_count_and_narrow_the_results(api):
 def test_pages_of_results_join_up_beyond_those_counted(api, monkeypatch):
     everyone = api.names()
     monkeypatch.setattr(search, "COUNTED", 3)
-    pages = [api.read("search", facet="status:any", limit=2, skip=n) for n in range(0, 10, 2)]
+    asked = {"facet": "status:any", "limit": 2}
+    pages = [api.read("search", **asked, skip=n, quick=True) for n in range(0, 10, 2)]
     assert sorted(e["name"] for page in pages for e in page["entities"]) == sorted(everyone)
     assert [page["more"] for page in pages] == [True] * 4 + [False]
     assert (pages[0]["total"], pages[0]["exact"]) == (3, False)
     assert "language:zh" in pages[0]["facets"]
+    counted = api.read("search", **asked)
+    assert (counted["total"], counted["exact"]) == (len(everyone), True)
+    assert counted["facets"]["language:zh"] == 2
 
 
 @pytest.mark.parametrize("typed", ['"', "a* OR NEAR(", "'; DROP TABLE terms --", "$ne", "\0", "😀"])
@@ -92,6 +96,17 @@ def test_why_a_mention_belongs(api):
     assert why["roles"] == ["banker"] and not why["corrected"]
     assert why["candidates"][0]["name"] == "Tobias Renner"
     assert why["other"]["doc"] in ("4a", "4c") and why["comparison"]["joined"]
+
+
+def test_why_compares_with_a_passage_in_the_readers_language(open_api, news, tmp_path):
+    chinese = Document("zh", "银行家Tobias Renner提高了利率。", "zh", ((3, 16),))
+    namesakes.run([news.about(4, "a"), news.about(4, "b"), chinese], project=tmp_path, kb="none")
+    api = open_api(tmp_path)
+    if (entity := api.entity_in("zh")) != api.entity_in("a"):
+        api.write("corrections/merge", entity=entity, into=api.entity_in("a"), shown=[])
+    for lang, doc in [("zh", "zh"), ("en", "b"), ("fi", "b")]:
+        why = api.read("why", doc="a", start=11, end=24, lang=lang)
+        assert why["other_document"]["id"] == why["other"]["doc"] == doc
 
 
 def test_companions_share_passages(api):

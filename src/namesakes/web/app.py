@@ -13,7 +13,15 @@ from fastapi.staticfiles import StaticFiles
 from namesakes import __version__
 from namesakes.errors import BusyError, NamesakesError, NotFoundError, StaleError
 from namesakes.web.guard import Access, Guard
-from namesakes.web.routes import adding, correcting, exporting, reading, reconciling, screening
+from namesakes.web.routes import (
+    adding,
+    correcting,
+    exporting,
+    finding,
+    reading,
+    reconciling,
+    screening,
+)
 from namesakes.web.site import Site
 
 _STATIC = Path(__file__).parent / "static"
@@ -23,10 +31,11 @@ _ABOUT = (
 )
 
 
-def create_app(site: Site, access: Access | None = None) -> FastAPI:
+def create_app(site: Site, access: Access) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         try:
+            site.jobs.resume()
             yield
         finally:
             site.jobs.close()
@@ -41,8 +50,8 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         lifespan=lifespan,
     )
-    app.state.site = site
-    for module in (reading, correcting, adding, screening, exporting):
+    app.state.site, app.state.access = site, access
+    for module in (reading, finding, correcting, adding, screening, exporting):
         app.include_router(module.router, prefix="/api")
     for router in reconciling.ROUTERS:
         app.include_router(router)
@@ -55,7 +64,7 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
     app.mount("/static", StaticFiles(directory=_STATIC))
     app.exception_handler(NamesakesError)(_refusal)
     app.exception_handler(RequestValidationError)(_invalid)
-    app.add_middleware(Guard, access=access or Access())
+    app.add_middleware(Guard, access=access)
     return app
 
 
