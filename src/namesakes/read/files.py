@@ -15,7 +15,8 @@ STANDARD_INPUT = Path("-")
 # What file managers leave behind, and Office's lock files.
 _CLUTTER = (".ds_store", "._", "__macosx", "thumbs.db", "desktop.ini", "~$")
 # A message in a Maildir is named by the time at which it came.
-_MAILDIR_MESSAGE = re.compile(r"(?:^|/)(?:cur|new)/\d{9,}[._][^/]*$")
+# A message is named by a time, a unique part and a host, which may end like any file.
+_MAILDIR_MESSAGE = re.compile(r"(?:^|/)(?:cur|new)/\d{9,}(?:_\d+)?\.[^/.]+\.[^/]+$")
 _MAILDIR_INDEXES = ("dovecot", "courier", "maildir", "subscriptions", ".uidvalidity")
 
 log = logging.getLogger(__name__)

@@ -94,8 +94,9 @@ def read_file(
 
 def kind_of(path: str) -> str:
     """The ending of the format that a path suggests."""
-    kind = ".tar" if _PACKED_TAR.search(path) else ending(path.rpartition("/")[2])
-    return ".eml" if kind not in _READERS and is_maildir_message(path) else kind
+    if is_maildir_message(path):
+        return ".eml"
+    return ".tar" if _PACKED_TAR.search(path) else ending(path.rpartition("/")[2])
 
 
 def _read(input: Input, kind: str, opener: Opener) -> Results:
