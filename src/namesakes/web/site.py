@@ -70,7 +70,7 @@ class Site:
 def _version(project: Project) -> object:
     """Changes when a run has used other options, models or knowledge bases."""
     head = project.store.head
-    return head.get("options"), head.get("made_by", {}).get("analysis")
+    return head.get("options"), head.get("made_by", {}).get("analysis"), head.get("stack")
 
 
 async def _site(request: Request) -> Site:
