@@ -72,7 +72,7 @@ def test_mentions_that_look_alike_stay_split_and_only_one_side_keeps_the_link(pr
         assert (now["3a"], now["3b"]) == (new, "p7")
     assert not [s for s in project.suggestions() if {s.entity, s.other} == {new, "p7"}]
     (first,), (second,) = project.mentions(doc="3a"), project.mentions(doc="3b")
-    assert project.explain(first, second) == (False, "A correction decided it.", None)
+    assert project.explain(first, second)[:4] == (False, "A correction decided it.", [], None)
 
 
 def test_link_unlink_rename_and_ignore(project, news, later):
@@ -195,7 +195,7 @@ def test_a_bad_correction_changes_nothing(project, news, monkeypatch):
     ]:
         with pytest.raises(NamesakesError, match=cause):
             attempt()
-    monkeypatch.setattr(corrections, "_PATIENCE", 0)
+    monkeypatch.setattr(corrections, "PATIENCE", 0)
     with Folder(project.folder).editing(0), pytest.raises(BusyError):
         fix.confirm("p7")
     project.refresh()
