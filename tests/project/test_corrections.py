@@ -72,7 +72,8 @@ def test_mentions_that_look_alike_stay_split_and_only_one_side_keeps_the_link(pr
         assert (now["3a"], now["3b"]) == (new, "p7")
     assert not [s for s in project.suggestions() if {s.entity, s.other} == {new, "p7"}]
     (first,), (second,) = project.mentions(doc="3a"), project.mentions(doc="3b")
-    assert project.explain(first, second)[:4] == (False, "A correction decided it.", [], None)
+    why = project.explain(first, second)
+    assert (why.joined, why.reason, why.evidence) == (False, "A correction decided it.", None)
 
 
 def test_link_unlink_rename_and_ignore(project, news, later):

@@ -87,6 +87,7 @@ def test_a_read_only_project_offers_no_editing_and_says_why(page, serving, news,
         ]:
             page.goto(f"{site}#/{path}")
             expect(page.locator("main :is(h1, h2)").first).to_have_text(title)
-            expect(page.locator("main :is(button, input)", has_not_text="Why")).to_have_count(0)
+            reading = re.compile("Why|Save its profile")
+            expect(page.locator("main :is(button, input)", has_not_text=reading)).to_have_count(0)
         expect(page.get_by_text("This project is read-only")).to_be_visible()
         expect(page.get_by_role("link", name="Add", exact=True)).to_have_count(0)
