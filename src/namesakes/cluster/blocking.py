@@ -24,7 +24,7 @@ from namesakes.options import Settings
 LARGEST = 8  # a profile meets this many others under each key, the largest of each form first
 ALIKE = 2  # and in a fuller block, this many of those that share each of its clues
 CLUES = {"neighbours": 4, "near": 3, "document": 3, "qualifiers": 1, "phrases": 1}
-OFFICE, _OFFICE_WORDS = "(office)", 2  # the `spelling` of an office's keys, and their number
+OFFICE, _OFFICE_WORDS = "(office)", 3  # the `spelling` of an office's keys, and their number
 # The flags of a row's `role`. SPELLED: the address spells the name. THING: it is no person's.
 QUERY, INDEXED, GUESSED, BY_LINK, HELD, BY_ADDRESS, SPELLED, THING = (1 << bit for bit in range(8))
 # Per cent, of a guessed spelling and one that is worth scoring: of a word, and of two.

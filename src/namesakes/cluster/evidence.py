@@ -31,11 +31,12 @@ from namesakes.cluster.term_evidence import Keyed, Keys, term_evidence, topics_o
 from namesakes.language.translation import english_names
 from namesakes.names.parse import ParsedName, parse_name, plain_key
 from namesakes.options import Settings
-from namesakes.resources.countries import nationality, territories, territory
+from namesakes.resources.countries import nationality, territories, territory, territory_codes
 from namesakes.resources.wordlists import table, words
 from namesakes.text.normalize import fold
 
 CHINESE, CHINESE_WEIGHT = crc32(b"zh"), 0.6  # in the bag of languages
+FEMALE = crc32(b"female")  # in that of genders
 _RAREST_NAME = 18.0
 _ALIAS_SHARE = 0.5
 _UNKNOWN_KIND = 0.45  # how far a chain of no known kind counts as a person
@@ -87,7 +88,11 @@ def _qualifier(form: str) -> Keyed:
 
 @lru_cache(_CACHED)
 def _country(form: str) -> Keyed:
-    return _itself(nationality(name_of(form)))
+    """The country that a name stands for, or that a Chinese body's opens with: 伊朗外交部."""
+    name = name_of(form)
+    ends = range(len(name.text) - 2, 1, -1) if name.han else ()
+    openings = (territory_codes("zh").get(name.text[:end]) for end in ends)
+    return _itself(nationality(name) or next(filter(None, openings), None))
 
 
 @cache

@@ -9,7 +9,9 @@ from operator import attrgetter
 from namesakes.mentions.nouns import is_plain_noun, noun_kind, role_at_end
 from namesakes.mentions.span import MentionSpan
 from namesakes.mentions.titles import add_role, add_title, set_gender, set_title
+from namesakes.names.parse import parse_name
 from namesakes.resources.cedict import chinese_words
+from namesakes.resources.countries import nationality, territories
 from namesakes.resources.lexicon import name_prior
 from namesakes.resources.wordlists import table, words
 from namesakes.text.document import DocumentText
@@ -54,6 +56,7 @@ def describe(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
             modifiers = title + _chinese_roles(doc, name, untitled)
         elif doc.lang == "en":
             modifiers = title + _modifiers(name, untitled)
+            name.country = _country(lead[: len(lead) - modifiers]) if modifiers else ""
             _apposition(doc, name, names[index + 1 : index + 4])
         else:
             modifiers = _translated_roles(doc, name, lead)
@@ -62,6 +65,17 @@ def describe(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
         name.placed = preposition.lower() in words("locatives", doc.lang) and name.label != "person"
         if previous:
             _attach(doc, previous, name, name.start - modifiers)
+
+
+def _country(lead: str) -> str:
+    """The country whose adjective ends some text, if any."""
+    last = lead.split()[-2:]
+    for adjective in (" ".join(last), "".join(last[-1:])):
+        if adjective.istitle() and adjective[-1].isalpha():
+            code = nationality(parse_name(adjective, "en"))
+            if code and code.isalpha():
+                return territories("en")[code].original
+    return ""
 
 
 def _content_words(folded: Sequence[str]) -> list[str]:

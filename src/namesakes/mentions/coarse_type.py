@@ -7,7 +7,9 @@ from namesakes.records import Kind
 
 
 def predict(names: Sequence[MentionSpan]) -> Kind | None:
-    return likely_kind(mean_kinds(names))
+    """The finder sees a title only beside what it takes for a person, so one settles a doubt."""
+    kind = likely_kind(mean_kinds(names))
+    return "person" if not kind and any(name.title for name in names) else kind
 
 
 def mean_kinds(names: Sequence[MentionSpan]) -> Sequence[float]:

@@ -52,6 +52,7 @@ class MentionSpan:
     relative: bool = False  # brought in as somebody's wife, son and so on
     roles: dict[str, Kind | None] = field(default_factory=dict)  # with the kind that each implies
     qualifiers: list["MentionSpan"] = field(default_factory=list)
+    country: str = ""  # that an adjective before its role stands for: "Peru" of "Peruvian judge"
     phrases: list[str] = field(default_factory=list)
     region: "MentionSpan | None" = None  # "Illinois" of "Springfield, Illinois"
     gloss: "MentionSpan | None" = None  # the name in brackets right after it

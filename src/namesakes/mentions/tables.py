@@ -70,6 +70,8 @@ class Rows:
             sample = chain[::step]
             before, after = zip(*[_words_beside(doc, name) for name in sample], strict=True)
             attached = [owner[other] for name in chain for other in name.qualifiers]
+            qualifiers = [forms[other][0] for other in attached if other != index]
+            qualifiers += [name.country for name in chain if name.country]
             self._chains.append((
                 key,
                 doc_id,
@@ -86,7 +88,7 @@ class Rows:
                 _distinct([name.form for name in chain if name.stated]),
                 _distinct([name.address for name in chain if name.address]),
                 _roles(chain, kind),
-                _distinct([forms[other][0] for other in attached if other != index]),
+                _distinct(qualifiers),
                 _distinct([phrase for name in chain for phrase in name.phrases]),
                 _distinct(alongside[index]),
                 [forms[other][0] for other in _neighbours(own[::step], owners)],

@@ -29,7 +29,8 @@ def set_title(name: MentionSpan, written: Sequence[str]) -> None:
     for word in reversed(written):
         name.courtesy = name.courtesy or table("courtesy_titles").get(word)
         name.gender = name.gender or table("genders").get(name.courtesy or word)
-    office = [table("title_words").get(it, it) for it in written if it not in words("honorifics")]
+    telling = (x for x in written if x in words("office_modifiers") or x not in words("honorifics"))
+    office = [table("title_words").get(it, it) for it in telling]
     head = "".join(office[-1:])
     head = role_at_end(head) if has_han(head) else head
     if head and noun_kind(head) == "person":

@@ -40,7 +40,8 @@ def _listed(lang: str) -> list[tuple[str, ParsedName]]:
 
 
 @cache
-def _codes(lang: str) -> dict[str, str]:
+def territory_codes(lang: str) -> dict[str, str]:
+    """By the keys of their names. That of a Chinese name is its text."""
     return {_key(name): code for code, name in _listed(lang)}
 
 
@@ -53,7 +54,7 @@ def _acronyms(lang: str) -> dict[str, str]:
 @lru_cache(maxsize=1 << 18)
 def territory(name: ParsedName) -> str | None:
     """The code of the country or region that has this name in its own language."""
-    code = _codes(name.lang).get(_key(name))
+    code = territory_codes(name.lang).get(_key(name))
     if code or not name.acronym or name.lang == "en":
         return code
     english = parse_name(name.written, "en")  # abbreviations such as USA travel
@@ -74,6 +75,8 @@ def nationality(name: ParsedName) -> str | None:
     """The territory that a name or its adjective stands for: Kenya, 肯尼亚共和国, Kenyan."""
     if name.han:
         return territory(name) or territory(parse_name(_STATE.sub("", name.text), "zh"))
+    if name.folded in (irregular := table("nationalities", name.lang)):
+        return irregular[name.folded] or None
     key, openings = plain_key(name), _openings(name.lang)
     if " " in key or not key.endswith(tuple(words("adjective_endings", name.lang))):
         return territory(name)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 from itertools import groupby
+from math import nan
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -19,12 +20,14 @@ from namesakes.cluster.blocking import BY_LINK, INDEXED, LIKENESS, OFFICE, QUERY
 from namesakes.cluster.profiles import Profiles, name_of
 from namesakes.names.matcher import is_full, match_probability
 from namesakes.names.parse import ParsedName
+from namesakes.names.transliterate import looks_foreign, spelling_odds
 from namesakes.options import Settings
 
 _POSTINGS = 200  # under one key, the largest: of entities with a full name, and of leftovers
 _KEPT = {True: 10, False: 6}  # candidates with a full name, and without
 _SAME_WORD = 80  # per cent
 _LEAST_MATCH = 0.15
+_LEAST_SOUND = 1.0  # the `sound_odds` of one who holds the same office, whatever the matcher says
 _LOOKUP = ("form", "personal", "own_key")
 
 CANDIDATES = pa.schema(
@@ -89,6 +92,14 @@ def _is_bare(name: ParsedName, other: ParsedName) -> bool:
     return len(other.words) == 1 and _is_same_word(name, other)
 
 
+def sound_odds(a: ParsedName, b: ParsedName) -> float:
+    """For each character, the odds that a Chinese name ends in the other's surname; or NaN."""
+    chinese, other = (a, b) if a.han else (b, a)
+    if a.han == b.han or not looks_foreign(last := chinese.words[-1].text):
+        return nan
+    return max(spelling_odds(last, surname) for surname in other.surnames) / len(last)
+
+
 def _best(hits: Iterable[tuple[int, _Hit]]) -> tuple[dict[int, _Hit], int]:
     """The best hit of each of the likeliest entities, and how many with a full name were hit."""
     best: dict[int, _Hit] = {}
@@ -122,15 +133,15 @@ def _hits(probes: pa.Table, postings: pa.Table) -> dict[int, list[tuple[int, _Hi
     postings = with_columns(
         postings, other=postings["form"], thing=postings["role"].to_numpy() & THING > 0
     )
-    ours = probes.select(["lookup", "link", "form", "personal"]).take(asking)
+    ours = probes.select(["lookup", "link", "office", "form", "personal"]).take(asking)
     theirs = postings.select(["other", "named", "thing", "entity", "size_sum"]).take(found)
     met = pa.table(ours.columns + theirs.columns, ours.column_names + theirs.column_names)
     met = met.group_by(met.column_names, use_threads=False).aggregate([])
     hits = defaultdict(list)
-    for lookup, link, *names, entity, size in zip(*met.to_pydict().values(), strict=True):
-        matched = _match(*names)
-        if matched and (link or matched[1] >= _LEAST_MATCH):
-            form, _, other, named, _ = names
+    for lookup, link, office, *names, entity, size in zip(*met.to_pydict().values(), strict=True):
+        matched, (form, _, other, named, _) = _match(*names), names
+        sounds_alike = office and sound_odds(name_of(form), name_of(other)) >= _LEAST_SOUND
+        if matched and (link or sounds_alike or matched[1] >= _LEAST_MATCH):
             hits[lookup].append((entity, _Hit(*matched, size, other, form, named)))
     return hits
 
@@ -142,8 +153,8 @@ def _probes(queries: Profiles, settings: Settings) -> pa.Table:
         probes = probes.filter(probes["role"].to_numpy() & BY_LINK == 0)
     rows = pc.index_in(probes["profile"], pa.array(queries.profile)).to_numpy()
     link = probes["role"].to_numpy() & BY_LINK > 0
-    is_own = link | np.asarray(pc.equal(probes["spelling"], OFFICE))
-    probes = with_columns(probes, own_key=probes["key"].to_numpy() * is_own)
+    office = np.asarray(pc.equal(probes["spelling"], OFFICE))
+    probes = with_columns(probes, own_key=probes["key"].to_numpy() * (link | office), office=office)
     probes = with_columns(probes, query=rows, link=link, personal=queries.personal[rows] >= 0.5)
     probes = sorted_by(probes.drop_columns("clues"), *_LOOKUP)
     return with_columns(probes, lookup=np.cumsum(places(probes, *_LOOKUP)[0] == 0))

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from namesakes._util.arrow import encode
 from namesakes._util.ragged import Floats, Ints, Mask, Ragged, owners, ranks, runs
 from namesakes.cluster.evidence import (
+    FEMALE,
     as_neighbours,
     country_in,
     country_keys,
@@ -21,6 +22,7 @@ from namesakes.cluster.evidence import (
 )
 from namesakes.cluster.features import echo, roles_and_qualifiers
 from namesakes.cluster.profiles import LIMITS, Profiles, name_of
+from namesakes.cluster.resolve.candidates import sound_odds
 from namesakes.cluster.resolve.titles import CLASSES, title_shares
 from namesakes.names.matcher import is_full
 from namesakes.names.parse import ParsedName, Word, plain_key
@@ -36,7 +38,7 @@ Named = Iterator[tuple[str, NDArray[Any]]]
 
 _NAME_FEATURES = (
     "same_name", "first_word", "last_word", "same_letters", "nickname", "formal_name",
-    "name_in_itself", "plural",
+    "name_in_itself", "plural", "sound",
     "other_words", "across_scripts", "acronym", "in_chinese", "length", "rarity", "given_name",
     "womans_name", "common_word", "fame", "its_fame", "its_rarity", "its_surname",
 )  # fmt: skip
@@ -93,6 +95,7 @@ def _name_row(short: ParsedName, other: ParsedName) -> tuple[float, ...]:
         word.letters in formal_names().get(first.letters, ()),
         word_use(min(word.letters, first.letters, key=len)).given,
         any(f"{a.text}{s}" == b.text for a, b in permutations((word, last)) for s in ("s", "es")),
+        sound_odds(short, other),
         len(its),
         short.han != other.han,
         short.acronym,
@@ -121,6 +124,8 @@ def _weight_among(bags: Ragged, keys: list[int]) -> Floats:
 def _country_share(pairs: Comparisons, countries: Ints) -> Floats:
     """The share of each of these countries, if any, among those that the query's documents name."""
     neighbours = pairs.profiles.bags["neighbours"]
+    if not countries.any():
+        return np.full(len(countries), np.nan, np.float32)
     every = _weight_among(neighbours, country_keys())[pairs.query]
     shares = neighbours.weight_of(pairs.query, countries) / every.clip(1e-6)
     return np.where((countries > 0) & (every > 0), shares, np.nan)
@@ -145,22 +150,29 @@ def _names(pairs: Comparisons) -> Named:
     yield "bearers", candidates["bearers"].to_numpy()
 
 
-def _agreement(name: str, bags: Ragged, left: Ints, right: Ints) -> Named:
-    """The chances that a chain of each side has a value, the same one, and different ones.
+def _agreed(bags: Ragged, left: Ints, right: Ints) -> Floats:
+    """The chance of the same value where both have one, as few chains of the often named do."""
+    both = bags.totals[left] * bags.totals[right]
+    return np.where(both > 0, bags.overlap(left, right)[0] / both.clip(1e-9), np.nan)
 
-    The last is that of the same one where both have one, as few chains of the often named do.
-    """
+
+def _agreement(name: str, bags: Ragged, left: Ints, right: Ints) -> Named:
+    """The chances that a chain of each side has a value, the same one, and different ones."""
     same, ours, theirs = bags.overlap(left, right)[0], bags.totals[left], bags.totals[right]
     yield f"own_{name}", ours
     yield f"its_{name}", theirs
     yield f"same_{name}", same
     yield f"other_{name}", ours * theirs - same
-    yield f"agreed_{name}", np.where(ours * theirs > 0, same / (ours * theirs).clip(1e-9), np.nan)
+    yield f"agreed_{name}", _agreed(bags, left, right)
 
 
 @cache
 def _kinship_terms() -> list[int]:
     return terms(" ".join(sorted(words("relatives"))))
+
+
+def _is_rank(title: str) -> bool:
+    return title.rpartition(" ")[2] in words("mens_ranks")
 
 
 def _titles(pairs: Comparisons) -> Named:
@@ -175,6 +187,12 @@ def _titles(pairs: Comparisons) -> Named:
     hers = shares[:, CLASSES.index("female")]
     not_hers = np.maximum(np.minimum(titles.totals, 1) - hers, 0)  # Mrs. Lee, Captain Lee
     yield "one_womans_title", hers[query] * not_hers[other] + hers[other] * not_hers[query]
+    women = _weight_among(profiles.bags["genders"], [FEMALE])
+    yield from {"own_woman": women[query], "its_woman": women[other]}.items()
+    ranked = _weight_among(
+        titles, np.flatnonzero(list(map(_is_rank, titles.labels or ()))).tolist()
+    )
+    yield "rank_and_woman", ranked[query] * women[other] + ranked[other] * women[query]
     kinship = _weight_among(profiles.bags["roles"], _kinship_terms())  # "her brother"
     yield from {"own_kinship": kinship[query], "its_kinship": kinship[other]}.items()
 
@@ -228,9 +246,8 @@ def _stated(profiles: Profiles, left: Ints, right: Ints) -> Named:
     """Whether their offices, affiliations and countries agree, where the texts state them."""
     yield from roles_and_qualifiers(profiles, left, right).items()
     countries = profiles.bags["nationalities"]
-    found = dict(_agreement("country", countries, left, right))
-    stated, named = found["own_country"] + found["its_country"], profiles.bags["neighbours"]
-    yield "same_nationality", found["agreed_country"]
+    stated, named = countries.totals[left] + countries.totals[right], profiles.bags["neighbours"]
+    yield "same_nationality", _agreed(countries, left, right)
     with np.errstate(invalid="ignore"):
         yield "country_nearby", echo(countries, named, left, right) / stated
 
@@ -308,10 +325,10 @@ def features_of(pairs: Comparisons, settings: Settings) -> Features:
     found = dict(_names(pairs)) | dict(_titles(pairs)) | dict(_usage(pairs))
     found |= dict(_circumstances(pairs), are_peers=pairs.are_peers.astype(np.float32))
     found |= dict(_least_among_peers(pairs))
-    links = dict(_agreement("link", pairs.profiles.bags["links"], pairs.query, pairs.other))
-    found |= links
+    links = pairs.profiles.bags["links"]
+    links = links._replace(weights=links.weights * settings.link_features)
+    found |= dict(_agreement("link", links, pairs.query, pairs.other))
     if not settings.link_features:
-        found |= {name: found[name] * 0 for name in links} | {"agreed_link": found["size"] * np.nan}
         found |= {name: found[name] * np.nan for name in found if name.startswith("linked_")}
     found |= dict(_among_rivals(pairs, found))
     return {name: np.asarray(values, np.float32) for name, values in found.items()}

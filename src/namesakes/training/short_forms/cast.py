@@ -19,7 +19,7 @@ from namesakes.resources.personal_names import formal_names
 from namesakes.resources.rarity import rarity
 from namesakes.resources.wordlists import table, words
 from namesakes.text.normalize import is_acronym
-from namesakes.training.chance import chance
+from namesakes.training.chance import chance, seeded
 
 _TITLES = {
     "male": {"mr": 76, "dr": 8, "captain": 5, "sir": 4, "lord": 3, "colonel": 2, "professor": 2},
@@ -31,6 +31,7 @@ _COMMONEST = 5  # surnames
 _AKIN = 0.12
 _NATIONAL = 0.35  # the share of bodies that are named after a country
 _LOOK_ALIKES = 0.1  # the share of people whose surname is nearly another's
+_ODDLY_SPELLED = 0.12  # the share of words whose Chinese form is that of a word much like them
 _NAMESAKES = 0.1  # the share of people who have the surname of a stranger in the pile
 
 
@@ -173,7 +174,9 @@ class Casting:
         return random.betavariate(1.6 * usual, 1.6 * (1 - usual))
 
     def _call(self, word: str, what: str) -> Call:
-        return Call(word.title(), self.vocabulary.chinese.get(word, word.title()), word=what)
+        spellings, is_odd = self.vocabulary.chinese, chance("odd", word) < _ODDLY_SPELLED
+        spelled = self.vocabulary.surnames.beside(word, seeded(word)) if is_odd else word
+        return Call(word.title(), spellings.get(spelled, word.title()), word=what)
 
     def _surname(self) -> Call:
         if self.random.random() < self.style.common_surnames:
@@ -224,7 +227,8 @@ class Casting:
             formal = given.name.lower()
             familiar = sorted(nicknames(formal))
             shares = [formal_names()[name][formal] for name in familiar]
-            count = random.choice([0, 0, 1, 1, 2])
+            is_formal = title in ("sir", "lady") and calls.get(ways[1], 0) > calls[given]
+            count = random.choice([0, 0, 1, 1, 2]) * (not is_formal)
             for name in random.choices(familiar, shares, k=count) if familiar else ():
                 calls[self._call(name, name)] = 1.5 * random.random() ** 2
             if title in ("miss", "mr") and random.random() < (0.5 if title == "miss" else 0.12):
