@@ -5,11 +5,14 @@ Words are aligned by a model of their forms, and a model of names weighs the ali
 
 import re
 from functools import lru_cache
+from itertools import chain, repeat
+
+from rapidfuzz.distance import LCSseq
 
 from namesakes.errors import NamesakesError
 from namesakes.names.chinese import dictionary_names
 from namesakes.names.model import in_order, shipped_model
-from namesakes.names.parse import ParsedName, parse_name
+from namesakes.names.parse import ParsedName, Word, full_names, parse_name
 from namesakes.names.parts import body_parts, personal_parts
 from namesakes.names.romanize import korean_in_letters, surname_and_given
 from namesakes.names.transliterate import looks_foreign
@@ -22,7 +25,7 @@ from namesakes.text.normalize import has_han
 
 COMPATIBLE = 0.5
 _HANGUL_NAME = re.compile("[가-힣]{3,4}")
-_CUT_SHORT = re.compile(r"(?!(?:Mrs?|Ms|Dr|St)\b)([A-Z][a-z]{1,5}(?=\.)|[CPT]h)\.?(?= )")
+_CUT_SHORT = re.compile(r"(?!(?:Mrs?|Ms|Dr|St)\b)([A-Z][a-z]{1,5}(?=\.)|[CPT]h)\.?")
 _CYRILLIC, _LATIN = "АВСЕНІКМОРТХасеіорху", "ABCEHIKMOPTXaceiopxy"  # letters that look the same
 _IN_TWO_SCRIPTS = re.compile(rf"\b(?=\w*[A-Za-z])[A-Za-z{_CYRILLIC}]+\b")
 _AS_LATIN = str.maketrans(_CYRILLIC, _LATIN)
@@ -52,13 +55,25 @@ def bare_name(text: str, lang: str | None = None) -> ParsedName:
 
 
 def _written_out(name: ParsedName, other: ParsedName) -> ParsedName:
-    """A person's name in the other's letters, and with its first word for one cut short: Jos."""
+    """A person's name in the other's letters, and with its given names for those cut short: Jos."""
     if other.text.isascii() and (romanised := korean_in_letters(name)):
         return romanised
-    short, first = _CUT_SHORT.match(name.original), other.original.partition(" ")[0]
-    if not (short and first.removesuffix(".").isalpha() and first.title().startswith(short[1])):
-        return name
-    return parse_name(first + name.original[short.end() :], name.lang)
+    *ours, surname = name.original.split(" ")
+    pairs = zip(ours, chain(other.original.split(" "), repeat("")), strict=False)
+    written = [theirs if _abbreviates(word, theirs) else word for word, theirs in pairs]
+    return name if written == ours else parse_name(" ".join([*written, surname]), name.lang)
+
+
+def _abbreviates(word: str, other: str) -> bool:
+    """Whether a word is another cut short, or contracted in no usual way: Jos., Rd."""
+    short, full = _CUT_SHORT.fullmatch(word), other.removesuffix(".").title()
+    if not (short and full.isalpha()):
+        return False
+    if full.startswith(short[1]):
+        return True
+    has_its_ends = full[0] == short[1][0] and full[-1] == short[1][-1]
+    is_contraction = has_its_ends and LCSseq.similarity(short[1], full) == len(short[1])
+    return is_contraction and not full_names(short[1].lower())
 
 
 @lru_cache(maxsize=1 << 18)
@@ -114,6 +129,12 @@ def _is_only_sound(text: str) -> bool:
     return first >= second > given
 
 
+def _are_given_names(first: Word, last: Word) -> bool:
+    """Whether the last is a common given name and nobody's surname, and follows another."""
+    before, use = word_use(first.letters), word_use(last.letters)
+    return before.givenness > 1 and use.given > 3 and not use.surname
+
+
 @lru_cache(maxsize=1 << 17)
 def is_full(name: ParsedName, kind: str | None = None) -> bool:
     """Whether a name is no short form, as Emma, van Gogh, J. D., NSC, 老李 and 拜登 are."""
@@ -130,6 +151,8 @@ def is_full(name: ParsedName, kind: str | None = None) -> bool:
         return True
     parts = personal_parts(name)
     kept = [word for word in parts.words if word.text not in parts.particles]
+    if len(kept) == 2 and not parts.numbers and _are_given_names(*kept):  # Mary Anne
+        return False
     if len(kept) < 2:  # Henry VIII, but not Bush Jr.
         return bool(parts.numbers) and name.tokens[-1][0] not in "js"
     return len(kept[-1].letters) > 1 and (name.han or " " in name.written or "." in name.written)
