@@ -194,7 +194,7 @@ def test_a_third_does_not_join_two_that_the_ranker_rules_out():
         rows = [
             {"entity": a, "profile": a, "size": 10 - a, "traits": 0, "probability": chance}
             | {"other_entity": b, "other_profile": b, "other_size": 10 - b, "other_traits": 0}
-            | {"passed": chance > 0.5}
+            | {"passed": chance > 0.5, "rules_out": chance < 0.05}
             for a, b, chance in edges
         ]
         return len(resolve.join(pa.Table.from_pylist(rows, EDGES))[0]["root"].unique())

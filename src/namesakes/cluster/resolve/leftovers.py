@@ -33,7 +33,7 @@ class Anchor(IntFlag):
 
 
 ANCHORS = (Anchor.NAMED | Anchor.PINNED | Anchor.HELD).value
-RULED_OUT = 0.05  # the probability under which a third may not join the clusters that two lead
+_RULED_OUT = 0.3  # the probability under which no third may bring two sets of chains together
 _CAUTION = 0.25  # more log-odds for each nat of the smaller side: a larger mistake costs more
 _SIDE = ("entity", "profile", "size", "traits")
 PLACE = LISTING.names[1:]
@@ -44,6 +44,7 @@ EDGES = pa.schema(
         *[(f"{side}{name}", pa.int64()) for side in ("", "other_") for name in _SIDE],
         ("probability", pa.float32()),
         ("passed", pa.bool_()),
+        ("rules_out", pa.bool_()),  # that a third brings them together
         ("refuted", pa.string()),  # the candidate's link, which the leftover has too, but wrongly
         *list(LISTING)[1:],
     ]
@@ -119,7 +120,7 @@ def score_leftovers(
     smaller = np.minimum(ours["size"], theirs["size"])
     passed = probability(log_odds(chances) - _CAUTION * np.log(smaller)) > ranker.threshold
     sides = *ours.select(_SIDE).columns, *theirs.select(_SIDE).columns
-    columns = *sides, chances, passed, refuted, *theirs.select(PLACE).columns
-    rules_out = (chances < RULED_OUT) & (smaller > 1)
+    rules_out = (chances < _RULED_OUT) & (smaller > 1)
+    columns = *sides, chances, passed, rules_out, refuted, *theirs.select(PLACE).columns
     kept = refutes | rules_out | (chances >= NEAR_MISS)
     return pa.table(list(columns), schema=EDGES).filter(kept)

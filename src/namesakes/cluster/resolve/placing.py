@@ -1,6 +1,8 @@
 """Joins leftovers along their edges, and places each profile of short chains in its cluster."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 import pyarrow as pa
@@ -8,7 +10,7 @@ import pyarrow.compute as pc
 
 from namesakes._util.arrow import Lookup, distinct, matching, places, sorted_by, with_columns
 from namesakes.cluster.resolve.catalogue import LISTING
-from namesakes.cluster.resolve.leftovers import ANCHORS, EDGES, PLACE, RULED_OUT, Anchor
+from namesakes.cluster.resolve.leftovers import ANCHORS, EDGES, PLACE, Anchor
 from namesakes.cluster.resolve.titles import is_contradictory
 from namesakes.cluster.stage3_synonymy import MERGES, NEAR_MISS
 from namesakes.cluster.stage4_vote import VOTING_COLUMNS, vote
@@ -33,6 +35,8 @@ class _Node:
     entity: int
     size: int
     traits: int
+    members: set[int]  # this and the next are those of all that joined it
+    ruled_out: set[int]
     parent: "_Node | None" = None
     probability: float = 1.0  # of the join with its parent
 
@@ -45,31 +49,43 @@ class _Node:
 
     def may_join(self, other: "_Node") -> bool:
         both = self.traits & other.traits & ANCHORS
-        return not (self is other or both or is_contradictory(self.traits | other.traits))
+        is_barred = both or is_contradictory(self.traits | other.traits)
+        return not (self is other or is_barred or self.ruled_out & other.members)
+
+    def absorb(self, other: "_Node", probability: float) -> None:
+        other.parent, other.probability = self, probability
+        self.size += other.size
+        self.traits |= other.traits
+        self.members |= other.members
+        self.ruled_out |= other.ruled_out
 
 
 def join(edges: pa.Table) -> tuple[pa.Table, pa.Table]:
     """The JOINS along all EDGES, the likeliest first, and each leftover's best near miss."""
     order = [("probability", "descending"), ("entity", "ascending"), ("other_entity", "ascending")]
     edges, nodes = edges.sort_by(order), dict[int, _Node]()
+    refusals = edges.filter(edges["rules_out"])
+    ruled_out = defaultdict[int, set[int]](set)
+    for ends in zip(
+        refusals["entity"].to_pylist(), refusals["other_entity"].to_pylist(), strict=True
+    ):
+        for entity, other in permutations(ends):
+            ruled_out[entity].add(other)
 
     def root(entity: int, size: int, traits: int) -> _Node:
-        return nodes.setdefault(entity, _Node(entity, size, traits)).root()[0]
+        node = _Node(entity, size, traits, {entity}, ruled_out[entity])
+        return nodes.setdefault(entity, node).root()[0]
 
-    refusals = edges.filter(pc.less(edges["probability"], RULED_OUT))
-    refused = refusals["entity"].to_pylist(), refusals["other_entity"].to_pylist()
-    ruled_out = {*map(frozenset, zip(*refused, strict=True))}
     missed = np.zeros(len(edges), bool)
     columns = [name for name in EDGES.names[:10] if not name.endswith("profile")]
     rows = zip(*edges.select(columns).to_pydict().values(), strict=True)
     for at, (*ends, chance, passed) in enumerate(rows):
         sides = root(*ends[:3]), root(*ends[3:])
         joining, kept = sorted(sides, key=lambda node: (node.traits & Anchor.NAMED, node.size))
-        if kept.may_join(joining) and frozenset((kept.entity, joining.entity)) not in ruled_out:
+        if kept.may_join(joining):
             missed[at] = not passed and chance >= NEAR_MISS
             if passed:
-                joining.parent, joining.probability = kept, chance
-                kept.size, kept.traits = kept.size + joining.size, kept.traits | joining.traits
+                kept.absorb(joining, chance)
 
     found = [(id, *node.root()) for id, node in nodes.items()]
     joins = pa.table({
