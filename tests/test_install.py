@@ -11,6 +11,9 @@ import pytest
 
 from namesakes._util.files import cache_folder
 from namesakes.errors import NamesakesError
+from namesakes.resources.cldr import territory_names, zone_cities
+from namesakes.resources.wordlists import words
+from namesakes.training.tables import train_background
 
 ROOT = Path(__file__).parents[1]
 TASKS = runpy.run_path(str(ROOT / "tasks.py"))
@@ -59,6 +62,18 @@ def test_a_spacy_model_names_its_extra(missing, cli, tmp_path, monkeypatch):
     options = ["--kb", "none", "--spacy-model", "en=xx_absent", "--workers", 1]
     outcome = cli("run", tmp_path / "memo.txt", "-o", tmp_path / "project", *options)
     assert outcome.status == 1 and "pip install '.[spacy]'" in outcome.err
+
+
+def test_training_the_term_table_names_its_extra(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sklearn.preprocessing", None)
+    with pytest.raises(NamesakesError, match=r"pip install '\.\[train\]'"):
+        train_background({"en": ["The pilot reached the harbour."] * 9}, tmp_path / "terms.npz")
+
+
+def test_the_shipped_cldr_table_has_each_language_of_the_starter():
+    for lang in words("starter_languages"):
+        assert territory_names(lang)["KE"] and zone_cities(lang)
+    assert (territory_names("pl")["DE"], territory_names("xx")) == ("Niemcy", {})
 
 
 @pytest.fixture

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
-from babel.dates import format_timedelta
 from rich.filesize import decimal
 
 from namesakes._util.files import locked
@@ -141,7 +140,9 @@ def build(
 
 def _announce(files: Sequence[RemoteFile], mirror: Mirror, store: Path, for_build: int) -> None:
     def duration(seconds: float) -> str:
-        return format_timedelta(max(round(seconds), 60), "second", threshold=2, locale="en")
+        if seconds >= 7200:
+            return f"{round(seconds / 3600)} hours"
+        return f"{round(seconds / 60)} minutes" if seconds >= 120 else "a minute"
 
     size = sum(file.size for file in files)
     left = max(size - sum(file.bytes_in(store) for file in files), 0)

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from babel import Locale
-
 from namesakes.names.matcher import bare_name
+from namesakes.resources.cldr import territory_names
 from namesakes.resources.countries import nationality
 from namesakes.text.normalize import has_han, name_key, simplified
 
@@ -15,7 +14,7 @@ _CAPITALISED = re.compile(r"\b[A-Z][\w.]+(?: [A-Z]\w+){0,2}")
 
 @cache
 def _names(lang: str) -> dict[str, str]:
-    return {code: name for code, name in Locale(lang).territories.items() if code.isalpha()}
+    return {code: name for code, name in territory_names(lang).items() if code.isalpha()}
 
 
 @cache

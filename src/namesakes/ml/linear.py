@@ -1,4 +1,4 @@
-"""AdaGrad for linear models over hashed features, and softmax regression by it.
+"""Linear models: AdaGrad and softmax regression over hashed features, and logistic regression.
 
 `squares` holds each weight's sum of squared gradients, and must start above zero. Numba's disk
 cache misses a change in another file, so compile a loop that calls these with `cache=False`.
@@ -86,3 +86,26 @@ def softmax_regression(
         gradient *= importance[example]
         step_rows(table, own, gradient, rate, 0.0)
     return table[:, :-1]
+
+
+def logistic_regression(rows: Floats, labels: NDArray[np.bool_], tolerance: float = 1e-4) -> Floats:
+    """The weights of a few dense features, by Newton's method, with a unit Gaussian prior."""
+
+    def loss(weights: Floats) -> Any:
+        return (
+            np.logaddexp(0, np.where(labels, -1, 1) * (rows @ weights)).sum()
+            + weights @ weights / 2
+        )
+
+    weights, gain = np.zeros(rows.shape[1]), np.inf
+    while True:
+        chances = np.exp(-np.logaddexp(0, -rows @ weights))
+        gradient = rows.T @ (chances - labels) + weights
+        if not max(np.abs(gradient).max(), gain) > tolerance * len(rows):
+            return weights
+        hessian = (rows.T * (chances * (1 - chances))) @ rows + np.eye(len(weights))
+        change = np.linalg.solve(hessian, gradient)
+        gain = gradient @ change / 2
+        while loss(weights - change) > loss(weights):
+            change /= 2
+        weights = weights - change

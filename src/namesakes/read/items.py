@@ -9,6 +9,7 @@ from numbers import Real
 from namesakes.read.dates import iso_date
 from namesakes.read.errors import Skipped, Unreadable, check_length
 from namesakes.records import Document, Span
+from namesakes.resources.cldr import language_names, usual_code
 
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})([-_][a-z0-9]+)*")
 _LONGEST_TAG = 50
@@ -102,13 +103,11 @@ def _language(tag: object) -> str | None:
 @lru_cache(1000)
 def _language_code(tag: str) -> str | None:
     """The code of "en", "eng", "en-GB" or "English"."""
-    from babel.core import Locale, get_global
-
-    tag, names = tag.strip().lower(), Locale("en").languages
+    tag, names = tag.strip().lower(), language_names()
     if match := _LANGUAGE_TAG.fullmatch(tag):
-        code = str(get_global("language_aliases").get(match[1], match[1])).partition("_")[0]
+        code = usual_code(match[1])
         return code if len(code) > 2 or code in names else None  # "cn" is a country's code
-    return next((str(key).partition("_")[0] for key in names if names[key].lower() == tag), None)
+    return next((key.partition("_")[0] for key in names if names[key].lower() == tag), None)
 
 
 def _is_whole(number: object) -> bool:

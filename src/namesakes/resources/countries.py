@@ -1,4 +1,4 @@
-"""What each language calls the countries and regions, from the Unicode CLDR that Babel ships.
+"""What each language calls the countries and regions.
 
 No spelling rule leads from Niemcy to Германия.
 """
@@ -6,9 +6,8 @@ No spelling rule leads from Niemcy to Германия.
 import re
 from functools import cache, lru_cache
 
-from babel import Locale, UnknownLocaleError
-
 from namesakes.names.parse import ParsedName, inflects, parse_name, plain_key
+from namesakes.resources.cldr import territory_names
 from namesakes.resources.wordlists import table, words
 
 _OPENING = 5
@@ -20,11 +19,7 @@ _STATE = re.compile(  # the end of a country's official name
 @cache
 def territories(lang: str) -> dict[str, ParsedName]:
     """Their names, by code."""
-    try:
-        names = Locale.parse(lang).territories
-    except (UnknownLocaleError, ValueError):
-        return {}
-    return {code: parse_name(name, lang) for code, name in sorted(names.items())}
+    return {code: parse_name(name, lang) for code, name in sorted(territory_names(lang).items())}
 
 
 def _key(name: ParsedName) -> str:

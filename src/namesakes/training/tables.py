@@ -8,9 +8,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
+from namesakes.errors import NamesakesError
 from namesakes.evaluate.gold import GoldDocument
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry_types import classify
@@ -45,6 +44,12 @@ def _incidence(texts: Iterable[str], size: int) -> tuple[NDArray[np.uint32], spa
 
 def _vectors(matrix: sparse.csc_array) -> NDArray[np.float32]:
     """Unit vectors from the positive pointwise mutual information of terms in one passage."""
+    try:
+        from sklearn.preprocessing import normalize
+        from sklearn.utils.extmath import randomized_svd
+    except ModuleNotFoundError as error:
+        raise NamesakesError.for_extra("Training the term table", "train") from error
+
     contexts = np.argsort(-matrix.sum(axis=0), kind="stable")[:CONTEXTS]
     pairs = (matrix.T @ matrix[:, contexts]).tocoo()
     smoothed = pairs.sum(axis=0) ** 0.75

@@ -52,12 +52,15 @@ def test_one_stream_is_entered_at_any_block(tmp_path, monkeypatch):
     assert list(bzip2.blocks(path, blocks[3][0] + 1)) == blocks[4:]
 
 
-def test_a_mark_spelled_by_chance_is_passed_over(tmp_path, monkeypatch):
+@pytest.mark.parametrize("decoder", [bzip2.Decoder, bz2.BZ2File], ids=["installed", "default"])
+def test_a_mark_spelled_by_chance_is_passed_over(tmp_path, monkeypatch, decoder):
+    monkeypatch.setattr(bzip2, "Decoder", decoder)
     data, path = noise(250_000), tmp_path / "a.bz2"
     path.write_bytes(bz2.compress(data, 1))
     blocks, real = list(bzip2.blocks(path, 0)), bzip2._marks
     chance = (8 * 1000, bzip2._BLOCK)
     monkeypatch.setattr(bzip2, "_marks", lambda *at: iter(sorted([*real(*at), chance])))
+    assert b"".join(block for _, block in blocks) == data
     assert list(bzip2.blocks(path, 0)) == blocks
     assert list(bzip2.blocks(path, 500)) == blocks[1:]
 

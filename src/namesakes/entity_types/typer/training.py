@@ -18,6 +18,7 @@ from namesakes.entity_types.typer.scorer import numbered
 from namesakes.entity_types.typer.set_features import constraint_graph, make_structure
 from namesakes.entity_types.typer.settings import Settings
 from namesakes.errors import NamesakesError
+from namesakes.ml.linear import logistic_regression
 
 Edges = Sequence[tuple[str, str]]  # of the type graph: (child, parent)
 
@@ -150,13 +151,9 @@ class Tuner:
         return typer, best
 
     def calibrated(self, typer: Typer, scores: Floats) -> Typer:
-        from sklearn.linear_model import LogisticRegression
-
         sets = typer.decode(scores)
         evidence = typer.evidence(scores, sets).astype(np.float64)
         # One made-up case of each outcome lets the fit go on where all are right, or all wrong.
         evidence = np.vstack([evidence, evidence.mean(0), evidence.mean(0)])
         right = np.append(self._right(sets), [True, False])
-        regression = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
-        weights = regression.fit(evidence, right).coef_[0]
-        return replace(typer, calibration=weights.astype(np.float32))
+        return replace(typer, calibration=logistic_regression(evidence, right).astype(np.float32))

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import orjson
-from babel import Locale
 
 from namesakes.kb.starter.catalogue import Thing
+from namesakes.resources.cldr import territory_names, zone_cities
 from namesakes.resources.wordlists import table, words
 from namesakes.text.normalize import HAN, name_key, simplified
 
@@ -73,22 +73,22 @@ def _geonames() -> dict[str, list[dict[str, Any]]]:
     }
 
 
-def _english() -> Any:
-    return Locale("en").territories
+def _english() -> dict[str, str]:
+    return territory_names("en")
 
 
 @cache
-def _locales() -> list[Locale]:
-    return [Locale.parse(code) for code in sorted(words("starter_languages"))]
+def _languages() -> list[str]:
+    return sorted(words("starter_languages"))
 
 
 def _territory(id: int, code: str, name: str, type_name: str, fame: float) -> Thing:
     """A place that the CLDR names."""
     chinese: list[str] = []
     foreign: list[str] = []
-    for locale in _locales():
-        if translated := locale.territories.get(code):
-            (chinese if locale.language == "zh" else foreign).append(translated)
+    for lang in _languages():
+        if translated := territory_names(lang).get(code):
+            (chinese if lang.startswith("zh") else foreign).append(translated)
     usual = [alias for alias, owner in table("starter_country_names").items() if owner == code]
     english = _english().get(code, name)
     names = [*usual, name, *[english] * (not _ANNOTATED.search(english))]
@@ -150,8 +150,8 @@ def _city(row: dict[str, Any]) -> Thing:
     foreign = list(filter(_CYRILLIC.fullmatch, alternates)) * (row["population"] > _LARGE_CITY)
     zone = row["timezone"]
     if name_key(zone.rpartition("/")[2]) == name_key(row["name"]):
-        for locale in _locales():
-            if name := locale.time_zones.get(zone, {}).get("city"):
+        for lang in _languages():
+            if name := zone_cities(lang).get(zone):
                 foreign.append(name)
     return Thing(
         f"geonames:{row['geonameid']}",

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 
 import httpx
-from babel.core import get_global
 
 from namesakes.errors import NamesakesError
 from namesakes.kb.connection import check_contact, proxy_for, web_address
 from namesakes.kb.web.client import Client, NoSiteError, RedirectError
 from namesakes.kb.web.wiki import Answers, Wiki
+from namesakes.resources.cldr import usual_code
 
 WIKIPEDIA = "https://{lang}.wikipedia.org/w/api.php"
 _NO_LANGUAGE = ("xx", "und", "mul", "mis", "zxx")
@@ -28,8 +28,7 @@ def _code(lang: str | None) -> str:
     """A language's shortest code: "de" for "de-AT", "deu" and "ger"."""
     found = re.match(r"[a-z]{2,3}(?=$|[-_])", (lang or "").lower())
     code = found[0] if found and found[0] not in _NO_LANGUAGE else "en"
-    alias: str = get_global("language_aliases").get(code, code).partition("_")[0]
-    return min(code, alias, key=len)
+    return min(code, usual_code(code), key=len)
 
 
 def check_site(site: str | None) -> None:

@@ -10,7 +10,10 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-import indexed_bzip2  # its decoder is several times faster than that of `bz2`
+try:
+    from indexed_bzip2 import IndexedBzip2File as Decoder  # five times as fast, but 18 MB
+except ModuleNotFoundError:
+    from bz2 import BZ2File as Decoder
 
 _BLOCK, _END = 0x314159265359, 0x177245385090
 _MARK_BITS, _CHECKSUM_BITS = 48, 32
@@ -50,9 +53,9 @@ def _decompress(file: BinaryIO, start: int, end: int) -> bytes | None:
     size = end - start + _MARK_BITS + _CHECKSUM_BITS
     wrapped = BytesIO(b"BZh9" + (stream << (-size % 8)).to_bytes((size + 7) // 8))
     try:
-        with indexed_bzip2.open(wrapped, parallelization=1) as decoder:
+        with Decoder(wrapped) as decoder:
             return bytes(decoder.read())
-    except (RuntimeError, ValueError):
+    except (RuntimeError, ValueError, OSError, EOFError):
         return None
 
 
