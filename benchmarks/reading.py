@@ -137,7 +137,9 @@ def read(path: Path) -> None:
                 count += 1
     seconds = time.process_time() - cpu
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000
-    if path.suffix in (".pdf", ".docx", ".html"):  # add the parser's process
+    if (
+        path.suffix in (".pdf", ".docx", ".html", ".zip") or ".tar" in path.suffixes
+    ):  # add the parser's process
         parser = sandbox.parse(resource.getrusage, resource.RUSAGE_SELF)
         seconds += parser.ru_utime + parser.ru_stime
         megabytes += parser.ru_maxrss // 1000

@@ -2,15 +2,20 @@
 
 import gzip
 import io
+import lzma
 import struct
+import sys
 import tarfile
+import time
 import zipfile
 import zlib
 from pathlib import Path
+from queue import LifoQueue
 
 import pytest
 
-from namesakes.read import errors, formats, inputs
+from namesakes.read import errors, formats, inputs, sandbox
+from namesakes.read.archives import members_of, zip_members
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -101,7 +106,7 @@ def test_archives_within_one_share_its_count(read, monkeypatch, pack):
     monkeypatch.setattr(inputs, "MOST_MEMBERS", 20)
     inner = pack({f"{number}.txt": b"Ada" for number in range(9)})
     documents, messages = read("x.zip", zipped(dict.fromkeys("abcdefghi", inner)))
-    assert 9 <= len(documents) <= 11
+    assert len(documents) == 18
     assert "over the limit of 20 files" in messages[-1]
 
 
@@ -134,6 +139,34 @@ def test_a_zip_that_declares_too_much_is_refused_unread(read):
 
 def test_a_tars_header_is_not_read_without_bound(read):
     assert "damaged" in read("x.tgz", tarred({"a" * 3_000_000: b"Ada"}, "gz"))[1][0]
+
+
+def test_a_large_archive_comes_in_steps_to_a_slow_reader(read, monkeypatch):
+    """Each file is a step, and the worker would end between two if it were idle."""
+    monkeypatch.setattr(sandbox, "_IDLE_SECONDS", 0.3)
+    monkeypatch.setattr(sandbox, "_free_workers", lambda process: LifoQueue())
+    Path("x.zip").write_bytes(zipped(dict.fromkeys("abc", bytes(21_000_000))))
+    input, sizes = inputs.Input("x", "x", "x", path=Path("x.zip").absolute()), []
+    for member in members_of(zip_members, input, io.BytesIO(), inputs.Allowance(10**8)):
+        time.sleep(0 if sizes else 0.5)
+        sizes.append(len(member.content))
+    assert sizes == [21_000_000] * 3
+
+
+def test_unpacking_has_a_cap_on_time(read, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(inputs, "MOST_SECONDS", 1e-9)
+        assert read("x.tar", tarred({"a.txt": b"Ada"})) == ({}, [f"x.tar: {errors.too_slow(0)}"])
+    assert list(read("x.tar")[0]) == ["x.tar/a.txt"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps memory")
+def test_unpacking_has_a_cap_on_memory(read):
+    """The header of this .xz asks for a dictionary of 4 GiB."""
+    saved = bytearray(lzma.compress(tarred({"a.txt": b"Ada"})))
+    saved[16] = 40
+    saved[20:24] = zlib.crc32(saved[12:20]).to_bytes(4, "little")
+    assert "limit of 4 GB of memory" in read("x.tar.xz", saved)[1][0]
 
 
 def test_a_name_may_be_given_in_unicode_as_well(read):

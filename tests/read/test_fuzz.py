@@ -1,6 +1,7 @@
 """Whatever is given to the parsers written here, they end with a result or a message."""
 
 import re
+import struct
 from contextlib import suppress
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ from namesakes.read.errors import Unreadable
 from namesakes.read.inputs import Input
 from namesakes.read.mail import read_message, unwrapped
 from namesakes.read.name_columns import joined_cells
+from namesakes.read.old_word import stories_left_out
 from namesakes.read.outlook.mapi import MapiMessage
 from namesakes.read.pages import joined
 from namesakes.read.subtitles import spoken_text
@@ -41,6 +43,16 @@ def test_no_property_of_outlooks_breaks_its_message_apart(texts):
     content = read_message(MapiMessage(own, [own], [(own, b"Bo")]).as_mail(), INPUT)
     assert content.text.endswith("Ada")
     assert [data for _, data in content.attachments] == [b"Bo"]
+
+
+@given(st.integers(0, 30), st.binary(max_size=4), st.integers(0, 40))
+def test_a_damaged_table_of_a_word_files_pieces(at, damage, length):
+    main = struct.pack("<76x8I404x", 0, 0, 11, 0, 0, 0, 0, 0) + b"\x13REF\x14Jo\x15\rAl"
+    table = b"\x01\0\0" + struct.pack("<B3I2xI2x", 2, 16, 0, 11, 2 * 512 + (1 << 30))
+    assert stories_left_out(main, table) == ["Jo", "Al"]
+    with suppress(Unreadable):
+        damaged = table[:at] + damage + table[at + len(damage) :]
+        assert all(map(str.strip, stories_left_out(main, damaged[:length])))
 
 
 @given(jumbles("\n", "\n", "\r\n", " ", "1", "0:01,0 --> 0:02", "<v Jo>", "<", "&", "Al.", "李"))

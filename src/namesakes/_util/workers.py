@@ -68,6 +68,10 @@ class Worker:
             raise error
         return result
 
+    def stay(self) -> None:
+        """Keep the process, and what it holds, until the next call, however late that comes."""
+        self._idle.cancel()
+
     def stop(self) -> None:
         """End the process after any call under way. The next call starts another."""
         with self._lock:

@@ -11,7 +11,7 @@ MOST_MEMBERS = 100_000  # files in an archive, with those of the archives in it
 MOST_GROWTH = 100  # times its own size, to which an archive may unpack if that is over MOST_BYTES
 MOST_PAGES = 10_000  # of a TIFF file
 MOST_MEMORY = 4_000_000_000  # to parse one file in a second process, or to read one page by OCR
-MOST_SECONDS = 300  # likewise
+MOST_SECONDS = 300  # likewise; and to unpack an archive, for each MOST_BYTES that it may hold
 
 _BLOCK = 1 << 20
 
@@ -48,6 +48,10 @@ def check_size(size: int, most: int = MOST_BYTES) -> None:
 
 def too_large(most: int) -> str:
     return f"unpacked, it is over the limit of {most / 1e6:,.0f} MB; split it"
+
+
+def too_slow(seconds: float) -> str:
+    return f"it takes over the limit of {seconds:,.0f} seconds to read"
 
 
 def check_length(characters: int) -> None:

@@ -15,7 +15,7 @@ from typing import BinaryIO
 
 from namesakes.errors import NamesakesError
 from namesakes.read import sandbox
-from namesakes.read.archives import Member, tar_members, zip_members
+from namesakes.read.archives import Member, Unpacker, members_of, tar_members, zip_members
 from namesakes.read.encodings import Text, as_declared, codec
 from namesakes.read.errors import (
     MOST_BYTES,
@@ -168,7 +168,7 @@ def _results(input: Input, content: Content) -> Results:
         # A share of the room, or archives within archives could multiply without bound.
         room = max(input.room * len(data) // size, len(data))
         holder = replace(input, date=date, room=room)
-        yield from _inner(holder, Member(name, partial(io.BytesIO, data)), seen, "attachment ")
+        yield from _inner(holder, Member(name, data), seen, "attachment ")
 
 
 def _inner(holder: Input, member: Member, seen: Counter[str], label: str = "") -> Results:
@@ -183,17 +183,12 @@ def _inner(holder: Input, member: Member, seen: Counter[str], label: str = "") -
         yield from _read(part, kind_of(name), member.open)
 
 
-def _archive(
-    members: Callable[[Input, BinaryIO, Allowance], Iterator[Member]],
-    input: Input,
-    stream: BinaryIO,
-) -> Results:
+def _archive(unpacker: Unpacker, input: Input, stream: BinaryIO) -> Results:
     grown = MOST_GROWTH * input.path.stat().st_size if input.path else 0
     allowance = input.allowance or Allowance(max(input.room, grown))
     holder = replace(input, allowance=allowance, room=min(allowance.size, MOST_BYTES))
     seen: Counter[str] = Counter()
-    for member in members(input, stream, allowance):
-        allowance.check()
+    for member in members_of(unpacker, input, stream, allowance):
         steps = [step for step in re.split(r"[/\\]", member.name) if step not in ("", ".", "..")]
         name = "/".join(steps) or "unnamed"
         if any(map(is_clutter, steps)):

@@ -36,8 +36,12 @@ def read_formatted(data: bytes, room: int) -> Content:
     except anydoc.UnsupportedError:
         raise Unreadable("it is damaged, or not what its ending says") from None
     notes = (block for note in document.notes for block in note.blocks)
-    more = margins(data) if data.startswith(OLD_SIGN) else []
-    content = Content(PARAGRAPH.join([_text([*document.blocks, *notes]), *more]).strip())
+    content = Content(_text([*document.blocks, *notes]))
+    if data.startswith(OLD_SIGN):
+        try:
+            content.text = PARAGRAPH.join([content.text, *margins(data)]).strip()
+        except Unreadable as error:
+            content.problems.append(str(error))
     if not content.text:
         for number, asset in enumerate(document.assets, 1):
             name = f"image{number}{guess_extension(asset.media_type) or ''}"

@@ -1,11 +1,20 @@
 """What the readers of all formats take and give."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING, Self
 
-from namesakes.read.errors import MOST_BYTES, MOST_MEMBERS, Unreadable, too_large
+from namesakes.read.errors import (
+    MOST_BYTES,
+    MOST_MEMBERS,
+    MOST_SECONDS,
+    Unreadable,
+    too_large,
+    too_slow,
+)
 from namesakes.read.sources import part_of
 
 if TYPE_CHECKING:
@@ -18,26 +27,48 @@ Render = Callable[[bytes, int], "Image"]  # a file's page in shades of grey, by 
 
 
 @dataclass
+class Clock:
+    """A limit on the time that several steps take together."""
+
+    seconds: float
+    used: float = 0
+
+    @contextmanager
+    def running(self) -> Iterator[float]:
+        """Time a step, which is told the seconds that are left."""
+        started = monotonic()
+        try:
+            yield self.seconds - self.used
+        finally:
+            self.used += monotonic() - started
+
+
+@dataclass
 class Allowance:
-    """What an archive may unpack to, with all that is packed within it."""
+    """What an archive may unpack to, and how slowly, with all that is packed within it."""
 
     size: int
-    _spent: int = 0
-    _members: int = 0
+    spent: int = 0
+    members: int = 0
+
+    def __post_init__(self) -> None:
+        self.clock = Clock(MOST_SECONDS * max(1, self.size / MOST_BYTES))
 
     def count(self, members: int) -> None:
-        self._members += members
+        self.members += members
         self.check()
 
     def spend(self, size: int) -> None:
-        self._spent += size
+        self.spent += size
         self.check()
 
     def check(self, more: int = 0) -> None:
-        if self._members > MOST_MEMBERS:
+        if self.members > MOST_MEMBERS:
             raise Unreadable(f"the archive is over the limit of {MOST_MEMBERS:,} files; unpack it")
-        if self._spent + more > self.size:
+        if self.spent + more > self.size:
             raise Unreadable(too_large(self.size))
+        if self.clock.used > self.clock.seconds:
+            raise Unreadable(too_slow(self.clock.seconds))
 
 
 @dataclass(frozen=True, slots=True)

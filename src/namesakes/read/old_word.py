@@ -3,9 +3,11 @@
 import io
 import re
 import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import accumulate, pairwise
 
-from namesakes.read.errors import check_length
+from namesakes.read.errors import Unreadable, check_length
 
 _WORD_97 = 0xC1  # the first version with this layout
 _SECOND_TABLE, _NARROW = 0x200, 1 << 30  # flags of the file, and of a piece in Windows-1252
@@ -19,12 +21,26 @@ def margins(data: bytes) -> list[str]:
     """Their distinct paragraphs. Any other compound file has none."""
     from olefile import OleFileIO
 
-    with OleFileIO(io.BytesIO(data)) as file:
+    with _unless_damaged(), OleFileIO(io.BytesIO(data)) as file:
         main = file.openstream("WordDocument").read() if file.exists("WordDocument") else bytes(12)
         version, flags = struct.unpack_from("<2xH6xH", main)
         if version < _WORD_97:
             return []
         table = file.openstream("1Table" if flags & _SECOND_TABLE else "0Table").read()
+    return stories_left_out(main, table)
+
+
+@contextmanager
+def _unless_damaged() -> Iterator[None]:
+    try:
+        yield
+    except (struct.error, IndexError, ValueError, OSError):
+        raise Unreadable("its headers, comments and text boxes are damaged") from None
+
+
+@_unless_damaged()
+def stories_left_out(main: bytes, table: bytes) -> list[str]:
+    """The same, from the file's two streams."""
     text = _characters(main, table)
     stories = list(pairwise(accumulate(struct.unpack_from("<8I", main, _STORIES), initial=0)))
     parts = (text[2 * start : 2 * end] for start, end in map(stories.__getitem__, _LEFT_OUT))

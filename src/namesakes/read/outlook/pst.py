@@ -1,6 +1,8 @@
 """A .pst mailbox, through libpff, a few messages at a time."""
 
+import ctypes
 import io
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from importlib.util import find_spec
@@ -13,10 +15,11 @@ from namesakes.errors import NamesakesError
 from namesakes.read import sandbox
 from namesakes.read.errors import Unreadable, check_size, read_whole
 from namesakes.read.inputs import Input
-from namesakes.read.outlook.mapi import MapiMessage, Properties
+from namesakes.read.outlook.mapi import Attached, MapiMessage, Properties
 
 _AT_ONCE, _BYTES_AT_ONCE = 1000, 50_000_000  # messages for one call of the parser
-_METHOD, _BY_VALUE, _DATA = 0x3705, b"\x01\0\0\0", 0x3701
+_METHOD, _DATA = 0x3705, 0x3701  # properties of an attachment
+_BY_VALUE, _EMBEDDED = b"\x01\0\0\0", b"\x05\0\0\0"  # its methods
 
 
 def pst_messages(input: Input, stream: BinaryIO) -> Iterator[bytes | Unreadable]:
@@ -59,10 +62,27 @@ def _message(item: Any) -> MapiMessage:
     message = MapiMessage(_properties(item.record_sets[0]), list(map(_properties, recipients)))
     for attached in item.attachments:
         properties = _properties(attached.record_sets[0])
-        is_file = properties.get(_METHOD, (0, _BY_VALUE))[1] == _BY_VALUE  # libpff gives no other
-        check_size(size := attached.size if is_file else 0)
-        message.attachments.append((properties, attached.read_buffer(size) if size else None))
+        method = properties.get(_METHOD, (0, _BY_VALUE))[1]
+        message.attachments.append((properties, _content(attached, method)))
     return message
+
+
+def _content(attached: Any, method: bytes) -> Attached:
+    if method == _EMBEDDED and sys.platform != "win32":  # where libpff exports no function
+        return _embedded(attached)
+    check_size(size := attached.size if method == _BY_VALUE else 0)
+    return attached.read_buffer(size) if size else None
+
+
+def _embedded(attached: Any) -> MapiMessage | None:
+    """pypff does not wrap the function of libpff that makes a message its attachment's sub-item."""
+    import pypff
+
+    library, found = ctypes.PyDLL(pypff.__file__), ctypes.c_void_p()
+    item = ctypes.c_void_p.from_address(id(attached) + object.__basicsize__)  # its first field
+    library.libpff_attachment_get_item(item, ctypes.byref(found), None)
+    library.libpff_item_free(ctypes.byref(found), None)
+    return next((_message(it) for it in attached.sub_items if isinstance(it, pypff.message)), None)
 
 
 def _properties(record: Any) -> Properties:
