@@ -8,6 +8,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
+from namesakes.mentions.mail import thread
 from namesakes.read.errors import Unreadable
 from namesakes.read.inputs import Input
 from namesakes.read.mail import read_message, unwrapped
@@ -43,6 +44,14 @@ def test_no_property_of_outlooks_breaks_its_message_apart(texts):
     content = read_message(MapiMessage(own, [own], [(own, b"Bo")]).as_mail(), INPUT)
     assert content.text.endswith("Ada")
     assert [data for _, data in content.attachments] == [b"Bo"]
+
+
+def test_a_subject_is_read_once_for_all_recipients(monkeypatch):
+    reads = []
+    monkeypatch.setattr(thread, "written", lambda text, span: reads.append(span) or "Hi")
+    mail = thread.Thread("To: " + "al@a.bc, " * 50 + "\nSubject: Hi", headed=True)
+    assert len({mail.passage(it.address, False) for it in mail.messages[0].parties}) == 1
+    assert len(reads) == 1
 
 
 @given(st.integers(0, 30), st.binary(max_size=4), st.integers(0, 40))

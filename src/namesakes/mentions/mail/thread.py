@@ -57,6 +57,7 @@ class Thread:
         self.messages = [Message(0, quoted=False)]
         self._starts: list[int] = []  # of the stretches that belong to one message
         self._owners: list[Message] = []
+        self._by_subject: dict[Message, int] = {}  # the passage of a header, if the body is short
         lines = [_line(found) for found in _LINE.finditer(clean)] if headed else []
         self.headers = list(read_headers(self.text, lines))
         if self.headers:
@@ -77,11 +78,14 @@ class Thread:
             after = _letters(self.text[at : min(line.end, at + _REACH)])
             key = (letters[max(0, first - _CONTEXT) : first] + before)[-_CONTEXT:]
             key += (after + letters[last : last + 2 * _CONTEXT])[: 2 * _CONTEXT]
-        else:  # a sender's is known without the subject, which "… wrote:" does not give
-            is_telling = len(letters) >= _CONTEXT or (is_sender and letters)
-            subject = "" if is_telling else written(self.text, message.subject)
-            key = f"{letters[:_OPENING]} {_letters(subject)}"
-        return xxh3_64_intdigest(key.encode()) >> 1
+            return _hash(key)
+        # A sender's is known without the subject, which "… wrote:" does not give.
+        if len(letters) >= _CONTEXT or (is_sender and letters):
+            return _hash(f"{letters[:_OPENING]} ")
+        if message not in self._by_subject:  # or each recipient would read it again
+            subject = _letters(written(self.text, message.subject))
+            self._by_subject[message] = _hash(f"{letters} {subject}")
+        return self._by_subject[message]
 
     def _deal(self, lines: list[Line]) -> None:
         """Give each line to the last message that began at its depth: a reply may stand below."""
@@ -146,6 +150,10 @@ def _line(found: re.Match[str]) -> Line:
 
 def _blanks(found: re.Match[str]) -> str:
     return " " * len(found[0])
+
+
+def _hash(key: str) -> int:
+    return xxh3_64_intdigest(key.encode()) >> 1
 
 
 def _letters(text: str) -> str:
