@@ -156,7 +156,11 @@ def test_a_large_archive_comes_in_steps_to_a_slow_reader(read, monkeypatch):
 def test_unpacking_has_a_cap_on_time(read, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(inputs, "MOST_SECONDS", 1e-9)
-        assert read("x.tar", tarred({"a.txt": b"Ada"})) == ({}, [f"x.tar: {errors.too_slow(0)}"])
+        documents, messages = read("x.tar", tarred({"a.txt": b"Ada"}))
+    assert (documents, messages) == (
+        {},
+        ["x.tar: it takes over the limit of 1e-09 seconds to read"],
+    )
     assert list(read("x.tar")[0]) == ["x.tar/a.txt"]
 
 

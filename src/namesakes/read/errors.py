@@ -51,7 +51,7 @@ def too_large(most: int) -> str:
 
 
 def too_slow(seconds: float) -> str:
-    return f"it takes over the limit of {seconds:,.0f} seconds to read"
+    return f"it takes over the limit of {seconds:,} seconds to read"
 
 
 def check_length(characters: int) -> None:

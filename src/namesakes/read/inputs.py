@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from math import ceil
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Self
@@ -52,7 +53,7 @@ class Allowance:
     members: int = 0
 
     def __post_init__(self) -> None:
-        self.clock = Clock(MOST_SECONDS * max(1, self.size / MOST_BYTES))
+        self.clock = Clock(MOST_SECONDS * max(1, ceil(self.size / MOST_BYTES)))
 
     def count(self, members: int) -> None:
         self.members += members
