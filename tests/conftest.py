@@ -20,7 +20,6 @@ from joblib import cpu_count
 from namesakes._util.digests import digest
 from namesakes._util.workers import ONE_THREAD
 from namesakes.cli import main
-from namesakes.kb import cached
 from namesakes.records import Document
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
@@ -43,15 +42,6 @@ def pytest_xdist_setupnodes():
 def pytest_make_parametrize_id(val, argname):
     """Bytes stay out of ids, which must agree between processes: an archive holds the time."""
     return argname if isinstance(val, bytes) else None
-
-
-@pytest.fixture(scope="session", autouse=True)
-def own_list_indexes(tmp_path_factory):
-    """Any process deletes the index of an edited list, so each keeps its own out of reach."""
-    folder = tmp_path_factory.mktemp("cache")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(cached, "cache_folder", lambda: folder)
-        yield
 
 
 class Outcome(NamedTuple):

@@ -91,10 +91,11 @@ class Analyser:
         documents = _as_read(documents)
         contents = pa.array(map(_content, documents.to_pylist()), pa.string())
         found, chains = self.find(distinct(with_columns(documents, doc=contents), "doc"))
-        others = self.link_kbs[len(self.lists) :]
-        links = link.link_chains(chains, others, self.linker, self.route, self.translator, found)
-        chains = cluster.group(chains.filter(chains["reported"]), links)
-        chains = with_columns(chains, quotes=_quotes(chains, found), **_in_mail(chains, found))
+        others, quotes = self.link_kbs[len(self.lists) :], _quotes(chains, found)
+        quoted, reported = with_columns(chains, quotes=quotes), chains["reported"]
+        links = link.link_chains(quoted, others, self.linker, self.route, self.translator, found)
+        chains = cluster.group(chains.filter(reported), links)
+        chains = with_columns(chains, quotes=quotes.filter(reported), **_in_mail(chains, found))
         chains = with_columns(chains.drop_columns(_SPENT), unlisted=pa.nulls(len(chains), UNLISTED))
         chains = with_lists(chains, self.lists) if self.lists else chains
 

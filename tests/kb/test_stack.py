@@ -1,3 +1,6 @@
+import pickle
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
@@ -21,8 +24,8 @@ def listed(tmp_path, monkeypatch):
 
 
 def test_a_list_is_built_once_and_again_when_it_changes(listed):
-    [first] = open_stack([listed("a.csv", "1,Jo Benk")])
-    assert open_stack(["none", listed("a.csv", "1,Jo Benk")])[0].folder == first.folder
+    [first] = open_stack([path := listed("a.csv", "1,Jo Benk")])
+    assert open_stack(["none", path])[0].folder == first.folder
     assert open_stack([listed("a.csv", "1,Jo Bank")])[0].get(["1"])["1"].name == "Jo Bank"
 
 
@@ -61,20 +64,29 @@ def test_two_builds_at_once_both_succeed(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["kb"]
 
 
+def index_of(path):
+    return open_stack([path])[0].folder
+
+
 def test_no_index_outlives_its_list(listed):
-    [first] = open_stack([listed("a.csv", "1,Jo Benk")])
-    (of_a_release := first.folder.parents[1] / "36b4838c1030").mkdir()
-    [other] = open_stack([path := listed("b.csv", "1,Al Orlo")])
-    assert first.folder.exists()
-    [edited] = open_stack([listed("a.csv", "1,Jo Bank")])
+    first = index_of(listed("a.csv", "1,Jo Benk"))
+    (of_a_release := first.parents[1] / "36b4838c1030").mkdir()
+    other = index_of(path := listed("b.csv", "1,Al Orlo"))
+    assert first.exists()
+    edited = index_of(listed("a.csv", "1,Jo Bank"))
     path.unlink()
     open_stack(["none"])
-    folders = first.folder, of_a_release, other.folder.parent, edited.folder
+    folders = first.parent, of_a_release, other.parent, edited
     assert [folder.exists() for folder in folders] == [False, False, False, True]
 
 
-def test_an_edited_list_loses_its_index_though_it_is_not_opened_again(listed):
-    [first] = open_stack([listed("a.csv", "1,Jo Benk\n2,Al Orlo")])
-    listed("a.csv", "1,Jo Benk")
+def test_an_edited_list_keeps_its_index_only_while_that_is_in_use(listed):
+    [kb] = open_stack([listed("a.csv", "1,Jo Benk\n2,Al Orlo")])
+    folder, path = kb.folder, listed("a.csv", "1,Jo Benk")
+    assert len(open_stack([path])[0]) == 1
+    sweep = "from namesakes.kb.cached import forget_outdated_lists as sweep; sweep()"
+    subprocess.run([sys.executable, "-c", sweep], check=True)
+    assert len(pickle.loads(pickle.dumps(kb))) == 2  # as a worker opens it
+    del kb
     open_stack(["none"])
-    assert not first.folder.exists()
+    assert not folder.exists()

@@ -42,6 +42,13 @@ def test_a_list_under_another_knowledge_base_gets_what_is_left(listing):
     assert found["Canada"] not in ("p", None)
 
 
+@pytest.mark.parametrize("above", [[], ["starter"]])
+def test_a_year_of_birth_tells_rows_apart_wherever_the_list_stands(listing, above):
+    kb = listing("1,Ilse Varnhagen,b. 1931.", "2,Ilse Varnhagen,b. 1974.")
+    result = namesakes.run(["They met Ilse Varnhagen, born in 1974, on Monday."], kb=[*above, kb])
+    assert links(result)["Ilse Varnhagen"] == "2"
+
+
 def test_an_edit_links_as_a_new_project_would_and_reads_little(listing, tmp_path, monkeypatch):
     kb, read, find = (
         [listing("p,Portugal,", "i,Ilse Varnhagen,"), "starter"],

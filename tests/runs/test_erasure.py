@@ -8,6 +8,7 @@ import pytest
 
 import namesakes
 from namesakes import Document
+from namesakes.kb import cached
 from namesakes.store.tables import unpack
 
 SECRET = "The informant Casimir Wolanski met Ada Zubrik and Ada Okafor. Wolanski hid a quiverful."
@@ -114,3 +115,22 @@ def test_the_attachments_of_a_moved_message_go_with_it(add, tmp_path, lost):
         add(tmp_path / folder)
     add(remove="m.eml")
     assert b"hush" not in everything(tmp_path / "project", None)
+
+
+def test_nothing_stays_of_a_row_that_leaves_its_list(add, tmp_path, finder, store_url, monkeypatch):
+    finder(NAMES)
+    monkeypatch.setattr(cached, "cache_folder", lambda: tmp_path / "project" / "cache")
+    folder, listed = tmp_path / "project", tmp_path / "list.csv"
+    add([Document("a", SECRET)], kb="none")
+    with namesakes.open_project(folder) as project:
+        (before,) = (it.id for it in project.search("Zubrik"))
+    listed.write_text("id,name\nmole-7,Ada Zubrik\nQ990077,Casimir Wolanski\nkept,Ada Okafor\n")
+    add([], kb=listed)
+    with namesakes.open_project(folder) as project:
+        project.judge("1", "A. Zubrik", "mole-7", False)
+    listed.write_text("id,name\nkept,Ada Okafor\n")
+    add([])
+    assert not [id for id in (b"mole-7", b"q990077") if id in everything(folder, store_url)]
+    (other := tmp_path / "other.csv").write_text("id,name\n1,A. Zubrik\n")
+    with namesakes.open_project(folder) as project:
+        assert namesakes.screen(project, other)[0].rejected == (project.entity(before).id,)

@@ -76,16 +76,17 @@ def atomic(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def locked(path: Path, busy: str, patience: float = 0) -> Iterator[None]:
+def locked(path: Path, busy: str, patience: float = 0, shared: bool = False) -> Iterator[None]:
     """Hold a lock file, or fail with the message `busy` after some seconds of waiting.
 
-    SQLite's lock works on every system, and ends with the process however that dies.
+    Many may hold it `shared`. SQLite's lock works on every system, and ends with the process.
     """
     if not path.exists():
         path.touch(0o600)
+    begin = "BEGIN; SELECT * FROM sqlite_master" if shared else "BEGIN EXCLUSIVE"
     with closing(sqlite3.connect(path, timeout=patience, check_same_thread=False)) as lock:
         try:
-            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            lock.executescript(f"PRAGMA journal_mode = OFF; {begin}")
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 raise BusyError(busy) from error

@@ -2,23 +2,27 @@
 
 import os
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+import weakref
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from namesakes._util.digests import COMMON_CODE, digest, files_digest
-from namesakes._util.files import atomic, cache_folder
+from namesakes._util.files import cache_folder, locked
+from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.entry import Entry
 
 if TYPE_CHECKING:
     from namesakes.kb.writer import Content
 
-_SOURCE = "source"  # the file beside a list's index that holds the list's state and path
-_VERSION = "[0-9a-f]" * 12
+# In the folder of each list: its index, its path, and the lock that its readers share.
+_INDEX, _SOURCE, _IN_USE = "index", "source", "use.lock"
+_PATIENCE = 60  # seconds
+_BUSY = "Another process is holding the cached indexes of lists. Try again."
 
 
 def version(*sources: object) -> str:
@@ -52,40 +56,53 @@ def cached_kb(
 
 
 def cached_list(path: Path, read: Callable[[], list[Entry]]) -> KnowledgeBase:
-    """The index of a list. An index holds its list's names, so those that are outdated go."""
+    """The index of a list, which no process deletes while the returned object lives."""
     file = path.resolve()
-    home, source = cache_folder() / "lists" / digest(os.fsencode(file))[:16], _source(file)
-    folder = home / version(path.name, files_digest(file, "read"))
-    for old in home.glob(_VERSION):
-        if old != folder:
-            shutil.rmtree(old, ignore_errors=True)
-    _record(home, source)  # for a build that is killed
-    kb = cached_kb(folder, read, name=path.name)
-    _record(home, source)  # for one whose folder another process swept meanwhile
+    state = _state(file)
+    home = _lists() / f"{state}-{version(path.name, files_digest(file, 'read'))}"
+    home.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with ExitStack() as in_use:
+        with _turn():
+            home.mkdir(mode=0o700, exist_ok=True)
+            in_use.enter_context(locked(home / _IN_USE, _BUSY, shared=True))
+            if not (home / _INDEX).exists():
+                (home / _SOURCE).write_bytes(os.fsencode(file))
+        _delete(other for other in home.parent.glob(f"{state}-*") if other != home)
+        kb = cached_kb(home / _INDEX, read, name=path.name)
+        weakref.finalize(kb, in_use.pop_all().close)
     return kb
 
 
-def _source(file: Path) -> bytes:
-    """A list's time of change and its size, and on the next line its path."""
-    state = file.stat()
-    return b"%d %d\n%s" % (state.st_mtime_ns, state.st_size, os.fsencode(file))
-
-
-def _record(home: Path, source: bytes) -> None:
-    home.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    home.mkdir(mode=0o700, exist_ok=True)
-    with atomic(home / _SOURCE) as draft:
-        draft.write_bytes(source)
-
-
 def forget_outdated_lists() -> None:
-    """Delete the indexes of lists that are edited or gone, and those that name no list."""
-    lists = cache_folder() / "lists"
-    for record in list(lists.glob(f"*/{_SOURCE}")):
-        with suppress(OSError):  # another process may be deleting it
-            source = record.read_bytes()
-            file = Path(os.fsdecode(source.partition(b"\n")[2]))
-            if not file.exists() or _source(file) != source:
-                shutil.rmtree(record.parent)
-    for folder in list(lists.glob(_VERSION)):
-        shutil.rmtree(folder, ignore_errors=True)
+    """An index holds its list's names. So delete it once the list is edited or gone."""
+    _delete(home for home in _lists().glob("*/") if not _is_current(home))
+
+
+def _lists() -> Path:
+    return cache_folder() / "lists"
+
+
+def _state(file: Path) -> str:
+    status = file.stat()
+    return digest(os.fsencode(file), status.st_mtime_ns, status.st_size)[:16]
+
+
+def _is_current(home: Path) -> bool:
+    try:
+        return home.name.startswith(_state(Path(os.fsdecode((home / _SOURCE).read_bytes()))))
+    except OSError:
+        return False
+
+
+def _turn() -> AbstractContextManager[None]:
+    """Held to open or delete an index, so that no lock is taken on a file that is about to go."""
+    return locked(_lists() / "turn.lock", _BUSY, _PATIENCE)
+
+
+def _delete(homes: Iterable[Path]) -> None:
+    """Those that are not in use."""
+    for home in list(homes):
+        with suppress(OSError, NamesakesError), _turn():
+            with locked(home / _IN_USE, _BUSY):
+                pass  # Windows deletes no open file
+            shutil.rmtree(home)

@@ -9,6 +9,7 @@ from typing import Any, cast
 from namesakes.kb.entry import Entry
 from namesakes.kb.entry_types import classify, is_place
 from namesakes.kb.list_facts import FACTS, as_text
+from namesakes.read.name_columns import joined_name
 from namesakes.read.tables import heading_field
 from namesakes.records import Kind
 from namesakes.resources.wordlists import table, words
@@ -112,8 +113,7 @@ def _names(fields: Fields) -> list[str]:
         given = fields.get("given", [])
         if len(names) == 1 and not _holds(names[0], surname):  # "Name" beside "Surname"
             given, names = names + given, []
-        whole = surname + "".join(given) if has_han(surname) else " ".join([*given, surname])
-        names = names or [whole]
+        names = names or [joined_name(" ".join(given), surname)]
     return names + fields.get("translation", [])
 
 

@@ -133,6 +133,15 @@ class Editor:
         ended = self._forget_ended(id for (id,) in self._store.find("verdicts", ["entity"]))
         self._store.delete("verdicts", {"entity": ended})
 
+    def erase_ids(self, ids: Collection[str]) -> None:
+        """Drop some retired ids. The verdicts and redirects that had them get their heirs."""
+        heirs, where = current_ids(self._store, ids), {"entity": list(ids)}
+        judged = self._store.table("verdicts", where)
+        self._store.delete("verdicts", where)
+        entities = pa.array([heirs[id] for id in judged["entity"].to_pylist()], pa.string())
+        self._store.insert("verdicts", with_columns(judged, entity=entities))
+        self.reuse(ids)
+
     def clear_computed(self) -> None:
         self._totals.clear()
         for table in _COMPUTED:

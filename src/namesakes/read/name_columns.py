@@ -65,6 +65,12 @@ def _whole(parts: Sequence[str]) -> str:
     """From parts with the surname last. A cell headed "Name" may hold the surname already."""
     *given, surname = [" ".join(part.split()) for part in parts] or [""]
     first = " ".join(filter(None, given))
-    if has_han(first) and has_han(surname):
-        return first if len(first) > 1 and first.startswith(surname) else surname + first
-    return first if surname in first.split()[1:] else f"{first} {surname}".strip()
+    if has_han(first) and has_han(surname) and len(first) > 1 and first.startswith(surname):
+        return first
+    return first if surname in first.split()[1:] else joined_name(first, surname)
+
+
+def joined_name(given: str, surname: str) -> str:
+    """In the order of its script."""
+    chinese = has_han(given) and has_han(surname)
+    return surname + given if chinese else f"{given} {surname}".strip()

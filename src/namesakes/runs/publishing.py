@@ -13,9 +13,12 @@ import pyarrow.compute as pc
 from namesakes import pipeline
 from namesakes._util.arrow import Lookup, matching, with_columns
 from namesakes.entities import Edit
+from namesakes.entities.ids import is_nil
 from namesakes.kb.base import KnowledgeBase
+from namesakes.kb.stack import entries_of
 from namesakes.project.correction_log import edits_of
 from namesakes.project.editor import Editor, Traces
+from namesakes.records import is_listed
 from namesakes.runs.carrying import Carried
 from namesakes.runs.intake import Intake
 from namesakes.runs.update import Outcome
@@ -46,7 +49,8 @@ class Publisher:
         )
         entities, terms = self.work.map(searchable, described, into=["entity-rows", "terms"])
         rows = self._rows(outcome)
-        with self.store.writing(forget=bool(self.intake.removed)):
+        dropped = self._dropped_rows() if all_chains and self.store.head else set()
+        with self.store.writing(forget=bool(self.intake.removed or dropped)):
             editor = Editor(self.store)
             self._change_documents(editor)
             editor.remove_mentions(reread)
@@ -58,6 +62,7 @@ class Publisher:
             for shards in zip(entities, terms, strict=True):
                 editor.add_entities(*map(read_shard, shards))
             self._finish(editor, outcome)
+            editor.erase_ids(dropped)
 
     def extend(self, outcome: Outcome) -> None:
         """The outcome covers the new documents, and the entities that they touch."""
@@ -85,6 +90,14 @@ class Publisher:
         )
         (near,) = work.map(_near_misses, batched(outcome.suggestions), *lookups, into=["near"])
         return {"chains": chains, "filings": block_index, "suggestions": near}
+
+    def _dropped_rows(self) -> set[str]:
+        """The stored ids of rows that no list has any longer, less those that corrections name."""
+        ids = {id for id, listed in self.store.find("entities", ["id", "listed"]) if listed}
+        retired = (id for (id,) in self.store.find("redirects", ["old"]))
+        ids.update(id for id in retired if not is_nil(id) and is_listed(id))
+        ids.difference_update(*(correction.entities for correction in self.corrections.log))
+        return ids - entries_of([*ids], self.kbs).keys()
 
     def _edits(self, outcome: Outcome) -> dict[str, Edit]:
         return edits_of(self.corrections.log, {id: label for label, id in outcome.pinned.items()})
