@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 
+from joblib import cpu_count
+
 from namesakes._util.garbage import collecting_rarely
 from namesakes.lists.matcher import FEWEST_STRANGERS, Candidate, ListMatcher
 from namesakes.options import StrPath
@@ -17,6 +19,8 @@ from namesakes.screening.subjects import Known, chosen_links, contexts, known_en
 __all__ = ["STATUSES", "Screened", "Status", "as_csv", "screen"]
 
 _TELLING = 18.0  # the rarity of a name that hardly matches by chance
+_PAIRS_THAT_REPAY_A_WORKER = 5 * 10**9  # of a row and an entity
+_MOST_WORKERS = 4  # which one process keeps busy
 
 
 @collecting_rarely()
@@ -31,14 +35,18 @@ def screen(project: Project | StrPath, rows: Project | StrPath) -> list[Screened
             findings[finding.match.candidate.row].append(finding)
         chosen, judged = chosen_links(opened), verdicts(opened.store)
     return [
-        judged_answer(it, findings.get(row, ()), chosen, judged.get(row_key(it.id, it.name), {}))
+        judged_answer(it, findings[row], chosen, judged.get(row_key(it.id, it.name), {}))
+        if row in findings
+        else Screened(it.id, it.name, "absent", 0.0)
         for row, it in enumerate(matcher.entries)
     ]
 
 
 def _findings(project: Project, matcher: ListMatcher) -> Iterator[Finding]:
     entities = known_entities(project)
-    offered = zip(entities, matcher.candidates([it.subject for it in entities]), strict=True)
+    repaid = len(entities) * len(matcher.entries) // _PAIRS_THAT_REPAY_A_WORKER
+    workers = min(1 + repaid, cpu_count(), _MOST_WORKERS)
+    offered = zip(entities, matcher.candidates([it.subject for it in entities], workers), strict=True)
     found = {entity.id: (entity, candidates) for entity, candidates in offered if candidates}
     strangers = _strangers(len(matcher.entries), entities, [it for _, it in found.values()])
     for id, context in contexts(project, found):

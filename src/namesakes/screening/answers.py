@@ -3,14 +3,15 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from operator import attrgetter
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from namesakes.entities.names import one_line
 from namesakes.entities.quotation import best_quotation
 from namesakes.export.tables import joined, sheet
 from namesakes.kb.entry import Entry
 from namesakes.lists.evidence import Context
-from namesakes.lists.matcher import Match, NameMatch
+from namesakes.lists.matcher import Match
+from namesakes.lists.name_match import NameMatch
 from namesakes.names.matcher import COMPATIBLE
 from namesakes.screening.subjects import Known
 
@@ -24,7 +25,7 @@ _LEAST_WEIGHT = 0.5  # of a clue that is worth saying
 _COMMON = 4.0  # the odds below which a name is too common to show much
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Screened:
     """The answer for a row. An absent one has no entity."""
 
@@ -50,6 +51,8 @@ class Finding(NamedTuple):
 
     entity: Known
     match: Match
+    score: float
+    status: Status
     passage: str
     doc: str
     rival: tuple[Entry, float] | None  # the entity's likeliest other row, with its probability
@@ -59,22 +62,15 @@ class Finding(NamedTuple):
         cls, entity: Known, match: Match, context: Context, rival: tuple[Entry, float] | None
     ) -> "Finding":
         """With the passage that best shows the form that fits."""
-        form = next((it.form.original for it in match.candidate.names), entity.name)
+        score = min(match.probability, 1 if match.is_named else _NO_FULL_NAME)
+        is_possible = score >= POSSIBLE or match.candidate.is_full
+        status: Status = "hit" if score >= HIT else "possible" if is_possible else "absent"
+        form = next((it.form for it in match.candidate.names), entity.name)
         quotes = [(it, chain["doc"]) for chain in context.chains for it in chain["quotes"]]
         quotes = [it for it in quotes if one_line(it[0]["text"]) == form] or quotes
         passage = best_quotation([quote for quote, _ in quotes], form, [])
         doc = next(doc for quote, doc in quotes if one_line(quote["quotation"]) == passage)
-        return cls(entity, match, passage, doc, rival)
-
-    @property
-    def score(self) -> float:
-        return min(self.match.probability, 1 if self.match.is_named else _NO_FULL_NAME)
-
-    @property
-    def status(self) -> Status:
-        if self.score >= HIT:
-            return "hit"
-        return "possible" if self.score >= POSSIBLE or self.match.candidate.is_full else "absent"
+        return cls(entity, match, score, status, passage, doc, rival)
 
 
 def answer(
@@ -99,10 +95,7 @@ def answer(
             reason = f"You accepted it. {_reason(best)}"
     if status == "absent":
         return Screened(row.id, row.name, status, score, reason=reason)
-    entity, forms = (
-        best.entity,
-        dict.fromkeys(it.form.original for it in best.match.candidate.names),
-    )
+    entity, forms = best.entity, dict.fromkeys(it.form for it in best.match.candidate.names)
     return Screened(
         *(row.id, row.name, status, score, entity.id, entity.name),
         *(entity.mentions, entity.document_count, tuple(forms), best.passage, best.doc, reason),
@@ -112,14 +105,13 @@ def answer(
 
 
 def _of_name(name: NameMatch, common: bool) -> str:
-    form, listed = name.form.original, name.listed.original
+    form, listed = name.form, name.listed
     if not name.full:
-        part = "one word" if name.form.tokens == name.listed.tokens else "a short form"
+        part = "one word" if name.same else "a short form"
         return f'Only {part} fits: "{form}" for "{listed}"'
     if name.probability < COMPATIBLE:
         return f'"{form}" is only near "{listed}"'
-    same = name.form.tokens == name.listed.tokens
-    fits = f'The documents have "{form}"' + ("" if same else f', a form of "{listed}"')
+    fits = f'The documents have "{form}"' + ("" if name.same else f', a form of "{listed}"')
     return fits + ", which many may be called" * common
 
 
@@ -139,6 +131,12 @@ def _reason(finding: Finding) -> str:
 
 def as_csv(answers: Iterable[Screened]) -> Iterator[bytes]:
     header = [field.name for field in fields(Screened)]
-    rows = map(attrgetter(*header), answers)
-    cells = ([joined(it) if isinstance(it, tuple) else it for it in row] for row in rows)
-    return sheet(header, cells)
+    several = [header.index(name) for name in ("forms", "other_entities", "rejected")]
+
+    def cells(row: tuple[Any, ...]) -> list[Any]:
+        flat = list(row)
+        for at in several:
+            flat[at] = joined(row[at]) if row[at] else None
+        return flat
+
+    return sheet(header, map(cells, map(attrgetter(*header), answers)))
