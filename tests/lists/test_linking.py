@@ -34,6 +34,16 @@ def test_full_names_link_and_surnames_and_ties_do_not(listing):
     assert [found[name] for name in ("Aleksey Tudrin", "Brezhan", "Jo Benk")] == ["t", None, None]
 
 
+def test_a_tie_between_rows_wins_no_vote(listing):
+    texts = [f"The welder Jo Benk was in Portugal in {it}." for it in ("May", "June", "July")]
+    assert links(namesakes.run(texts, kb=listing("1,Jo Benk,", "2,Jo Benk,")))["Jo Benk"] is None
+
+
+def test_the_row_that_is_spelled_so_wins(listing):
+    kb = listing("1,Aleksey Tudrin,", "2,Alexei Tudrin,")
+    assert links(namesakes.run(DOCUMENTS, kb=kb))["Aleksey Tudrin"] == "1"
+
+
 def test_a_list_under_another_knowledge_base_gets_what_is_left(listing):
     found = links(
         namesakes.run(DOCUMENTS, kb=["starter", listing("t,Alexei Tudrin,", "p,Canada,")])

@@ -9,7 +9,9 @@ import pytest
 from fastapi.testclient import TestClient
 
 import namesakes
+from namesakes import screening
 from namesakes._util.digests import files_digest
+from namesakes.lists import matcher
 from namesakes.web import Access, Site, create_app
 
 TEXTS = {
@@ -63,6 +65,14 @@ def test_every_row_is_answered_and_nothing_changes(cli, project, tmp_path):
     assert (absent["name"], absent["entity"], absent["score"]) == ("'=Ada Quorn", "", "0.0")
     assert files_digest(project / "results.sqlite") == before
     assert cli("screen", project, path, "-o", project / "results.sqlite").status == 1
+
+
+def test_workers_change_no_answer(screen, monkeypatch):
+    rows = "name", "Alexey Tudrin", "Kemal Brezhan", "Zhang Qihua", "Optikor Systems", "J. Benk"
+    alone = screen(*rows)
+    monkeypatch.setattr(screening, "_PAIRS_THAT_REPAY_A_WORKER", 1)
+    monkeypatch.setattr(matcher, "_PAIRS_IN_A_TASK", 2)
+    assert screen(*rows) == alone
 
 
 def test_a_relatives_birth_is_no_evidence(screen):

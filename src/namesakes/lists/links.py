@@ -11,12 +11,15 @@ import pyarrow as pa
 from namesakes.kb.base import KnowledgeBase
 from namesakes.lists.evidence import CONTEXT_COLUMNS, Context, Subject, chain_rows
 from namesakes.lists.matcher import ListMatcher, Match
+from namesakes.lists.pile import Pile
 from namesakes.names.parse import parse_name
 from namesakes.records import LINKS
 
 LIKELY = 0.5  # the probability that a link must exceed
 _KEPT, _LEAST_KEPT = 3, 0.01  # candidates, and their probability
 _SUREST = 0.99
+_LEAD = 2  # how many times likelier than the next row a linked one is
+_UNDECIDED = 0.3  # the most that a row passes on otherwise: too little to win a cluster's vote
 
 
 @lru_cache(maxsize=4)
@@ -37,11 +40,11 @@ def link_list(chains: pa.Table, kb: KnowledgeBase) -> pa.Table:
     found = dict(zip(subjects, matcher.candidates([*subjects.values()]), strict=True))
     wanted = np.flatnonzero([bool(found[key]) for key in keys])
     read = [name for name in CONTEXT_COLUMNS if name in chains.column_names]  # perhaps no quotes
-    links = [_link([], matcher)] * len(chains)
+    links, pile = [_link([], matcher)] * len(chains), Pile.unseen(len(kb))
     rows = chain_rows(chains.select(read).take(wanted))
     for at, chain in zip(wanted.tolist(), rows, strict=True):
         context, key = Context([chain]), keys[at]
-        matches = matcher.weigh(subjects[key], found[key], context, matcher.strangers)
+        matches = matcher.weigh(subjects[key], found[key], context, pile)
         links[at] = _link(matches, matcher)
     values = list(zip(*links, strict=True)) or [()] * (len(LINKS) - 1)
     return pa.table([chains["chain"], *values], schema=LINKS)
@@ -53,6 +56,8 @@ def _link(matches: Sequence[Match], matcher: ListMatcher) -> tuple[Any, ...]:
     ids = [matcher.entries[it.candidate.row].id for it in kept]
     probabilities = [_SUREST * it.probability for it in kept]
     nil = max(1 - _SUREST * sum(it.probability for it in matches), 0)
-    linked = bool(kept) and probabilities[0] > LIKELY
-    answer = (ids[0], probabilities[0]) if linked else (None, nil)
-    return *answer, nil, ids, probabilities, "native"
+    best, second, *_ = *probabilities, 0, 0
+    if best > max(LIKELY, _LEAD * second):
+        return ids[0], best, nil, ids, probabilities, "native"
+    probabilities = [min(it, _UNDECIDED) for it in probabilities]
+    return None, 1 - sum(probabilities), nil, ids, probabilities, "native"

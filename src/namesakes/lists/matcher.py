@@ -18,6 +18,7 @@ from namesakes.kb.entry import Entry
 from namesakes.lists.evidence import SAME_EMAIL, WIKIDATA_ID, Clue, Context, Listed, Subject, clues
 from namesakes.lists.index import NameIndex
 from namesakes.lists.name_match import NameMatch, NamePair, name_matches
+from namesakes.lists.pile import INDEPENDENCE, Pile
 from namesakes.names.matcher import COMPATIBLE, is_full
 from namesakes.names.parse import ParsedName
 
@@ -26,17 +27,16 @@ _MOST_FOR_SHORT = 4  # rows; a short form that fits more says nothing of any
 _PAIRS_IN_A_TASK, _TASKS_AHEAD = 1000, 50
 
 # Who else may bear a name that fits, for each listed bearer.
-FEWEST_STRANGERS = 200.0  # people with any name, however short the list
-_RELATIVES = 3.0  # with its surname
+_RELATIVES = 3.0  # with its surname, beyond those that the pile shows
+_NAMED_AFTER = 0.005  # the chance that a relative has the same given names, however rare
 _WITH_OTHER_WORDS = 0.12  # relatives with a name that has a word more or fewer
 _NAMESAKES = 0.002  # with the very name, however rare
-_INDEPENDENCE = 0.8  # the share of the words' rarities that counts, as names go together
 _UNIQUE = 6.0  # the rarity that a body's name gains, as it is chosen to be no other's
 _UNNAMED = 0.05  # the odds of a row that only an id or an address leads to
 _LEAST_SHARE = 0.02  # of a subject's full names that fit
 
 # In the choice among rows.
-_OMITTING = -2.0  # the log odds that a row's name is written without some of its words
+_VARYING = -2.0  # the log odds that a row's name is written otherwise
 _DOUBT = 3  # the power of the name matcher's probability
 
 Asked = tuple[ParsedName, str | None]  # a form, and the kind of its subject
@@ -44,17 +44,19 @@ Asked = tuple[ParsedName, str | None]  # a form, and the kind of its subject
 
 def _fit(name: NameMatch) -> float:
     """The log likelihood of the form, by which rows are ranked."""
-    return name.shared + _OMITTING * (name.more_words > 0) + _DOUBT * log(name.probability)
+    return name.shared + _VARYING * (not name.same) + _DOUBT * log(name.probability)
 
 
-def _odds(name: NameMatch, strangers: float, unlisted: float) -> float:
+def _odds(name: NameMatch, pile: Pile, unlisted: float) -> float:
     """`unlisted` is the share of the pile's people that the list lacks."""
     others = _NAMESAKES + (1 - name.probability) / name.probability
     if not name.personal:
-        return 1 / (others + strangers * exp(-_INDEPENDENCE * name.shared - _UNIQUE))
-    relatives = _RELATIVES * exp(-_INDEPENDENCE * name.beyond_surname)
-    relatives += _WITH_OTHER_WORDS * (name.more_words != 0)
-    return 1 / (others + strangers * exp(-_INDEPENDENCE * name.shared) + unlisted * relatives)
+        return 1 / (others + pile.strangers * exp(-INDEPENDENCE * name.shared - _UNIQUE))
+    family = pile.relatives.get(name.surname, 0)
+    relatives = (_RELATIVES + family) * exp(-INDEPENDENCE * name.beyond_surname)
+    relatives += _NAMED_AFTER * family + _WITH_OTHER_WORDS * (name.more_words != 0)
+    others += pile.strangers * exp(-INDEPENDENCE * name.shared) + unlisted * relatives
+    return pile.usualness(name) / others
 
 
 class Candidate(NamedTuple):
@@ -94,14 +96,13 @@ class ListMatcher:
             for email in Listed(entry).emails if "@" in (entry.text or "") else ():
                 self._identified[email].append(row)
 
-    @property
-    def strangers(self) -> float:
-        """How many people stand behind each listed one, if half of a pile's are listed."""
-        return max(len(self.entries), FEWEST_STRANGERS)
-
-    def candidates(self, subjects: Sequence[Subject], workers: int = 1) -> Iterator[list[Candidate]]:
+    def candidates(
+        self, subjects: Sequence[Subject], workers: int = 1
+    ) -> Iterator[list[Candidate]]:
         """For each subject, the rows that one of its names or addresses fits."""
-        fitting = self._fitting([*{(f, it.kind): None for it in subjects for f in it.forms}], workers)
+        fitting = self._fitting(
+            [*{(f, it.kind): None for it in subjects for f in it.forms}], workers
+        )
         for subject in subjects:
             found: dict[int, list[NameMatch]] = {}
             for form in subject.forms:
@@ -111,13 +112,17 @@ class ListMatcher:
                 found = {row: [] for row in self._identified.get(key, ())} | found
             yield _summed(subject, found) if found else []
 
-    def _fitting(self, asked: list[Asked], workers: int) -> dict[Asked, list[tuple[int, NameMatch]]]:
+    def _fitting(
+        self, asked: list[Asked], workers: int
+    ) -> dict[Asked, list[tuple[int, NameMatch]]]:
         """Workers compare the pairs, while this process finds more."""
         ours, theirs = tee(batches(self._pairs(asked), _PAIRS_IN_A_TASK))
         found = defaultdict(list)
         with Pool(workers) as pool:
             tasks = ([pair for _, _, pair in some] for some in theirs)
-            for matches, some in zip(pool.map(name_matches, tasks, _TASKS_AHEAD), ours, strict=True):
+            for matches, some in zip(
+                pool.map(name_matches, tasks, _TASKS_AHEAD), ours, strict=True
+            ):
                 for (key, row, _), match in zip(some, matches, strict=True):
                     if match:
                         found[key].append((row, match))
@@ -131,7 +136,11 @@ class ListMatcher:
                 alone = [at for at in places if " " not in names[at]]
                 places = places if form.han or kind != "person" else alone
             for at in places:
-                yield key, rows[at], (form.original, form.lang, names[at], self._kind(rows[at], kind))
+                yield (
+                    key,
+                    rows[at],
+                    (form.original, form.lang, names[at], self._kind(rows[at], kind)),
+                )
 
     def _kind(self, row: int, kind: str | None) -> str | None:
         """That of the comparison: the stated one, or a person's if either side suggests it."""
@@ -141,7 +150,7 @@ class ListMatcher:
         return guessed if guessed == "person" else kind or guessed
 
     def weigh(
-        self, subject: Subject, found: Sequence[Candidate], context: Context, strangers: float
+        self, subject: Subject, found: Sequence[Candidate], context: Context, pile: Pile
     ) -> list[Match]:
         """The candidates, the likeliest first. Their probabilities sum to less than 1."""
         rows = (self.listed(it.row) for it in found)
@@ -150,8 +159,8 @@ class ListMatcher:
             sum(clue.weight for clue in own) + log(it.share)
             for it, own in zip(found, evidence, strict=True)
         ]
-        unlisted = strangers / (strangers + len(self.entries))
-        by_name = [_odds(it.names[0], strangers, unlisted) if it.names else _UNNAMED for it in found]
+        unlisted = pile.strangers / (pile.strangers + len(self.entries))
+        by_name = [_odds(it.names[0], pile, unlisted) if it.names else _UNNAMED for it in found]
         odds = sum(map(mul, by_name, map(exp, weights)))
         fits = [
             weight + (_fit(it.names[0]) if it.names else 0)
@@ -179,7 +188,11 @@ def _has_address(found: Sequence[Clue]) -> bool:
 def _summed(subject: Subject, found: Mapping[int, list[NameMatch]]) -> list[Candidate]:
     """Another full name of the subject speaks against a row, and a short form not at all."""
     forms = subject.forms.items()
-    full = {form.original: count for form, count in forms if len(forms) > 1 and is_full(form, subject.kind)}
+    full = {
+        form.original: count
+        for form, count in forms
+        if len(forms) > 1 and is_full(form, subject.kind)
+    }
     candidates = []
     for row, names in found.items():
         names.sort(key=lambda it: (not it.full, -_fit(it)))

@@ -1,4 +1,4 @@
-"""How a name in the documents fits a listed name. Only text goes in and out, so workers can do it."""
+"""How a name in the documents fits a listed name. It takes text, so that workers can do it."""
 
 import re
 from collections.abc import Sequence
@@ -29,6 +29,19 @@ class NameMatch(NamedTuple):
     shared: float  # the rarity of what both have
     beyond_surname: float  # the same without the surname
     more_words: int  # that the listed name has
+    surname: str  # the form's
+
+    @property
+    def variation(self) -> str:
+        """How the form differs from the listed name."""
+        if self.more_words:
+            return "shorter" if self.more_words > 0 else "longer"
+        return "same" if self.same else "respelled"
+
+
+def surname_of(name: ParsedName) -> str:
+    """Empty for a name of one word."""
+    return name.words[-1].text if name.words[1:] else ""
 
 
 def name_matches(pairs: Sequence[NamePair]) -> list[NameMatch | None]:
@@ -48,8 +61,11 @@ def _compared(written: str, lang: str, text: str, kind: str | None) -> NameMatch
         return None
     full = (is_full(form, kind) and is_full(listed, kind)) or (same and not personal)
     shared, beyond_surname, more_words = _shared(form, listed, personal)
-    rarities = shared, max(beyond_surname, _GIVEN_AS_NAME * same)
-    return NameMatch(written, listed.original, same, probability, personal, full, *rarities, more_words)
+    return NameMatch(
+        *(written, listed.original, same, probability, personal, full),
+        *(shared, max(beyond_surname, _GIVEN_AS_NAME * same), more_words),
+        surname_of(form),
+    )
 
 
 def _partner(word: Word, others: Sequence[Word]) -> Word:
@@ -63,7 +79,7 @@ def _partner(word: Word, others: Sequence[Word]) -> Word:
 
 
 def _shared(form: ParsedName, listed: ParsedName, personal: bool) -> tuple[float, float, int]:
-    """The last three fields of a NameMatch."""
+    """The `shared`, `beyond_surname` and `more_words` of a NameMatch."""
     ours, theirs = map(personal_parts if personal else body_parts, (form, listed))
     if form.han != listed.han and not personal:
         return min(form.rarity, listed.rarity), 0, 0

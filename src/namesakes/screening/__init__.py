@@ -1,24 +1,24 @@
 """Screening: says for every row of a list whether a project's documents name it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import nullcontext
 
 from joblib import cpu_count
 
 from namesakes._util.garbage import collecting_rarely
-from namesakes.lists.matcher import FEWEST_STRANGERS, Candidate, ListMatcher
+from namesakes.lists.matcher import ListMatcher
+from namesakes.lists.pile import Pile
 from namesakes.options import StrPath
 from namesakes.project import Project, open_project
 from namesakes.project.verdicts import row_key, verdicts
 from namesakes.screening.answers import STATUSES, Finding, Screened, Status, as_csv
 from namesakes.screening.judged import judged_answer
 from namesakes.screening.rows import rows_of
-from namesakes.screening.subjects import Known, chosen_links, contexts, known_entities
+from namesakes.screening.subjects import chosen_links, contexts, known_entities
 
 __all__ = ["STATUSES", "Screened", "Status", "as_csv", "screen"]
 
-_TELLING = 18.0  # the rarity of a name that hardly matches by chance
 _PAIRS_THAT_REPAY_A_WORKER = 5 * 10**9  # of a row and an entity
 _MOST_WORKERS = 4  # which one process keeps busy
 
@@ -44,30 +44,17 @@ def screen(project: Project | StrPath, rows: Project | StrPath) -> list[Screened
 
 def _findings(project: Project, matcher: ListMatcher) -> Iterator[Finding]:
     entities = known_entities(project)
+    subjects = [it.subject for it in entities]
     repaid = len(entities) * len(matcher.entries) // _PAIRS_THAT_REPAY_A_WORKER
     workers = min(1 + repaid, cpu_count(), _MOST_WORKERS)
-    offered = zip(entities, matcher.candidates([it.subject for it in entities], workers), strict=True)
+    offered = zip(entities, matcher.candidates(subjects, workers), strict=True)
     found = {entity.id: (entity, candidates) for entity, candidates in offered if candidates}
-    strangers = _strangers(len(matcher.entries), entities, [it for _, it in found.values()])
+    names = ([name for it in own for name in it.names] for _, own in found.values())
+    pile = Pile.of(len(matcher.entries), subjects, names)
     for id, context in contexts(project, found):
         entity, candidates = found[id]
-        matches = matcher.weigh(entity.subject, candidates, context, strangers)
+        matches = matcher.weigh(entity.subject, candidates, context, pile)
         for match in matches:
             other = next((it for it in matches if it is not match), None)
             rival = other and (matcher.entries[other.candidate.row], other.probability)
             yield Finding.of(entity, match, context, rival)
-
-
-def _strangers(rows: int, entities: Sequence[Known], found: Sequence[list[Candidate]]) -> float:
-    """How many unlisted bearers of names stand against the rows.
-
-    The rare names show what share of the project's people the list has. If it has few, a common
-    name that fits is likelier a stranger's.
-    """
-    people = (it.subject.forms for it in entities if it.subject.kind == "person")
-    telling = sum(any(name.rarity >= _TELLING for name in forms) for forms in people)
-    names = ([name for it in candidates for name in it.names] for candidates in found)
-    listed = sum(
-        any(it.personal and it.full and it.shared >= _TELLING for it in its) for its in names
-    )
-    return max(rows * (max(telling - listed, 0) + 1) / (listed + 1), FEWEST_STRANGERS)
