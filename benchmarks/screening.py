@@ -173,10 +173,10 @@ def speed(options: argparse.Namespace) -> None:
         title = f"{len(rows):,} rows against {project.counts['entities']:,} entities"
     found = share(statuses[id] != "absent" for id, _, _ in planted)
     table = [
-        ["namesakes screen", cost.cpu, cost.peak, found],
-        ["cdist with fuzz.ratio, projected", seconds.cpu * len(rows) / len(some), None, None],
+        ["namesakes screen", cost.seconds, cost.cpu, cost.peak, found],
+        ["cdist with fuzz.ratio, projected", None, seconds.cpu * len(rows) / len(some), None, None],
     ]
-    print_table(["", "CPU seconds", "Peak GB", "Planted rows found"], table, title)
+    print_table(["", "Seconds", "CPU seconds", "Peak GB", "Planted rows found"], table, title)
     print(dict(Counter(statuses.values())))
 
 

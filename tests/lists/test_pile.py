@@ -2,6 +2,8 @@
 
 from itertools import product
 
+import pytest
+
 from namesakes.kb.entry import Entry
 from namesakes.lists.evidence import Context, Subject
 from namesakes.lists.matcher import ListMatcher
@@ -27,6 +29,13 @@ def test_a_missing_middle_name_costs_more_where_the_other_rows_lose_none():
     rows = ["Kemal Ali Brezhan", *long]
     usual, odd = (probability(rows, ["Kemal Brezhan", *names]) for names in (short, long))
     assert usual > HIT > odd
+
+
+@pytest.mark.parametrize("form", ["Brezhan Kemal", "Кемал Брежан"])
+def test_another_order_or_script_is_not_unusual(form):
+    names = [*map(" ".join, OTHERS)]
+    alone, among = (probability(["Kemal Brezhan", *it], [form, *it]) for it in ([], names))
+    assert among == pytest.approx(alone, abs=0.02)
 
 
 def test_a_name_says_less_among_its_relatives():

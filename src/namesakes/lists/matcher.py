@@ -8,8 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import tee
-from math import exp, log
-from operator import mul
+from math import exp, log, prod
 from typing import NamedTuple
 
 from namesakes._util.batches import batches
@@ -55,8 +54,7 @@ def _odds(name: NameMatch, pile: Pile, unlisted: float) -> float:
     family = pile.relatives.get(name.surname, 0)
     relatives = (_RELATIVES + family) * exp(-INDEPENDENCE * name.beyond_surname)
     relatives += _NAMED_AFTER * family + _WITH_OTHER_WORDS * (name.more_words != 0)
-    others += pile.strangers * exp(-INDEPENDENCE * name.shared) + unlisted * relatives
-    return pile.usualness(name) / others
+    return 1 / (others + pile.strangers * exp(-INDEPENDENCE * name.shared) + unlisted * relatives)
 
 
 class Candidate(NamedTuple):
@@ -75,6 +73,7 @@ class Match(NamedTuple):
     probability: float
     clues: list[Clue]
     name_odds: float  # by the name alone
+    usualness: float  # of the way in which the name varies
 
     @property
     def is_named(self) -> bool:
@@ -100,9 +99,8 @@ class ListMatcher:
         self, subjects: Sequence[Subject], workers: int = 1
     ) -> Iterator[list[Candidate]]:
         """For each subject, the rows that one of its names or addresses fits."""
-        fitting = self._fitting(
-            [*{(f, it.kind): None for it in subjects for f in it.forms}], workers
-        )
+        asked = {(form, it.kind): None for it in subjects for form in it.forms}
+        fitting = self._fitting([*asked], workers)
         for subject in subjects:
             found: dict[int, list[NameMatch]] = {}
             for form in subject.forms:
@@ -120,9 +118,8 @@ class ListMatcher:
         found = defaultdict(list)
         with Pool(workers) as pool:
             tasks = ([pair for _, _, pair in some] for some in theirs)
-            for matches, some in zip(
-                pool.map(name_matches, tasks, _TASKS_AHEAD), ours, strict=True
-            ):
+            compared = pool.map(name_matches, tasks, _TASKS_AHEAD)
+            for matches, some in zip(compared, ours, strict=True):
                 for (key, row, _), match in zip(some, matches, strict=True):
                     if match:
                         found[key].append((row, match))
@@ -136,11 +133,8 @@ class ListMatcher:
                 alone = [at for at in places if " " not in names[at]]
                 places = places if form.han or kind != "person" else alone
             for at in places:
-                yield (
-                    key,
-                    rows[at],
-                    (form.original, form.lang, names[at], self._kind(rows[at], kind)),
-                )
+                row = rows[at]
+                yield key, row, (form.original, form.lang, names[at], self._kind(row, kind))
 
     def _kind(self, row: int, kind: str | None) -> str | None:
         """That of the comparison: the stated one, or a person's if either side suggests it."""
@@ -161,7 +155,8 @@ class ListMatcher:
         ]
         unlisted = pile.strangers / (pile.strangers + len(self.entries))
         by_name = [_odds(it.names[0], pile, unlisted) if it.names else _UNNAMED for it in found]
-        odds = sum(map(mul, by_name, map(exp, weights)))
+        usual = [pile.usualness(it.names[0]) if it.names else 1 for it in found]
+        odds = sum(map(prod, zip(by_name, usual, map(exp, weights), strict=True)))
         fits = [
             weight + (_fit(it.names[0]) if it.names else 0)
             for it, weight in zip(found, weights, strict=True)
@@ -169,8 +164,10 @@ class ListMatcher:
         shares = [exp(fit - max(fits)) for fit in fits]
         scale = odds / (1 + odds) / sum(shares)
         matches = [
-            Match(it, min(scale * share, _most(it, own)), own, name_odds)
-            for it, share, own, name_odds in zip(found, shares, evidence, by_name, strict=True)
+            Match(it, min(scale * share, _most(it, own)), own, *of_name)
+            for it, share, own, *of_name in zip(
+                found, shares, evidence, by_name, usual, strict=True
+            )
         ]
         return sorted(matches, key=lambda it: (-it.probability, self.entries[it.candidate.row].id))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rapidfuzz import fuzz, process
 
@@ -17,6 +17,7 @@ _GIVEN_AS_NAME = 3.0  # the rarity beyond the surname of a lone word that the ro
 _GENERATION = re.compile(r"( (?:[JS]r\.?|I{2,3}|IV))( .+)")  # "Jo Jr. Benk", from "Benk, Jo Jr."
 
 NamePair = tuple[str, str, str, str | None]  # a form, its language, a listed name and their kind
+Variation = Literal["same", "shorter", "longer", "respelled"]  # of a form, from the listed name
 
 
 class NameMatch(NamedTuple):
@@ -30,13 +31,7 @@ class NameMatch(NamedTuple):
     beyond_surname: float  # the same without the surname
     more_words: int  # that the listed name has
     surname: str  # the form's
-
-    @property
-    def variation(self) -> str:
-        """How the form differs from the listed name."""
-        if self.more_words:
-            return "shorter" if self.more_words > 0 else "longer"
-        return "same" if self.same else "respelled"
+    variation: Variation
 
 
 def surname_of(name: ParsedName) -> str:
@@ -64,8 +59,16 @@ def _compared(written: str, lang: str, text: str, kind: str | None) -> NameMatch
     return NameMatch(
         *(written, listed.original, same, probability, personal, full),
         *(shared, max(beyond_surname, _GIVEN_AS_NAME * same), more_words),
-        surname_of(form),
+        *(surname_of(form), _variation(form, listed, more_words)),
     )
+
+
+def _variation(form: ParsedName, listed: ParsedName, more_words: int) -> Variation:
+    """Another order or another script is none."""
+    if more_words:
+        return "shorter" if more_words > 0 else "longer"
+    same = sorted(form.tokens) == sorted(listed.tokens)
+    return "same" if same or form.text.isascii() != listed.text.isascii() else "respelled"
 
 
 def _partner(word: Word, others: Sequence[Word]) -> Word:

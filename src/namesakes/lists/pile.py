@@ -7,7 +7,7 @@ from math import exp
 from typing import Self
 
 from namesakes.lists.evidence import Subject
-from namesakes.lists.name_match import NameMatch, surname_of
+from namesakes.lists.name_match import NameMatch, Variation, surname_of
 from namesakes.names.matcher import COMPATIBLE
 from namesakes.names.parse import parse_word
 
@@ -20,7 +20,7 @@ _IMAGINED = 5  # matches of each variation, so that a few real ones change littl
 @dataclass(frozen=True)
 class Pile:
     strangers: float  # the unlisted bearers of names who stand against the rows
-    variations: Counter[str] = field(default_factory=Counter)  # among the matches of rare names
+    variations: Counter[Variation] = field(default_factory=Counter)  # among rare names' matches
     relatives: Mapping[str, float] = field(default_factory=dict)  # of a bearer of each surname
 
     @classmethod
@@ -49,8 +49,8 @@ class Pile:
 
     def usualness(self, name: NameMatch) -> float:
         """How often a listed name varies in this way, for each time that it is written the same."""
-        own, same = (self.variations[it] + _IMAGINED for it in (name.variation, "same"))
-        return min(own / same, 1)
+        own, same = self.variations[name.variation], self.variations["same"]
+        return min((own + _IMAGINED) / (same + _IMAGINED), 1) if name.personal else 1
 
 
 def _relatives(surnames: Sequence[str]) -> dict[str, float]:

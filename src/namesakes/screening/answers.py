@@ -23,6 +23,7 @@ _NO_FULL_NAME = 0.75  # the most score by one word or a near miss
 _WORTH_SAYING = 0.1  # a rival row's probability
 _LEAST_WEIGHT = 0.5  # of a clue that is worth saying
 _COMMON = 4.0  # the odds below which a name is too common to show much
+_UNUSUAL = 0.25  # the usualness below which a name's variation is worth saying
 
 
 @dataclass(slots=True)
@@ -119,6 +120,8 @@ def _reason(finding: Finding) -> str:
     match, candidate = finding.match, finding.match.candidate
     said = [_of_name(name, match.name_odds < _COMMON) for name in candidate.names[:1]]
     against = [clue.text for clue in match.clues if clue.weight < 0]
+    if match.usualness < _UNUSUAL:
+        against.append(f"the list's other names are seldom {candidate.names[0].variation} here")
     if candidate.share < 0.5:
         against.append(f'most full names of "{finding.entity.name}" do not fit')
     if finding.rival and finding.rival[1] >= _WORTH_SAYING:
