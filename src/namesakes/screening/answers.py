@@ -18,7 +18,7 @@ from namesakes.screening.subjects import Known
 Status = Literal["hit", "possible", "absent"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 
-HIT, POSSIBLE = 0.8, 0.1  # the least scores
+HIT, POSSIBLE = 0.8, 0.05  # the least scores
 _NO_FULL_NAME = 0.75  # the most score by one word or a near miss
 _WORTH_SAYING = 0.1  # a rival row's probability
 _LEAST_WEIGHT = 0.5  # of a clue that is worth saying
