@@ -34,12 +34,29 @@ def test_full_names_link_and_surnames_and_ties_do_not(listing):
     assert [found[name] for name in ("Aleksey Tudrin", "Brezhan", "Jo Benk")] == ["t", None, None]
 
 
+def test_a_tie_between_rows_wins_no_vote(listing):
+    texts = [f"The welder Jo Benk was in Portugal in {it}." for it in ("May", "June", "July")]
+    assert links(namesakes.run(texts, kb=listing("1,Jo Benk,", "2,Jo Benk,")))["Jo Benk"] is None
+
+
+def test_the_row_that_is_spelled_so_wins(listing):
+    kb = listing("1,Aleksey Tudrin,", "2,Alexei Tudrin,")
+    assert links(namesakes.run(DOCUMENTS, kb=kb))["Aleksey Tudrin"] == "1"
+
+
 def test_a_list_under_another_knowledge_base_gets_what_is_left(listing):
     found = links(
         namesakes.run(DOCUMENTS, kb=["starter", listing("t,Alexei Tudrin,", "p,Canada,")])
     )
     assert found["Aleksey Tudrin"] == "t"
     assert found["Canada"] not in ("p", None)
+
+
+@pytest.mark.parametrize("above", [[], ["starter"]])
+def test_a_year_of_birth_tells_rows_apart_wherever_the_list_stands(listing, above):
+    kb = listing("1,Ilse Varnhagen,b. 1931.", "2,Ilse Varnhagen,b. 1974.")
+    result = namesakes.run(["They met Ilse Varnhagen, born in 1974, on Monday."], kb=[*above, kb])
+    assert links(result)["Ilse Varnhagen"] == "2"
 
 
 def test_an_edit_links_as_a_new_project_would_and_reads_little(listing, tmp_path, monkeypatch):
