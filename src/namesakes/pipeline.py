@@ -35,7 +35,7 @@ ROWS = {
     "chains": 8_000,
     "index": 250_000,
     "pairs": 60_000,
-    "edges": 40_000,
+    "edges": 10_000,
     "leftovers": 2_000,
     "mentions": 15_000,
 }

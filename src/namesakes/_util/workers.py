@@ -121,7 +121,7 @@ def _serve(pipe: Connection, lifeline: Connection, setup: Callable[[], None] | N
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     current_process().daemon = False  # so that it may have workers of its own
     Thread(target=lambda: wait([lifeline]) and os._exit(1), daemon=True).start()
-    gc.set_threshold(SELDOM)
+    gc.set_threshold(*SELDOM)
     if setup:
         setup()
     with suppress(EOFError, ConnectionError):

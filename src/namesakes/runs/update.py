@@ -79,7 +79,8 @@ class Update:
         return self._name(placed, overlap, placed.new_index, [chains, known.samples])
 
     def _pile(self, chains: Shards, *stored: pa.Table) -> Pile:
-        return replace(Pile.of([*map(read_shard, chains), *stored]), shared=self.taught)
+        (pile,) = self.work.executor.map(partial(_pile_of, stored), [chains])
+        return replace(pile, shared=self.taught)
 
     def _overlap(self, placed: Shards, earlier: Shards) -> Shards:
         had = self.work.sort(earlier, "mention", ["mention", "entity"])
@@ -135,6 +136,10 @@ class Update:
             chains=at_hand,
             pinned=pinned,
         )
+
+
+def _pile_of(stored: Sequence[pa.Table], chains: Shards) -> Pile:
+    return Pile.of([*map(read_shard, chains), *stored])
 
 
 def _pinned_rows(table: Sorted) -> pa.Table:

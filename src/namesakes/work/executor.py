@@ -37,16 +37,21 @@ def open_executor(workers: int | None, scheduler: str | None) -> Iterator[Execut
 
 
 class LocalExecutor:
-    """Runs tasks on this machine. With `workers=None`, more tasks start more workers."""
+    """Runs tasks on this machine. With `workers=None`, more tasks start more workers.
+
+    Once they have started, they take a lone task too: they hold the models and the parsed names.
+    """
 
     def __init__(self, pool: Pool, workers: int | None = None) -> None:
         if workers is not None and workers < 1:
             raise NamesakesError(f"The number of workers must be 1 or more, not {workers}")
         self._pool, self._automatic = pool, workers is None
+        self._started = False
         pool.size = workers or 1
 
     def map(self, function: Callable[[T], R], tasks: Sequence[T]) -> Iterator[R]:
-        if len(tasks) < 2:
+        self._started |= len(tasks) > 1
+        if not self._started:
             return map(function, tasks)
         repaid = len(tasks) // _TASKS_THAT_REPAY_A_WORKER
         if self._automatic and repaid > self._pool.size:

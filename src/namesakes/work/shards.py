@@ -102,6 +102,7 @@ class Sorted:
     def parts(self, rows: int, apart: Sequence[int] = ()) -> list["Part"]:
         """The table in key ranges of about this many rows. Rows with one key are in one range."""
         count = max(1, ceil(count_rows(self.shards) / rows))
+        count += count % 2 * (count > 1)  # or one of two workers would do the last alone
         edges = [(_LAST + 1) * part // count for part in range(count + 1)]
         return [Part(self, low, high - 1, tuple(apart)) for low, high in pairwise(edges)]
 
