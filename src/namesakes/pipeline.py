@@ -9,7 +9,7 @@ once                     ids
 per entity               describe
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -298,11 +298,13 @@ def describe(
     chains: Sorted,
     kbs: Sequence[KnowledgeBase],
     edits: Mapping[str, entities.Edit],
-) -> Shards:
-    return work.map(
-        partial(entities.describe_entities, kbs=kbs, edits=edits),
+    searchable: Callable[[pa.Table], tuple[pa.Table, pa.Table]],
+) -> Iterator[Shards]:
+    """The rows and the search terms of some entities at a time."""
+    return work.stream(
+        lambda mentions, found: searchable(entities.describe_entities(mentions, found, kbs, edits)),
         assignments.parts(ROWS["mentions"]),
         chains,
-        into=["entities"],
+        into=["entities", "terms"],
         label="Describing and typing entities",
-    )[0]
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from secrets import randbits
 from typing import Any
@@ -41,11 +42,11 @@ class Publisher:
     def replace(self, outcome: Outcome, all_chains: bool, reread: set[str]) -> None:
         """The outcome covers every document. With `all_chains`, so do the chains to store."""
         by_entity = self.work.sort(outcome.assignments, "entity")
-        described = pipeline.describe(
-            self.work, by_entity, outcome.chains, self.kbs, self._edits(outcome)
-        )
-        entities, terms = self.work.map(searchable, described, into=["entity-rows", "terms"])
         rows = self._rows(outcome)
+        described = pipeline.describe(
+            self.work, by_entity, outcome.chains, self.kbs, self._edits(outcome), searchable
+        )
+        first = next(described)  # the workers describe the rest while this process writes
         with self.store.writing(forget=bool(self.intake.removed)):
             editor = Editor(self.store)
             self._change_documents(editor)
@@ -55,7 +56,7 @@ class Publisher:
             if all_chains:
                 self.store.clear("chains")
             self._insert(**rows, mentions=by_entity.shards)
-            for shards in zip(entities, terms, strict=True):
+            for shards in chain([first], described):
                 editor.add_entities(*map(read_shard, shards))
             self._finish(editor, outcome)
 

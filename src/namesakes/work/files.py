@@ -5,7 +5,7 @@ that is done twice does no harm. Stages see tables, and nothing of this.
 """
 
 import shutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -107,19 +107,39 @@ class WorkFiles:
 
         Every task gets the whole of a sorted input, as a `Lookup`.
         """
-        count = next(len(sources) for sources in inputs if not isinstance(sources, Sorted))
-        columns = [[given] * count if isinstance(given, Sorted) else given for given in inputs]
-        tasks = [
-            _Task(row, [self._path(table, list(map(_name, row))) for table in into])
-            for row in zip(*columns, strict=True)
-        ]
-        missing = [task for task in tasks if not all(path.exists() for path in task.outputs)]
+        tasks = self._tasks(inputs, into)
+        list(self._finished(stage, tasks, label))
+        return [[task.outputs[at] for task in tasks] for at in range(len(into))]
+
+    def stream(
+        self,
+        stage: Callable[..., Any],
+        *inputs: Sequence[Source] | Sorted,
+        into: Sequence[str],
+        label: str | None = None,
+    ) -> Iterator[Shards]:
+        """As `map`, but gives each task's outputs once it is done, while the workers go on."""
+        return self._finished(stage, self._tasks(inputs, into), label)
+
+    def _finished(
+        self, stage: Callable[..., Any], tasks: Sequence[_Task], label: str | None
+    ) -> Iterator[Shards]:
+        missing = []
+        for task in tasks:
+            if all(path.exists() for path in task.outputs):
+                yield task.outputs
+            else:
+                missing.append(task)
         steps: Iterable[dict[str, str]] = self.executor.map(partial(_perform, stage), missing)
         if self.progress and label and missing:
             steps = self.progress(steps, label, len(missing))
-        if errors := {doc: error for step in steps for doc, error in step.items()}:
+        errors: dict[str, str] = {}
+        for step, task in zip(steps, missing, strict=True):
+            errors |= step
+            if not errors:
+                yield task.outputs
+        if errors:
             raise Crashed(errors)
-        return [[task.outputs[at] for task in tasks] for at in range(len(into))]
 
     def sort(self, shards: Shards, key: str, columns: Sequence[str] | None = None) -> Sorted:
         stage = partial(_sort, key=key, columns=columns)
@@ -144,6 +164,16 @@ class WorkFiles:
 
     def remove(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _tasks(
+        self, inputs: Sequence[Sequence[Source] | Sorted], into: Sequence[str]
+    ) -> list[_Task]:
+        count = next(len(sources) for sources in inputs if not isinstance(sources, Sorted))
+        columns = [[given] * count if isinstance(given, Sorted) else given for given in inputs]
+        return [
+            _Task(row, [self._path(table, list(map(_name, row))) for table in into])
+            for row in zip(*columns, strict=True)
+        ]
 
     def _path(self, table: str, made_from: object) -> Path:
         return self.folder / f"{table}-{digest(self.made_by, made_from)}.arrow"
