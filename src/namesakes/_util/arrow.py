@@ -79,5 +79,5 @@ def places(table: pa.Table, *columns: str) -> tuple[Ints, Ints]:
 
 def distinct(table: pa.Table, *columns: str) -> pa.Table:
     """The first row for each value of these columns, in their order."""
-    table = sorted_by(table, *columns)
-    return table.filter(places(table, *columns)[0] == 0)
+    order = sort_order(table, *columns)
+    return table.take(order[places(table.select(columns).take(order), *columns)[0] == 0])

@@ -83,7 +83,7 @@ def _describe(tally: Tally, entry: Entry | None, chosen: Kind | None) -> tuple[R
     """An entity's row, and the typer's input if its entry gives no fine types."""
     chains, forms = tally.chains, [form for form, _ in tally.counts["alias_counts"]]
     kinds = _commonest(chain["kind"] for chain in chains if chain["kind"])
-    stated_kind = chosen or cast(Kind | None, next(iter(kinds), None))
+    stated_kind = chosen or cast("Kind | None", next(iter(kinds), None))
     used = ((name, chain["lang"]) for chain in chains for name in chain["names"])
     names = written_names(used, stated_kind == "person")
     name = written = names.get("en") or next(iter(names.values()))

@@ -25,6 +25,7 @@ def english_noun(phrase: str) -> str:
     return next(english_nouns(phrase), "")
 
 
+@lru_cache(maxsize=1 << 16)
 def _noun(word: str) -> str:
     """A word's first sense that can describe a named thing, or else its first noun."""
     kinds = {gloss: noun_kind(gloss.split()[-1]) for gloss in glosses(word) if gloss.islower()}

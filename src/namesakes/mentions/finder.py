@@ -6,9 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
-import pyarrow as pa
 
-from namesakes._util.arrow import encode
 from namesakes.kb.base import KnowledgeBase
 from namesakes.mentions.listed import listed_spans
 from namesakes.mentions.span import Kinds, MentionSpan, overlapped
@@ -72,7 +70,8 @@ class Finder:
 
     def _borne_out(self, spans: Sequence[Span], probabilities: Floats) -> Floats:
         """The probabilities, each raised towards the highest that the same words have."""
-        texts, forms = encode(pa.array([self._doc.text[slice(*it)] for it in spans], pa.string()))
+        forms: dict[str, int] = {}
+        texts = np.array([forms.setdefault(self._doc.text[a:b], len(forms)) for a, b in spans], int)
         highest = np.zeros(len(forms), probabilities.dtype)
         np.maximum.at(highest, texts, probabilities)
         return np.asarray(probabilities + _REPEATS_SHARE * (highest[texts] - probabilities))

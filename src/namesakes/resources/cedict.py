@@ -143,22 +143,27 @@ def glosses(word: str) -> list[str]:
 
 
 @cache
-def _longest_words() -> dict[str, int]:
-    """The length of the longest word that starts with each pair of characters."""
-    return {word[:2]: len(word) for word in sorted(senses(), key=len)}
+def _openings() -> dict[str, tuple[bool, bool]]:
+    """For the first two or more characters of any word: whether they are one, and may go on."""
+    found = dict.fromkeys(senses(), (True, False))
+    unfinished = {word[:end] for word in found for end in range(2, len(word))}
+    return found | {it: (True, True) if it in found else (False, True) for it in unfinished}
 
 
 def chinese_words(text: str) -> list[str]:
     """The dictionary's words in a text, by longest match, in simplified script."""
-    known, longest = senses(), _longest_words()
-    found = []
+    openings, found = _openings(), []
     for run in HAN_RUN.findall(simplified(text)):
-        start = 0
-        while start < len(run) - 1:
-            size = longest.get(run[start : start + 2], 1)
-            while size > 1 and run[start : start + size] not in known:
-                size -= 1
-            if size > 1:
-                found.append(run[start : start + size])
-            start += size
+        start, last = 0, len(run) - 1
+        while start < last:
+            end, word = start + 2, ""
+            while opening := openings.get(characters := run[start:end]):
+                is_word, goes_on = opening
+                word = characters if is_word else word
+                if not goes_on or end > last:
+                    break
+                end += 1
+            if word:
+                found.append(word)
+            start += len(word) or 1
     return found

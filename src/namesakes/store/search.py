@@ -67,7 +67,7 @@ def _name_terms(name: str) -> Iterator[str]:
         if not word.isascii():
             for ending in (word[at:] for at in range(len(word) if has_han(word) else 1)):
                 yield ending
-                yield from words(latin(ending))
+                yield from (spelled[:_LONGEST] for spelled in latin(ending).split())
 
 
 def searchable(entities: pa.Table) -> tuple[pa.Table, pa.Table]:

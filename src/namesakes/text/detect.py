@@ -5,11 +5,11 @@ from collections import Counter
 
 from namesakes.resources.wordlists import words
 from namesakes.resources.wordnet import is_common_word
-from namesakes.text.normalize import HAN
+from namesakes.text.normalize import HAN, HAN_RUN
 
 _SAMPLES, _SAMPLE_LENGTH = 5, 600
 _KANA_RANGE = "\u3041-\u3096\u30a1-\u30fc"
-_HAN, _KANA = re.compile(f"[{HAN}]"), re.compile(f"[{_KANA_RANGE}]")
+_KANA_RUN = re.compile(f"[{_KANA_RANGE}]+")
 _WORD = re.compile(f"[^\\W\\d_{HAN}{_KANA_RANGE}]+")
 _ADDRESS = re.compile(r"\b(?:https?://|www\.)[!-~]+|(?<![!-~])[!-?A-~]++@[!-~]+")  # web, e-mail
 _HEAD_START = 8.0  # in log probability; English has twice as much
@@ -24,7 +24,7 @@ def detect_language(text: str) -> str:
         return "en"
     sample = _ADDRESS.sub(" ", sample)
     found = _WORD.findall(sample)
-    han, kana = _HAN.subn("", sample)[1], _KANA.subn("", sample)[1]
+    han, kana = (len("".join(run.findall(sample))) for run in (HAN_RUN, _KANA_RUN))
     # Capitalised words are mostly names, which say little about the text around them.
     plain = Counter(word for word in found if word == word.lower())
     if han + kana > 2 * plain.total() + 0.3 * (len(found) - plain.total()):

@@ -22,7 +22,7 @@ _SMALL_WORD = re.compile(r"(?:^| )[a-z]{2}")
 # A new sentence that reaches the end of the line with one capitalised word.
 _NEW_SENTENCE = re.compile(r"\b[a-z]{2,}[.!?] +(?:[A-Z].* [a-z]+ )?[A-Z][a-z]+$")
 _CLAUSE = re.compile(r"[a-z][,.;](?: |$)")
-_WIDE = re.compile(f"[{HAN}\u3000-\u303f\uff01-\uff60·“”]")
+_WIDE = re.compile(f"[{HAN}\u3000-\u303f\uff01-\uff60·“”]+")
 _CLAUSE_END = re.compile("[，。；]")
 _LINE = re.compile(r"[ \t>]*+((?:[ \t]*+[^ \t\r\n]++)*+)[ \t]*+(?:\r?\n|\r|$)")  # less its margins
 _WORD = re.compile(r"[^\W\d_]+")
@@ -170,4 +170,4 @@ def _parts_word(line: str, following: str, vocabulary: set[str]) -> bool:
 
 
 def _width(line: str) -> int:
-    return len(line) if line.isascii() else len(line) + _WIDE.subn("", line)[1]
+    return len(line) if line.isascii() else len(line) + len("".join(_WIDE.findall(line)))

@@ -11,7 +11,7 @@ from anyascii import anyascii
 from namesakes.resources.wordlists import words
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
-HAN_RUN = re.compile(f"[{HAN}]+")
+HAN_RUN, _HAN = re.compile(f"[{HAN}]+"), re.compile(f"[{HAN}]")
 
 
 class _CharacterMap(dict[int, str]):
@@ -26,7 +26,7 @@ class _CharacterMap(dict[int, str]):
 
 
 def has_han(text: str) -> bool:
-    return not text.isascii() and HAN_RUN.search(text) is not None
+    return not text.isascii() and _HAN.search(text) is not None
 
 
 @cache
