@@ -15,7 +15,16 @@ from rapidfuzz.process import cpdist
 
 from namesakes._util.arrow import Lookup, distinct, places, sorted_by, with_columns
 from namesakes._util.ragged import Ints, spread
-from namesakes.cluster.blocking import BY_LINK, INDEXED, LIKENESS, OFFICE, QUERY, THING, block_index
+from namesakes.cluster.blocking import (
+    BY_LINK,
+    GUESSED,
+    INDEXED,
+    LIKENESS,
+    OFFICE,
+    QUERY,
+    THING,
+    block_index,
+)
 from namesakes.cluster.profiles import Profiles, name_of
 from namesakes.names.matcher import is_full, match_probability
 from namesakes.names.parse import ParsedName
@@ -69,6 +78,7 @@ def _meetings(probes: pa.Table, postings: pa.Table) -> tuple[Ints, Ints]:
     met = ours & theirs & BY_LINK > 0
     for one, other in ((ours, theirs), (theirs, ours)):
         met |= (one & QUERY > 0) & (other & INDEXED > 0)
+    met &= ours & theirs & GUESSED == 0  # two guesses, as in stage 3, show nothing
     asking, found = asking[met], found[met]
     ours, theirs = probes["spelling"].to_numpy()[asking], postings["spelling"].to_numpy()[found]
     alike = (ours == "") | (theirs == "")
