@@ -60,27 +60,8 @@ def _listed_names(word: str) -> list[str]:
     return list(dict.fromkeys(x for name in names for x in (bare_surname(word, name), name) if x))
 
 
-@cache
-def _known() -> frozenset[str]:
-    return frozenset(glosses_table()).union(choices("name_words", "zh"))
-
-
 def is_known(word: str) -> bool:
-    return word in _known()
-
-
-@cache
-def _longest() -> dict[str, int]:
-    """The length of the longest known word that ends with each pair of characters."""
-    return {word[-2:]: len(word) for word in sorted(_known(), key=len) if len(word) <= LONGEST_PART}
-
-
-def known_starts(run: str, end: int) -> list[int]:
-    """Where the known words of several characters start that end here, the longest first."""
-    if not (longest := _longest().get(run[end - 2 : end])):
-        return []
-    known = _known()
-    return [start for start in range(max(end - longest, 0), end - 1) if run[start:end] in known]
+    return word in glosses_table() or word in choices("name_words", "zh")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -107,9 +88,11 @@ def _may_end(run: str) -> bool:
 def _cut(run: str, alone: bool) -> list[Part]:
     """A run's words, by longest match from its end. Only the head word may be one character."""
     parts: list[Part] = []
-    end = len(run)
+    end, listed, own = len(run), glosses_table(), choices("name_words", "zh")
     while end:
-        start = min(known_starts(run, end), default=end - 1)
+        start = max(end - LONGEST_PART, 0)
+        while start < end - 1 and (word := run[start:end]) not in listed and word not in own:
+            start += 1
         is_head = end == len(run) > 2 * alone and _may_end(run)
         part = Part(run[start:end], start < end - 1 or is_head)
         if parts and not part.known and not parts[-1].known:

@@ -11,10 +11,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from namesakes.names.chinese import (
+    LONGEST_PART,
     dictionary_names,
     is_known,
     is_place,
-    known_starts,
     meanings,
     runs_of,
     shortenings,
@@ -53,7 +53,7 @@ _TRANSLATED, _TRANSLITERATED = Variation.TRANSLATED.value, Variation.TRANSLITERA
 _ROMANISED = Variation.ROMANISED.value
 
 _Meanings = list[tuple[tuple[str, ...], int]]  # stems and variation
-_Stretch = tuple[int, int, bool, dict[str, _Meanings]]  # start, end, whether a whole word, stems
+_Stretch = tuple[int, int, bool, _Meanings]  # its start and end, and whether it is a whole word
 
 
 class _Phrase(NamedTuple):
@@ -93,21 +93,25 @@ def _stems(characters: str) -> dict[str, _Meanings]:
 
 
 @lru_cache(maxsize=1 << 15)
-def _stretches(name: ParsedName) -> tuple[list[str], list[_Stretch]]:
-    """A name's runs of one script, and the stretches that may be words."""
+def _stretches(name: ParsedName) -> tuple[list[str], dict[str, list[_Stretch]]]:
+    """A name's runs of one script, and by their first stem the stretches that may be words."""
     runs = runs_of(word.text for word in name.words)
     text, ends = "".join(runs), list(accumulate(map(len, runs), initial=0))
     spans = {*pairwise(ends), (0, len(text))}
     wholes = spans | {(first, first + len(short_form(text[first:last]))) for first, last in spans}
-    spans |= {
-        (first + start, first + end)
-        for first, run in zip(ends, runs, strict=False)
-        if has_han(run)
-        for end in range(1, len(run) + 1)
-        for start in (end - 1, end - 2, end - 3, *(known_starts(run, end) if end > 3 else ()))
-        if start >= 0
-    }
-    return runs, [(a, b, (a, b) in wholes, _stems(text[a:b])) for a, b in spans]
+    spans.update(
+        (start, end)
+        for first, last in pairwise(ends)
+        if has_han(text[first])
+        for start in range(first, last)
+        for end in range(start + 1, min(last, start + LONGEST_PART) + 1)
+        if end < start + 4 or is_known(text[start:end])
+    )
+    found: dict[str, list[_Stretch]] = {}
+    for start, end in spans:
+        for stem, meant in _stems(text[start:end]).items():
+            found.setdefault(stem, []).append((start, end, (start, end) in wholes, meant))
+    return runs, found
 
 
 @lru_cache(maxsize=1 << 16)
@@ -260,7 +264,7 @@ def _guessed_sounds(chinese: ParsedName) -> list[str]:
     foreign = {
         x for text in texts if looks_foreign(short := short_form(text)) for x in (text, short)
     }
-    return [*{sound(form) for text in foreign for form, _ in latin_forms(text)}]
+    return [sound(form) for text in foreign for form, _ in latin_forms(text)]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -288,13 +292,11 @@ def _match_parts(chinese: ParsedName, other: ParsedName, personal: bool) -> Matc
     Whole words are also tried alone, as the 西 of 西蒙·韦斯特 is not the West of Simon West.
     """
     (runs, stretches), places = _stretches(chinese), _places(other)
-    lacks = places.keys().isdisjoint
     met = [
         _Phrase(start, end, stems, variation, whole)
-        for start, end, whole, meant in stretches
-        if not lacks(meant)
-        for stem in places
-        for stems, variation in meant.get(stem, ())
+        for stem in stretches.keys() & places.keys()
+        for start, end, whole, meant in stretches[stem]
+        for stems, variation in meant
         if all(map(places.__contains__, stems))
     ]
     met.sort(key=lambda phrase: (phrase.start - phrase.end, -len(phrase.stems), phrase))

@@ -138,13 +138,6 @@ def surname_and_given(text: str) -> tuple[str, str] | None:
     return next((split for split in _splits(text) if split[0] in _surnames()), None)
 
 
-@cache
-def _usual_surname(surname: str, system: str) -> list[str]:
-    """Its spelling in one system, if it has one. In Mandarin that is the last, beside pinyin."""
-    own = [x for x in _surnames()[surname] if x.lower() in spellings(surname, system)]
-    return own[-(system == "mandarin") :][:1]
-
-
 def personal_names(text: str) -> list[str]:
     """The usual spellings of a name with a common surname: pinyin in both orders, then others."""
     found = []
@@ -152,8 +145,9 @@ def personal_names(text: str) -> list[str]:
         pinyin = _surnames()[surname][0], latin(given).title()
         found += [" ".join(pinyin), " ".join(reversed(pinyin))]
         for system in SYSTEMS:
+            own = (x for x in _surnames()[surname] if x.lower() in spellings(surname, system))
             usual = [x for character in given for x in spellings(character, system)[:1]]
-            if len(usual) == len(given) and (spelled := _usual_surname(surname, system)):
+            if len(usual) == len(given) and (spelled := [*own][-(system == "mandarin") :][:1]):
                 found.append(f"{spelled[0]} {'-'.join(usual).capitalize()}")
     return list(dict.fromkeys(found))
 
@@ -216,7 +210,7 @@ def match_romanised(chinese: ParsedName, other: ParsedName) -> Match | None:
     return None
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _outline(letters: str) -> str:
     """The consonants that all spellings in one system share."""
     return _REPEATS.sub(r"\1", _SIBILANTS.sub("s", letters.replace("ck", "k")).translate(_CLASSES))
