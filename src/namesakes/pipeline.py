@@ -36,6 +36,7 @@ ROWS = {
     "index": 250_000,
     "pairs": 60_000,
     "edges": 10_000,
+    "claims": 4_000,
     "leftovers": 2_000,
     "mentions": 15_000,
 }
@@ -150,7 +151,7 @@ def merge_and_vote(
     )
     (refused,) = work.map(
         partial(claims.refused_clusters, settings=settings, kbs=kbs),
-        work.sort(claimed, "kb").parts(ROWS["edges"]),
+        work.sort(claimed, "kb").parts(ROWS["claims"]),
         into=["refused"],
     )
     (placements,) = work.map(

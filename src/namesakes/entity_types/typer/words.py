@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from namesakes.entity_types.typer.examples import TypedMention
@@ -109,9 +109,13 @@ def gloss_features(name: Sequence[str], context: Sequence[str]) -> list[str]:
         f"name ^{' '.join(name)}$",
         *["token " + word for word in name],
         *["head " + word for word in name[-1:]],
-        *["context " + word for word in context],
-        *topic_features(" ".join(context)),
+        *chain.from_iterable(map(_as_context, context)),
     ]
+
+
+@lru_cache(maxsize=1 << 16)
+def _as_context(word: str) -> list[str]:
+    return ["context " + word, *topic_features(word)]
 
 
 class TypeNames:
