@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 from namesakes.language.translation import english_names, english_text, translation_odds
 from namesakes.names import transliterate
 from namesakes.resources import cedict
+from namesakes.text.normalize import HAN_RUN
 from namesakes.training.name_models import train_transliteration
 
 
@@ -70,3 +73,17 @@ def test_the_transliterator_learns_to_spell_an_unseen_word(tmp_path, monkeypatch
     model = transliterate._model.__wrapped__()
     monkeypatch.setattr(transliterate, "_model", lambda: model)
     assert transliterate.latin_forms.__wrapped__("米罗森")[0][0] == "myrhosenn"
+
+
+def test_chinese_words_are_the_longest_from_left_to_right():
+    random, known = Random(0), sorted(filter(HAN_RUN.fullmatch, cedict.senses()))
+    for _ in range(500):
+        text = rest = "".join(word[: random.randint(1, 6)] for word in random.sample(known, 4))
+        expected = []
+        while rest:
+            word = max(
+                (rest[:end] for end in range(7) if rest[:end] in cedict.senses()), default=""
+            )
+            expected += [word] * bool(word)
+            rest = rest[len(word) or 1 :]
+        assert cedict.chinese_words(text) == expected

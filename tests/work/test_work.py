@@ -87,3 +87,27 @@ def test_a_damaged_file_is_named(tmp_path):
 
 def test_little_work_stays_in_this_process():
     assert set(LocalExecutor(Pool()).map(lambda _: os.getpid(), range(3))) == {os.getpid()}
+
+
+def test_workers_that_have_started_take_a_lone_task():
+    with Pool() as pool:
+        executor = LocalExecutor(pool, 2)
+        before, several, after = (
+            set(executor.map(lambda _: os.getpid(), range(tasks))) for tasks in (1, 2, 1)
+        )
+    assert before == {os.getpid()}
+    assert after <= several - before
+
+
+def test_a_stream_gives_each_result_as_it_is_made_and_resumes(tmp_path):
+    seen = []
+
+    def stage(table):
+        seen.extend(table["n"].to_pylist())
+        return table
+
+    work, numbers = start(tmp_path, [1], [2], [3])
+    next(work.stream(stage, numbers, into=["copies"]))
+    assert seen == [1]
+    copies = [read_shard(path) for (path,) in work.stream(stage, numbers, into=["copies"])]
+    assert seen == pa.concat_tables(copies)["n"].to_pylist() == [1, 2, 3]
