@@ -9,7 +9,7 @@ once                     ids
 per entity               describe
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -35,7 +35,8 @@ ROWS = {
     "chains": 8_000,
     "index": 250_000,
     "pairs": 60_000,
-    "edges": 40_000,
+    "edges": 10_000,
+    "claims": 4_000,
     "leftovers": 2_000,
     "mentions": 15_000,
 }
@@ -150,7 +151,7 @@ def merge_and_vote(
     )
     (refused,) = work.map(
         partial(claims.refused_clusters, settings=settings, kbs=kbs),
-        work.sort(claimed, "kb").parts(ROWS["edges"]),
+        work.sort(claimed, "kb").parts(ROWS["claims"]),
         into=["refused"],
     )
     (placements,) = work.map(
@@ -298,11 +299,13 @@ def describe(
     chains: Sorted,
     kbs: Sequence[KnowledgeBase],
     edits: Mapping[str, entities.Edit],
-) -> Shards:
-    return work.map(
-        partial(entities.describe_entities, kbs=kbs, edits=edits),
+    searchable: Callable[[pa.Table], tuple[pa.Table, pa.Table]],
+) -> Iterator[Shards]:
+    """The rows and the search terms of some entities at a time."""
+    return work.stream(
+        lambda mentions, found: searchable(entities.describe_entities(mentions, found, kbs, edits)),
         assignments.parts(ROWS["mentions"]),
         chains,
-        into=["entities"],
+        into=["entities", "terms"],
         label="Describing and typing entities",
-    )[0]
+    )
