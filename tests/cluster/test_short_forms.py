@@ -8,6 +8,7 @@ import pytest
 
 from namesakes._util.arrow import among
 from namesakes.cluster import Settings, resolve, split, vote
+from namesakes.cluster.evidence import countries_of
 from namesakes.cluster.pile import NO_PILE
 from namesakes.cluster.profiles import Profiles
 from namesakes.cluster.resolve.leftovers import EDGES
@@ -189,6 +190,25 @@ def test_leaders_of_two_countries_who_share_a_name_stay_apart(notes):
     assert notes.pattern(*chains) == "aaabbb"
 
 
+@pytest.mark.parametrize(
+    ("qualifier", "country"),
+    [
+        ("伊朗外交部", "Iran"),
+        ("阿联酋", "United Arab Emirates"),
+        ("马里兰州", None),
+        ("印度洋", None),
+    ],
+)
+def test_a_chinese_qualifier_may_show_a_country(qualifier, country):
+    def country_of(lang, *qualifiers):
+        chains = pa.table(
+            {"lang": [lang], "qualifiers": pa.array([qualifiers], pa.list_(pa.string()))}
+        )
+        return countries_of(chains).first[0].tolist()
+
+    assert country_of("zh", qualifier) == country_of("en", *filter(None, [country]))
+
+
 def test_a_third_does_not_join_two_that_the_ranker_rules_out():
     def joined(*edges):
         rows = [
@@ -201,3 +221,4 @@ def test_a_third_does_not_join_two_that_the_ranker_rules_out():
 
     assert joined((3, 1, 0.9), (3, 2, 0.8), (2, 1, 0.3)) == 1
     assert joined((3, 1, 0.9), (3, 2, 0.8), (2, 1, 0.01)) == 2
+    assert joined((3, 1, 0.9), (4, 2, 0.9), (2, 1, 0.8), (4, 3, 0.01)) == 2

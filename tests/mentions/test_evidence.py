@@ -95,6 +95,21 @@ def test_a_role_belongs_to_the_outer_of_two_given_names(read):
     assert reading.chain("Oriel Vance")["qualifiers"] == ["Bank of Peru"]
 
 
+@pytest.mark.parametrize(
+    ("title", "role", "countries"),
+    [
+        ("Peruvian Prime Minister", "prime minister", ["Peru"]),
+        ("former Slovak Foreign Minister", "foreign minister", ["Slovakia"]),
+        ("Latin American poet", "poet", []),
+        ("Dutch journalist", "journalist", ["Netherlands"]),
+        ("Roman Emperor", "emperor", []),
+    ],
+)
+def test_an_adjective_before_a_role_gives_a_country(read, title, role, countries):
+    chain = read(f"On Monday they wrote to {title} Oriel Vance.").chain("Oriel Vance")
+    assert (chain["roles"], chain["qualifiers"]) == ([role], countries)
+
+
 def test_context(read):
     filler = "Nothing else happened on that long and quiet day. " * 8
     reading = read(f"Peru's Supreme Court banned trawlers. {filler}Volcanoes erupted in Chile.")

@@ -138,6 +138,14 @@ def test_a_name_without_its_spaces_is_parted_at_its_capitals():
     assert not is_full(bare_name("MacTarrowby"), "person")
 
 
+def test_a_contracted_given_name_stands_for_one_with_its_ends():
+    assert compare_names("Rd. Tarrow", "Richard Tarrow", "person") > 0.5
+    assert compare_names("Jasper Cl. Quill", "Jasper Cottrell Quill", "person") > 0.5
+    assert compare_names("Rd. Tarrow", "Rupert Tarrow", "person") < 0.5
+    assert compare_names("Wm. Tarrow", "Wyndham Tarrow", "person") < 0.5  # it is William
+    assert compare_names("Lt. Ida Quill", "Lambert Ida Quill", "person") < 1
+
+
 def test_the_comma_of_a_partnership_is_no_inversion():
     assert compare_names("Quill, Odell & Co.", "Quill, Odell & Company", "organization") > 0.8
 

@@ -31,7 +31,8 @@ from namesakes.cluster.term_evidence import Keyed, Keys, term_evidence, topics_o
 from namesakes.language.translation import english_names
 from namesakes.names.parse import ParsedName, parse_name, plain_key
 from namesakes.options import Settings
-from namesakes.resources.countries import nationality, territories, territory, territory_codes
+from namesakes.resources.cedict import chinese_words
+from namesakes.resources.countries import nationality, territories, territory
 from namesakes.resources.wordlists import table, words
 from namesakes.text.normalize import fold
 
@@ -90,9 +91,10 @@ def _qualifier(form: str) -> Keyed:
 def _country(form: str) -> Keyed:
     """The country that a name stands for, or that a Chinese body's opens with: 伊朗外交部."""
     name = name_of(form)
-    ends = range(len(name.text) - 2, 1, -1) if name.han else ()
-    openings = (territory_codes("zh").get(name.text[:end]) for end in ends)
-    return _itself(nationality(name) or next(filter(None, openings), None))
+    first = "".join(chinese_words(name.text)[:1]) if name.han and not name.words[1:] else ""
+    is_opening = first and name.text.startswith(first) and name.text[len(first) + 1 :]
+    owner = (is_opening and territory(name_of(f"zh {first}"))) or ""
+    return _itself(nationality(name) or owner * owner.isalpha())  # a region's code is a number
 
 
 @cache

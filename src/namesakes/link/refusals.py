@@ -21,7 +21,7 @@ _IN_PART = [Probe.REWORDED, Probe.ENDING, Probe.OPENING]
 
 def refused(found: CandidateSet, entries: EntryTable) -> Mask:
     entry, said = entries.places(found.row), found.features
-    listed = np.isnan(said["prominence"])  # as are the rows of a list that was built with dumps
+    listed = np.isnan(said["prominence"])  # a list built together with dumps has none
     said = said | {
         "stated_kind": entries.facts["stated_kind"][entry],
         "entry_is_a_name": entries.facts["is_a_name"][entry] > 0,

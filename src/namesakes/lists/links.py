@@ -11,7 +11,7 @@ import pyarrow as pa
 from namesakes.kb.base import KnowledgeBase
 from namesakes.lists.evidence import CONTEXT_COLUMNS, Context, Subject, chain_rows
 from namesakes.lists.matcher import ListMatcher, Match
-from namesakes.lists.pile import Pile
+from namesakes.lists.priors import Priors
 from namesakes.names.parse import parse_name
 from namesakes.records import LINKS
 
@@ -40,11 +40,11 @@ def link_list(chains: pa.Table, kb: KnowledgeBase) -> pa.Table:
     found = dict(zip(subjects, matcher.candidates([*subjects.values()]), strict=True))
     wanted = np.flatnonzero([bool(found[key]) for key in keys])
     read = [name for name in CONTEXT_COLUMNS if name in chains.column_names]  # perhaps no quotes
-    links, pile = [_link([], matcher)] * len(chains), Pile.unseen(len(kb))
+    links, priors = [_link([], matcher)] * len(chains), Priors.unseen(len(kb))
     rows = chain_rows(chains.select(read).take(wanted))
     for at, chain in zip(wanted.tolist(), rows, strict=True):
         context, key = Context([chain]), keys[at]
-        matches = matcher.weigh(subjects[key], found[key], context, pile)
+        matches = matcher.weigh(subjects[key], found[key], context, priors)
         links[at] = _link(matches, matcher)
     values = list(zip(*links, strict=True)) or [()] * (len(LINKS) - 1)
     return pa.table([chains["chain"], *values], schema=LINKS)

@@ -17,7 +17,7 @@ from namesakes.kb.entry import Entry
 from namesakes.lists.evidence import SAME_EMAIL, WIKIDATA_ID, Clue, Context, Listed, Subject, clues
 from namesakes.lists.index import NameIndex
 from namesakes.lists.name_match import NameMatch, NamePair, name_matches
-from namesakes.lists.pile import INDEPENDENCE, Pile
+from namesakes.lists.priors import INDEPENDENCE, Priors
 from namesakes.names.matcher import COMPATIBLE, is_full
 from namesakes.names.parse import ParsedName
 
@@ -26,7 +26,7 @@ _MOST_FOR_SHORT = 4  # rows; a short form that fits more says nothing of any
 _PAIRS_IN_A_TASK, _TASKS_AHEAD = 1000, 50
 
 # Who else may bear a name that fits, for each listed bearer.
-_RELATIVES = 3.0  # with its surname, beyond those that the pile shows
+_RELATIVES = 3.0  # with its surname, beyond those that the collection shows
 _NAMED_AFTER = 0.005  # the chance that a relative has the same given names, however rare
 _WITH_OTHER_WORDS = 0.12  # relatives with a name that has a word more or fewer
 _NAMESAKES = 0.002  # with the very name, however rare
@@ -46,15 +46,15 @@ def _fit(name: NameMatch) -> float:
     return name.shared + _VARYING * (not name.same) + _DOUBT * log(name.probability)
 
 
-def _odds(name: NameMatch, pile: Pile, unlisted: float) -> float:
-    """`unlisted` is the share of the pile's people that the list lacks."""
+def _odds(name: NameMatch, priors: Priors, unlisted: float) -> float:
+    """`unlisted` is the share of the collection's people that the list lacks."""
     others = _NAMESAKES + (1 - name.probability) / name.probability
     if not name.personal:
-        return 1 / (others + pile.strangers * exp(-INDEPENDENCE * name.shared - _UNIQUE))
-    family = pile.relatives.get(name.surname, 0)
+        return 1 / (others + priors.strangers * exp(-INDEPENDENCE * name.shared - _UNIQUE))
+    family = priors.relatives.get(name.surname, 0)
     relatives = (_RELATIVES + family) * exp(-INDEPENDENCE * name.beyond_surname)
     relatives += _NAMED_AFTER * family + _WITH_OTHER_WORDS * (name.more_words != 0)
-    return 1 / (others + pile.strangers * exp(-INDEPENDENCE * name.shared) + unlisted * relatives)
+    return 1 / (others + priors.strangers * exp(-INDEPENDENCE * name.shared) + unlisted * relatives)
 
 
 class Candidate(NamedTuple):
@@ -144,7 +144,7 @@ class ListMatcher:
         return guessed if guessed == "person" else kind or guessed
 
     def weigh(
-        self, subject: Subject, found: Sequence[Candidate], context: Context, pile: Pile
+        self, subject: Subject, found: Sequence[Candidate], context: Context, priors: Priors
     ) -> list[Match]:
         """The candidates, the likeliest first. Their probabilities sum to less than 1."""
         rows = (self.listed(it.row) for it in found)
@@ -153,9 +153,9 @@ class ListMatcher:
             sum(clue.weight for clue in own) + log(it.share)
             for it, own in zip(found, evidence, strict=True)
         ]
-        unlisted = pile.strangers / (pile.strangers + len(self.entries))
-        by_name = [_odds(it.names[0], pile, unlisted) if it.names else _UNNAMED for it in found]
-        usual = [pile.usualness(it.names[0]) if it.names else 1 for it in found]
+        unlisted = priors.strangers / (priors.strangers + len(self.entries))
+        by_name = [_odds(it.names[0], priors, unlisted) if it.names else _UNNAMED for it in found]
+        usual = [priors.usualness(it.names[0]) if it.names else 1 for it in found]
         odds = sum(map(prod, zip(by_name, usual, map(exp, weights), strict=True)))
         fits = [
             weight + (_fit(it.names[0]) if it.names else 0)

@@ -69,13 +69,12 @@ def describe(doc: DocumentText, names: Sequence[MentionSpan]) -> None:
 
 def _country(lead: str) -> str:
     """The country whose adjective ends some text, if any."""
-    last = lead.split()[-2:]
-    for adjective in (" ".join(last), "".join(last[-1:])):
-        if adjective.istitle() and adjective[-1].isalpha():
-            code = nationality(parse_name(adjective, "en"))
-            if code and code.isalpha():
-                return territories("en")[code].original
-    return ""
+    *before, adjective = lead.split()[-2:] or [""]
+    if before and before[0].lower() in words("region_modifiers"):
+        adjective = f"{before[0]} {adjective}"
+    is_word = adjective.istitle() and adjective[-1].isalpha()
+    code = nationality(parse_name(adjective, "en")) if is_word else None
+    return territories("en")[code].original if code and code.isalpha() else ""
 
 
 def _content_words(folded: Sequence[str]) -> list[str]:

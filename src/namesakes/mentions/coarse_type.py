@@ -7,7 +7,7 @@ from namesakes.records import Kind
 
 
 def predict(names: Sequence[MentionSpan]) -> Kind | None:
-    """The finder sees a title only beside what it takes for a person, so one settles a doubt."""
+    """Where the finder is in doubt, a title shows a person."""
     kind = likely_kind(mean_kinds(names))
     return "person" if not kind and any(name.title for name in names) else kind
 

@@ -12,14 +12,15 @@ from rapidfuzz.distance import LCSseq
 from namesakes.errors import NamesakesError
 from namesakes.names.chinese import dictionary_names
 from namesakes.names.model import in_order, shipped_model
-from namesakes.names.parse import ParsedName, Word, full_names, parse_name
-from namesakes.names.parts import body_parts, personal_parts
+from namesakes.names.parse import ParsedName, full_names, parse_name
+from namesakes.names.parts import body_parts, is_title, personal_parts
 from namesakes.names.romanize import korean_in_letters, surname_and_given
 from namesakes.names.transliterate import looks_foreign
 from namesakes.records import KINDS
 from namesakes.resources.countries import territory
 from namesakes.resources.lexicon import character_grades, kind_odds, name_prior
 from namesakes.resources.personal_names import word_use
+from namesakes.resources.wordlists import words
 from namesakes.resources.wordnet import is_common_word
 from namesakes.text.normalize import has_han
 
@@ -59,7 +60,7 @@ def _written_out(name: ParsedName, other: ParsedName) -> ParsedName:
     if other.text.isascii() and (romanised := korean_in_letters(name)):
         return romanised
     *ours, surname = name.original.split(" ")
-    pairs = zip(ours, chain(other.original.split(" "), repeat("")), strict=False)
+    pairs = zip(ours, chain(other.original.split(" ")[:-1], repeat("")), strict=False)
     written = [theirs if _abbreviates(word, theirs) else word for word, theirs in pairs]
     return name if written == ours else parse_name(" ".join([*written, surname]), name.lang)
 
@@ -73,7 +74,9 @@ def _abbreviates(word: str, other: str) -> bool:
         return True
     has_its_ends = full[0] == short[1][0] and full[-1] == short[1][-1]
     is_contraction = has_its_ends and LCSseq.similarity(short[1], full) == len(short[1])
-    return is_contraction and not full_names(short[1].lower())
+    folded = short[1].lower()
+    has_usual_sense = full_names(folded) or is_title(folded) or folded in words("honorifics")
+    return is_contraction and not has_usual_sense
 
 
 @lru_cache(maxsize=1 << 18)
@@ -129,12 +132,6 @@ def _is_only_sound(text: str) -> bool:
     return first >= second > given
 
 
-def _are_given_names(first: Word, last: Word) -> bool:
-    """Whether the last is a common given name and nobody's surname, and follows another."""
-    before, use = word_use(first.letters), word_use(last.letters)
-    return before.givenness > 1 and use.given > 3 and not use.surname
-
-
 @lru_cache(maxsize=1 << 17)
 def is_full(name: ParsedName, kind: str | None = None) -> bool:
     """Whether a name is no short form, as Emma, van Gogh, J. D., NSC, 老李 and 拜登 are."""
@@ -151,8 +148,6 @@ def is_full(name: ParsedName, kind: str | None = None) -> bool:
         return True
     parts = personal_parts(name)
     kept = [word for word in parts.words if word.text not in parts.particles]
-    if len(kept) == 2 and not parts.numbers and _are_given_names(*kept):  # Mary Anne
-        return False
     if len(kept) < 2:  # Henry VIII, but not Bush Jr.
         return bool(parts.numbers) and name.tokens[-1][0] not in "js"
     return len(kept[-1].letters) > 1 and (name.han or " " in name.written or "." in name.written)

@@ -67,15 +67,14 @@ def is_patronymic(word: Word) -> bool:
     return _PATRONYMIC.fullmatch(word.letters) is not None
 
 
-@cache
-def _titles() -> frozenset[str]:
-    return words("titles", "en") | words("personal_titles")
+def is_title(word: str) -> bool:
+    return word in words("titles", "en") or word in words("personal_titles")
 
 
 def _title_count(parts: list[str]) -> int:
     """How many of the words are titles that open the name. The last is none."""
     for at, part in enumerate(parts[:-1]):
-        if not (part in _titles() or (part in words("honorifics") and len(parts) - at > 2)):
+        if not (is_title(part) or (part in words("honorifics") and len(parts) - at > 2)):
             return at
     return len(parts) - 1
 

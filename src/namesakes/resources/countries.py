@@ -35,8 +35,7 @@ def _listed(lang: str) -> list[tuple[str, ParsedName]]:
 
 
 @cache
-def territory_codes(lang: str) -> dict[str, str]:
-    """By the keys of their names. That of a Chinese name is its text."""
+def _codes(lang: str) -> dict[str, str]:
     return {_key(name): code for code, name in _listed(lang)}
 
 
@@ -49,7 +48,7 @@ def _acronyms(lang: str) -> dict[str, str]:
 @lru_cache(maxsize=1 << 18)
 def territory(name: ParsedName) -> str | None:
     """The code of the country or region that has this name in its own language."""
-    code = territory_codes(name.lang).get(_key(name))
+    code = _codes(name.lang).get(_key(name))
     if code or not name.acronym or name.lang == "en":
         return code
     english = parse_name(name.written, "en")  # abbreviations such as USA travel

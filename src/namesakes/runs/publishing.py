@@ -63,7 +63,9 @@ class Publisher:
             for shards in chain([first], described):
                 editor.add_entities(*map(read_shard, shards))
             self._finish(editor, outcome)
-            editor.erase_ids(dropped)
+            if dropped:
+                editor.erase_ids(dropped)
+                editor.forget_ids()
 
     def extend(self, outcome: Outcome) -> None:
         """The outcome covers the new documents, and the entities that they touch."""

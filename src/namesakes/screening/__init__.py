@@ -8,7 +8,7 @@ from joblib import cpu_count
 
 from namesakes._util.garbage import collecting_rarely
 from namesakes.lists.matcher import ListMatcher
-from namesakes.lists.pile import Pile
+from namesakes.lists.priors import Priors
 from namesakes.options import StrPath
 from namesakes.project import Project, open_project
 from namesakes.project.verdicts import row_key, verdicts
@@ -50,10 +50,10 @@ def _findings(project: Project, matcher: ListMatcher) -> Iterator[Finding]:
     offered = zip(entities, matcher.candidates(subjects, workers), strict=True)
     found = {entity.id: (entity, candidates) for entity, candidates in offered if candidates}
     names = ([name for it in own for name in it.names] for _, own in found.values())
-    pile = Pile.of(len(matcher.entries), subjects, names)
+    priors = Priors.of(len(matcher.entries), subjects, names)
     for id, context in contexts(project, found):
         entity, candidates = found[id]
-        matches = matcher.weigh(entity.subject, candidates, context, pile)
+        matches = matcher.weigh(entity.subject, candidates, context, priors)
         for match in matches:
             other = next((it for it in matches if it is not match), None)
             rival = other and (matcher.entries[other.candidate.row], other.probability)

@@ -26,7 +26,7 @@ _COMMON = 4.0  # the odds below which a name is too common to show much
 _UNUSUAL = 0.25  # the usualness below which a name's variation is worth saying
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Screened:
     """The answer for a row. An absent one has no entity."""
 

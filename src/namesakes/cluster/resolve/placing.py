@@ -49,8 +49,7 @@ class _Node:
 
     def may_join(self, other: "_Node") -> bool:
         both = self.traits & other.traits & ANCHORS
-        is_barred = both or is_contradictory(self.traits | other.traits)
-        return not (self is other or is_barred or self.ruled_out & other.members)
+        return not (self is other or both or is_contradictory(self.traits | other.traits))
 
     def absorb(self, other: "_Node", probability: float) -> None:
         other.parent, other.probability = self, probability
@@ -84,7 +83,7 @@ def join(edges: pa.Table) -> tuple[pa.Table, pa.Table]:
         joining, kept = sorted(sides, key=lambda node: (node.traits & Anchor.NAMED, node.size))
         if kept.may_join(joining):
             missed[at] = not passed and chance >= NEAR_MISS
-            if passed:
+            if passed and kept.ruled_out.isdisjoint(joining.members):
                 kept.absorb(joining, chance)
 
     found = [(id, *node.root()) for id, node in nodes.items()]

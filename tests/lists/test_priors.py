@@ -7,7 +7,7 @@ import pytest
 from namesakes.kb.entry import Entry
 from namesakes.lists.evidence import Context, Subject
 from namesakes.lists.matcher import ListMatcher
-from namesakes.lists.pile import Pile
+from namesakes.lists.priors import Priors
 from namesakes.names.matcher import bare_name
 from namesakes.screening.answers import HIT
 
@@ -20,8 +20,8 @@ def probability(rows, names):
     matcher = ListMatcher([Entry(name, name, kind="person") for name in rows])
     subjects = [Subject({bare_name(name): 1}, "person") for name in names]
     found = list(matcher.candidates(subjects))
-    pile = Pile.of(len(rows), subjects, ([n for it in own for n in it.names] for own in found))
-    return matcher.weigh(subjects[0], found[0], Context([]), pile)[0].probability
+    priors = Priors.of(len(rows), subjects, ([n for it in own for n in it.names] for own in found))
+    return matcher.weigh(subjects[0], found[0], Context([]), priors)[0].probability
 
 
 def test_a_missing_middle_name_costs_more_where_the_other_rows_lose_none():
@@ -50,5 +50,5 @@ def test_a_name_says_less_among_its_relatives():
 def test_those_who_share_a_common_surname_are_no_family():
     surnames = ["Smith"] * 100 + ["Okonkwo"] * 20 + ["Miller"] * 5000
     subjects = [Subject({bare_name(f"Ada {it}"): 1}, "person") for it in surnames]
-    relatives = Pile.of(1, subjects, []).relatives
+    relatives = Priors.of(1, subjects, []).relatives
     assert relatives["smith"] < 10 < relatives["okonkwo"]

@@ -18,7 +18,7 @@ _IMAGINED = 5  # matches of each variation, so that a few real ones change littl
 
 
 @dataclass(frozen=True)
-class Pile:
+class Priors:
     strangers: float  # the unlisted bearers of names who stand against the rows
     variations: Counter[Variation] = field(default_factory=Counter)  # among rare names' matches
     relatives: Mapping[str, float] = field(default_factory=dict)  # of a bearer of each surname
