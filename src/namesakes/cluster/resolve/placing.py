@@ -65,10 +65,8 @@ def join(edges: pa.Table) -> tuple[pa.Table, pa.Table]:
     edges, nodes = edges.sort_by(order), dict[int, _Node]()
     refusals = edges.filter(edges["rules_out"])
     ruled_out = defaultdict[int, set[int]](set)
-    for ends in zip(
-        refusals["entity"].to_pylist(), refusals["other_entity"].to_pylist(), strict=True
-    ):
-        for entity, other in permutations(ends):
+    for pair in refusals.select(["entity", "other_entity"]).to_pylist():
+        for entity, other in permutations(pair.values()):
             ruled_out[entity].add(other)
 
     def root(entity: int, size: int, traits: int) -> _Node:
