@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from html import escape
-from itertools import islice
+from itertools import islice, takewhile
 
 from namesakes._util.printable import counted
 from namesakes.entities.names import one_line
@@ -11,7 +11,7 @@ from namesakes.export.links import url_of
 from namesakes.project import Project
 from namesakes.project.editor import timestamp
 from namesakes.project.related import company
-from namesakes.project.results import mention_rows
+from namesakes.project.results import TEXT_ORDER, Row
 from namesakes.project.selection import Hit, Selection
 from namesakes.project.texts import quotes
 from namesakes.records import StoredEntity
@@ -90,22 +90,22 @@ class _Profile:
         yield f"{_text(', '.join(entity.types))} <small>inferred from {basis}</small>"
 
     def _forms(self) -> Iterator[str]:
+        """Each alias and address, at its first mention."""
         entity, store = self._entity, self._project.store
-        forms = [
-            (
-                f"{_text(alias)} <small>{count:,}×</small>",
-                mention_rows(store, entity.id, 1, 0, alias),
-            )
-            for alias, count in islice(entity.alias_counts.items(), _MOST_LISTED)
-        ]
-        for address in entity.addresses[:_MOST_LISTED]:
-            where = {"entity": entity.id, "address": address}
-            forms.append((_text(address), list(store.rows("mentions", where, limit=1))))
-        for claim, rows in forms:
-            for group in quotes(store, rows):
-                it = group.mentions[0]
+        counts = dict(islice(entity.alias_counts.items(), _MOST_LISTED))
+        firsts: dict[str, Row | None] = dict.fromkeys([*counts, *entity.addresses[:_MOST_LISTED]])
+        sought, columns = set(firsts), [*TEXT_ORDER, "text", "address"]
+        found = store.find("mentions", columns, {"entity": entity.id}, TEXT_ORDER)
+        for *span, text, address in takewhile(lambda _: sought, found):
+            for form in sought.intersection((one_line(text), address)):
+                firsts[form] = self._project.mention_row(*span)
+                sought.remove(form)
+        for form, row in firsts.items():
+            if row:
+                (it,) = quotes(store, [row])[0].mentions
                 quoted = f"{_text(it.before)}<mark>{_text(it.text)}</mark>{_text(it.after)}"
-                yield f"{claim} {self._cite(it.doc, [_quotation(quoted, it.page)])}"
+                count = f" <small>{counts[form]:,}×</small>" if form in counts else ""
+                yield f"{_text(form)}{count} {self._cite(it.doc, [_quotation(quoted, it.page)])}"
 
     def _dates(self, selection: Selection) -> Iterator[str]:
         timeline = selection.timeline()

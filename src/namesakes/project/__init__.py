@@ -14,6 +14,7 @@ from namesakes.project.paths import Paths, shortest_paths
 from namesakes.project.relations import Relation, relations
 from namesakes.project.results import Results
 from namesakes.project.selection import Selection, Within
+from namesakes.store.tables import FORMAT
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -37,6 +38,11 @@ class Project(Results):
     @property
     def is_read_only(self) -> bool:
         return self._folder.is_read_only
+
+    @property
+    def is_indexed(self) -> bool:
+        """False until a project of an older release is upgraded."""
+        return self.store.format == FORMAT
 
     def explain(self, mention: Place, other: Place) -> "Explanation":
         """Why two mentions were joined or kept apart."""

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from namesakes._util.batches import batches
 from namesakes._util.digests import digest
-from namesakes.entities.names import one_line
 from namesakes.errors import NotFoundError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import open_stack, with_web
@@ -254,15 +253,11 @@ class Results:
         return sorted(self.at_ranks(ranks), key=lambda e: (-e.mentions, e.name, e.id))
 
 
-def mention_rows(
-    store: Store, entity: str, limit: int, skip: int = 0, alias: str = ""
-) -> list[Row]:
-    """By document and position. With an `alias`, only those written so, which reads them all."""
-    where: Row = {"entity": entity}
-    if alias:
-        written = {text for (text,) in store.find("mentions", ["text"], where)}
-        where["text"] = [text for text in written if one_line(text) == alias]
-    return list(store.rows("mentions", where, order=TEXT_ORDER, limit=limit, skip=skip))
+def mention_rows(store: Store, entity: str, limit: int, skip: int = 0) -> list[Row]:
+    """By their documents' ids, as the store sorts them, and by position."""
+    return list(
+        store.rows("mentions", {"entity": entity}, order=TEXT_ORDER, limit=limit, skip=skip)
+    )
 
 
 def spread_rows(store: Store, entity: EntitySummary, most: int) -> list[Row]:

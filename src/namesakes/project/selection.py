@@ -1,14 +1,24 @@
 """The documents that have some words and entities, in a period and a folder."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
-from heapq import merge
+from functools import reduce
 from itertools import groupby, islice
 from typing import Any, Literal, get_args
 
+import numpy as np
+
 from namesakes._util.batches import batches
 from namesakes.errors import NamesakesError
+from namesakes.project.catalogue import (
+    Numbers,
+    catalogue,
+    chronology,
+    distinct,
+    mentioning,
+    until_next_run,
+)
 from namesakes.project.messages import messages
 from namesakes.project.passages import Passage, Spot, passages, shared_spans
 from namesakes.project.results import TEXT_ORDER, Results
@@ -16,12 +26,12 @@ from namesakes.project.texts import Listing, listings
 from namesakes.read.dates import iso_date
 from namesakes.store import full_text
 from namesakes.store.base import Where
-from namesakes.store.full_text import LONG, UNDATED, date_at, day_of, first_rank, rank_of
+from namesakes.store.full_text import LONG, MONTH, UNDATED, YEAR, Phrase, date_of, day_of, rank_of
 
 Within = Literal["document", "passage", "exchange"]
 """Where all must stand. In an exchange, one entity sent the message and the others received it."""
 
-_FEW = 10_000  # documents of an entity, up to which they lead the search, and not the words
+_FEW = 1000  # documents, up to which the index is asked about each
 _BATCH = 200
 _MOST_PERIODS = 62
 
@@ -86,69 +96,60 @@ class Selection:
         self._indexed = [*self._phrases, *[full_text.in_folder(folder)] * bool(folder)]
         first = day_of(_checked(since)) if since else 0
         last = day_of(_checked(until), last=True) if until else UNDATED - bool(since)
-        self._period = slice(rank_of(first), rank_of(last + 1))
+        self._days = first, last + 1
 
     def hits(
         self, limit: int | None = None, skip: int = 0, passages: int | None = 3
     ) -> Iterator[Hit]:
         """Each with at most so many passages."""
-        ranks = islice(self._ranks(), skip, None if limit is None else skip + limit)
-        for some in batches(ranks, _BATCH):
-            docs = self._docs(some)
+        end = None if limit is None else skip + limit
+        if self._is_sifted:
+            places: Iterable[int] = islice(self._sifted(), skip, end)
+        else:
+            places = self._candidates()[skip:end]
+        for some in batches(places, _BATCH):
+            docs, days = self._docs(some), chronology(self._results).days[some].tolist()
             spots = self._mentions(docs)
-            for rank, listing in zip(some, listings(self._store, docs), strict=True):
-                yield self._hit(listing, rank, spots[listing.id], passages)
+            for day, listing in zip(days, listings(self._store, docs), strict=True):
+                yield self._hit(listing, day, spots[listing.id], passages)
 
     def timeline(self) -> Timeline:
-        ranks = list(self._ranks())
-        dated = [(rank, date) for rank in ranks if (date := date_at(rank))]
-        if not dated:
-            return Timeline(len(ranks), len(ranks), None, None, {})
-        ends = dated[0], dated[-1]
-        docs = self._docs([rank for rank, _ in ends])
-        first, last = (Appearance(doc, date) for doc, (_, date) in zip(docs, ends, strict=True))
-        days = day_of(last.date) - day_of(first.date)
-        size = 10 if days <= _MOST_PERIODS else 7 if days <= 32 * _MOST_PERIODS else 4
-        size = min(size, *(len(date) for _, date in dated))  # a year alone fits into no month
-        periods = Counter(date[:size] for _, date in dated)
-        return Timeline(len(ranks), len(ranks) - len(dated), first, last, dict(periods))
+        places = np.fromiter(self._sifted(), np.int64) if self._is_sifted else self._candidates()
+        days = chronology(self._results).days[places]
+        days = days[: np.searchsorted(days, UNDATED)]
+        if not len(days):
+            return Timeline(len(places), len(places), None, None, {})
+        ends = [0, len(days) - 1]
+        first, last = map(Appearance, self._docs(places[ends]), map(date_of, days[ends].tolist()))
+        return Timeline(len(places), len(places) - len(days), first, last, _periods(days))
 
-    def _ranks(self) -> Iterator[int]:
-        """The rarest entity leads if it is rare enough, or alone. The rest only sift."""
-        entities = sorted(self.entities, key=lambda entity: entity.document_count)
-        if entities and (entities[0].document_count <= _FEW or not self._indexed):
-            ranks = self._ranks_of(entities.pop(0).id)
-        else:
-            ranks = self._matching({"rank": self._period})
-        if not entities and self._within == "document":
-            yield from ranks
-            return
-        for some in batches(ranks, _BATCH):
-            docs = dict(zip(self._docs(some), some, strict=True))
-            for entity in entities:
-                where = {"entity": entity.id, "doc": list(docs)}
-                docs = {doc: docs[doc] for (doc,) in self._store.find("mentions", ["doc"], where)}
-            yield from sorted(docs[doc] for doc in self._close_enough(list(docs)))
+    @property
+    def _is_sifted(self) -> bool:
+        """Whether the candidates must be read. One thing alone is always in one passage."""
+        asked = len(self.entities) + len(self._phrases)
+        return self._within == "exchange" or (self._within == "passage" and asked > 1)
 
-    def _ranks_of(self, entity: str) -> Iterator[int]:
-        docs = [doc for (doc,) in self._store.find("mentions", ["doc"], {"entity": entity})]
-        rows = self._store.find("catalogue", ["rank", "parts"], {"doc": docs})
-        held = sorted(row for row in rows if self._period.start <= row[0] < self._period.stop)
-        for some in batches(held, _BATCH, lambda row: row[1]):
-            if self._indexed:
-                yield from self._matching({"rank": [r + at for r, n in some for at in range(n)]})
-            else:
-                yield from (rank for rank, _ in some)
+    def _candidates(self) -> Numbers:
+        """The places in the chronology of the documents that have everything, anywhere."""
+        results, order = self._results, chronology(self._results)
+        first, end = np.searchsorted(order.days, self._days)
+        each = [distinct(order.places[mentioning(results, entity)]) for entity in self.entities]
+        places = _common(each) if each else np.arange(first, end)
+        places = places[slice(*np.searchsorted(places, [first, end]))]
+        if not (self._indexed and len(places)):
+            return places
+        if each and len(places) <= _FEW:
+            held = zip(order.ranks[places].tolist(), order.parts[places].tolist(), strict=True)
+            ranks = [rank + part for rank, parts in held for part in range(parts)]
+            return _matching(results, self._indexed, {"rank": ranks})
+        period = slice(*map(rank_of, self._days))
+        found = _matching_in(results, self._indexed, period)
+        return _common([places, found]) if each else found
 
-    def _matching(self, where: Where) -> Iterator[int]:
-        if not (self._indexed and self._store.head):
-            return (rank for (rank,) in self._store.find("catalogue", ["rank"], where, ["rank"]))
-        found = map(first_rank, self._store.matching(self._indexed, where))
-        long: set[int] = set()
-        if len(self._phrases) > 1:  # a long document may have them in different rows
-            each = (self._store.matching([LONG, phrase], where) for phrase in self._indexed)
-            long = set.intersection(*(set(map(first_rank, ranks)) for ranks in each))
-        return (rank for rank, _ in groupby(merge(found, sorted(long))))
+    def _sifted(self) -> Iterator[int]:
+        for some in batches(self._candidates().tolist(), _BATCH):
+            places = dict(zip(self._docs(some), some, strict=True))
+            yield from sorted(places[doc] for doc in self._close_enough(list(places)))
 
     def _close_enough(self, docs: list[str]) -> Iterable[str]:
         if self._within == "exchange":
@@ -161,16 +162,13 @@ class Selection:
                     for sender in message.senders
                 )
             )
-        if self._within == "passage":
-            spots = self._mentions(docs)
-            for document in self._results.documents(docs if self._phrases else ()):
-                spots[document.id] += self._words(document.text)
-            return (doc for doc in docs if shared_spans(spots[doc]))
-        return docs
+        spots = self._mentions(docs)
+        for document in self._results.documents(docs if self._phrases else ()):
+            spots[document.id] += self._words(document.text)
+        return (doc for doc in docs if shared_spans(spots[doc]))
 
-    def _docs(self, ranks: list[int]) -> list[str]:
-        found = self._store.mapping("catalogue", "rank", "doc", {"rank": ranks})
-        return [found[rank] for rank in ranks]
+    def _docs(self, places: Sequence[int] | Numbers) -> list[str]:
+        return catalogue(self._results).ids(chronology(self._results).numbers[places])
 
     def _mentions(self, docs: list[str]) -> defaultdict[str, list[list[Spot]]]:
         spots: defaultdict[str, list[list[Spot]]] = defaultdict(list)
@@ -185,8 +183,8 @@ class Selection:
         found = full_text.occurrences(text, self._phrases) if self._phrases else []
         return [[Spot(*span) for span in spans] for spans in found]
 
-    def _hit(self, listing: Listing, rank: int, spots: list[list[Spot]], most: int | None) -> Hit:
-        date = None if listing.date else date_at(rank)
+    def _hit(self, listing: Listing, day: int, spots: list[list[Spot]], most: int | None) -> Hit:
+        date = None if listing.date or day == UNDATED else date_of(day)
         if not (spots or self._phrases):
             return as_hit(listing, date)
         (document,) = self._results.documents([listing.id])
@@ -194,6 +192,44 @@ class Selection:
         shared = shared_spans(spots)
         spans = shared or sorted({(some[0].start, some[0].end) for some in spots if some})
         return as_hit(listing, date, len(shared), passages(document, spots, spans[:most]))
+
+
+def _common(each: Iterable[Numbers]) -> Numbers:
+    return reduce(lambda one, other: one[np.isin(one, other, kind="table")], each)
+
+
+def _matching(results: Results, phrases: Sequence[Phrase], where: Where) -> Numbers:
+    """The places of the documents with all these phrases."""
+
+    def having(*wanted: Phrase) -> Numbers:
+        ranks = np.fromiter(results.store.matching(wanted, where), np.int64)
+        return chronology(results).places_at(ranks)
+
+    found = having(*phrases)
+    if len(phrases) == 1:
+        return found
+    in_different_rows = _common(having(LONG, phrase) for phrase in phrases)
+    return distinct(np.concatenate([found, in_different_rows]))
+
+
+@until_next_run(16)
+def _matching_in(results: Results, phrases: Sequence[Phrase], period: slice) -> Numbers:
+    """Kept, as a search's timeline and each of its pages need it."""
+    return _matching(results, phrases, {"rank": period})
+
+
+def _periods(days: Numbers) -> dict[str, int]:
+    """A date that gives only its year fits into no month, and a month into no day."""
+    firsts = np.flatnonzero(np.diff(days, prepend=-1))
+    counts, days = np.diff(firsts, append=len(days)), days[firsts]
+    span = days[-1] - days[0]
+    if span > MONTH * _MOST_PERIODS or (days % YEAR == 0).any():
+        days -= days % YEAR
+    elif span > _MOST_PERIODS or (days % MONTH == 0).any():
+        days -= days % MONTH
+    starts, firsts = np.unique(days, return_index=True)
+    sums = np.add.reduceat(counts, firsts)
+    return dict(zip(map(date_of, starts.tolist()), sums.tolist(), strict=True))
 
 
 def _checked(date: str) -> str:

@@ -3,13 +3,12 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from itertools import groupby, islice
+from itertools import groupby
 
 from namesakes.entities.names import one_line
 from namesakes.errors import NotFoundError
-from namesakes.project.document_order import ordered_ids
 from namesakes.project.messages import messages
 from namesakes.project.results import Results, Row
 from namesakes.read.sources import table_of
@@ -20,7 +19,6 @@ from namesakes.store.tables import PART
 SECTION = 20_000  # characters, give or take the way to the end of a line
 _SLACK = 1000
 _OPENING = 240
-_FILTERED = 2000  # titles at a time
 _MOST_MARKS = 5000  # in a section; only given mentions that overlap can be more
 
 _MARK = ("start", "end", "entity", "confidence")
@@ -93,13 +91,6 @@ class Section:
     message: Message | None  # its senders and recipients
 
 
-def page_of_ids(results: Results, text: str, limit: int, skip: int) -> list[str]:
-    """In natural order, the documents whose id, title or file holds each word of `text`."""
-    if words := text.casefold().split():
-        return list(islice(_labelled(results, words), skip, skip + limit))
-    return list(ordered_ids(results)[skip : skip + limit].to_pylist())
-
-
 def listings(store: Store, ids: list[str]) -> list[Listing]:
     headings, sent = _headings(store, ids), {each.doc: each for each in messages(store, ids)}
     texts = stretches(store, [(id, 0, _OPENING + 1) for id in ids])
@@ -107,18 +98,6 @@ def listings(store: Store, ids: list[str]) -> list[Listing]:
         Listing(**asdict(headings[id][0]), opening=opening(text, _OPENING), message=sent.get(id))
         for id, text in zip(ids, texts, strict=True)
     ]
-
-
-def _labelled(results: Results, words: list[str]) -> Iterator[str]:
-    ids = ordered_ids(results)
-    for start in range(0, len(ids), _FILTERED):
-        some = ids[start : start + _FILTERED].to_pylist()
-        rows = results.store.find("documents", ["doc", "title", "source"], {"doc": some, "part": 0})
-        labels = {
-            id: f"{id} {title or ''} {table_of(id, source or '') or ''}".casefold()
-            for id, title, source in rows
-        }
-        yield from (id for id in some if all(word in labels[id] for word in words))
 
 
 def files_of(store: Store, ids: list[str]) -> dict[str, str]:

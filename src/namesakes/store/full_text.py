@@ -11,13 +11,17 @@ from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from namesakes.records import Span
 from namesakes.store.search import exact
 from namesakes.store.tables import PART
 from namesakes.text.normalize import HAN, fold
 
 LONGEST_PHRASE = 500  # characters
-UNDATED = 10_000 * 13 * 32  # the day of a document with no date, which comes last
+MONTH, YEAR = 32, 13 * 32  # in days, as day 0 stands for a whole month, and month 0 for a year
+UNDATED = 10_000 * YEAR  # the day of a document with no date, which comes last
 _SERIAL_BITS, _PART_BITS = 26, 15
 _DEEPEST = 20  # folders
 
@@ -98,7 +102,7 @@ def day_of(date: str | None, last: bool = False) -> int:
     if not date:
         return UNDATED
     year, month, day = int(date[:4]), int(date[5:7] or 12 * last), int(date[8:10] or 31 * last)
-    return (year * 13 + month) * 32 + day
+    return year * YEAR + month * MONTH + day
 
 
 def rank_of(day: int, serial: int = 0) -> int:
@@ -106,13 +110,12 @@ def rank_of(day: int, serial: int = 0) -> int:
     return (day << _SERIAL_BITS | serial) << _PART_BITS
 
 
-def first_rank(rank: int) -> int:
-    return rank >> _PART_BITS << _PART_BITS
+def day_at(ranks: NDArray[np.int64]) -> NDArray[np.int64]:
+    return ranks >> _SERIAL_BITS + _PART_BITS
 
 
-def date_at(rank: int) -> str | None:
-    if (number := rank >> _SERIAL_BITS + _PART_BITS) == UNDATED:
-        return None
-    months, day = divmod(number, 32)
-    year, month = divmod(months, 13)
+def date_of(day: int) -> str:
+    """The inverse of `day_of`."""
+    months, day = divmod(day, MONTH)
+    year, month = divmod(months, YEAR // MONTH)
     return f"{year:04}-{month:02}-{day:02}".replace("-00", "")

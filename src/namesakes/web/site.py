@@ -12,7 +12,7 @@ from namesakes.annotator import Annotator, Result
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.project import Project
-from namesakes.project.document_order import ordered_ids
+from namesakes.project.catalogue import catalogue, chronology, labels
 from namesakes.project.explain_mention import compare
 from namesakes.project.folder import Folder
 from namesakes.project.new_mentions import ANALYSING
@@ -54,15 +54,18 @@ class Site:
             return self._annotator[1](*texts)
 
     def warm_up(self) -> None:
-        """Load the models, so that no request has to."""
+        """Load the catalogue and the models, so that no request has to."""
         try:
             with self.open() as project:
-                ordered_ids(project)
+                catalogue(project)
+                if project.is_indexed:
+                    chronology(project)
                 self.knowledge_bases(project)
                 for pair in project.suggestions():
                     compare(project, pair.entity, pair.other)
                     break
                 self.annotate(project, *_WARMING)
+                labels(project)
         except NamesakesError as error:
             log.warning("Linking and annotating will not work: %s", error)
 

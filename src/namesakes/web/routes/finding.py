@@ -9,11 +9,12 @@ from fastapi.responses import StreamingResponse
 from namesakes.errors import NamesakesError
 from namesakes.export.passages import passages_csv
 from namesakes.export.profile import profile_html
+from namesakes.project.catalogue import page_of_ids
 from namesakes.project.correspondence import Contact
 from namesakes.project.paths import Paths
 from namesakes.project.relations import Relation
 from namesakes.project.selection import Hit, Selection, Timeline, Within, as_hit
-from namesakes.project.texts import listings, page_of_ids
+from namesakes.project.texts import listings
 from namesakes.web.limits import Limit, Offset, Words
 from namesakes.web.site import Opened
 

@@ -9,12 +9,12 @@ from fastapi import APIRouter, Query
 from namesakes.errors import NamesakesError
 from namesakes.export.links import url_of
 from namesakes.project import explain_mention, related, review, texts
+from namesakes.project.catalogue import page_of_mentions
 from namesakes.project.corrected_spans import count_checked
 from namesakes.project.explain_pair import Explanation
-from namesakes.project.results import mention_rows
 from namesakes.project.search import Findings, find
 from namesakes.records import Kind, StoredEntity
-from namesakes.store.tables import ENTITY_ORDER, FORMAT
+from namesakes.store.tables import ENTITY_ORDER
 from namesakes.web.limits import Limit, Offset, Words
 from namesakes.web.matching import Candidate, entry_candidates
 from namesakes.web.site import Opened, Served
@@ -68,8 +68,9 @@ class Choice(Candidate):
 def about(site: Served, project: Opened) -> About:
     """The project's name, totals, documents by language, and entries by knowledge base."""
     kbs = {kb["name"]: kb["entries"] for kb in project.store.head.get("knowledge_bases", [])}
-    indexed = project.store.format == FORMAT
-    return About(site.name, project.counts, project.languages, kbs, project.is_read_only, indexed)
+    return About(
+        site.name, project.counts, project.languages, kbs, project.is_read_only, project.is_indexed
+    )
 
 
 @router.get("/overview")
@@ -113,7 +114,7 @@ def mentions(
     project: Opened, id: str, alias: str = "", limit: Limit = 40, skip: Offset = 0
 ) -> list[texts.Quotes]:
     """An entity's mentions in context, by document: all, or those written as one `alias`."""
-    rows = mention_rows(project.store, project.entity(id).id, limit, skip, alias)
+    rows = page_of_mentions(project, project.entity(id), limit, skip, alias)
     return texts.quotes(project.store, rows)
 
 

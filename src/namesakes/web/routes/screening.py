@@ -18,6 +18,8 @@ from namesakes.web.site import Opened
 
 router = APIRouter(tags=["Screening"])
 
+_FOR_DOCUMENTS = ", or for documents give --encoding"  # the readers' advice, of no use for a list
+
 
 @dataclass(frozen=True, slots=True)
 class Screening:
@@ -43,7 +45,8 @@ def screen_list(
         try:
             answers = screen(project, path)
         except NamesakesError as error:
-            raise NamesakesError(str(error).replace(str(path), name)) from None
+            cause = str(error).replace(_FOR_DOCUMENTS, "").replace(str(path), name)
+            raise NamesakesError(cause) from None
     rows = [answer for answer in answers if answer.status in (status or STATUSES)]
     if format == "csv":
         headers = {"Content-Disposition": 'attachment; filename="screening.csv"'}
