@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
@@ -69,8 +70,8 @@ def connections_page(client: httpx.Client, id: str, other: str) -> None:
     get(client, "entity", id=id)
     get(client, "entity", id=other)
     paths = get(client, "entity/paths", id=id, other=other)["paths"]
-    for step in {entity["id"] for path in paths for entity in path[:-1]}:
-        get(client, "entity/relations", id=step)
+    for one, two in {(a["id"], b["id"]) for path in paths for a, b in pairwise(path)}:
+        get(client, "entity/relations", id=one, other=two)
 
 
 def profile(client: httpx.Client, id: str) -> None:
@@ -209,11 +210,14 @@ def summary(times: list[float]) -> list[float]:
 
 
 def alone(server: Server, visit: Visit, visits: int) -> list[float]:
-    """The summary of its times, and the server's mean CPU time."""
-    pick, before = random.Random(1), server.cpu_seconds()
+    """The summary of its times, and the mean and 95th percentile of the server's CPU time."""
+    pick, times, clock = random.Random(1), [], [server.cpu_seconds()]
     with server.connect() as client:
-        times = [milliseconds(visit, client, pick) for _ in range(visits)]
-    return [*summary(times), 1000 * (server.cpu_seconds() - before) / visits]
+        for _ in range(visits):
+            times.append(milliseconds(visit, client, pick))
+            clock.append(server.cpu_seconds())
+    cpu = 1000 * np.diff(clock)
+    return [*summary(times), float(cpu.mean()), summary(cpu.tolist())[1]]
 
 
 def crowd(server: Server, kinds: list[Visit], clients: int, each: int, pause: float) -> list[Any]:
@@ -258,9 +262,10 @@ def main() -> None:
         print(f"The server is ready after {server.cpu_seconds():.0f} CPU seconds\n")
         rows = [[kind, *alone(server, visit, options.visits)] for kind, visit in kinds.items()]
         times = ["Median ms", "95th percentile ms"]
-        print_table(["Page", *times, "Slowest ms", "Server's CPU ms"], rows)
+        cpu = ["Server's CPU ms, mean", "95th percentile"]
+        print_table(["Page", *times, "Slowest ms", *cpu], rows)
         browsing = server, list(kinds.values()), options.clients, options.visits // 3
-        header = ["Clients", "Pause, s", "Pages", "Pages a second", *times, "Server's CPU ms"]
+        header = ["Clients", "Pause, s", "Pages", "Pages a second", *times, cpu[0]]
         print_table(header, [crowd(*browsing, pause) for pause in options.pauses])
         held = server.process.memory_info().rss / 1e9
         print(f"The server holds {held:.1f} GB. The load average is {os.getloadavg()[0]:.1f}")

@@ -14,7 +14,9 @@ from namesakes.errors import NamesakesError
 from namesakes.export.passages import passages_csv
 from namesakes.export.profile import profile_html
 from namesakes.project import search, selection
+from namesakes.project.catalogue import page_of_mentions
 from namesakes.project.heading_dates import heading_date
+from namesakes.project.related import company
 from namesakes.records import Document
 from namesakes.store import full_text
 from namesakes.store.tables import PART
@@ -84,7 +86,7 @@ def test_words_and_phrases_are_found_and_marked(project, text, docs, marked):
     assert (marks(hits[0]) if hits else []) == marked
 
 
-@pytest.mark.parametrize("few", [0, 10], ids=["words lead", "an entity leads"])
+@pytest.mark.parametrize("few", [0, 10], ids=["the whole index is asked", "each document is"])
 def test_entities_words_dates_and_folders_combine(project, monkeypatch, few):
     monkeypatch.setattr(selection, "_FEW", few)
     assert found(project, names=[ADA, TOM]) == ["a/b/far.txt", "a/met.txt"]
@@ -97,6 +99,36 @@ def test_entities_words_dates_and_folders_combine(project, monkeypatch, few):
     assert found(project, names=[ADA], folder="a/") == ["a/b/far.txt", "a/met.txt"]
     assert found(project, folder="a/b") == ["a/b/far.txt"]
     assert found(project, since="2021-05", until="2021-05-02") == ["a/met.txt"]
+
+
+def test_a_day_and_an_entity_have_their_documents_in_natural_order(tmp_path, store_url):
+    text = f"{PILOT} met {BANKER}. {FILLER * 10}Okonkwo left."
+    documents = [document(id, f"{id}. {text}", date="2020-02") for id in ("10", "2", "1", "B", "a")]
+    namesakes.run(documents, project=tmp_path, kb="none", store=store_url, workers=1)
+    with namesakes.open_project(tmp_path) as project:
+        (ada,) = project.named(ADA)
+        assert found(project, "pilot") == found(project, names=[ADA]) == ["1", "2", "10", "a", "B"]
+        assert project.find().timeline().periods == {"2020-02": 5}
+        page = page_of_mentions(project, ada, limit=4, skip=3)
+        assert [(row["doc"], row["text"]) for row in page] == [
+            *(("2", "Okonkwo"), ("10", ADA), ("10", "Okonkwo"), ("a", ADA))
+        ]
+        assert [row["doc"] for row in page_of_mentions(project, ada, 2, 1, ADA)] == ["2", "10"]
+
+        project.corrections.split([(row["doc"], row["start"], row["end"]) for row in page[1:3]])
+        assert [hit.id for hit in project.find(entities=[ada.id]).hits()] == ["1", "2", "a", "B"]
+        project.corrections.undo()
+        assert project.find(entities=[ada.id]).timeline().documents == 5
+
+
+def test_a_companion_has_as_many_passages_as_a_search_shows(tmp_path):
+    text = f"{PILOT} left. {FILLER * 20}Okonkwo came. {FILLER * 10}{ADA} met {BANKER}."
+    text = f"{text} {FILLER * 30}Okonkwo sailed. {FILLER * 20}Okonkwo paid. {FILLER * 10}{TOM} won."
+    namesakes.run(document("log", text), project=tmp_path, kb="none", workers=1)
+    with namesakes.open_project(tmp_path) as project:
+        (companion,) = company(project, project.named(ADA)[0]).companions
+        (hit,) = project.find(entities=ids(project, ADA, TOM), within="passage").hits()
+        assert companion.passages == hit.shared == 2
 
 
 def test_a_hit_tells_passages_from_names_far_apart(project):

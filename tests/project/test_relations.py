@@ -58,6 +58,8 @@ def test_only_what_a_sentence_states_of_the_two_names_is_a_relation(project):
     }
     own = {it.predicate: it.statements for it in project.relations(id_of(project, "Haddad"))}
     assert (own.keys(), own["heads"][0].sentence) == ({"heads", "married to"}, HEADS)
+    (between,) = project.relations(id_of(project, "Haddad"), id_of(project, "Fjordline"))
+    assert between.predicate == "heads"
 
 
 def test_the_shortest_path_is_found_from_either_end(project):
@@ -69,6 +71,12 @@ def test_the_shortest_path_is_found_from_either_end(project):
     assert paths("Omar", "Pieter") == [["Omar", "Ilse", "Pieter"]]
     assert paths("Ilse", "Omar") == [["Ilse", "Omar"]]
     assert paths("Ilse", "Tobias") == []
+
+
+def test_a_sample_misses_no_direct_tie(project, monkeypatch):
+    monkeypatch.setattr("namesakes.project.paths._MOST_READ", 1)
+    found = project.paths(id_of(project, "Omar"), id_of(project, "Ilse"))
+    assert (found.sampled, list(map(len, found.paths))) == (True, [2])
 
 
 def test_gephi_gets_an_edge_for_each_relation(project):

@@ -69,9 +69,9 @@ class Project(Results):
         """Whom an entity wrote to or heard from, those with the most messages first."""
         return contacts(self, entity, limit)
 
-    def relations(self, entity: str | None = None) -> list[Relation]:
-        """Those that the documents state, of one entity or of all, with their sentences."""
-        return relations(self, entity)
+    def relations(self, entity: str | None = None, other: str | None = None) -> list[Relation]:
+        """Those that the documents state, with their sentences: all, an entity's, or a pair's."""
+        return relations(self, *filter(None, [entity, other]))
 
     def paths(self, entity: str, other: str) -> Paths:
         """The shortest, through people and organizations that share passages."""

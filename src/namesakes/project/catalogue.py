@@ -5,7 +5,8 @@ A document's number is its place in natural order: 1, 2, 10, whatever the case.
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
-from functools import wraps
+from functools import reduce, wraps
+from math import ceil
 from threading import Lock
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
@@ -151,6 +152,22 @@ def mentioning(results: Results, entity: StoredEntity) -> Numbers:
 def _mentioning(results: Results, entity: str, _version: str) -> Numbers:
     rows = results.store.find("mentions", ["doc"], {"entity": entity})
     return np.sort(catalogue(results).numbers(doc for (doc,) in rows))
+
+
+def common(each: Iterable[Numbers]) -> Numbers:
+    """The values of the first that all the others have."""
+    return reduce(lambda one, other: one[np.isin(one, other, kind="table")], each)
+
+
+def documents_of(results: Results, entities: Iterable[StoredEntity]) -> Numbers:
+    """Those that mention them all."""
+    return distinct(common(mentioning(results, entity) for entity in entities))
+
+
+def sample_of_documents(results: Results, entities: Iterable[StoredEntity], most: int) -> list[str]:
+    """The ids of `documents_of`, or of so many at even steps."""
+    numbers = documents_of(results, entities)
+    return catalogue(results).ids(numbers[:: ceil(len(numbers) / most) or 1])
 
 
 def page_of_mentions(

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from namesakes.project.messages import ANY_ROLE, messages
+from namesakes.project.messages import ANY_ROLE
 from namesakes.project.results import Results
 from namesakes.records import StoredEntity
 
@@ -19,15 +19,15 @@ def contacts(results: Results, entity: str, limit: int | None = None) -> list[Co
     """Those with the most messages first. Quoted messages do not count."""
     id, store = results.entity(entity).id, results.store
     found = store.find("mentions", ["doc"], {"entity": id, "role": ANY_ROLE, "quoted": 0})
-    sent, received = Counter[str](), Counter[str]()
-    for message in messages(store, {doc for (doc,) in found}):
-        senders = {it.entity for it in message.senders}
-        recipients = {it.entity for it in message.recipients}
-        if id in senders:
-            sent.update(recipients - {id})
-        if id in recipients:
-            received.update(senders - {id})
+    headers = {"doc": [doc for (doc,) in found], "role": ANY_ROLE, "quoted": 0}
+    senders, recipients = set[tuple[str, str]](), set[tuple[str, str]]()
+    for doc, other, role in store.find("mentions", ["doc", "entity", "role"], headers):
+        (senders if role == "from" else recipients).add((doc, other))
+    sent = Counter(other for doc, other in recipients if (doc, id) in senders)
+    received = Counter(other for doc, other in senders if (doc, id) in recipients)
     both = sent + received
-    best = sorted(both, key=lambda other: (-both[other], other))[:limit]
+    others = sorted(both.keys() - {id}, key=lambda other: (-both[other], other))
+    statuses = store.mapping("entities", "id", "status", {"id": others})
+    best = [other for other in others if statuses[other] != "ignored"][:limit]
     known = results.summaries(best)
     return [Contact(known[other], sent[other], received[other]) for other in best]

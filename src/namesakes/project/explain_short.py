@@ -1,5 +1,6 @@
 """Why a short form went where it did: the facts that its ranker weighs, in plain words."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -138,4 +139,5 @@ def short_form_reasons(results: Results, first: Row, second: Row) -> list[str]:
     else:
         verdict = f"There is too little evidence that it names {entity.name}, so it stands alone."
     opening = f"{short} is a short form, for which its document gives no full name."
-    return [f"{opening} {verdict}", *_facts(results, short, entity)]
+    sentences = [f"{opening} {verdict}", *_facts(results, short, entity)]
+    return [re.sub(r"\.\.$", ".", sentence) for sentence in sentences]  # after "Jr."

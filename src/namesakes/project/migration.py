@@ -72,7 +72,7 @@ class OlderStore(Store):
     def count(self, prefixes: Sequence[str], terms: Sequence[str]) -> int:
         return self._old.count(prefixes, terms)
 
-    def matching(self, phrases: Sequence[Phrase], where: Where) -> Iterator[int]:
+    def matching(self, phrases: Sequence[Phrase], where: Where) -> list[int]:
         raise NamesakesError(_UNINDEXED)
 
     def close(self) -> None:

@@ -3,13 +3,15 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
-from operator import attrgetter
+from itertools import chain, groupby
+from operator import attrgetter, itemgetter
 
-from namesakes.project.related import PASSAGE
+from namesakes.project.results import TEXT_ORDER
 from namesakes.project.texts import CONTEXT, sides
 from namesakes.records import Document, Span
+from namesakes.store import Store
 
+PASSAGE = 1000  # characters on each side of a mention
 _START = attrgetter("start")
 
 
@@ -37,6 +39,15 @@ class Passage:
 
 Spots = Sequence[Sequence[Spot]]
 """For each thing that was asked for, its spots in order."""
+
+
+def spots_of(store: Store, entity: str, docs: list[str]) -> dict[str, list[Spot]]:
+    """Its mentions in those of these documents that have any."""
+    rows = store.find("mentions", TEXT_ORDER, {"entity": entity, "doc": docs}, TEXT_ORDER)
+    return {
+        doc: [Spot(start, end, entity) for _, start, end in own]
+        for doc, own in groupby(rows, itemgetter(0))
+    }
 
 
 def shared_spans(spots: Spots) -> list[Span]:

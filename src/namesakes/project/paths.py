@@ -8,7 +8,8 @@ from itertools import groupby, islice, pairwise
 from operator import itemgetter
 
 from namesakes.errors import NamesakesError
-from namesakes.project.related import PASSAGE
+from namesakes.project.catalogue import sample_of_documents
+from namesakes.project.passages import PASSAGE
 from namesakes.project.results import Results
 from namesakes.records import StoredEntity
 from namesakes.store import Store
@@ -19,9 +20,8 @@ _MOST_READ = 2000  # mentions of the entities that one step starts from
 _MOST_COMPARED = 10_000  # paths
 _GO_BETWEENS = ("person", "organization")  # a place would connect everyone
 
-_Ties = dict[
-    str, Counter[str]
-]  # each entity's nearer neighbours, with the documents that they share
+_Ties = dict[str, Counter[str]]
+"""For each entity, its neighbours one step nearer to an end, with the documents that they share."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +37,11 @@ def shortest_paths(results: Results, entity: str, other: str) -> Paths:
         raise NamesakesError("Choose two different entities")
     sides: list[_Ties] = [{end.id: Counter()} for end in ends]
     frontiers, sampled = [{end.id: end.mentions} for end in ends], False
+    both = sample_of_documents(results, ends, _MOST_READ)  # lest a sample miss a direct tie
     for _ in range(_MOST_STEPS):
         at = min((0, 1), key=lambda side: sum(frontiers[side].values()))
         sampled |= sum(frontiers[at].values()) > _MOST_READ
-        around = _neighbours(results.store, frontiers[at])
+        around = _neighbours(results.store, frontiers[at], both)
         columns, new = ["id", "mentions", "kind", "status"], {"id": list(around.keys() - sides[at])}
         frontiers[at] = {
             id: mentions
@@ -55,11 +56,12 @@ def shortest_paths(results: Results, entity: str, other: str) -> Paths:
     return Paths([], sampled)
 
 
-def _neighbours(store: Store, entities: Collection[str]) -> _Ties:
+def _neighbours(store: Store, entities: Collection[str], docs: list[str]) -> _Ties:
+    """In a sample of their documents, and in these."""
     asked = store.find(
         "mentions", ["doc"], {"entity": sorted(entities)[:_MOST_READ]}, limit=_MOST_READ
     )
-    where = {"doc": sorted({doc for (doc,) in asked})}
+    where = {"doc": sorted({doc for (doc,) in asked}.union(docs))}
     rows = store.find("mentions", ["doc", "start", "entity"], where, ["doc", "start"])
     ties: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for _, own in groupby(rows, itemgetter(0)):

@@ -9,12 +9,12 @@ from math import ceil
 from namesakes.cluster.profiles import shared_kind
 from namesakes.names.matcher import compatible
 from namesakes.names.parse import parse_name
+from namesakes.project.passages import PASSAGE, shared_spans, spots_of
 from namesakes.project.results import NearMiss, Results, spread_rows
 from namesakes.records import StoredEntity
 from namesakes.store import Store
 from namesakes.text.normalize import name_key
 
-PASSAGE = 1000  # characters on each side of a mention
 _MOST_PASSAGES = 60
 _MOST_IN_A_PASSAGE = 300
 _MOST_COMPANIONS = 12
@@ -99,14 +99,25 @@ def company(results: Results, entity: StoredEntity) -> Company:
     counts = Counter(id for passage in passages for id in sorted(passage))
     known = results.summaries(id for id, _ in counts.most_common(3 * _MOST_COMPANIONS))
     real = [other for other in known.values() if other.status != "ignored"]
-    best = sorted(real, key=lambda e: (-counts[e.id], -e.mentions, e.id))[:_MOST_COMPANIONS]
+
+    def strongest(others: list[StoredEntity]) -> list[StoredEntity]:
+        return sorted(others, key=lambda e: (-counts[e.id], -e.mentions, e.id))[:_MOST_COMPANIONS]
+
+    best = strongest(real)
+    sampled = len(rows) < entity.mentions or len(chosen) < len(centres)
+    if not sampled:  # counted as a search for the two will show them
+        own = spots_of(results.store, entity.id, [doc for doc, _ in centres])
+        for other in best:
+            theirs = spots_of(results.store, other.id, list(own))
+            counts[other.id] = sum(len(shared_spans([own[doc], theirs[doc]])) for doc in theirs)
+        best = strongest(best)
     ids = {other.id for other in best}
     ties = Counter(pair for passage in passages for pair in combinations(sorted(passage & ids), 2))
     return Company(
         [Companion(other, counts[other.id]) for other in best],
         [Tie(*pair, shared) for pair, shared in ties.most_common()],
         len(passages),
-        sampled=len(rows) < entity.mentions or len(chosen) < len(centres),
+        sampled,
     )
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby, pairwise
-from math import ceil
 from operator import itemgetter
 
 from namesakes._util.batches import batches
 from namesakes.entities.names import one_line
+from namesakes.project.catalogue import sample_of_documents
 from namesakes.project.relation_phrases import (
     EMBEDDING,
     GOING_ON,
@@ -18,14 +18,14 @@ from namesakes.project.relation_phrases import (
     Predicate,
     Wording,
 )
-from namesakes.project.results import TEXT_ORDER, Results, spread_rows
+from namesakes.project.results import TEXT_ORDER, Results
 from namesakes.records import Document, StoredEntity
 from namesakes.text.document import DocumentText
 
 _LONGEST_GAP = 70
 _MOST_AROUND = 300  # characters of a sentence, on each side of the two names
 _BATCH = 200  # documents
-_MOST_DOCUMENTS = 300  # of one entity
+_MOST_DOCUMENTS = 300
 _PERSON, _BODY = ("person",), ("organization",)
 _KINDS = {  # of the subject and the object, unless both are people
     "works for": (_PERSON, _BODY),
@@ -56,19 +56,17 @@ class Relation:
 _Claim = tuple[str, Predicate, str]
 
 
-def relations(results: Results, entity: str | None = None) -> list[Relation]:
-    """All, or an entity's in up to 300 of its documents. The most often stated come first."""
-    docs = None
-    if entity:
-        found = results.entity(entity)
-        docs = sorted(
-            {row["doc"] for row in spread_rows(results.store, found, 10 * _MOST_DOCUMENTS)}
-        )
-        entity, docs = found.id, docs[:: ceil(len(docs) / _MOST_DOCUMENTS)]
+def relations(results: Results, *entities: str) -> list[Relation]:
+    """All, or those of one entity or between two, in up to 300 of their documents.
+
+    The most often stated come first.
+    """
+    asked = [results.entity(id) for id in entities]
+    docs = sample_of_documents(results, asked, _MOST_DOCUMENTS) if asked else None
     stated: defaultdict[_Claim, list[Statement]] = defaultdict(list)
     for some in batches(results.documents(docs), _BATCH):
         for claim, statement in _statements(results, some):
-            if entity in (None, claim[0], claim[2]):
+            if all(entity.id in (claim[0], claim[2]) for entity in asked):
                 stated[claim].append(statement)
     known = results.summaries(id for subject, _, other in stated for id in (subject, other))
     return [

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
-from functools import reduce
-from itertools import groupby, islice
+from itertools import islice
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -15,13 +14,14 @@ from namesakes.project.catalogue import (
     Numbers,
     catalogue,
     chronology,
+    common,
     distinct,
-    mentioning,
+    documents_of,
     until_next_run,
 )
 from namesakes.project.messages import messages
-from namesakes.project.passages import Passage, Spot, passages, shared_spans
-from namesakes.project.results import TEXT_ORDER, Results
+from namesakes.project.passages import Passage, Spot, passages, shared_spans, spots_of
+from namesakes.project.results import Results
 from namesakes.project.texts import Listing, listings
 from namesakes.read.dates import iso_date
 from namesakes.store import full_text
@@ -133,18 +133,20 @@ class Selection:
         """The places in the chronology of the documents that have everything, anywhere."""
         results, order = self._results, chronology(self._results)
         first, end = np.searchsorted(order.days, self._days)
-        each = [distinct(order.places[mentioning(results, entity)]) for entity in self.entities]
-        places = _common(each) if each else np.arange(first, end)
-        places = places[slice(*np.searchsorted(places, [first, end]))]
+        if self.entities:
+            places = np.sort(order.places[documents_of(results, self.entities)])
+            places = places[slice(*np.searchsorted(places, [first, end]))]
+        else:
+            places = np.arange(first, end)
         if not (self._indexed and len(places)):
             return places
-        if each and len(places) <= _FEW:
+        if self.entities and len(places) <= _FEW:
             held = zip(order.ranks[places].tolist(), order.parts[places].tolist(), strict=True)
             ranks = [rank + part for rank, parts in held for part in range(parts)]
             return _matching(results, self._indexed, {"rank": ranks})
         period = slice(*map(rank_of, self._days))
         found = _matching_in(results, self._indexed, period)
-        return _common([places, found]) if each else found
+        return common([places, found]) if self.entities else found
 
     def _sifted(self) -> Iterator[int]:
         for some in batches(self._candidates().tolist(), _BATCH):
@@ -173,10 +175,8 @@ class Selection:
     def _mentions(self, docs: list[str]) -> defaultdict[str, list[list[Spot]]]:
         spots: defaultdict[str, list[list[Spot]]] = defaultdict(list)
         for entity in self.entities:
-            where = {"entity": entity.id, "doc": docs}
-            rows = self._store.find("mentions", TEXT_ORDER, where, TEXT_ORDER)
-            for doc, own in groupby(rows, lambda row: row[0]):
-                spots[doc].append([Spot(start, end, entity.id) for _, start, end in own])
+            for doc, own in spots_of(self._store, entity.id, docs).items():
+                spots[doc].append(own)
         return spots
 
     def _words(self, text: str) -> list[list[Spot]]:
@@ -194,21 +194,17 @@ class Selection:
         return as_hit(listing, date, len(shared), passages(document, spots, spans[:most]))
 
 
-def _common(each: Iterable[Numbers]) -> Numbers:
-    return reduce(lambda one, other: one[np.isin(one, other, kind="table")], each)
-
-
 def _matching(results: Results, phrases: Sequence[Phrase], where: Where) -> Numbers:
     """The places of the documents with all these phrases."""
 
     def having(*wanted: Phrase) -> Numbers:
-        ranks = np.fromiter(results.store.matching(wanted, where), np.int64)
+        ranks = np.array(results.store.matching(wanted, where), np.int64)
         return chronology(results).places_at(ranks)
 
     found = having(*phrases)
     if len(phrases) == 1:
         return found
-    in_different_rows = _common(having(LONG, phrase) for phrase in phrases)
+    in_different_rows = common(having(LONG, phrase) for phrase in phrases)
     return distinct(np.concatenate([found, in_different_rows]))
 
 

@@ -71,8 +71,8 @@ class Store(ABC):
         """How many ranks `search` has."""
 
     @abstractmethod
-    def matching(self, phrases: Sequence[Phrase], where: Where) -> Iterator[int]:
-        """In order, the ranks of the rows of "texts" that have all these phrases."""
+    def matching(self, phrases: Sequence[Phrase], where: Where) -> list[int]:
+        """In any order, the ranks of the rows of "texts" that have all these phrases."""
 
     @abstractmethod
     def close(self) -> None: ...

@@ -96,7 +96,7 @@ class MongoStore(Store):
             where = _with_terms(prefixes, terms) | self._alive()
             return self._collection("terms").count_documents(where)
 
-    def matching(self, phrases: Sequence[Phrase], where: Where) -> Iterator[int]:
+    def matching(self, phrases: Sequence[Phrase], where: Where) -> list[int]:
         """The index finds the words, and a pattern checks their order."""
         prefixes = [words[-1] for words, open_ended in phrases if open_ended]
         whole = [word for it in phrases for word in it.words[: len(it.words) - it.open_ended]]
@@ -105,8 +105,8 @@ class MongoStore(Store):
             if len(words) > 1:
                 pattern = f" {' '.join(words)}" + " " * (not open_ended)
                 tests["$and"].append({"in_order": {"$regex": pattern}})
-        query = Query("texts", ["rank"], ["rank"], None, 0)
-        return (rank for (rank,) in self._find(query, tests | _filter(where)))
+        query = Query("texts", ["rank"], [], None, 0)
+        return [rank for (rank,) in self._find(query, tests | _filter(where))]
 
     def close(self) -> None:
         """The connections are shared."""

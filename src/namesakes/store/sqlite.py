@@ -92,11 +92,13 @@ class SqliteStore(Store):
         with self._explained():
             return int(*self._connection.execute(sql, [_with_terms(prefixes, terms)]).fetchone())
 
-    def matching(self, phrases: Sequence[Phrase], where: Where) -> Iterator[int]:
+    def matching(self, phrases: Sequence[Phrase], where: Where) -> list[int]:
+        """In one row, as Python takes the GIL anew for each."""
         condition, values = _condition("texts", where)
-        sql = f"SELECT rowid FROM texts WHERE texts MATCH ? AND {condition} ORDER BY rowid"
+        sql = f"SELECT json_group_array(rowid) FROM texts WHERE texts MATCH ? AND {condition}"
         with self._explained():
-            yield from (rank for (rank,) in self._connection.execute(sql, [_all(phrases), *values]))
+            (ranks,) = self._connection.execute(sql, [_all(phrases), *values]).fetchone()
+        return list(orjson.loads(ranks))
 
     def close(self) -> None:
         if self._database:

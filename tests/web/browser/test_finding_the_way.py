@@ -7,11 +7,13 @@ import sys
 from math import exp
 
 import psutil
+import pyarrow as pa
 import pytest
 
 import namesakes
 from namesakes.project.folder import Folder
 from namesakes.records import Document
+from namesakes.store.tables import TABLES
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -166,6 +168,18 @@ def test_why_says_what_a_colleague_would(page, server):
     figures_add_up(why, why.locator("strong").inner_text().split()[0])
 
 
+def test_the_review_asks_no_absurd_pair(page, server):
+    with namesakes.open_project(server.folder) as project:
+        absurd = [project.search(name)[0].id for name in ("okoro", "lindahl")]
+        fair = [entity.id for entity in project.search("paul martin")]
+    rows = [(*absurd, 0.5, 99.0), (*fair, 0.5, 98.0)]
+    with Folder(server.folder).editing(20) as store, store.writing():
+        columns = list(zip(*rows, strict=True))
+        store.insert("suggestions", pa.table(columns, TABLES["suggestions"].schema))
+    server.open(page, "review")
+    expect(page.locator(".cards h2")).to_have_text(["Paul Martin"] * 2)
+
+
 def test_an_addition_outlives_its_server_and_its_worker_does_not(page, server):
     def file(name, text, encoding="utf-8"):
         return {"name": name, "mimeType": "text/plain", "buffer": text.encode(encoding)}
@@ -174,6 +188,10 @@ def test_an_addition_outlives_its_server_and_its_worker_does_not(page, server):
     with Folder(server.folder).running():  # so that nothing can end before the server does
         page.get_by_label("Text", exact=True).fill("The fog lifted at noon.")
         page.get_by_role("button", name="Add to the project").click()
+        page.get_by_text("Options for tables").click()
+        page.get_by_label("Encoding").fill("koi8-r")
+        page.get_by_text("Options for tables").click()
+        expect(page.get_by_label("Encoding")).to_have_value("")
         page.get_by_text("Options for tables").click()
         page.get_by_label("Encoding").fill("cp1251")
         files = [

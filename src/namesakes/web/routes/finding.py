@@ -98,9 +98,9 @@ def upgrade(project: Opened) -> None:
 
 
 @router.get("/entity/relations")
-def stated_relations(project: Opened, id: str) -> list[Relation]:
-    """What up to 300 of an entity's documents state of it, each with its sentences."""
-    return project.relations(id)
+def stated_relations(project: Opened, id: str, other: str | None = None) -> list[Relation]:
+    """What up to 300 documents state of an entity, or of it and an `other`, with the sentences."""
+    return project.relations(project.entity(id).id, other)
 
 
 @router.get("/entity/paths")

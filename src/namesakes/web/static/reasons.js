@@ -36,7 +36,7 @@ export function belonging(why, quote, entity) {
   const entries = (label) => likely.map((entry, at) => [at && ", ", h(entry.id === entity.kb ? "strong" : "span", h("bdi", entry.name)), label?.(entry)]);
   const step = (title, ...content) => [h("dt", title), h("dd", content)];
   return [h("dl",
-    step("Verdict", h("strong", `${percent(quote.confidence)} sure`), " that this is ", h("bdi", entity.name), "."),
+    step("Verdict", h("strong", `${percent(quote.confidence)} sure`), " that this is ", h("bdi", entity.name), !entity.name.endsWith(".") && "."),
     why.corrected && step("Correction", "A correction placed it here, and later runs keep it here."),
     step("Its document", said.length ? said : "It gives only this name."),
     step("Knowledge base", likely.length ? ["This document alone points to ", entries(), "."] : "No entry fits it."),

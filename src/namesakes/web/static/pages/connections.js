@@ -4,11 +4,17 @@ import { address, get } from "../api.js";
 import { pickEntity } from "../dialogs.js";
 import { button, fill, h, later, svg, toast } from "../dom.js";
 import { shortened } from "../graph.js";
-import { entityAddress, section } from "../parts.js";
+import { counted, entityAddress, section } from "../parts.js";
 import { relation } from "../relations.js";
 import { go } from "../router.js";
 
 const COLUMN = 190, ROW = 64;
+
+const passagesAddress = (ids) => address("find", { entity: ids, within: "passage" });
+const keyed = (ids) => [JSON.stringify(ids.toSorted()), ids];
+
+/** Each step of the paths once, as a pair of ids. */
+const tiesOf = (paths) => new Map(paths.flatMap((path) => path.slice(1).map((entity, at) => keyed([path[at].id, entity.id]))));
 
 /** `nodes` maps ids to an entity and its column. `ties` holds pairs of ids. */
 function drawing(nodes, ties, expand) {
@@ -21,7 +27,7 @@ function drawing(nodes, ties, expand) {
   const edge = (ids) => {
     const [a, b] = ids.map((id) => nodes.get(id)), label = `Passages with ${a.entity.name} and ${b.entity.name}`;
     const d = `M${a.x} ${a.y}Q${(a.x + b.x) / 2 + (a.x === b.x ? COLUMN / 2 : 0)} ${(a.y + b.y) / 2} ${b.x} ${b.y}`;
-    return svg("a", { href: address("find", { entity: ids, within: "passage" }), "aria-label": label },
+    return svg("a", { href: passagesAddress(ids), "aria-label": label },
       svg("title", {}, label), svg("path", { class: "reach", d }), svg("path", { class: "edge", d }));
   };
   const point = (node) => {
@@ -36,18 +42,14 @@ function drawing(nodes, ties, expand) {
 }
 
 function network(paths) {
-  const nodes = new Map(), ties = new Map(), box = h(".canvas");
-  const join = (one, other) => ties.set(JSON.stringify([one, other].sort()), [one, other]);
-  for (const path of paths) {
-    path.forEach((entity, column) => nodes.set(entity.id, { entity, column }));
-    path.slice(1).forEach((entity, at) => join(path[at].id, entity.id));
-  }
+  const nodes = new Map(paths.flatMap((path) => path.map((entity, column) => [entity.id, { entity, column }])));
+  const ties = tiesOf(paths), box = h(".canvas");
   const draw = () => fill(box, drawing(nodes, ties, (node) => expand(node).catch((error) => toast(error.message))));
   const expand = async (node) => {
     const column = node.column + (paths[0].length > 1 && node.column <= 0 ? -1 : 1);
     for (const { entity } of (await get("entity/companions", { id: node.entity.id })).companions) {
       if (!nodes.has(entity.id)) nodes.set(entity.id, { entity, column });
-      join(node.entity.id, entity.id);
+      ties.set(...keyed([node.entity.id, entity.id]));
     }
     node.expanded = true;
     draw().querySelector(`[data-node="${CSS.escape(node.entity.id)}"]`).focus();
@@ -55,13 +57,18 @@ function network(paths) {
   return draw();
 }
 
+/** Each path in words, as a narrow window shows only a part of the graph. */
+function inWords(paths) {
+  const step = (entity, at, path) => [
+    at && [" ", h("a", { href: passagesAddress([path[at - 1].id, entity.id]), "aria-label": `Passages from ${path[at - 1].name} to ${entity.name}` }, "→"), " "],
+    h("a", { href: entityAddress(entity.id) }, h("bdi", entity.name))];
+  return section(counted(paths.length, "shortest path"), "The strongest first", h("ol.paths", paths.map((path) => h("li", path.map(step)))));
+}
+
 /** What the documents state of neighbours on the paths. */
 async function stated(paths) {
-  const steps = paths.flatMap((path) => path.slice(1).map((entity, at) => [path[at].id, entity.id]));
-  const isStep = ({ subject, object }) => steps.some((step) => step.includes(subject.id) && step.includes(object.id));
-  const found = await Promise.all([...new Set(steps.map(([id]) => id))].map((id) => get("entity/relations", { id })));
-  const distinct = new Map(found.flat().filter(isStep).map((one) => [JSON.stringify([one.subject.id, one.predicate, one.object.id]), one]));
-  return distinct.size && section("Stated relations", "Now or in the past", [...distinct.values()].map(relation));
+  const found = (await Promise.all([...tiesOf(paths).values()].map(([id, other]) => get("entity/relations", { id, other })))).flat();
+  return found.length && section("Stated relations", "Now or in the past", found.map(relation));
 }
 
 export async function connections(parameters) {
@@ -78,6 +85,6 @@ export async function connections(parameters) {
       found && !found.paths.length && h("p", "No path of up to four steps through people and organizations was found."),
       found?.sampled && h("p.muted", "Only a sample of the mentions was followed, so a path may have been missed."),
       h(".actions", button("Find paths to…", "e", choose))),
-    network(paths), h(".narrow", later(() => stated(paths))));
+    network(paths), h(".narrow", paths[0].length > 1 && inWords(paths), later(() => stated(paths))));
   return { title: "Connections", under: "search", content };
 }
