@@ -14,7 +14,7 @@ from namesakes.errors import NamesakesError
 from namesakes.export.passages import passages_csv
 from namesakes.export.profile import profile_html
 from namesakes.project import search, selection
-from namesakes.project.catalogue import page_of_mentions
+from namesakes.project.entity_documents import page_of_mentions
 from namesakes.project.heading_dates import heading_date
 from namesakes.project.related import company
 from namesakes.records import Document

@@ -8,7 +8,7 @@ from itertools import groupby, islice, pairwise
 from operator import itemgetter
 
 from namesakes.errors import NamesakesError
-from namesakes.project.catalogue import sample_of_documents
+from namesakes.project.entity_documents import sample_of_documents
 from namesakes.project.passages import PASSAGE
 from namesakes.project.results import Results
 from namesakes.records import StoredEntity

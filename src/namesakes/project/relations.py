@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from namesakes._util.batches import batches
 from namesakes.entities.names import one_line
-from namesakes.project.catalogue import sample_of_documents
+from namesakes.project.entity_documents import sample_of_documents
 from namesakes.project.relation_phrases import (
     EMBEDDING,
     GOING_ON,

@@ -10,15 +10,10 @@ import numpy as np
 
 from namesakes._util.batches import batches
 from namesakes.errors import NamesakesError
-from namesakes.project.catalogue import (
-    Numbers,
-    catalogue,
-    chronology,
-    common,
-    distinct,
-    documents_of,
-    until_next_run,
-)
+from namesakes.project.caching import until_next_run
+from namesakes.project.catalogue import Numbers, catalogue, common, distinct
+from namesakes.project.chronology import chronology
+from namesakes.project.entity_documents import documents_of
 from namesakes.project.messages import messages
 from namesakes.project.passages import Passage, Spot, passages, shared_spans, spots_of
 from namesakes.project.results import Results

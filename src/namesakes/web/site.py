@@ -12,7 +12,8 @@ from namesakes.annotator import Annotator, Result
 from namesakes.errors import NamesakesError
 from namesakes.kb.base import KnowledgeBase
 from namesakes.project import Project
-from namesakes.project.catalogue import catalogue, chronology, labels
+from namesakes.project.catalogue import catalogue, labels
+from namesakes.project.chronology import chronology
 from namesakes.project.explain_mention import compare
 from namesakes.project.folder import Folder
 from namesakes.project.new_mentions import ANALYSING

@@ -9,8 +9,8 @@ from fastapi import APIRouter, Query
 from namesakes.errors import NamesakesError
 from namesakes.export.links import url_of
 from namesakes.project import explain_mention, related, review, texts
-from namesakes.project.catalogue import page_of_mentions
 from namesakes.project.corrected_spans import count_checked
+from namesakes.project.entity_documents import page_of_mentions
 from namesakes.project.explain_pair import Explanation
 from namesakes.project.search import Findings, find
 from namesakes.records import Kind, StoredEntity
