@@ -42,7 +42,7 @@ class Server(NamedTuple):
         return float(sum(self.process.cpu_times()[:2]))
 
     def wait_until_idle(self) -> None:
-        while self.process.cpu_percent(1) > 1:
+        while self.process.cpu_percent(3) > 1:
             pass
 
 

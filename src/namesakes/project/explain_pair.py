@@ -12,6 +12,7 @@ from namesakes.cluster.explanation import Weighing, score_sides, shared_address
 from namesakes.cluster.feature_table import FEATURES
 from namesakes.cluster.pile import PILE_COLUMNS
 from namesakes.entities import sample_chains
+from namesakes.project.caching import until_next_run
 from namesakes.project.corrected_spans import REMOVED
 from namesakes.project.explain_likeness import likeness
 from namesakes.project.explain_short import short_form_reasons
@@ -55,7 +56,7 @@ def explain(results: Results, first: Row, second: Row) -> Explanation:
         return [_chains(results, mention, shared) for mention in (first, second)]
 
     def weigh(stage: int, chains: list[pa.Table]) -> Weighing | None:
-        return score_sides(chains, settings, stage, some_chains(results.store, PILE_COLUMNS))
+        return score_sides(chains, settings, stage, _pile_sample(results))
 
     def plainly(reason: str, *points: str) -> Explanation:
         return Explanation(joined, reason, list(points), known)
@@ -97,6 +98,11 @@ def explain(results: Results, first: Row, second: Row) -> Explanation:
     else:
         reason = "Each matches this entity's mentions in other documents."
     return weighed(reason, own, weighing)
+
+
+@until_next_run(2)
+def _pile_sample(results: Results) -> list[pa.Table]:
+    return some_chains(results.store, PILE_COLUMNS)
 
 
 def is_pinned(results: Results, mention: Row) -> bool:

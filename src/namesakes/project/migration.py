@@ -25,7 +25,7 @@ from namesakes.read.sources import UPLOADS, holders, part_of
 from namesakes.records import DETAILS
 from namesakes.store import Store
 from namesakes.store.base import Query, Values, Where
-from namesakes.store.full_text import Phrase
+from namesakes.store.full_text import Phrase, Ranks
 from namesakes.store.search import searchable
 from namesakes.store.tables import TABLES
 
@@ -72,7 +72,7 @@ class OlderStore(Store):
     def count(self, prefixes: Sequence[str], terms: Sequence[str]) -> int:
         return self._old.count(prefixes, terms)
 
-    def matching(self, phrases: Sequence[Phrase], where: Where) -> list[int]:
+    def matching(self, phrases: Sequence[Phrase], where: Where) -> Ranks:
         raise NamesakesError(_UNINDEXED)
 
     def close(self) -> None:

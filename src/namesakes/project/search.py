@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import combinations
 
 from namesakes.names.matcher import bare_name, compatible, is_full
@@ -11,10 +12,13 @@ from namesakes.project.name_queries import NameQuery, name_queries
 from namesakes.project.results import Results
 from namesakes.records import KINDS, StoredEntity
 from namesakes.store import Store, search
+from namesakes.store.base import Values
+from namesakes.text.normalize import fold
 
 COUNTED = 1000  # results, the most mentioned, that are read and sorted exactly
 _MOST_TYPES = 30  # that the index counts, beyond those results
 _COMPARED = 100  # entities with one word of a name, the most mentioned
+_MATCHED = 30  # of all those, that the matcher is asked about
 _LONGEST = 200  # characters of a name
 _KINDS = {f"type:{kind}" for kind in KINDS}
 
@@ -36,9 +40,15 @@ def similar(results: Results, text: str, facets: Sequence[str] = ()) -> list[int
     forms = [*sorted(asked, key=len, reverse=True)[:3], *sorted(full_names(asked[0]))]
     openings = dict.fromkeys(word[:size] for size in (None, 3) for word in forms)
     near = {rank for x in openings for rank in results.ranks(x, facets, _COMPARED)}
-    found = []
     columns = ["rank", "name", "aliases", "types"]
-    for rank, main, aliases, types in results.store.find("entities", columns, {"rank": [*near]}):
+    rows = sorted(results.store.find("entities", columns, {"rank": [*near]}))
+
+    def shared_openings(row: Values) -> int:
+        names = fold(" ".join([row[1], *row[2][:5]]))
+        return sum(opening in names for opening in openings)
+
+    found = []
+    for rank, main, aliases, types in nlargest(_MATCHED, rows, shared_openings):
         kind = next((kind for kind in KINDS if kind in types), None)
         # An alias that is only a part of the name would fit every other bearer of that part.
         own = [bare_name(main), *[x for x in map(bare_name, aliases[:5]) if is_full(x, kind)]]

@@ -193,8 +193,7 @@ def _matching(results: Results, phrases: Sequence[Phrase], where: Where) -> Numb
     """The places of the documents with all these phrases."""
 
     def having(*wanted: Phrase) -> Numbers:
-        ranks = np.array(results.store.matching(wanted, where), np.int64)
-        return chronology(results).places_at(ranks)
+        return chronology(results).places_at(results.store.matching(wanted, where))
 
     found = having(*phrases)
     if len(phrases) == 1:

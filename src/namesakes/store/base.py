@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from namesakes._util.batches import batches
-from namesakes.store.full_text import Phrase
+from namesakes.store.full_text import Phrase, Ranks
 from namesakes.store.tables import TABLES
 
 Where = Mapping[str, Any]
@@ -71,7 +71,7 @@ class Store(ABC):
         """How many ranks `search` has."""
 
     @abstractmethod
-    def matching(self, phrases: Sequence[Phrase], where: Where) -> list[int]:
+    def matching(self, phrases: Sequence[Phrase], where: Where) -> Ranks:
         """In any order, the ranks of the rows of "texts" that have all these phrases."""
 
     @abstractmethod

@@ -19,6 +19,8 @@ from namesakes.store.search import exact
 from namesakes.store.tables import PART
 from namesakes.text.normalize import HAN, fold
 
+Ranks = NDArray[np.int64]
+
 LONGEST_PHRASE = 500  # characters
 MONTH, YEAR = 32, 13 * 32  # in days, as day 0 stands for a whole month, and month 0 for a year
 UNDATED = 10_000 * YEAR  # the day of a document with no date, which comes last
@@ -110,7 +112,7 @@ def rank_of(day: int, serial: int = 0) -> int:
     return (day << _SERIAL_BITS | serial) << _PART_BITS
 
 
-def day_at(ranks: NDArray[np.int64]) -> NDArray[np.int64]:
+def day_at(ranks: Ranks) -> NDArray[np.int64]:
     return ranks >> _SERIAL_BITS + _PART_BITS
 
 

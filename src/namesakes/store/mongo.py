@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import orjson
 import pyarrow as pa
 from pymongo import ASCENDING, DESCENDING, IndexModel, MongoClient, WriteConcern
@@ -19,7 +20,7 @@ from pymongo.errors import PyMongoError
 from namesakes.errors import NamesakesError, check_format
 from namesakes.store.address import public, scrubbed
 from namesakes.store.base import Query, Store, Values, Where
-from namesakes.store.full_text import Phrase
+from namesakes.store.full_text import Phrase, Ranks
 from namesakes.store.tables import FORMAT, OLDER_FORMATS, TABLES
 
 Record = dict[str, Any]
@@ -96,7 +97,7 @@ class MongoStore(Store):
             where = _with_terms(prefixes, terms) | self._alive()
             return self._collection("terms").count_documents(where)
 
-    def matching(self, phrases: Sequence[Phrase], where: Where) -> list[int]:
+    def matching(self, phrases: Sequence[Phrase], where: Where) -> Ranks:
         """The index finds the words, and a pattern checks their order."""
         prefixes = [words[-1] for words, open_ended in phrases if open_ended]
         whole = [word for it in phrases for word in it.words[: len(it.words) - it.open_ended]]
@@ -106,7 +107,7 @@ class MongoStore(Store):
                 pattern = f" {' '.join(words)}" + " " * (not open_ended)
                 tests["$and"].append({"in_order": {"$regex": pattern}})
         query = Query("texts", ["rank"], [], None, 0)
-        return [rank for (rank,) in self._find(query, tests | _filter(where))]
+        return np.array([rank for (rank,) in self._find(query, tests | _filter(where))], np.int64)
 
     def close(self) -> None:
         """The connections are shared."""

@@ -8,13 +8,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import orjson
 import pyarrow as pa
 
 from namesakes._util.files import atomic
 from namesakes.errors import NamesakesError, check_format
 from namesakes.store.base import Query, Store, Values, Where
-from namesakes.store.full_text import Phrase
+from namesakes.store.full_text import Phrase, Ranks
 from namesakes.store.tables import FORMAT, OLDER_FORMATS, TABLES
 
 _FTS5 = """fts5(words, tokenize = "ascii tokenchars '_'", columnsize = 0, {})"""
@@ -92,13 +93,13 @@ class SqliteStore(Store):
         with self._explained():
             return int(*self._connection.execute(sql, [_with_terms(prefixes, terms)]).fetchone())
 
-    def matching(self, phrases: Sequence[Phrase], where: Where) -> list[int]:
-        """In one row, as Python takes the GIL anew for each."""
+    def matching(self, phrases: Sequence[Phrase], where: Where) -> Ranks:
+        """They come in one string, as a row for each would take longer than the search."""
         condition, values = _condition("texts", where)
-        sql = f"SELECT json_group_array(rowid) FROM texts WHERE texts MATCH ? AND {condition}"
+        sql = f"SELECT group_concat(rowid) FROM texts WHERE texts MATCH ? AND {condition}"
         with self._explained():
             (ranks,) = self._connection.execute(sql, [_all(phrases), *values]).fetchone()
-        return list(orjson.loads(ranks))
+        return np.fromstring(ranks or "", np.int64, sep=",")
 
     def close(self) -> None:
         if self._database:
