@@ -14,6 +14,7 @@ from namesakes.project.paths import Paths, shortest_paths
 from namesakes.project.relations import Relation, relations
 from namesakes.project.results import Results
 from namesakes.project.selection import Selection, Within
+from namesakes.store.tables import FORMAT
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -37,6 +38,11 @@ class Project(Results):
     @property
     def is_read_only(self) -> bool:
         return self._folder.is_read_only
+
+    @property
+    def is_indexed(self) -> bool:
+        """False until a project of an older release is upgraded."""
+        return self.store.format == FORMAT
 
     def explain(self, mention: Place, other: Place) -> "Explanation":
         """Why two mentions were joined or kept apart."""
@@ -63,9 +69,9 @@ class Project(Results):
         """Whom an entity wrote to or heard from, those with the most messages first."""
         return contacts(self, entity, limit)
 
-    def relations(self, entity: str | None = None) -> list[Relation]:
-        """Those that the documents state, of one entity or of all, with their sentences."""
-        return relations(self, entity)
+    def relations(self, entity: str | None = None, other: str | None = None) -> list[Relation]:
+        """Those that the documents state, with their sentences: all, an entity's, or a pair's."""
+        return relations(self, *filter(None, [entity, other]))
 
     def paths(self, entity: str, other: str) -> Paths:
         """The shortest, through people and organizations that share passages."""

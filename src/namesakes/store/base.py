@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from namesakes._util.batches import batches
-from namesakes.store.full_text import Phrase
+from namesakes.store.full_text import Phrase, Ranks
 from namesakes.store.tables import TABLES
 
 Where = Mapping[str, Any]
@@ -71,8 +71,8 @@ class Store(ABC):
         """How many ranks `search` has."""
 
     @abstractmethod
-    def matching(self, phrases: Sequence[Phrase], where: Where) -> Iterator[int]:
-        """In order, the ranks of the rows of "texts" that have all these phrases."""
+    def matching(self, phrases: Sequence[Phrase], where: Where) -> Ranks:
+        """In any order, the ranks of the rows of "texts" that have all these phrases."""
 
     @abstractmethod
     def close(self) -> None: ...

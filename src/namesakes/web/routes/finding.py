@@ -9,11 +9,12 @@ from fastapi.responses import StreamingResponse
 from namesakes.errors import NamesakesError
 from namesakes.export.passages import passages_csv
 from namesakes.export.profile import profile_html
+from namesakes.project.catalogue import page_of_ids
 from namesakes.project.correspondence import Contact
 from namesakes.project.paths import Paths
 from namesakes.project.relations import Relation
 from namesakes.project.selection import Hit, Selection, Timeline, Within, as_hit
-from namesakes.project.texts import listings, page_of_ids
+from namesakes.project.texts import listings
 from namesakes.web.limits import Limit, Offset, Words
 from namesakes.web.site import Opened
 
@@ -97,9 +98,9 @@ def upgrade(project: Opened) -> None:
 
 
 @router.get("/entity/relations")
-def stated_relations(project: Opened, id: str) -> list[Relation]:
-    """What up to 300 of an entity's documents state of it, each with its sentences."""
-    return project.relations(id)
+def stated_relations(project: Opened, id: str, other: str | None = None) -> list[Relation]:
+    """What up to 300 documents state of an entity, or of it and an `other`, with the sentences."""
+    return project.relations(project.entity(id).id, other)
 
 
 @router.get("/entity/paths")
