@@ -89,6 +89,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows could not carry Chinese
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads slow small products down
     atexit.register(gc.freeze)  # or Python's last collections walk all the caches
     given = sys.argv[1:] if arguments is None else arguments
     options = _parser().parse_args(given or ["--help"])
