@@ -78,6 +78,9 @@ def test_the_example_with_all_defaults(cli, export):
     assert all(
         row["entity"] != row["other"] and row["other"] in by_id for row in export("suggestions")
     )
+    with namesakes.open_project("out") as project:
+        bearers = [it for it in project.entities() if it.name == "Dana Thorsby"]
+    assert sorted("quartet-tour.txt" in it.documents for it in bearers) == [False, True]
 
 
 def test_bad_inputs_are_named_and_the_rest_is_done(run):
