@@ -58,7 +58,6 @@ _IN_PIECES = 0.08  # the share of entities that stage 3 leaves in two
 _STRAYS, _OFTEN = 0.025, 10  # their share of the full names of whoever has so many
 _ADDED = 0.15  # the share of documents that come to a project later
 _HESITATION = 1.0  # the mean log-odds that a chain loses, and that all its peers lose
-_RASHNESS = 2.0  # the deviation of the log-odds that they gain or lose with each entity
 _REAL_WEIGHT = 8.0  # of a candidate in a real pile, against one in an invented pile
 _CROWD = 40  # peers, from which on each counts for less in an invented pile too
 _LABELLED = pa.unify_schemas([CHAINS, LINKS, pa.schema({"identity": pa.string()})])
@@ -72,18 +71,15 @@ class Examples(NamedTuple):
 
 
 class _Hesitant(Ranker):
-    """Errs by chance too, as it does in piles unlike those that it learned from.
+    """Leaves chains over by chance too, as it does in piles unlike those that it learned from.
 
-    Otherwise the second ranker would learn that whatever is left over is someone else, and that
-    a few chains which went to an entity prove that their peers belong there.
+    Otherwise the second ranker would learn that whatever is left over is someone else.
     """
 
     def rank(self, pairs: Comparisons, exclusive: Mask, settings: Settings) -> Floats:
         random = np.random.default_rng([training_seed(), len(pairs.query)])
         doubts = random.exponential(_HESITATION, len(pairs.profiles))
-        sets = np.unique(pairs.peers << 32 | pairs.other, return_inverse=True)[1]
-        rashness = random.normal(0, _RASHNESS, (2, len(sets))) * exclusive
-        odds = log_odds(super().rank(pairs, exclusive, settings)) + rashness[0] + rashness[1, sets]
+        odds = log_odds(super().rank(pairs, exclusive, settings))
         return probability(odds - doubts[pairs.query] - doubts[pairs.peers])
 
 
