@@ -22,7 +22,7 @@ _DRAWS = 6  # of a chain's mentions, which each choose a way to name it
 _APART = 0.8, 2.0
 _MISTAKEN = 0.6  # the chance that it joins someone else's that fits
 _CALLED_TWICE = 0.08  # that one sentence calls someone in two ways
-_AT_HOME = 0.8  # that a document on a national body names its country too
+_AT_HOME = 0.92  # that a document on a national body names its country too
 _KINSHIP = 0.3  # that one which gives a relative's full name says so; twice that beside offices
 _MISTYPED, _STRAY_TITLE = 0.08, 0.012
 
