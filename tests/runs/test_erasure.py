@@ -134,3 +134,15 @@ def test_nothing_stays_of_a_row_that_leaves_its_list(add, tmp_path, finder, stor
     (other := tmp_path / "other.csv").write_text("id,name\n1,A. Zubrik\n")
     with namesakes.open_project(folder) as project:
         assert namesakes.screen(project, other)[0].rejected == (project.entity(before).id,)
+
+
+def test_the_erased_id_of_a_row_leads_to_its_heir_until_the_row_returns(news, tmp_path):
+    known, folder = tmp_path / "known.csv", tmp_path / "project"
+    known.write_text("id,name\nrow-of-okonkwo,Adaeze Okonkwo\n")
+    namesakes.run(news.collection(1), project=folder, kb=known)
+    for kb in ("none", known, "none"):
+        namesakes.run(project=folder, kb=kb)
+        with namesakes.open_project(folder) as project:
+            entity = project.entity("row-of-okonkwo")
+            assert (entity.name, entity.listed) == ("Adaeze Okonkwo", kb == known)
+            assert "okonkwo" not in str(project.store.table("redirects").to_pylist())

@@ -17,7 +17,14 @@ from namesakes.entities import CHAIN_COLUMNS, Edit, describe_entities
 from namesakes.entities.counts import COUNTED_FROM
 from namesakes.kb.base import KnowledgeBase
 from namesakes.project import text_index
-from namesakes.project.store_queries import by_size, current_ids, existing, packed_chains
+from namesakes.project.store_queries import (
+    by_size,
+    current_ids,
+    erased,
+    existing,
+    heirs_of,
+    packed_chains,
+)
 from namesakes.store import Store
 from namesakes.store.search import TOTALLED, searchable, totals
 from namesakes.store.tables import PART, TABLES, as_packs, unpack
@@ -134,13 +141,14 @@ class Editor:
         self._store.delete("verdicts", {"entity": ended})
 
     def erase_ids(self, ids: Collection[str]) -> None:
-        """Drop some retired ids. The verdicts and redirects that had them get their heirs."""
+        """Keep only hashes of some retired ids, which still lead to their heirs."""
         heirs, where = current_ids(self._store, ids), {"entity": list(ids)}
         judged = self._store.table("verdicts", where)
         self._store.delete("verdicts", where)
         entities = pa.array([heirs[id] for id in judged["entity"].to_pylist()], pa.string())
         self._store.insert("verdicts", with_columns(judged, entity=entities))
         self.reuse(ids)
+        self.redirect({erased(id): heir for id, heir in heirs.items() if heir != id})
 
     def clear_computed(self) -> None:
         self._totals.clear()
@@ -158,7 +166,7 @@ class Editor:
 
     def reuse(self, ids: Iterable[str]) -> None:
         """Put retired ids back in use. The redirects that led through them now skip them."""
-        if past := self._store.mapping("redirects", "old", "new", {"old": list(ids)}):
+        if past := heirs_of(self._store, ids):
             through = self._store.find("redirects", ["old", "new"], {"new": list(past)})
             ends = current_ids(self._store, past)
             leads = {old: ends[new] for old, new in through if old not in past}
@@ -166,7 +174,7 @@ class Editor:
 
     def redirect(self, heirs: Mapping[str, str], in_use: Iterable[str] = ()) -> None:
         """Retire some ids. Those in use, which include the heirs, lose any redirect they had."""
-        self._store.delete("redirects", {"old": list(in_use)})
+        self._store.delete("redirects", {"old": [x for id in in_use for x in (id, erased(id))]})
         columns = [list(heirs), list(heirs.values())]
         self._store.insert("redirects", pa.table(columns, schema=TABLES["redirects"].schema))
 

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from namesakes._util.arrow import among
 from namesakes._util.batches import batches
+from namesakes._util.digests import digest
 from namesakes.errors import NotFoundError
 from namesakes.options import Whole
 from namesakes.read.sources import file_of, holders, parent, parts_of, row_of
@@ -19,17 +20,30 @@ from namesakes.records import Document
 from namesakes.store import Store
 from namesakes.store.tables import unpack_chains
 
+ERASED = "erased:"
 _MENTIONS_AT_ONCE = 500_000
 _THREADS = 4
 _HASHES = slice("0", "g")  # the range of all hexadecimal strings
 _SAMPLED_PACKS = 32
 
 
+def erased(id: str) -> str:
+    """What a redirect has in place of an id that the project must not hold."""
+    return ERASED + digest(id)
+
+
+def heirs_of(store: Store, ids: Iterable[str]) -> dict[str, str]:
+    """The next id of each retired one, erased or not."""
+    asked = {old: id for id in ids for old in (id, erased(id))}
+    found = store.mapping("redirects", "old", "new", {"old": list(asked)})
+    return {asked[old]: new for old, new in found.items()}
+
+
 def current_ids(store: Store, ids: Iterable[str]) -> dict[str, str]:
     """Each id, or that of its last heir. Redirects cannot loop: an id in use has none."""
     leads = {id: id for id in ids}
     asked = list(leads)
-    while heirs := store.mapping("redirects", "old", "new", {"old": asked}):
+    while heirs := heirs_of(store, asked):
         leads = {id: heirs.get(lead, lead) for id, lead in leads.items()}
         asked = list(heirs.values())
     return leads

@@ -19,6 +19,7 @@ from namesakes.kb.base import KnowledgeBase
 from namesakes.kb.stack import entries_of
 from namesakes.project.correction_log import edits_of
 from namesakes.project.editor import Editor, Traces
+from namesakes.project.store_queries import ERASED, erased
 from namesakes.records import is_listed
 from namesakes.runs.carrying import Carried
 from namesakes.runs.intake import Intake
@@ -97,7 +98,9 @@ class Publisher:
     def _dropped_rows(self) -> set[str]:
         """The stored ids of rows that no list has any longer, less those that corrections name."""
         ids = {id for id, listed in self.store.find("entities", ["id", "listed"]) if listed}
-        retired = (id for (id,) in self.store.find("redirects", ["old"]))
+        retired = (
+            id for (id,) in self.store.find("redirects", ["old"]) if not id.startswith(ERASED)
+        )
         ids.update(id for id in retired if not is_nil(id) and is_listed(id))
         ids.difference_update(*(correction.entities for correction in self.corrections.log))
         return ids - entries_of([*ids], self.kbs).keys()
@@ -120,11 +123,9 @@ class Publisher:
 
     def _finish(self, editor: Editor, outcome: Outcome) -> None:
         retired = {old: new for old, new, lives in _successions(outcome) if not lives}
-        redirected = pa.array([id for (id,) in self.store.find("redirects", ["old"])], pa.string())
-        ids = (read_shard(path)["entity"] for path in outcome.ids.shards)
-        editor.reuse(
-            id for some in ids for id in some.filter(pc.is_in(some, redirected)).to_pylist()
-        )
+        if redirected := {id for (id,) in self.store.find("redirects", ["old"])}:
+            ids = (id for it in outcome.ids.shards for id in read_shard(it)["entity"].to_pylist())
+            editor.reuse(id for id in ids if id in redirected or erased(id) in redirected)
         editor.redirect(retired)
         if self.intake.removed:
             editor.forget_ids()
