@@ -145,4 +145,4 @@ def test_the_erased_id_of_a_row_leads_to_its_heir_until_the_row_returns(news, tm
         with namesakes.open_project(folder) as project:
             entity = project.entity("row-of-okonkwo")
             assert (entity.name, entity.listed) == ("Adaeze Okonkwo", kb == known)
-            assert "okonkwo" not in str(project.store.table("redirects").to_pylist())
+            assert ("okonkwo" in str(project.store.table("redirects").to_pylist())) == entity.listed
