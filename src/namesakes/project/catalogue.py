@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from namesakes._util.ragged import runs
 from namesakes.project.caching import until_next_run
 from namesakes.project.results import Results
 from namesakes.read.sources import table_of
@@ -23,7 +24,7 @@ _DIGITS = 20  # to which each number in an id is padded
 def distinct(values: Numbers) -> Numbers:
     """As `np.unique`, in a tenth of its time."""
     ordered = np.sort(values)
-    return ordered[np.diff(ordered, prepend=-1) > 0]
+    return ordered[runs(ordered)[:-1]]
 
 
 def common(each: Iterable[Numbers]) -> Numbers:

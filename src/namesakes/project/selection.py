@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from namesakes._util.batches import batches
+from namesakes._util.ragged import runs
 from namesakes.errors import NamesakesError
 from namesakes.project.caching import until_next_run
 from namesakes.project.catalogue import Numbers, catalogue, common, distinct
@@ -210,8 +211,8 @@ def _matching_in(results: Results, phrases: Sequence[Phrase], period: slice) -> 
 
 def _periods(days: Numbers) -> dict[str, int]:
     """A date that gives only its year fits into no month, and a month into no day."""
-    firsts = np.flatnonzero(np.diff(days, prepend=-1))
-    counts, days = np.diff(firsts, append=len(days)), days[firsts]
+    offsets = runs(days)
+    counts, days = np.diff(offsets), days[offsets[:-1]]
     span = days[-1] - days[0]
     if span > MONTH * _MOST_PERIODS or (days % YEAR == 0).any():
         days -= days % YEAR
